@@ -1,0 +1,109 @@
+//! Races `cryptosim run` against each twin under Verilator, and `fast` against num-bigint.
+//!
+//! `cargo bench --bench race [FILTER]` needs Verilator, g++ and GNU time. Each side is one thread.
+//! The sides take turns and each keeps its best time, so a noisy machine treats them alike.
+#![allow(clippy::print_stdout)]
+
+#[path = "../crates/cryptosim/tests/rtl/twin.rs"]
+mod twin;
+
+use std::hint::black_box;
+use std::process::{Command, ExitCode};
+use std::time::Instant;
+
+use cryptosim::{Design, Variant};
+use cryptosim_catalog::host;
+use tempfile::TempDir;
+
+use crate::twin::{Twin, run, seeded_job};
+
+const CRYPTOSIM: &str = env!("CARGO_BIN_EXE_cryptosim");
+
+/// The best seconds of each of two contenders.
+fn best_of(rounds: usize, contenders: [&dyn Fn(); 2]) -> [f64; 2] {
+    let mut best = [f64::INFINITY; 2];
+    for (side, contender) in (0..rounds).flat_map(|_| contenders.iter().enumerate()) {
+        let start = Instant::now();
+        contender();
+        best[side] = best[side].min(start.elapsed().as_secs_f64());
+    }
+    best
+}
+
+/// Whole processes on both sides: start-up, parsing and our check against num-bigint all count.
+fn step_against_verilator(flags: &str, design: Design, target: f64) -> (String, bool) {
+    let job = seeded_job(design.bits(), design.bits(), 0);
+    let (twin, folder) = (Twin::new(&design, &job), TempDir::new().unwrap());
+    let verilated = twin.verilate(folder.path());
+    let line = format!(
+        "run --json {flags} --modulus {} --exponent {} --base {}",
+        job.modulus(),
+        job.exponent(),
+        job.base()
+    );
+    let ours = || run(Command::new(CRYPTOSIM).args(line.split(' ')));
+
+    let (raw, cycles) = twin.answer(&run(&mut verilated()));
+    let report: serde_json::Value = serde_json::from_str(&ours()).unwrap();
+    assert_eq!(report["runs"][0]["raw"], format!("{raw:x}"));
+    assert_eq!(report["runs"][0]["cycles"], cycles);
+
+    let [ours, theirs] = best_of(7, [&|| drop(ours()), &|| drop(run(&mut verilated()))]);
+    let [our_rate, their_rate] = [ours, theirs].map(|seconds| cycles as f64 / seconds / 1e6);
+    let ratio = theirs / ours;
+    (
+        format!(
+            "{our_rate:.1} M cycles/s, Verilator {their_rate:.1} M: {ratio:.1}x, target at least {target}x"
+        ),
+        ratio >= target,
+    )
+}
+
+fn fast_against_modpow(design: Design, target: f64) -> (String, bool) {
+    let job = seeded_job(design.bits(), design.bits(), 0);
+    let jump = || drop(black_box(host::jumper(&design, &job).unwrap().finish()));
+    let modpow = || drop(black_box(job.base().modpow(job.exponent(), job.modulus())));
+    let [ours, theirs] = best_of(300, [&jump, &modpow]).map(|seconds| seconds * 1e3);
+    let ratio = ours / theirs;
+    (
+        format!(
+            "{ours:.3} ms, modpow {theirs:.3} ms: {ratio:.2}x the time, target at most {target}x"
+        ),
+        ratio <= target,
+    )
+}
+
+fn peak_memory(line: &str, limit_mb: f64) -> (String, bool) {
+    let folder = TempDir::new().unwrap();
+    let mut command = Command::new("time");
+    command.args(["-f", "%M", "-o", "peak", CRYPTOSIM]).args(line.split(' '));
+    run(command.current_dir(folder.path()));
+    let kibibytes = std::fs::read_to_string(folder.path().join("peak")).unwrap();
+    let peak = kibibytes.trim().parse::<f64>().unwrap() * 1024.0 / 1e6;
+    (format!("{peak:.1} MB, target under {limit_mb} MB"), peak < limit_mb)
+}
+
+fn main() -> ExitCode {
+    let filter =
+        std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let mut missed = false;
+    let mut heat = |name: &str, measure: &dyn Fn() -> (String, bool)| {
+        if name.contains(&filter) {
+            let (figures, met) = measure();
+            println!("{name:<32}{figures}{}", if met { "" } else { "  MISSED" });
+            missed |= !met;
+        }
+    };
+    let serial = |word_bits| Design::serial(1024, word_bits, Variant::Saggese).unwrap();
+    for (s, target) in [(32, 5.0), (64, 5.0), (256, 3.0)] {
+        let flags = format!("--arch serial --s {s}");
+        heat(&format!("step serial S={s}"), &|| step_against_verilator(&flags, serial(s), target));
+    }
+    heat("fast serial", &|| fast_against_modpow(serial(64), 1.5));
+    heat("memory, 10^9 cycles", &|| peak_memory("run --arch serial --bits 4096", 20.0));
+    for format in ["vcd", "fst"] {
+        let line = format!("run --arch serial --op decrypt --cycles ..2000000 --wave out.{format}");
+        heat(&format!("memory, 2*10^6 cycles of {format}"), &|| peak_memory(&line, 100.0));
+    }
+    ExitCode::from(u8::from(missed))
+}

@@ -1,0 +1,55 @@
+//! What can go wrong, and the limits.
+
+use std::ops::RangeInclusive;
+
+use cryptosim_reference::key::LONGEST_MODULUS;
+
+pub(crate) const CAPACITIES: RangeInclusive<usize> = 2..=LONGEST_MODULUS;
+pub(crate) const WORD_SIZES: RangeInclusive<usize> = 4..=1024;
+pub(crate) const LONGEST_EXPONENT: usize = 65_536;
+
+/// Why a design, a job or a run was refused. K, H and S are as in [`Design`](crate::Design).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The modulus is 0, 1 or 2.
+    #[error("the modulus is below 3; give an odd modulus from 3 up to {LONGEST_MODULUS} bits")]
+    ModulusTooSmall,
+    /// The modulus is even.
+    #[error("the modulus is even; Montgomery multiplication needs an odd modulus")]
+    EvenModulus,
+    /// The modulus has this many bits, which no design holds.
+    #[error("the modulus has {0} bits; give one of at most {LONGEST_MODULUS} bits")]
+    ModulusTooLong(usize),
+    /// The exponent, or H, has this many bits, which no design holds.
+    #[error("an exponent of {0} bits is too long; give one of at most {LONGEST_EXPONENT} bits")]
+    ExponentTooLong(usize),
+    /// K is out of range.
+    #[error("a modulus capacity of {0} bits is out of range; choose from 2 to {LONGEST_MODULUS}")]
+    Capacity(usize),
+    /// S is out of range.
+    #[error("a word size of {0} bits is out of range; choose S from 4 to 1024")]
+    WordSize(usize),
+    /// The modulus is longer than K.
+    #[error("the modulus has {needed} bits, and the design holds only {capacity}")]
+    ModulusDoesNotFit {
+        /// The least K that holds it.
+        needed: usize,
+        /// The design's K.
+        capacity: usize,
+    },
+    /// The exponent is longer than H.
+    #[error("the exponent has {needed} bits, and the design would run through only {given}")]
+    ExponentDoesNotFit {
+        /// The least H that holds it.
+        needed: usize,
+        /// The H asked for.
+        given: usize,
+    },
+    /// No register or memory has this path.
+    #[error("no signal is named {0:?}; `Simulation::signals` lists them")]
+    UnknownSignal(String),
+    /// The model disagrees with num-bigint.
+    #[error("the model's result differs from num-bigint's; this is a bug in cryptosim")]
+    WrongResult,
+}

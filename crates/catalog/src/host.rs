@@ -1,0 +1,94 @@
+//! The host's side of a run, for callers that watch or batch runs.
+
+use cryptosim_kernel::{Bits, Jumper, Model, Operands, PhaseCycles};
+use cryptosim_reference::montgomery::r_squared;
+use num_bigint::BigUint;
+
+pub use crate::job::{check_modulus, length};
+use crate::{Design, Error, Job, Mode, Outcome, Simulation};
+
+/// What the host writes into `design` for `job`.
+pub fn operands(design: &Design, job: &Job) -> Result<Operands, Error> {
+    check_capacity(design, job.modulus())?;
+    Ok(Operands {
+        modulus: to_bits(job.modulus()),
+        base: to_bits(job.base()),
+        exponent: to_bits(job.exponent()),
+        exponent_bits: design.exponent_bits(job),
+        r_squared: to_bits(&r_squared(job.modulus(), design.r_bits())),
+    })
+}
+
+/// Refuses a modulus that is longer than the design's K.
+pub fn check_capacity(design: &Design, modulus: &BigUint) -> Result<(), Error> {
+    let (needed, capacity) = (length(modulus), design.bits());
+    if needed > capacity { Err(Error::ModulusDoesNotFit { needed, capacity }) } else { Ok(()) }
+}
+
+/// The H for a private exponent: the design's full length, so that its own length stays hidden.
+pub fn private_exponent_bits(design: &Design, exponent: &BigUint) -> usize {
+    design.bits().max(length(exponent))
+}
+
+/// The cycle on which `job` is due to finish, for progress bars and cycle windows.
+pub fn last_cycle(design: &Design, job: &Job) -> u64 {
+    design.timetable().last_cycle(design.exponent_bits(job))
+}
+
+/// Starts `job` in `fast` mode.
+pub fn jumper(design: &Design, job: &Job) -> Result<Jumper, Error> {
+    Ok(Jumper::new(design.timetable(), operands(design, job)?))
+}
+
+/// Runs a [`jumper`] to its end and checks the result.
+pub fn finish_jumping(design: &Design, job: &Job, jumper: Jumper) -> Result<Outcome, Error> {
+    check(job, design.exponent_bits(job), Mode::Fast, jumper.finish())
+}
+
+/// The model inside a simulation.
+pub fn model(simulation: &mut Simulation) -> &mut dyn Model {
+    simulation.model.as_mut()
+}
+
+pub(crate) fn check(
+    job: &Job,
+    exponent_bits: usize,
+    mode: Mode,
+    (raw, cycles): (Bits, PhaseCycles),
+) -> Result<Outcome, Error> {
+    let raw = to_integer(&raw);
+    // The last product is at most N, and it is N only for a result of zero.
+    let result = if raw == *job.modulus() { BigUint::ZERO } else { raw.clone() };
+    if result != job.base().modpow(job.exponent(), job.modulus()) {
+        return Err(Error::WrongResult);
+    }
+    let phases = cycles.iter().collect();
+    Ok(Outcome { result, raw, cycles: cycles.total(), phases, exponent_bits, mode })
+}
+
+/// A number as a model takes it.
+pub fn to_bits(value: &BigUint) -> Bits {
+    Bits::from_limbs(value.to_u64_digits())
+}
+
+/// A model's value as a number.
+pub fn to_integer(value: &Bits) -> BigUint {
+    BigUint::new(
+        value.limbs().iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_check_refuses_anything_but_the_result_or_n_for_zero() {
+        let passes = |base: u32, raw: u64| {
+            let job = Job::new(9u32.into(), 2u32.into(), base.into()).unwrap();
+            check(&job, 2, Mode::Step, (raw.into(), PhaseCycles::default())).is_ok()
+        };
+        assert!(passes(2, 4) && passes(3, 0) && passes(3, 9));
+        assert!(!passes(2, 5) && !passes(2, 13) && !passes(2, 9) && !passes(3, 18));
+    }
+}

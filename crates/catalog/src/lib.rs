@@ -1,0 +1,20 @@
+//! The designs, and the host that drives them.
+//!
+//! The host validates a job, computes its constants, starts a model and checks the result against
+//! num-bigint. The items at this level are the public library, which the `cryptosim` crate
+//! re-exports; [`host`] and [`papers`] serve the other crates of the workspace.
+
+mod design;
+mod error;
+pub mod host;
+mod job;
+mod outcome;
+pub mod papers;
+mod simulation;
+
+pub use cryptosim_serial::Variant;
+pub use design::Design;
+pub use error::Error;
+pub use job::Job;
+pub use outcome::{Mode, Outcome};
+pub use simulation::Simulation;

@@ -1,0 +1,103 @@
+//! How a design is named and what its paper says about it. Reports show this beside a run.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::design::Architecture;
+use crate::{Design, Variant};
+
+/// A design in words.
+#[derive(Clone, Debug)]
+pub struct Description {
+    /// What it is, and whose.
+    pub title: &'static str,
+    /// Its sizes in the paper's symbols.
+    pub sizes: String,
+    /// Its `--variant`, where it has one.
+    pub variant: Option<&'static str>,
+    /// Its `--s`, where it has one.
+    pub s: Option<usize>,
+    /// The signals that show best what it does in a cycle.
+    pub trace_signals: &'static [&'static str],
+}
+
+/// Describes `design`.
+pub fn describe(design: &Design) -> Description {
+    match design.0 {
+        Architecture::Serial(config) => {
+            let (title, variant) = match config.variant {
+                Variant::Cilardo => ("Word-serial RSA processor (Cilardo et al.)", "cilardo"),
+                _ => ("Word-serial RSA processor (Saggese et al.)", "saggese"),
+            };
+            Description {
+                title,
+                sizes: format!(
+                    "K = {}, S = {}, M = {}",
+                    config.bits,
+                    config.word_bits,
+                    config.words()
+                ),
+                variant: Some(variant),
+                s: Some(config.word_bits),
+                trace_signals: &[
+                    "z.left", "z.right", "z.sum", "z.carry", "p.left", "p.right", "p.sum",
+                    "p.carry",
+                ],
+            }
+        }
+    }
+}
+
+/// A paper's closed form for the cycles.
+#[derive(Clone, Copy, Debug)]
+pub struct Formula {
+    /// As printed.
+    pub text: &'static str,
+    /// Its value.
+    pub cycles: u64,
+    /// Why it is only an estimate, if the model is known to differ from it.
+    pub caveat: Option<&'static str>,
+}
+
+/// The paper's formula for `design` with H = `exponent_bits`.
+pub fn formula(design: &Design, exponent_bits: usize) -> Formula {
+    match design.0 {
+        Architecture::Serial(config) => {
+            let (text, cycles) = config.formula(exponent_bits);
+            let caveat = "the paper does not explain its last term, and the model leaves it out";
+            Formula { text, cycles, caveat: (config.variant == Variant::Cilardo).then_some(caveat) }
+        }
+    }
+}
+
+/// A cycle count that a paper prints.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Count {
+    arch: String,
+    variant: Option<String>,
+    s: Option<usize>,
+    bits: usize,
+    exponent_bits: usize,
+    /// The count.
+    pub cycles: u64,
+    /// The paper and table.
+    pub source: String,
+}
+
+/// The printed count for `design` with H = `exponent_bits`, if there is one.
+pub fn published(design: &Design, exponent_bits: usize) -> Option<&'static Count> {
+    #[derive(Deserialize)]
+    struct File {
+        count: Vec<Count>,
+    }
+    static FILE: LazyLock<File> = LazyLock::new(|| {
+        toml::from_str(cryptosim_data::PUBLISHED_CYCLES).expect("tests read the shipped counts")
+    });
+    let Description { variant, s, .. } = describe(design);
+    FILE.count.iter().find(|count| {
+        (count.arch.as_str(), count.variant.as_deref(), count.s) == (design.name(), variant, s)
+            && (count.bits, count.exponent_bits) == (design.bits(), exponent_bits)
+    })
+}

@@ -1,0 +1,52 @@
+//! What must hold for every design.
+
+use cryptosim_catalog::{Design, Job, Mode, Outcome, Simulation, host};
+use cryptosim_kernel::Product;
+use num_bigint::BigUint;
+
+pub(crate) fn stepped_products(design: &Design, job: &Job) -> (Vec<Product>, Outcome) {
+    let mut simulation = design.load(job).unwrap();
+    let model = host::model(&mut simulation);
+    let mut products = Vec::new();
+    while !model.is_done() {
+        model.advance(u64::MAX);
+        products.extend(model.product().cloned());
+    }
+    (products, simulation.finish().unwrap())
+}
+
+/// Both modes give num-bigint's result, the same products and the same cycles in each phase.
+pub(crate) fn modes_agree(design: &Design, job: &Job) -> Outcome {
+    let (products, stepped) = stepped_products(design, job);
+    assert_eq!(stepped.result, job.base().modpow(job.exponent(), job.modulus()));
+    assert_eq!(products.len(), stepped.exponent_bits + 2);
+    assert_eq!(stepped.cycles, host::last_cycle(design, job));
+
+    let mut jumper = host::jumper(design, job).unwrap();
+    assert_eq!(std::iter::from_fn(|| jumper.next_product()).collect::<Vec<_>>(), products);
+    let fast = design.run(job, Mode::Fast).unwrap();
+    assert_eq!((&fast.raw, &fast.phases), (&stepped.raw, &stepped.phases));
+    stepped
+}
+
+/// The tight loops leave every register as single steps do, wherever they are stopped.
+pub(crate) fn strides_match_single_steps(design: &Design, job: &Job, stride: u64) {
+    let (mut single, mut strided) = (design.load(job).unwrap(), design.load(job).unwrap());
+    while !strided.is_done() {
+        strided.run_to(strided.cycle() + stride);
+        while single.cycle() < strided.cycle() {
+            assert!(!single.is_done());
+            single.step();
+        }
+        assert_eq!(state(&strided), state(&single), "cycle {}", single.cycle());
+    }
+}
+
+fn state(simulation: &Simulation) -> Vec<(&str, BigUint)> {
+    let signals = simulation.signals().iter().map(|signal| {
+        let value = simulation.read(&signal.path).unwrap();
+        assert!(host::length(&value) <= signal.width * signal.depth.unwrap_or(1), "{signal:?}");
+        (signal.path.as_str(), value)
+    });
+    signals.collect()
+}

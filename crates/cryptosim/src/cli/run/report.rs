@@ -1,0 +1,111 @@
+//! The report for people.
+
+use cryptosim::BigUint;
+use cryptosim::timing::{Basis, Estimate, Figure};
+use cryptosim_catalog::papers;
+
+use super::{Run, Summary};
+use crate::layout::{abridged, duration, grouped, scaled, significant, table};
+
+pub(super) fn render(summary: &Summary<'_>) -> String {
+    let description = papers::describe(&summary.plan.design);
+    let Summary { mode, plan, .. } = summary;
+    let heading =
+        format!("{}\n{}; {mode} mode; {}", description.title, description.sizes, plan.origin);
+    [heading, values(summary), cycles(summary), hardware(&summary.timing)].join("\n\n")
+}
+
+fn values(summary: &Summary<'_>) -> String {
+    let full = |value: &BigUint| format!("{value:#x}");
+    let shown = if summary.plan.is_demonstration { abridged } else { full };
+    let mut rows = vec![vec!["base".to_owned(), shown(summary.plan.tasks[0].job.base())]];
+    for Run { task, outcome, .. } in &summary.runs {
+        let mut text = format!("{}  agrees with num-bigint", shown(&outcome.result));
+        if outcome.raw != outcome.result {
+            text += "; the hardware gives N, as it has no final subtraction";
+        }
+        rows.push(vec![task.op.name().to_owned(), text]);
+    }
+    let private = summary.private_parts();
+    if !private.is_empty() {
+        rows.push(vec!["n".to_owned(), full(summary.plan.tasks[0].job.modulus())]);
+    }
+    rows.extend(private.into_iter().map(|(name, part)| vec![name.to_owned(), full(part)]));
+    table("<<", &rows)
+}
+
+fn cycles(summary: &Summary<'_>) -> String {
+    let runs = &summary.runs;
+    let row = |label: &str, cell: &dyn Fn(&Run<'_>) -> Option<String>, remark: &str| {
+        let cells = runs.iter().map(|run| cell(run).unwrap_or_else(|| "-".to_owned()));
+        [label.to_owned()].into_iter().chain(cells).chain([remark.to_owned()]).collect::<Vec<_>>()
+    };
+    let mut rows = vec![
+        row("", &|run| Some(run.task.op.name().to_owned()), ""),
+        row("exponent bits H", &|run| Some(grouped(run.outcome.exponent_bits as u64)), ""),
+        Vec::new(),
+    ];
+    for (index, (phase, _)) in runs[0].outcome.phases.iter().enumerate() {
+        let remark =
+            format!("{}{}", phase.purpose, if phase.inferred { " (inferred)" } else { "" });
+        let label = format!("  {}", phase.name);
+        rows.push(row(&label, &|run| Some(grouped(run.outcome.phases[index].1)), &remark));
+    }
+    rows.push(row("simulated cycles", &|run| Some(grouped(run.outcome.cycles)), ""));
+    rows.push(row("formula", &|run| Some(grouped(run.formula.cycles)), runs[0].formula.text));
+    if runs.iter().any(|run| run.outcome.cycles != run.formula.cycles) {
+        let excess =
+            |run: &Run<'_>| i128::from(run.outcome.cycles) - i128::from(run.formula.cycles);
+        let remark =
+            runs[0].formula.caveat.map_or("mismatch".to_owned(), |why| format!("estimate: {why}"));
+        rows.push(row("  difference", &|run| Some(format!("{:+}", excess(run))), &remark));
+    }
+    let source = runs.iter().find_map(|run| run.published).map(|count| count.source.as_str());
+    let published = |run: &Run<'_>| run.published.map(|count| grouped(count.cycles));
+    rows.push(row(
+        "published",
+        &published,
+        source.unwrap_or("the paper prints no count for this size"),
+    ));
+
+    if runs[0].time_ns.is_some() {
+        let modulus_bits = runs[0].task.job.modulus().bits() as f64;
+        let rate = |run: &Run<'_>| run.time_ns.map(|time| 1e9 / time);
+        let bit_rate = |rate| scaled(rate * modulus_bits, &["bit/s", "kbit/s", "Mbit/s", "Gbit/s"]);
+        rows.extend([
+            Vec::new(),
+            row("time", &|run| run.time_ns.map(duration), ""),
+            row("operations/s", &|run| rate(run).map(significant), ""),
+            row("throughput", &|run| rate(run).map(bit_rate), ""),
+        ]);
+    }
+    table(&format!("<{}<", ">".repeat(runs.len())), &rows)
+}
+
+fn hardware(timing: &Estimate) -> String {
+    let clock =
+        timing.clock().map_or("no time: the table gives no T_CK".to_owned(), |(block, period)| {
+            let (length, frequency) =
+                (duration(period.value), scaled(1e6 / period.value, &["kHz", "MHz", "GHz"]));
+            format!("{length} ({frequency}), limited by {block} [{}]", provenance(period))
+        });
+    let area = timing.area().map_or("unknown: the table gives none".to_owned(), |area| {
+        let amount = if area.value >= 100.0 {
+            grouped(area.value.round() as u64)
+        } else {
+            significant(area.value)
+        };
+        format!("{amount} {} [{}]", timing.area_unit, provenance(&area))
+    });
+    let mut rows = vec![vec!["clock".to_owned(), clock], vec!["area".to_owned(), area]];
+    rows.extend(timing.device.iter().map(|device| vec!["device".to_owned(), device.clone()]));
+    table("<<", &rows)
+}
+
+fn provenance(figure: &Figure) -> String {
+    match figure.basis {
+        Basis::Published => format!("published: {}", figure.source),
+        Basis::User => format!("user's table: {}", figure.source),
+        fitted => format!("{fitted} from {}", figure.source),
+    }
+}

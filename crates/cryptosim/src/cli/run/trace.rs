@@ -1,0 +1,137 @@
+//! Tables of values that are printed while a design runs.
+
+use anyhow::Result;
+use cryptosim::Design;
+use cryptosim_catalog::host::to_integer;
+use cryptosim_kernel::{Bits, Model, Product};
+use serde_json::Value;
+
+use crate::console::Console;
+use crate::layout;
+
+/// Fits `loop: product 1025, iteration 1026, word 128`.
+const POSITION_WIDTH: usize = 44;
+
+struct Column {
+    name: String,
+    /// Hexadecimal digits, for a column of values.
+    digits: usize,
+    width: usize,
+}
+
+/// A table that is streamed, so its widths come from the registers and not from the values.
+pub(super) struct Trace {
+    columns: Vec<Column>,
+    alignments: String,
+    rows: u64,
+}
+
+impl Trace {
+    pub(super) fn of_products(
+        design: &Design,
+        last_cycle: u64,
+        console: &mut Console,
+    ) -> Result<Self> {
+        // Products lie below 2N.
+        let values = [("z", design.bits() + 1), ("p", design.bits() + 1)];
+        Self::begin(last_cycle, ("product", 0, '>'), values, console)
+    }
+
+    pub(super) fn of_cycles(
+        (model, selected): (&dyn Model, &[usize]),
+        last_cycle: u64,
+        console: &mut Console,
+    ) -> Result<Self> {
+        let signals = selected.iter().map(|&index| &model.signals()[index]);
+        let values =
+            signals.map(|signal| (signal.path.as_str(), signal.width * signal.depth.unwrap_or(1)));
+        Self::begin(last_cycle, ("position", POSITION_WIDTH, '<'), values, console)
+    }
+
+    fn begin<'a>(
+        last_cycle: u64,
+        (label, label_width, label_alignment): (&str, usize, char),
+        values: impl IntoIterator<Item = (&'a str, usize)>,
+        console: &mut Console,
+    ) -> Result<Self> {
+        let column = |name: &str, digits: usize| Column {
+            name: name.to_owned(),
+            digits,
+            width: digits.max(name.len()),
+        };
+        let mut columns =
+            vec![column("cycle", last_cycle.to_string().len()), column(label, label_width)];
+        columns.extend(values.into_iter().map(|(name, bits)| column(name, bits.div_ceil(4))));
+        let alignments = format!(">{label_alignment}{}", "<".repeat(columns.len() - 2));
+        let trace = Self { columns, alignments, rows: 0 };
+        if console.is_json() {
+            console.begin_array("trace")?;
+        } else {
+            let names: Vec<String> =
+                trace.columns.iter().map(|column| column.name.clone()).collect();
+            trace.print(&names, console)?;
+        }
+        Ok(trace)
+    }
+
+    pub(super) fn product(&mut self, product: &Product, console: &mut Console) -> Result<()> {
+        self.row(
+            product.cycle,
+            product.index.into(),
+            [product.z.clone(), product.p.clone()],
+            console,
+        )
+    }
+
+    pub(super) fn cycle(
+        &mut self,
+        (model, selected): (&dyn Model, &[usize]),
+        console: &mut Console,
+    ) -> Result<()> {
+        let position = model.position().map_or("done".to_owned(), |position| position.to_string());
+        let values = selected.iter().map(|&index| {
+            let mut value = Bits::default();
+            model.read(index, &mut value);
+            value
+        });
+        self.row(model.cycles().total(), position.into(), values, console)
+    }
+
+    fn row(
+        &mut self,
+        cycle: u64,
+        label: Value,
+        values: impl IntoIterator<Item = Bits>,
+        console: &mut Console,
+    ) -> Result<()> {
+        let values = values.into_iter().map(|value| to_integer(&value));
+        self.rows += 1;
+        if console.is_json() {
+            let cells = [cycle.into(), label]
+                .into_iter()
+                .chain(values.map(|value| format!("{value:x}").into()));
+            let row: Value = self
+                .columns
+                .iter()
+                .map(|column| column.name.as_str())
+                .zip::<Vec<Value>>(cells.collect())
+                .collect();
+            return console
+                .line(format_args!("   {}{row}", if self.rows == 1 { ' ' } else { ',' }));
+        }
+        let mut cells = vec![
+            cycle.to_string(),
+            label.as_str().map_or_else(|| label.to_string(), str::to_owned),
+        ];
+        let padded = values
+            .zip(&self.columns[2..])
+            .map(|(value, column)| format!("{value:0digits$x}", digits = column.digits));
+        cells.extend(padded);
+        self.print(&cells, console)
+    }
+
+    fn print(&self, cells: &[String], console: &mut Console) -> Result<()> {
+        let widths: Vec<usize> = self.columns.iter().map(|column| column.width).collect();
+        console.line(layout::line(&self.alignments, &widths, cells))
+    }
+}

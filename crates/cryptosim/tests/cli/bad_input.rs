@@ -1,0 +1,60 @@
+use crate::shell::{Shell, TOY};
+
+#[test]
+fn bad_operands_name_the_cause_and_the_cure() {
+    let shell = Shell::new();
+    shell.write("long.txt", format!("0x1{}", "f".repeat(4096)));
+    shell.write("longer.txt", format!("0x1{}", "f".repeat(16_384)));
+    for (operands, message) in [
+        ("--modulus 10 --exponent 3", "even; Montgomery multiplication needs an odd modulus"),
+        ("--modulus 0 --exponent 3", "below 3"),
+        ("--modulus 1 --exponent 3", "below 3"),
+        ("--modulus @long.txt --exponent 3", "16385 bits; give one of at most 16384"),
+        ("--modulus 9 --exponent @longer.txt", "at most 65536"),
+        ("--modulus ff --exponent 3", "--modulus: the digits include a to f; put 0x"),
+        ("--modulus 9 --exponent -3", "--exponent: the number is negative"),
+        ("--modulus @missing --exponent 3", "cannot read missing"),
+        ("--modulus 9", "--exponent"),
+        ("--modulus 3233 --exponent 17 --bits 11", "use --bits 12 or more"),
+        ("--modulus 3233 --exponent 17 --exponent-bits 4", "use --exponent-bits 5 or more"),
+        ("--exponent-bits 3", "decrypt: the exponent has"),
+        ("--s 3", "from 4 to 1024"),
+        ("--s 1025", "from 4 to 1024"),
+        ("--bits 16385", "from 2 to 16384"),
+        ("--bits 7", "--bits 8 or more"),
+        ("--key .", "cannot read ."),
+    ] {
+        shell.refuses(&format!("run --arch serial --wave out.vcd {operands}"), message);
+    }
+}
+
+#[test]
+fn bad_views_and_tables_are_refused_before_any_output() {
+    let shell = Shell::new();
+    shell.write("bad.toml", "[[block]]\nname = 'a'\ntck = 1");
+    shell.write("other.toml", "[[block]]\nname = 'a'\nt_ck_ns = 1\narch = 'accelerator'");
+    for (flags, message) in [
+        ("--wave missing/out.vcd", "cannot write missing/out.vcd"),
+        ("--wave out.txt", "end the name in .vcd or .fst"),
+        ("--wave out.fst --mode fast", "use --mode step"),
+        (
+            "--wave out.fst --trace --signals z.summ",
+            "no signal matches \"z.summ\"; the signals are",
+        ),
+        ("--wave out.fst --cycles 258..", "ends on cycle 257"),
+        ("--wave out.fst --cycles 9..3", "ends before it starts"),
+        ("--cycles 1..3", "--wave"),
+        ("--timing bad.toml", "bad.toml as a timing table: line 3: unknown field `tck`"),
+        ("--timing other.toml", "no block for this design"),
+    ] {
+        shell.refuses(&format!("{TOY} {flags}"), message);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_endless_file_is_refused() {
+    for flag in ["--key ", "--timing ", "--base @"] {
+        Shell::new().refuses(&format!("run --arch serial {flag}/dev/zero"), "16 MiB");
+    }
+}

@@ -1,0 +1,7 @@
+//! The command line, as a user or a script meets it.
+
+mod bad_input;
+mod keys;
+mod run;
+mod shell;
+mod watching;

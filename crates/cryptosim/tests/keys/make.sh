@@ -1,0 +1,22 @@
+#!/bin/sh
+# Makes the throw-away keys in this folder. They protect nothing.
+set -eu
+cd "$(dirname "$0")"
+openssl genrsa -traditional -out pkcs1.pem 512
+openssl rsa -in pkcs1.pem -traditional -outform DER -out pkcs1.der
+openssl pkcs8 -topk8 -nocrypt -in pkcs1.pem -out pkcs8.pem
+openssl pkcs8 -topk8 -nocrypt -in pkcs1.pem -outform DER -out pkcs8.der
+openssl rsa -in pkcs1.pem -pubout -out public.pem
+openssl rsa -in pkcs1.pem -pubout -outform DER -out public.der
+openssl rsa -in pkcs1.pem -RSAPublicKey_out -out pkcs1-public.pem
+openssl req -new -x509 -key pkcs1.pem -subj /CN=test -out certificate.pem
+openssl x509 -in certificate.pem -outform DER -out certificate.der
+openssl rsa -in pkcs1.pem -noout -modulus | sed 's/.*=/0x/' >modulus.txt
+
+openssl genrsa -primes 3 -out three-primes.pem 1024
+openssl genpkey -quiet -algorithm RSA-PSS -pkeyopt rsa_keygen_bits:512 -out pss.pem
+
+openssl rsa -in pkcs1.pem -traditional -aes128 -passout pass:test -out encrypted-pkcs1.pem
+openssl pkcs8 -topk8 -in pkcs1.pem -passout pass:test -outform DER -out encrypted-pkcs8.der
+openssl ecparam -name prime256v1 -genkey -out ec.pem
+openssl pkcs8 -topk8 -nocrypt -in ec.pem -outform DER -out ec-pkcs8.der

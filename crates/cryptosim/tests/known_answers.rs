@@ -1,0 +1,48 @@
+//! Published answers from the folder that `CRYPTOSIM_KNOWN_ANSWERS` names.
+
+use std::path::PathBuf;
+
+use cryptosim::{BigUint, Design, Job, Mode, Variant};
+use rayon::prelude::*;
+use serde_json::Value;
+
+fn cases(name: &str) -> Vec<Value> {
+    let folder = std::env::var_os("CRYPTOSIM_KNOWN_ANSWERS").expect("set CRYPTOSIM_KNOWN_ANSWERS");
+    let path = PathBuf::from(folder).join(name);
+    let text = std::fs::read_to_string(&path).unwrap_or_else(|e| panic!("{}: {e}", path.display()));
+    let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert!(!cases.is_empty(), "{} is empty", path.display());
+    cases
+}
+
+fn number(case: &Value, field: &str) -> BigUint {
+    BigUint::parse_bytes(case[field].as_str().unwrap().as_bytes(), 16).unwrap()
+}
+
+fn designs(bits: usize) -> Vec<Design> {
+    vec![
+        Design::serial(bits, 64, Variant::Saggese).unwrap(),
+        Design::serial(bits, 256, Variant::Cilardo).unwrap(),
+    ]
+}
+
+#[test]
+#[ignore = "needs CRYPTOSIM_KNOWN_ANSWERS"]
+fn modular_exponentiations() {
+    cases("modexp.jsonl").par_iter().with_max_len(1).for_each(|case| {
+        let [modulus, exponent, base] =
+            ["modulus", "exponent", "base"].map(|name| number(case, name));
+        let job = Job::new(modulus, exponent, base).unwrap();
+        for design in designs(job.modulus().bits() as usize) {
+            for mode in [Mode::Step, Mode::Fast] {
+                let result = design.run(&job, mode).map(|outcome| outcome.result);
+                assert_eq!(
+                    result,
+                    Ok(number(case, "result")),
+                    "{} {design:?} {mode}",
+                    case["source"]
+                );
+            }
+        }
+    });
+}

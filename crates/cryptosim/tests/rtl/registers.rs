@@ -1,0 +1,153 @@
+//! Comparing every register of a twin with its model, on every cycle.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use cryptosim::{BigUint, Design, Job, Signal};
+use tempfile::TempDir;
+
+use crate::twin::{Twin, run};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Simulator {
+    Icarus,
+    Verilator,
+}
+
+/// All cases run side by side in one simulation, each with a log of its own.
+pub(crate) fn compare(simulator: Simulator, cases: &[(Design, Job)]) {
+    let folder = TempDir::new().unwrap();
+    let mut source = String::new();
+    let mut libraries = Vec::new();
+    let mut instances = String::new();
+    let mut longest = 0;
+    for (index, (design, job)) in cases.iter().enumerate() {
+        let (twin, simulation) = (Twin::new(design, job), design.load(job).unwrap());
+        source += &bench(index, &twin, simulation.signals());
+        instances += &format!("bench{index} case{index} (clk);\n");
+        longest = longest.max(twin.writes.len() as u64 + simulation.finish().unwrap().cycles);
+        let path = twin.folder.display();
+        libraries.extend(["-y".to_owned(), path.to_string(), format!("-I{path}")]);
+    }
+    let end = 2 * longest + 100;
+    source += &format!(
+        "module top; reg clk = 0; always #1 clk = !clk;\n{instances}initial #{end} $finish; endmodule\n"
+    );
+    fs::write(folder.path().join("top.v"), source).unwrap();
+
+    let (compile, simulate) = match simulator {
+        Simulator::Icarus => ("iverilog -g2012 -s top -o top.vvp top.v", "vvp -n top.vvp"),
+        Simulator::Verilator => (
+            "verilator --binary -j 2 -MAKEFLAGS OPT_FAST=-O0 --top-module top top.v",
+            "env obj_dir/Vtop",
+        ),
+    };
+    let command = |line: &str| {
+        let mut command = Command::new(line.split(' ').next().unwrap());
+        command.args(line.split(' ').skip(1)).current_dir(folder.path());
+        command
+    };
+    run(command(compile).args(libraries));
+    run(&mut command(simulate));
+    for (index, (design, job)) in cases.iter().enumerate() {
+        let log = fs::read_to_string(folder.path().join(format!("{index}.log"))).unwrap();
+        compare_log(design, job, &log);
+    }
+}
+
+fn compare_log(design: &Design, job: &Job, log: &str) {
+    let mut simulation = design.load(job).unwrap();
+    let mut lines = log.lines();
+    loop {
+        let cycle = simulation.cycle();
+        let values: Vec<&str> = lines.next().expect("the twin finished early").split(' ').collect();
+        assert_eq!(values.len(), simulation.signals().len());
+        for (signal, digits) in simulation.signals().iter().zip(values) {
+            let twin = (digits.len(), BigUint::parse_bytes(digits.as_bytes(), 2));
+            let model =
+                (signal.width * signal.depth.unwrap_or(1), simulation.read(&signal.path).ok());
+            assert_eq!(
+                twin, model,
+                "width and value of {} on cycle {cycle} of {design:?}",
+                signal.path
+            );
+        }
+        if simulation.is_done() {
+            break;
+        }
+        simulation.step();
+    }
+    assert_eq!(lines.next(), None, "the twin ran on");
+}
+
+/// A module that loads and starts the twin, then logs the model's signals after every edge.
+fn bench(index: usize, twin: &Twin, signals: &[Signal]) -> String {
+    let Twin { top, port_bits, exponent_bits, .. } = twin;
+    let parameters: Vec<_> =
+        twin.parameters.iter().map(|(name, value)| format!(".{name}({value})")).collect();
+    let writes = twin.writes.iter().map(|(code, address, word)| {
+        format!("@(negedge clk) {{reset, write, operand, address, data}} = {{2'b01, 2'd{code}, 16'd{address}, {port_bits}'h{word:x}}};\n")
+    });
+    let probe = |Signal { path, depth, .. }: &Signal| match depth {
+        Some(depth) => format!(
+            "{{{}}}",
+            (0..*depth)
+                .rev()
+                .map(|word| format!("twin.{path}[{word}]"))
+                .collect::<Vec<_>>()
+                .join(", ")
+        ),
+        None => format!("twin.{path}"),
+    };
+    format!(
+        r#"module bench{index} (input clk);
+reg reset = 1, write = 0, start = 0, finished = 0;
+reg [1:0] operand = 0;
+reg [15:0] address = 0;
+reg [{port_bits}-1:0] data = 0;
+wire done;
+integer file;
+{top} #({parameters}) twin (.clk(clk), .reset(reset), .write(write), .write_operand(operand),
+  .write_address(address), .write_data(data), .start(start), .exponent_bits(17'd{exponent_bits}),
+  .product_valid(), .result_valid(), .result_word(), .done(done));
+initial begin
+file = $fopen("{index}.log", "w");
+repeat (2) @(posedge clk);
+{writes}@(negedge clk) {{write, start}} = 2'b01;
+while (!finished) begin
+@(negedge clk) {{start, finished}} = {{1'b0, done}};
+$fdisplay(file, "{formats}", {probes});
+end
+$fclose(file);
+end
+endmodule
+"#,
+        parameters = parameters.join(", "),
+        writes = writes.collect::<String>(),
+        formats = vec!["%b"; signals.len()].join(" "),
+        probes = signals.iter().map(probe).collect::<Vec<_>>().join(", "),
+    )
+}
+
+/// The names that the Verilog in `folder` declares as `reg`, one to a line.
+pub(crate) fn declared(folder: &Path) -> Vec<String> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        for line in fs::read_to_string(entry.unwrap().path()).unwrap().lines() {
+            if let Some(rest) = line.trim_start().trim_start_matches("output ").strip_prefix("reg ")
+            {
+                let rest = rest.trim_start();
+                let rest =
+                    if rest.starts_with('[') { rest.split_once(']').unwrap().1 } else { rest };
+                names.push(
+                    rest.trim_start()
+                        .chars()
+                        .take_while(|&c| c.is_alphanumeric() || c == '_')
+                        .collect(),
+                );
+            }
+        }
+    }
+    names
+}

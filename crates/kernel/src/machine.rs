@@ -1,0 +1,110 @@
+//! A circuit with its cycle counters and probes.
+
+use std::sync::OnceLock;
+
+use crate::{Bits, Circuit, PhaseCycles, Position, Probes, Product, Signal};
+
+/// A running circuit of any architecture. Cycle 0 is the state just after the edge that starts it.
+pub trait Model: Send + Sync {
+    /// Takes up to `limit` edges. Stops early after one that finishes a product or the job.
+    fn advance(&mut self, limit: u64);
+
+    /// The edges taken so far, by phase.
+    fn cycles(&self) -> &PhaseCycles;
+
+    /// Whether the job has finished.
+    fn is_done(&self) -> bool;
+
+    /// What the next edge works on; `None` when the job is done.
+    fn position(&self) -> Option<Position>;
+
+    /// Every register and memory.
+    fn signals(&self) -> &[Signal];
+
+    /// Sets `value` to the present value of `signals()[index]`.
+    fn read(&self, index: usize, value: &mut Bits);
+
+    /// The product that the last edge finished, if it finished one.
+    fn product(&self) -> Option<&Product>;
+
+    /// What the host has collected from the result port.
+    fn result(&self) -> Bits;
+}
+
+/// The one implementation of [`Model`]: it clocks a [`Circuit`] and counts the edges.
+pub struct Machine<C> {
+    circuit: C,
+    cycles: PhaseCycles,
+    products: usize,
+    product: Option<Product>,
+    /// Built on first use, so an unobserved run pays nothing.
+    probes: OnceLock<Probes<C>>,
+}
+
+impl<C: Circuit> Machine<C> {
+    /// Starts counting at cycle 0.
+    pub fn boxed(circuit: C) -> Box<dyn Model> {
+        Box::new(Self {
+            circuit,
+            cycles: PhaseCycles::default(),
+            products: 0,
+            product: None,
+            probes: OnceLock::new(),
+        })
+    }
+
+    fn probes(&self) -> &Probes<C> {
+        self.probes.get_or_init(|| self.circuit.probes())
+    }
+}
+
+impl<C: Circuit> Model for Machine<C> {
+    fn advance(&mut self, mut limit: u64) {
+        while limit > 0
+            && let Some(phase) = self.circuit.phase()
+        {
+            let edges = self.circuit.run(limit);
+            limit -= edges;
+            self.cycles.add(phase, edges);
+            self.product = self.circuit.product().map(|(z, p)| Product {
+                index: self.products,
+                cycle: self.cycles.total(),
+                z,
+                p,
+            });
+            if self.product.is_some() {
+                self.products += 1;
+                break;
+            }
+        }
+    }
+
+    fn cycles(&self) -> &PhaseCycles {
+        &self.cycles
+    }
+
+    fn is_done(&self) -> bool {
+        self.circuit.phase().is_none()
+    }
+
+    fn position(&self) -> Option<Position> {
+        self.circuit.position()
+    }
+
+    fn signals(&self) -> &[Signal] {
+        &self.probes().signals
+    }
+
+    fn read(&self, index: usize, value: &mut Bits) {
+        value.clear();
+        self.probes().readers[index](&self.circuit, value);
+    }
+
+    fn product(&self) -> Option<&Product> {
+        self.product.as_ref()
+    }
+
+    fn result(&self) -> Bits {
+        self.circuit.result()
+    }
+}

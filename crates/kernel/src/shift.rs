@@ -1,0 +1,76 @@
+//! A right-shift register that moves a cursor instead of its bits.
+
+use crate::Bits;
+
+/// A right-shift register of any width. Shifting costs the same at every width.
+#[derive(Clone, Debug)]
+pub struct ShiftRegister {
+    width: usize,
+    /// The register is bits `cursor..cursor + width` of the tape. The tape is zero above them.
+    tape: Bits,
+    cursor: usize,
+}
+
+impl ShiftRegister {
+    /// A register of `width` bits that holds the low bits of `value`.
+    pub fn new(width: usize, value: &Bits) -> Self {
+        let tape = Bits::from_limbs(value.field(0, width).collect());
+        Self { width, tape, cursor: 0 }
+    }
+
+    /// Bits in the register.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// Bit 0.
+    #[inline(always)]
+    pub fn low_bit(&self) -> bool {
+        self.tape.bit(self.cursor)
+    }
+
+    /// Shifts right by one; a zero enters at the top.
+    #[inline(always)]
+    pub fn shift(&mut self) {
+        self.cursor += 1;
+    }
+
+    /// Shifts right by `width` bits; `limbs`, no wider than that, enter at the top.
+    pub fn shift_in(&mut self, width: usize, limbs: impl IntoIterator<Item = u64>) {
+        if self.cursor >= self.width {
+            self.tape.drop_limbs(self.cursor / 64);
+            self.cursor %= 64;
+        }
+        self.tape.deposit(self.cursor + self.width, limbs);
+        self.cursor += width;
+    }
+
+    /// ORs the register's value into `value`.
+    pub fn read(&self, value: &mut Bits) {
+        value.deposit(0, self.tape.field(self.cursor, self.width));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_behaves_as_a_register_that_really_shifts() {
+        let mut register = ShiftRegister::new(20, &Bits::from(0xfabcde));
+        let mut plain = 0xabcde_u64;
+        for round in 0..500 {
+            if round % 3 == 0 {
+                register.shift_in(5, [round % 32]);
+                plain = plain >> 5 | (round % 32) << 15;
+            } else {
+                register.shift();
+                plain >>= 1;
+            }
+            let mut value = Bits::default();
+            register.read(&mut value);
+            assert_eq!(value, Bits::from(plain));
+            assert_eq!(register.low_bit(), plain & 1 == 1);
+        }
+    }
+}

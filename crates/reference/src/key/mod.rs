@@ -1,0 +1,77 @@
+//! Key files: PKCS #1, PKCS #8, public keys and X.509, in PEM or DER.
+
+mod asn1;
+mod pem;
+
+use crate::rsa::RsaKey;
+use crate::text;
+
+/// The longest modulus that any design takes. Checking a longer key would take minutes.
+pub const LONGEST_MODULUS: usize = 16_384;
+
+/// Why a file gives no usable key. Each message names the cure.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum KeyError {
+    #[error(
+        "it holds no key or certificate; give a PKCS #1, PKCS #8, public-key or X.509 file, in PEM or DER"
+    )]
+    NoKey,
+    #[error("the key is encrypted; decrypt a copy with `openssl pkey -in FILE -out PLAIN.pem`")]
+    Encrypted,
+    #[error("it holds an elliptic-curve key; this design needs an RSA key")]
+    EllipticCurve,
+    #[error("it holds a key of algorithm {0}; this design needs an RSA key")]
+    OtherAlgorithm(String),
+    #[error(
+        "it is in OpenSSH's format; convert a copy with `ssh-keygen -p -m pem -f FILE`, or a public key with `ssh-keygen -e -m pem -f FILE`"
+    )]
+    OpenSsh,
+    #[error(
+        "it is a PKCS #12 bundle; unpack it with `openssl pkcs12 -in FILE -nodes -out KEY.pem`"
+    )]
+    Pkcs12,
+    #[error("it is damaged ({0}); export the key again")]
+    Damaged(String),
+    #[error("the key is inconsistent: {0}; export or generate it again")]
+    Inconsistent(&'static str),
+    #[error("it holds several different private keys; keep only the one to use")]
+    SeveralKeys,
+    #[error(
+        "its certificate or public key does not belong to its private key; keep only the one to use"
+    )]
+    Unrelated,
+    #[error(
+        "the key holds a number of {0} bits; the limit is {LONGEST_MODULUS}, so use a shorter key"
+    )]
+    TooLong(usize),
+}
+
+/// Reads the RSA key in a file: its private key if it has one, else its first public key.
+pub fn read_rsa(file: &[u8]) -> Result<RsaKey, KeyError> {
+    let text = text::decode(file);
+    let items: Vec<asn1::Item> = if asn1::is_der(file) {
+        vec![asn1::decode(file)]
+    } else {
+        pem::key_blocks(&text)?.iter().map(|der| asn1::decode(der)).collect()
+    };
+    // A chain may hold issuers of any algorithm, so only the chosen item has to be usable.
+    let (private, public): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| item.is_private);
+    let key = match private.first().or(public.first()) {
+        Some(item) => item.key.clone()?,
+        None if text.trim_start().starts_with("ssh-") => return Err(KeyError::OpenSsh),
+        None if file.starts_with(&[0x30, 0x82]) => asn1::decode(file).key?,
+        None => return Err(KeyError::NoKey),
+    };
+    if private.iter().any(|item| item.key.as_ref() != Ok(&key)) {
+        return Err(KeyError::SeveralKeys);
+    }
+    let belongs = |item: &asn1::Item| match &item.key {
+        Ok(other) => other.modulus == key.modulus && other.public_exponent == key.public_exponent,
+        Err(error) => matches!(error, KeyError::Damaged(_)),
+    };
+    if !public.is_empty() && !public.iter().any(belongs) {
+        return Err(KeyError::Unrelated);
+    }
+    key.inconsistency().map_or(Ok(key), |reason| Err(KeyError::Inconsistent(reason)))
+}

@@ -1,0 +1,11 @@
+//! The mathematics on num-bigint, and the ways in which people write it down.
+//!
+//! No architecture crate uses this one outside its tests, so it is an independent oracle.
+
+pub mod key;
+pub mod montgomery;
+pub mod number;
+pub mod prime;
+pub mod random;
+pub mod rsa;
+pub mod text;

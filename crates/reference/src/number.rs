@@ -1,0 +1,127 @@
+//! The spellings of a big number.
+
+use num_bigint::BigUint;
+
+/// Four times the longest exponent in binary. It bounds the quadratic decimal conversion.
+const MOST_DIGITS: usize = 1 << 18;
+
+/// Why text is not a number. No message repeats the text, which may be a private exponent.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum NumberError {
+    #[error("there are no digits; write a number such as 65537, 0x10001 or 17'h10001")]
+    Empty,
+    #[error("the digits include a to f; put 0x in front of a hexadecimal number")]
+    BareHex,
+    #[error("the number is negative; give a value of zero or more")]
+    Negative,
+    #[error("{0:?} is not a base-{1} digit; write a number such as 65537, 0x10001 or 17'h10001")]
+    Digit(char, u32),
+    #[error("a Verilog number is a width, a quote, one of h, d, o or b, then digits: 17'h10001")]
+    Verilog,
+    #[error("the value has {bits} bits but its Verilog width is {width}; write {bits}' in front")]
+    Width { width: u64, bits: u64 },
+    #[error("each colon-separated byte must have two hexadecimal digits, as in 01:00:01")]
+    Bytes,
+    #[error("the number has more than {MOST_DIGITS} digits; give a shorter one")]
+    TooLong,
+}
+
+/// Reads decimal, `0x` hex, Verilog `256'h…` or colon-separated bytes.
+///
+/// Underscores, white space and letter case do not matter.
+pub fn parse(text: &str) -> Result<BigUint, NumberError> {
+    let ignored = |c: char| c.is_whitespace() || c == '_' || c == '\u{feff}';
+    let text: String = text.chars().filter(|&c| !ignored(c)).collect();
+    let text = text.to_ascii_lowercase();
+    if text.starts_with('-') {
+        Err(NumberError::Negative)
+    } else if let Some(hex) = text.strip_prefix("0x") {
+        digits(hex, 16)
+    } else if let Some((width, literal)) = text.split_once('\'') {
+        verilog(width, literal)
+    } else if text.contains(':') {
+        let bytes = text.strip_suffix(':').unwrap_or(&text);
+        if bytes.split(':').any(|byte| byte.len() != 2) {
+            return Err(NumberError::Bytes);
+        }
+        digits(&bytes.replace(':', ""), 16)
+    } else {
+        digits(&text, 10).map_err(|error| match error {
+            NumberError::Digit(..) if text.chars().all(|c| c.is_ascii_hexdigit()) => {
+                NumberError::BareHex
+            }
+            other => other,
+        })
+    }
+}
+
+fn verilog(width: &str, literal: &str) -> Result<BigUint, NumberError> {
+    let radix = match literal.as_bytes().first() {
+        Some(b'h') => 16,
+        Some(b'd') => 10,
+        Some(b'o') => 8,
+        Some(b'b') => 2,
+        _ => return Err(NumberError::Verilog),
+    };
+    let value = digits(&literal[1..], radix)?;
+    if !width.is_empty() {
+        let width = width.parse().map_err(|_| NumberError::Verilog)?;
+        if value.bits() > width {
+            return Err(NumberError::Width { width, bits: value.bits() });
+        }
+    }
+    Ok(value)
+}
+
+fn digits(text: &str, radix: u32) -> Result<BigUint, NumberError> {
+    if let Some(stray) = text.chars().find(|c| !c.is_digit(radix)) {
+        return Err(NumberError::Digit(stray, radix));
+    }
+    if text.len() > MOST_DIGITS {
+        return Err(NumberError::TooLong);
+    }
+    BigUint::parse_bytes(text.as_bytes(), radix).ok_or(NumberError::Empty)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_gives_the_same_value() {
+        for text in [
+            "43981",
+            "43_981\r\n",
+            "\u{feff}0XabCD",
+            "0x ab\ncd",
+            "16'hAB_CD",
+            "'d43981",
+            "16'o125715",
+            "16'b1010_1011_1100_1101",
+            "00:ab:\n    cd",
+            "AB:CD:",
+        ] {
+            assert_eq!(parse(text), Ok(BigUint::from(0xabcd_u32)), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn each_mistake_has_its_own_error() {
+        for (text, error) in [
+            ("", NumberError::Empty),
+            ("0x", NumberError::Empty),
+            ("abcd", NumberError::BareHex),
+            ("-5", NumberError::Negative),
+            ("+5", NumberError::Digit('+', 10)),
+            ("1.5", NumberError::Digit('.', 10)),
+            ("8'hxz", NumberError::Digit('x', 16)),
+            ("8'é1", NumberError::Verilog),
+            ("8'h1ff", NumberError::Width { width: 8, bits: 9 }),
+            ("a:bc", NumberError::Bytes),
+            (&"9".repeat(MOST_DIGITS + 1), NumberError::TooLong),
+        ] {
+            assert_eq!(parse(text), Err(error));
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Text as editors and shells save it.
+
+use std::borrow::Cow;
+
+/// Decodes UTF-8, or UTF-16 with a byte-order mark, and drops the mark.
+///
+/// Bytes of other encodings become U+FFFD: harmless in a comment, and an error anywhere else.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        Cow::Owned(String::from_utf16_lossy(&units))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn every_byte_order_mark_gives_the_same_text() {
+        for bytes in [&b"0x"[..], b"\xef\xbb\xbf0x", b"\xff\xfe0\0x\0", b"\xfe\xff\x000\0x"] {
+            assert_eq!(decode(bytes), "0x");
+        }
+    }
+}

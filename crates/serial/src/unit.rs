@@ -1,0 +1,136 @@
+//! A processing unit. P and Z are two of them.
+//!
+//! ```text
+//!       fetch        │     execute      │      write back
+//!  U ──────► left ───┼──► ┌───────┐     │   ┌► halve ──► U
+//!  V ──────► right ──┼──► │ adder ├► sum┼───┼► register A
+//!  ▲ {A₀, q}         │    └─carry─┘     │   └► memory section
+//! ```
+//!
+//! The loop computes U ← (U + V) / 2 a word at a time. A word of the half needs bit 0 of the next
+//! word of the sum, which the adder is just producing. The last word takes the adder's carry
+//! instead, so U + V may be one bit longer than the M words.
+
+use cryptosim_kernel::{Bits, ShiftRegister, Word, WordFormat};
+
+use crate::control::Addresses;
+use crate::memory::Row;
+
+/// What a pipeline stage does with its word. The values are the codes in waveforms and the twin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Op {
+    Idle = 0,
+    Load = 1,
+    Prepare = 2,
+    Iterate = 3,
+    Compare = 4,
+    Output = 5,
+}
+
+/// The registers between the stages.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pipeline<const L: usize> {
+    pub(crate) execute_op: Op,
+    pub(crate) left: Word<L>,
+    pub(crate) right: Word<L>,
+    /// U₀ at the start of this iteration: whether V includes N.
+    pub(crate) q: bool,
+    pub(crate) write_op: Op,
+    pub(crate) sum: Word<L>,
+    pub(crate) carry: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Unit<const L: usize> {
+    pub(crate) a: ShiftRegister,
+    pub(crate) u: Vec<Word<L>>,
+    pub(crate) pipeline: Pipeline<L>,
+}
+
+/// What all stages of both units see in one cycle.
+#[derive(Clone, Copy)]
+pub(crate) struct Cycle<'a, const L: usize> {
+    pub(crate) format: &'a WordFormat<L>,
+    pub(crate) words: usize,
+    pub(crate) addresses: Addresses,
+}
+
+impl<const L: usize> Unit<L> {
+    pub(crate) fn new(format: &WordFormat<L>, u: Vec<Word<L>>) -> Self {
+        Self {
+            a: ShiftRegister::new(u.len() * format.width(), &Bits::default()),
+            u,
+            pipeline: Pipeline {
+                execute_op: Op::Idle,
+                left: Word::ZERO,
+                right: Word::ZERO,
+                q: false,
+                write_op: Op::Idle,
+                sum: Word::ZERO,
+                carry: false,
+            },
+        }
+    }
+
+    /// Clocks the execute and write-back stages, and gives the word of U that the fetch stage sees.
+    #[inline(always)]
+    pub(crate) fn execute_and_write(&mut self, cycle: Cycle<'_, L>) -> Word<L> {
+        if self.pipeline.write_op == Op::Load {
+            self.a.shift_in(cycle.format.width(), self.pipeline.sum.limbs());
+        }
+        self.pipeline.execute_and_write(cycle, &mut self.u)
+    }
+}
+
+impl<const L: usize> Pipeline<L> {
+    /// The stages are clocked last to first, so each reads its inputs before they change. Reading
+    /// U after writing it is the bypass that M = 2 needs; M = 1 needs the adder's output as well.
+    #[inline(always)]
+    pub(crate) fn execute_and_write(&mut self, cycle: Cycle<'_, L>, u: &mut [Word<L>]) -> Word<L> {
+        let Cycle { format, words, addresses } = cycle;
+        let subtracts = matches!(self.execute_op, Op::Compare | Op::Output);
+        let carry_in = if addresses.execute == 0 { subtracts } else { self.carry };
+        let (sum, carry) = format.add(self.left, self.right, carry_in);
+
+        if self.write_op == Op::Iterate {
+            let above = if addresses.write + 1 == words { self.carry } else { sum.low_bit() };
+            u[addresses.write] = format.halve(self.sum, above);
+        }
+        self.write_op = self.execute_op;
+        if self.execute_op != Op::Idle {
+            (self.sum, self.carry) = (sum, carry);
+        }
+        if words == 1 && self.execute_op == Op::Iterate {
+            format.halve(sum, carry)
+        } else {
+            u[addresses.fetch]
+        }
+    }
+
+    /// Clocks the fetch stage with two operands for the adder.
+    #[inline(always)]
+    pub(crate) fn fetch(&mut self, op: Op, left: Word<L>, right: Word<L>) {
+        (self.execute_op, self.left, self.right) = (op, left, right);
+    }
+
+    /// Clocks the fetch stage with a word of U and of the V that `a_bit` and q select.
+    #[inline(always)]
+    pub(crate) fn fetch_iteration(
+        &mut self,
+        address: usize,
+        u: Word<L>,
+        a_bit: bool,
+        row: &Row<L>,
+    ) {
+        if address == 0 {
+            self.q = u.low_bit();
+        }
+        self.fetch(Op::Iterate, u, row[2 * usize::from(a_bit) + usize::from(self.q)]);
+    }
+
+    /// Clocks the fetch stage with a bubble.
+    #[inline(always)]
+    pub(crate) fn fetch_nothing(&mut self) {
+        self.execute_op = Op::Idle;
+    }
+}

@@ -1,0 +1,40 @@
+//! A number with its provenance.
+
+use std::fmt;
+
+/// How a figure was obtained. Later variants are further from a measurement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Basis {
+    /// Printed in a paper.
+    Published,
+    /// Given in the user's table.
+    User,
+    /// Between two sizes of a table.
+    Interpolated,
+    /// Beyond the sizes of a table.
+    Extrapolated,
+}
+
+impl fmt::Display for Basis {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Published => "published",
+            Self::User => "user",
+            Self::Interpolated => "interpolated",
+            Self::Extrapolated => "extrapolated",
+        })
+    }
+}
+
+/// A clock period in nanoseconds, or an area in its table's unit.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// The number.
+    pub value: f64,
+    /// How it was obtained.
+    pub basis: Basis,
+    /// The paper and table, or the file, that it rests on.
+    pub source: String,
+}

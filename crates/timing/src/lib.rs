@@ -1,0 +1,12 @@
+//! Clock period and area from per-block tables.
+//!
+//! The slowest block sets the clock, and the blocks' areas add up. Every figure says where it
+//! comes from.
+
+mod estimate;
+mod figure;
+mod table;
+
+pub use estimate::{Block, Estimate, Size};
+pub use figure::{Basis, Figure};
+pub use table::{Table, TableError};

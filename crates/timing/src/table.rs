@@ -1,0 +1,168 @@
+//! Reading and checking a table.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::Basis;
+
+const FORMAT: u32 = 1;
+
+/// What a row's `arch` may say.
+const ARCHITECTURES: [&str; 2] = ["serial", "accelerator"];
+
+/// From one picosecond, the waveforms' resolution, to one millisecond.
+const PERIODS_NS: std::ops::RangeInclusive<f64> = 1e-3..=1e6;
+
+/// Why a table was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{message}", line.map_or(String::new(), |line| format!("line {line}: ")))]
+pub struct TableError {
+    line: Option<usize>,
+    message: String,
+}
+
+/// T_CK and area of a design's blocks on one device.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub(crate) basis: Basis,
+    pub(crate) source: String,
+    pub(crate) device: Option<String>,
+    pub(crate) area_unit: String,
+    pub(crate) rows: Vec<Row>,
+}
+
+/// One block at one size. A size that is left out does not matter to the block.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Row {
+    pub(crate) arch: Option<String>,
+    pub(crate) name: String,
+    pub(crate) s: Option<u32>,
+    pub(crate) bits: Option<u32>,
+    pub(crate) t_ck_ns: Option<f64>,
+    pub(crate) area: Option<f64>,
+    pub(crate) source: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    source: Option<String>,
+    device: Option<String>,
+    area_unit: Option<String>,
+    #[serde(default)]
+    block: Vec<Spanned<Row>>,
+}
+
+/// Read first, so that a newer file is not blamed for its new keys.
+#[derive(Deserialize)]
+struct Version {
+    format: Option<u32>,
+}
+
+impl Table {
+    /// Reads a user's table from TOML. `name` stands as its source unless it gives one.
+    pub fn parse(text: &str, name: &str) -> Result<Self, TableError> {
+        Self::read(text, name, Basis::User)
+    }
+
+    /// Reads one of the tables that ship with cryptosim.
+    #[doc(hidden)]
+    pub fn published(text: &str) -> Self {
+        Self::read(text, "", Basis::Published).expect("tests read every shipped table")
+    }
+
+    fn read(text: &str, name: &str, basis: Basis) -> Result<Self, TableError> {
+        // Text pasted from a web page has no-break spaces.
+        let text = &text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+        let error = |offset: Option<usize>, message: String| TableError {
+            line: offset
+                .map(|offset| 1 + text.bytes().take(offset).filter(|&b| b == b'\n').count()),
+            message,
+        };
+        let syntax = |cause: toml::de::Error| {
+            error(cause.span().map(|span| span.start), cause.message().to_owned())
+        };
+        let format = toml::from_str::<Version>(text).map_err(syntax)?.format.unwrap_or(FORMAT);
+        if format != FORMAT {
+            let advice =
+                format!("it has format {format}, and this cryptosim reads format {FORMAT}");
+            return Err(error(None, advice));
+        }
+        let file: File = toml::from_str(text).map_err(syntax)?;
+        if file.block.is_empty() {
+            return Err(error(
+                None,
+                "it has no blocks; add a [[block]] with a name and t_ck_ns".into(),
+            ));
+        }
+        if file.block.len() > 4096 {
+            return Err(error(
+                None,
+                "it has more than 4096 rows; keep the sizes that you need".into(),
+            ));
+        }
+        let mut rows: Vec<Row> = Vec::new();
+        for spanned in file.block {
+            let offset = spanned.span().start;
+            let mut row = spanned.into_inner();
+            row.name = row.name.trim().to_owned();
+            row.arch = row.arch.map(|arch| arch.trim().to_lowercase());
+            let fault = row.fault(file.area_unit.is_some());
+            if let Some(fault) = fault.or_else(|| rows.iter().find_map(|other| row.clash(other))) {
+                return Err(error(Some(offset), format!("block {:?} {fault}", row.name)));
+            }
+            rows.push(row);
+        }
+        Ok(Self {
+            basis,
+            source: file.source.unwrap_or_else(|| name.to_owned()),
+            device: file.device,
+            area_unit: file.area_unit.unwrap_or_default(),
+            rows,
+        })
+    }
+}
+
+impl Row {
+    pub(crate) fn is_block(&self, name: &str) -> bool {
+        self.name.eq_ignore_ascii_case(name)
+    }
+
+    fn fault(&self, has_area_unit: bool) -> Option<String> {
+        Some(if self.name.is_empty() {
+            "needs a name".into()
+        } else if self.arch.as_deref().is_some_and(|arch| !ARCHITECTURES.contains(&arch)) {
+            format!("has an unknown arch; use one of {}", ARCHITECTURES.join(", "))
+        } else if self.t_ck_ns.is_none() && self.area.is_none() {
+            "needs t_ck_ns, area or both".into()
+        } else if self.t_ck_ns.is_some_and(|period| !PERIODS_NS.contains(&period)) {
+            format!("needs a t_ck_ns from {} to {}", PERIODS_NS.start(), PERIODS_NS.end())
+        } else if self.area.is_some_and(|area| !(0.0..=1e15).contains(&area)) {
+            "needs an area from 0 to 1e15".into()
+        } else if self.area.is_some() && !has_area_unit {
+            "has an area, so the table needs a line such as area_unit = \"slices\" at its top"
+                .into()
+        } else if self.s == Some(0) || self.bits == Some(0) {
+            "needs s and bits above zero".into()
+        } else {
+            return None;
+        })
+    }
+
+    fn clash(&self, other: &Self) -> Option<String> {
+        let same_arch = self.arch.is_none() || other.arch.is_none() || self.arch == other.arch;
+        let same_figure = self.t_ck_ns.and(other.t_ck_ns).or(self.area.and(other.area)).is_some();
+        let shape = |row: &Self| (row.s.is_some(), row.bits.is_some());
+        if !(same_arch && same_figure && self.is_block(&other.name)) {
+            None
+        } else if shape(self) != shape(other) {
+            Some("has s or bits in some rows only; give it in all of them or in none".into())
+        } else {
+            let repeats = (self.s, self.bits) == (other.s, other.bits);
+            repeats.then(|| "is given twice at the same size; remove one row".into())
+        }
+    }
+}

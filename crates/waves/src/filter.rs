@@ -1,0 +1,70 @@
+//! Choosing signals by name.
+
+use std::fmt;
+
+use cryptosim_kernel::Signal;
+
+/// A pattern that selects nothing.
+#[derive(Clone, Debug)]
+pub struct NoMatch {
+    pattern: String,
+    known: Vec<String>,
+}
+
+impl fmt::Display for NoMatch {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let known = self.known.join(", ");
+        write!(formatter, "no signal matches {:?}; the signals are {known}", self.pattern)
+    }
+}
+
+impl std::error::Error for NoMatch {}
+
+/// The indices of the signals that the patterns select, in the patterns' order.
+///
+/// A pattern is a whole path (`z.sum`), a scope (`z`) or a name in any scope (`sum`). `*` stands
+/// for any characters, and letter case does not matter.
+pub fn select(signals: &[Signal], patterns: &[impl AsRef<str>]) -> Result<Vec<usize>, NoMatch> {
+    let mut selected = Vec::new();
+    for pattern in patterns {
+        let glob = pattern.as_ref().trim().to_ascii_lowercase();
+        let globs = [format!("{glob}.*"), format!("*.{glob}"), glob];
+        let matches = |&index: &usize| globs.iter().any(|glob| matches(glob, &signals[index].path));
+        let found: Vec<usize> = (0..signals.len()).filter(matches).collect();
+        if found.is_empty() {
+            let known = signals.iter().map(|signal| signal.path.clone()).collect();
+            return Err(NoMatch { pattern: pattern.as_ref().to_owned(), known });
+        }
+        for index in found {
+            if !selected.contains(&index) {
+                selected.push(index);
+            }
+        }
+    }
+    Ok(selected)
+}
+
+fn matches(glob: &str, path: &str) -> bool {
+    let Some((first, rest)) = glob.split_once('*') else { return glob == path };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inner = path.strip_prefix(first).and_then(|path| path.strip_suffix(last));
+    let consume = |inner| {
+        middle.split('*').try_fold(inner, |left: &str, piece| Some(left.split_once(piece)?.1))
+    };
+    inner.and_then(consume).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::matches;
+
+    #[test]
+    fn stars_stand_for_any_characters() {
+        for glob in ["z.sum", "*", "z.*", "*.sum", "z*s*m", "z.sum*", "**"] {
+            assert!(matches(glob, "z.sum"), "{glob}");
+        }
+        for glob in ["z", "z.su", "p.*", "z.s*sum", "*m*s*"] {
+            assert!(!matches(glob, "z.sum"), "{glob}");
+        }
+    }
+}
