@@ -108,8 +108,23 @@ fn trimmed(limbs: &[u64]) -> &[u64] {
 /// Adds `value · digit` to the low limbs of `sum` and returns the limb that does not fit.
 #[inline(always)]
 fn add_multiple(sum: &mut [u64], value: &[u64], digit: u64) -> u64 {
+    let (sum_blocks, sum_rest) = sum[..value.len()].as_chunks_mut::<4>();
+    let (value_blocks, value_rest) = value.as_chunks::<4>();
     let mut carry = 0;
-    for (sum, &limb) in sum.iter_mut().zip(value) {
+    // Multiplying four limbs first lets each of the two additions run as one carry chain.
+    for (sum, value) in sum_blocks.iter_mut().zip(value_blocks) {
+        let products = value.map(|limb| limb.carrying_mul(digit, 0));
+        let (mut low_carry, mut high_carry) = (false, false);
+        for (sum, (low, _)) in sum.iter_mut().zip(products) {
+            (*sum, low_carry) = sum.carrying_add(low, low_carry);
+        }
+        for (sum, (_, high)) in sum.iter_mut().zip(products) {
+            (*sum, high_carry) = sum.carrying_add(carry, high_carry);
+            carry = high;
+        }
+        carry += u64::from(low_carry) + u64::from(high_carry);
+    }
+    for (sum, &limb) in sum_rest.iter_mut().zip(value_rest) {
         (*sum, carry) = limb.carrying_mul_add(digit, *sum, carry);
     }
     carry
