@@ -1,6 +1,7 @@
 //! Races `cryptosim run` against each twin under Verilator, and `fast` against num-bigint.
 //!
-//! `cargo bench --bench race [FILTER]` needs Verilator, g++ and GNU time. Each side is one thread.
+//! `cargo bench --bench race [FILTER]` needs Verilator, g++ and GNU time. A single job runs on one
+//! thread on each side.
 //! The sides take turns and each keeps its best time, so a noisy machine treats them alike.
 #![allow(clippy::print_stdout)]
 
@@ -11,8 +12,9 @@ use std::hint::black_box;
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use cryptosim::{Design, Variant};
+use cryptosim::{BigUint, Design, Variant};
 use cryptosim_catalog::host;
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 use crate::twin::{Twin, run, seeded_job};
@@ -73,6 +75,41 @@ fn fast_against_modpow(design: Design, target: f64) -> (String, bool) {
     )
 }
 
+/// Whole processes on all cores against bare `modpow`s on all cores. With a design, the check
+/// against num-bigint is those same `modpow`s, so their time is taken off.
+fn vectors_against_modpow(design: &str) -> (String, bool) {
+    let folder = TempDir::new().unwrap();
+    let line = format!("vectors --op modexp --bits 1024 --count 10000 --out . --force {design}");
+    let generate = || {
+        drop(run(Command::new(CRYPTOSIM).args(line.split_whitespace()).current_dir(folder.path())))
+    };
+    generate();
+    let operands = |line: &str| {
+        let vector: serde_json::Value = serde_json::from_str(line).unwrap();
+        ["base", "exponent", "modulus"].map(|field| {
+            BigUint::parse_bytes(vector[field].as_str().unwrap().as_bytes(), 16).unwrap()
+        })
+    };
+    let jobs: Vec<_> = std::fs::read_to_string(folder.path().join("vectors.jsonl"))
+        .unwrap()
+        .lines()
+        .map(operands)
+        .collect();
+    let modpow = || {
+        jobs.par_iter()
+            .for_each(|[base, exponent, modulus]| drop(black_box(base.modpow(exponent, modulus))))
+    };
+    let [whole, theirs] = best_of(3, [&generate, &modpow]);
+    let ours = if design.is_empty() { whole } else { whole - theirs };
+    let ratio = ours / theirs;
+    (
+        format!(
+            "{ours:.2} s ({whole:.2} s in all), modpow {theirs:.2} s: {ratio:.2}x the time, target at most 2x"
+        ),
+        ratio <= 2.0,
+    )
+}
+
 fn peak_memory(line: &str, limit_mb: f64) -> (String, bool) {
     let folder = TempDir::new().unwrap();
     let mut command = Command::new("time");
@@ -100,6 +137,15 @@ fn main() -> ExitCode {
         heat(&format!("step serial S={s}"), &|| step_against_verilator(&flags, serial(s), target));
     }
     heat("fast serial", &|| fast_against_modpow(serial(64), 1.5));
+    heat("vectors for any core", &|| vectors_against_modpow(""));
+    heat("vectors for serial", &|| vectors_against_modpow("--arch serial"));
+    for count in [1_000, 100_000] {
+        let line = format!(
+            "vectors --op montmul --bits 1024 --modulus 0x{} --format readmemh --count {count} --out out",
+            "f".repeat(256)
+        );
+        heat(&format!("memory, {count} vectors"), &|| peak_memory(&line, 20.0));
+    }
     heat("memory, 10^9 cycles", &|| peak_memory("run --arch serial --bits 4096", 20.0));
     for format in ["vcd", "fst"] {
         let line = format!("run --arch serial --op decrypt --cycles ..2000000 --wave out.{format}");

@@ -62,10 +62,7 @@ impl Design {
 
     /// Runs `job` to its end and checks the result against num-bigint.
     pub fn run(&self, job: &Job, mode: Mode) -> Result<Outcome, Error> {
-        match mode {
-            Mode::Step => self.load(job)?.finish(),
-            Mode::Fast => host::finish_jumping(self, job, host::jumper(self, job)?),
-        }
+        host::run_unreduced(self, job, job.base(), mode)
     }
 
     /// Clock period and area from the design's paper.
@@ -97,7 +94,7 @@ impl Design {
         }
     }
 
-    fn start(&self, operands: &Operands) -> Box<dyn Model> {
+    pub(crate) fn start(&self, operands: &Operands) -> Box<dyn Model> {
         match self.0 {
             Architecture::Serial(config) => config.start(operands),
         }

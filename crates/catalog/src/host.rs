@@ -1,7 +1,8 @@
 //! The host's side of a run, for callers that watch or batch runs.
 
-use cryptosim_kernel::{Bits, Jumper, Model, Operands, PhaseCycles};
-use cryptosim_reference::montgomery::r_squared;
+use cryptosim_kernel::{Bits, Jumper, Model, Operands, PhaseCycles, Product};
+use cryptosim_reference::montgomery::{Constants, r_squared};
+use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
 pub use crate::job::{check_modulus, length};
@@ -30,6 +31,15 @@ pub fn private_exponent_bits(design: &Design, exponent: &BigUint) -> usize {
     design.bits().max(length(exponent))
 }
 
+/// The two jobs of a CRT decryption of `base`, on a `design` that holds either prime.
+pub fn halves(design: &Design, key: &Private, base: &BigUint) -> Result<[Job; 2], Error> {
+    let half = |prime: &BigUint, exponent: &BigUint| {
+        let job = Job::new(prime.clone(), exponent.clone(), base.clone())?;
+        job.with_exponent_bits(private_exponent_bits(design, exponent))
+    };
+    Ok([half(&key.p, &key.dp)?, half(&key.q, &key.dq)?])
+}
+
 /// The cycle on which `job` is due to finish, for progress bars and cycle windows.
 pub fn last_cycle(design: &Design, job: &Job) -> u64 {
     design.timetable().last_cycle(design.exponent_bits(job))
@@ -43,6 +53,65 @@ pub fn jumper(design: &Design, job: &Job) -> Result<Jumper, Error> {
 /// Runs a [`jumper`] to its end and checks the result.
 pub fn finish_jumping(design: &Design, job: &Job, jumper: Jumper) -> Result<Outcome, Error> {
     check(job, design.exponent_bits(job), Mode::Fast, jumper.finish())
+}
+
+/// [`Design::run`] with `base`, which is below 2N and congruent to the job's, loaded as it is.
+pub fn run_unreduced(
+    design: &Design,
+    job: &Job,
+    base: &BigUint,
+    mode: Mode,
+) -> Result<Outcome, Error> {
+    let operands = Operands { base: to_bits(base), ..operands(design, job)? };
+    match mode {
+        Mode::Step => {
+            Simulation::new(design.start(&operands), job.clone(), operands.exponent_bits).finish()
+        }
+        Mode::Fast => finish_jumping(design, job, Jumper::new(design.timetable(), operands)),
+    }
+}
+
+/// One unreduced product of operands below 2N, and the cycles from one product to the next.
+///
+/// A design's first product multiplies the base by R² mod N, so `b` is loaded in that place.
+pub fn multiply(
+    design: &Design,
+    constants: &Constants,
+    [a, b]: [&BigUint; 2],
+    mode: Mode,
+) -> Result<(BigUint, u64), Error> {
+    check_capacity(design, &constants.modulus)?;
+    let operands = Operands {
+        modulus: to_bits(&constants.modulus),
+        base: to_bits(a),
+        exponent: Bits::default(),
+        exponent_bits: 0,
+        r_squared: to_bits(b),
+    };
+    let products: Vec<Product> = match mode {
+        Mode::Step => products(design.start(&operands).as_mut()).collect(),
+        Mode::Fast => {
+            let mut jumper = Jumper::new(design.timetable(), operands);
+            std::iter::from_fn(|| jumper.next_product()).collect()
+        }
+    };
+    match &products[..] {
+        [first, second] if to_integer(&first.z) == constants.product(a, b).raw => {
+            Ok((to_integer(&first.z), second.cycle - first.cycle))
+        }
+        _ => Err(Error::WrongResult),
+    }
+}
+
+/// Runs `model` to its end, a product at a time.
+pub fn products(model: &mut dyn Model) -> impl Iterator<Item = Product> {
+    std::iter::from_fn(move || {
+        (!model.is_done()).then(|| {
+            model.advance(u64::MAX);
+            model.product().cloned()
+        })
+    })
+    .flatten()
 }
 
 /// The model inside a simulation.

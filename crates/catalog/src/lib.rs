@@ -2,7 +2,7 @@
 //!
 //! The host validates a job, computes its constants, starts a model and checks the result against
 //! num-bigint. The items at this level are the public library, which the `cryptosim` crate
-//! re-exports; [`host`] and [`papers`] serve the other crates of the workspace.
+//! re-exports; the public modules serve the other crates of the workspace.
 
 mod design;
 mod error;
@@ -11,6 +11,7 @@ mod job;
 mod outcome;
 pub mod papers;
 mod simulation;
+pub mod spec;
 
 pub use cryptosim_serial::Variant;
 pub use design::Design;

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::design::Architecture;
+use crate::spec::Spec;
 use crate::{Design, Variant};
 
 /// A design in words.
@@ -14,10 +15,6 @@ pub struct Description {
     pub title: &'static str,
     /// Its sizes in the paper's symbols.
     pub sizes: String,
-    /// Its `--variant`, where it has one.
-    pub variant: Option<&'static str>,
-    /// Its `--s`, where it has one.
-    pub s: Option<usize>,
     /// The signals that show best what it does in a cycle.
     pub trace_signals: &'static [&'static str],
 }
@@ -26,9 +23,9 @@ pub struct Description {
 pub fn describe(design: &Design) -> Description {
     match design.0 {
         Architecture::Serial(config) => {
-            let (title, variant) = match config.variant {
-                Variant::Cilardo => ("Word-serial RSA processor (Cilardo et al.)", "cilardo"),
-                _ => ("Word-serial RSA processor (Saggese et al.)", "saggese"),
+            let title = match config.variant {
+                Variant::Cilardo => "Word-serial RSA processor (Cilardo et al.)",
+                _ => "Word-serial RSA processor (Saggese et al.)",
             };
             Description {
                 title,
@@ -38,8 +35,6 @@ pub fn describe(design: &Design) -> Description {
                     config.word_bits,
                     config.words()
                 ),
-                variant: Some(variant),
-                s: Some(config.word_bits),
                 trace_signals: &[
                     "z.left", "z.right", "z.sum", "z.carry", "p.left", "p.right", "p.sum",
                     "p.carry",
@@ -73,11 +68,9 @@ pub fn formula(design: &Design, exponent_bits: usize) -> Formula {
 
 /// A cycle count that a paper prints.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Count {
-    arch: String,
-    variant: Option<String>,
-    s: Option<usize>,
+    #[serde(flatten)]
+    design: Spec,
     bits: usize,
     exponent_bits: usize,
     /// The count.
@@ -95,9 +88,6 @@ pub fn published(design: &Design, exponent_bits: usize) -> Option<&'static Count
     static FILE: LazyLock<File> = LazyLock::new(|| {
         toml::from_str(cryptosim_data::PUBLISHED_CYCLES).expect("tests read the shipped counts")
     });
-    let Description { variant, s, .. } = describe(design);
-    FILE.count.iter().find(|count| {
-        (count.arch.as_str(), count.variant.as_deref(), count.s) == (design.name(), variant, s)
-            && (count.bits, count.exponent_bits) == (design.bits(), exponent_bits)
-    })
+    let wanted = (Spec::of(design), design.bits(), exponent_bits);
+    FILE.count.iter().find(|count| (count.design, count.bits, count.exponent_bits) == wanted)
 }

@@ -13,6 +13,12 @@ pub enum NumberError {
     Empty,
     #[error("the digits include a to f; put 0x in front of a hexadecimal number")]
     BareHex,
+    #[error("0b is ambiguous; write 'b101 for binary, or put 0x in front of a hexadecimal number")]
+    ZeroB,
+    #[error(
+        "it is binary data, not digits; convert it with `(echo 0x; od -An -v -tx1 FILE) > HEX`"
+    )]
+    NotText,
     #[error("the number is negative; give a value of zero or more")]
     Negative,
     #[error("{0:?} is not a base-{1} digit; write a number such as 65537, 0x10001 or 17'h10001")]
@@ -27,16 +33,18 @@ pub enum NumberError {
     TooLong,
 }
 
-/// Reads decimal, `0x` hex, Verilog `256'h…` or colon-separated bytes.
+/// Reads decimal, `0x` hex, Verilog `256'h…`, colon-separated bytes or OpenSSL's `Modulus=…`.
 ///
 /// Underscores, white space and letter case do not matter.
 pub fn parse(text: &str) -> Result<BigUint, NumberError> {
     let ignored = |c: char| c.is_whitespace() || c == '_' || c == '\u{feff}';
     let text: String = text.chars().filter(|&c| !ignored(c)).collect();
     let text = text.to_ascii_lowercase();
-    if text.starts_with('-') {
+    if text.contains(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER) {
+        Err(NumberError::NotText)
+    } else if text.starts_with('-') {
         Err(NumberError::Negative)
-    } else if let Some(hex) = text.strip_prefix("0x") {
+    } else if let Some(hex) = text.strip_prefix("0x").or(text.strip_prefix("modulus=")) {
         digits(hex, 16)
     } else if let Some((width, literal)) = text.split_once('\'') {
         verilog(width, literal)
@@ -48,6 +56,11 @@ pub fn parse(text: &str) -> Result<BigUint, NumberError> {
         digits(&bytes.replace(':', ""), 16)
     } else {
         digits(&text, 10).map_err(|error| match error {
+            NumberError::Digit(..)
+                if text.strip_prefix("0b").is_some_and(|bits| digits(bits, 2).is_ok()) =>
+            {
+                NumberError::ZeroB
+            }
             NumberError::Digit(..) if text.chars().all(|c| c.is_ascii_hexdigit()) => {
                 NumberError::BareHex
             }
@@ -101,6 +114,7 @@ mod tests {
             "16'b1010_1011_1100_1101",
             "00:ab:\n    cd",
             "AB:CD:",
+            "Modulus=ABCD\n",
         ] {
             assert_eq!(parse(text), Ok(BigUint::from(0xabcd_u32)), "{text:?}");
         }
@@ -112,6 +126,8 @@ mod tests {
             ("", NumberError::Empty),
             ("0x", NumberError::Empty),
             ("abcd", NumberError::BareHex),
+            ("0b101", NumberError::ZeroB),
+            ("\u{1}:\u{fffd}", NumberError::NotText),
             ("-5", NumberError::Negative),
             ("+5", NumberError::Digit('+', 10)),
             ("1.5", NumberError::Digit('.', 10)),

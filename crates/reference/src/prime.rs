@@ -27,6 +27,12 @@ pub fn is_prime(candidate: &BigUint) -> bool {
     SMALL_PRIMES[..rounds].iter().all(|&base| is_strong_probable_prime(candidate, base))
 }
 
+/// The primes below 256 that divide `number`.
+pub fn small_factors(number: &BigUint) -> impl Iterator<Item = u32> {
+    let primes = SMALL_PRIMES.iter().copied().take_while(|&prime| prime < 256);
+    primes.filter(move |&prime| (number % prime).is_zero())
+}
+
 fn is_strong_probable_prime(candidate: &BigUint, base: u32) -> bool {
     let minus_one = candidate - 1u32;
     let twos = minus_one.trailing_zeros().unwrap_or(0);

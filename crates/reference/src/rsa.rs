@@ -40,6 +40,15 @@ pub struct Private {
     pub other_primes: Vec<BigUint>,
 }
 
+impl Private {
+    /// Garner's recombination of the results modulo p and q: its factor h, and mq + h·q.
+    pub fn recombine(&self, mp: &BigUint, mq: &BigUint) -> (BigUint, BigUint) {
+        let h = (mp + &self.p - mq % &self.p) * &self.qinv % &self.p;
+        let result = mq + &h * &self.q;
+        (h, result)
+    }
+}
+
 impl RsaKey {
     /// A key of exactly `bits` bits, at least [`SHORTEST_KEY`], with the papers' E = 7.
     pub fn generate(bits: usize, random: &mut Random) -> Self {
@@ -60,14 +69,18 @@ impl RsaKey {
 
     /// The key of two odd primes; `None` if they are equal or `e` has no inverse.
     pub fn from_primes(p: BigUint, q: BigUint, e: BigUint) -> Option<Self> {
-        let (p_less_one, q_less_one) = (&p - 1u32, &q - 1u32);
-        let d = e.modinv(&p_less_one.lcm(&q_less_one))?;
+        let d = e.modinv(&(&p - 1u32).lcm(&(&q - 1u32)))?;
+        Self::from_parts(p, q, e, d)
+    }
+
+    /// The key of two numbers above 1 and both exponents; `None` if the two share a factor.
+    pub fn from_parts(p: BigUint, q: BigUint, e: BigUint, d: BigUint) -> Option<Self> {
         Some(Self {
             modulus: &p * &q,
             public_exponent: e,
             private: Some(Private {
-                dp: &d % p_less_one,
-                dq: &d % q_less_one,
+                dp: &d % (&p - 1u32),
+                dq: &d % (&q - 1u32),
                 qinv: q.modinv(&p)?,
                 d,
                 p,
@@ -78,7 +91,7 @@ impl RsaKey {
     }
 
     /// The first relation of PKCS #1 that the key breaks.
-    pub(crate) fn inconsistency(&self) -> Option<&'static str> {
+    pub fn inconsistency(&self) -> Option<&'static str> {
         let Private { d, p, q, dp, dq, qinv, other_primes } = self.private.as_ref()?;
         let primes = || [p, q].into_iter().chain(other_primes);
         let inverts = |prime: &BigUint| ((&self.public_exponent * d) % (prime - 1u32)).is_one();

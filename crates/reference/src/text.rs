@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-/// Decodes UTF-8, or UTF-16 with a byte-order mark, and drops the mark.
+/// Decodes UTF-8 or UTF-16, and drops a byte-order mark.
 ///
 /// Bytes of other encodings become U+FFFD: harmless in a comment, and an error anywhere else.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -13,6 +13,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match bytes {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..0x80, 0, 1..0x80, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..0x80, 0, 1..0x80, ..] => utf16(bytes, u16::from_be_bytes),
         [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
     }
 }
@@ -23,7 +25,14 @@ mod tests {
 
     #[test]
     fn every_byte_order_mark_gives_the_same_text() {
-        for bytes in [&b"0x"[..], b"\xef\xbb\xbf0x", b"\xff\xfe0\0x\0", b"\xfe\xff\x000\0x"] {
+        for bytes in [
+            &b"0x"[..],
+            b"\xef\xbb\xbf0x",
+            b"\xff\xfe0\0x\0",
+            b"0\0x\0",
+            b"\x000\0x",
+            b"\xfe\xff\x000\0x",
+        ] {
             assert_eq!(decode(bytes), "0x");
         }
     }

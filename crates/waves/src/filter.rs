@@ -23,15 +23,23 @@ impl std::error::Error for NoMatch {}
 /// The indices of the signals that the patterns select, in the patterns' order.
 ///
 /// A pattern is a whole path (`z.sum`), a scope (`z`) or a name in any scope (`sum`). `*` stands
-/// for any characters, and letter case does not matter.
-pub fn select(signals: &[Signal], patterns: &[impl AsRef<str>]) -> Result<Vec<usize>, NoMatch> {
+/// for any characters, and letter case does not matter. Names copied from a waveform work too: the
+/// `top` scope is passed over, a memory's word selects the memory, and `clk` is always there.
+pub fn select(
+    top: &str,
+    signals: &[Signal],
+    patterns: &[impl AsRef<str>],
+) -> Result<Vec<usize>, NoMatch> {
     let mut selected = Vec::new();
     for pattern in patterns {
         let glob = pattern.as_ref().trim().to_ascii_lowercase();
-        let globs = [format!("{glob}.*"), format!("*.{glob}"), glob];
+        let glob = glob.strip_prefix(&format!("{top}.")).unwrap_or(&glob);
+        let is_word = |(_, number): &(&str, &str)| number.parse::<usize>().is_ok();
+        let glob = glob.rsplit_once(".w").filter(is_word).map_or(glob, |(memory, _)| memory);
+        let globs = [format!("{glob}.*"), format!("*.{glob}"), glob.to_owned()];
         let matches = |&index: &usize| globs.iter().any(|glob| matches(glob, &signals[index].path));
         let found: Vec<usize> = (0..signals.len()).filter(matches).collect();
-        if found.is_empty() {
+        if found.is_empty() && glob != "clk" {
             let known = signals.iter().map(|signal| signal.path.clone()).collect();
             return Err(NoMatch { pattern: pattern.as_ref().to_owned(), known });
         }

@@ -18,9 +18,10 @@ pub(crate) struct Fst<W: Write + Seek> {
 }
 
 impl<W: Write + Seek> Fst<W> {
-    pub(crate) fn new(out: W, declarations: &[Declaration], start: u64) -> io::Result<Self> {
+    pub(crate) fn new(out: W, declarations: &[Declaration]) -> io::Result<Self> {
         let info = FstInfo {
-            start_time: start,
+            // Viewers add this to every time, and ours are already absolute.
+            start_time: 0,
             timescale_exponent: -12,
             version: WRITER.to_owned(),
             date: String::new(),

@@ -56,16 +56,14 @@ impl<'a> Recorder<'a> {
         (out, format): (impl Write + Seek + 'a, Format),
         (top, model): (&str, &dyn Model),
         selected: &[usize],
-        (period_ns, first_cycle): (f64, u64),
+        period_ns: f64,
     ) -> io::Result<Self> {
         let (declarations, tracks) = declare(top, model.signals(), selected);
         let period_ps = ((period_ns * 1000.0).round() as u64).max(2);
         let out = BufWriter::with_capacity(1 << 16, out);
         let sink: Box<dyn Sink> = match format {
             Format::Vcd => Box::new(Vcd::new(out, &declarations)?),
-            Format::Fst => {
-                Box::new(Fst::new(out, &declarations, first_cycle.saturating_mul(period_ps))?)
-            }
+            Format::Fst => Box::new(Fst::new(out, &declarations)?),
         };
         Ok(Self { sink, tracks, period_ps, value: Bits::default(), digits: Vec::new() })
     }

@@ -2,16 +2,12 @@
 
 use cryptosim_catalog::{Design, Job, Mode, Outcome, Simulation, host};
 use cryptosim_kernel::Product;
+use cryptosim_reference::montgomery::Constants;
 use num_bigint::BigUint;
 
 pub(crate) fn stepped_products(design: &Design, job: &Job) -> (Vec<Product>, Outcome) {
     let mut simulation = design.load(job).unwrap();
-    let model = host::model(&mut simulation);
-    let mut products = Vec::new();
-    while !model.is_done() {
-        model.advance(u64::MAX);
-        products.extend(model.product().cloned());
-    }
+    let products = host::products(host::model(&mut simulation)).collect();
     (products, simulation.finish().unwrap())
 }
 
@@ -27,6 +23,19 @@ pub(crate) fn modes_agree(design: &Design, job: &Job) -> Outcome {
     let fast = design.run(job, Mode::Fast).unwrap();
     assert_eq!((&fast.raw, &fast.phases), (&stepped.raw, &stepped.phases));
     stepped
+}
+
+/// Operands just below 2N fill the loop's widest sum, which an exponentiation almost never does.
+pub(crate) fn widest_products_are_right(design: &Design) {
+    let top = BigUint::from(1u32) << design.bits();
+    for less in [1u32, 3, 5] {
+        let constants = Constants::new(&top - less, design.r_bits());
+        let operands = [1u32, 2, 7].map(|less| &constants.modulus * 2u32 - less);
+        for (a, b) in operands.iter().flat_map(|a| operands.iter().map(move |b| (a, b))) {
+            let stepped = host::multiply(design, &constants, [a, b], Mode::Step).unwrap();
+            assert_eq!(host::multiply(design, &constants, [a, b], Mode::Fast), Ok(stepped));
+        }
+    }
 }
 
 /// The tight loops leave every register as single steps do, wherever they are stopped.

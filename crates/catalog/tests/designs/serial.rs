@@ -2,7 +2,7 @@ use cryptosim_catalog::{Design, Error, Job, Mode, Variant, papers};
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use crate::checks::{modes_agree, strides_match_single_steps};
+use crate::checks::{modes_agree, strides_match_single_steps, widest_products_are_right};
 use crate::strategies::{full_job, job, seeded, small_job};
 
 /// K and S, with M = 1, M = 2 and S dividing K + 3 each made likely.
@@ -80,6 +80,13 @@ fn every_job_of_up_to_five_bits_is_right_with_one_word_and_with_two() {
                 }
             }
         }
+    }
+}
+
+#[test]
+fn the_carry_above_the_last_word_is_kept_when_s_divides_k_plus_3() {
+    for (k, s) in [(13, 16), (13, 8), (29, 8), (61, 64), (253, 64), (253, 128)] {
+        widest_products_are_right(&Design::serial(k, s, Variant::Saggese).unwrap());
     }
 }
 

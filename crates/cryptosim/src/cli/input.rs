@@ -2,27 +2,32 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cryptosim::BigUint;
 use cryptosim::timing::Table;
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_reference::{key, number, text};
+use cryptosim_vectors::manifest::{self, Manifest};
 
-const LARGEST_FILE: u64 = 16 << 20;
+pub(crate) const LARGEST_FILE: u64 = 16 << 20;
 
-/// Reads at most the limit, so that an endless file is refused at once.
 pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
+    bytes_up_to(path, LARGEST_FILE)
+}
+
+/// Reads at most `limit` bytes, so that an endless file is refused at once.
+pub(crate) fn bytes_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))
         .map_err(|cause| anyhow!("cannot read {}: {cause}; check the path", path.display()))?;
-    let fits = bytes.len() as u64 <= LARGEST_FILE;
     ensure!(
-        fits,
-        "{} is longer than the limit of 16 MiB; check that it is the right file",
-        path.display()
+        bytes.len() as u64 <= limit,
+        "{} is longer than the limit of {} MiB; check that it is the right file",
+        path.display(),
+        limit >> 20
     );
     Ok(bytes)
 }
@@ -52,4 +57,12 @@ pub(crate) fn timing_table(path: &Path) -> Result<Table> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     Table::parse(&text::decode(&bytes(path)?), &name)
         .with_context(|| format!("cannot use {} as a timing table", path.display()))
+}
+
+/// The manifest at `path`, or in the folder at `path`; and the folder that holds it.
+pub(crate) fn manifest(path: &Path) -> Result<(Manifest, PathBuf)> {
+    let file = if path.is_dir() { path.join(manifest::NAME) } else { path.to_owned() };
+    let manifest = Manifest::parse(&text::decode(&bytes(&file)?));
+    let manifest = manifest.with_context(|| format!("cannot use {}", file.display()))?;
+    Ok((manifest, file.parent().unwrap_or(path).to_owned()))
 }

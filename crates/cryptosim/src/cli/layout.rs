@@ -34,13 +34,34 @@ pub(crate) fn duration(nanoseconds: f64) -> String {
     scaled(nanoseconds, &["ns", "µs", "ms", "s"])
 }
 
-/// Hexadecimal with its middle left out if it is long.
+/// Hexadecimal, and decimal too where a person could check that by hand.
+pub(crate) fn full(value: &BigUint) -> String {
+    if (4..=32).contains(&value.bits()) {
+        format!("{value:#x} ({value})")
+    } else {
+        format!("{value:#x}")
+    }
+}
+
+/// [`full`] with its middle left out if it is long.
 pub(crate) fn abridged(value: &BigUint) -> String {
     let hex = format!("{value:x}");
     match hex.len() {
-        ..=32 => format!("0x{hex}"),
+        ..=32 => full(value),
         length => format!("0x{}...{}", &hex[..12], &hex[length - 12..]),
     }
+}
+
+/// Items with commas between them, in indented lines that fit a terminal.
+pub(crate) fn wrapped(items: &[String]) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for item in items {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.len() < 96 => *line += &format!(", {item}"),
+            _ => lines.push(format!("  {item}")),
+        }
+    }
+    lines.join(",\n")
 }
 
 /// Lines whose cells line up. `alignments` has `<` or `>` for each column.

@@ -1,11 +1,14 @@
 //! The `cryptosim` command.
 
+mod check;
 mod console;
+mod constants;
 mod input;
 mod layout;
 mod options;
 mod run;
 mod staging;
+mod vectors;
 
 use std::process::ExitCode;
 
@@ -16,6 +19,11 @@ use crate::console::Console;
 
 const COMPARISON_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
+
+/// A comparison that failed, as opposed to input that could not be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Mismatch(String);
 
 /// A cycle-accurate simulator and reference model of public-key hardware.
 #[derive(Parser)]
@@ -29,14 +37,19 @@ struct Cli {
 }
 
 const AFTER_HELP: &str = "\
-Example:
+Examples:
   cryptosim run --arch serial --s 64
+  cryptosim vectors --op montmul --bits 256 --format readmemh --out vectors
+  cryptosim check vectors results.txt
 
 Exit status: 0 done and right, 1 a comparison failed, 2 bad input or I/O.";
 
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Vectors(vectors::Args),
+    Check(check::Args),
+    Constants(constants::Args),
 }
 
 fn main() -> ExitCode {
@@ -44,16 +57,19 @@ fn main() -> ExitCode {
     let mut console = Console::new(cli.json);
     let outcome = match &cli.command {
         Command::Run(args) => run::execute(args, &mut console),
+        Command::Vectors(args) => vectors::execute(args, &mut console),
+        Command::Check(args) => check::execute(args, &mut console),
+        Command::Constants(args) => constants::execute(args, &mut console),
     };
-    match outcome.and(console.flush()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            let cause = error.downcast_ref::<Error>();
-            console::say("error", format_args!("{error:#}{}", cause.map_or(String::new(), cure)));
-            let failed = cause == Some(&Error::WrongResult);
-            ExitCode::from(if failed { COMPARISON_FAILED } else { BAD_INPUT })
-        }
-    }
+    let flushed = console.flush();
+    let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };
+    let cause = match error.downcast_ref() {
+        Some(cryptosim_vectors::Error::Design(cause)) => Some(cause),
+        _ => error.downcast_ref(),
+    };
+    console::say("error", format_args!("{error:#}{}", cause.map_or(String::new(), cure)));
+    let failed = error.is::<Mismatch>() || cause == Some(&Error::WrongResult);
+    ExitCode::from(if failed { COMPARISON_FAILED } else { BAD_INPUT })
 }
 
 /// The library names sizes; the command line adds the flag that changes them.

@@ -1,7 +1,12 @@
 //! The command line, as a user or a script meets it.
 
 mod bad_input;
+mod check;
 mod keys;
+mod layouts;
+mod output;
 mod run;
+#[path = "../shell.rs"]
 mod shell;
+mod vectors;
 mod watching;

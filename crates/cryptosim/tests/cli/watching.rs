@@ -2,7 +2,7 @@ use cryptosim::{BigUint, Design, Job, Variant};
 use serde_json::json;
 use wellen::simple::Waveform;
 
-use crate::shell::{Shell, TOY, assert_contains};
+use crate::shell::{Shell, TOY, assert_contains, number};
 
 fn open(shell: &Shell, name: &str) -> Waveform {
     let mut wave = wellen::simple::read(shell.path(name)).unwrap();
@@ -70,9 +70,6 @@ fn both_formats_hold_every_register_on_every_cycle_at_the_real_period() {
 fn a_long_fst_is_right_across_its_flushes() {
     let shell = Shell::new();
     let report = shell.json("run --arch serial --op encrypt --exponent-bits 12 --wave out.fst");
-    let number = |hex: &serde_json::Value| {
-        BigUint::parse_bytes(hex.as_str().unwrap().as_bytes(), 16).unwrap()
-    };
     let job = Job::new(number(&report["modulus"]), 7u32.into(), number(&report["runs"][0]["base"]));
     let job = job.unwrap().with_exponent_bits(12).unwrap();
     let design = Design::serial(1024, 64, Variant::Saggese).unwrap();
@@ -82,7 +79,7 @@ fn a_long_fst_is_right_across_its_flushes() {
 #[test]
 fn a_filter_takes_paths_scopes_names_and_patterns() {
     let shell = Shell::new();
-    shell.text(&format!("{TOY} --wave out.vcd --signals CARRY,z.u,result_*"));
+    shell.text(&format!("{TOY} --wave out.vcd --signals clk,CARRY,serial.z.u.w1,result_*"));
     let expected = ["clk", "result_valid", "result_word", "p.carry", "z.carry", "z.u.w0", "z.u.w1"];
     let (mut found, mut expected) =
         (names(&open(&shell, "out.vcd")), expected.map(|name| format!("serial.{name}")));
@@ -115,14 +112,7 @@ fn a_trace_per_cycle_shows_the_window_and_the_signals_asked_for() {
 fn an_interrupt_leaves_the_old_file_and_nothing_else() {
     let shell = Shell::new();
     shell.write("out.fst", "old");
-    let mut command = shell.command("run --arch serial --op decrypt --wave out.fst");
-    let mut child = command.stderr(std::process::Stdio::null()).spawn().unwrap();
-    while shell.list(".").len() == 1 {
-        assert!(child.try_wait().unwrap().is_none());
-        std::thread::yield_now();
-    }
-    crate::shell::interrupt(&child);
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+    shell.interrupt("run --arch serial --op decrypt --wave out.fst");
     assert_eq!(shell.list("."), ["out.fst"]);
     assert_eq!(std::fs::read(shell.path("out.fst")).unwrap(), b"old");
 }

@@ -47,6 +47,7 @@ pub(super) fn decode(bytes: &[u8]) -> Item {
         [Integer, Sequence, ..] => private(Err(KeyError::Pkcs12)),
         [Integer, OctetString, ..] => private(Err(KeyError::EllipticCurve)),
         [Sequence, OctetString] => private(Err(KeyError::Encrypted)),
+        [Tag::ObjectIdentifier, _] => public(Err(KeyError::Pkcs7)),
         _ => public(Err(KeyError::NoKey)),
     }
 }

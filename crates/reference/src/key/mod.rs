@@ -31,6 +31,10 @@ pub enum KeyError {
         "it is a PKCS #12 bundle; unpack it with `openssl pkcs12 -in FILE -nodes -out KEY.pem`"
     )]
     Pkcs12,
+    #[error(
+        "it is a PKCS #7 bundle; unpack it with `openssl pkcs7 -print_certs -in FILE -out CERT.pem`"
+    )]
+    Pkcs7,
     #[error("it is damaged ({0}); export the key again")]
     Damaged(String),
     #[error("the key is inconsistent: {0}; export or generate it again")]

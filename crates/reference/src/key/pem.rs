@@ -10,7 +10,8 @@ pub(super) fn key_blocks(text: &str) -> Result<Vec<Vec<u8>>, KeyError> {
     let mut blocks = Vec::new();
     for block in text.split("-----BEGIN ").skip(1) {
         let Some((label, rest)) = block.split_once("-----") else { continue };
-        if label.contains('\n') || !(label.ends_with("KEY") || label.contains("CERTIFICATE")) {
+        let is_wanted = ["KEY", "CERTIFICATE", "PKCS7"].iter().any(|kind| label.contains(kind));
+        if label.contains('\n') || !is_wanted {
             continue;
         }
         let damaged = |what: &str| KeyError::Damaged(format!("its {label} block {what}"));

@@ -1,24 +1,28 @@
 //! Which hardware to build.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
-use cryptosim::{Design, Variant};
+use cryptosim::{BigUint, Design};
+use cryptosim_catalog::host;
+use cryptosim_catalog::spec::{Controller, Spec};
 
 use crate::input::count;
+
+const USUAL_BITS: usize = 1024;
 
 #[derive(Args)]
 #[command(next_help_heading = "Design")]
 pub(crate) struct DesignArgs {
     /// The architecture
     #[arg(long, ignore_case = true)]
-    arch: Arch,
+    arch: Option<Arch>,
     /// Word size S of the word-serial processor, 4 to 1024
-    #[arg(long, value_name = "S", default_value = "64", value_parser = count::<usize>)]
+    #[arg(long, value_name = "S", default_value = "64", requires = "arch", value_parser = count::<usize>)]
     s: usize,
     /// Whose controller and clock table the word-serial processor uses
-    #[arg(long, default_value = "saggese", ignore_case = true)]
+    #[arg(long, default_value = "saggese", requires = "arch", ignore_case = true)]
     variant: VariantArg,
-    /// Modulus capacity K [default: the modulus's length, or 1024 for a seeded key]
+    /// Modulus capacity K [default: the modulus's length, else 1024]
     #[arg(long, value_name = "K", value_parser = count::<usize>)]
     bits: Option<usize>,
 }
@@ -36,15 +40,23 @@ enum VariantArg {
 }
 
 impl DesignArgs {
-    /// The design, with K = `default_bits` unless `--bits` was given.
-    pub(crate) fn build(&self, default_bits: usize) -> Result<Design> {
-        let bits = self.bits.unwrap_or(default_bits);
+    /// K: what was asked for, or else what holds `modulus`.
+    pub(crate) fn bits(&self, modulus: Option<&BigUint>) -> Result<usize> {
+        modulus.map(host::check_modulus).transpose()?;
+        Ok(self.bits.or(modulus.map(host::length)).unwrap_or(USUAL_BITS))
+    }
+
+    pub(crate) fn spec(&self) -> Option<Spec> {
         let variant = match self.variant {
-            VariantArg::Saggese => Variant::Saggese,
-            VariantArg::Cilardo => Variant::Cilardo,
+            VariantArg::Saggese => Controller::Saggese,
+            VariantArg::Cilardo => Controller::Cilardo,
         };
-        Ok(match self.arch {
-            Arch::Serial => Design::serial(bits, self.s, variant)?,
+        Some(match self.arch? {
+            Arch::Serial => Spec::Serial { variant, s: self.s },
         })
+    }
+
+    pub(crate) fn build(&self, modulus: Option<&BigUint>) -> Result<Design> {
+        Ok(self.spec().context("choose a design with --arch")?.build(self.bits(modulus)?)?)
     }
 }

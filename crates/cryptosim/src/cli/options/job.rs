@@ -6,14 +6,13 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use cryptosim::{BigUint, Design, Job};
 use cryptosim_catalog::host;
+use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
 use cryptosim_reference::rsa::{RsaKey, SHORTEST_KEY};
 
 use super::DesignArgs;
 use crate::console::note;
 use crate::input::{self, count};
-
-const SEEDED_KEY_BITS: usize = 1024;
 
 #[derive(Args)]
 #[command(next_help_heading = "Job")]
@@ -77,50 +76,68 @@ pub(crate) struct Plan {
 }
 
 impl JobArgs {
-    pub(crate) fn plan(&self, design: &DesignArgs) -> Result<Plan> {
+    /// `check` is given the first job. It sees a stand-in of the same size before a slow key search.
+    pub(crate) fn plan(
+        &self,
+        design: &DesignArgs,
+        check: impl Fn(&Design, &Job) -> Result<()>,
+    ) -> Result<Plan> {
         let base = self.base.as_deref().map(|base| input::number("--base", base)).transpose()?;
         let is_demonstration = base.is_none() && self.modulus.is_none() && self.key.is_none();
-        if let (Some(modulus), Some(exponent)) = (&self.modulus, &self.exponent) {
+        let plan = if let (Some(modulus), Some(exponent)) = (&self.modulus, &self.exponent) {
             let modulus = input::number("--modulus", modulus)?;
             let exponent = input::number("--exponent", exponent)?;
-            let design = design_for(design, &modulus)?;
+            let design = design.build(Some(&modulus))?;
             let base = self.base_below(base, &modulus);
             let tasks = vec![self.task(&design, Op::Modexp, Job::new(modulus, exponent, base)?)?];
-            return Ok(Plan {
-                design,
-                tasks,
-                key: None,
-                origin: "given operands".into(),
-                is_demonstration,
-            });
-        }
-        let (design, key, origin) = self.design_and_key(design)?;
-        let tasks = self.key_tasks(&design, &key, self.base_below(base, &key.modulus))?;
-        Ok(Plan { design, tasks, key: Some(key), origin, is_demonstration })
+            Plan { design, tasks, key: None, origin: "given operands".into(), is_demonstration }
+        } else {
+            let (design, key, origin) = match &self.key {
+                Some(path) => {
+                    let key = input::rsa_key(path)?;
+                    (design.build(Some(&key.modulus))?, key, format!("key from {}", path.display()))
+                }
+                None => {
+                    let design = design.build(None)?;
+                    (
+                        design,
+                        self.seeded_key(&design, &check)?,
+                        format!("key from seed {}, E = 7", self.seed),
+                    )
+                }
+            };
+            let tasks = self.key_tasks(&design, &key, self.base_below(base, &key.modulus))?;
+            Plan { design, tasks, key: Some(key), origin, is_demonstration }
+        };
+        check(&plan.design, &plan.tasks[0].job)?;
+        Ok(plan)
     }
 
-    fn design_and_key(&self, design: &DesignArgs) -> Result<(Design, RsaKey, String)> {
-        if let Some(path) = &self.key {
-            let key = input::rsa_key(path)?;
-            return Ok((
-                design_for(design, &key.modulus)?,
-                key,
-                format!("key from {}", path.display()),
-            ));
-        }
-        let design = design.build(SEEDED_KEY_BITS)?;
+    fn seeded_key(
+        &self,
+        design: &Design,
+        check: impl Fn(&Design, &Job) -> Result<()>,
+    ) -> Result<RsaKey> {
         let bits = design.bits();
         ensure!(
             bits >= SHORTEST_KEY,
             "a seeded RSA key needs --bits {SHORTEST_KEY} or more; below that, give --modulus and --exponent"
         );
+        ensure!(
+            self.op == Some(Op::Encrypt) || self.exponent_bits.is_none_or(|given| given >= bits),
+            "a seeded private exponent has up to {bits} bits; use --exponent-bits {bits} or more, or --op encrypt"
+        );
+        let stand_in = if self.op == Some(Op::Decrypt) { ones(bits) } else { 7u32.into() };
+        check(
+            design,
+            &self.task(design, Op::Encrypt, Job::new(ones(bits), stand_in, BigUint::ZERO)?)?.job,
+        )?;
         if bits > 4096 {
             note(format_args!(
                 "finding the primes of a {bits}-bit key may take minutes; --key is instant"
             ));
         }
-        let key = RsaKey::generate(bits, &mut Random::new(self.seed, "key", 0));
-        Ok((design, key, format!("key from seed {}, E = 7", self.seed)))
+        Ok(RsaKey::generate(bits, &mut Random::new(self.seed, "key", 0)))
     }
 
     fn key_tasks(&self, design: &Design, key: &RsaKey, mut base: BigUint) -> Result<Vec<Task>> {
@@ -157,9 +174,4 @@ impl JobArgs {
         }
         base % modulus
     }
-}
-
-fn design_for(design: &DesignArgs, modulus: &BigUint) -> Result<Design> {
-    host::check_modulus(modulus)?;
-    design.build(host::length(modulus))
 }

@@ -2,7 +2,7 @@
 
 use cryptosim::BigUint;
 use cryptosim::timing::Figure;
-use cryptosim_catalog::papers;
+use cryptosim_catalog::spec::Spec;
 use serde_json::{Map, Value, json};
 
 use super::{Run, Summary};
@@ -10,12 +10,12 @@ use crate::options::Op;
 
 pub(super) fn render(summary: &Summary<'_>) -> Value {
     let Summary { plan, timing, .. } = summary;
-    let description = papers::describe(&plan.design);
+    let spec = json!(Spec::of(&plan.design));
     let mut object = json!({
         "arch": plan.design.name(),
-        "variant": description.variant,
+        "variant": spec["variant"],
         "bits": plan.design.bits(),
-        "s": description.s,
+        "s": spec["s"],
         "r_bits": plan.design.r_bits(),
         "mode": summary.mode.to_string(),
         "device": timing.device,

@@ -19,7 +19,7 @@ use crate::options::{DesignArgs, JobArgs, ModeArg, Plan, Task};
 
 /// Run a design and report its result, cycles, time and area
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = AFTER_HELP, mut_arg("arch", |arch| arch.required(true)))]
 pub(crate) struct Args {
     /// How to run
     #[arg(long, default_value = "step", ignore_case = true)]
@@ -69,7 +69,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let mode = args.mode.into();
     let table = args.timing.as_deref().map(input::timing_table).transpose()?;
     let wave = args.watch.open_wave(mode)?;
-    let plan = args.job.plan(&args.design)?;
+    let plan = args.job.plan(&args.design, |design, job| args.watch.check(design, job))?;
     let design = &plan.design;
     let timing = table.map_or_else(|| design.timing(), |table| design.timing_from(&table));
     ensure!(

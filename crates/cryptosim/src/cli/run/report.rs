@@ -1,11 +1,10 @@
 //! The report for people.
 
-use cryptosim::BigUint;
 use cryptosim::timing::{Basis, Estimate, Figure};
 use cryptosim_catalog::papers;
 
 use super::{Run, Summary};
-use crate::layout::{abridged, duration, grouped, scaled, significant, table};
+use crate::layout::{abridged, duration, full, grouped, scaled, significant, table};
 
 pub(super) fn render(summary: &Summary<'_>) -> String {
     let description = papers::describe(&summary.plan.design);
@@ -16,7 +15,6 @@ pub(super) fn render(summary: &Summary<'_>) -> String {
 }
 
 fn values(summary: &Summary<'_>) -> String {
-    let full = |value: &BigUint| format!("{value:#x}");
     let shown = if summary.plan.is_demonstration { abridged } else { full };
     let mut rows = vec![vec!["base".to_owned(), shown(summary.plan.tasks[0].job.base())]];
     for Run { task, outcome, .. } in &summary.runs {

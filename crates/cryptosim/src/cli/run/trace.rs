@@ -74,6 +74,10 @@ impl Trace {
         Ok(trace)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.rows == 0
+    }
+
     pub(super) fn product(&mut self, product: &Product, console: &mut Console) -> Result<()> {
         self.row(
             product.cycle,

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
-use cryptosim::{Design, Mode, Outcome};
+use cryptosim::{Design, Job, Mode, Outcome};
 use cryptosim_catalog::{host, papers};
 use cryptosim_kernel::{Model, Product};
 use cryptosim_waves::{Format, Recorder, select};
@@ -25,7 +25,7 @@ pub(super) struct WatchArgs {
     /// Write the clock and every register to a .vcd or .fst file
     #[arg(long, value_name = "FILE", group = "view")]
     wave: Option<PathBuf>,
-    /// Print a table of values for each product or each cycle
+    /// Print a table of hexadecimal values for each product or each cycle
     #[arg(long, value_name = "PER", num_args = 0..=1, default_missing_value = "product", group = "view", ignore_case = true)]
     trace: Option<Per>,
     /// Show only these cycles, both ends included: 100..200, ..200 or 100..
@@ -52,6 +52,10 @@ fn window(text: &str) -> Result<RangeInclusive<u64>> {
     Ok(window)
 }
 
+fn top_scope(design: &Design) -> String {
+    design.name().replace('-', "_")
+}
+
 impl WatchArgs {
     /// Checks the flags and creates the waveform file, before any slow work.
     pub(super) fn open_wave(&self, mode: Mode) -> Result<Option<(StagedFile, Format)>> {
@@ -72,6 +76,20 @@ impl WatchArgs {
             )
         })?;
         Ok(Some((StagedFile::create(path)?, format)))
+    }
+
+    /// Checks the window and the signals against a job's size.
+    pub(super) fn check(&self, design: &Design, job: &Job) -> Result<()> {
+        let last_cycle = host::last_cycle(design, job);
+        ensure!(
+            self.cycles.as_ref().is_none_or(|window| *window.start() <= last_cycle),
+            "the run ends on cycle {last_cycle}, before the window starts; lower --cycles"
+        );
+        if !self.signals.is_empty() {
+            select(&top_scope(design), design.load(job)?.signals(), &self.signals)
+                .context("--signals")?;
+        }
+        Ok(())
     }
 }
 
@@ -132,16 +150,8 @@ impl<'a> Watcher<'a> {
     ) -> Result<Outcome> {
         let last_cycle = host::last_cycle(design, &task.job);
         let window = self.window.clone().unwrap_or(0..=u64::MAX);
-        ensure!(
-            *window.start() <= last_cycle,
-            "the run ends on cycle {last_cycle}, before the window starts; lower --cycles"
-        );
         if self.is_active() && task.op == Op::Decrypt {
             note("a waveform or trace of a decryption reveals the private exponent");
-        }
-        let mut simulation = (mode == Mode::Step).then(|| design.load(&task.job)).transpose()?;
-        if let Some(simulation) = &simulation {
-            select(simulation.signals(), self.signals).context("--signals")?;
         }
 
         let per_product = self.trace == Some(Per::Product);
@@ -153,7 +163,8 @@ impl<'a> Watcher<'a> {
             window,
             progress: (!shares_terminal).then(|| Progress::new(task.op.name(), last_cycle)),
         };
-        let outcome = if let Some(mut simulation) = simulation.take() {
+        let outcome = if mode == Mode::Step {
+            let mut simulation = design.load(&task.job)?;
             self.step(design, (host::model(&mut simulation), last_cycle), &mut views, console)?;
             simulation.finish()?
         } else {
@@ -163,6 +174,9 @@ impl<'a> Watcher<'a> {
             }
             host::finish_jumping(design, &task.job, jumper)?
         };
+        if views.trace.as_ref().is_some_and(Trace::is_empty) {
+            note("no product ends within --cycles; use --trace cycle to see those cycles");
+        }
         if self.trace.is_some() && !console.is_json() {
             console.line("")?;
         }
@@ -177,9 +191,10 @@ impl<'a> Watcher<'a> {
         views: &mut ProductViews,
         console: &mut Console,
     ) -> Result<()> {
+        let top = top_scope(design);
         let chosen = |default: &[&str]| match self.signals {
-            [] => select(model.signals(), default),
-            patterns => select(model.signals(), patterns),
+            [] => select(&top, model.signals(), default),
+            patterns => select(&top, model.signals(), patterns),
         };
         let mut wave = None;
         if let Some((file, format)) = &self.wave {
@@ -189,10 +204,8 @@ impl<'a> Watcher<'a> {
                 ));
                 NOMINAL_PERIOD_NS
             });
-            let top = design.name().replace('-', "_");
-            let timebase = (period_ns, *views.window.start());
             let recorder =
-                Recorder::new((file.file(), *format), (&top, model), &chosen(&["*"])?, timebase);
+                Recorder::new((file.file(), *format), (&top, model), &chosen(&["*"])?, period_ns);
             wave = Some((recorder.map_err(|cause| file.failure(&cause))?, file));
         }
         let mut trace = None;

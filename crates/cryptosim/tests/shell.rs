@@ -1,9 +1,11 @@
 //! Running the program in a folder of its own.
+#![allow(unused, reason = "each test binary uses a part of it")]
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
+use cryptosim::BigUint;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -23,6 +25,29 @@ impl Shell {
 
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
+    }
+
+    /// Writes a set into the folder `vectors`, and gives its JSON lines.
+    #[track_caller]
+    pub(crate) fn vectors(&self, flags: &str) -> Vec<Value> {
+        self.text(&format!("vectors --out vectors --force {flags}"));
+        self.json_lines("vectors/vectors.jsonl")
+    }
+
+    pub(crate) fn json_lines(&self, name: &str) -> Vec<Value> {
+        self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// Another program, to be run in the same folder.
+    pub(crate) fn tool(&self, line: &str) -> Command {
+        let mut words = line.split_whitespace();
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).current_dir(self.0.path());
+        command
     }
 
     /// The names in a folder, hidden ones too, sorted.
@@ -62,6 +87,26 @@ impl Shell {
         object
     }
 
+    /// Sends Ctrl-C to a long command as soon as it has begun to write.
+    #[cfg(unix)]
+    pub(crate) fn interrupt(&self, arguments: &str) {
+        let before = self.list(".");
+        let mut child =
+            self.command(arguments).stderr(std::process::Stdio::null()).spawn().unwrap();
+        while self.list(".") == before {
+            assert!(child.try_wait().unwrap().is_none());
+            std::thread::yield_now();
+        }
+        self.tool("sh -c").arg(format!("kill -INT {}", child.id())).status().unwrap();
+        // A shell's background jobs ignore Ctrl-C; do not leave this one running.
+        let ended = (0..3000).find_map(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            child.try_wait().unwrap()
+        });
+        drop(child.kill());
+        assert_eq!(ended.and_then(|status| status.code()), Some(130));
+    }
+
     /// The command exits 2, says `message`, prints no result and leaves no file.
     #[track_caller]
     pub(crate) fn refuses(&self, arguments: &str, message: &str) {
@@ -83,9 +128,17 @@ pub(crate) fn key_file(name: &str) -> Vec<u8> {
         .unwrap()
 }
 
-/// Sends Ctrl-C.
-#[cfg(unix)]
-pub(crate) fn interrupt(child: &std::process::Child) {
-    let kill = format!("kill -INT {}", child.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+/// A JSON field as a number: a count, or a string of hexadecimal digits.
+#[track_caller]
+pub(crate) fn number(field: &Value) -> BigUint {
+    field.as_u64().map_or_else(|| hex(field.as_str().unwrap()), BigUint::from)
+}
+
+#[track_caller]
+pub(crate) fn hex(digits: &str) -> BigUint {
+    BigUint::parse_bytes(digits.as_bytes(), 16).unwrap_or_else(|| panic!("{digits:?}"))
+}
+
+pub(crate) fn manual(page: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs").join(page)).unwrap()
 }

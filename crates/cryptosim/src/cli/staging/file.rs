@@ -1,0 +1,58 @@
+//! A file that takes its name only when it is complete.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use super::scratch::{Scratch, uninterrupted};
+use super::{cannot_write, parent};
+
+const PARTIAL: &str = "partial";
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+pub(crate) struct StagedFile {
+    file: File,
+    scratch: Scratch,
+    destination: PathBuf,
+}
+
+impl StagedFile {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        // Write through a link, not over it.
+        let follow = |link: &PathBuf| Some(parent(link).join(fs::read_link(link).ok()?));
+        let links = std::iter::successors(Some(path.to_owned()), follow);
+        let destination = links.take(MOST_LINKS).last().unwrap_or_default();
+        let existing = fs::symlink_metadata(&destination).ok();
+        ensure!(
+            existing.as_ref().is_none_or(|old| old.is_file() && !old.permissions().readonly()),
+            "cannot write {}: it is read-only or not a regular file; choose another name",
+            path.display()
+        );
+        let staged = Scratch::inside(parent(&destination)).and_then(|scratch| {
+            let file = File::create(scratch.join(PARTIAL))?;
+            existing.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+            Ok(Self { file, scratch, destination })
+        });
+        staged.map_err(|cause| cannot_write(path, &cause))
+    }
+
+    pub(crate) fn file(&self) -> &File {
+        &self.file
+    }
+
+    pub(crate) fn failure(&self, cause: &io::Error) -> anyhow::Error {
+        cannot_write(&self.destination, cause)
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        let moved = self.file.sync_all().and_then(|()| {
+            let _guard = uninterrupted();
+            fs::rename(self.scratch.join(PARTIAL), &self.destination)
+        });
+        moved.map_err(|cause| self.failure(&cause))
+    }
+}

@@ -1,0 +1,60 @@
+//! Hidden folders that are removed however the program ends.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::{fs, io};
+
+pub(super) const PREFIX: &str = ".cryptosim-";
+
+/// 128 + SIGINT, as shells report it.
+const INTERRUPTED: i32 = 130;
+
+static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Ctrl-C waits while this is held.
+pub(super) fn uninterrupted() -> MutexGuard<'static, Vec<PathBuf>> {
+    IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn install_handlers() {
+    // This declines where a signal is ignored, as under nohup. A kill then leaves the hidden folder.
+    let _ = ctrlc::try_set_handler(|| {
+        let folders = uninterrupted();
+        for folder in folders.iter() {
+            // The main thread may add a file while the folder is being emptied.
+            let _ = (0..100).any(|_| fs::remove_dir_all(folder).is_ok());
+        }
+        std::process::exit(INTERRUPTED);
+    });
+    // With a handler, passing the file size limit is an error from `write` and not sudden death.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+}
+
+/// It lies on the destination's file system, so that a rename can move things out of it.
+pub(super) struct Scratch(PathBuf);
+
+impl Scratch {
+    pub(super) fn inside(folder: &Path) -> io::Result<Self> {
+        static HANDLERS: Once = Once::new();
+        HANDLERS.call_once(install_handlers);
+        let mut folders = uninterrupted();
+        let made = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder);
+        // The kind alone keeps the scratch folder's own name out of the message.
+        let path = made.map_err(|cause| io::Error::from(cause.kind()))?.keep();
+        folders.push(path.clone());
+        Ok(Self(path))
+    }
+
+    pub(super) fn join(&self, name: &str) -> PathBuf {
+        self.0.join(name)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut folders = uninterrupted();
+        let _ = fs::remove_dir_all(&self.0);
+        folders.retain(|folder| *folder != self.0);
+    }
+}

@@ -1,0 +1,89 @@
+//! What a new set holds, for people.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use cryptosim_vectors::layout::Layout;
+use cryptosim_vectors::manifest::{Counts, Coverage, Manifest};
+use cryptosim_vectors::{Parameters, corners};
+
+use crate::layout::{grouped, table, wrapped};
+
+pub(super) fn notes(manifest: &Manifest) -> Vec<String> {
+    let Parameters { start, count, .. } = manifest.parameters;
+    let available = manifest.counts.directed_available;
+    let mut notes = Vec::new();
+    if start + count < available {
+        notes.push(format!(
+            "--count cuts the {available} directed vectors short; use --count {} for the rest",
+            available - start
+        ));
+    }
+    if manifest.parameters.key.is_some() {
+        notes.push("the vectors and the manifest hold your private key".to_owned());
+    }
+    notes
+}
+
+pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
+    let Parameters { op, bits, r_bits, word_bits, seed, count, design, stepped, .. } =
+        manifest.parameters;
+    let Counts { directed, random, .. } = manifest.counts;
+    let mut heading = format!(
+        "{} {op} vectors in {}: {} directed, {} random\nK = {bits}, R = 2^{r_bits}, {word_bits}-bit words, seed {seed}",
+        grouped(count),
+        folder.display(),
+        grouped(directed),
+        grouped(random),
+    );
+    if let Some(design) = design.and_then(|spec| spec.build(bits).ok()) {
+        let mode = if stepped { "step" } else { "fast" };
+        heading +=
+            &format!("; raw results and cycles of the {} design in {mode} mode", design.name());
+    }
+    let files: Vec<_> = manifest
+        .files
+        .iter()
+        .map(|file| vec![file.name.clone(), format!("{} bytes", grouped(file.bytes))])
+        .collect();
+    let layouts: String =
+        manifest.layouts.iter().map(|layout| format!("\n{}", describe(layout))).collect();
+    format!("{heading}\n\n{}\n\n{}{layouts}", coverage(manifest), table("<>", &files))
+}
+
+fn coverage(manifest: &Manifest) -> String {
+    let Coverage { reached, impossible, left_out, not_found } = &manifest.corners;
+    let total = reached.len() + impossible.len() + left_out.len() + not_found.len();
+    let in_table_order = corners::names(manifest.parameters.op).into_iter();
+    let counted = in_table_order.filter_map(|name| Some(format!("{name} {}", reached.get(name)?)));
+    let mut groups = vec![(
+        format!("Corners reached, {} of {total}, with their vectors", reached.len()),
+        counted.collect(),
+    )];
+    let mut by_reason: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for (name, reason) in impossible {
+        by_reason.entry(reason).or_default().push(name.clone());
+    }
+    groups.extend(
+        by_reason.into_iter().map(|(reason, names)| (format!("Impossible, as {reason}"), names)),
+    );
+    groups.push(("Left out by the count, the start or the tags".to_owned(), left_out.clone()));
+    groups.push(("Not found at these sizes".to_owned(), not_found.clone()));
+    let shown = groups.into_iter().filter(|(_, names)| !names.is_empty());
+    shown
+        .map(|(title, names)| format!("{title}:\n{}", wrapped(&names)))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn describe(layout: &Layout) -> String {
+    let sizes = layout.fields.iter().filter(|column| column.bits > 0).map(|column| {
+        format!(
+            "{} {}",
+            column.name,
+            if layout.split_bits.is_some() { column.words } else { column.bits }
+        )
+    });
+    let unit = layout.split_bits.map_or("bits".to_owned(), |bits| format!("{bits}-bit words"));
+    format!("{}, in {unit}: {}", layout.format, sizes.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,225 @@
+//! Reading a core's results, and saying what is wrong with them.
+
+use cryptosim::BigUint;
+use serde_json::{Value, json};
+
+use crate::shell::{Shell, assert_contains, number};
+
+const CHECK: &str = "check vectors results";
+
+fn each(vectors: &[Value], line: impl Fn(&Value) -> String) -> String {
+    vectors.iter().map(line).collect()
+}
+
+fn verdict(shell: &Shell, results: &str) -> Value {
+    shell.write("results", results);
+    serde_json::from_str(&shell.expect(1, &format!("{CHECK} --json")).0).unwrap()
+}
+
+fn words(value: &BigUint) -> Vec<u32> {
+    (value + (BigUint::from(1u32) << 128u32)).to_u32_digits()[..4].to_vec()
+}
+
+#[test]
+fn results_read_the_same_however_they_were_written() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--arch serial --s 32 --op modexp --bits 128 --count 60");
+    let write = |line: &dyn Fn(BigUint, &Value) -> String| {
+        each(&vectors, |vector| line(number(&vector["result"]), &vector["cycles"]))
+    };
+    let plain = write(&|value, cycles| format!("{value:x} {cycles}\n"));
+    let timed = [
+        plain.trim_end().to_owned(),
+        plain.replace('\n', "\r"),
+        format!(
+            "\u{feff}// results\r\n\r\n{}",
+            write(&|value, cycles| format!("  0X{value:040X}\t{cycles} # ok\r\n\r\n"))
+        ),
+        format!(
+            "/* two\nlines */ -- VHDL\n{}",
+            write(&|value, cycles| format!("x\"{value:x}\", {cycles}\n"))
+        ),
+        write(&|value, cycles| format!("128'h{value:x};{cycles}\n")),
+        write(&|value, cycles| format!("{value:0128b} {cycles:>20}\n")),
+        format!(
+            "VCD info: dumpfile opened\n{}",
+            write(&|value, cycles| format!("t=5: Result = {value:x}, cycles={cycles}\n"))
+        ),
+        format!(
+            "My core\n\"Cycles\";Note;RESULT\n;;\n{}",
+            write(&|value, cycles| format!("{cycles};;\"0x{value:x}\"\n"))
+        ),
+        shell.read("vectors/vectors.jsonl"),
+    ];
+    let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for file in timed.map(String::into_bytes).into_iter().chain([utf16]) {
+        shell.write("results", file);
+        assert_contains(
+            &shell.text(CHECK),
+            "PASS: all 60 values equal the field `result`, and 60 cycle counts",
+        );
+    }
+
+    let dump =
+        |word: fn(&u32) -> String| write(&|value, _| words(&value).iter().map(word).collect());
+    for (file, flags) in [
+        (format!("// 0x00000000\n@0\n{}", dump(|word| format!("{word:08x}\n"))), ""),
+        (dump(|word| format!("{word:032b}\n")), ""),
+        (
+            write(&|value, _| {
+                words(&value).iter().rev().map(|word| format!("{word:x}\n")).collect()
+            }),
+            "--word-order msw-first",
+        ),
+        (
+            write(&|value, _| {
+                format!("{:x}\n{:x}\n", &value % (BigUint::from(1u32) << 100u32), &value >> 100u32)
+            }),
+            "--split 100",
+        ),
+        (write(&|value, _| format!("{value}\n")), "--radix dec"),
+    ] {
+        shell.write("results", file);
+        assert_contains(&shell.text(&format!("{CHECK} {flags}")), "PASS: all 60");
+    }
+}
+
+#[test]
+fn a_sets_own_output_files_pass_in_every_data_format() {
+    let shell = Shell::new();
+    let layout = "--format readmemh,readmemb,lines,csv,nist --word-order msw-first --guard-words 1 --files in-out";
+    shell
+        .vectors(&format!("--op modsub --bits 70 --word-bits 17 {layout} --fields a,b,out=result"));
+    for extension in ["memh", "memb", "txt", "csv", "rsp"] {
+        assert_contains(
+            &shell.text(&format!("check vectors vectors/outputs.{extension}")),
+            "PASS: all 256",
+        );
+    }
+}
+
+#[test]
+fn the_usual_causes_are_named() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--op montmul --bits 128 --include random --count 3");
+    let [right, n, r_inv] = ["result", "modulus", "r_inv"].map(|field| number(&vectors[1][field]));
+    let top = BigUint::from(1u32) << 128u32;
+    let rearranged = |change: fn(u32) -> u32, reverse: bool| {
+        let mut words: Vec<u32> = words(&right).into_iter().map(change).collect();
+        words[..if reverse { 4 } else { 0 }].reverse();
+        format!("{:x}", BigUint::new(words))
+    };
+    for (wrong, cause) in [
+        (rearranged(|word| word, true), json!("words-reversed")),
+        (rearranged(u32::swap_bytes, true), json!("bytes-reversed")),
+        (rearranged(u32::swap_bytes, false), json!("bytes-swapped-in-words")),
+        (rearranged(u32::reverse_bits, true), json!("bits-reversed")),
+        (format!("{:x}", &right + &n), json!("plus-n")),
+        (format!("{:x}", (&right + &n) % &top), json!("plus-n")),
+        (format!("{:x}", &right + &top - &n), json!("minus-n")),
+        (format!("{:x}", &right * &top % &n), json!("times-r")),
+        (format!("{:x}", &right * r_inv % &n), json!("over-r")),
+        (format!("{:x}", &right + (1u128 << 64)), json!("carry")),
+        (format!("{:x}XXzz", &right >> 16u32), json!("unknown-digits")),
+        (format!("{:x}", number(&vectors[0]["result"])), json!("stale")),
+        (right.to_string(), json!("decimal")),
+        ("0".to_owned(), json!("zero")),
+        ("12345".to_owned(), json!(null)),
+    ] {
+        let results = format!("{}\n{wrong}\n{}\n", vectors[0]["result"], vectors[2]["result"]);
+        let failures = verdict(&shell, &results)["failures"].take();
+        assert_eq!(
+            (failures.as_array().unwrap().len(), &failures[0]["index"], &failures[0]["cause"]),
+            (1, &json!(1), &cause)
+        );
+    }
+}
+
+#[test]
+fn the_report_names_the_first_vector_and_word_and_the_telling_tag() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--op montmul --bits 128 --start 10");
+    let overflows = |vector: &Value| number(&vector["raw"]).bits() > 128;
+    let flip = |vector: &Value| BigUint::from(overflows(vector)) << 70u32;
+    shell.write(
+        "results",
+        each(&vectors, |vector| format!("{:x}\n", number(&vector["result"]) ^ flip(vector))),
+    );
+    let report = shell.expect(1, &format!("{CHECK} --junit report.xml")).0;
+    let (first, count) = (
+        vectors.iter().position(overflows).unwrap(),
+        vectors.iter().filter(|vector| overflows(vector)).count(),
+    );
+    assert_contains(
+        &report,
+        &format!("The first is vector {}, on line {}:", first + 10, first + 1),
+    );
+    assert_contains(&report, "word 2 is the lowest wrong one (bits 95:64)");
+    assert_contains(&report, &format!("has all):\n raw-carries-out {count} of {count}"));
+    assert_eq!(shell.read("report.xml").matches("<failure").count(), count);
+}
+
+#[test]
+fn a_file_that_is_empty_short_or_long_fails() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--op modadd --bits 128 --count 4");
+    let whole = each(&vectors, |vector| format!("{}\n", vector["result"]));
+    let split = each(&vectors, |vector| {
+        words(&number(&vector["result"])).iter().map(|word| format!("{word:08x}\n")).collect()
+    });
+    for (results, count) in [
+        ("", 0),
+        ("// nothing\n", 0),
+        (whole.split_once('\n').unwrap().0, 1),
+        (&format!("{whole}0"), 5),
+        (&split[..9 * 15], 3),
+        (&format!("{split}0"), 5),
+    ] {
+        let verdict = verdict(&shell, results);
+        assert_eq!(
+            [&verdict["passed"], &verdict["results"], &verdict["failures"]],
+            [&json!(false), &json!(count), &json!([])]
+        );
+    }
+}
+
+#[test]
+fn cycles_are_compared_and_a_constant_offset_is_recognised() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--arch serial --op montmul --bits 64");
+    shell.write(
+        "results",
+        each(&vectors, |vector| {
+            format!("{} {}\n", vector["raw"], vector["cycles"].as_u64().unwrap() - 1)
+        }),
+    );
+    assert_contains(&shell.expect(1, CHECK).0, "every cycle count is off by -1");
+    assert_contains(&shell.text(&format!("{CHECK} --cycle-offset -1")), "equal the field `raw`");
+    assert_contains(
+        &shell.expect(1, &format!("{CHECK} --cycle-offset -1 --expect result")).0,
+        "the final subtraction is missing",
+    );
+}
+
+#[test]
+fn unreadable_results_and_damaged_sets_are_refused() {
+    let shell = Shell::new();
+    shell.vectors("--op modadd --bits 64 --count 4");
+    for (results, message) in [
+        ("12\nhello\n", "line 2: \"hello\" is not a base-16 number"),
+        ("1 2 3", "line 1 has more than"),
+        ("1 ff", "not a cycle count"),
+    ] {
+        shell.write("results", results);
+        shell.refuses(&format!("{CHECK} --junit report.xml"), message);
+    }
+    shell.refuses("check vectors missing", "cannot read missing");
+    shell.refuses("check . results", "manifest.json");
+
+    let set = shell.read("vectors/vectors.jsonl");
+    shell.write("results", &set);
+    shell.write("vectors/vectors.jsonl", set.replace('\n', "\r\n"));
+    shell.text(CHECK);
+    shell.write("vectors/vectors.jsonl", set.split_once('\n').unwrap().1);
+    shell.refuses(CHECK, "not the file that the manifest describes");
+}

@@ -1,0 +1,120 @@
+//! The layouts of the manual's table, each read as its test bench would read it.
+
+use cryptosim::BigUint;
+use serde_json::Value;
+
+use crate::shell::{Shell, assert_contains, hex, manual, number};
+
+/// Writes the set of the manual's row that starts with `layout`.
+fn from_manual(layout: &str) -> (Shell, Vec<Value>) {
+    let page = manual("layouts.md");
+    let row = page.lines().find(|line| line.starts_with(&format!("| {layout}"))).expect(layout);
+    let flags = row.rsplit('`').nth(1).unwrap();
+    let shell = Shell::new();
+    let vectors = shell.vectors(&format!("{flags} --count 40"));
+    for name in shell.list("vectors") {
+        assert!(shell.read(&format!("vectors/{name}")).ends_with('\n'));
+    }
+    (shell, vectors)
+}
+
+/// The values of `fields` in every vector, each as `words` words of `bits`, least significant first.
+fn words(vectors: &[Value], fields: &[&str], words: usize, bits: usize) -> Vec<Vec<BigUint>> {
+    let split = |value: BigUint| {
+        (0..words).map(|word| (&value >> (word * bits)) % (BigUint::from(1u32) << bits)).collect()
+    };
+    vectors
+        .iter()
+        .flat_map(|vector| fields.iter().map(|&field| split(number(&vector[field]))))
+        .collect()
+}
+
+/// The lines that are not comments, which must all be `digits` long.
+fn lines(shell: &Shell, name: &str, digits: usize, radix: u32) -> Vec<BigUint> {
+    let text = shell.read(&format!("vectors/{name}"));
+    let parse = |line: &str| {
+        assert_eq!(line.len(), digits, "{line}");
+        BigUint::parse_bytes(line.as_bytes(), radix).unwrap()
+    };
+    text.lines().filter(|line| !line.starts_with("//")).map(parse).collect()
+}
+
+#[test]
+fn whole_operands_a_line() {
+    let (shell, vectors) = from_manual("Caliptra");
+    let expected =
+        words(&vectors, &["a", "b", "modulus", "n_prime_word", "result"], 1, 384).concat();
+    assert_eq!(shell.read("vectors/vectors.txt").lines().map(hex).collect::<Vec<_>>(), expected);
+    assert_eq!(vectors[0]["r_bits"], 384 + 48);
+
+    let (shell, vectors) = from_manual("NTNU");
+    assert_eq!(
+        lines(&shell, "inputs.txt", 64, 16),
+        words(&vectors, &["modulus", "exponent", "base"], 1, 256).concat()
+    );
+    assert_eq!(lines(&shell, "outputs.txt", 64, 16), words(&vectors, &["result"], 1, 256).concat());
+
+    let (shell, vectors) = from_manual("rsa256");
+    let unpadded = vectors.iter().flat_map(|vector| {
+        ["modulus", "base", "exponent", "result"].map(|field| vector[field].as_str().unwrap())
+    });
+    assert_eq!(
+        shell.read("vectors/vectors.txt").lines().collect::<Vec<_>>(),
+        unpadded.collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn memories_of_words() {
+    let (shell, vectors) = from_manual("secworks");
+    let values = words(&vectors, &["modulus", "base", "exponent", "result"], 9, 32);
+    let highest_first: Vec<_> =
+        values.into_iter().flat_map(|value| value.into_iter().rev()).collect();
+    assert_eq!(lines(&shell, "vectors.memh", 8, 16), highest_first);
+
+    let (shell, vectors) = from_manual("RSA4096_NEW");
+    for (field, count) in [("modulus", 32), ("r2_mod_n", 32), ("n_prime_word", 1), ("result", 32)] {
+        assert_eq!(
+            lines(&shell, &format!("{field}.memh"), 32, 16),
+            words(&vectors, &[field], count, 128).concat()
+        );
+    }
+
+    let (shell, vectors) = from_manual("hw-triple-weierstrass");
+    let fields = ["modulus", "n_prime", "r2_mod_n", "a", "b", "result"];
+    assert_eq!(lines(&shell, "vectors.memb", 17, 2), words(&vectors, &fields, 16, 17).concat());
+    assert_eq!(vectors[0]["r_bits"], 16 * 17);
+}
+
+#[test]
+fn named_values() {
+    let (shell, vectors) = from_manual("IPECC");
+    let (p, a) = (number(&vectors[0]["modulus"]), number(&vectors[0]["a"]));
+    assert_contains(&shell.read("vectors/vectors.rsp"), &format!("\np=0x{p:064x}\na=0x{a:064x}\n"));
+    assert_eq!(vectors[0]["r_bits"], 258);
+
+    let (shell, vectors) = from_manual("CrypTech modexpa7");
+    let line =
+        format!("localparam [255:0] V39_N_PRIME = 256'h{:064x};", number(&vectors[39]["n_prime"]));
+    assert_contains(&shell.read("vectors/vectors.vh"), &line);
+    assert_contains(
+        &from_manual("CrypTech ecdsa256").0.read("vectors/vectors.vh"),
+        "localparam [255:0] V0_RESULT",
+    );
+
+    let (_, vectors) = from_manual("tt09_rsa");
+    assert_eq!(vectors[0]["r_bits"], 10);
+}
+
+#[test]
+fn a_memory_of_whole_values_has_one_width_and_comments_can_go() {
+    let shell = Shell::new();
+    let vectors = shell.vectors(
+        "--op modexp --bits 30 --format readmemh --no-split --comments off --exponent-bits 9",
+    );
+    assert!(!shell.read("vectors/vectors.memh").contains('/'));
+    assert_eq!(
+        lines(&shell, "vectors.memh", 8, 16),
+        words(&vectors, &["modulus", "base", "exponent", "result"], 1, 32).concat()
+    );
+}

@@ -1,0 +1,310 @@
+//! What the vectors say, checked by arithmetic written out here.
+
+use std::collections::BTreeSet;
+
+use cryptosim::{BigUint, Design, Job, Variant};
+use serde_json::{Value, json};
+
+use crate::shell::{Shell, assert_contains, key_file, manual, number};
+
+const OPS: [&str; 5] = ["modexp", "montmul", "modadd", "modsub", "rsa-crt"];
+
+fn power_of_two(exponent: &Value) -> BigUint {
+    BigUint::from(1u32) << exponent.as_u64().unwrap()
+}
+
+fn has(vector: &Value, tag: &str) -> bool {
+    vector["tags"].as_array().unwrap().contains(&json!(tag))
+}
+
+fn assert_right(op: &str, vector: &Value, word_bits: usize) {
+    let get = |field: &str| number(&vector[field]);
+    let (n, r, result, one) =
+        (get("modulus"), power_of_two(&vector["r_bits"]), get("result"), BigUint::from(1u32));
+    assert!(result < n, "{vector}");
+    match op {
+        "montmul" => {
+            let excess = get("raw") * &r - get("a") * get("b");
+            assert!(
+                &excess % &n == BigUint::ZERO && excess / &n < r && get("raw") % &n == result,
+                "{vector}"
+            );
+        }
+        "modadd" => {
+            assert_eq!((result, get("raw")), ((get("a") + get("b")) % &n, get("a") + get("b")))
+        }
+        "modsub" => assert_eq!((result + get("b")) % &n, get("a")),
+        _ => assert_eq!(result, get("base").modpow(&get("exponent"), &n), "{vector}"),
+    }
+    if op == "rsa-crt" {
+        let (p, q) = (get("p"), get("q"));
+        assert_eq!((&p * &q, get("qinv") * &q % &p), (n.clone(), one.clone()));
+        assert_eq!([get("mp"), get("mq")], [get("result") % &p, get("result") % &q]);
+        assert_eq!(get("mp"), get("base").modpow(&get("dp"), &p));
+        assert_eq!(get("r2_mod_q"), power_of_two(&vector["half_r_bits"]).pow(2) % &q);
+        assert_eq!(get("result").modpow(&get("e"), &n), get("base"));
+    }
+    assert_eq!(
+        [get("r_mod_n"), get("r2_mod_n"), get("r_inv") * &r % &n],
+        [&r % &n, &r * &r % &n, one.clone()]
+    );
+    assert_eq!(
+        [(get("n_prime") * &n + 1u32) % &r, (get("n_prime_word") * &n + 1u32) % (one << word_bits)],
+        [BigUint::ZERO; 2]
+    );
+}
+
+#[test]
+fn every_value_is_right_at_any_size() {
+    let shell = Shell::new();
+    for (bits, word_bits, r_bits) in
+        [(2, 32, 32), (3, 1, 3), (16, 4, 18), (17, 5, 17), (33, 64, 64), (130, 17, 300)]
+    {
+        for op in OPS.into_iter().filter(|&op| op != "rsa-crt" || bits >= 16) {
+            let vectors = shell.vectors(&format!(
+                "--op {op} --bits {bits} --word-bits {word_bits} --r-bits {r_bits} --count 300"
+            ));
+            assert_eq!(vectors.len(), 300);
+            for (index, vector) in vectors.iter().enumerate() {
+                assert_eq!(vector["index"], index);
+                assert!(number(&vector["modulus"]).bits() <= bits);
+                assert_right(op, vector, word_bits);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_default_count_reaches_every_possible_corner_with_few_zero_results() {
+    let shell = Shell::new();
+    let sizes = [
+        "",
+        "--word-bits 8",
+        "--word-bits 17",
+        "--word-bits 64 --r-bits 258",
+        "--word-bits 48 --r-bits 336",
+        "--word-bits 128",
+    ];
+    for (op, sizes) in OPS.into_iter().flat_map(|op| sizes.map(|sizes| (op, sizes))) {
+        let manifest =
+            shell.json(&format!("vectors --op {op} --bits 256 {sizes} --out vectors --force"));
+        let corners = &manifest["corners"];
+        assert_eq!([&corners["left_out"], &corners["not_found"]], [&json!([]); 2], "{op} {sizes}");
+        let impossible = corners["impossible"].as_object().unwrap();
+        assert!(
+            sizes.ends_with("128") || impossible.keys().all(|tag| tag == "operand-unreduced"),
+            "{impossible:?}"
+        );
+
+        let vectors = shell.json_lines("vectors/vectors.jsonl");
+        assert!(vectors.iter().filter(|vector| vector["result"] == "0").count() < 52, "{op}");
+        assert!(vectors.is_sorted_by_key(|vector| has(vector, "random")));
+        for tag in corners["reached"].as_object().unwrap().keys() {
+            assert!(manual("vectors.md").contains(&format!("`{tag}`")), "the manual lacks {tag}");
+        }
+    }
+}
+
+#[test]
+fn tags_say_what_the_numbers_show() {
+    let vectors = Shell::new().vectors("--op montmul --bits 256 --r-bits 258 --count 400");
+    let top = BigUint::from(1u32) << 256u32;
+    let mut seen = BTreeSet::new();
+    for vector in &vectors {
+        let [n, a, b, raw] = ["modulus", "a", "b", "raw"].map(|field| number(&vector[field]));
+        let quotient = (((&raw << 258u32) - &a * &b) / &n + (&top << 2u32)).to_u32_digits();
+        for (tag, holds) in [
+            ("raw-equals-n", raw == n),
+            ("raw-n-plus-one", raw == &n + 1u32),
+            ("raw-two-to-k", raw == top),
+            ("raw-carries-out", raw >= top),
+            ("operand-unreduced", a >= n || b >= n),
+            ("modulus-short", n.bits() < 256),
+            ("quotient-ones-word", quotient[..8].contains(&u32::MAX)),
+            ("out-of-domain", a >= n || b >= n || n.bits() < 256),
+        ] {
+            assert_eq!(has(vector, tag), holds, "{tag} in {vector}");
+            seen.insert((tag, holds));
+        }
+    }
+    assert_eq!(seen.len(), 16);
+}
+
+#[test]
+fn operands_have_a_zero_word_and_a_word_of_ones_in_every_position() {
+    for (op, field) in [("montmul", "a"), ("montmul", "b"), ("modexp", "base"), ("modsub", "b")] {
+        let vectors =
+            Shell::new().vectors(&format!("--op {op} --bits 512 --exclude out-of-domain"));
+        let words = |vector| (number(vector) + (BigUint::from(1u32) << 512u32)).to_u32_digits();
+        let operands: Vec<Vec<u32>> = vectors.iter().map(|vector| words(&vector[field])).collect();
+        for (position, fill) in (0..16).flat_map(|position| [(position, 0), (position, u32::MAX)]) {
+            let is_alone =
+                |words: &Vec<u32>| words[position] == fill && words[position ^ 1] != fill;
+            assert!(operands.iter().any(is_alone), "{op} {field} {position} {fill}");
+        }
+    }
+}
+
+#[test]
+fn the_summary_names_what_is_impossible_and_what_was_cut() {
+    let shell = Shell::new();
+    let summary = shell.text("vectors --op montmul --modulus 0xfffffffb --out pinned");
+    assert_contains(
+        &summary,
+        "Impossible, as a prime modulus has no zero divisors:\n raw-equals-n, result-zero",
+    );
+    assert_contains(&summary, "Impossible, as the modulus is pinned");
+    let (summary, notes) = shell.expect(0, "vectors --op montmul --bits 64 --count 5 --out short");
+    assert_contains(&summary, "5 montmul vectors in short: 5 directed, 0 random");
+    assert_contains(&summary, "Left out by the count");
+    assert_contains(&notes, "--count cuts");
+}
+
+#[test]
+fn a_filter_still_gives_the_whole_count() {
+    let shell = Shell::new();
+    let rare = shell.vectors("--op montmul --bits 128 --include raw-n-plus-one,RAW_EQUALS_N --exclude modulus-short --count 100");
+    let is_wanted = |vector| {
+        (has(vector, "raw-n-plus-one") || has(vector, "raw-equals-n"))
+            && !has(vector, "modulus-short")
+    };
+    assert!(rare.len() == 100 && rare.iter().all(is_wanted));
+    assert!(rare.iter().map(|vector| vector["a"].as_str()).collect::<BTreeSet<_>>().len() > 90);
+    assert!(
+        shell
+            .vectors("--op modexp --bits 64 --exclude modulus-composite")
+            .iter()
+            .all(|vector| has(vector, "modulus-prime"))
+    );
+    assert!(
+        shell
+            .vectors("--op modexp --bits 64 --exclude directed")
+            .iter()
+            .all(|vector| has(vector, "random"))
+    );
+}
+
+#[test]
+fn a_key_pins_the_modulus_and_only_crt_vectors_reveal_it() {
+    let shell = Shell::new();
+    shell.write("key.pem", key_file("pkcs1.pem"));
+    let report = shell.json("run --arch serial --key key.pem --mode fast --show-private");
+    let p = report["private_key"]["p"].as_str().unwrap();
+    for (op, reveals) in [("modexp", false), ("rsa-crt", true)] {
+        for vector in shell.vectors(&format!("--op {op} --key key.pem")) {
+            assert_eq!(vector["modulus"], report["modulus"]);
+            assert_right(op, &vector, 32);
+        }
+        assert_eq!(shell.read("vectors/manifest.json").contains(p), reveals);
+    }
+}
+
+#[test]
+fn a_designs_vectors_carry_its_raw_results_and_cycles_in_either_mode() {
+    let shell = Shell::new();
+    // K = 29 and S = 8 give M = 4, and M = 3 for a half of 15 bits.
+    let cycles = |op, h: u64| match op {
+        "montmul" => 35 * 4,
+        "modexp" => 35 * 4 * (h + 2) + 16,
+        _ => 21 * 3 * (15 + 2) + 12,
+    };
+    for op in ["modexp", "montmul", "rsa-crt"] {
+        let set = format!("--arch serial --variant cilardo --s 8 --bits 29 --op {op}");
+        let vectors = shell.vectors(&set);
+        assert_eq!(shell.vectors(&format!("{set} --mode step")), vectors);
+        assert_contains(&shell.read("vectors/manifest.json"), "rising edges");
+        for vector in &vectors {
+            assert_right(op, vector, 8);
+            assert_eq!(vector["cycles"], cycles(op, vector["exponent_bits"].as_u64().unwrap_or(0)));
+        }
+        assert!(op == "rsa-crt" || vectors.iter().any(|vector| vector["raw"] == vector["modulus"]));
+    }
+}
+
+#[test]
+fn the_steps_are_what_the_models_registers_hold() {
+    let shell = Shell::new();
+    let vector =
+        &shell.vectors("--arch serial --s 32 --op modexp --bits 20 --count 1 --steps iteration")[0];
+    let job =
+        Job::new(number(&vector["modulus"]), number(&vector["exponent"]), number(&vector["base"]));
+    let design = Design::serial(20, 32, Variant::Saggese).unwrap();
+    let steps = shell.json_lines("vectors/steps.jsonl");
+    assert!(steps.len() > 24 * 7);
+    for step in &steps {
+        // With M = 1 a product takes 4 + 23 cycles, and a write lands 3 after its fetch.
+        let cycle = 27 * step["product"].as_u64().unwrap()
+            + 4
+            + step["iteration"].as_u64().unwrap_or(22)
+            + 3;
+        let mut simulation = design.load(job.as_ref().unwrap()).unwrap();
+        simulation.run_to(cycle);
+        let register = format!("{}.u", step["unit"].as_str().unwrap());
+        assert_eq!(simulation.read(&register).unwrap(), number(&step["value"]), "{step}");
+    }
+    assert_eq!(shell.read("vectors/steps.txt").lines().count(), steps.len());
+}
+
+#[test]
+fn the_steps_of_anyones_core_go_by_words_and_end_on_the_result() {
+    let shell = Shell::new();
+    let vector =
+        &shell.vectors("--op montmul --bits 64 --word-bits 16 --count 1 --steps iteration")[0];
+    let steps = shell.json_lines("vectors/steps.jsonl");
+    assert_eq!(
+        (steps.len(), &steps[3]["value"], &steps[4]["value"]),
+        (5, &vector["raw"], &vector["raw"])
+    );
+    let vector = &shell.vectors("--op modexp --bits 64 --count 1 --start 500 --steps product")[0];
+    assert_eq!(shell.json_lines("vectors/steps.jsonl").last().unwrap()["value"], vector["result"]);
+}
+
+#[test]
+fn constants_are_those_of_a_worked_example() {
+    let constants = Shell::new().json("constants --modulus 3233 --word-bits 8");
+    let expected = json!({
+        "schema": 1, "bits": 12, "word_bits": 8, "r_bits": 16, "modulus": "ca1",
+        "r_mod_n": "36c", "r2_mod_n": "483", "r_inv": "201", "n_prime_word": "9f", "n_prime": "289f",
+    });
+    assert_eq!(constants, expected);
+    assert_contains(&Shell::new().text("constants --modulus 3233 --arch serial"), "R = 2^14");
+}
+
+#[test]
+fn impossible_requests_are_refused() {
+    let shell = Shell::new();
+    shell.write("public.pem", key_file("public.pem"));
+    shell.write("three.pem", key_file("three-primes.pem"));
+    for (flags, message) in [
+        ("--op montmul --r-bits 1023", "--r-bits from 1024"),
+        ("--op montmul --word-bits 0", "--word-bits from 1"),
+        ("--op montmul --bits 1", "from 2 to 16384"),
+        ("--op montmul --count 0", "--count 1 or more"),
+        ("--op montmul --start 0xffffffffffffffff", "2^53"),
+        ("--op montmul --modulus 10", "even"),
+        ("--op montmul --modulus 257 --bits 8", "--bits 9 or more"),
+        ("--op montmul --arch serial --r-bits 1024", "R = 2^1026"),
+        ("--op montmul --s 32", "--arch"),
+        ("--op montmul --exponent-bits 3", "modexp only"),
+        ("--op montmul --include nope", "has no tag \"nope\"; its tags are"),
+        ("--op montmul --bits 64 --include operand-unreduced", "no vector has the tags"),
+        ("--op modadd --arch serial", "has no modadd"),
+        ("--op modadd --steps product", "modexp and montmul"),
+        ("--op rsa-crt --key public.pem", "private --key"),
+        ("--op rsa-crt --key three.pem", "exactly two primes"),
+        ("--op rsa-crt --bits 15", "--bits 16 or more"),
+        ("--op modadd --bits 8 --format lines --fields cycles", "have no cycles; their fields are"),
+        ("--op modadd --bits 8 --format lines --fields nope", "unknown field `nope`"),
+        ("--op modadd --bits 8 --format lines --fields a,a", "two fields are named a"),
+        (
+            "--op modadd --bits 8 --format lines --files per-field --fields ../x=a",
+            "no name for a field",
+        ),
+        ("--op modadd --bits 8 --format lines --word-order msw-first", "--word-order changes none"),
+        ("--op modadd --bits 8 --format c --split 65", "from 1 to 64"),
+        ("--op modadd --bits 8 --format c,c", "two files would be named"),
+    ] {
+        shell.refuses(&format!("vectors --out deep/vectors {flags}"), message);
+    }
+    shell.refuses("constants --bits 64", "--modulus or --key");
+}

@@ -1,0 +1,143 @@
+//! The usual reasons for a wrong value.
+
+use std::fmt;
+
+use cryptosim_catalog::host::length;
+use cryptosim_reference::montgomery::{ones, power_of_two};
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+use super::results::Answer;
+use crate::Parameters;
+use crate::words::Words;
+
+/// A mistake that turns the expected value into the one found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub enum Cause {
+    UnknownDigits,
+    /// The width of the words.
+    WordsReversed(usize),
+    BytesReversed,
+    BytesSwappedInWords,
+    BitsReversed,
+    PlusN,
+    MinusN,
+    TimesR,
+    OverR,
+    Stale,
+    Decimal,
+    Zero,
+    /// A power of two at a word boundary is missing or extra; the number of that word.
+    Carry(usize),
+}
+
+impl Cause {
+    /// The name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::UnknownDigits => "unknown-digits",
+            Self::WordsReversed(_) => "words-reversed",
+            Self::BytesReversed => "bytes-reversed",
+            Self::BytesSwappedInWords => "bytes-swapped-in-words",
+            Self::BitsReversed => "bits-reversed",
+            Self::PlusN => "plus-n",
+            Self::MinusN => "minus-n",
+            Self::TimesR => "times-r",
+            Self::OverR => "over-r",
+            Self::Stale => "stale",
+            Self::Decimal => "decimal",
+            Self::Zero => "zero",
+            Self::Carry(_) => "carry",
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::WordsReversed(bits) => return write!(out, "the {bits}-bit words are reversed"),
+            Self::Carry(word) => return write!(out, "a carry or borrow into word {word} is lost or extra"),
+            Self::UnknownDigits => "x or z digits: a register is not reset or a net is not driven",
+            Self::BytesReversed => "the bytes are reversed",
+            Self::BytesSwappedInWords => "the bytes within each word are reversed",
+            Self::BitsReversed => "the bits are reversed",
+            Self::PlusN => "off by N, too high: the final subtraction is missing",
+            Self::MinusN => "off by N, too low: N was subtracted once too often, or not added back",
+            Self::TimesR => "a stray factor of R: the value is still in Montgomery form",
+            Self::OverR => "a stray factor of 1/R: an operand was not in Montgomery form, or was converted back twice",
+            Self::Stale => "it is the previous vector's answer: the output was read too early",
+            Self::Decimal => "the digits are decimal; use --radix dec",
+            Self::Zero => "the output is zero",
+        })
+    }
+}
+
+pub(super) struct Setting<'a> {
+    pub(super) parameters: &'a Parameters,
+    pub(super) word_bits: usize,
+    pub(super) modulus: &'a BigUint,
+    pub(super) previous: Option<&'a BigUint>,
+}
+
+/// The first usual cause that accounts for `answer` exactly.
+pub(super) fn explain(answer: &Answer, expected: &BigUint, setting: &Setting<'_>) -> Option<Cause> {
+    if answer.unknown.is_some() {
+        return Some(Cause::UnknownDigits);
+    }
+    let &Setting { parameters, word_bits, modulus: n, previous } = setting;
+    let (found, bits) = (&answer.value, parameters.bits);
+    // A core's output is K bits, or whole words, perhaps with a word to spare.
+    let rounded = bits.next_multiple_of(word_bits);
+    let widths = [bits, bits + 1, rounded, rounded + word_bits];
+    let is_wrapped = |sum: &BigUint, value: &BigUint| {
+        widths.iter().any(|&width| length(sum) <= width + 1 && sum & ones(width) == *value)
+    };
+    let reversed = |value: &BigUint, unit: usize, width: usize| {
+        Words(unit).join(Words(unit).split(value, width.div_ceil(unit)))
+    };
+    let is_reversed = |unit| {
+        !found.is_zero()
+            && widths.iter().any(|&width| {
+                length(expected) <= width && reversed(expected, unit, width) == *found
+            })
+    };
+    let swapped = || {
+        let words = Words(word_bits).split(expected, rounded / word_bits);
+        Words(word_bits).join(words.iter().rev().map(|word| reversed(word, 8, word_bits)))
+    };
+    let times_r = |value: &BigUint| (value << parameters.r_bits) % n;
+    let distance = found.max(expected) - found.min(expected);
+    let carry_bit = length(&distance) - 1;
+
+    if is_wrapped(&(expected + n), found) {
+        Some(Cause::PlusN)
+    } else if is_wrapped(&(found + n), expected) {
+        Some(Cause::MinusN)
+    } else if let Some(unit) =
+        [word_bits, 32, 64, 16, 128].into_iter().find(|&unit| unit != 8 && is_reversed(unit))
+    {
+        Some(Cause::WordsReversed(unit))
+    } else if is_reversed(8) {
+        Some(Cause::BytesReversed)
+    } else if word_bits.is_multiple_of(8) && swapped() == *found {
+        Some(Cause::BytesSwappedInWords)
+    } else if is_reversed(1) {
+        Some(Cause::BitsReversed)
+    } else if found.is_zero() {
+        Some(Cause::Zero)
+    } else if times_r(expected) == found % n {
+        Some(Cause::TimesR)
+    } else if times_r(found) == expected % n {
+        Some(Cause::OverR)
+    } else if previous == Some(found) {
+        Some(Cause::Stale)
+    } else if format!("{found:x}") == expected.to_string() {
+        Some(Cause::Decimal)
+    } else {
+        let is_carry = distance == power_of_two(carry_bit)
+            && carry_bit > 0
+            && carry_bit.is_multiple_of(word_bits);
+        is_carry.then_some(Cause::Carry(carry_bit / word_bits))
+    }
+}

@@ -1,0 +1,168 @@
+//! A core's answers, from a file as simulators and editors write it.
+
+mod records;
+
+use cryptosim_reference::montgomery::ones;
+use num_bigint::BigUint;
+
+use self::records::Record;
+use crate::error::require;
+use crate::layout::{Format, WordOrder};
+use crate::manifest::Manifest;
+use crate::words::Words;
+use crate::{Error, Field};
+
+/// Far above the digits of the widest value in binary. It bounds the decimal conversion.
+const LONGEST_NUMBER: usize = 1 << 17;
+
+/// The base of the values in a results file. Cycles are always decimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Radix {
+    Bin = 2,
+    Dec = 10,
+    Hex = 16,
+}
+
+/// How a results file is written. What is left open is taken from the file and the set's layout.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reading {
+    /// The base of numbers that do not name their own.
+    pub radix: Option<Radix>,
+    /// The width of the words, if each value is several.
+    pub split_bits: Option<usize>,
+    /// The order of those words.
+    pub word_order: Option<WordOrder>,
+}
+
+pub(super) struct Answer {
+    pub(super) line: usize,
+    /// Unknown digits read as zero.
+    pub(super) value: BigUint,
+    /// If any digit is x, z or the like: the digits as written, and the bits that are unknown.
+    pub(super) unknown: Option<(String, BigUint)>,
+    pub(super) cycles: Option<u64>,
+}
+
+/// The answers, and the width of the words to count faults in.
+pub(super) fn read(
+    text: &str,
+    manifest: &Manifest,
+    reading: Reading,
+) -> Result<(Vec<Answer>, usize), Error> {
+    let parameters = &manifest.parameters;
+    let is_result = |field| matches!(field, Field::Result | Field::Raw);
+    let layout = manifest
+        .layouts
+        .iter()
+        .find(|layout| layout.split_bits.is_some() && layout.format != Format::C);
+    let word_bits = reading
+        .split_bits
+        .or(layout.and_then(|layout| layout.split_bits))
+        .unwrap_or(parameters.word_bits);
+    require!((1..=16_384).contains(&word_bits), "choose --split from 1 to 16384");
+
+    let renamed = manifest
+        .layouts
+        .iter()
+        .flat_map(|layout| &layout.fields)
+        .filter(|column| is_result(column.field));
+    let names: Vec<&str> =
+        ["result", "raw"].into_iter().chain(renamed.map(|column| column.name.as_str())).collect();
+    let records = records::parse(text, &names)?;
+    let radix = reading.radix.unwrap_or_else(|| guess_radix(&records, word_bits, parameters.bits));
+    let answers: Vec<Answer> =
+        records.iter().map(|record| answer(record, radix)).collect::<Result<_, _>>()?;
+
+    // Values come as words if they are said to, or are not one for each vector and all fit a word.
+    let fits = answers.iter().all(|answer| answer.value.bits() <= word_bits as u64);
+    let is_split = reading.split_bits.is_some() || fits && answers.len() as u64 != parameters.count;
+    if !is_split {
+        return Ok((answers, word_bits));
+    }
+    if let Some(wide) = answers.iter().find(|answer| answer.value.bits() > word_bits as u64) {
+        return Err(Error::Invalid(format!(
+            "line {}: the word is wider than {word_bits} bits; check --split",
+            wide.line
+        )));
+    }
+    let least = parameters.bits.div_ceil(word_bits);
+    let laid_out = layout.filter(|layout| layout.split_bits == Some(word_bits));
+    let laid_out =
+        laid_out.and_then(|layout| layout.fields.iter().find(|column| is_result(column.field)));
+    let candidates = [laid_out.map_or(least, |column| column.words.max(1)), least, least + 1];
+    let is_exact =
+        |&words: &usize| (words as u64).checked_mul(parameters.count) == Some(answers.len() as u64);
+    let words = candidates.into_iter().find(is_exact).unwrap_or(candidates[0]);
+    let order = reading
+        .word_order
+        .or(layout.map(|layout| layout.word_order))
+        .unwrap_or(WordOrder::LswFirst);
+    // A last value that is cut short counts as missing, and words beyond the set as one too many.
+    let surplus = answers.len() as u64 > (words as u64).saturating_mul(parameters.count);
+    let values = answers.chunks(words).filter(|chunk| surplus || chunk.len() == words);
+    Ok((values.map(|chunk| join(chunk, Words(word_bits), order)).collect(), word_bits))
+}
+
+/// Binary is told by its length: a word's or a value's bits, with no other digits.
+fn guess_radix(records: &[Record], word_bits: usize, bits: usize) -> Radix {
+    let is_binary = |record: &Record| {
+        let length = record.value.len();
+        (length == word_bits || length >= bits)
+            && record.value.chars().all(|digit| "01xzu".contains(digit))
+    };
+    if records.iter().all(is_binary) { Radix::Bin } else { Radix::Hex }
+}
+
+fn answer(record: &Record, radix: Radix) -> Result<Answer, Error> {
+    let Record { line, value: text, cycles } = record;
+    let named = [("'h", 16), ("'b", 2), ("'d", 10)].into_iter().find_map(|(mark, radix)| {
+        let (width, digits) = text.split_once(mark)?;
+        width.chars().all(|digit| digit.is_ascii_digit()).then_some((digits, radix))
+    });
+    let prefixed =
+        || text.strip_prefix("0x").filter(|_| radix != Radix::Bin).map(|digits| (digits, 16));
+    let (digits, radix) = named.or_else(prefixed).unwrap_or((text, radix as u32));
+    let is_unknown = |digit: char| "xzu?".contains(digit);
+    let is_number = (1..=LONGEST_NUMBER).contains(&digits.len())
+        && digits.chars().all(|digit| digit.is_digit(radix) || is_unknown(digit));
+    let shown: String = text.chars().take(40).collect();
+    require!(
+        is_number,
+        "line {line}: {shown:?} is not a base-{radix} number; remove the line, or start it with # or //"
+    );
+
+    let parse = |digit: &dyn Fn(char) -> char| {
+        BigUint::parse_bytes(digits.chars().map(digit).collect::<String>().as_bytes(), radix)
+            .unwrap_or_default()
+    };
+    let value = parse(&|digit| if is_unknown(digit) { '0' } else { digit });
+    let unknown = digits
+        .contains(is_unknown)
+        .then(|| (digits.to_owned(), parse(&|digit| if is_unknown(digit) { '1' } else { '0' })));
+    Ok(Answer { line: *line, value, unknown, cycles: *cycles })
+}
+
+fn join(words: &[Answer], word: Words, order: WordOrder) -> Answer {
+    let mut highest_first: Vec<&Answer> = words.iter().collect();
+    if order == WordOrder::LswFirst {
+        highest_first.reverse();
+    }
+    let unknown = words.iter().any(|answer| answer.unknown.is_some()).then(|| {
+        let digits = word.0.div_ceil(4);
+        let text = highest_first.iter().map(|answer| match answer.unknown {
+            Some(_) => "x".repeat(digits),
+            None => format!("{:0digits$x}", answer.value),
+        });
+        let masks = highest_first
+            .iter()
+            .map(|answer| if answer.unknown.is_some() { ones(word.0) } else { BigUint::ZERO });
+        (text.collect(), word.join(masks))
+    });
+    Answer {
+        line: words[0].line,
+        value: word.join(highest_first.iter().map(|answer| answer.value.clone())),
+        unknown,
+        cycles: words.iter().find_map(|answer| answer.cycles),
+    }
+}

@@ -1,0 +1,217 @@
+//! Recipes for operands, results and the values before the final subtraction.
+
+use std::sync::Arc;
+
+use cryptosim_catalog::host::length;
+use cryptosim_reference::montgomery::{ones, power_of_two};
+use num_bigint::BigUint;
+
+use super::draw::{Draw, GROUPS};
+use super::{Moduli, Recipes};
+use crate::Op;
+use crate::modulus::Modulus;
+use crate::target::Target;
+use crate::words::Fill::{Ones, Zeros};
+
+type Shape = fn(&mut Draw<'_>) -> BigUint;
+
+const ANY: Shape = |draw| draw.any();
+const ZERO: Shape = |_| BigUint::ZERO;
+const ONE: Shape = |_| 1u32.into();
+const TWO: Shape = |_| 2u32.into();
+const LARGEST: Shape = |draw| draw.n() - 1u32;
+const R_MOD_N: Shape = |draw| draw.modulus.constants.r_mod_n.clone();
+const R2_MOD_N: Shape = |draw| draw.modulus.constants.r2_mod_n.clone();
+const TOP_BIT: Shape = |draw| power_of_two(length(draw.n()) - 1);
+const ALL_ONES: Shape = |draw| ones(length(draw.n()) - 1);
+const EDGY: Shape = |draw| draw.edgy();
+
+fn is_binary(target: &Target) -> bool {
+    matches!(target.op, Op::Montmul | Op::Modadd | Op::Modsub)
+}
+
+fn groups(target: &Target) -> std::ops::Range<usize> {
+    0..target.words().min(GROUPS)
+}
+
+/// Every word position, or [`GROUPS`] of them spread from the lowest to the highest.
+fn positions(target: &Target) -> impl Iterator<Item = usize> + use<> {
+    let (highest, steps) = (target.words() - 1, groups(target).len() - 1);
+    groups(target).map(move |step| step * highest / steps.max(1))
+}
+
+fn shaped(a: Shape, b: Shape) -> impl Fn(&mut Draw<'_>) -> Option<[BigUint; 2]> {
+    move |draw| {
+        let (a, b) = (a(draw), b(draw));
+        Some(draw.pair(a, b))
+    }
+}
+
+pub(super) fn operands(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
+    let main = &moduli.main;
+    for shape in [ANY, ONE, TWO, LARGEST, R_MOD_N, R2_MOD_N, TOP_BIT, ALL_ONES, ZERO] {
+        recipes.add(main, shaped(shape, ANY));
+        if is_binary(target) {
+            recipes.add(main, shaped(ANY, shape));
+            recipes.add(main, move |draw| Some(shape(draw)).map(|value| [value.clone(), value]));
+        }
+    }
+    if is_binary(target) {
+        for (a, b) in [(ZERO, LARGEST), (LARGEST, ONE), (ZERO, ONE)] {
+            recipes.add(main, shaped(a, b));
+        }
+    }
+    // Single bits on either side of a word boundary, and in the middle.
+    for bit in [target.word.0 - 1, target.word.0, target.bits / 2] {
+        recipes.add(main, move |draw| {
+            let (a, b) = (power_of_two(bit), draw.any());
+            (a < *draw.n()).then(|| draw.pair(a, b))
+        });
+        if is_binary(target) {
+            recipes.add(main, move |draw| {
+                (bit + 1 < length(draw.n())).then(|| [draw.any(), power_of_two(bit)])
+            });
+        }
+    }
+    let fills = [(Zeros, Ones), (Ones, Zeros), (Ones, Ones)];
+    for group in groups(target) {
+        for &(a, b) in &fills[..if is_binary(target) { 3 } else { 2 }] {
+            recipes.add(&moduli.high, move |draw| {
+                let (a, b) = (draw.filled(group, a), draw.filled(group, b));
+                Some(draw.pair(a, b))
+            });
+        }
+    }
+}
+
+pub(super) fn results(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
+    let lowest_word: Shape = |draw| draw.random.odd(draw.target.word.0.min(length(draw.n()) - 1));
+    let all_but_top: Shape =
+        |draw| draw.random.odd(((draw.target.words() - 1) * draw.target.word.0).max(1));
+    for shape in [ONE, TWO, LARGEST, lowest_word, all_but_top] {
+        recipes.add(&moduli.main, move |draw| {
+            Some(shape(draw)).and_then(|result| draw.giving_result(&result))
+        });
+    }
+    for (group, fill) in groups(target).flat_map(|group| [(group, Zeros), (group, Ones)]) {
+        recipes.add(&moduli.main, move |draw| {
+            Some(draw.filled(group, fill)).and_then(|result| draw.giving_result(&result))
+        });
+    }
+}
+
+impl Recipes {
+    /// A case whose value before the subtraction is what `shape` draws.
+    fn raw(
+        &mut self,
+        modulus: &Arc<Modulus>,
+        shape: impl Fn(&mut Draw<'_>) -> Option<BigUint> + Send + Sync + 'static,
+    ) {
+        self.add(modulus, move |draw| shape(draw).and_then(|raw| draw.giving_raw(&raw)));
+    }
+}
+
+/// The comparison with N and the subtraction that follows it.
+pub(super) fn reductions(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
+    let (main, word_bits, bits) = (&moduli.main, target.word.0, target.bits);
+    recipes.raw(main, |draw| Some(draw.n() - 1u32));
+    recipes.raw(main, |draw| Some(draw.n() + 1u32));
+    if matches!(target.op, Op::Modadd | Op::Modsub) {
+        recipes.raw(main, |draw| Some(draw.n().clone()));
+    }
+    for modulus in [&moduli.near_top, &moduli.high] {
+        for above in 0..3u32 {
+            recipes.raw(modulus, move |_| Some(ones(bits) + above));
+        }
+    }
+    for position in positions(target) {
+        let (low, high) = (position * word_bits, (position + 1) * word_bits);
+        // Equal to N above this word and different in it, on either side.
+        recipes.raw(main, move |draw| {
+            draw.between(&(draw.n() >> high << high), &(draw.n() >> low << low))
+        });
+        recipes.raw(main, move |draw| {
+            let end = (draw.n() | ones(high)).min(draw.target.largest_raw());
+            draw.between(&((draw.n() | ones(low)) + 1u32), &(end + 1u32))
+        });
+        // A borrow from the lowest word that runs through this one, and a carry that does.
+        recipes.raw(main, move |draw| Some(draw.n() + ones(high.min(bits - 1))));
+        recipes.raw(main, move |draw| {
+            let upper = draw.between(&(draw.n() >> 1), draw.n())? >> high;
+            (upper.bits() > 0).then(|| upper << high)
+        });
+    }
+    // The same through the top word, which needs N's own to be all ones.
+    recipes.raw(&moduli.near_top, |draw| Some(draw.n() * 2u32 - 2u32));
+}
+
+/// What only a Montgomery product has: zero divisors, quotient digits and operands above N.
+pub(super) fn products(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
+    for modulus in [&moduli.square, &moduli.square, &moduli.high] {
+        recipes.add(modulus, |draw| {
+            let Some(factor) = draw
+                .modulus
+                .square_factor
+                .or(draw.modulus.factor.filter(|_| is_binary(draw.target)))
+            else {
+                return Some(draw.any()).map(|other| draw.pair(draw.n().clone(), other));
+            };
+            let cofactor = draw.n() / factor;
+            let a = draw.between(&1u32.into(), &factor.into())? * &cofactor;
+            let b = draw.between(&1u32.into(), &cofactor)? * factor;
+            Some(draw.pair(a, b))
+        });
+    }
+    for fill in [Zeros, Ones] {
+        for group in groups(target) {
+            recipes.add(&moduli.main, move |draw| {
+                let mut quotient = draw.random.bits(draw.target.r_bits);
+                draw.fill(&mut quotient, group, fill);
+                draw.giving_quotient(&quotient)
+            });
+        }
+    }
+    for modulus in [&moduli.main, &moduli.near_top] {
+        recipes.add(modulus, |draw| draw.giving_quotient(&ones(draw.target.r_bits)));
+    }
+    if target.op == Op::Montmul {
+        // A quotient of zero throughout: a·b is a multiple of R.
+        recipes.add(&moduli.main, |draw| {
+            let (half, rest) = (draw.target.r_bits / 2, draw.target.r_bits.div_ceil(2));
+            Some([draw.any() >> half << half, draw.any() >> rest << rest])
+                .filter(|pair| pair.iter().all(|x| x.bits() > 0))
+        });
+    }
+    if target.allows_unreduced() {
+        let lifted: Shape = |draw| draw.any() + draw.n();
+        let highest: Shape = |draw| draw.n() * 2u32 - 1u32;
+        recipes.add(&moduli.main, shaped(lifted, ANY));
+        recipes.add(&moduli.main, shaped(|draw| ones(length(draw.n())), ANY));
+        if target.op == Op::Montmul {
+            recipes.add(&moduli.main, shaped(ANY, lifted));
+            recipes.add(&moduli.main, shaped(ONE, |draw| draw.n().clone()));
+        }
+        for modulus in [&moduli.main, &moduli.high, &moduli.near_top] {
+            recipes.add(modulus, shaped(highest, highest));
+        }
+    }
+}
+
+/// The extremes again under every shape of modulus, where carries line up that otherwise never do.
+pub(super) fn each_modulus(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
+    for modulus in &moduli.shapes {
+        recipes.add(modulus, shaped(LARGEST, LARGEST));
+        recipes.add(modulus, |draw| draw.reducing_to(&1u32.into()));
+        recipes.add(modulus, |draw| draw.reducing_to(&(draw.n() - 1u32)));
+        for (a, b) in [(ALL_ONES, LARGEST), (ANY, TWO), (EDGY, EDGY), (EDGY, EDGY)] {
+            if is_binary(target) {
+                recipes.add(modulus, shaped(a, b));
+            } else {
+                // An exponentiation's products see the base's residue, not the base.
+                recipes.add(modulus, move |draw| {
+                    Some(a(draw)).and_then(|residue| draw.reducing_to(&residue))
+                });
+            }
+        }
+    }
+}

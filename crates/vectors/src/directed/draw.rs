@@ -1,0 +1,183 @@
+//! What a recipe works with: shaped values, and operands that lead to a chosen state.
+
+use cryptosim_catalog::host::length;
+use cryptosim_reference::montgomery::{negated_inverse, ones};
+use cryptosim_reference::random::Random;
+use num_bigint::BigUint;
+use num_traits::One;
+
+use crate::Op;
+use crate::case::Operands;
+use crate::modulus::Modulus;
+use crate::target::Target;
+use crate::words::Fill;
+
+/// Word positions are taken in this many interleaved groups, which bounds the size of a set.
+pub(super) const GROUPS: usize = 8;
+
+/// Long enough to use a product and its squares, and short enough to simulate at once.
+const SHORT_EXPONENT_BITS: usize = 5;
+
+pub(super) struct Draw<'a> {
+    pub(super) target: &'a Target,
+    pub(super) modulus: &'a Modulus,
+    pub(super) random: &'a mut Random,
+}
+
+impl<'a> Draw<'a> {
+    pub(super) fn n(&self) -> &'a BigUint {
+        self.modulus.n()
+    }
+
+    /// Whether the operands are in the target's domain.
+    pub(super) fn accepts(&self, [a, b]: &Operands) -> bool {
+        let bound = self.n() * (1 + u32::from(self.target.allows_unreduced()));
+        *a < bound
+            && match self.target.op {
+                Op::Modexp => self.target.exponent_bits.is_none_or(|longest| length(b) <= longest),
+                Op::RsaCrt => true,
+                Op::Montmul | Op::Modadd | Op::Modsub => *b < bound,
+            }
+    }
+
+    /// A uniform value below N.
+    pub(super) fn any(&mut self) -> BigUint {
+        self.random.below(self.n())
+    }
+
+    /// A uniform value from `low` up to but not including `high`.
+    pub(super) fn between(&mut self, low: &BigUint, high: &BigUint) -> Option<BigUint> {
+        (low < high).then(|| low + self.random.below(&(high - low)))
+    }
+
+    /// A value below N in which every word of `group` is `fill`, as far as N allows.
+    pub(super) fn filled(&mut self, group: usize, fill: Fill) -> BigUint {
+        let (n, mut value) = (self.n(), self.any());
+        // Under a top word of ones, the lower words decide whether the value is below N.
+        let lower = n & ones((length(n) - 1) / self.target.word.0 * self.target.word.0);
+        for mut candidate in [value.clone(), &value % lower.max(BigUint::one())] {
+            self.fill(&mut candidate, group, fill);
+            value = candidate & ones(length(n));
+            if value < *n {
+                return value;
+            }
+        }
+        value & ones(length(n) - 1)
+    }
+
+    /// A value below N whose words are each an extreme, so that partial products have such words too.
+    pub(super) fn edgy(&mut self) -> BigUint {
+        let Target { word, .. } = *self.target;
+        let extreme = |_| match u8::try_from(self.random.bits(3)).unwrap_or(0) {
+            0 | 1 => BigUint::ZERO,
+            2 | 3 => ones(word.0),
+            4 => BigUint::one(),
+            5 => ones(word.0) - 1u32,
+            6 => ones(word.0 - 1) + 1u32,
+            _ => self.random.bits(word.0),
+        };
+        let value = word.join((0..self.target.words()).map(extreme)) & ones(length(self.n()));
+        if value < *self.n() { value } else { value & ones(length(self.n()) - 1) }
+    }
+
+    pub(super) fn fill(&self, value: &mut BigUint, group: usize, fill: Fill) {
+        for position in (group..self.target.words()).step_by(GROUPS) {
+            self.target.word.set(value, position, fill);
+        }
+    }
+
+    /// `a` and `b`. An exponentiation takes `a` as its base and brings its own exponent.
+    pub(super) fn pair(&mut self, a: BigUint, b: BigUint) -> Operands {
+        match self.modulus.key.as_ref().and_then(|key| key.private.as_ref()) {
+            Some(key) => [a, key.d.clone()],
+            None if self.target.op == Op::Modexp => [a, self.short_exponent()],
+            None => [a, b],
+        }
+    }
+
+    /// Odd, so that the base's residue goes straight into the result.
+    fn short_exponent(&mut self) -> BigUint {
+        let longest = self.target.exponent_bits.unwrap_or(self.target.bits);
+        self.random.odd(SHORT_EXPONENT_BITS.min(longest))
+    }
+
+    /// Operands whose sum, difference or first product is congruent to `value`.
+    pub(super) fn reducing_to(&mut self, value: &BigUint) -> Option<Operands> {
+        let (n, constants) = (self.n(), &self.modulus.constants);
+        let (a, b) = match self.target.op {
+            Op::Montmul => {
+                // A large a makes a product above N likely where one is possible.
+                let a = self.between(&(n >> 1), n)?;
+                (value * &constants.r_mod_n * a.modinv(n)? % n, a)
+            }
+            Op::Modadd => {
+                let b = self.any();
+                ((value + n - &b) % n, b)
+            }
+            Op::Modsub => {
+                let b = self.any();
+                ((value + &b) % n, b)
+            }
+            Op::Modexp | Op::RsaCrt => (value * &constants.r_inv % n, BigUint::ZERO),
+        };
+        Some(self.pair(a, b))
+    }
+
+    /// Operands whose sum or first product is exactly `raw` before N is subtracted.
+    pub(super) fn giving_raw(&mut self, raw: &BigUint) -> Option<Operands> {
+        let n = self.n();
+        match self.target.op {
+            Op::Modadd => {
+                let least = (raw + 1u32).max(n.clone()) - n;
+                let a = self.between(&least, &(raw + 1u32).min(n.clone()))?;
+                Some([raw - &a, a])
+            }
+            Op::Modsub => self.reducing_to(raw),
+            _ if *raw > self.target.largest_raw() => None,
+            op => {
+                let [a, b] = self.reducing_to(raw)?;
+                let gives = |[a, b]: &Operands| {
+                    let factor =
+                        if op == Op::Montmul { b } else { &self.modulus.constants.r2_mod_n };
+                    self.modulus.constants.product(a, factor).raw == *raw
+                };
+                // Unreduced operands reach higher. They are a last resort, as some cores refuse them.
+                let lifted = [&a + n, if op == Op::Montmul { &b + n } else { b.clone() }];
+                let may_lift = self.target.pinned.is_some() && self.random.bits(3).bits() == 0;
+                [Some([a, b]), may_lift.then_some(lifted)].into_iter().flatten().find(gives)
+            }
+        }
+    }
+
+    /// Operands whose final result is `result`, which is below N.
+    pub(super) fn giving_result(&mut self, result: &BigUint) -> Option<Operands> {
+        let n = self.n();
+        if result >= n {
+            None
+        } else if let Some(key) = &self.modulus.key {
+            Some(self.pair(result.modpow(&key.public_exponent, n), BigUint::ZERO))
+        } else if self.target.op != Op::Modexp {
+            self.reducing_to(result)
+        } else if self.modulus.is_prime {
+            let exponent = self.short_exponent();
+            Some([result.modpow(&exponent.modinv(&(n - 1u32))?, n), exponent])
+        } else {
+            // Roots need the factors of N.
+            Some([result.clone(), BigUint::one()])
+        }
+    }
+
+    /// Operands whose first product has `quotient` as its q, in as many low bits as N leaves free.
+    pub(super) fn giving_quotient(&mut self, quotient: &BigUint) -> Option<Operands> {
+        let (n, bits) = (self.n(), self.target.r_bits);
+        let factor = match self.target.op {
+            Op::Montmul => self.any() | BigUint::one(),
+            _ => self.modulus.constants.r2_mod_n.clone(),
+        };
+        // a·factor + q·N ≡ 0 mod R. The factor's low zeros are q's too.
+        let zeros = factor.trailing_zeros()? as usize;
+        let a = ((quotient >> zeros) * n * negated_inverse(&(&factor >> zeros), bits)) & ones(bits);
+        let a = if a < *n { a } else { a & ones(length(n) - 1) };
+        (factor < *n).then(|| self.pair(a, factor))
+    }
+}

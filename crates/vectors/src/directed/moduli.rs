@@ -1,0 +1,114 @@
+//! The shaped moduli of a set.
+
+use std::sync::Arc;
+
+use cryptosim_catalog::host::length;
+use cryptosim_reference::montgomery::{ones, power_of_two};
+use cryptosim_reference::prime::{random_prime, small_factors};
+use cryptosim_reference::random::Random;
+use num_bigint::BigUint;
+use num_traits::One;
+use rayon::prelude::*;
+
+use super::crt;
+use crate::Op;
+use crate::modulus::Modulus;
+use crate::target::Target;
+use crate::words::Fill;
+
+/// Finding a longer prime takes from seconds to an hour.
+const LONGEST_PRIME: usize = 2048;
+
+pub(crate) struct Moduli {
+    /// Full length and without structure; a prime where that is quick to find.
+    pub(super) main: Arc<Modulus>,
+    /// Its top word is all ones, so an operand's can be too.
+    pub(super) high: Arc<Modulus>,
+    /// 2^K − small, where products can pass 2^K.
+    pub(super) near_top: Arc<Modulus>,
+    /// It has a square factor, so non-zero operands can give zero.
+    pub(super) square: Arc<Modulus>,
+    /// Every shape but the main one.
+    pub(super) shapes: Vec<Arc<Modulus>>,
+}
+
+impl Moduli {
+    pub(crate) fn new(target: &Target, seed: u64) -> Self {
+        if let Some(pinned) = &target.pinned {
+            return Self::of(pinned.clone(), vec![pinned.clone(); 3]);
+        }
+        let mut all: Vec<Arc<Modulus>> = if target.op == Op::RsaCrt {
+            crt::keys(target, seed)
+                .into_iter()
+                .map(|key| Modulus::of_key(key, target.r_bits))
+                .collect()
+        } else {
+            let shapes = shapes(target, &mut Random::new(seed, "moduli", 0));
+            shapes.into_par_iter().map(|n| Modulus::new(n, target.r_bits)).collect()
+        };
+        Self::of(all.remove(0), all)
+    }
+
+    /// `shapes` starts with the high, near-top and square moduli.
+    fn of(main: Arc<Modulus>, shapes: Vec<Arc<Modulus>>) -> Self {
+        Self {
+            main,
+            high: shapes[0].clone(),
+            near_top: shapes[1].clone(),
+            square: shapes[2].clone(),
+            shapes,
+        }
+    }
+}
+
+fn shapes(target: &Target, random: &mut Random) -> Vec<BigUint> {
+    let Target { bits, word, .. } = *target;
+    let (words, top) = (target.words(), power_of_two(bits));
+    let small = random.odd((bits / 2).clamp(1, 8));
+
+    // At least 3/4 of 2^K, but with room above it for products that do not carry out.
+    let is_placed = |n: &BigUint| bits < 8 || n >> (length(n) - 3) == BigUint::from(6u32);
+    let prime = random_prime(random, bits.min(LONGEST_PRIME), is_placed);
+    let (main, second) = if bits <= LONGEST_PRIME {
+        (prime, random.odd(bits))
+    } else {
+        let is_rough = |n: &BigUint| is_placed(n) && small_factors(n).next().is_none();
+        (std::iter::repeat_with(|| random.odd(bits)).find(is_rough).unwrap_or_default(), prime)
+    };
+
+    let square = BigUint::from(if bits < 24 { 9u32 } else { 251 * 251 });
+    let cofactor = (&top - 1u32 - random.bits(bits - 2)) / &square;
+    let cofactor = if cofactor.bit(0) || cofactor.bits() == 0 { cofactor } else { cofactor - 1u32 };
+    // Ones down to where a product can still reach 2^K, and at least through the top word.
+    let gap = ((words - 1) * word.0).min((2 * bits).saturating_sub(target.r_bits + 4));
+    let high = &top - random.odd(gap.max(1));
+    let mut with = |fills: &dyn Fn(usize) -> Option<Fill>| {
+        let mut n = random.odd(bits);
+        for (position, fill) in (0..words).filter_map(|position| Some((position, fills(position)?)))
+        {
+            word.set(&mut n, position, fill);
+        }
+        n & ones(bits)
+    };
+    let inner = |parity, fill| {
+        move |at: usize| (at % 2 == parity && 0 < at && at + 1 < words).then_some(fill)
+    };
+    let mut shapes = vec![
+        main,
+        high,
+        &top - &small,
+        cofactor * square,
+        second,
+        &top - 1u32,
+        (&top >> 1) + small,
+        (&top >> 1) + 1u32,
+        with(&|at| inner(1, Fill::Zeros)(at).or(inner(0, Fill::Ones)(at))),
+        with(&|at| inner(1, Fill::Ones)(at).or(inner(0, Fill::Zeros)(at))),
+        with(&|at| (at == 0).then_some(Fill::Zeros)),
+        with(&|at| (at == 0).then_some(Fill::Ones)),
+    ];
+    let short = [bits - 1, (words - 1) * word.0, word.0.min(bits / 2), 2];
+    shapes.extend(short.map(|bits| random.odd(bits.max(2))));
+    // At toy sizes a shape may leave nothing.
+    shapes.into_iter().map(|n| (n | BigUint::one()).max(3u32.into())).collect()
+}

@@ -1,0 +1,56 @@
+//! The formats that are plain data: numbers alone, CSV, and `name = value`.
+
+use num_bigint::BigUint;
+
+use super::sheet::{hex, zero_padded};
+use super::{Column, Format, Sheet};
+use crate::Field;
+use crate::vector::Vector;
+
+/// Every word of every field. Counts are in the same radix as the rest, so one loop reads them all.
+pub(super) fn numbers(sheet: &Sheet, vector: &Vector) -> String {
+    let word_bits = |column: &Column| column.bits / column.words;
+    // The words of one memory all have one width.
+    let widest = sheet.columns().iter().map(word_bits).max().unwrap_or(0);
+    let mut numbers = Vec::new();
+    for column in sheet.columns() {
+        numbers.extend(sheet.words(column, vector).iter().map(|word| match sheet.layout.format {
+            Format::Readmemh => hex(word, widest),
+            Format::Readmemb => zero_padded(format!("{word:b}"), widest),
+            _ => number(sheet, word, word_bits(column)),
+        }));
+    }
+    numbers.join(&sheet.layout.separator) + "\n"
+}
+
+pub(super) fn csv_head(sheet: &Sheet) -> String {
+    let names: Vec<&str> = sheet.columns().iter().map(|column| column.name.as_str()).collect();
+    names.join(&sheet.layout.separator) + "\n"
+}
+
+pub(super) fn csv_row(sheet: &Sheet, vector: &Vector) -> String {
+    let cells: Vec<String> =
+        sheet.columns().iter().map(|column| cell(sheet, column, vector)).collect();
+    cells.join(&sheet.layout.separator) + "\n"
+}
+
+/// A line for each field, and an empty one after the vector.
+pub(super) fn named(sheet: &Sheet, vector: &Vector) -> String {
+    let line = |column: &Column| {
+        format!("{}{}{}\n", column.name, sheet.layout.separator, cell(sheet, column, vector))
+    };
+    sheet.columns().iter().map(line).collect::<String>() + "\n"
+}
+
+fn cell(sheet: &Sheet, column: &Column, vector: &Vector) -> String {
+    match column.field {
+        Field::Tags => vector.tags.join(" "),
+        field if field.is_count() => vector.values[&field].to_string(),
+        field => number(sheet, &vector.values[&field], column.bits),
+    }
+}
+
+fn number(sheet: &Sheet, value: &BigUint, bits: usize) -> String {
+    let prefix = if sheet.layout.hex_prefix { "0x" } else { "" };
+    prefix.to_owned() + &hex(value, if sheet.layout.pad { bits } else { 0 })
+}

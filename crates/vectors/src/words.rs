@@ -1,0 +1,86 @@
+//! Numbers seen as the words of a core.
+
+use std::ops::Range;
+
+use cryptosim_catalog::host::{length, to_bits};
+use cryptosim_reference::montgomery::{ones, power_of_two};
+use num_bigint::BigUint;
+
+/// A word of all zeros or of all ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Fill {
+    Zeros,
+    Ones,
+}
+
+/// A word width.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Words(pub(crate) usize);
+
+impl Words {
+    pub(crate) fn get(self, value: &BigUint, position: usize) -> BigUint {
+        (value >> (position * self.0)) & ones(self.0)
+    }
+
+    /// The low `count` words, least significant first.
+    pub(crate) fn split(self, value: &BigUint, count: usize) -> Vec<BigUint> {
+        let bits = to_bits(value);
+        let word = |position| {
+            let limbs = bits.field(position * self.0, self.0);
+            BigUint::new(limbs.flat_map(|limb| [limb as u32, (limb >> 32) as u32]).collect())
+        };
+        (0..count).map(word).collect()
+    }
+
+    /// The number whose words these are, most significant first.
+    pub(crate) fn join(self, words: impl IntoIterator<Item = BigUint>) -> BigUint {
+        words.into_iter().fold(BigUint::ZERO, |high, word| (high << self.0) | word)
+    }
+
+    pub(crate) fn set(self, value: &mut BigUint, position: usize, fill: Fill) {
+        for bit in position * self.0..(position + 1) * self.0 {
+            value.set_bit(bit as u64, fill == Fill::Ones);
+        }
+    }
+
+    /// Whether any word at `positions` is all `fill`.
+    pub(crate) fn any(self, value: &BigUint, mut positions: Range<usize>, fill: Fill) -> bool {
+        positions.any(|position| {
+            let mut bits = position * self.0..(position + 1) * self.0;
+            bits.all(|bit| value.bit(bit as u64) == (fill == Fill::Ones))
+        })
+    }
+
+    /// The positions of `value`'s words between its lowest and its highest.
+    pub(crate) fn inside(self, value: &BigUint) -> Range<usize> {
+        1..length(value).div_ceil(self.0).saturating_sub(1)
+    }
+}
+
+/// The bits of a + b that take a carry and pass it on. `sum` may include a carry into bit 0.
+pub(crate) fn rippling_carries(a: &BigUint, b: &BigUint, sum: &BigUint) -> BigUint {
+    let propagates = a ^ b;
+    (sum ^ &propagates) & propagates
+}
+
+/// The low `bits` bits of a − b that take a borrow and pass it on.
+pub(crate) fn rippling_borrows(a: &BigUint, b: &BigUint, bits: usize) -> BigUint {
+    let difference = a + power_of_two(bits.max(length(b))) - b;
+    difference & (((a ^ b) & ones(bits)) ^ ones(bits))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ripple_is_a_word_that_takes_a_carry_or_borrow_and_passes_it_on() {
+        let n = |value: u32| BigUint::from(value);
+        let ripples = |bits: BigUint| Words(8).any(&bits, 1..2, Fill::Ones);
+        assert!(ripples(rippling_carries(&n(0x0f80), &n(0xf080), &n(0x1_0000))));
+        assert!(!ripples(rippling_carries(&n(0x0f70), &n(0xf080), &n(0xfff0))));
+        assert!(ripples(rippling_borrows(&n(0x01_5a00), &n(0x00_5a01), 24)));
+        assert!(!ripples(rippling_borrows(&n(0x01_5a01), &n(0x00_5a01), 24)));
+        assert!(!ripples(rippling_borrows(&n(0x01_5b00), &n(0x00_5a01), 24)));
+    }
+}
