@@ -1,6 +1,12 @@
 //! The Verilog twins against the models. These tests need the simulators, and fail without them.
 
+mod benches;
+mod faults;
+mod formats;
+mod mutation;
 mod registers;
+#[path = "../shell.rs"]
+mod shell;
 mod twin;
 
 use cryptosim::{BigUint, Design, Job, Mode, Variant};

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cryptosim::{BigUint, Design, Job};
-use cryptosim_catalog::{host, papers};
+use cryptosim_catalog::host;
+use cryptosim_catalog::spec::{Controller, Spec};
 
 pub(crate) fn rtl_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/rtl")
@@ -34,10 +35,9 @@ pub(crate) struct Twin {
 impl Twin {
     pub(crate) fn new(design: &Design, job: &Job) -> Self {
         let operands = host::operands(design, job).unwrap();
-        let description = papers::describe(design);
         let (k, e_bits) = (design.bits(), design.bits().max(operands.exponent_bits));
-        let port_bits = description.s.unwrap();
-        let cilardo = usize::from(description.variant == Some("cilardo"));
+        let Spec::Serial { variant, s: port_bits } = Spec::of(design);
+        let cilardo = usize::from(variant == Controller::Cilardo);
         let parameters = vec![("K", k), ("S", port_bits), ("E_BITS", e_bits), ("CILARDO", cilardo)];
 
         let values = [&operands.modulus, &operands.base, &operands.r_squared, &operands.exponent];
