@@ -7,7 +7,7 @@
 module montmul_tb;
   parameter W = 32;
   parameter WORDS = 4;
-  parameter COUNT = 256;
+  parameter COUNT = 256;  // as given to --count
 
   localparam STRIDE = 4 * WORDS + 1;
   localparam TIMEOUT = 4 * (WORDS + 2) * (WORDS + 2);

@@ -49,7 +49,13 @@ fn results_read_the_same_however_they_were_written() {
             "My core\n\"Cycles\";Note;RESULT\n;;\n{}",
             write(&|value, cycles| format!("{cycles};;\"0x{value:x}\"\n"))
         ),
-        shell.read("vectors/vectors.jsonl"),
+        write(&|value, cycles| {
+            format!(
+                "# vector #3 -- /a//b: result: {value:x} cycles = {cycles} (expected result = 0)\n"
+            )
+        }),
+        format!("result,cycle\n{}", write(&|value, cycles| format!("{value:x},{cycles}.0\n"))),
+        shell.read("vectors/vectors.jsonl").lines().rev().map(|line| format!("{line}\n")).collect(),
     ];
     let utf16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for file in timed.map(String::into_bytes).into_iter().chain([utf16]) {
@@ -65,6 +71,9 @@ fn results_read_the_same_however_they_were_written() {
     for (file, flags) in [
         (format!("// 0x00000000\n@0\n{}", dump(|word| format!("{word:08x}\n"))), ""),
         (dump(|word| format!("{word:032b}\n")), ""),
+        (dump(|word| format!("{word:08x}\n")) + &"xxxxxxxx\n".repeat(60), ""),
+        (dump(|word| format!("{:04x}\n{:04x}\n", word & 0xffff, word >> 16)), ""),
+        (dump(|word| format!("{word:x} ")), "--split 32"),
         (
             write(&|value, _| {
                 words(&value).iter().rev().map(|word| format!("{word:x}\n")).collect()
@@ -209,6 +218,12 @@ fn unreadable_results_and_damaged_sets_are_refused() {
         ("12\nhello\n", "line 2: \"hello\" is not a base-16 number"),
         ("1 2 3", "line 1 has more than"),
         ("1 ff", "not a cycle count"),
+        ("1 5\n2\n3 5\n4 5", "line 2 has no cycle count"),
+        ("result = 1, got = 2", "several values that could be the core's"),
+        ("dut_result = 1, expected result = 2", "line 1"),
+        ("result,actual\n1,2", "several columns"),
+        ("index,result\n0,1\n0,2", "index 1 is due"),
+        ("@1 5\n@0 6", "does not rise"),
     ] {
         shell.write("results", results);
         shell.refuses(&format!("{CHECK} --junit report.xml"), message);
@@ -220,6 +235,8 @@ fn unreadable_results_and_damaged_sets_are_refused() {
     shell.write("results", &set);
     shell.write("vectors/vectors.jsonl", set.replace('\n', "\r\n"));
     shell.text(CHECK);
+    shell.refuses(&format!("{CHECK} --junit ./results"), "which is an input");
+    shell.refuses(&format!("{CHECK} --junit vectors/manifest.json"), "which is an input");
     shell.write("vectors/vectors.jsonl", set.split_once('\n').unwrap().1);
     shell.refuses(CHECK, "not the file that the manifest describes");
 }

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 
 pub use self::causes::Cause;
 use self::expected::Expected;
-use self::results::Answer;
+use self::results::{Answer, Results};
 pub use self::results::{Radix, Reading};
 use crate::manifest::Manifest;
 use crate::words::Words;
@@ -104,10 +104,12 @@ pub fn compare(
 ) -> Result<Verdict, Error> {
     let parameters = &manifest.parameters;
     check_sizes(parameters.bits, parameters.r_bits, parameters.word_bits, None)?;
-    let (answers, word_bits) = results::read(results, manifest, options.reading)?;
+    let Results { answers, word_bits, are_raw } =
+        results::read(results, manifest, options.reading)?;
+    let expect = options.expect.or(are_raw.then_some(Field::Raw));
     let judge = |field| judge(folder, manifest, (&answers, word_bits), field, options.cycle_offset);
-    let verdict = judge(options.expect.unwrap_or(Field::Result))?;
-    if options.expect.is_some() || parameters.design.is_none() || wrong_values(&verdict) == 0 {
+    let verdict = judge(expect.unwrap_or(Field::Result))?;
+    if expect.is_some() || parameters.design.is_none() || wrong_values(&verdict) == 0 {
         return Ok(verdict);
     }
     let unreduced = judge(Field::Raw)?;

@@ -1,5 +1,6 @@
 //! Recipes for operands, results and the values before the final subtraction.
 
+use std::cmp::Ordering::{Greater, Less};
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
@@ -34,10 +35,10 @@ fn groups(target: &Target) -> std::ops::Range<usize> {
     0..target.words().min(GROUPS)
 }
 
-/// Every word position, or [`GROUPS`] of them spread from the lowest to the highest.
-fn positions(target: &Target) -> impl Iterator<Item = usize> + use<> {
-    let (highest, steps) = (target.words() - 1, groups(target).len() - 1);
-    groups(target).map(move |step| step * highest / steps.max(1))
+/// Every word position, or `most` of them spread from the lowest to the highest.
+fn positions(target: &Target, most: usize) -> impl Iterator<Item = usize> + use<> {
+    let (highest, count) = (target.words() - 1, target.words().min(most));
+    (0..count).map(move |step| step * highest / (count - 1).max(1))
 }
 
 fn shaped(a: Shape, b: Shape) -> impl Fn(&mut Draw<'_>) -> Option<[BigUint; 2]> {
@@ -55,6 +56,23 @@ pub(super) fn operands(recipes: &mut Recipes, target: &Target, moduli: &Moduli) 
             recipes.add(main, shaped(ANY, shape));
             recipes.add(main, move |draw| Some(shape(draw)).map(|value| [value.clone(), value]));
         }
+    }
+    // A squarer doubles its cross products, and these words fill the doubled one's top word.
+    for [even, odd] in [[0u32, 1], [1, 0]] {
+        recipes.add(&moduli.high, move |draw| {
+            let (word, top) = (draw.target.word, draw.target.words() - 1);
+            let pattern = |at: usize| match at % 2 {
+                _ if at == top && top > 1 => ones(word.0 - 1),
+                0 => ones(word.0 - 1) + 1u32 + even,
+                _ => ones(word.0) - (1 - odd),
+            };
+            let value = word.join((0..=top).rev().map(pattern)) % draw.n();
+            if is_binary(draw.target) {
+                Some([value.clone(), value])
+            } else {
+                draw.reducing_to(&value)
+            }
+        });
     }
     if is_binary(target) {
         for (a, b) in [(ZERO, LARGEST), (LARGEST, ONE), (ZERO, ONE)] {
@@ -124,16 +142,16 @@ pub(super) fn reductions(recipes: &mut Recipes, target: &Target, moduli: &Moduli
             recipes.raw(modulus, move |_| Some(ones(bits) + above));
         }
     }
-    for position in positions(target) {
-        let (low, high) = (position * word_bits, (position + 1) * word_bits);
-        // Equal to N above this word and different in it, on either side.
-        recipes.raw(main, move |draw| {
-            draw.between(&(draw.n() >> high << high), &(draw.n() >> low << low))
-        });
-        recipes.raw(main, move |draw| {
-            let end = (draw.n() | ones(high)).min(draw.target.largest_raw());
-            draw.between(&((draw.n() | ones(low)) + 1u32), &(end + 1u32))
-        });
+    for (position, side) in positions(target, 16).flat_map(|at| [(at, Less), (at, Greater)]) {
+        if target.op == Op::Modsub {
+            recipes.add(main, move |draw| {
+                Some(draw.any()).and_then(|b| Some([draw.beside(&b, position, side)?, b]))
+            });
+        } else {
+            recipes.raw(main, move |draw| draw.beside(draw.n(), position, side));
+        }
+    }
+    for high in positions(target, 4).map(|at| (at + 1).min(target.words() - 1).max(1) * word_bits) {
         // A borrow from the lowest word that runs through this one, and a carry that does.
         recipes.raw(main, move |draw| Some(draw.n() + ones(high.min(bits - 1))));
         recipes.raw(main, move |draw| {
@@ -198,20 +216,29 @@ pub(super) fn products(recipes: &mut Recipes, target: &Target, moduli: &Moduli) 
 }
 
 /// The extremes again under every shape of modulus, where carries line up that otherwise never do.
-pub(super) fn each_modulus(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
+pub(super) fn each_modulus(recipes: &mut Recipes, moduli: &Moduli) {
     for modulus in &moduli.shapes {
         recipes.add(modulus, shaped(LARGEST, LARGEST));
         recipes.add(modulus, |draw| draw.reducing_to(&1u32.into()));
         recipes.add(modulus, |draw| draw.reducing_to(&(draw.n() - 1u32)));
-        for (a, b) in [(ALL_ONES, LARGEST), (ANY, TWO), (EDGY, EDGY), (EDGY, EDGY)] {
-            if is_binary(target) {
-                recipes.add(modulus, shaped(a, b));
-            } else {
-                // An exponentiation's products see the base's residue, not the base.
-                recipes.add(modulus, move |draw| {
-                    Some(a(draw)).and_then(|residue| draw.reducing_to(&residue))
-                });
-            }
+        let shapes =
+            [(EDGY, Some(EDGY)), (EDGY, None), (ALL_ONES, Some(LARGEST)), (ANY, Some(TWO))];
+        let is_full = length(modulus.n()) == length(moduli.main.n());
+        for (a, b) in shapes.into_iter().take(if is_full { 4 } else { 1 }) {
+            recipes.add(modulus, move |draw| {
+                let a = a(draw);
+                match b {
+                    // An exponentiation's products see the base's residue, not the base.
+                    _ if !is_binary(draw.target) => draw.reducing_to(&a),
+                    // A subtraction adds N back only if it borrows.
+                    Some(b) if draw.target.op == Op::Modsub => {
+                        let b = b(draw);
+                        Some(if a < b { [a, b] } else { [b, a] })
+                    }
+                    Some(b) => Some([a, b(draw)]),
+                    None => Some([a.clone(), a]),
+                }
+            });
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Keys of several shapes, and recipes for the recombination of their halves.
 
-use cryptosim_reference::montgomery::ones;
+use cryptosim_catalog::host::length;
+use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::prime::{is_prime, random_prime};
 use cryptosim_reference::random::Random;
 use cryptosim_reference::rsa::{Private, RsaKey};
@@ -10,6 +11,7 @@ use rayon::prelude::*;
 use super::draw::Draw;
 use super::{Moduli, Recipes};
 use crate::target::Target;
+use crate::words::Fill;
 
 /// Keys in the order of [`Moduli`]: an ordinary one, two near the top, then the other shapes.
 pub(super) fn keys(target: &Target, seed: u64) -> Vec<RsaKey> {
@@ -37,9 +39,21 @@ pub(super) fn keys(target: &Target, seed: u64) -> Vec<RsaKey> {
 
     // The public exponent is the first of its series that suits both primes.
     let key = |p: &BigUint, q: &BigUint, least: u32| {
-        (least..).step_by(2).find_map(|e| RsaKey::from_primes(p.clone(), q.clone(), e.into()))
+        (least..least + 1000)
+            .step_by(2)
+            .find_map(|e| RsaKey::from_primes(p.clone(), q.clone(), e.into()))
     };
     let usual = if target.bits > 32 { 65_537 } else { 3 };
+    // An inner word of zeros in p and of ones in q, where enough other bits are left to find primes.
+    let patterned = [(long, Fill::Zeros), (short, Fill::Ones)].map(|(bits, fill)| {
+        let mut random = Random::new(seed, "primes", 3);
+        let candidates = std::iter::repeat_with(|| {
+            let mut candidate = random.odd(bits) | power_of_two(bits - 2);
+            target.word.set(&mut candidate, 1, fill);
+            candidate
+        });
+        candidates.take(if short >= 2 * target.word.0 + 16 { usize::MAX } else { 0 }).find(is_prime)
+    });
     let pairs = [
         (large, middle, usual),
         (&top, &under_top, usual),
@@ -48,7 +62,8 @@ pub(super) fn keys(target: &Target, seed: u64) -> Vec<RsaKey> {
         (large, small, usual),
         (small, large, usual),
     ];
-    pairs.into_iter().filter_map(|(p, q, least)| key(p, q, least)).collect()
+    let patterned = patterned[0].iter().zip(&patterned[1]).map(|(p, q)| (p, q, usual));
+    pairs.into_iter().chain(patterned).filter_map(|(p, q, least)| key(p, q, least)).collect()
 }
 
 type Halves = fn(&mut Draw<'_>, &Private) -> [BigUint; 2];
@@ -84,5 +99,17 @@ pub(super) fn halves(recipes: &mut Recipes, moduli: &Moduli) {
             });
         }
         recipes.add(modulus, |draw| draw.giving_result(&(draw.n() - 1u32)));
+        // Extreme words in h and in the result, and a carry from mq that runs through all of h·q.
+        for _ in 0..3 {
+            recipes.add(modulus, |draw| {
+                let key = draw.modulus.key.as_ref()?.private.as_ref()?;
+                let result =
+                    (draw.edgy() & ones(length(&key.p))) * &key.q + draw.random.below(&key.q);
+                draw.giving_result(&result)
+            });
+        }
+        recipes
+            .add(modulus, |draw| Some(draw.edgy()).and_then(|result| draw.giving_result(&result)));
+        recipes.add(modulus, |draw| draw.giving_result(&power_of_two(length(draw.n()) - 1)));
     }
 }

@@ -1,5 +1,7 @@
 //! What a recipe works with: shaped values, and operands that lead to a chosen state.
 
+use std::cmp::Ordering;
+
 use cryptosim_catalog::host::length;
 use cryptosim_reference::montgomery::{negated_inverse, ones};
 use cryptosim_reference::random::Random;
@@ -74,10 +76,41 @@ impl<'a> Draw<'a> {
             4 => BigUint::one(),
             5 => ones(word.0) - 1u32,
             6 => ones(word.0 - 1) + 1u32,
-            _ => self.random.bits(word.0),
+            _ => (ones(word.0 - 1) + self.random.bits(1) * 2u32) & ones(word.0),
         };
         let value = word.join((0..self.target.words()).map(extreme)) & ones(length(self.n()));
         if value < *self.n() { value } else { value & ones(length(self.n()) - 1) }
+    }
+
+    /// A value that only word `position` puts on that `side` of `pivot`: the words above it are
+    /// equal, and those below point the other way. Where it can, that word differs in its top bit,
+    /// which a signed comparison gets wrong.
+    pub(super) fn beside(
+        &mut self,
+        pivot: &BigUint,
+        position: usize,
+        side: Ordering,
+    ) -> Option<BigUint> {
+        let word = self.target.word;
+        let (low, half, end) = (position * word.0, ones(word.0 - 1) + 1u32, ones(word.0) + 1u32);
+        let (own, rest) = (word.get(pivot, position), pivot & ones(low));
+        let (deciding, lower) = if side == Ordering::Less {
+            let limit = if own >= half { &half } else { &own };
+            (
+                self.between(&BigUint::ZERO, limit)?,
+                self.between(&(&rest + 1u32), &(ones(low) + 1u32)),
+            )
+        } else {
+            // In the top word, a sum or a product has little room above N.
+            let is_top = pivot >> (low + word.0) == BigUint::ZERO;
+            let (least, end) = if is_top {
+                (&own + 1u32, end.min(&own + 2u32))
+            } else {
+                (half.max(&own + 1u32), end)
+            };
+            (self.between(&least, &end)?, self.between(&BigUint::ZERO, &rest))
+        };
+        Some((pivot >> (low + word.0) << word.0 | deciding) << low | lower.unwrap_or(rest))
     }
 
     pub(super) fn fill(&self, value: &mut BigUint, group: usize, fill: Fill) {

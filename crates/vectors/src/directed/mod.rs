@@ -67,7 +67,7 @@ pub(crate) fn recipes(target: &Target, moduli: &Moduli) -> Vec<Recipe> {
     if target.op == Op::Modexp {
         exponents::shapes(&mut recipes, target, moduli);
     }
-    arithmetic::each_modulus(&mut recipes, target, moduli);
+    arithmetic::each_modulus(&mut recipes, moduli);
     debug_assert!(recipes.0.len() <= 256);
     recipes.0
 }

@@ -38,8 +38,9 @@ impl Layout {
             };
             require!(
                 has(field),
-                "these vectors have no {field}; their fields are {}",
-                known().collect::<Vec<_>>().join(", ")
+                "these vectors have no {field}; their fields are {}{}",
+                known().collect::<Vec<_>>().join(", "),
+                if field == Field::Cycles { ", and --arch adds cycles" } else { "" }
             );
             let word_bits = self.split_bits.unwrap_or(sequence.target.word.0);
             let guard =

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use cryptosim_reference::text;
 use cryptosim_vectors::Field;
 use cryptosim_vectors::check::{self, Options, Radix, Reading, junit};
-use cryptosim_vectors::manifest::Manifest;
+use cryptosim_vectors::manifest::{self, Manifest};
 
 use crate::Mismatch;
 use crate::console::{Console, note};
@@ -71,6 +71,16 @@ Examples:
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let (manifest, folder) = input::manifest(&args.folder)?;
     let results = input::bytes_up_to(&args.results, longest_results(args, &manifest))?;
+    if let Some(report) = args.junit.as_ref().and_then(|path| path.canonicalize().ok()) {
+        let set = manifest.files.iter().map(|file| file.name.as_str()).chain([manifest::NAME]);
+        let mut inputs = set.map(|name| folder.join(name)).chain([args.results.clone()]);
+        let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == report));
+        ensure!(
+            !is_input,
+            "--junit would overwrite {}, which is an input; choose another name",
+            report.display()
+        );
+    }
     let junit_file = args.junit.as_deref().map(StagedFile::create).transpose()?;
     let verdict = check::compare(&folder, &manifest, &text::decode(&results), args.options())
         .with_context(|| format!("cannot check {}", args.results.display()))?;
@@ -82,6 +92,8 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 
     if verdict.ignored_cycles {
         note("the cycles were not compared, as only vectors made with --arch have any");
+    } else if manifest.parameters.design.is_some() && verdict.timed == 0 && verdict.answers > 0 {
+        note("the file gives no cycle counts, so only the values were compared");
     }
     if console.is_json() {
         console.object(&report::json(&verdict))?;

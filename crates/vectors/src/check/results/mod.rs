@@ -7,10 +7,10 @@ use num_bigint::BigUint;
 
 use self::records::Record;
 use crate::error::require;
-use crate::layout::{Format, WordOrder};
+use crate::layout::{Column, Format, WordOrder};
 use crate::manifest::Manifest;
 use crate::words::Words;
-use crate::{Error, Field};
+use crate::{Error, Field, Parameters};
 
 /// Far above the digits of the widest value in binary. It bounds the decimal conversion.
 const LONGEST_NUMBER: usize = 1 << 17;
@@ -44,19 +44,22 @@ pub(super) struct Answer {
     pub(super) cycles: Option<u64>,
 }
 
-/// The answers, and the width of the words to count faults in.
-pub(super) fn read(
-    text: &str,
-    manifest: &Manifest,
-    reading: Reading,
-) -> Result<(Vec<Answer>, usize), Error> {
+/// What a results file holds.
+pub(super) struct Results {
+    pub(super) answers: Vec<Answer>,
+    /// The width of the words to count faults in.
+    pub(super) word_bits: usize,
+    /// Whether the file calls its values `raw`.
+    pub(super) are_raw: bool,
+}
+
+pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<Results, Error> {
     let parameters = &manifest.parameters;
-    let is_result = |field| matches!(field, Field::Result | Field::Raw);
     let layout = manifest
         .layouts
         .iter()
         .find(|layout| layout.split_bits.is_some() && layout.format != Format::C);
-    let word_bits = reading
+    let mut word_bits = reading
         .split_bits
         .or(layout.and_then(|layout| layout.split_bits))
         .unwrap_or(parameters.word_bits);
@@ -66,42 +69,107 @@ pub(super) fn read(
         .layouts
         .iter()
         .flat_map(|layout| &layout.fields)
-        .filter(|column| is_result(column.field));
+        .filter(|column| is_answer(column));
     let names: Vec<&str> =
         ["result", "raw"].into_iter().chain(renamed.map(|column| column.name.as_str())).collect();
-    let records = records::parse(text, &names)?;
+    let (mut records, name) = records::parse(text, &names, reading.split_bits.is_some())?;
+    put_in_order(&mut records, parameters.start)?;
     let radix = reading.radix.unwrap_or_else(|| guess_radix(&records, word_bits, parameters.bits));
-    let answers: Vec<Answer> =
+    let mut answers: Vec<Answer> =
         records.iter().map(|record| answer(record, radix)).collect::<Result<_, _>>()?;
 
     // Values come as words if they are said to, or are not one for each vector and all fit a word.
-    let fits = answers.iter().all(|answer| answer.value.bits() <= word_bits as u64);
-    let is_split = reading.split_bits.is_some() || fits && answers.len() as u64 != parameters.count;
-    if !is_split {
-        return Ok((answers, word_bits));
+    let fits =
+        |word_bits: usize| answers.iter().all(|answer| answer.value.bits() <= word_bits as u64);
+    let is_whole = answers.len() as u64 == parameters.count;
+    if let (None, false, Radix::Hex, Some(first)) =
+        (reading.split_bits, is_whole, radix, records.first())
+    {
+        // Padded words show their own width, and their number confirms it.
+        let padded = 4 * first.value.len();
+        let words = (parameters.bits.div_ceil(padded) as u64).saturating_mul(parameters.count);
+        if first.value.len() != word_bits.div_ceil(4)
+            && words == answers.len() as u64
+            && fits(padded)
+        {
+            word_bits = padded;
+        }
     }
-    if let Some(wide) = answers.iter().find(|answer| answer.value.bits() > word_bits as u64) {
+    if reading.split_bits.is_some() || !is_whole && fits(word_bits) {
+        let layout = layout.filter(|layout| layout.split_bits == Some(word_bits));
+        let order = reading
+            .word_order
+            .or(layout.map(|layout| layout.word_order))
+            .unwrap_or(WordOrder::LswFirst);
+        let laid_out =
+            layout.and_then(|layout| layout.fields.iter().find(|column| is_answer(column)));
+        answers = join_words(
+            answers,
+            (Words(word_bits), order),
+            laid_out.map(|column| column.words),
+            parameters,
+        )?;
+    }
+    if let Some(untimed) = answers.iter().find(|answer| answer.cycles.is_none()) {
+        let line = untimed.line;
+        require!(
+            answers.iter().all(|answer| answer.cycles.is_none()),
+            "line {line} has no cycle count; give one with every result or with none"
+        );
+    }
+    Ok(Results { answers, word_bits, are_raw: name.as_deref() == Some("raw") })
+}
+
+fn is_answer(column: &Column) -> bool {
+    matches!(column.field, Field::Result | Field::Raw)
+}
+
+/// Results that carry indices may come in any order. They count from the set's start, or from 0.
+fn put_in_order(records: &mut [Record], start: u64) -> Result<(), Error> {
+    records.sort_by_key(|record| record.index);
+    let Some(first) = records.last().and_then(|last| last.index).map(|_| records[0].index) else {
+        return Ok(());
+    };
+    for (record, due) in records.iter().zip(if first == Some(0) { 0 } else { start }..) {
+        require!(
+            record.index == Some(due),
+            "line {}: index {due} is due here; give each vector's index once",
+            record.line
+        );
+    }
+    Ok(())
+}
+
+fn join_words(
+    mut words: Vec<Answer>,
+    (word, order): (Words, WordOrder),
+    laid_out: Option<usize>,
+    parameters: &Parameters,
+) -> Result<Vec<Answer>, Error> {
+    if let Some(wide) = words.iter().find(|answer| answer.value.bits() > word.0 as u64) {
         return Err(Error::Invalid(format!(
-            "line {}: the word is wider than {word_bits} bits; check --split",
-            wide.line
+            "line {}: the word is wider than {} bits; check --split",
+            wide.line, word.0
         )));
     }
-    let least = parameters.bits.div_ceil(word_bits);
-    let laid_out = layout.filter(|layout| layout.split_bits == Some(word_bits));
-    let laid_out =
-        laid_out.and_then(|layout| layout.fields.iter().find(|column| is_result(column.field)));
-    let candidates = [laid_out.map_or(least, |column| column.words.max(1)), least, least + 1];
-    let is_exact =
-        |&words: &usize| (words as u64).checked_mul(parameters.count) == Some(answers.len() as u64);
-    let words = candidates.into_iter().find(is_exact).unwrap_or(candidates[0]);
-    let order = reading
-        .word_order
-        .or(layout.map(|layout| layout.word_order))
-        .unwrap_or(WordOrder::LswFirst);
+    // A dump of a larger memory ends in words that were never written.
+    let written =
+        words.iter().rposition(|answer| answer.unknown.is_none()).map_or(0, |last| last + 1);
+    let least = parameters.bits.div_ceil(word.0);
+    let candidates = [laid_out.unwrap_or(least).max(1), least, least + 1];
+    let total = |each: usize| (each as u64).saturating_mul(parameters.count);
+    let exact = [written, words.len()]
+        .into_iter()
+        .find_map(|length| candidates.into_iter().find(|&each| total(each) == length as u64));
+    let each = exact.unwrap_or(candidates[0]);
+    words.truncate(written.max(usize::try_from(total(each)).unwrap_or(usize::MAX)));
     // A last value that is cut short counts as missing, and words beyond the set as one too many.
-    let surplus = answers.len() as u64 > (words as u64).saturating_mul(parameters.count);
-    let values = answers.chunks(words).filter(|chunk| surplus || chunk.len() == words);
-    Ok((values.map(|chunk| join(chunk, Words(word_bits), order)).collect(), word_bits))
+    let has_surplus = words.len() as u64 > total(each);
+    Ok(words
+        .chunks(each)
+        .filter(|chunk| has_surplus || chunk.len() == each)
+        .map(|chunk| join(chunk, word, order))
+        .collect())
 }
 
 /// Binary is told by its length: a word's or a value's bits, with no other digits.
@@ -115,7 +183,7 @@ fn guess_radix(records: &[Record], word_bits: usize, bits: usize) -> Radix {
 }
 
 fn answer(record: &Record, radix: Radix) -> Result<Answer, Error> {
-    let Record { line, value: text, cycles } = record;
+    let Record { line, value: text, cycles, .. } = record;
     let named = [("'h", 16), ("'b", 2), ("'d", 10)].into_iter().find_map(|(mark, radix)| {
         let (width, digits) = text.split_once(mark)?;
         width.chars().all(|digit| digit.is_ascii_digit()).then_some((digits, radix))

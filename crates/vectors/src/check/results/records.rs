@@ -5,73 +5,125 @@ use serde_json::Value;
 use crate::Error;
 use crate::error::require;
 
+/// A value after one of these words is the bench's own answer, not the core's.
+const EXPECTED: [&str; 7] = ["expected", "expect", "exp", "golden", "ref", "reference", "model"];
+
+/// Beside one of these names, `result` may not be the core's answer.
+const RIVALS: [&str; 7] = ["got", "actual", "found", "observed", "dut", "dut_result", "rtl"];
+
+const CYCLES: [&str; 2] = ["cycles", "cycle"];
+
 /// One value as written, in lower case and without underscores.
 pub(super) struct Record {
     pub(super) line: usize,
     pub(super) value: String,
     pub(super) cycles: Option<u64>,
+    pub(super) index: Option<u64>,
 }
 
-/// `names` are what the value may be called, the preferred one first.
-pub(super) fn parse(text: &str, names: &[&str]) -> Result<Vec<Record>, Error> {
+type Line<'a> = (&'a str, usize);
+
+/// The values, and which of `names` the file calls them by. The preferred name comes first.
+pub(super) fn parse(
+    text: &str,
+    names: &[&str],
+    are_words: bool,
+) -> Result<(Vec<Record>, Option<String>), Error> {
     let names: Vec<String> = names.iter().map(|name| name.to_lowercase()).collect();
     let text =
         without_block_comments(&text.replace("\r\n", "\n").replace('\r', "\n").to_lowercase());
-    let lines = text.lines().map(without_comment).zip(1..);
-    let lines: Vec<(&str, usize)> =
-        lines.filter(|(line, _)| !cells(line).all(str::is_empty)).collect();
+    // Some simulators start every line of a transcript with #.
+    let is_transcript = text.lines().all(|line| line.is_empty() || line.starts_with('#'));
+    let whole = text
+        .lines()
+        .map(|line| if is_transcript { line.trim_start_matches('#') } else { line })
+        .zip(1..);
 
-    let has_name =
-        |line: &str, name: &str| !line.starts_with('{') && cells(line).any(|cell| cell == name);
-    let assigns = |line: &str, name: &str| assignments(line).any(|(assigned, _)| assigned == name);
-    if let Some(name) = names.iter().find(|name| lines.iter().any(|(line, _)| assigns(line, name)))
-    {
-        return named(&lines, name);
+    // In a log's prose, # and -- start no comment.
+    let is_prose = |line: &str| {
+        !line.starts_with('{')
+            && line
+                .contains(|c: char| c.is_ascii_alphabetic() && !"abcdefxz".contains(c) || c == '=')
+    };
+    let prose: Vec<Line<'_>> =
+        whole.clone().filter(|(line, _)| is_prose(without_comment(line))).collect();
+    let assigns = |name: &str| {
+        prose
+            .iter()
+            .any(|(line, _)| assignments(line).iter().any(|(assigned, _)| *assigned == name))
+    };
+    if let Some(name) = names.iter().find(|name| assigns(name)) {
+        return Ok((named(&prose, name)?, Some(name.clone())));
     }
-    let header = names.iter().find_map(|name| {
-        Some((lines.iter().take(10).position(|(line, _)| has_name(line, name))?, name))
-    });
-    if let Some((row, name)) = header {
-        return columns(&lines[row..], name);
+
+    let lines =
+        whole.filter(|_| !is_transcript).map(|(line, number)| (without_comment(line), number));
+    let lines: Vec<Line<'_>> = lines.filter(|(line, _)| !cells(line).all(str::is_empty)).collect();
+    let is_header = |line: &str, name: &str| {
+        !line.starts_with('{') && !line.contains('=') && cells(line).any(|cell| cell == name)
+    };
+    for name in &names {
+        if let Some(row) = lines.iter().take(10).position(|(line, _)| is_header(line, name)) {
+            return Ok((columns(&lines[row..], name)?, Some(name.clone())));
+        }
     }
-    lines
-        .iter()
-        .filter_map(|&(line, number)| {
-            if line.starts_with('{') {
-                Some(json(line, number, &names))
-            } else {
-                bare(line, number).transpose()
+    let mut records = Vec::new();
+    let mut address = None;
+    for (line, number) in lines {
+        if line.starts_with('{') {
+            records.push(json(line, number, &names)?);
+            continue;
+        }
+        let (marks, values): (Vec<_>, Vec<_>) =
+            cells(line).filter(|cell| !cell.is_empty()).partition(|cell| cell.starts_with('@'));
+        for mark in marks.into_iter().map(|mark| u64::from_str_radix(&mark[1..], 16).ok()) {
+            require!(
+                mark > address,
+                "line {number}: the address does not rise; dump the memory in order"
+            );
+            address = mark;
+        }
+        match values[..] {
+            [value, cycles] if !are_words => {
+                records.push(record(number, value, Some(cycles), None)?)
             }
-        })
-        .collect()
-}
-
-/// A value and perhaps its cycles. A memory dump's `@address` marks are passed over.
-fn bare(line: &str, number: usize) -> Result<Option<Record>, Error> {
-    match cells(line).filter(|cell| !cell.is_empty() && !cell.starts_with('@')).collect::<Vec<_>>()
-        [..]
-    {
-        [] => Ok(None),
-        [value] => record(number, value, None).map(Some),
-        [value, cycles] => record(number, value, Some(cycles)).map(Some),
-        _ => Err(Error::Invalid(format!(
-            "line {number} has more than a result and its cycles; remove it, start it with # or //, \
-             or name the columns in a first line such as `index result cycles`"
-        ))),
+            [_, _, ..] if !are_words => {
+                return Err(Error::Invalid(format!(
+                    "line {number} has more than a result and its cycles; comment it out with # or //, write \
+                     `result = VALUE`, name the columns in a first line, or give --split for rows of words"
+                )));
+            }
+            _ => values.into_iter().try_for_each(|word| {
+                record(number, word, None, None).map(|word| records.push(word))
+            })?,
+        }
     }
+    Ok((records, None))
 }
 
 /// Other names and other lines are passed over, so a simulator's whole log will do.
-fn named(lines: &[(&str, usize)], name: &str) -> Result<Vec<Record>, Error> {
+fn named(lines: &[Line<'_>], name: &str) -> Result<Vec<Record>, Error> {
     let (mut records, mut counts) = (Vec::new(), Vec::new());
     for &(line, number) in lines {
-        for (assigned, value) in assignments(line) {
-            if assigned == name {
-                records.push(record(number, value, None)?);
-            } else if assigned == "cycles" {
-                counts.push(cycles(value, number)?);
-            }
+        let assigned = assignments(line);
+        let values = |names: &[&str]| {
+            assigned
+                .iter()
+                .filter(|(it, _)| names.contains(it))
+                .map(|&(_, value)| value)
+                .collect::<Vec<_>>()
+        };
+        if let [value, others @ ..] = &values(&[name])[..] {
+            let is_clear = others.is_empty() && values(&RIVALS).is_empty();
+            require!(
+                is_clear,
+                "line {number} has several values that could be the core's; call only that one `{name}`"
+            );
+            records.push(record(number, value, None, None)?);
         }
+        values(&["cycles"])
+            .into_iter()
+            .try_for_each(|text| count(text, number).map(|cycles| counts.push(cycles)))?;
     }
     let (results, counted) = (records.len(), counts.len());
     require!(
@@ -82,12 +134,19 @@ fn named(lines: &[(&str, usize)], name: &str) -> Result<Vec<Record>, Error> {
     Ok(records)
 }
 
-fn columns(lines: &[(&str, usize)], name: &str) -> Result<Vec<Record>, Error> {
-    let column = |name: &str| cells(lines[0].0).position(|cell| cell == name);
-    let (value_column, cycles_column) = (column(name), column("cycles"));
-    let row = |&(line, number): &(&str, usize)| {
-        let cell = |column: Option<usize>| cells(line).nth(column?).filter(|cell| !cell.is_empty());
-        record(number, cell(value_column).unwrap_or(""), cell(cycles_column))
+fn columns(lines: &[Line<'_>], name: &str) -> Result<Vec<Record>, Error> {
+    let (header, number) = lines[0];
+    let rivals = cells(header).filter(|cell| *cell == name || RIVALS.contains(cell)).count();
+    require!(
+        rivals == 1,
+        "line {number} names several columns that could be the core's; call only that one `{name}`"
+    );
+    let places = [&[name][..], &CYCLES, &["index"]]
+        .map(|names| cells(header).position(|cell| names.contains(&cell)));
+    let row = |&(line, number): &Line<'_>| {
+        let [value, cycles, index] =
+            places.map(|place| cells(line).nth(place?).filter(|cell| !cell.is_empty()));
+        record(number, value.unwrap_or(""), cycles, index)
     };
     lines[1..].iter().map(row).collect()
 }
@@ -98,25 +157,39 @@ fn json(line: &str, number: usize, names: &[String]) -> Result<Record, Error> {
     let value = names.iter().find_map(|name| object[name].as_str());
     require!(
         value.is_some(),
-        "line {number} has no \"result\"; give it as a string of hexadecimal digits"
+        "line {number} needs a \"result\" that is a string of hexadecimal digits"
     );
-    let cycles = (!object["cycles"].is_null()).then(|| object["cycles"].to_string());
-    record(number, value.unwrap_or(""), cycles.as_deref().map(|count| count.trim_matches('"')))
+    let [cycles, index] = ["cycles", "index"]
+        .map(|name| (!object[name].is_null()).then(|| object[name].to_string().replace('"', "")));
+    record(number, value.unwrap_or(""), cycles.as_deref(), index.as_deref())
 }
 
-fn record(line: usize, value: &str, count: Option<&str>) -> Result<Record, Error> {
+fn record(
+    line: usize,
+    value: &str,
+    cycles: Option<&str>,
+    index: Option<&str>,
+) -> Result<Record, Error> {
     // VHDL writes x"1f".
     let value = value.strip_prefix("x\"").unwrap_or(value).replace(['_', '"'], "");
-    Ok(Record { line, value, cycles: count.map(|count| cycles(count, line)).transpose()? })
+    let [cycles, index] =
+        [cycles, index].map(|text| text.map(|text| count(text, line)).transpose());
+    Ok(Record { line, value, cycles: cycles?, index: index? })
 }
 
-fn cycles(text: &str, line: usize) -> Result<u64, Error> {
-    let digits = text.replace('_', "");
+fn count(text: &str, line: usize) -> Result<u64, Error> {
+    // A spreadsheet may have made it 798.0.
+    let digits = text.strip_suffix(".0").unwrap_or(text).replace('_', "");
     let count = digits
         .strip_prefix("0x")
         .map_or_else(|| digits.parse(), |hex| u64::from_str_radix(hex, 16));
     let shown: String = text.chars().take(40).collect();
-    count.map_err(|_| Error::Invalid(format!("line {line}: {shown:?} is not a cycle count; write it in decimal, or start the line with # or //")))
+    count.map_err(|_| {
+        Error::Invalid(format!(
+            "line {line}: {shown:?} is not a cycle count or an index; write it in decimal, comment the \
+             line out with # or //, or give --split for rows of words"
+        ))
+    })
 }
 
 /// Cells between commas, semicolons or tabs; without those, between spaces.
@@ -129,12 +202,16 @@ fn cells(line: &str) -> impl Iterator<Item = &str> {
         .map(|cell| cell.trim().trim_matches('"').trim())
 }
 
-/// Each `name = value` in a line.
-fn assignments(line: &str) -> impl Iterator<Item = (&str, &str)> {
-    let is_gap = |c: char| c.is_whitespace() || ",;".contains(c);
-    line.split('=').zip(line.split('=').skip(1)).filter_map(move |(before, after)| {
-        Some((before.trim_end().rsplit(is_gap).next()?, after.trim_start().split(is_gap).next()?))
-    })
+/// Each `name = value` or `name: value` in a line, but not those that it calls expected.
+fn assignments<'a>(line: &'a str) -> Vec<(&'a str, &'a str)> {
+    let is_gap = |c: char| c.is_whitespace() || ",;()[]".contains(c);
+    let pieces = || line.split(['=', ':']);
+    let assignment = |(before, after): (&'a str, &'a str)| {
+        let mut words = before.rsplit(is_gap).filter(|word| !word.is_empty());
+        let (name, qualifier) = (words.next()?, words.next().unwrap_or(""));
+        (!EXPECTED.contains(&qualifier)).then_some((name, after.trim_start().split(is_gap).next()?))
+    };
+    pieces().zip(pieces().skip(1)).filter_map(assignment).collect()
 }
 
 fn without_comment(line: &str) -> &str {
