@@ -8,40 +8,46 @@ use cryptosim::{Design, Job, Variant};
 use cryptosim_catalog::host;
 use cryptosim_reference::random::Random;
 
-fn job() -> Job {
-    let mut random = Random::new(1, "bench", 0);
-    Job::new(random.odd(1024), random.odd(1024), random.bits(1023)).unwrap()
+fn job(design: &Design) -> Job {
+    let (mut random, bits) = (Random::new(1, "bench", 0), design.bits());
+    Job::new(random.odd(bits), random.odd(bits), random.bits(bits)).unwrap()
 }
 
-fn serial(word_bits: usize) -> Design {
-    Design::serial(1024, word_bits, Variant::Saggese).unwrap()
+fn designs(word_sizes: &[usize]) -> Vec<(String, Design)> {
+    let serial = |&s| (format!("serial S={s}"), Design::serial(1024, s, Variant::Saggese).unwrap());
+    let others = [Design::carry_save(1024).unwrap(), Design::systolic(1023).unwrap()];
+    word_sizes
+        .iter()
+        .map(serial)
+        .chain(others.map(|design| (design.name().to_owned(), design)))
+        .collect()
 }
 
 /// Elements per second are simulated cycles per second.
 fn step(criterion: &mut Criterion) {
-    let job = job();
     let mut group = criterion.benchmark_group("step");
     group.sample_size(10).warm_up_time(Duration::from_secs(1));
-    for word_bits in [32, 64, 128, 256] {
-        let design = serial(word_bits);
+    for (name, design) in designs(&[32, 64, 128, 256]) {
+        let job = job(&design);
         group.throughput(Throughput::Elements(host::last_cycle(&design, &job)));
-        group.bench_function(format!("serial S={word_bits}"), |bencher| {
-            bencher.iter(|| design.load(&job).unwrap().run_to(u64::MAX));
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| design.load(&job).unwrap().run_to(u64::MAX))
         });
     }
 }
 
 /// The host's constants are timed; the independent check, which is a `modpow`, is not.
 fn fast(criterion: &mut Criterion) {
-    let job = job();
     let mut group = criterion.benchmark_group("fast");
-    group.bench_function("num-bigint modpow", |bencher| {
-        bencher.iter(|| job.base().modpow(job.exponent(), job.modulus()));
-    });
-    let design = serial(64);
-    group.bench_function(design.name(), |bencher| {
-        bencher.iter(|| host::jumper(&design, &job).unwrap().finish());
-    });
+    for (name, design) in designs(&[64]) {
+        let job = job(&design);
+        group.bench_function(&name, |bencher| {
+            bencher.iter(|| host::jumper(&design, &job).unwrap().finish())
+        });
+        group.bench_function(format!("{name}, num-bigint's modpow"), |bencher| {
+            bencher.iter(|| job.base().modpow(job.exponent(), job.modulus()));
+        });
+    }
 }
 
 criterion_group!(benches, step, fast);

@@ -136,7 +136,13 @@ fn main() -> ExitCode {
         let flags = format!("--arch serial --s {s}");
         heat(&format!("step serial S={s}"), &|| step_against_verilator(&flags, serial(s), target));
     }
-    heat("fast serial", &|| fast_against_modpow(serial(64), 1.5));
+    let (carry_save, systolic) =
+        (Design::carry_save(1024).unwrap(), Design::systolic(1023).unwrap());
+    heat("step carry-save", &|| step_against_verilator("--arch carry-save", carry_save, 10.0));
+    heat("step systolic", &|| step_against_verilator("--arch systolic", systolic, 30.0));
+    for (design, target) in [(serial(64), 1.5), (carry_save, 2.0), (systolic, 2.0)] {
+        heat(&format!("fast {}", design.name()), &|| fast_against_modpow(design, target));
+    }
     heat("vectors for any core", &|| vectors_against_modpow(""));
     heat("vectors for serial", &|| vectors_against_modpow("--arch serial"));
     for count in [1_000, 100_000] {

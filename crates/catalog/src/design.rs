@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
-use cryptosim_kernel::{Model, Operands, Timetable};
+use cryptosim_carry_save as carry_save;
+use cryptosim_kernel::{Isa, Model, Operands, Timetable};
 use cryptosim_serial as serial;
+use cryptosim_systolic as systolic;
 use cryptosim_timing::{Estimate, Size, Table};
 
 use crate::error::{CAPACITIES, WORD_SIZES};
@@ -14,6 +16,7 @@ static SAGGESE: LazyLock<Table> =
     LazyLock::new(|| Table::published(cryptosim_data::SAGGESE_TIMING));
 static CILARDO: LazyLock<Table> =
     LazyLock::new(|| Table::published(cryptosim_data::CILARDO_TIMING));
+static GROEN: LazyLock<Table> = LazyLock::new(|| Table::published(cryptosim_data::GROEN_TIMING));
 
 /// A piece of hardware with its sizes fixed.
 ///
@@ -24,6 +27,8 @@ pub struct Design(pub(crate) Architecture);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Architecture {
     Serial(serial::Config),
+    CarrySave(carry_save::Config),
+    Systolic(systolic::Config),
 }
 
 impl Design {
@@ -35,10 +40,24 @@ impl Design {
         Ok(Self(Architecture::Serial(serial::Config { bits: capacity(bits)?, word_bits, variant })))
     }
 
+    /// The carry-save bit-slice processor with K = `bits` (2 to 16,384).
+    pub fn carry_save(bits: usize) -> Result<Self, Error> {
+        Ok(Self(Architecture::CarrySave(carry_save::Config { bits: capacity(bits)? })))
+    }
+
+    /// The systolic array for K = `bits` (2 to 16,384). Its width is the next multiple of 8 above K.
+    ///
+    /// It runs through that many exponent bits unless the job sets H.
+    pub fn systolic(bits: usize) -> Result<Self, Error> {
+        Ok(Self(Architecture::Systolic(systolic::Config { bits: capacity(bits)? })))
+    }
+
     /// The design's name on the command line.
     pub fn name(&self) -> &'static str {
         match self.0 {
             Architecture::Serial(_) => "serial",
+            Architecture::CarrySave(_) => "carry-save",
+            Architecture::Systolic(_) => "systolic",
         }
     }
 
@@ -46,6 +65,8 @@ impl Design {
     pub fn bits(&self) -> usize {
         match self.0 {
             Architecture::Serial(config) => config.bits,
+            Architecture::CarrySave(config) => config.bits,
+            Architecture::Systolic(config) => config.bits,
         }
     }
 
@@ -56,8 +77,7 @@ impl Design {
 
     /// Loads `job` and starts it. The simulation stands on cycle 0.
     pub fn load(&self, job: &Job) -> Result<Simulation, Error> {
-        let operands = host::operands(self, job)?;
-        Ok(Simulation::new(self.start(&operands), job.clone(), operands.exponent_bits))
+        host::load(self, job, Isa::detect())
     }
 
     /// Runs `job` to its end and checks the result against num-bigint.
@@ -68,35 +88,59 @@ impl Design {
     /// Clock period and area from the design's paper.
     pub fn timing(&self) -> Estimate {
         self.timing_from(match self.0 {
-            Architecture::Serial(serial::Config { variant: Variant::Cilardo, .. }) => &CILARDO,
+            Architecture::Serial(serial::Config { variant: Variant::Cilardo, .. })
+            | Architecture::CarrySave(_) => &CILARDO,
+            Architecture::Systolic(_) => &GROEN,
             Architecture::Serial(_) => &SAGGESE,
         })
     }
 
     /// Clock period and area from another table.
     pub fn timing_from(&self, table: &Table) -> Estimate {
-        table.estimate(&[self.name()], Size { bits: self.bits(), word_bits: self.word_bits() })
+        let word_bits = match self.0 {
+            Architecture::Serial(config) => config.word_bits,
+            Architecture::CarrySave(_) => 1,
+            Architecture::Systolic(_) => systolic::UNIT_BITS,
+        };
+        table.estimate(&[self.name()], Size { bits: self.built_bits(), word_bits })
     }
 
-    pub(crate) fn word_bits(&self) -> usize {
+    /// The longest modulus of the hardware that K stands for: arrays come in whole units.
+    pub(crate) fn built_bits(&self) -> usize {
         match self.0 {
-            Architecture::Serial(config) => config.word_bits,
+            Architecture::Systolic(config) => config.width() - 1,
+            _ => self.bits(),
         }
     }
 
+    /// The H of a full-length exponent.
+    pub(crate) fn full_exponent_bits(&self) -> usize {
+        match self.0 {
+            Architecture::Systolic(config) => config.width(),
+            _ => self.bits(),
+        }
+    }
+
+    /// The array, as its authors built it, never stops early.
     pub(crate) fn exponent_bits(&self, job: &Job) -> usize {
-        job.exponent_bits.unwrap_or(length(job.exponent()))
+        let least =
+            if matches!(self.0, Architecture::Systolic(_)) { self.full_exponent_bits() } else { 0 };
+        job.exponent_bits.unwrap_or(length(job.exponent()).max(least))
     }
 
     pub(crate) fn timetable(&self) -> Timetable {
         match self.0 {
             Architecture::Serial(config) => config.timetable(),
+            Architecture::CarrySave(config) => config.timetable(),
+            Architecture::Systolic(config) => config.timetable(),
         }
     }
 
-    pub(crate) fn start(&self, operands: &Operands) -> Box<dyn Model> {
+    pub(crate) fn start(&self, operands: &Operands, isa: Isa) -> Box<dyn Model> {
         match self.0 {
             Architecture::Serial(config) => config.start(operands),
+            Architecture::CarrySave(config) => config.start(operands, isa),
+            Architecture::Systolic(config) => config.start(operands, isa),
         }
     }
 }

@@ -1,8 +1,7 @@
 //! The host's side of a run, for callers that watch or batch runs.
 
-use cryptosim_kernel::{Bits, Jumper, Model, Operands, PhaseCycles, Product};
+use cryptosim_kernel::{Bits, Isa, Jumper, Model, Operands, PhaseCycles, Product};
 use cryptosim_reference::montgomery::{Constants, r_squared};
-use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
 pub use crate::job::{check_modulus, length};
@@ -28,21 +27,18 @@ pub fn check_capacity(design: &Design, modulus: &BigUint) -> Result<(), Error> {
 
 /// The H for a private exponent: the design's full length, so that its own length stays hidden.
 pub fn private_exponent_bits(design: &Design, exponent: &BigUint) -> usize {
-    design.bits().max(length(exponent))
-}
-
-/// The two jobs of a CRT decryption of `base`, on a `design` that holds either prime.
-pub fn halves(design: &Design, key: &Private, base: &BigUint) -> Result<[Job; 2], Error> {
-    let half = |prime: &BigUint, exponent: &BigUint| {
-        let job = Job::new(prime.clone(), exponent.clone(), base.clone())?;
-        job.with_exponent_bits(private_exponent_bits(design, exponent))
-    };
-    Ok([half(&key.p, &key.dp)?, half(&key.q, &key.dq)?])
+    design.full_exponent_bits().max(length(exponent))
 }
 
 /// The cycle on which `job` is due to finish, for progress bars and cycle windows.
 pub fn last_cycle(design: &Design, job: &Job) -> u64 {
     design.timetable().last_cycle(design.exponent_bits(job))
+}
+
+/// [`Design::load`] with the vector instructions chosen, so that tests can run each.
+pub fn load(design: &Design, job: &Job, isa: Isa) -> Result<Simulation, Error> {
+    let operands = operands(design, job)?;
+    Ok(Simulation::new(design.start(&operands, isa), job.clone(), operands.exponent_bits))
 }
 
 /// Starts `job` in `fast` mode.
@@ -64,9 +60,12 @@ pub fn run_unreduced(
 ) -> Result<Outcome, Error> {
     let operands = Operands { base: to_bits(base), ..operands(design, job)? };
     match mode {
-        Mode::Step => {
-            Simulation::new(design.start(&operands), job.clone(), operands.exponent_bits).finish()
-        }
+        Mode::Step => Simulation::new(
+            design.start(&operands, Isa::detect()),
+            job.clone(),
+            operands.exponent_bits,
+        )
+        .finish(),
         Mode::Fast => finish_jumping(design, job, Jumper::new(design.timetable(), operands)),
     }
 }
@@ -89,7 +88,7 @@ pub fn multiply(
         r_squared: to_bits(b),
     };
     let products: Vec<Product> = match mode {
-        Mode::Step => products(design.start(&operands).as_mut()).collect(),
+        Mode::Step => products(design.start(&operands, Isa::detect()).as_mut()).collect(),
         Mode::Fast => {
             let mut jumper = Jumper::new(design.timetable(), operands);
             std::iter::from_fn(|| jumper.next_product()).collect()
@@ -108,7 +107,7 @@ pub fn products(model: &mut dyn Model) -> impl Iterator<Item = Product> {
     std::iter::from_fn(move || {
         (!model.is_done()).then(|| {
             model.advance(u64::MAX);
-            model.product().cloned()
+            model.product()
         })
     })
     .flatten()

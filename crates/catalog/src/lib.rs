@@ -4,6 +4,7 @@
 //! num-bigint. The items at this level are the public library, which the `cryptosim` crate
 //! re-exports; the public modules serve the other crates of the workspace.
 
+pub mod crt;
 mod design;
 mod error;
 pub mod host;

@@ -41,6 +41,16 @@ pub fn describe(design: &Design) -> Description {
                 ],
             }
         }
+        Architecture::CarrySave(config) => Description {
+            title: "Carry-save bit-slice RSA processor (Cilardo et al.)",
+            sizes: format!("K = {}, {} slices", config.bits, config.slices()),
+            trace_signals: &["z.s", "z.c", "z.v", "four_b_plus_n", "p.s", "p.c", "p.v"],
+        },
+        Architecture::Systolic(config) => Description {
+            title: "Systolic RSA array (Groen et al.)",
+            sizes: format!("K = {}, w = {}, {} units", config.bits, config.width(), config.units()),
+            trace_signals: &["array.a", "array.q", "array.s", "array.unload", "array.result"],
+        },
     }
 }
 
@@ -57,13 +67,18 @@ pub struct Formula {
 
 /// The paper's formula for `design` with H = `exponent_bits`.
 pub fn formula(design: &Design, exponent_bits: usize) -> Formula {
-    match design.0 {
+    let ((text, cycles), caveat) = match design.0 {
         Architecture::Serial(config) => {
-            let (text, cycles) = config.formula(exponent_bits);
             let caveat = "the paper does not explain its last term, and the model leaves it out";
-            Formula { text, cycles, caveat: (config.variant == Variant::Cilardo).then_some(caveat) }
+            (config.formula(exponent_bits), (config.variant == Variant::Cilardo).then_some(caveat))
         }
-    }
+        Architecture::CarrySave(config) => (config.formula(exponent_bits), None),
+        Architecture::Systolic(config) => (
+            config.formula(exponent_bits),
+            Some("the formula is rougher than the paper's measurements"),
+        ),
+    };
+    Formula { text, cycles, caveat }
 }
 
 /// A cycle count that a paper prints.
@@ -88,6 +103,6 @@ pub fn published(design: &Design, exponent_bits: usize) -> Option<&'static Count
     static FILE: LazyLock<File> = LazyLock::new(|| {
         toml::from_str(cryptosim_data::PUBLISHED_CYCLES).expect("tests read the shipped counts")
     });
-    let wanted = (Spec::of(design), design.bits(), exponent_bits);
+    let wanted = (Spec::of(design), design.built_bits(), exponent_bits);
     FILE.count.iter().find(|count| (count.design, count.bits, count.exponent_bits) == wanted)
 }

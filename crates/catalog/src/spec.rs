@@ -16,6 +16,10 @@ pub enum Spec {
         /// Its word size.
         s: usize,
     },
+    /// The carry-save bit slices.
+    CarrySave,
+    /// The systolic array.
+    Systolic,
 }
 
 /// A [`Variant`] by name.
@@ -39,6 +43,8 @@ impl Spec {
                 },
                 s: config.word_bits,
             },
+            Architecture::CarrySave(_) => Self::CarrySave,
+            Architecture::Systolic(_) => Self::Systolic,
         }
     }
 
@@ -51,13 +57,22 @@ impl Spec {
             Self::Serial { variant: Controller::Cilardo, s } => {
                 Design::serial(bits, s, Variant::Cilardo)
             }
+            Self::CarrySave => Design::carry_save(bits),
+            Self::Systolic => Design::systolic(bits),
         }
+    }
+
+    /// The loop adds B shifted up by this many bits, and runs as many iterations more than log₂R.
+    pub fn multiplicand_shift(self) -> usize {
+        if self == Self::CarrySave { 2 } else { 1 }
     }
 
     /// The word that the design's corner cases depend on, if it works in words.
     pub fn word_bits(self) -> Option<usize> {
         match self {
             Self::Serial { s, .. } => Some(s),
+            Self::CarrySave => None,
+            Self::Systolic => Some(cryptosim_systolic::UNIT_BITS),
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
+use cryptosim_catalog::crt;
+use cryptosim_reference::rsa::Private;
 use rayon::prelude::*;
 use serde_json::Value;
 
@@ -23,6 +25,8 @@ fn designs(bits: usize) -> Vec<Design> {
     vec![
         Design::serial(bits, 64, Variant::Saggese).unwrap(),
         Design::serial(bits, 256, Variant::Cilardo).unwrap(),
+        Design::carry_save(bits).unwrap(),
+        Design::systolic(bits).unwrap(),
     ]
 }
 
@@ -39,6 +43,31 @@ fn modular_exponentiations() {
                 assert_eq!(
                     result,
                     Ok(number(case, "result")),
+                    "{} {design:?} {mode}",
+                    case["source"]
+                );
+            }
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs CRYPTOSIM_KNOWN_ANSWERS"]
+fn crt_decryptions() {
+    cases("rsa-crt.jsonl").par_iter().with_max_len(1).for_each(|case| {
+        let [n, d, p, q, dp, dq, qinv, input] =
+            ["n", "d", "p", "q", "dp", "dq", "qinv", "input"].map(|name| number(case, name));
+        let whole = Job::new(n, d.clone(), input).unwrap();
+        let key = Private { d, p, q, dp, dq, qinv, other_primes: Vec::new() };
+        for design in designs(crt::half_bits(whole.modulus().bits() as usize, [&key.p, &key.q])) {
+            for mode in [Mode::Step, Mode::Fast] {
+                let [mp, mq] = crt::jobs(&design, &key, whole.base())
+                    .unwrap()
+                    .map(|job| design.run(&job, mode).unwrap().result);
+                let result = crt::recombine(&key, &whole, [&mp, &mq]);
+                assert_eq!(
+                    result,
+                    Ok(number(case, "output")),
                     "{} {design:?} {mode}",
                     case["source"]
                 );

@@ -51,6 +51,13 @@ impl Bits {
         }
     }
 
+    /// ORs `fields` of `width` bits each in, the first at bit 0.
+    pub fn deposit_fields(&mut self, width: usize, fields: impl IntoIterator<Item = u64>) {
+        for (index, field) in fields.into_iter().enumerate().filter(|&(_, field)| field != 0) {
+            self.deposit(index * width, [field]);
+        }
+    }
+
     /// Sets the value to zero and keeps the allocation.
     pub fn clear(&mut self) {
         self.limbs.clear();

@@ -51,8 +51,11 @@ pub trait Circuit: Sized + Send + Sync + 'static {
     /// Every register and memory.
     fn probes(&self) -> Probes<Self>;
 
-    /// Z and P, if the last edge finished a product.
-    fn product(&self) -> Option<(Bits, Bits)>;
+    /// Whether the last edge finished a product.
+    fn product_valid(&self) -> bool;
+
+    /// Z and P, while [`Self::product_valid`] holds.
+    fn product(&self) -> (Bits, Bits);
 
     /// What the host has collected from the result port.
     fn result(&self) -> Bits;

@@ -6,20 +6,24 @@
 
 mod bits;
 mod circuit;
+mod isa;
 mod jump;
 mod machine;
 mod montgomery;
 mod phase;
 mod probe;
+mod sequence;
 mod shift;
 mod word;
 
 pub use bits::Bits;
 pub use circuit::{Circuit, Operands, Product};
+pub use isa::Isa;
 pub use jump::{Jumper, Timetable};
 pub use machine::{Machine, Model};
 pub use montgomery::Montgomery;
 pub use phase::{Phase, PhaseCycles, Position};
 pub use probe::{Probes, Signal, counter_width};
+pub use sequence::ProductCounter;
 pub use shift::ShiftRegister;
 pub use word::{Word, WordFormat};

@@ -25,7 +25,7 @@ pub trait Model: Send + Sync {
     fn read(&self, index: usize, value: &mut Bits);
 
     /// The product that the last edge finished, if it finished one.
-    fn product(&self) -> Option<&Product>;
+    fn product(&self) -> Option<Product>;
 
     /// What the host has collected from the result port.
     fn result(&self) -> Bits;
@@ -36,7 +36,6 @@ pub struct Machine<C> {
     circuit: C,
     cycles: PhaseCycles,
     products: usize,
-    product: Option<Product>,
     /// Built on first use, so an unobserved run pays nothing.
     probes: OnceLock<Probes<C>>,
 }
@@ -48,7 +47,6 @@ impl<C: Circuit> Machine<C> {
             circuit,
             cycles: PhaseCycles::default(),
             products: 0,
-            product: None,
             probes: OnceLock::new(),
         })
     }
@@ -66,13 +64,7 @@ impl<C: Circuit> Model for Machine<C> {
             let edges = self.circuit.run(limit);
             limit -= edges;
             self.cycles.add(phase, edges);
-            self.product = self.circuit.product().map(|(z, p)| Product {
-                index: self.products,
-                cycle: self.cycles.total(),
-                z,
-                p,
-            });
-            if self.product.is_some() {
+            if self.circuit.product_valid() {
                 self.products += 1;
                 break;
             }
@@ -100,8 +92,9 @@ impl<C: Circuit> Model for Machine<C> {
         self.probes().readers[index](&self.circuit, value);
     }
 
-    fn product(&self) -> Option<&Product> {
-        self.product.as_ref()
+    fn product(&self) -> Option<Product> {
+        let (z, p) = self.circuit.product_valid().then(|| self.circuit.product())?;
+        Some(Product { index: self.products - 1, cycle: self.cycles.total(), z, p })
     }
 
     fn result(&self) -> Bits {

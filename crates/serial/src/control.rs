@@ -8,7 +8,7 @@
 //!                                                      └►  Wait ───┘ (Cilardo)
 //! ```
 
-use cryptosim_kernel::{Operands, Phase, Position, ShiftRegister};
+use cryptosim_kernel::{Operands, Phase, Position, ProductCounter, ShiftRegister};
 
 use crate::timetable::{DRAIN, LOAD, LOOP, OUTPUT, PREPARE, REDUCE, WAIT};
 use crate::{Config, Variant};
@@ -56,9 +56,7 @@ pub(crate) struct Control {
     pub(crate) addresses: Addresses,
     /// The loop's iteration; it also times `Drain` and `Wait`.
     pub(crate) iteration: usize,
-    pub(crate) product: usize,
-    /// H + 1, latched at the start.
-    pub(crate) last_product: usize,
+    pub(crate) counter: ProductCounter,
     pub(crate) e: ShiftRegister,
     pub(crate) done: bool,
 }
@@ -70,26 +68,15 @@ impl Control {
             state: State::Load,
             addresses: Addresses::default(),
             iteration: 0,
-            product: 0,
-            last_product: operands.exponent_bits + 1,
+            counter: ProductCounter::start(operands),
             e: ShiftRegister::new(e_bits, &operands.exponent),
             done: false,
         }
     }
 
-    /// The first product converts into Montgomery form.
-    pub(crate) fn is_entering(&self) -> bool {
-        self.product == 0
-    }
-
-    /// The last product converts back.
-    pub(crate) fn is_leaving(&self) -> bool {
-        self.product == self.last_product
-    }
-
     /// On an exponent bit of zero the P unit sits out the loop, and so keeps P.
     pub(crate) fn multiplies(&self) -> bool {
-        self.is_entering() || self.is_leaving() || self.e.low_bit()
+        self.counter.is_converting() || self.e.low_bit()
     }
 
     pub(crate) fn clock(&mut self, config: &Config, words: usize) {
@@ -129,16 +116,16 @@ impl Control {
     }
 
     fn end_product(&mut self, variant: Variant) -> State {
-        if self.is_leaving() {
+        if self.counter.is_leaving() {
             return match variant {
                 Variant::Saggese => State::Compare,
                 Variant::Cilardo => State::Wait,
             };
         }
-        if !self.is_entering() {
+        if !self.counter.is_entering() {
             self.e.shift();
         }
-        self.product += 1;
+        self.counter.product += 1;
         State::Load
     }
 
@@ -156,7 +143,7 @@ impl Control {
     }
 
     pub(crate) fn position(&self) -> Option<Position> {
-        let product = ("product", self.product);
+        let product = ("product", self.counter.product);
         let word = ("word", self.addresses.fetch);
         let counters = match self.state {
             State::Load | State::Prepare => vec![product, word],

@@ -1,13 +1,10 @@
 //! The processor's state by name. The twin uses the same names, widths and codes.
 
-use cryptosim_kernel::{Probes, Word, counter_width};
+use cryptosim_kernel::{Probes, ProductCounter, Word, counter_width};
 
 use crate::memory::{N, TWO_B, TWO_B_PLUS_N};
 use crate::processor::Processor;
 use crate::unit::Unit;
-
-/// Counts to 65,537: the last product of the longest exponent.
-const PRODUCT_BITS: usize = 17;
 
 pub(crate) fn declare<const L: usize>(processor: &Processor<L>) -> Probes<Processor<L>> {
     let mut probes = Probes::<Processor<L>>::default();
@@ -16,8 +13,7 @@ pub(crate) fn declare<const L: usize>(processor: &Processor<L>) -> Probes<Proces
     let iteration_bits = counter_width(processor.config.iterations() - 1);
 
     probes.number("control.state", 4, |it| it.control.state as usize);
-    probes.number("control.product", PRODUCT_BITS, |it| it.control.product);
-    probes.number("control.last_product", PRODUCT_BITS, |it| it.control.last_product);
+    ProductCounter::declare(&mut probes, "control", |it| it.control.counter);
     probes.number("control.iteration", iteration_bits, |it| it.control.iteration);
     probes.number("control.fetch_word", address_bits, |it| it.control.addresses.fetch);
     probes.number("control.execute_word", address_bits, |it| it.control.addresses.execute);

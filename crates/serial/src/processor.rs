@@ -83,11 +83,11 @@ impl<const L: usize> Processor<L> {
         match control.state {
             State::Load => {
                 z.pipeline.fetch(Op::Load, z_word, Word::ZERO);
-                let multiplier = if control.is_entering() { one } else { p_word };
+                let multiplier = if control.counter.is_entering() { one } else { p_word };
                 p.pipeline.fetch(Op::Load, multiplier, Word::ZERO);
             }
             State::Prepare => {
-                let b = match (control.is_entering(), control.is_leaving()) {
+                let b = match (control.counter.is_entering(), control.counter.is_leaving()) {
                     (true, _) => p_word,
                     (_, true) => one,
                     _ => z_word,
@@ -201,8 +201,12 @@ impl<const L: usize> Circuit for Processor<L> {
         crate::probes::declare(self)
     }
 
-    fn product(&self) -> Option<(Bits, Bits)> {
-        self.product_valid.then(|| (self.join(&self.z.u), self.join(&self.p.u)))
+    fn product_valid(&self) -> bool {
+        self.product_valid
+    }
+
+    fn product(&self) -> (Bits, Bits) {
+        (self.join(&self.z.u), self.join(&self.p.u))
     }
 
     fn result(&self) -> Bits {

@@ -50,7 +50,8 @@ impl Estimate {
         Some(Figure {
             value: areas().map(|area| area.value).sum(),
             basis: areas().map(|area| area.basis).max()?,
-            source: distinct(areas().map(|area| area.source.as_str())).join("; "),
+            // The blocks' sources start alike, with the table's own.
+            source: distinct(areas().flat_map(|area| area.source.split(", "))).join(", "),
         })
     }
 }
@@ -96,7 +97,7 @@ impl Table {
             let point = |&(row, value): &(&Row, f64)| Point {
                 size: row.s.map_or(word_bits, f64::from),
                 value,
-                basis: self.basis,
+                basis: if row.calibrated { Basis::Calibrated } else { self.basis },
             };
             rows.iter().filter(|(row, _)| row.bits == table_bits).map(point).collect()
         };

@@ -10,6 +10,8 @@ pub enum Basis {
     Published,
     /// Given in the user's table.
     User,
+    /// Chosen so that a total comes out as it was measured.
+    Calibrated,
     /// Between two sizes of a table.
     Interpolated,
     /// Beyond the sizes of a table.
@@ -21,6 +23,7 @@ impl fmt::Display for Basis {
         formatter.pad(match self {
             Self::Published => "published",
             Self::User => "user",
+            Self::Calibrated => "calibrated",
             Self::Interpolated => "interpolated",
             Self::Extrapolated => "extrapolated",
         })

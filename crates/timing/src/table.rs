@@ -8,7 +8,7 @@ use crate::Basis;
 const FORMAT: u32 = 1;
 
 /// What a row's `arch` may say.
-const ARCHITECTURES: [&str; 2] = ["serial", "accelerator"];
+const ARCHITECTURES: [&str; 4] = ["serial", "carry-save", "systolic", "accelerator"];
 
 /// From one picosecond, the waveforms' resolution, to one millisecond.
 const PERIODS_NS: std::ops::RangeInclusive<f64> = 1e-3..=1e6;
@@ -41,6 +41,8 @@ pub(crate) struct Row {
     pub(crate) bits: Option<u32>,
     pub(crate) t_ck_ns: Option<f64>,
     pub(crate) area: Option<f64>,
+    #[serde(default)]
+    pub(crate) calibrated: bool,
     pub(crate) source: Option<String>,
 }
 

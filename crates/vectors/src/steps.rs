@@ -3,6 +3,7 @@
 use std::io;
 
 use cryptosim_catalog::host::length;
+use cryptosim_catalog::spec::Spec;
 use cryptosim_reference::montgomery::Constants;
 use num_bigint::BigUint;
 
@@ -30,13 +31,14 @@ pub(crate) fn walk(
     emit: &mut dyn FnMut(Step<'_>) -> io::Result<()>,
 ) -> io::Result<()> {
     let constants = &vector.case.modulus.constants;
-    // The designs add 2B in place of B and run one more radix-2 iteration.
-    let doubled =
-        target.design.map(|_| Constants::new(constants.modulus.clone(), target.r_bits + 1));
+    // The designs work in radix 2 on a multiple of B, and halve that many more times.
+    let shift = target.design.map(|(design, _)| Spec::of(&design).multiplicand_shift());
+    let shifted = shift
+        .map(|shift| (Constants::new(constants.modulus.clone(), target.r_bits + shift), shift));
     let mut multiply = |product, unit, a: &BigUint, b: &BigUint| {
         if detail == Steps::Iteration {
-            let (loop_constants, b, digit_bits) = match &doubled {
-                Some(doubled) => (doubled, b << 1, 1),
+            let (loop_constants, b, digit_bits) = match &shifted {
+                Some((shifted, shift)) => (shifted, b << shift, 1),
                 None => (constants, b.clone(), target.word.0),
             };
             for (iteration, value) in loop_constants.iterations(a, &b, digit_bits).enumerate() {

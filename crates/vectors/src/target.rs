@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cryptosim_catalog::host::{check_modulus, length};
-use cryptosim_catalog::{Design, Error as DesignError, Mode};
+use cryptosim_catalog::{Design, Error as DesignError, Mode, crt};
 use cryptosim_reference::key::LONGEST_MODULUS;
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::rsa::RsaKey;
@@ -75,10 +75,10 @@ impl Target {
             );
         }
 
-        let mut half_bits = bits.div_ceil(2);
+        let half_bits =
+            crt::half_bits(bits, parameters.key.iter().flat_map(|key| [&key.p.0, &key.q.0]));
         let pinned = match (op, &parameters.key, modulus) {
             (Op::RsaCrt, Some(key), Some(modulus)) => {
-                half_bits = half_bits.max(length(&key.p.0)).max(length(&key.q.0));
                 Some(Modulus::of_key(rebuild(key, modulus)?, r_bits))
             }
             (Op::RsaCrt, None, None) => {

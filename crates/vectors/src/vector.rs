@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::host::{self, length};
-use cryptosim_catalog::{Design, Job, Mode};
+use cryptosim_catalog::{Design, Job, Mode, crt};
 use cryptosim_reference::montgomery::r_squared;
 use num_bigint::BigUint;
 
@@ -103,11 +103,9 @@ fn add_halves(
         (Field::R2ModQ, r_squared(&key.q, target.half_r_bits)),
     ]);
     if let Some((design, mode)) = &target.design {
-        for (field, job) in [Field::RawP, Field::RawQ].into_iter().zip(host::halves(
-            design,
-            key,
-            &case.operands[0],
-        )?) {
+        for (field, job) in
+            [Field::RawP, Field::RawQ].into_iter().zip(crt::jobs(design, key, &case.operands[0])?)
+        {
             let raw = run((design, *mode), &job, job.base(), values)?;
             values.insert(field, raw);
         }

@@ -5,9 +5,10 @@
 // It reads vectors/vectors.txt, and writes results.txt for `cryptosim check vectors results.txt`.
 // +stop ends it at the first failure. To test your own core, change the instance and `load`.
 module modexp_tb;
+  parameter TWIN = 0;  // 0: serial, 1: carry-save, 2: systolic
   parameter K = 64;
-  parameter S = 32;  // the width of the host port
-  parameter E_BITS = (K > 2 * S ? K : 2 * S) + 4;  // holds the longest directed exponent
+  parameter S = TWIN == 0 ? 32 : TWIN == 1 ? 1 : 8;  // the width of the host port
+  parameter E_BITS = (K > 2 * S ? K : 2 * S) + 64;  // holds the longest directed exponent
 
   localparam WORDS = (K + 3 + S - 1) / S;
   localparam E_WORDS = (E_BITS + S - 1) / S;
@@ -18,15 +19,19 @@ module modexp_tb;
   reg [15:0] write_address = 0;
   reg [S-1:0] write_data = 0;
   reg [16:0] exponent_bits = 0;
-  wire result_valid, done;
+  wire product_valid, result_valid, done;
   wire [S-1:0] result_word;
 
-  serial_rsa #(.K(K), .S(S), .E_BITS(E_BITS)) twin (
-      .clk(clk), .reset(reset),
-      .write(write), .write_operand(write_operand), .write_address(write_address), .write_data(write_data),
-      .start(start), .exponent_bits(exponent_bits),
-      .product_valid(), .result_valid(result_valid), .result_word(result_word), .done(done)
-  );
+  // All three twins have the same ports.
+  generate
+    if (TWIN == 0) begin : g_serial
+      serial_rsa #(.K(K), .S(S), .E_BITS(E_BITS)) twin (.*);
+    end else if (TWIN == 1) begin : g_carry_save
+      carry_save_rsa #(.K(K), .E_BITS(E_BITS)) twin (.*);
+    end else begin : g_systolic
+      systolic_rsa #(.K(K), .E_BITS(E_BITS)) twin (.*);
+    end
+  endgenerate
 
   always #1 clk = !clk;
 

@@ -1,9 +1,11 @@
 //! What must hold for every design.
 
 use cryptosim_catalog::{Design, Job, Mode, Outcome, Simulation, host};
-use cryptosim_kernel::Product;
+use cryptosim_kernel::{Isa, Product};
 use cryptosim_reference::montgomery::Constants;
 use num_bigint::BigUint;
+
+use crate::strategies::small_job;
 
 pub(crate) fn stepped_products(design: &Design, job: &Job) -> (Vec<Product>, Outcome) {
     let mut simulation = design.load(job).unwrap();
@@ -38,16 +40,29 @@ pub(crate) fn widest_products_are_right(design: &Design) {
     }
 }
 
-/// The tight loops leave every register as single steps do, wherever they are stopped.
+/// The tight loops leave every register as single steps do, wherever they are stopped, and with
+/// every set of vector instructions that this processor has, the portable one too.
 pub(crate) fn strides_match_single_steps(design: &Design, job: &Job, stride: u64) {
-    let (mut single, mut strided) = (design.load(job).unwrap(), design.load(job).unwrap());
-    while !strided.is_done() {
-        strided.run_to(strided.cycle() + stride);
-        while single.cycle() < strided.cycle() {
-            assert!(!single.is_done());
-            single.step();
+    let mut single = design.load(job).unwrap();
+    let mut strided: Vec<_> =
+        Isa::all().into_iter().map(|isa| host::load(design, job, isa).unwrap()).collect();
+    while !single.is_done() {
+        (0..stride).for_each(|_| single.step());
+        let expected = state(&single);
+        for simulation in &mut strided {
+            simulation.run_to(simulation.cycle() + stride);
+            assert_eq!(simulation.cycle(), single.cycle());
+            assert_eq!(state(simulation), expected, "cycle {}", single.cycle());
         }
-        assert_eq!(state(&strided), state(&single), "cycle {}", single.cycle());
+    }
+}
+
+/// Every modulus of up to five bits, with every base and the exponents below 8.
+pub(crate) fn every_small_job_is_right(design: &Design) {
+    for modulus in (3..32).step_by(2) {
+        for (base, exponent) in (0..modulus).flat_map(|base| (0..8).map(move |e| (base, e))) {
+            modes_agree(design, &small_job(modulus, exponent, base));
+        }
     }
 }
 

@@ -2,7 +2,9 @@ use cryptosim_catalog::{Design, Error, Job, Mode, Variant, papers};
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
-use crate::checks::{modes_agree, strides_match_single_steps, widest_products_are_right};
+use crate::checks::{
+    every_small_job_is_right, modes_agree, strides_match_single_steps, widest_products_are_right,
+};
 use crate::strategies::{full_job, job, seeded, small_job};
 
 /// K and S, with M = 1, M = 2 and S dividing K + 3 each made likely.
@@ -72,13 +74,8 @@ fn cilardos_controller_exceeds_the_printed_formula_by_its_last_term() {
 #[test]
 fn every_job_of_up_to_five_bits_is_right_with_one_word_and_with_two() {
     for variant in [Variant::Saggese, Variant::Cilardo] {
-        for design in [8, 4].map(|s| Design::serial(5, s, variant).unwrap()) {
-            for modulus in (3..32).step_by(2) {
-                for (base, exponent) in (0..modulus).flat_map(|base| (0..8).map(move |e| (base, e)))
-                {
-                    modes_agree(&design, &small_job(modulus, exponent, base));
-                }
-            }
+        for s in [8, 4] {
+            every_small_job_is_right(&Design::serial(5, s, variant).unwrap());
         }
     }
 }

@@ -43,6 +43,13 @@ pub(crate) fn job(bits: usize) -> impl Strategy<Value = Job> {
     )
 }
 
+/// K from `sizes`, with a job for it.
+pub(crate) fn sized_job(
+    sizes: impl Strategy<Value = usize>,
+) -> impl Strategy<Value = (usize, Job)> {
+    sizes.prop_flat_map(|bits| (Just(bits), job(bits)))
+}
+
 pub(crate) fn small_job(modulus: u32, exponent: u32, base: u32) -> Job {
     Job::new(modulus.into(), exponent.into(), base.into()).unwrap()
 }

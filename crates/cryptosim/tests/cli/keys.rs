@@ -97,4 +97,5 @@ fn a_public_key_cannot_decrypt() {
     let shell = Shell::new();
     shell.write("key", key_file("certificate.pem"));
     shell.refuses(&format!("{RUN} --op decrypt"), "needs the private key");
+    shell.refuses(&format!("{RUN} --crt"), "needs the private key");
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod check;
+mod crt;
 mod keys;
 mod layouts;
 mod output;

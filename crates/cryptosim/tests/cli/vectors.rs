@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cryptosim::{BigUint, Design, Job, Variant};
+use cryptosim::{BigUint, Design, Job, Simulation, Variant};
 use serde_json::{Value, json};
 
 use crate::shell::{Shell, assert_contains, key_file, manual, number};
@@ -243,6 +243,52 @@ fn the_steps_are_what_the_models_registers_hold() {
         assert_eq!(simulation.read(&register).unwrap(), number(&step["value"]), "{step}");
     }
     assert_eq!(shell.read("vectors/steps.txt").lines().count(), steps.len());
+}
+
+#[test]
+fn the_other_designs_give_vectors_and_steps_that_their_registers_hold() {
+    let shell = Shell::new();
+    for (arch, op) in ["carry-save", "systolic"]
+        .into_iter()
+        .flat_map(|arch| ["modexp", "montmul", "rsa-crt"].map(|op| (arch, op)))
+    {
+        let set = format!("--arch {arch} --op {op} --bits 31 --word-bits 8");
+        let vectors = shell.vectors(&set);
+        vectors.iter().for_each(|vector| assert_right(op, vector, 8));
+        assert_eq!(shell.vectors(&format!("{set} --mode step")), vectors);
+    }
+    // Iteration i of the first square is whole in the carry-save pair after 4 + 25 + i + 2 cycles.
+    // A one-unit array holds it after 2 + 2i + 1, and its top unit has the overflow a clock later.
+    type Read = fn(&mut Simulation, u64) -> BigUint;
+    let pair: Read = |simulation, iteration| {
+        simulation.run_to(31 + iteration);
+        (simulation.read("z.s").unwrap() >> 1u32) + simulation.read("z.c").unwrap()
+    };
+    let skewed: Read = |simulation, iteration| {
+        simulation.run_to(4 + 2 * iteration);
+        simulation.read("array.s_delayed").unwrap() % 256u32
+            + (simulation.read("array.s").unwrap() >> 8u32 << 8u32)
+    };
+    for (design, iterations, read) in
+        [(Design::carry_save(20).unwrap(), 24, pair), (Design::systolic(7).unwrap(), 11, skewed)]
+    {
+        let vector = &shell.vectors(&format!(
+            "--arch {} --bits {} --op modexp --count 1 --steps iteration",
+            design.name(),
+            design.bits()
+        ))[0];
+        let job = Job::new(
+            number(&vector["modulus"]),
+            number(&vector["exponent"]),
+            number(&vector["base"]),
+        );
+        let (steps, mut simulation) =
+            (shell.json_lines("vectors/steps.jsonl"), design.load(&job.unwrap()).unwrap());
+        assert!(steps[iterations]["iteration"].is_null());
+        for (iteration, step) in (0..).zip(&steps[..iterations]) {
+            assert_eq!(read(&mut simulation, iteration), number(&step["value"]), "{step}");
+        }
+    }
 }
 
 #[test]

@@ -32,12 +32,16 @@ fn value_at(wave: &Waveform, path: &str, picoseconds: u64) -> BigUint {
 /// Every signal of the job in `wave` equals the library's on the given cycles.
 fn assert_follows(wave: &Waveform, design: Design, job: &Job, cycles: impl Iterator<Item = u64>) {
     let period = (design.timing().clock().unwrap().1.value * 1e3).round() as u64;
+    let top = design.name().replace('-', "_");
     let mut simulation = design.load(job).unwrap();
     for cycle in cycles {
         simulation.run_to(cycle);
-        let read = |path: &str| value_at(wave, &format!("serial.{path}"), cycle * period);
+        let read = |path: &str| value_at(wave, &format!("{top}.{path}"), cycle * period);
         assert_eq!(read("clk"), 1u32.into());
-        assert_eq!(value_at(wave, "serial.clk", cycle * period + period / 2), BigUint::ZERO);
+        assert_eq!(
+            value_at(wave, &format!("{top}.clk"), cycle * period + period / 2),
+            BigUint::ZERO
+        );
         for signal in simulation.signals() {
             let word = |word| read(&format!("{}.w{word}", signal.path)) << (word * signal.width);
             let value =
@@ -63,6 +67,27 @@ fn both_formats_hold_every_register_on_every_cycle_at_the_real_period() {
             assert_eq!(edges.count(), 2 * cycles.clone().count(), "{name} {flags}");
             assert_follows(&wave, design, &job, cycles);
         }
+    }
+}
+
+#[test]
+fn the_other_designs_have_waveforms_and_traces_too() {
+    let job = Job::new(3233u32.into(), 17u32.into(), 65u32.into()).unwrap();
+    for (design, last_cycle) in
+        [(Design::carry_save(12).unwrap(), 285), (Design::systolic(12).unwrap(), 728)]
+    {
+        let (shell, run) = (Shell::new(), TOY.replace("serial --s 8", design.name()));
+        for name in ["out.vcd", "out.fst"] {
+            shell.text(&format!("{run} --wave {name}"));
+            assert_follows(&open(&shell, name), design, &job, 0..=last_cycle);
+        }
+        assert_eq!(
+            shell.json(&format!("{run} --trace cycle"))["trace"][last_cycle as usize]["position"],
+            "done"
+        );
+        let products = shell.json(&format!("{run} --trace"))["trace"].take();
+        assert_eq!(products.as_array().unwrap().last().unwrap()["p"], "ae6");
+        assert_eq!(shell.json(&format!("{run} --trace --mode fast"))["trace"], products);
     }
 }
 

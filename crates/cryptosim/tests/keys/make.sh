@@ -20,3 +20,17 @@ openssl rsa -in pkcs1.pem -traditional -aes128 -passout pass:test -out encrypted
 openssl pkcs8 -topk8 -in pkcs1.pem -passout pass:test -outform DER -out encrypted-pkcs8.der
 openssl ecparam -name prime256v1 -genkey -out ec.pem
 openssl pkcs8 -topk8 -nocrypt -in ec.pem -outform DER -out ec-pkcs8.der
+
+# OpenSSL makes no primes of unequal length, so these two keys are put together from their parts.
+python3 - "$(openssl prime -generate -bits 200)" "$(openssl prime -generate -bits 312)" <<'END'
+import subprocess, sys
+short, long = map(int, sys.argv[1:])
+for name, p, q in ("short-p", short, long), ("short-q", long, short):
+    d = pow(65537, -1, (p - 1) * (q - 1))
+    parts = [0, p * q, 65537, d, p, q, d % (p - 1), d % (q - 1), pow(q, -1, p)]
+    fields = "".join(f"f{i}=INTEGER:{part}\n" for i, part in enumerate(parts))
+    encode = "openssl asn1parse -genconf /dev/stdin -noout -out /dev/stdout"
+    convert = f"openssl rsa -inform DER -out {name}.pem"
+    subprocess.run(f"{encode} | {convert}", shell=True, check=True,
+                   input=f"asn1=SEQUENCE:key\n[key]\n{fields}".encode())
+END

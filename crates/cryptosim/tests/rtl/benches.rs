@@ -33,13 +33,14 @@ pub(crate) fn compile(
         ),
     };
     let parameters = parameters.iter().map(|(name, value)| format!("{prefix}{name}={value}"));
-    run(shell
-        .tool(&line)
-        .arg("-y")
-        .arg(library)
-        .arg(format!("-I{}", library.display()))
-        .arg(source)
-        .args(parameters));
+    // The bench names every twin, so the others are found after the one under test.
+    let libraries = [library.to_owned()]
+        .into_iter()
+        .chain(["serial", "carry_save", "systolic"].map(|twin| rtl_folder().join(twin)));
+    let libraries = libraries.flat_map(|folder| {
+        ["-y".to_owned(), folder.display().to_string(), format!("-I{}", folder.display())]
+    });
+    run(shell.tool(&line).args(libraries).arg(source).args(parameters));
     simulate
 }
 
@@ -64,18 +65,28 @@ fn assert_fails(mut bench: Command, message: &str) {
 #[test]
 #[ignore = "needs Icarus Verilog and Verilator"]
 fn the_modexp_bench_checks_the_twins_result_and_cycles() {
-    for (simulator, k, s, wrong_line) in
-        [(Simulator::Icarus, 13, 8, 5), (Simulator::Verilator, 253, 64, 6)]
-    {
+    for (simulator, arch, k, wrong_line) in [
+        (Simulator::Icarus, "serial --s 8", 13, 5),
+        (Simulator::Icarus, "carry-save", 13, 6),
+        (Simulator::Icarus, "systolic", 7, 5),
+        (Simulator::Verilator, "serial --s 64", 253, 6),
+        (Simulator::Verilator, "carry-save", 128, 5),
+        (Simulator::Verilator, "systolic", 64, 6),
+    ] {
         let shell = Shell::new();
-        shell.vectors(&format!("--arch serial --s {s} --op modexp --bits {k} --format lines"));
+        shell.vectors(&format!("--arch {arch} --op modexp --bits {k} --format lines"));
+        let (folder, option) = match arch.split_once(" --s ") {
+            Some((folder, s)) => (folder, ("S", s.parse().unwrap())),
+            None if arch == "systolic" => (arch, ("TWIN", 2)),
+            None => ("carry_save", ("TWIN", 1)),
+        };
         let source = rtl_folder().join("benches/modexp_tb.v");
         let simulate = compile(
             &shell,
             simulator,
             ("modexp_tb", &source),
-            &rtl_folder().join("serial"),
-            &[("K", k), ("S", s)],
+            &rtl_folder().join(folder),
+            &[("K", k), option],
         );
         passes_then_fails(&shell, || shell.tool(simulate), ("vectors/vectors.txt", wrong_line));
         assert_contains(&shell.text("check vectors results.txt"), "and 256 cycle counts");

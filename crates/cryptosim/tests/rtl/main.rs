@@ -35,6 +35,18 @@ fn small_cases() -> Vec<(Design, Job)> {
             (serial(192, 65), seeded_job(192, 4, 4)),
         ]);
     }
+    for build in [Design::carry_save, Design::systolic] {
+        let short = |bits, index| seeded_job(bits, 3, index).with_exponent_bits(3).unwrap();
+        cases.extend([
+            (build(4).unwrap(), job(9, 2, 3)),
+            (build(2).unwrap(), job(3, 0, 2).with_exponent_bits(0).unwrap()),
+            (build(12).unwrap(), seeded_job(12, 20, 5)),
+            (build(15).unwrap(), seeded_job(15, 15, 6)),
+            (build(29).unwrap(), Job::new(ones.clone(), 45u32.into(), &ones - 2u32).unwrap()),
+            (build(135).unwrap(), short(135, 7)),
+        ]);
+    }
+    cases.push((Design::carry_save(300).unwrap(), seeded_job(290, 2, 8)));
     cases
 }
 
@@ -81,6 +93,8 @@ fn result_and_cycles_agree_at_full_size() {
     let designs = [
         Design::serial(1024, 64, Variant::Saggese).unwrap(),
         Design::serial(1024, 256, Variant::Cilardo).unwrap(),
+        Design::carry_save(1024).unwrap(),
+        Design::systolic(1023).unwrap(),
     ];
     for design in designs {
         let job = seeded_job(design.bits(), design.bits(), 0);

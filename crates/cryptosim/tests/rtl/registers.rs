@@ -90,7 +90,8 @@ fn bench(index: usize, twin: &Twin, signals: &[Signal]) -> String {
         format!("@(negedge clk) {{reset, write, operand, address, data}} = {{2'b01, 2'd{code}, 16'd{address}, {port_bits}'h{word:x}}};\n")
     });
     let probe = |Signal { path, depth, .. }: &Signal| match depth {
-        Some(depth) => format!(
+        // The array's registers are flat vectors in the twin.
+        Some(depth) if !path.starts_with("array.") => format!(
             "{{{}}}",
             (0..*depth)
                 .rev()
@@ -98,7 +99,7 @@ fn bench(index: usize, twin: &Twin, signals: &[Signal]) -> String {
                 .collect::<Vec<_>>()
                 .join(", ")
         ),
-        None => format!("twin.{path}"),
+        _ => format!("twin.{path}"),
     };
     format!(
         r#"module bench{index} (input clk);

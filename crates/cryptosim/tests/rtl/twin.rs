@@ -36,9 +36,16 @@ impl Twin {
     pub(crate) fn new(design: &Design, job: &Job) -> Self {
         let operands = host::operands(design, job).unwrap();
         let (k, e_bits) = (design.bits(), design.bits().max(operands.exponent_bits));
-        let Spec::Serial { variant, s: port_bits } = Spec::of(design);
-        let cilardo = usize::from(variant == Controller::Cilardo);
-        let parameters = vec![("K", k), ("S", port_bits), ("E_BITS", e_bits), ("CILARDO", cilardo)];
+        let mut parameters = vec![("K", k), ("E_BITS", e_bits)];
+        let port_bits = match Spec::of(design) {
+            Spec::Serial { variant, s } => {
+                parameters
+                    .extend([("S", s), ("CILARDO", usize::from(variant == Controller::Cilardo))]);
+                s
+            }
+            Spec::CarrySave => 1,
+            Spec::Systolic => 8,
+        };
 
         let values = [&operands.modulus, &operands.base, &operands.r_squared, &operands.exponent];
         let mut writes = Vec::new();
@@ -81,6 +88,8 @@ impl Twin {
                 "--cc --exe --build -j 2 --prefix Vtwin -O3 --x-assign fast --x-initial fast"
                     .split(' '),
             )
+            // Unrolled, the systolic array's loop over its units runs four times as fast.
+            .args(["--unroll-count", "9999", "--unroll-stmts", "9999999"])
             .args([
                 "-CFLAGS",
                 "-O3 -march=native",

@@ -6,9 +6,11 @@ use cryptosim::{BigUint, Design};
 use cryptosim_catalog::host;
 use cryptosim_catalog::spec::{Controller, Spec};
 
+use crate::console::note;
 use crate::input::count;
 
 const USUAL_BITS: usize = 1024;
+const USUAL_WORD_BITS: usize = 64;
 
 #[derive(Args)]
 #[command(next_help_heading = "Design")]
@@ -16,12 +18,12 @@ pub(crate) struct DesignArgs {
     /// The architecture
     #[arg(long, ignore_case = true)]
     arch: Option<Arch>,
-    /// Word size S of the word-serial processor, 4 to 1024
-    #[arg(long, value_name = "S", default_value = "64", requires = "arch", value_parser = count::<usize>)]
-    s: usize,
-    /// Whose controller and clock table the word-serial processor uses
-    #[arg(long, default_value = "saggese", requires = "arch", ignore_case = true)]
-    variant: VariantArg,
+    /// Word size S of the word-serial processor, 4 to 1024 [default: 64]
+    #[arg(long, value_name = "S", requires = "arch", value_parser = count::<usize>)]
+    s: Option<usize>,
+    /// Whose controller and clock table the word-serial processor uses [default: saggese]
+    #[arg(long, requires = "arch", ignore_case = true)]
+    variant: Option<VariantArg>,
     /// Modulus capacity K [default: the modulus's length, else 1024]
     #[arg(long, value_name = "K", value_parser = count::<usize>)]
     bits: Option<usize>,
@@ -31,6 +33,10 @@ pub(crate) struct DesignArgs {
 enum Arch {
     /// Word-serial RSA processor
     Serial,
+    /// Carry-save bit-slice RSA processor
+    CarrySave,
+    /// Systolic RSA array
+    Systolic,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -48,12 +54,20 @@ impl DesignArgs {
 
     pub(crate) fn spec(&self) -> Option<Spec> {
         let variant = match self.variant {
-            VariantArg::Saggese => Controller::Saggese,
-            VariantArg::Cilardo => Controller::Cilardo,
+            Some(VariantArg::Saggese) | None => Controller::Saggese,
+            Some(VariantArg::Cilardo) => Controller::Cilardo,
         };
-        Some(match self.arch? {
-            Arch::Serial => Spec::Serial { variant, s: self.s },
-        })
+        let spec = match self.arch? {
+            Arch::Serial => {
+                return Some(Spec::Serial { variant, s: self.s.unwrap_or(USUAL_WORD_BITS) });
+            }
+            Arch::CarrySave => Spec::CarrySave,
+            Arch::Systolic => Spec::Systolic,
+        };
+        if self.s.is_some() || self.variant.is_some() {
+            note("--s and --variant apply to the word-serial processor only");
+        }
+        Some(spec)
     }
 
     pub(crate) fn build(&self, modulus: Option<&BigUint>) -> Result<Design> {

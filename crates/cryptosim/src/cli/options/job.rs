@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use cryptosim::{BigUint, Design, Job};
-use cryptosim_catalog::host;
+use cryptosim_catalog::spec::Spec;
+use cryptosim_catalog::{crt, host};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
-use cryptosim_reference::rsa::{RsaKey, SHORTEST_KEY};
+use cryptosim_reference::rsa::{Private, RsaKey, SHORTEST_KEY};
 
 use super::DesignArgs;
 use crate::console::note;
@@ -32,7 +33,14 @@ pub(crate) struct JobArgs {
     /// What to do with the key [default: encrypt, then decrypt if the key is private]
     #[arg(long, ignore_case = true)]
     op: Option<Op>,
-    /// Exponent bits H to run through [default: the exponent's length, or K for a private one]
+    /// Decrypt with two half-size exponentiations, which the host recombines
+    #[arg(long, conflicts_with_all = ["modulus", "exponent"])]
+    crt: bool,
+    /// Run the halves side by side on 2 processors, or in turn on 1
+    #[arg(long, value_name = "N", default_value = "2", requires = "crt", value_parser = clap::value_parser!(u8).range(1..=2))]
+    crt_processors: u8,
+    /// Exponent bits H to run through [default: the exponent's length; K for a private one; the
+    /// systolic array's width]
     #[arg(long, value_name = "H", value_parser = count::<usize>)]
     exponent_bits: Option<usize>,
     /// Seed for the key and base that are not given
@@ -58,14 +66,32 @@ impl Op {
     }
 }
 
-/// One exponentiation to run.
+/// One operation, which is known to fit its design.
 pub(crate) struct Task {
     pub(crate) op: Op,
     pub(crate) job: Job,
+    /// With CRT, the half-size design.
+    pub(crate) design: Design,
+    pub(crate) crt: Option<Crt>,
 }
 
-/// A design and one or two tasks that are known to fit it.
+/// A decryption in halves.
+pub(crate) struct Crt {
+    pub(crate) key: Private,
+    pub(crate) halves: [Job; 2],
+    pub(crate) processors: u8,
+}
+
+impl Task {
+    /// What the hardware runs.
+    pub(crate) fn exponentiations(&self) -> &[Job] {
+        self.crt.as_ref().map_or(std::slice::from_ref(&self.job), |crt| &crt.halves)
+    }
+}
+
+/// One or two tasks.
 pub(crate) struct Plan {
+    /// The design at its full size.
     pub(crate) design: Design,
     pub(crate) tasks: Vec<Task>,
     pub(crate) key: Option<RsaKey>,
@@ -83,6 +109,10 @@ impl JobArgs {
         check: impl Fn(&Design, &Job) -> Result<()>,
     ) -> Result<Plan> {
         let base = self.base.as_deref().map(|base| input::number("--base", base)).transpose()?;
+        ensure!(
+            !self.crt || self.op != Some(Op::Encrypt),
+            "--crt is a way to decrypt; leave it out, or use --op decrypt"
+        );
         let is_demonstration = base.is_none() && self.modulus.is_none() && self.key.is_none();
         let plan = if let (Some(modulus), Some(exponent)) = (&self.modulus, &self.exponent) {
             let modulus = input::number("--modulus", modulus)?;
@@ -109,7 +139,7 @@ impl JobArgs {
             let tasks = self.key_tasks(&design, &key, self.base_below(base, &key.modulus))?;
             Plan { design, tasks, key: Some(key), origin, is_demonstration }
         };
-        check(&plan.design, &plan.tasks[0].job)?;
+        check(&plan.tasks[0].design, &plan.tasks[0].exponentiations()[0])?;
         Ok(plan)
     }
 
@@ -123,14 +153,15 @@ impl JobArgs {
             bits >= SHORTEST_KEY,
             "a seeded RSA key needs --bits {SHORTEST_KEY} or more; below that, give --modulus and --exponent"
         );
+        let longest = if self.crt { crt::half_bits(bits, []) } else { bits };
         ensure!(
-            self.op == Some(Op::Encrypt) || self.exponent_bits.is_none_or(|given| given >= bits),
-            "a seeded private exponent has up to {bits} bits; use --exponent-bits {bits} or more, or --op encrypt"
+            self.op == Some(Op::Encrypt) || self.exponent_bits.is_none_or(|given| given >= longest),
+            "a seeded private exponent has up to {longest} bits; use --exponent-bits {longest} or more, or --op encrypt"
         );
-        let stand_in = if self.op == Some(Op::Decrypt) { ones(bits) } else { 7u32.into() };
+        let stand_in = if self.op == Some(Op::Decrypt) { ones(longest) } else { 7u32.into() };
         check(
             design,
-            &self.task(design, Op::Encrypt, Job::new(ones(bits), stand_in, BigUint::ZERO)?)?.job,
+            &self.sized(design, Op::Encrypt, Job::new(ones(bits), stand_in, BigUint::ZERO)?)?,
         )?;
         if bits > 4096 {
             note(format_args!(
@@ -145,26 +176,53 @@ impl JobArgs {
         if self.op != Some(Op::Decrypt) {
             let job = Job::new(key.modulus.clone(), key.public_exponent.clone(), base.clone())?;
             tasks.push(self.task(design, Op::Encrypt, job)?);
-            if self.op.is_some() || key.private.is_none() {
+            if self.op.is_some() || key.private.is_none() && !self.crt {
                 return Ok(tasks);
             }
             // The run will be held to this same value, so both jobs can be checked beforehand.
             base = base.modpow(&key.public_exponent, &key.modulus);
         }
-        let missing = "the file holds only a public key; --op decrypt needs the private key";
-        let d = &key.private.as_ref().context(missing)?.d;
-        let job = Job::new(key.modulus.clone(), d.clone(), base)?;
-        let job = job.with_exponent_bits(host::private_exponent_bits(design, d))?;
-        tasks.push(self.task(design, Op::Decrypt, job)?);
+        let private = key
+            .private
+            .as_ref()
+            .context("the file holds only a public key; decryption needs the private key")?;
+        let job = Job::new(key.modulus.clone(), private.d.clone(), base)?;
+        tasks.push(if self.crt {
+            self.crt_task(design, private, job)?
+        } else {
+            self.task(
+                design,
+                Op::Decrypt,
+                job.with_exponent_bits(host::private_exponent_bits(design, &private.d))?,
+            )?
+        });
         Ok(tasks)
     }
 
-    fn task(&self, design: &Design, op: Op, mut job: Job) -> Result<Task> {
-        host::check_capacity(design, job.modulus())?;
-        if let Some(exponent_bits) = self.exponent_bits {
-            job = job.with_exponent_bits(exponent_bits).context(op.name())?;
+    fn crt_task(&self, whole: &Design, key: &Private, job: Job) -> Result<Task> {
+        ensure!(key.other_primes.is_empty(), "the key has more than two primes; leave out --crt");
+        host::check_capacity(whole, job.modulus())?;
+        let design = Spec::of(whole).build(crt::half_bits(whole.bits(), [&key.p, &key.q]))?;
+        let mut halves = crt::jobs(&design, key, job.base())?;
+        // The longer exponent goes first, so that a refusal names a length that holds both.
+        for half in if key.dp > key.dq { [0, 1] } else { [1, 0] } {
+            halves[half] = self.sized(&design, Op::Decrypt, halves[half].clone())?;
         }
-        Ok(Task { op, job })
+        let crt = Crt { key: key.clone(), halves, processors: self.crt_processors };
+        Ok(Task { op: Op::Decrypt, job, design, crt: Some(crt) })
+    }
+
+    fn task(&self, design: &Design, op: Op, job: Job) -> Result<Task> {
+        Ok(Task { op, job: self.sized(design, op, job)?, design: *design, crt: None })
+    }
+
+    /// `job` with the H that was asked for, if it fits.
+    fn sized(&self, design: &Design, op: Op, job: Job) -> Result<Job> {
+        host::check_capacity(design, job.modulus())?;
+        match self.exponent_bits {
+            Some(exponent_bits) => job.with_exponent_bits(exponent_bits).context(op.name()),
+            None => Ok(job),
+        }
     }
 
     fn base_below(&self, base: Option<BigUint>, modulus: &BigUint) -> BigUint {

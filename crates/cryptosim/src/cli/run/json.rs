@@ -3,14 +3,14 @@
 use cryptosim::BigUint;
 use cryptosim::timing::Figure;
 use cryptosim_catalog::spec::Spec;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use super::{Run, Summary};
 use crate::options::Op;
 
 pub(super) fn render(summary: &Summary<'_>) -> Value {
-    let Summary { plan, timing, .. } = summary;
-    let spec = json!(Spec::of(&plan.design));
+    let Summary { plan, runs, .. } = summary;
+    let (spec, last) = (json!(Spec::of(&plan.design)), &runs[runs.len() - 1]);
     let mut object = json!({
         "arch": plan.design.name(),
         "variant": spec["variant"],
@@ -18,15 +18,11 @@ pub(super) fn render(summary: &Summary<'_>) -> Value {
         "s": spec["s"],
         "r_bits": plan.design.r_bits(),
         "mode": summary.mode.to_string(),
-        "device": timing.device,
-        "clock": timing.clock().map(|(block, period)| {
-            figure(period, json!({ "period_ns": period.value, "limited_by": block }))
-        }),
-        "area": timing.area().map(|area| {
-            figure(&area, json!({ "value": area.value, "unit": timing.area_unit }))
-        }),
-        "modulus": hex(plan.tasks[0].job.modulus()),
-        "runs": summary.runs.iter().map(|each| run(each, summary.show_private)).collect::<Value>(),
+        "device": last.timing.device,
+        "clock": clock(last),
+        "area": area(last),
+        "modulus": hex(last.task.job.modulus()),
+        "runs": runs.iter().map(|each| run(each, summary.show_private)).collect::<Value>(),
     });
     let private = summary.private_parts();
     if !private.is_empty() {
@@ -36,25 +32,45 @@ pub(super) fn render(summary: &Summary<'_>) -> Value {
 }
 
 fn run(run: &Run<'_>, show_private: bool) -> Value {
-    let Run { task, outcome, .. } = run;
-    let phases =
-        outcome.phases.iter().map(|(phase, cycles)| (phase.name.to_owned(), json!(cycles)));
-    let inferred = outcome.phases.iter().filter(|(phase, _)| phase.inferred);
+    let (task, phases) = (run.task, run.phases());
+    let inferred = phases.iter().filter(|(phase, _)| phase.inferred);
+    // A half's result is left out: beside the whole result, it gives a prime away.
+    let crt = task.crt.as_ref().map(|crt| {
+        json!({
+            "bits": task.design.bits(),
+            "processors": crt.processors,
+            "half_cycles": run.outcomes.iter().map(|outcome| outcome.cycles).collect::<Value>(),
+            "recombined_by": "host",
+        })
+    });
     json!({
         "op": task.op.name(),
         "base": hex(task.job.base()),
         // An exponent given as a number may well be a private one.
         "exponent": (show_private || task.op == Op::Encrypt).then(|| hex(task.job.exponent())),
-        "exponent_bits": outcome.exponent_bits,
-        "result": hex(&outcome.result),
-        "raw": hex(&outcome.raw),
-        "cycles": outcome.cycles,
-        "formula_cycles": run.formula.cycles,
-        "published_cycles": run.published.map(|count| count.cycles),
-        "time_ns": run.time_ns,
-        "phases": phases.collect::<Map<_, _>>(),
+        "exponent_bits": run.exponent_bits(),
+        "result": hex(&run.result),
+        "raw": hex(run.raw()),
+        "cycles": run.cycles(),
+        "formula_cycles": run.formula().cycles,
+        "published_cycles": run.published().map(|(cycles, _)| cycles),
+        "time_ns": run.time_ns(),
+        "phases": phases.iter().map(|(phase, cycles)| (phase.name, *cycles)).collect::<Value>(),
         "inferred_phases": inferred.map(|(phase, _)| phase.name).collect::<Value>(),
+        "clock": clock(run),
+        "area": area(run),
+        "crt": crt,
     })
+}
+
+fn clock(run: &Run<'_>) -> Option<Value> {
+    let (block, period) = run.timing.clock()?;
+    Some(figure(period, json!({ "period_ns": period.value, "limited_by": block })))
+}
+
+fn area(run: &Run<'_>) -> Option<Value> {
+    run.area()
+        .map(|area| figure(&area, json!({ "value": area.value, "unit": run.timing.area_unit })))
 }
 
 fn figure(figure: &Figure, mut fields: Value) -> Value {

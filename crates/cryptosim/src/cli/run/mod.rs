@@ -1,5 +1,6 @@
 //! `cryptosim run`.
 
+mod figures;
 mod json;
 mod report;
 mod trace;
@@ -8,14 +9,13 @@ mod watch;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use cryptosim::timing::Estimate;
-use cryptosim::{Mode, Outcome};
-use cryptosim_catalog::papers::{self, Count, Formula};
+use cryptosim::{Design, Mode};
 
+use self::figures::Run;
 use self::watch::{WatchArgs, Watcher};
 use crate::console::{Console, note};
 use crate::input;
-use crate::options::{DesignArgs, JobArgs, ModeArg, Plan, Task};
+use crate::options::{DesignArgs, JobArgs, ModeArg, Plan};
 
 /// Run a design and report its result, cycles, time and area
 #[derive(clap::Args)]
@@ -45,22 +45,14 @@ Examples:
   cryptosim run --arch serial --s 64
   cryptosim run --arch serial --s 8 --modulus 3233 --exponent 17 --base 65 --trace
   cryptosim run --arch serial --key key.pem --op decrypt --base @cipher.txt
+  cryptosim run --arch carry-save --crt
+  cryptosim run --arch systolic --bits 1023
   cryptosim run --arch serial --wave rsa.fst --cycles 0..5000 --signals control,z";
-
-/// A finished task, with what the paper says about it.
-struct Run<'a> {
-    task: &'a Task,
-    outcome: Outcome,
-    formula: Formula,
-    published: Option<&'static Count>,
-    time_ns: Option<f64>,
-}
 
 /// Everything that the report shows, in either form.
 struct Summary<'a> {
     plan: &'a Plan,
     mode: Mode,
-    timing: Estimate,
     runs: Vec<Run<'a>>,
     show_private: bool,
 }
@@ -69,36 +61,37 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let mode = args.mode.into();
     let table = args.timing.as_deref().map(input::timing_table).transpose()?;
     let wave = args.watch.open_wave(mode)?;
-    let plan = args.job.plan(&args.design, |design, job| args.watch.check(design, job))?;
-    let design = &plan.design;
-    let timing = table.map_or_else(|| design.timing(), |table| design.timing_from(&table));
-    ensure!(
-        !timing.blocks.is_empty(),
-        "the timing table has no block for this design; add one with arch = {:?} or without arch",
-        design.name()
-    );
-    let period_ns = timing.clock().map(|(_, period)| period.value);
+    let timing = |design: &Design| {
+        table.as_ref().map_or_else(|| design.timing(), |table| design.timing_from(table))
+    };
+    let plan = args.job.plan(&args.design, |design, job| {
+        ensure!(
+            !timing(design).blocks.is_empty(),
+            "the timing table has no block for this design; add one with arch = {:?} or without arch",
+            design.name()
+        );
+        args.watch.check(design, job)
+    })?;
 
+    let first = &plan.tasks[0];
+    let period_ns = timing(&first.design).clock().map(|(_, period)| period.value);
     let mut watcher = Watcher::new(&args.watch, wave, period_ns);
     if watcher.is_active() && plan.tasks.len() > 1 {
         note(
             "waveforms and traces follow the encryption; add --op decrypt to follow the decryption",
         );
+    } else if watcher.is_active() && first.crt.is_some() {
+        note("waveforms and traces follow the half modulo p");
     }
     let mut runs = Vec::new();
     for task in &plan.tasks {
-        let outcome = std::mem::take(&mut watcher).run(design, task, mode, console)?;
-        runs.push(Run {
-            task,
-            formula: papers::formula(design, outcome.exponent_bits),
-            published: papers::published(design, outcome.exponent_bits),
-            // Whole picoseconds keep binary fractions out of the JSON.
-            time_ns: period_ns.map(|period| (outcome.cycles as f64 * period * 1e3).round() / 1e3),
-            outcome,
-        });
+        let run =
+            |job| std::mem::take(&mut watcher).run(&task.design, (task.op, job), mode, console);
+        let outcomes = task.exponentiations().iter().map(run).collect::<Result<_>>()?;
+        runs.push(Run::new(task, outcomes, timing(&task.design))?);
     }
 
-    let summary = Summary { plan: &plan, mode, timing, runs, show_private: args.show_private };
+    let summary = Summary { plan: &plan, mode, runs, show_private: args.show_private };
     if console.is_json() {
         console.object(&json::render(&summary))
     } else {

@@ -1,6 +1,6 @@
 //! The report for people.
 
-use cryptosim::timing::{Basis, Estimate, Figure};
+use cryptosim::timing::{Basis, Figure};
 use cryptosim_catalog::papers;
 
 use super::{Run, Summary};
@@ -11,15 +11,23 @@ pub(super) fn render(summary: &Summary<'_>) -> String {
     let Summary { mode, plan, .. } = summary;
     let heading =
         format!("{}\n{}; {mode} mode; {}", description.title, description.sizes, plan.origin);
-    [heading, values(summary), cycles(summary), hardware(&summary.timing)].join("\n\n")
+    let mut sections = vec![heading, values(summary), cycles(summary)];
+    // Only CRT puts a run on other hardware than the one before it.
+    let distinct = summary
+        .runs
+        .iter()
+        .enumerate()
+        .filter(|(index, run)| *index == 0 || run.task.crt.is_some());
+    sections.extend(distinct.map(|(_, run)| hardware(run)));
+    sections.join("\n\n")
 }
 
 fn values(summary: &Summary<'_>) -> String {
     let shown = if summary.plan.is_demonstration { abridged } else { full };
     let mut rows = vec![vec!["base".to_owned(), shown(summary.plan.tasks[0].job.base())]];
-    for Run { task, outcome, .. } in &summary.runs {
-        let mut text = format!("{}  agrees with num-bigint", shown(&outcome.result));
-        if outcome.raw != outcome.result {
+    for run @ Run { task, result, .. } in &summary.runs {
+        let mut text = format!("{}  agrees with num-bigint", shown(result));
+        if run.raw() != result {
             text += "; the hardware gives N, as it has no final subtraction";
         }
         rows.push(vec![task.op.name().to_owned(), text]);
@@ -40,39 +48,40 @@ fn cycles(summary: &Summary<'_>) -> String {
     };
     let mut rows = vec![
         row("", &|run| Some(run.task.op.name().to_owned()), ""),
-        row("exponent bits H", &|run| Some(grouped(run.outcome.exponent_bits as u64)), ""),
+        row("exponent bits H", &|run| Some(grouped(run.exponent_bits() as u64)), ""),
         Vec::new(),
     ];
-    for (index, (phase, _)) in runs[0].outcome.phases.iter().enumerate() {
+    for (index, (phase, _)) in runs[0].phases().iter().enumerate() {
         let remark =
             format!("{}{}", phase.purpose, if phase.inferred { " (inferred)" } else { "" });
         let label = format!("  {}", phase.name);
-        rows.push(row(&label, &|run| Some(grouped(run.outcome.phases[index].1)), &remark));
+        rows.push(row(&label, &|run| Some(grouped(run.phases()[index].1)), &remark));
     }
-    rows.push(row("simulated cycles", &|run| Some(grouped(run.outcome.cycles)), ""));
-    rows.push(row("formula", &|run| Some(grouped(run.formula.cycles)), runs[0].formula.text));
-    if runs.iter().any(|run| run.outcome.cycles != run.formula.cycles) {
-        let excess =
-            |run: &Run<'_>| i128::from(run.outcome.cycles) - i128::from(run.formula.cycles);
-        let remark =
-            runs[0].formula.caveat.map_or("mismatch".to_owned(), |why| format!("estimate: {why}"));
+    rows.push(row("simulated cycles", &|run| Some(grouped(run.cycles())), ""));
+    rows.push(row("formula", &|run| Some(grouped(run.formula().cycles)), runs[0].formula().text));
+    if runs.iter().any(|run| run.cycles() != run.formula().cycles) {
+        let excess = |run: &Run<'_>| i128::from(run.cycles()) - i128::from(run.formula().cycles);
+        let remark = runs[0]
+            .formula()
+            .caveat
+            .map_or("mismatch".to_owned(), |why| format!("estimate: {why}"));
         rows.push(row("  difference", &|run| Some(format!("{:+}", excess(run))), &remark));
     }
-    let source = runs.iter().find_map(|run| run.published).map(|count| count.source.as_str());
-    let published = |run: &Run<'_>| run.published.map(|count| grouped(count.cycles));
+    let source = runs.iter().find_map(|run| run.published()).map(|(_, source)| source);
+    let published = |run: &Run<'_>| run.published().map(|(cycles, _)| grouped(cycles));
     rows.push(row(
         "published",
         &published,
         source.unwrap_or("the paper prints no count for this size"),
     ));
 
-    if runs[0].time_ns.is_some() {
+    if runs[0].time_ns().is_some() {
         let modulus_bits = runs[0].task.job.modulus().bits() as f64;
-        let rate = |run: &Run<'_>| run.time_ns.map(|time| 1e9 / time);
+        let rate = |run: &Run<'_>| run.time_ns().map(|time| 1e9 / time);
         let bit_rate = |rate| scaled(rate * modulus_bits, &["bit/s", "kbit/s", "Mbit/s", "Gbit/s"]);
         rows.extend([
             Vec::new(),
-            row("time", &|run| run.time_ns.map(duration), ""),
+            row("time", &|run| run.time_ns().map(duration), ""),
             row("operations/s", &|run| rate(run).map(significant), ""),
             row("throughput", &|run| rate(run).map(bit_rate), ""),
         ]);
@@ -80,14 +89,15 @@ fn cycles(summary: &Summary<'_>) -> String {
     table(&format!("<{}<", ">".repeat(runs.len())), &rows)
 }
 
-fn hardware(timing: &Estimate) -> String {
+fn hardware(run: &Run<'_>) -> String {
+    let timing = &run.timing;
     let clock =
         timing.clock().map_or("no time: the table gives no T_CK".to_owned(), |(block, period)| {
             let (length, frequency) =
                 (duration(period.value), scaled(1e6 / period.value, &["kHz", "MHz", "GHz"]));
             format!("{length} ({frequency}), limited by {block} [{}]", provenance(period))
         });
-    let area = timing.area().map_or("unknown: the table gives none".to_owned(), |area| {
+    let area = run.area().map_or("unknown: the table gives none".to_owned(), |area| {
         let amount = if area.value >= 100.0 {
             grouped(area.value.round() as u64)
         } else {
@@ -96,6 +106,22 @@ fn hardware(timing: &Estimate) -> String {
         format!("{amount} {} [{}]", timing.area_unit, provenance(&area))
     });
     let mut rows = vec![vec!["clock".to_owned(), clock], vec!["area".to_owned(), area]];
+    if run.task.crt.is_some() {
+        let how = if run.processors() == 2 {
+            "side by side on two processors"
+        } else {
+            "in turn on one processor"
+        };
+        let sizes = papers::describe(&run.task.design).sizes;
+        rows.insert(0, vec!["CRT".to_owned(), format!("the halves run {how} with {sizes}")]);
+        rows.insert(
+            1,
+            vec![
+                String::new(),
+                "the host reduces the base and recombines; its time is not modelled".to_owned(),
+            ],
+        );
+    }
     rows.extend(timing.device.iter().map(|device| vec!["device".to_owned(), device.clone()]));
     table("<<", &rows)
 }
@@ -104,6 +130,7 @@ fn provenance(figure: &Figure) -> String {
     match figure.basis {
         Basis::Published => format!("published: {}", figure.source),
         Basis::User => format!("user's table: {}", figure.source),
+        Basis::Calibrated => format!("calibrated on {}", figure.source),
         fitted => format!("{fitted} from {}", figure.source),
     }
 }

@@ -14,9 +14,28 @@ const POSITION_WIDTH: usize = 44;
 
 struct Column {
     name: String,
-    /// Hexadecimal digits, for a column of values.
-    digits: usize,
+    /// The words of a value, and the bits in each.
+    shape: (usize, usize),
     width: usize,
+}
+
+impl Column {
+    fn new(name: &str, shape: (usize, usize), least_width: usize) -> Self {
+        let mut column = Self { name: name.to_owned(), shape, width: 0 };
+        column.width = column.show(&Bits::default()).len().max(name.len()).max(least_width);
+        column
+    }
+
+    /// Highest word first, with `_` between words wider than a bit.
+    fn show(&self, value: &Bits) -> String {
+        let (words, bits) = self.shape;
+        let word = |word: usize| {
+            let limbs: Vec<u64> = value.field(word * bits, bits).collect();
+            let digits: String = limbs.iter().rev().map(|limb| format!("{limb:016x}")).collect();
+            digits[digits.len() - bits.div_ceil(4)..].to_owned()
+        };
+        (0..words).rev().map(word).collect::<Vec<_>>().join(if bits > 1 { "_" } else { "" })
+    }
 }
 
 /// A table that is streamed, so its widths come from the registers and not from the values.
@@ -33,7 +52,7 @@ impl Trace {
         console: &mut Console,
     ) -> Result<Self> {
         // Products lie below 2N.
-        let values = [("z", design.bits() + 1), ("p", design.bits() + 1)];
+        let values = ["z", "p"].map(|name| (name, (1, design.bits() + 1)));
         Self::begin(last_cycle, ("product", 0, '>'), values, console)
     }
 
@@ -44,24 +63,20 @@ impl Trace {
     ) -> Result<Self> {
         let signals = selected.iter().map(|&index| &model.signals()[index]);
         let values =
-            signals.map(|signal| (signal.path.as_str(), signal.width * signal.depth.unwrap_or(1)));
+            signals.map(|signal| (signal.path.as_str(), (signal.depth.unwrap_or(1), signal.width)));
         Self::begin(last_cycle, ("position", POSITION_WIDTH, '<'), values, console)
     }
 
     fn begin<'a>(
         last_cycle: u64,
         (label, label_width, label_alignment): (&str, usize, char),
-        values: impl IntoIterator<Item = (&'a str, usize)>,
+        values: impl IntoIterator<Item = (&'a str, (usize, usize))>,
         console: &mut Console,
     ) -> Result<Self> {
-        let column = |name: &str, digits: usize| Column {
-            name: name.to_owned(),
-            digits,
-            width: digits.max(name.len()),
-        };
+        let counter = |name, width| Column::new(name, (0, 0), width);
         let mut columns =
-            vec![column("cycle", last_cycle.to_string().len()), column(label, label_width)];
-        columns.extend(values.into_iter().map(|(name, bits)| column(name, bits.div_ceil(4))));
+            vec![counter("cycle", last_cycle.to_string().len()), counter(label, label_width)];
+        columns.extend(values.into_iter().map(|(name, shape)| Column::new(name, shape, 0)));
         let alignments = format!(">{label_alignment}{}", "<".repeat(columns.len() - 2));
         let trace = Self { columns, alignments, rows: 0 };
         if console.is_json() {
@@ -108,12 +123,12 @@ impl Trace {
         values: impl IntoIterator<Item = Bits>,
         console: &mut Console,
     ) -> Result<()> {
-        let values = values.into_iter().map(|value| to_integer(&value));
+        let values = values.into_iter();
         self.rows += 1;
         if console.is_json() {
             let cells = [cycle.into(), label]
                 .into_iter()
-                .chain(values.map(|value| format!("{value:x}").into()));
+                .chain(values.map(|value| format!("{:x}", to_integer(&value)).into()));
             let row: Value = self
                 .columns
                 .iter()
@@ -127,10 +142,7 @@ impl Trace {
             cycle.to_string(),
             label.as_str().map_or_else(|| label.to_string(), str::to_owned),
         ];
-        let padded = values
-            .zip(&self.columns[2..])
-            .map(|(value, column)| format!("{value:0digits$x}", digits = column.digits));
-        cells.extend(padded);
+        cells.extend(values.zip(&self.columns[2..]).map(|(value, column)| column.show(&value)));
         self.print(&cells, console)
     }
 

@@ -14,7 +14,7 @@ use cryptosim_waves::{Format, Recorder, select};
 use super::trace::Trace;
 use crate::console::{Console, Progress, note};
 use crate::input::count;
-use crate::options::{Op, Task};
+use crate::options::Op;
 use crate::staging::StagedFile;
 
 const NOMINAL_PERIOD_NS: f64 = 10.0;
@@ -111,14 +111,18 @@ struct ProductViews {
 }
 
 impl ProductViews {
-    fn show(&mut self, product: &Product, console: &mut Console) -> Result<()> {
+    /// `product` is asked for only if it would be printed.
+    fn show(
+        &mut self,
+        cycle: u64,
+        product: impl FnOnce() -> Option<Product>,
+        console: &mut Console,
+    ) -> Result<()> {
         if let Some(progress) = &mut self.progress {
-            progress.set(product.cycle);
+            progress.set(cycle);
         }
-        match &mut self.trace {
-            Some(trace) if self.window.contains(&product.cycle) => trace.product(product, console),
-            _ => Ok(()),
-        }
+        let trace = self.trace.as_mut().filter(|_| self.window.contains(&cycle));
+        trace.and_then(|trace| Some(trace.product(&product()?, console))).unwrap_or(Ok(()))
     }
 }
 
@@ -144,13 +148,13 @@ impl<'a> Watcher<'a> {
     pub(super) fn run(
         self,
         design: &Design,
-        task: &Task,
+        (op, job): (Op, &Job),
         mode: Mode,
         console: &mut Console,
     ) -> Result<Outcome> {
-        let last_cycle = host::last_cycle(design, &task.job);
+        let last_cycle = host::last_cycle(design, job);
         let window = self.window.clone().unwrap_or(0..=u64::MAX);
-        if self.is_active() && task.op == Op::Decrypt {
+        if self.is_active() && op == Op::Decrypt {
             note("a waveform or trace of a decryption reveals the private exponent");
         }
 
@@ -161,18 +165,18 @@ impl<'a> Watcher<'a> {
                 .then(|| Trace::of_products(design, last_cycle, console))
                 .transpose()?,
             window,
-            progress: (!shares_terminal).then(|| Progress::new(task.op.name(), last_cycle)),
+            progress: (!shares_terminal).then(|| Progress::new(op.name(), last_cycle)),
         };
         let outcome = if mode == Mode::Step {
-            let mut simulation = design.load(&task.job)?;
+            let mut simulation = design.load(job)?;
             self.step(design, (host::model(&mut simulation), last_cycle), &mut views, console)?;
             simulation.finish()?
         } else {
-            let mut jumper = host::jumper(design, &task.job)?;
+            let mut jumper = host::jumper(design, job)?;
             while let Some(product) = jumper.next_product() {
-                views.show(&product, console)?;
+                views.show(product.cycle, || Some(product), console)?;
             }
-            host::finish_jumping(design, &task.job, jumper)?
+            host::finish_jumping(design, job, jumper)?
         };
         if views.trace.as_ref().is_some_and(Trace::is_empty) {
             note("no product ends within --cycles; use --trace cycle to see those cycles");
@@ -224,9 +228,7 @@ impl<'a> Watcher<'a> {
                     trace.cycle((model, selected), console)?;
                 }
             }
-            if let Some(product) = model.product() {
-                views.show(product, console)?;
-            }
+            views.show(cycle, || model.product(), console)?;
             if model.is_done() {
                 break;
             }

@@ -1,0 +1,52 @@
+//! The fully parallel RSA processor of Cilardo, Mazzeo, Romano and Saggese, "Exploring the
+//! design-space for FPGA-based implementation of RSA", section 4.
+//!
+//! K is the modulus capacity, H the exponent's length, and R is 2^(K+2). There are K + 4 slices,
+//! each of twelve flip-flops:
+//!
+//! ```text
+//!              N      4B     4B+N                       E
+//!              └──────┼───────┘                         │
+//!           ┌─────────┴──────────┐                      ▼
+//!  {A₀, q} ─► V (Z)         V (P) ◄─ {A₀, q}        controller
+//!           ▼                    ▼
+//!     dual-mode adder      dual-mode adder    ◄─ S of the slice above
+//!        ▼     ▼              ▼     ▼         ◄─ C of the slice below, when a carry ripples
+//!        S     C    A         S     C    A
+//! ```
+
+mod control;
+mod probes;
+mod processor;
+mod section;
+mod slices;
+mod timetable;
+
+use cryptosim_kernel::{Isa, Machine, Model, Operands};
+
+use crate::processor::Processor;
+
+/// The parameters of one processor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Config {
+    /// K, at least 2.
+    pub bits: usize,
+}
+
+impl Config {
+    /// 4B + N stays below 9N, so it needs K + 4 bits.
+    pub fn slices(&self) -> usize {
+        self.bits + 4
+    }
+
+    /// A processor just after the edge that starts it on `operands`.
+    pub fn start(self, operands: &Operands, isa: Isa) -> Box<dyn Model> {
+        Machine::boxed(Processor::start(self, operands, isa))
+    }
+
+    /// The loop adds 4B, so it halves K + 4 times, a clock after V is first chosen. The conversion
+    /// ripples through K + 4 slices, with 4B + N a clock behind.
+    fn pass_cycles(&self) -> usize {
+        self.slices() + 1
+    }
+}

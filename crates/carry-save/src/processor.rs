@@ -1,0 +1,169 @@
+//! The sections wired together, and one rising edge.
+
+use std::ops::Range;
+
+use cryptosim_kernel::{Bits, Circuit, Isa, Operands, Phase, Position, Probes};
+use fearless_simd::dispatch;
+
+use crate::Config;
+use crate::control::{Control, State};
+use crate::section::{FOUR_B, FOUR_B_PLUS_N, Multiples, N, Section};
+use crate::slices::{Register, spans};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Processor {
+    pub(crate) config: Config,
+    pub(crate) control: Control,
+    pub(crate) multiples: Multiples,
+    pub(crate) z: Section,
+    pub(crate) p: Section,
+    /// Both S hold a finished product in binary.
+    pub(crate) product_valid: bool,
+    pub(crate) result_word: bool,
+    pub(crate) result_valid: bool,
+    /// The host's side of the result port.
+    received: Bits,
+    isa: Isa,
+}
+
+impl Processor {
+    /// The host has written N, X to Z's register A, and R² mod N to 4B.
+    pub(crate) fn start(config: Config, operands: &Operands, isa: Isa) -> Self {
+        let slices = config.slices();
+        let mut four_b = Bits::default();
+        four_b.deposit(2, operands.r_squared.limbs().iter().copied());
+        let zero = Bits::default();
+        Self {
+            config,
+            control: Control::start(&config, operands),
+            multiples: [&zero, &operands.modulus, &four_b, &zero]
+                .map(|value| Register::new(slices, value)),
+            z: Section::new(slices, &operands.base),
+            p: Section::new(slices, &zero),
+            product_valid: false,
+            result_word: false,
+            result_valid: false,
+            received: Bits::default(),
+            isa,
+        }
+    }
+
+    /// The sections share only registers that the loop does not write, so they can take turns.
+    fn iterate(&mut self, edges: u64) {
+        let sections = [&mut self.z, &mut self.p];
+        for section in sections.into_iter().take(1 + usize::from(self.control.p_pending)) {
+            dispatch!(self.isa.0, simd => section.iterate(simd, &self.multiples, edges));
+        }
+    }
+
+    /// The clocks on which S/2 + C ripples through `slices`, while 4B + N ripples through the Z
+    /// adders one slice behind. The second needs nothing that the first has yet to give.
+    fn convert(&mut self, slices: Range<usize>) {
+        let Self { control, multiples, z, p, .. } = self;
+        let counter = control.counter;
+        for span in spans(slices.start..slices.end.min(self.config.slices())) {
+            if !counter.is_entering() {
+                z.propagate(span);
+            }
+            if control.p_pending {
+                p.propagate(span);
+            }
+        }
+        if control.is_closing() {
+            self.send_result(slices.start);
+            return;
+        }
+        for span in spans(slices.start.saturating_sub(1)..slices.end - 1) {
+            let four_b = match (counter.is_entering(), counter.is_leaving()) {
+                (true, _) => multiples[FOUR_B].limb(span.limb),
+                (_, true) => 4 * u64::from(span.limb == 0),
+                _ => z.s.quadrupled(span.limb),
+            };
+            let sums = z.ripple(span, four_b, multiples[N].limb(span.limb));
+            multiples[FOUR_B].write(span, four_b);
+            multiples[FOUR_B_PLUS_N].write(span, sums);
+        }
+    }
+
+    /// The result leaves a bit a clock, as the last conversion produces it.
+    fn send_result(&mut self, slice: usize) {
+        self.result_valid = slice < self.config.slices();
+        if self.result_valid {
+            self.result_word = self.p.s.limb(slice / 64) >> (slice % 64) & 1 == 1;
+            self.received.deposit(slice, [self.result_word.into()]);
+        }
+    }
+
+    fn load(&mut self) {
+        if self.control.counter.is_entering() {
+            self.p.load(&Bits::from(1));
+            return;
+        }
+        self.z.load(&self.z.s.value());
+        if self.control.multiplies() {
+            self.p.load(&self.p.s.value());
+        }
+    }
+}
+
+impl Circuit for Processor {
+    fn step(&mut self) {
+        let Control { state, count, counter, .. } = self.control;
+        self.product_valid =
+            state == State::Convert && self.control.counting_edges() == 0 && !counter.is_entering();
+        match state {
+            State::Convert => self.convert(count..count + 1),
+            State::Load => self.load(),
+            State::Clear => {
+                self.z.clear();
+                if self.control.multiplies() {
+                    self.p.clear();
+                }
+            }
+            State::Iterate => self.iterate(1),
+            State::Idle | State::Switch => {}
+        }
+        self.control.clock();
+    }
+
+    fn run(&mut self, limit: u64) -> u64 {
+        let edges = (self.control.counting_edges() as u64).min(limit);
+        let counts = self.control.count..self.control.count + edges as usize;
+        match self.control.state {
+            State::Iterate if edges > 1 => self.iterate(edges),
+            State::Convert if edges > 1 && !self.control.is_closing() => {
+                self.convert(counts.clone())
+            }
+            _ => {
+                self.step();
+                return 1;
+            }
+        }
+        self.control.count = counts.end;
+        edges
+    }
+
+    fn phase(&self) -> Option<&'static Phase> {
+        self.control.phase()
+    }
+
+    fn position(&self) -> Option<Position> {
+        self.control.position()
+    }
+
+    fn probes(&self) -> Probes<Self> {
+        crate::probes::declare(self)
+    }
+
+    fn product_valid(&self) -> bool {
+        self.product_valid
+    }
+
+    fn product(&self) -> (Bits, Bits) {
+        (self.z.s.value(), self.p.s.value())
+    }
+
+    fn result(&self) -> Bits {
+        self.received.clone()
+    }
+}

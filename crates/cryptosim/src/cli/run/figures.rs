@@ -1,0 +1,91 @@
+//! A finished task's figures: simulated, and from its paper.
+
+use anyhow::Result;
+use cryptosim::timing::{Estimate, Figure};
+use cryptosim::{BigUint, Outcome, Phase};
+use cryptosim_catalog::crt;
+use cryptosim_catalog::papers::{self, Formula};
+
+use crate::options::Task;
+
+pub(super) struct Run<'a> {
+    pub(super) task: &'a Task,
+    /// One for each exponentiation: two with CRT.
+    pub(super) outcomes: Vec<Outcome>,
+    pub(super) result: BigUint,
+    /// Of one processor.
+    pub(super) timing: Estimate,
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(task: &'a Task, outcomes: Vec<Outcome>, timing: Estimate) -> Result<Self> {
+        let result = match (&task.crt, &outcomes[..]) {
+            (Some(crt), [p, q]) => crt::recombine(&crt.key, &task.job, [&p.result, &q.result])?,
+            _ => outcomes[0].result.clone(),
+        };
+        Ok(Self { task, outcomes, result, timing })
+    }
+
+    pub(super) fn processors(&self) -> u8 {
+        self.task.crt.as_ref().map_or(1, |crt| crt.processors)
+    }
+
+    /// The exponentiations whose cycles add up: all of them in turn, or the longer of two at once.
+    fn in_series(&self) -> impl Iterator<Item = &Outcome> {
+        let at_once = self.outcomes.chunks(self.processors().into());
+        at_once.filter_map(|outcomes| outcomes.iter().max_by_key(|outcome| outcome.cycles))
+    }
+
+    /// What the hardware gave; with CRT, what the host made of it.
+    pub(super) fn raw(&self) -> &BigUint {
+        if self.task.crt.is_some() { &self.result } else { &self.outcomes[0].raw }
+    }
+
+    pub(super) fn exponent_bits(&self) -> usize {
+        self.outcomes.iter().map(|outcome| outcome.exponent_bits).max().unwrap_or(0)
+    }
+
+    pub(super) fn cycles(&self) -> u64 {
+        self.in_series().map(|outcome| outcome.cycles).sum()
+    }
+
+    pub(super) fn phases(&self) -> Vec<(Phase, u64)> {
+        let total = |index: usize| self.in_series().map(|outcome| outcome.phases[index].1).sum();
+        self.outcomes[0]
+            .phases
+            .iter()
+            .enumerate()
+            .map(|(index, &(phase, _))| (phase, total(index)))
+            .collect()
+    }
+
+    pub(super) fn formula(&self) -> Formula {
+        let each = |outcome: &Outcome| papers::formula(&self.task.design, outcome.exponent_bits);
+        Formula {
+            cycles: self.in_series().map(|outcome| each(outcome).cycles).sum(),
+            ..each(&self.outcomes[0])
+        }
+    }
+
+    /// The printed count and its source.
+    pub(super) fn published(&self) -> Option<(u64, &'static str)> {
+        let each = |outcome: &Outcome| papers::published(&self.task.design, outcome.exponent_bits);
+        let cycles =
+            self.in_series().map(|outcome| Some(each(outcome)?.cycles)).sum::<Option<_>>()?;
+        Some((cycles, &each(&self.outcomes[0])?.source))
+    }
+
+    pub(super) fn time_ns(&self) -> Option<f64> {
+        // Whole picoseconds keep binary fractions out of the JSON.
+        self.timing
+            .clock()
+            .map(|(_, period)| (self.cycles() as f64 * period.value * 1e3).round() / 1e3)
+    }
+
+    /// Of all the processors.
+    pub(super) fn area(&self) -> Option<Figure> {
+        let mut area = self.timing.area()?;
+        area.value *= f64::from(self.processors());
+        Some(area)
+    }
+}

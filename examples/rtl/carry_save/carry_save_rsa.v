@@ -1,0 +1,103 @@
+// The carry-save RSA processor: the twin of `cryptosim run --arch carry-save`, register for register.
+//
+// Its host port is one bit wide. While it is idle, write K+3 bits each of N, X and R^2 mod N, with
+// R = 2^(K+2), and all E_BITS bits of E, each in rising order. Then raise `start` for one clock.
+// The result, which may be N in place of 0, comes out as K+4 bits, least significant first.
+module carry_save_rsa #(
+    parameter K = 1024,   // modulus capacity
+    parameter E_BITS = K  // exponent capacity
+) (
+    input  wire        clk,
+    input  wire        reset,
+    input  wire        write,
+    input  wire [ 1:0] write_operand,  // 0: N, 1: X, 2: R^2 mod N, 3: E
+    input  wire [15:0] write_address,
+    input  wire        write_data,
+    input  wire        start,
+    input  wire [16:0] exponent_bits,  // H, read with `start`
+    output reg         product_valid,
+    output reg         result_valid,
+    output reg         result_word,
+    output wire        done
+);
+  `include "carry_save_codes.vh"
+
+  localparam SLICES = K + 4;
+  localparam COUNT_BITS = $clog2(SLICES + 1);
+  localparam INDEX_BITS = $clog2(SLICES);
+  localparam [31:0] CAPACITY = K;
+
+  reg [SLICES-1:0] n;
+  reg [SLICES-1:0] four_b;
+  reg [SLICES-1:0] four_b_plus_n;
+
+  wire [2:0] state;
+  wire [COUNT_BITS-1:0] count;
+  wire ends_pass, entering, leaving, closing, multiplies, p_pending;
+  wire z_b_bit, z_follow_sum, p_sum_bit;
+
+  carry_save_control #(
+      .K(K), .COUNT_BITS(COUNT_BITS), .E_BITS(E_BITS)
+  ) control (
+      .clk(clk), .reset(reset),
+      .write_exponent(write && write_operand == 2'd3), .write_data(write_data),
+      .start(start), .exponent_bits(exponent_bits),
+      .state(state), .count(count), .ends_pass(ends_pass),
+      .entering(entering), .leaving(leaving), .closing(closing),
+      .multiplies(multiplies), .p_pending(p_pending), .done(done)
+  );
+
+  // S/2 + C ripples through slice `index` while 4B + N ripples through the one below it.
+  wire [INDEX_BITS-1:0] index = count[INDEX_BITS-1:0];
+  wire [INDEX_BITS-1:0] below = index - 1'b1;
+  wire propagate = state == CONVERT && !ends_pass;
+  wire follow = state == CONVERT && count != 0 && !closing;
+  wire b_bit = entering ? four_b[below] : leaving ? below == 2 : z_b_bit;
+
+  /* verilator lint_off PINCONNECTEMPTY */
+  carry_save_section #(
+      .SLICES(SLICES), .INDEX_BITS(INDEX_BITS)
+  ) z (
+      .clk(clk), .host_write(write && write_operand == 2'd1), .host_data(write_data),
+      .load(state == LOAD && !entering), .load_one(1'b0), .clear(state == CLEAR),
+      .iterate(state == ITERATE), .n(n), .four_b(four_b), .four_b_plus_n(four_b_plus_n),
+      .propagate(propagate && !entering), .index(index), .sum_bit(),
+      .follow(follow), .follow_bits({b_bit, n[below]}), .follow_sum(z_follow_sum), .b_bit(z_b_bit)
+  );
+
+  // On an exponent bit of zero the P section sits out the product, and so keeps P in S.
+  carry_save_section #(
+      .SLICES(SLICES), .INDEX_BITS(INDEX_BITS)
+  ) p (
+      .clk(clk), .host_write(1'b0), .host_data(1'b0),
+      .load(state == LOAD && multiplies && !entering), .load_one(state == LOAD && entering),
+      .clear(state == CLEAR && multiplies),
+      .iterate(state == ITERATE && p_pending), .n(n), .four_b(four_b), .four_b_plus_n(four_b_plus_n),
+      .propagate(propagate && p_pending), .index(index), .sum_bit(p_sum_bit),
+      .follow(1'b0), .follow_bits(2'b0), .follow_sum(), .b_bit()
+  );
+  /* verilator lint_on PINCONNECTEMPTY */
+
+  wire [INDEX_BITS-1:0] host_slice = write_address[INDEX_BITS-1:0];
+  wire in_range = write_address <= CAPACITY[15:0];
+
+  always @(posedge clk) begin
+    if (follow) begin
+      four_b[below]        <= b_bit;
+      four_b_plus_n[below] <= z_follow_sum;
+    end else if (write && in_range) begin
+      if (write_operand == 2'd0) n[host_slice] <= write_data;
+      if (write_operand == 2'd2) four_b[host_slice+2] <= write_data;
+    end
+    product_valid <= !reset && state == CONVERT && ends_pass && !entering;
+    result_valid  <= !reset && propagate && closing;
+    if (propagate && closing) result_word <= p_sum_bit;
+  end
+
+  initial begin
+    n = 0;
+    four_b = 0;
+    four_b_plus_n = 0;
+    result_word = 0;
+  end
+endmodule
