@@ -18,6 +18,7 @@
 mod control;
 mod probes;
 mod processor;
+mod ripple;
 mod section;
 mod slices;
 mod timetable;

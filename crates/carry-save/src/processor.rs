@@ -7,6 +7,7 @@ use fearless_simd::dispatch;
 
 use crate::Config;
 use crate::control::{Control, State};
+use crate::ripple::Ripple;
 use crate::section::{FOUR_B, FOUR_B_PLUS_N, Multiples, N, Section};
 use crate::slices::{Register, spans};
 
@@ -57,31 +58,35 @@ impl Processor {
     }
 
     /// The clocks on which S/2 + C ripples through `slices`, while 4B + N ripples through the Z
-    /// adders one slice behind. The second needs nothing that the first has yet to give.
+    /// adders one slice behind. That needs the sums just made, so it follows a span later.
     fn convert(&mut self, slices: Range<usize>) {
         let Self { control, multiples, z, p, .. } = self;
         let counter = control.counter;
-        for span in spans(slices.start..slices.end.min(self.config.slices())) {
-            if !counter.is_entering() {
-                z.propagate(span);
-            }
-            if control.p_pending {
-                p.propagate(span);
-            }
+        let mut leading = spans(slices.start..slices.end.min(self.config.slices()));
+        let behind =
+            slices.start.saturating_sub(1)..if control.is_closing() { 0 } else { slices.end - 1 };
+        for following in [None].into_iter().chain(spans(behind).map(Some)) {
+            let span = leading.next();
+            let plus_n = following.map(|span| {
+                let four_b = match (counter.is_entering(), counter.is_leaving()) {
+                    (true, _) => multiples[FOUR_B].limb(span.limb),
+                    (_, true) => 4 * u64::from(span.limb == 0),
+                    _ => z.s.quadrupled(span.limb),
+                };
+                multiples[FOUR_B].write(span, four_b);
+                Ripple::new(span, four_b, multiples[N].limb(span.limb), &z.c)
+            });
+            let [z_sum, p_sum, plus_n] = Ripple::settle([
+                span.filter(|_| !counter.is_entering()).map(|span| z.conversion(span)),
+                span.filter(|_| control.p_pending).map(|span| p.conversion(span)),
+                plus_n,
+            ]);
+            z_sum.inspect(|ripple| ripple.write(&mut z.c, &mut z.s));
+            p_sum.inspect(|ripple| ripple.write(&mut p.c, &mut p.s));
+            plus_n.inspect(|ripple| ripple.write(&mut z.c, &mut multiples[FOUR_B_PLUS_N]));
         }
         if control.is_closing() {
             self.send_result(slices.start);
-            return;
-        }
-        for span in spans(slices.start.saturating_sub(1)..slices.end - 1) {
-            let four_b = match (counter.is_entering(), counter.is_leaving()) {
-                (true, _) => multiples[FOUR_B].limb(span.limb),
-                (_, true) => 4 * u64::from(span.limb == 0),
-                _ => z.s.quadrupled(span.limb),
-            };
-            let sums = z.ripple(span, four_b, multiples[N].limb(span.limb));
-            multiples[FOUR_B].write(span, four_b);
-            multiples[FOUR_B_PLUS_N].write(span, sums);
         }
     }
 

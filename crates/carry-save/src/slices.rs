@@ -1,4 +1,7 @@
 //! A flip-flop from every slice, stored in rows that fit a vector register.
+//!
+//! Neighbouring limbs lie in neighbouring rows, in the same lane. So a shift takes its incoming bits
+//! from the next row, and only the last row needs a shuffle of lanes.
 
 use std::ops::Range;
 
@@ -6,13 +9,13 @@ use cryptosim_kernel::Bits;
 
 const LANES: usize = 4;
 
-/// 256 slices, lowest first.
+/// Four limbs of 64 slices.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(crate) struct Row(pub(crate) [u64; LANES]);
 
 /// Up to 64 neighbouring slices that lie in one limb.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Span {
     pub(crate) limb: usize,
     /// The first slice's bit in the limb.
@@ -36,13 +39,15 @@ pub(crate) struct Register(pub(crate) Vec<Row>);
 
 impl Register {
     pub(crate) fn new(slices: usize, value: &Bits) -> Self {
+        let rows = slices.div_ceil(64 * LANES);
         let row =
-            |row: usize| Row(std::array::from_fn(|lane| value.limb_at(64 * (LANES * row + lane))));
-        Self((0..slices.div_ceil(64 * LANES)).map(row).collect())
+            |row: usize| Row(std::array::from_fn(|lane| value.limb_at(64 * (lane * rows + row))));
+        Self((0..rows).map(row).collect())
     }
 
     pub(crate) fn limb(&self, limb: usize) -> u64 {
-        self.0.get(limb / LANES).map_or(0, |row| row.0[limb % LANES])
+        let rows = self.0.len();
+        self.0[limb % rows].0.get(limb / rows).copied().unwrap_or(0)
     }
 
     /// A limb of half the register: the wired shift to the slice below.
@@ -65,7 +70,8 @@ impl Register {
     /// Writes the slices of `span` from the same bits of `limb`.
     pub(crate) fn write(&mut self, span: Span, limb: u64) {
         let mask = u64::MAX >> (64 - span.length) << span.low;
-        let stored = &mut self.0[span.limb / LANES].0[span.limb % LANES];
+        let rows = self.0.len();
+        let stored = &mut self.0[span.limb % rows].0[span.limb / rows];
         *stored = *stored & !mask | limb & mask;
     }
 
@@ -74,6 +80,6 @@ impl Register {
     }
 
     pub(crate) fn value(&self) -> Bits {
-        Bits::from_limbs(self.0.iter().flat_map(|row| row.0).collect())
+        Bits::from_limbs((0..LANES * self.0.len()).map(|limb| self.limb(limb)).collect())
     }
 }

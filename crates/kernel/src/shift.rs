@@ -35,6 +35,13 @@ impl ShiftRegister {
         self.cursor += 1;
     }
 
+    /// Shifts right by `count` bits, at most 64, and gives the low 64 bits from before the shift.
+    #[inline(always)]
+    pub fn shift_out(&mut self, count: usize) -> u64 {
+        self.cursor += count;
+        self.tape.limb_at(self.cursor - count)
+    }
+
     /// Shifts right by `width` bits; `limbs`, no wider than that, enter at the top.
     pub fn shift_in(&mut self, width: usize, limbs: impl IntoIterator<Item = u64>) {
         if self.cursor >= self.width {
