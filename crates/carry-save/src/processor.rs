@@ -9,7 +9,7 @@ use crate::Config;
 use crate::control::{Control, State};
 use crate::ripple::Ripple;
 use crate::section::{FOUR_B, FOUR_B_PLUS_N, Multiples, N, Section};
-use crate::slices::{Register, spans};
+use crate::slices::{Register, lanes, spans};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Processor {
@@ -30,7 +30,7 @@ pub(crate) struct Processor {
 impl Processor {
     /// The host has written N, X to Z's register A, and R² mod N to 4B.
     pub(crate) fn start(config: Config, operands: &Operands, isa: Isa) -> Self {
-        let slices = config.slices();
+        let (slices, lanes) = (config.slices(), dispatch!(isa.0, simd => lanes(simd)));
         let mut four_b = Bits::default();
         four_b.deposit(2, operands.r_squared.limbs().iter().copied());
         let zero = Bits::default();
@@ -38,9 +38,9 @@ impl Processor {
             config,
             control: Control::start(&config, operands),
             multiples: [&zero, &operands.modulus, &four_b, &zero]
-                .map(|value| Register::new(slices, value)),
-            z: Section::new(slices, &operands.base),
-            p: Section::new(slices, &zero),
+                .map(|value| Register::new(slices, lanes, value)),
+            z: Section::new(slices, lanes, &operands.base),
+            p: Section::new(slices, lanes, &zero),
             product_valid: false,
             result_word: false,
             result_valid: false,

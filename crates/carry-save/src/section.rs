@@ -7,10 +7,9 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use cryptosim_kernel::{Bits, ShiftRegister};
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
 
 use crate::ripple::Ripple;
-use crate::slices::{Register, Row, Span};
+use crate::slices::{Register, Span};
 
 /// Entries of the table that V is chosen from, by the two bits {A₀, q}. Entry 0 is zero.
 pub(crate) const N: usize = 1;
@@ -35,8 +34,8 @@ pub(crate) struct Section {
 }
 
 impl Section {
-    pub(crate) fn new(slices: usize, a: &Bits) -> Self {
-        let zero = Register::new(slices, &Bits::default());
+    pub(crate) fn new(slices: usize, lanes: usize, a: &Bits) -> Self {
+        let zero = Register::new(slices, lanes, &Bits::default());
         Self { a: ShiftRegister::new(slices, a), s: zero.clone(), c: zero, v: 0 }
     }
 
@@ -53,38 +52,63 @@ impl Section {
     /// `edges` clocks in carry-save mode.
     #[inline(always)]
     pub(crate) fn iterate<S: Simd>(&mut self, simd: S, multiples: &Multiples, edges: u64) {
-        // A fixed number of rows lets S and C stay in vector registers. Five hold K = 1024.
-        match self.s.0.len() {
-            1 => self.iterate_fixed::<S, 1>(simd, multiples, edges),
-            2 => self.iterate_fixed::<S, 2>(simd, multiples, edges),
-            3 => self.iterate_fixed::<S, 3>(simd, multiples, edges),
-            4 => self.iterate_fixed::<S, 4>(simd, multiples, edges),
-            5 => self.iterate_fixed::<S, 5>(simd, multiples, edges),
-            _ => {
-                let Self { a, s, c, v } = self;
-                iterate_rows(simd, (a, &mut s.0, &mut c.0, v), |entry| &multiples[entry].0, edges);
-            }
+        // A fixed number of rows lets S and C stay in vector registers.
+        let rows = self.s.rows(simd).len();
+        match rows {
+            1 => self.iterate_in(simd, multiples, edges, fixed::<S, 1>),
+            2 => self.iterate_in(simd, multiples, edges, fixed::<S, 2>),
+            3 => self.iterate_in(simd, multiples, edges, fixed::<S, 3>),
+            4 => self.iterate_in(simd, multiples, edges, fixed::<S, 4>),
+            5 => self.iterate_in(simd, multiples, edges, fixed::<S, 5>),
+            _ => self.iterate_in(simd, multiples, edges, |simd, register| {
+                Vec::from_iter(register.rows(simd))
+            }),
         }
     }
 
+    /// On each edge, (S, C) ← S/2 + C + V in every slice, and V is chosen for the next.
     #[inline(always)]
-    fn iterate_fixed<S: Simd, const ROWS: usize>(
+    fn iterate_in<S: Simd, Rows: AsRef<[S::u64s]> + AsMut<[S::u64s]>>(
         &mut self,
         simd: S,
         multiples: &Multiples,
         edges: u64,
+        load: impl Fn(S, &Register) -> Rows,
     ) {
-        let rows =
-            |register: &Register| -> [Row; ROWS] { std::array::from_fn(|row| register.0[row]) };
-        let (mut s, mut c, table) = (rows(&self.s), rows(&self.c), multiples.each_ref().map(rows));
-        iterate_rows(
-            simd,
-            (&mut self.a, &mut s, &mut c, &mut self.v),
-            |entry| &table[entry],
-            edges,
-        );
-        self.s.0.copy_from_slice(&s);
-        self.c.0.copy_from_slice(&c);
+        let (mut s, mut c) = (load(simd, &self.s), load(simd, &self.c));
+        let table = [0, N, FOUR_B, FOUR_B_PLUS_N].map(|entry| load(simd, &multiples[entry]));
+        let low_limbs = multiples.each_ref().map(|multiple| multiple.limb(0));
+        let (s, c) = (s.as_mut(), c.as_mut());
+        let (rows, mut selected) = (s.len(), self.v % 4);
+        for first in (0..edges).step_by(LOOK_AHEAD_EDGES) {
+            let batch = (edges - first).min(LOOK_AHEAD_EDGES as u64) as usize;
+            let mut a_bits = self.a.shift_out(batch);
+            let (mut s_low, mut c_low, mut v_low) = (s[0][0], c[0][0], low_limbs[selected]);
+            for _ in 0..batch {
+                let (v, c) = (&table[selected].as_ref()[..rows], &mut c[..rows]);
+                let above_last = s[0].slide::<1>(S::u64s::splat(simd, 0));
+                for row in 0..rows {
+                    let above = s.get(row + 1).copied().unwrap_or(above_last);
+                    (s[row], c[row]) = add(s[row] >> 1 | above << 63, c[row], v[row]);
+                }
+
+                // q is bit 0 of the partial product that the adders are only now computing:
+                // S₂ ⊕ C₁ ⊕ (S₁ ∨ C₀) ⊕ ((S₁ ⊕ C₀) ∧ N₁). The paper's Algorithm 4 lacks two inversions.
+                let half = s_low >> 1;
+                let q =
+                    ((half ^ c_low) >> 1 ^ (half | c_low) ^ ((half ^ c_low) & low_limbs[N] >> 1))
+                        & 1;
+                (s_low, c_low) = add(half, c_low, v_low);
+                let without_n = FOUR_B * (a_bits & 1) as usize;
+                v_low =
+                    select_unpredictable(q == 1, low_limbs[without_n + N], low_limbs[without_n]);
+                selected = without_n + q as usize;
+                a_bits >>= 1;
+            }
+        }
+        self.s.write_rows::<S>(s);
+        self.c.write_rows::<S>(c);
+        self.v = selected;
     }
 
     /// The addition of S/2 and C in `span`.
@@ -93,45 +117,13 @@ impl Section {
     }
 }
 
-/// On each edge, (S, C) ← S/2 + C + V in every slice, and V is chosen for the next.
 #[inline(always)]
-fn iterate_rows<'a, S: Simd>(
-    simd: S,
-    (a, s, c, v): (&mut ShiftRegister, &mut [Row], &mut [Row], &mut usize),
-    multiple: impl Fn(usize) -> &'a [Row],
-    edges: u64,
-) {
-    let rows = s.len();
-    let (c, n) = (&mut c[..rows], multiple(N)[0].0[0]);
-    let load = |row: Row| u64x4::load_array(simd, row.0);
-    let mut selected = *v % 4;
-    for first in (0..edges).step_by(LOOK_AHEAD_EDGES) {
-        let batch = (edges - first).min(LOOK_AHEAD_EDGES as u64) as usize;
-        let (mut a_bits, mut s_low, mut c_low) = (a.shift_out(batch), s[0].0[0], c[0].0[0]);
-        let mut v_low = multiple(selected)[0].0[0];
-        for _ in 0..batch {
-            let addend = &multiple(selected)[..rows];
-            let above_last = load(s[0]).slide::<1>(u64x4::splat(simd, 0));
-            for row in 0..rows {
-                let above = s.get(row + 1).map_or(above_last, |&next| load(next));
-                let (sum, carry) =
-                    add(load(s[row]) >> 1 | above << 63, load(c[row]), load(addend[row]));
-                (s[row], c[row]) = (Row(*sum), Row(*carry));
-            }
-
-            // q is bit 0 of the partial product that the adders are only now computing:
-            // S₂ ⊕ C₁ ⊕ (S₁ ∨ C₀) ⊕ ((S₁ ⊕ C₀) ∧ N₁). The paper's Algorithm 4 lacks two inversions.
-            let half = s_low >> 1;
-            let q = (half ^ c_low) >> 1 ^ (half | c_low) ^ ((half ^ c_low) & n >> 1);
-            (s_low, c_low) = add(half, c_low, v_low);
-            let without_n = 2 * (a_bits & 1) as usize;
-            let [even, odd] = [without_n, without_n + N].map(|entry| multiple(entry)[0].0[0]);
-            v_low = select_unpredictable(q & 1 == 1, odd, even);
-            selected = without_n + (q & 1) as usize;
-            a_bits >>= 1;
-        }
+fn fixed<S: Simd, const ROWS: usize>(simd: S, register: &Register) -> [S::u64s; ROWS] {
+    let mut rows = [S::u64s::splat(simd, 0); ROWS];
+    for (slot, row) in rows.iter_mut().zip(register.rows(simd)) {
+        *slot = row;
     }
-    *v = selected;
+    rows
 }
 
 /// Full adders side by side: the sums and the carries.

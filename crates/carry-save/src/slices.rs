@@ -6,13 +6,12 @@
 use std::ops::Range;
 
 use cryptosim_kernel::Bits;
+use fearless_simd::prelude::*;
 
-const LANES: usize = 4;
-
-/// Four limbs of 64 slices.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
-pub(crate) struct Row(pub(crate) [u64; LANES]);
+/// Limbs in a vector register.
+pub(crate) fn lanes<S: Simd>(_: S) -> usize {
+    S::u64s::LEN
+}
 
 /// Up to 64 neighbouring slices that lie in one limb.
 #[derive(Clone, Copy, Default)]
@@ -35,19 +34,39 @@ pub(crate) fn spans(slices: Range<usize>) -> impl Iterator<Item = Span> {
 
 /// Bits above the top slice are always zero.
 #[derive(Clone, Debug)]
-pub(crate) struct Register(pub(crate) Vec<Row>);
+pub(crate) struct Register {
+    /// Row after row.
+    limbs: Vec<u64>,
+    /// Where each limb is in `limbs`.
+    places: Vec<usize>,
+}
 
 impl Register {
-    pub(crate) fn new(slices: usize, value: &Bits) -> Self {
-        let rows = slices.div_ceil(64 * LANES);
-        let row =
-            |row: usize| Row(std::array::from_fn(|lane| value.limb_at(64 * (lane * rows + row))));
-        Self((0..rows).map(row).collect())
+    /// `slices` flip-flops holding `value`, in rows of `lanes` limbs.
+    pub(crate) fn new(slices: usize, lanes: usize, value: &Bits) -> Self {
+        let rows = slices.div_ceil(64 * lanes);
+        Self {
+            limbs: (0..rows * lanes)
+                .map(|place| value.limb_at(64 * (place % lanes * rows + place / lanes)))
+                .collect(),
+            places: (0..rows * lanes).map(|limb| limb % rows * lanes + limb / rows).collect(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn rows<S: Simd>(&self, simd: S) -> impl ExactSizeIterator<Item = S::u64s> {
+        self.limbs.chunks_exact(S::u64s::LEN).map(move |row| S::u64s::from_slice(simd, row))
+    }
+
+    #[inline(always)]
+    pub(crate) fn write_rows<S: Simd>(&mut self, rows: &[S::u64s]) {
+        for (stored, row) in self.limbs.chunks_exact_mut(S::u64s::LEN).zip(rows) {
+            row.store_slice(stored);
+        }
     }
 
     pub(crate) fn limb(&self, limb: usize) -> u64 {
-        let rows = self.0.len();
-        self.0[limb % rows].0.get(limb / rows).copied().unwrap_or(0)
+        self.places.get(limb).map_or(0, |&place| self.limbs[place])
     }
 
     /// A limb of half the register: the wired shift to the slice below.
@@ -70,16 +89,15 @@ impl Register {
     /// Writes the slices of `span` from the same bits of `limb`.
     pub(crate) fn write(&mut self, span: Span, limb: u64) {
         let mask = u64::MAX >> (64 - span.length) << span.low;
-        let rows = self.0.len();
-        let stored = &mut self.0[span.limb % rows].0[span.limb / rows];
+        let stored = &mut self.limbs[self.places[span.limb]];
         *stored = *stored & !mask | limb & mask;
     }
 
     pub(crate) fn clear(&mut self) {
-        self.0.fill(Row::default());
+        self.limbs.fill(0);
     }
 
     pub(crate) fn value(&self) -> Bits {
-        Bits::from_limbs((0..LANES * self.0.len()).map(|limb| self.limb(limb)).collect())
+        Bits::from_limbs(self.places.iter().map(|&place| self.limbs[place]).collect())
     }
 }
