@@ -78,9 +78,10 @@ pub(crate) fn table(alignments: &str, rows: &[Vec<String>]) -> String {
 /// One line of a table whose column widths are known.
 pub(crate) fn line(alignments: &str, widths: &[usize], cells: &[String]) -> String {
     let columns = cells.iter().zip(widths).zip(alignments.chars());
-    let padded = columns.map(|((cell, &width), alignment)| match alignment {
-        '>' => format!("{cell:>width$}  "),
-        _ => format!("{cell:<width$}  "),
+    let padded = columns.map(|((cell, &width), alignment)| {
+        // The formatter's own padding stops at 65,535 characters.
+        let gap = " ".repeat(width.saturating_sub(cell.chars().count()));
+        if alignment == '>' { format!("{gap}{cell}  ") } else { format!("{cell}{gap}  ") }
     });
     padded.collect::<String>().trim_end().to_owned()
 }

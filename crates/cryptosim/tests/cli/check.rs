@@ -134,9 +134,11 @@ fn the_usual_causes_are_named() {
         (right.to_string(), json!("decimal")),
         ("0".to_owned(), json!("zero")),
         ("12345".to_owned(), json!(null)),
+        ("5".repeat(70_000), json!(null)),
     ] {
         let results = format!("{}\n{wrong}\n{}\n", vectors[0]["result"], vectors[2]["result"]);
         let failures = verdict(&shell, &results)["failures"].take();
+        assert_contains(&shell.expect(1, CHECK).0, "The first is vector 1");
         assert_eq!(
             (failures.as_array().unwrap().len(), &failures[0]["index"], &failures[0]["cause"]),
             (1, &json!(1), &cause)

@@ -5,6 +5,7 @@ mod check;
 mod crt;
 mod keys;
 mod layouts;
+mod manual;
 mod output;
 mod run;
 #[path = "../shell.rs"]
