@@ -48,7 +48,7 @@ pub fn describe(design: &Design) -> Description {
         },
         Architecture::Systolic(config) => Description {
             title: "Systolic RSA array (Groen et al.)",
-            sizes: format!("K = {}, w = {}, {} units", config.bits, config.width(), config.units()),
+            sizes: format!("K = {}, w = {} = 8 x {}", config.bits, config.width(), config.units()),
             trace_signals: &["array.a", "array.q", "array.s", "array.unload", "array.result"],
         },
     }

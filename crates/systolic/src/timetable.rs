@@ -31,13 +31,14 @@ impl Config {
         }
     }
 
-    /// The formula in the paper's text, and its value. No model uses it.
+    /// The formula in the paper's text, and its value. No model uses it. The text has only a full
+    /// exponent, which it takes as n bits; any other H stands in for that n.
     pub fn formula(&self, exponent_bits: usize) -> (&'static str, u64) {
         let (n, h) = (self.width() as u64 - 1, exponent_bits as u64);
         if exponent_bits == self.width() {
             ("2(n+2)(n+3), n = w - 1", 2 * (n + 2) * (n + 3))
         } else {
-            ("2(H+2)(n+3), n = w - 1", 2 * (h + 2) * (n + 3))
+            ("2(H+2)(n+3), n = w - 1, adapted to H", 2 * (h + 2) * (n + 3))
         }
     }
 }

@@ -28,6 +28,22 @@ fn carry_save_takes_the_published_time_and_area() {
 }
 
 #[test]
+fn reports_and_refusals_speak_of_the_halves() {
+    let shell = Shell::new();
+    let published = |processors| {
+        let run = format!(
+            "run --arch systolic --bits 1022 --mode fast --op decrypt --crt --crt-processors {processors}"
+        );
+        shell.json(&run)["runs"][0]["published_cycles"].take()
+    };
+    assert_eq!([published(2), published(1)], [json!(530_704), json!(null)]);
+    shell.refuses(
+        "run --arch carry-save --bits 64 --crt --op decrypt --trace --cycles 5000..",
+        "ends on cycle 2691",
+    );
+}
+
+#[test]
 fn halves_give_the_plain_result_on_every_design_with_any_two_primes() {
     // These keys have equal primes; p of 200 bits and q of 312; and the same two swapped.
     for (key, half_bits) in [("pkcs1.pem", 256), ("short-p.pem", 312), ("short-q.pem", 312)] {
@@ -60,7 +76,7 @@ fn what_crt_or_a_design_cannot_hold_is_refused_with_a_size_that_can() {
             ("--crt --modulus 15 --exponent 3", "cannot be used with"),
             ("--crt --key three", "more than two primes"),
             ("--crt --key key --bits 511", "use --bits 512 or more"),
-            ("--crt --key key --op decrypt --exponent-bits 100", "use --exponent-bits 31"),
+            ("--crt --key key --exponent-bits 10", "use --exponent-bits 31"),
             ("--crt --exponent-bits 100", "use --exponent-bits 512 or more"),
             ("--crt-processors 1", "--crt"),
             ("--modulus 257 --exponent 3 --bits 8", "use --bits 9 or more"),

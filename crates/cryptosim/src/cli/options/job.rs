@@ -1,5 +1,6 @@
 //! What to compute: given operands, a key file or a seeded key.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -87,6 +88,10 @@ impl Task {
     pub(crate) fn exponentiations(&self) -> &[Job] {
         self.crt.as_ref().map_or(std::slice::from_ref(&self.job), |crt| &crt.halves)
     }
+
+    fn exponentiations_mut(&mut self) -> &mut [Job] {
+        self.crt.as_mut().map_or(std::slice::from_mut(&mut self.job), |crt| &mut crt.halves)
+    }
 }
 
 /// One or two tasks.
@@ -114,12 +119,17 @@ impl JobArgs {
             "--crt is a way to decrypt; leave it out, or use --op decrypt"
         );
         let is_demonstration = base.is_none() && self.modulus.is_none() && self.key.is_none();
-        let plan = if let (Some(modulus), Some(exponent)) = (&self.modulus, &self.exponent) {
+        let mut plan = if let (Some(modulus), Some(exponent)) = (&self.modulus, &self.exponent) {
             let modulus = input::number("--modulus", modulus)?;
             let exponent = input::number("--exponent", exponent)?;
             let design = design.build(Some(&modulus))?;
             let base = self.base_below(base, &modulus);
-            let tasks = vec![self.task(&design, Op::Modexp, Job::new(modulus, exponent, base)?)?];
+            let tasks = vec![Task {
+                op: Op::Modexp,
+                job: Job::new(modulus, exponent, base)?,
+                design,
+                crt: None,
+            }];
             Plan { design, tasks, key: None, origin: "given operands".into(), is_demonstration }
         } else {
             let (design, key, origin) = match &self.key {
@@ -139,6 +149,10 @@ impl JobArgs {
             let tasks = self.key_tasks(&design, &key, self.base_below(base, &key.modulus))?;
             Plan { design, tasks, key: Some(key), origin, is_demonstration }
         };
+        host::check_capacity(&plan.design, plan.tasks[0].job.modulus())?;
+        self.set_exponent_bits(
+            plan.tasks.iter_mut().flat_map(Task::exponentiations_mut).collect(),
+        )?;
         check(&plan.tasks[0].design, &plan.tasks[0].exponentiations()[0])?;
         Ok(plan)
     }
@@ -153,16 +167,20 @@ impl JobArgs {
             bits >= SHORTEST_KEY,
             "a seeded RSA key needs --bits {SHORTEST_KEY} or more; below that, give --modulus and --exponent"
         );
-        let longest = if self.crt { crt::half_bits(bits, []) } else { bits };
+        let decrypting = if self.crt { half_design(design, [])? } else { *design };
+        let longest = decrypting.bits();
         ensure!(
             self.op == Some(Op::Encrypt) || self.exponent_bits.is_none_or(|given| given >= longest),
             "a seeded private exponent has up to {longest} bits; use --exponent-bits {longest} or more, or --op encrypt"
         );
-        let stand_in = if self.op == Some(Op::Decrypt) { ones(longest) } else { 7u32.into() };
-        check(
-            design,
-            &self.sized(design, Op::Encrypt, Job::new(ones(bits), stand_in, BigUint::ZERO)?)?,
-        )?;
+        let (first, exponent) = if self.op == Some(Op::Decrypt) {
+            (&decrypting, ones(longest))
+        } else {
+            (design, 7u32.into())
+        };
+        let mut stand_in = Job::new(ones(first.bits()), exponent, BigUint::ZERO)?;
+        self.set_exponent_bits(vec![&mut stand_in])?;
+        check(first, &stand_in)?;
         if bits > 4096 {
             note(format_args!(
                 "finding the primes of a {bits}-bit key may take minutes; --key is instant"
@@ -175,7 +193,7 @@ impl JobArgs {
         let mut tasks = Vec::new();
         if self.op != Some(Op::Decrypt) {
             let job = Job::new(key.modulus.clone(), key.public_exponent.clone(), base.clone())?;
-            tasks.push(self.task(design, Op::Encrypt, job)?);
+            tasks.push(Task { op: Op::Encrypt, job, design: *design, crt: None });
             if self.op.is_some() || key.private.is_none() && !self.crt {
                 return Ok(tasks);
             }
@@ -187,42 +205,30 @@ impl JobArgs {
             .as_ref()
             .context("the file holds only a public key; decryption needs the private key")?;
         let job = Job::new(key.modulus.clone(), private.d.clone(), base)?;
-        tasks.push(if self.crt {
-            self.crt_task(design, private, job)?
-        } else {
-            self.task(
-                design,
-                Op::Decrypt,
-                job.with_exponent_bits(host::private_exponent_bits(design, &private.d))?,
-            )?
-        });
+        let job = job.with_exponent_bits(host::private_exponent_bits(design, &private.d))?;
+        let mut task = Task { op: Op::Decrypt, job, design: *design, crt: None };
+        if self.crt {
+            ensure!(
+                private.other_primes.is_empty(),
+                "the key has more than two primes; leave out --crt"
+            );
+            task.design = half_design(design, [&private.p, &private.q])?;
+            let halves = crt::jobs(&task.design, private, task.job.base())?;
+            task.crt = Some(Crt { key: private.clone(), halves, processors: self.crt_processors });
+        }
+        tasks.push(task);
         Ok(tasks)
     }
 
-    fn crt_task(&self, whole: &Design, key: &Private, job: Job) -> Result<Task> {
-        ensure!(key.other_primes.is_empty(), "the key has more than two primes; leave out --crt");
-        host::check_capacity(whole, job.modulus())?;
-        let design = Spec::of(whole).build(crt::half_bits(whole.bits(), [&key.p, &key.q]))?;
-        let mut halves = crt::jobs(&design, key, job.base())?;
-        // The longer exponent goes first, so that a refusal names a length that holds both.
-        for half in if key.dp > key.dq { [0, 1] } else { [1, 0] } {
-            halves[half] = self.sized(&design, Op::Decrypt, halves[half].clone())?;
+    /// Gives every job the H that was asked for. The longest exponent goes first, so that a
+    /// refusal names a length that holds them all.
+    fn set_exponent_bits(&self, mut jobs: Vec<&mut Job>) -> Result<()> {
+        let Some(exponent_bits) = self.exponent_bits else { return Ok(()) };
+        jobs.sort_by_key(|job| Reverse(job.exponent().bits()));
+        for job in jobs {
+            *job = job.clone().with_exponent_bits(exponent_bits)?;
         }
-        let crt = Crt { key: key.clone(), halves, processors: self.crt_processors };
-        Ok(Task { op: Op::Decrypt, job, design, crt: Some(crt) })
-    }
-
-    fn task(&self, design: &Design, op: Op, job: Job) -> Result<Task> {
-        Ok(Task { op, job: self.sized(design, op, job)?, design: *design, crt: None })
-    }
-
-    /// `job` with the H that was asked for, if it fits.
-    fn sized(&self, design: &Design, op: Op, job: Job) -> Result<Job> {
-        host::check_capacity(design, job.modulus())?;
-        match self.exponent_bits {
-            Some(exponent_bits) => job.with_exponent_bits(exponent_bits).context(op.name()),
-            None => Ok(job),
-        }
+        Ok(())
     }
 
     fn base_below(&self, base: Option<BigUint>, modulus: &BigUint) -> BigUint {
@@ -232,4 +238,11 @@ impl JobArgs {
         }
         base % modulus
     }
+}
+
+fn half_design<'a>(
+    whole: &Design,
+    primes: impl IntoIterator<Item = &'a BigUint>,
+) -> Result<Design> {
+    Ok(Spec::of(whole).build(crt::half_bits(whole.bits(), primes))?)
 }

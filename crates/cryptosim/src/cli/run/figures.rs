@@ -67,12 +67,11 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// The printed count and its source.
+    /// The printed count and its source. No paper prints one for two halves in turn.
     pub(super) fn published(&self) -> Option<(u64, &'static str)> {
-        let each = |outcome: &Outcome| papers::published(&self.task.design, outcome.exponent_bits);
-        let cycles =
-            self.in_series().map(|outcome| Some(each(outcome)?.cycles)).sum::<Option<_>>()?;
-        Some((cycles, &each(&self.outcomes[0])?.source))
+        let [only] = self.in_series().collect::<Vec<_>>()[..] else { return None };
+        papers::published(&self.task.design, only.exponent_bits)
+            .map(|count| (count.cycles, count.source.as_str()))
     }
 
     pub(super) fn time_ns(&self) -> Option<f64> {

@@ -58,14 +58,23 @@ fn cycles(summary: &Summary<'_>) -> String {
         rows.push(row(&label, &|run| Some(grouped(run.phases()[index].1)), &remark));
     }
     rows.push(row("simulated cycles", &|run| Some(grouped(run.cycles())), ""));
-    rows.push(row("formula", &|run| Some(grouped(run.formula().cycles)), runs[0].formula().text));
+    let mut formulas: Vec<&str> = runs.iter().map(|run| run.formula().text).collect();
+    formulas.dedup();
+    rows.push(row("formula", &|run| Some(grouped(run.formula().cycles)), &formulas.join("; ")));
     if runs.iter().any(|run| run.cycles() != run.formula().cycles) {
-        let excess = |run: &Run<'_>| i128::from(run.cycles()) - i128::from(run.formula().cycles);
+        let excess = |run: &Run<'_>| {
+            let (simulated, formula) = (run.cycles(), run.formula().cycles);
+            format!(
+                "{}{}",
+                if simulated < formula { '-' } else { '+' },
+                grouped(simulated.abs_diff(formula))
+            )
+        };
         let remark = runs[0]
             .formula()
             .caveat
             .map_or("mismatch".to_owned(), |why| format!("estimate: {why}"));
-        rows.push(row("  difference", &|run| Some(format!("{:+}", excess(run))), &remark));
+        rows.push(row("  difference", &|run| Some(excess(run)), &remark));
     }
     let source = runs.iter().find_map(|run| run.published()).map(|(_, source)| source);
     let published = |run: &Run<'_>| run.published().map(|(cycles, _)| grouped(cycles));
