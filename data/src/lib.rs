@@ -1,4 +1,4 @@
-//! The tables that ship with cryptosim, as TOML text.
+//! The tables and formulas that ship with cryptosim, as text.
 
 /// T_CK and slices of the word-serial processor and the accelerator's blocks.
 pub const SAGGESE_TIMING: &str = include_str!("../timing/saggese.toml");
@@ -11,3 +11,10 @@ pub const GROEN_TIMING: &str = include_str!("../timing/groen.toml");
 
 /// Cycle counts that the papers print.
 pub const PUBLISHED_CYCLES: &str = include_str!("../published-cycles.toml");
+
+/// The elliptic-curve formulas that can be scheduled by name.
+pub const FORMULAS: [(&str, &str); 3] = [
+    ("double", include_str!("../formulas/double.txt")),
+    ("add", include_str!("../formulas/add.txt")),
+    ("ladder", include_str!("../formulas/ladder.txt")),
+];

@@ -7,6 +7,7 @@ mod input;
 mod layout;
 mod options;
 mod run;
+mod schedule;
 mod staging;
 mod vectors;
 
@@ -50,6 +51,7 @@ enum Command {
     Vectors(vectors::Args),
     Check(check::Args),
     Constants(constants::Args),
+    Schedule(schedule::Args),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
         Command::Vectors(args) => vectors::execute(args, &mut console),
         Command::Check(args) => check::execute(args, &mut console),
         Command::Constants(args) => constants::execute(args, &mut console),
+        Command::Schedule(args) => schedule::execute(args, &mut console),
     };
     let flushed = console.flush();
     let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };

@@ -8,6 +8,7 @@ mod layouts;
 mod manual;
 mod output;
 mod run;
+mod schedule;
 #[path = "../shell.rs"]
 mod shell;
 mod vectors;

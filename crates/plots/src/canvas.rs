@@ -1,0 +1,76 @@
+//! What every chart shares: the font, the colours and the two file formats.
+
+use std::io;
+use std::path::Path;
+use std::sync::Once;
+
+use image::ImageEncoder;
+use image::codecs::png::PngEncoder;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+
+/// An SVG viewer picks a font by this name; it is measured, and drawn in PNG, as DejaVu Sans.
+pub(crate) const FONT: &str = "sans-serif";
+
+/// From Okabe and Ito's palette, which colour-blind readers can tell apart. Black text reads on each.
+pub(crate) const COLOURS: [RGBColor; 3] =
+    [RGBColor(86, 180, 233), RGBColor(230, 159, 0), RGBColor(0, 158, 115)];
+
+pub(crate) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
+
+pub(crate) trait Chart {
+    /// Width and height in pixels.
+    fn size(&self) -> (u32, u32);
+
+    fn draw<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B>;
+}
+
+/// A picture format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Format {
+    Svg,
+    Png,
+}
+
+impl Format {
+    /// The format that a file's extension names.
+    pub fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "svg" => Some(Self::Svg),
+            "png" => Some(Self::Png),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn render(self, chart: &impl Chart) -> io::Result<Vec<u8>> {
+        static FONTS: Once = Once::new();
+        // Were the font unreadable, drawing any text would fail and say so.
+        FONTS.call_once(|| {
+            drop(plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()))
+        });
+        let (width, height) = chart.size();
+        match self {
+            Self::Svg => {
+                let mut text = String::new();
+                paint(chart, SVGBackend::with_string(&mut text, (width, height)))?;
+                Ok(text.into_bytes())
+            }
+            Self::Png => {
+                let (mut pixels, mut file) = (vec![0; 3 * (width * height) as usize], Vec::new());
+                paint(chart, BitMapBackend::with_buffer(&mut pixels, (width, height)))?;
+                let encoder = PngEncoder::new(&mut file);
+                encoder
+                    .write_image(&pixels, width, height, image::ColorType::Rgb8)
+                    .map_err(io::Error::other)?;
+                Ok(file)
+            }
+        }
+    }
+}
+
+fn paint<B: DrawingBackend>(chart: &impl Chart, backend: B) -> io::Result<()> {
+    let area = backend.into_drawing_area();
+    let painted = area.fill(&WHITE).and_then(|()| chart.draw(&area)).and_then(|()| area.present());
+    painted.map_err(|cause| io::Error::other(cause.to_string()))
+}

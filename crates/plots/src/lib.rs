@@ -1,0 +1,7 @@
+//! Charts from plain series, as SVG or PNG. They need no fonts from the system.
+
+mod canvas;
+mod gantt;
+
+pub use canvas::Format;
+pub use gantt::{Bar, Gantt};
