@@ -87,9 +87,9 @@ impl Shell {
         object
     }
 
-    /// Sends Ctrl-C to a long command as soon as it has begun to write.
+    /// Sends `signal` to a long command as soon as it has begun to write.
     #[cfg(unix)]
-    pub(crate) fn interrupt(&self, arguments: &str) {
+    pub(crate) fn interrupt(&self, signal: i32, arguments: &str) {
         let before = self.list(".");
         let mut child =
             self.command(arguments).stderr(std::process::Stdio::null()).spawn().unwrap();
@@ -97,14 +97,14 @@ impl Shell {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::yield_now();
         }
-        self.tool("sh -c").arg(format!("kill -INT {}", child.id())).status().unwrap();
-        // A shell's background jobs ignore Ctrl-C; do not leave this one running.
+        self.tool("sh -c").arg(format!("kill -{signal} {}", child.id())).status().unwrap();
+        // If the signal is lost, do not leave the command running.
         let ended = (0..3000).find_map(|_| {
             std::thread::sleep(std::time::Duration::from_millis(10));
             child.try_wait().unwrap()
         });
         drop(child.kill());
-        assert_eq!(ended.and_then(|status| status.code()), Some(130));
+        assert_eq!(ended.and_then(|status| status.code()), Some(128 + signal));
     }
 
     /// The command exits 2, says `message`, prints no result and leaves no file.

@@ -136,6 +136,9 @@ fn running_out_of_space_leaves_things_as_they_were() {
 #[test]
 fn an_interrupt_leaves_nothing() {
     let shell = Shell::new();
-    shell.interrupt("vectors --op modexp --count 100000000 --out out");
-    assert_eq!(shell.list("."), [""; 0]);
+    // SIGINT and SIGTERM.
+    for signal in [2, 15] {
+        shell.interrupt(signal, "vectors --op modexp --count 100000000 --out out");
+        assert_eq!(shell.list("."), [""; 0]);
+    }
 }

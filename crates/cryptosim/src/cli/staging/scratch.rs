@@ -16,19 +16,30 @@ pub(super) fn uninterrupted() -> MutexGuard<'static, Vec<PathBuf>> {
     IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+fn clean_up_and_exit(status: i32) -> ! {
+    let folders = uninterrupted();
+    for folder in folders.iter() {
+        // The main thread may add a file while the folder is being emptied.
+        let _ = (0..100).any(|_| fs::remove_dir_all(folder).is_ok());
+    }
+    std::process::exit(status)
+}
+
+/// A signal that cannot be handled only leaves the hidden folder behind. SIGHUP is left alone, so
+/// that `nohup` works.
 fn install_handlers() {
-    // This declines where a signal is ignored, as under nohup. A kill then leaves the hidden folder.
-    let _ = ctrlc::try_set_handler(|| {
-        let folders = uninterrupted();
-        for folder in folders.iter() {
-            // The main thread may add a file while the folder is being emptied.
-            let _ = (0..100).any(|_| fs::remove_dir_all(folder).is_ok());
-        }
-        std::process::exit(INTERRUPTED);
-    });
-    // With a handler, passing the file size limit is an error from `write` and not sudden death.
+    let _ = ctrlc::set_handler(|| clean_up_and_exit(INTERRUPTED));
     #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    {
+        use signal_hook::consts::{SIGTERM, SIGXFSZ};
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGTERM]) {
+            std::thread::spawn(move || {
+                signals.forever().next().map(|signal| clean_up_and_exit(128 + signal))
+            });
+        }
+        // With a handler, passing the file size limit is an error from `write` and not sudden death.
+        let _ = signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default());
+    }
 }
 
 /// It lies on the destination's file system, so that a rename can move things out of it.
