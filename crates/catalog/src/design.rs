@@ -145,6 +145,7 @@ impl Design {
     }
 }
 
-fn capacity(bits: usize) -> Result<usize, Error> {
+/// `bits`, if it is in range as a K.
+pub fn capacity(bits: usize) -> Result<usize, Error> {
     if CAPACITIES.contains(&bits) { Ok(bits) } else { Err(Error::Capacity(bits)) }
 }

@@ -6,7 +6,8 @@ use cryptosim_reference::key::LONGEST_MODULUS;
 
 pub(crate) const CAPACITIES: RangeInclusive<usize> = 2..=LONGEST_MODULUS;
 pub(crate) const WORD_SIZES: RangeInclusive<usize> = 4..=1024;
-pub(crate) const LONGEST_EXPONENT: usize = 65_536;
+/// The largest H.
+pub const LONGEST_EXPONENT: usize = 65_536;
 
 /// Why a design, a job or a run was refused. K, H and S are as in [`Design`](crate::Design).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

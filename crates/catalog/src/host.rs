@@ -4,12 +4,14 @@ use cryptosim_kernel::{Bits, Isa, Jumper, Model, Operands, PhaseCycles, Product}
 use cryptosim_reference::montgomery::{Constants, r_squared};
 use num_bigint::BigUint;
 
+pub use crate::design::capacity;
+pub use crate::error::LONGEST_EXPONENT;
 pub use crate::job::{check_modulus, length};
 use crate::{Design, Error, Job, Mode, Outcome, Simulation};
 
 /// What the host writes into `design` for `job`.
 pub fn operands(design: &Design, job: &Job) -> Result<Operands, Error> {
-    check_capacity(design, job.modulus())?;
+    check_fit(design.bits(), job.modulus())?;
     Ok(Operands {
         modulus: to_bits(job.modulus()),
         base: to_bits(job.base()),
@@ -19,9 +21,9 @@ pub fn operands(design: &Design, job: &Job) -> Result<Operands, Error> {
     })
 }
 
-/// Refuses a modulus that is longer than the design's K.
-pub fn check_capacity(design: &Design, modulus: &BigUint) -> Result<(), Error> {
-    let (needed, capacity) = (length(modulus), design.bits());
+/// Refuses a modulus that is longer than K = `capacity`.
+pub fn check_fit(capacity: usize, modulus: &BigUint) -> Result<(), Error> {
+    let needed = length(modulus);
     if needed > capacity { Err(Error::ModulusDoesNotFit { needed, capacity }) } else { Ok(()) }
 }
 
@@ -37,8 +39,7 @@ pub fn last_cycle(design: &Design, job: &Job) -> u64 {
 
 /// [`Design::load`] with the vector instructions chosen, so that tests can run each.
 pub fn load(design: &Design, job: &Job, isa: Isa) -> Result<Simulation, Error> {
-    let operands = operands(design, job)?;
-    Ok(Simulation::new(design.start(&operands, isa), job.clone(), operands.exponent_bits))
+    Ok(Simulation::start(design, job, &operands(design, job)?, isa))
 }
 
 /// Starts `job` in `fast` mode.
@@ -60,12 +61,7 @@ pub fn run_unreduced(
 ) -> Result<Outcome, Error> {
     let operands = Operands { base: to_bits(base), ..operands(design, job)? };
     match mode {
-        Mode::Step => Simulation::new(
-            design.start(&operands, Isa::detect()),
-            job.clone(),
-            operands.exponent_bits,
-        )
-        .finish(),
+        Mode::Step => Simulation::start(design, job, &operands, Isa::detect()).finish(),
         Mode::Fast => finish_jumping(design, job, Jumper::new(design.timetable(), operands)),
     }
 }
@@ -79,7 +75,7 @@ pub fn multiply(
     [a, b]: [&BigUint; 2],
     mode: Mode,
 ) -> Result<(BigUint, u64), Error> {
-    check_capacity(design, &constants.modulus)?;
+    check_fit(design.bits(), &constants.modulus)?;
     let operands = Operands {
         modulus: to_bits(&constants.modulus),
         base: to_bits(a),

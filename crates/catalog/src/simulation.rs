@@ -1,9 +1,9 @@
 //! A job in progress, clock by clock.
 
-use cryptosim_kernel::{Bits, Model, Signal};
+use cryptosim_kernel::{Bits, Isa, Model, Operands, Signal};
 use num_bigint::BigUint;
 
-use crate::{Error, Job, Mode, Outcome, host};
+use crate::{Design, Error, Job, Mode, Outcome, host};
 
 /// A design running a job in `step` mode.
 pub struct Simulation {
@@ -13,8 +13,12 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    pub(crate) fn new(model: Box<dyn Model>, job: Job, exponent_bits: usize) -> Self {
-        Self { model, job, exponent_bits }
+    pub(crate) fn start(design: &Design, job: &Job, operands: &Operands, isa: Isa) -> Self {
+        Self {
+            model: design.start(operands, isa),
+            job: job.clone(),
+            exponent_bits: operands.exponent_bits,
+        }
     }
 
     /// One rising edge. Does nothing once the job is done.

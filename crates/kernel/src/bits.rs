@@ -16,8 +16,7 @@ impl Bits {
 
     /// The limbs up to the highest that is not zero.
     pub fn limbs(&self) -> &[u64] {
-        let used = self.limbs.iter().rposition(|&limb| limb != 0);
-        &self.limbs[..used.map_or(0, |top| top + 1)]
+        trimmed(&self.limbs)
     }
 
     /// Bit `index`; zero beyond the stored limbs.
@@ -72,6 +71,11 @@ impl Bits {
     fn limb(&self, index: usize) -> u64 {
         self.limbs.get(index).copied().unwrap_or(0)
     }
+}
+
+/// `limbs` up to the highest that is not zero.
+pub(crate) fn trimmed(limbs: &[u64]) -> &[u64] {
+    &limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)]
 }
 
 /// A limb with its low `bits` bits set.

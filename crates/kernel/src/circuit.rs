@@ -35,12 +35,9 @@ pub trait Circuit: Sized + Send + Sync + 'static {
     /// One rising edge.
     fn step(&mut self);
 
-    /// From 1 to `limit` edges, and how many were taken. They all lie in one phase, and none but
-    /// the last finishes a product. Override it to run a stretch of [`Self::step`] in a tight loop.
-    fn run(&mut self, _limit: u64) -> u64 {
-        self.step();
-        1
-    }
+    /// From 1 to `limit` edges, and how many were taken: a stretch of [`Self::step`] in a tight
+    /// loop. They all lie in one phase, and none but the last finishes a product.
+    fn run(&mut self, limit: u64) -> u64;
 
     /// The phase that the next edge belongs to; `None` when the job is done.
     fn phase(&self) -> Option<&'static Phase>;

@@ -5,7 +5,7 @@
 //! for the rest of R, give the loop's unreduced value bit for bit.
 
 use crate::Bits;
-use crate::bits::low_mask;
+use crate::bits::{low_mask, trimmed};
 
 /// Montgomery products modulo an odd N with R = 2^`r_bits`, without the final subtraction.
 ///
@@ -99,10 +99,6 @@ impl Montgomery {
                 ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (self.r_bits % 64)) as u64;
         }
     }
-}
-
-fn trimmed(limbs: &[u64]) -> &[u64] {
-    &limbs[..limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top + 1)]
 }
 
 /// Adds `value · digit` to the low limbs of `sum` and returns the limb that does not fit.

@@ -97,13 +97,9 @@ impl Sequence {
         self.directed.len() as u64
     }
 
-    pub(crate) fn directed(&self) -> impl Iterator<Item = &Vector> {
-        self.directed.iter().map(|(_, vector)| vector)
-    }
-
     /// Vectors that between them show every field, at its widest.
     pub(crate) fn samples(&self) -> impl Iterator<Item = &Vector> {
-        self.directed().chain(&self.trial)
+        self.directed.iter().map(|(_, vector)| vector).chain(&self.trial)
     }
 
     /// Vector `index`. It does not depend on which others are asked for.

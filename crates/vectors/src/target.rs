@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use cryptosim_catalog::host::{check_modulus, length};
-use cryptosim_catalog::{Design, Error as DesignError, Mode, crt};
+use cryptosim_catalog::host::{LONGEST_EXPONENT, capacity, check_fit, check_modulus, length};
+use cryptosim_catalog::{Design, Mode, crt};
 use cryptosim_reference::key::LONGEST_MODULUS;
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::rsa::RsaKey;
@@ -39,20 +39,14 @@ pub fn check_sizes(
     word_bits: usize,
     modulus: Option<&BigUint>,
 ) -> Result<(), Error> {
-    if !(2..=LONGEST_MODULUS).contains(&bits) {
-        return Err(DesignError::Capacity(bits).into());
-    }
+    capacity(bits)?;
     require!(
         (1..=LONGEST_MODULUS).contains(&word_bits),
         "a word of {word_bits} bits is out of range; choose --word-bits from 1 to {LONGEST_MODULUS}"
     );
     if let Some(modulus) = modulus {
         check_modulus(modulus)?;
-        if length(modulus) > bits {
-            return Err(
-                DesignError::ModulusDoesNotFit { needed: length(modulus), capacity: bits }.into()
-            );
-        }
+        check_fit(bits, modulus)?;
     }
     let most = 2 * LONGEST_MODULUS;
     require!(
@@ -70,8 +64,8 @@ impl Target {
         if let Some(exponent_bits) = exponent_bits {
             require!(op == Op::Modexp, "--exponent-bits applies to --op modexp only; leave it out");
             require!(
-                (1..=65_536).contains(&exponent_bits),
-                "choose --exponent-bits from 1 to 65536"
+                (1..=LONGEST_EXPONENT).contains(&exponent_bits),
+                "choose --exponent-bits from 1 to {LONGEST_EXPONENT}"
             );
         }
 

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use cryptosim_catalog::host::{length, to_bits};
+use cryptosim_catalog::host::{length, to_bits, to_integer};
+use cryptosim_kernel::Bits;
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
@@ -26,8 +27,7 @@ impl Words {
     pub(crate) fn split(self, value: &BigUint, count: usize) -> Vec<BigUint> {
         let bits = to_bits(value);
         let word = |position| {
-            let limbs = bits.field(position * self.0, self.0);
-            BigUint::new(limbs.flat_map(|limb| [limb as u32, (limb >> 32) as u32]).collect())
+            to_integer(&Bits::from_limbs(bits.field(position * self.0, self.0).collect()))
         };
         (0..count).map(word).collect()
     }

@@ -149,7 +149,7 @@ impl JobArgs {
             let tasks = self.key_tasks(&design, &key, self.base_below(base, &key.modulus))?;
             Plan { design, tasks, key: Some(key), origin, is_demonstration }
         };
-        host::check_capacity(&plan.design, plan.tasks[0].job.modulus())?;
+        host::check_fit(plan.design.bits(), plan.tasks[0].job.modulus())?;
         self.set_exponent_bits(
             plan.tasks.iter_mut().flat_map(Task::exponentiations_mut).collect(),
         )?;
