@@ -6,18 +6,21 @@
 #![allow(clippy::print_stdout)]
 
 #[path = "../crates/cryptosim/tests/rtl/twin.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
 mod twin;
 
 use std::hint::black_box;
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use cryptosim::{BigUint, Design, Variant};
+use cryptosim::{BigUint, Design, Job, Variant, ecc};
+use cryptosim_catalog::ecc::host::Loaded;
 use cryptosim_catalog::host;
 use rayon::prelude::*;
+use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::twin::{Twin, run, seeded_job};
+use crate::twin::{Twin, run, seeded_job, seeded_multiplication};
 
 const CRYPTOSIM: &str = env!("CARGO_BIN_EXE_cryptosim");
 
@@ -32,23 +35,47 @@ fn best_of(rounds: usize, contenders: [&dyn Fn(); 2]) -> [f64; 2] {
     best
 }
 
-/// Whole processes on both sides: start-up, parsing and our check against num-bigint all count.
-fn step_against_verilator(flags: &str, design: Design, target: f64) -> (String, bool) {
+fn exponentiator_against_verilator(flags: &str, design: Design, target: f64) -> (String, bool) {
     let job = seeded_job(design.bits(), design.bits(), 0);
-    let (twin, folder) = (Twin::new(&design, &job), TempDir::new().unwrap());
-    let verilated = twin.verilate(folder.path());
     let line = format!(
         "run --json {flags} --modulus {} --exponent {} --base {}",
         job.modulus(),
         job.exponent(),
         job.base()
     );
-    let ours = || run(Command::new(CRYPTOSIM).args(line.split(' ')));
+    let answer = |run: &Value| (hex(&run["raw"]), run["cycles"].as_u64().unwrap());
+    step_against_verilator(&line, &Twin::new(&design, &job), answer, target)
+}
 
+/// Our side searches for its schedules too, where the twin is handed its program.
+fn ecc_against_verilator(curve: &str, bits: usize) -> (String, bool) {
+    let (design, (scalar, job)) =
+        (ecc::Design::new(bits, 2).unwrap(), seeded_multiplication(curve));
+    let line = format!("run --json --arch ecc --curve {curve} --scalar {scalar}");
+    let answer = |run: &Value| {
+        let cycles = ["cycles", "precompute_cycles"].map(|name| run[name].as_u64().unwrap());
+        (hex(&run["result"]["x"]) + (hex(&run["result"]["y"]) << bits), cycles[0] + cycles[1])
+    };
+    step_against_verilator(&line, &Twin::on_curve(&design, &job), answer, 3.0)
+}
+
+fn hex(digits: &Value) -> BigUint {
+    BigUint::parse_bytes(digits.as_str().unwrap().as_bytes(), 16).unwrap()
+}
+
+/// Whole processes on both sides: start-up, parsing and our check against num-bigint all count.
+fn step_against_verilator(
+    line: &str,
+    twin: &Twin,
+    answer: impl Fn(&Value) -> (BigUint, u64),
+    target: f64,
+) -> (String, bool) {
+    let folder = TempDir::new().unwrap();
+    let verilated = twin.verilate(folder.path());
+    let ours = || run(Command::new(CRYPTOSIM).args(line.split(' ')));
     let (raw, cycles) = twin.answer(&run(&mut verilated()));
-    let report: serde_json::Value = serde_json::from_str(&ours()).unwrap();
-    assert_eq!(report["runs"][0]["raw"], format!("{raw:x}"));
-    assert_eq!(report["runs"][0]["cycles"], cycles);
+    let report: Value = serde_json::from_str(&ours()).unwrap();
+    assert_eq!(answer(&report["runs"][0]), (raw, cycles));
 
     let [ours, theirs] = best_of(7, [&|| drop(ours()), &|| drop(run(&mut verilated()))]);
     let [our_rate, their_rate] = [ours, theirs].map(|seconds| cycles as f64 / seconds / 1e6);
@@ -63,7 +90,18 @@ fn step_against_verilator(flags: &str, design: Design, target: f64) -> (String, 
 
 fn fast_against_modpow(design: Design, target: f64) -> (String, bool) {
     let job = seeded_job(design.bits(), design.bits(), 0);
-    let jump = || drop(black_box(host::jumper(&design, &job).unwrap().finish()));
+    against_modpow(|| drop(black_box(host::jumper(&design, &job).unwrap().finish())), &job, target)
+}
+
+/// Loading and the precomputation count. The first round finds the schedules, which are then kept.
+fn fast_p256_against_modpow(algorithm: ecc::Algorithm) -> (String, bool) {
+    let design = ecc::Design::new(256, 2).unwrap().with_algorithm(algorithm);
+    let (_, job) = seeded_multiplication("P-256");
+    let jump = || drop(black_box(Loaded::new(&design, &job).unwrap().jump(|_| ())));
+    against_modpow(jump, &seeded_job(1024, 1024, 0), 10.0)
+}
+
+fn against_modpow(jump: impl Fn(), job: &Job, target: f64) -> (String, bool) {
     let modpow = || drop(black_box(job.base().modpow(job.exponent(), job.modulus())));
     let [ours, theirs] = best_of(300, [&jump, &modpow]).map(|seconds| seconds * 1e3);
     let ratio = ours / theirs;
@@ -85,10 +123,8 @@ fn vectors_against_modpow(design: &str) -> (String, bool) {
     };
     generate();
     let operands = |line: &str| {
-        let vector: serde_json::Value = serde_json::from_str(line).unwrap();
-        ["base", "exponent", "modulus"].map(|field| {
-            BigUint::parse_bytes(vector[field].as_str().unwrap().as_bytes(), 16).unwrap()
-        })
+        let vector: Value = serde_json::from_str(line).unwrap();
+        ["base", "exponent", "modulus"].map(|field| hex(&vector[field]))
     };
     let jobs: Vec<_> = std::fs::read_to_string(folder.path().join("vectors.jsonl"))
         .unwrap()
@@ -134,14 +170,24 @@ fn main() -> ExitCode {
     let serial = |word_bits| Design::serial(1024, word_bits, Variant::Saggese).unwrap();
     for (s, target) in [(32, 5.0), (64, 5.0), (256, 3.0)] {
         let flags = format!("--arch serial --s {s}");
-        heat(&format!("step serial S={s}"), &|| step_against_verilator(&flags, serial(s), target));
+        heat(&format!("step serial S={s}"), &|| {
+            exponentiator_against_verilator(&flags, serial(s), target)
+        });
     }
     let (carry_save, systolic) =
         (Design::carry_save(1024).unwrap(), Design::systolic(1023).unwrap());
-    heat("step carry-save", &|| step_against_verilator("--arch carry-save", carry_save, 10.0));
-    heat("step systolic", &|| step_against_verilator("--arch systolic", systolic, 30.0));
+    heat("step carry-save", &|| {
+        exponentiator_against_verilator("--arch carry-save", carry_save, 10.0)
+    });
+    heat("step systolic", &|| exponentiator_against_verilator("--arch systolic", systolic, 30.0));
     for (design, target) in [(serial(64), 1.5), (carry_save, 2.0), (systolic, 2.0)] {
         heat(&format!("fast {}", design.name()), &|| fast_against_modpow(design, target));
+    }
+    for (curve, bits) in [("secp160r1", 160), ("P-256", 256)] {
+        heat(&format!("step ecc {curve}"), &|| ecc_against_verilator(curve, bits));
+    }
+    for algorithm in [ecc::Algorithm::LimLee, ecc::Algorithm::Ladder] {
+        heat(&format!("fast ecc P-256 {algorithm:?}"), &|| fast_p256_against_modpow(algorithm));
     }
     heat("vectors for any core", &|| vectors_against_modpow(""));
     heat("vectors for serial", &|| vectors_against_modpow("--arch serial"));

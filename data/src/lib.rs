@@ -12,9 +12,23 @@ pub const GROEN_TIMING: &str = include_str!("../timing/groen.toml");
 /// Cycle counts that the papers print.
 pub const PUBLISHED_CYCLES: &str = include_str!("../published-cycles.toml");
 
-/// The elliptic-curve formulas that can be scheduled by name.
-pub const FORMULAS: [(&str, &str); 3] = [
-    ("double", include_str!("../formulas/double.txt")),
-    ("add", include_str!("../formulas/add.txt")),
-    ("ladder", include_str!("../formulas/ladder.txt")),
-];
+/// Other figures that the papers print.
+pub const PUBLISHED: &str = include_str!("../published.toml");
+
+/// Clock period and slices of the elliptic-curve processor.
+pub const LAUE_TIMING: &str = include_str!("../timing/laue.toml");
+
+/// The named elliptic curves.
+pub const CURVES: &str = include_str!("../curves.toml");
+
+/// Point doubling in Jacobian coordinates.
+pub const DOUBLE: &str = include_str!("../formulas/double.txt");
+
+/// Point addition in Jacobian coordinates.
+pub const ADD: &str = include_str!("../formulas/add.txt");
+
+/// One step of the Montgomery ladder.
+pub const LADDER: &str = include_str!("../formulas/ladder.txt");
+
+/// The formulas that can be scheduled by name.
+pub const FORMULAS: [(&str, &str); 3] = [("double", DOUBLE), ("add", ADD), ("ladder", LADDER)];

@@ -1,5 +1,6 @@
 // Drives a twin's ports from C++, so that Verilator spends its time on the design alone.
 // Usage: Vtwin EXPONENT_BITS < WORDS
+//        Vtwin MEMORY ADDRESS ... < WORDS    with -DHOST_READS, for the elliptic-curve twin
 // Each input line is "operand address hex-word". Prints the result's words, then the cycles.
 #include <cstdint>
 #include <cstdio>
@@ -34,7 +35,7 @@ static void print(const VlWide<Words>& port) {
 }
 
 int main(int argc, char** argv) {
-    if (argc != 2) return 2;
+    if (argc < 2) return 2;
     VerilatedContext context;
     Vtwin twin(&context);
     auto clock = [&twin] {
@@ -60,16 +61,29 @@ int main(int argc, char** argv) {
     }
     twin.write = 0;
 
+#ifndef HOST_READS
     twin.exponent_bits = std::atoi(argv[1]);
+#endif
     twin.start = 1;
     clock();
     twin.start = 0;
 
     unsigned long long cycles = 0;
+#ifdef HOST_READS
+    for (; !twin.done; ++cycles) clock();
+    twin.read = 1;
+    for (int argument = 1; argument + 1 < argc; argument += 2) {
+        twin.read_memory = std::atoi(argv[argument]);
+        twin.read_address = std::atoi(argv[argument + 1]);
+        clock();
+        print(twin.result_word);
+    }
+#else
     for (; !twin.done; ++cycles) {
         clock();
         if (twin.result_valid) print(twin.result_word);
     }
+#endif
     std::printf("%llu\n", cycles);
     twin.final();
     return 0;

@@ -102,7 +102,7 @@ impl Design {
             Architecture::CarrySave(_) => 1,
             Architecture::Systolic(_) => systolic::UNIT_BITS,
         };
-        table.estimate(&[self.name()], Size { bits: self.built_bits(), word_bits })
+        table.estimate(&[self.name()], Size { bits: self.built_bits(), word_bits, units: 1 })
     }
 
     /// The longest modulus of the hardware that K stands for: arrays come in whole units.

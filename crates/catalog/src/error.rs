@@ -2,12 +2,16 @@
 
 use std::ops::RangeInclusive;
 
+use cryptosim_ecc::MOST_MULTIPLIERS;
+use cryptosim_reference::curve::LONGEST_FIELD;
 use cryptosim_reference::key::LONGEST_MODULUS;
 
 pub(crate) const CAPACITIES: RangeInclusive<usize> = 2..=LONGEST_MODULUS;
 pub(crate) const WORD_SIZES: RangeInclusive<usize> = 4..=1024;
 /// The largest H.
 pub const LONGEST_EXPONENT: usize = 65_536;
+
+pub(crate) const LONGEST_SCALAR: usize = 4096;
 
 /// Why a design, a job or a run was refused. K, H and S are as in [`Design`](crate::Design).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,6 +51,23 @@ pub enum Error {
         /// The H asked for.
         given: usize,
     },
+    /// The field of an elliptic-curve design is out of range.
+    #[error("a field of {0} bits is out of range; choose from 3 to {LONGEST_FIELD}")]
+    FieldSize(usize),
+    /// The number of multipliers is out of range.
+    #[error("{0} multipliers are out of range; choose from 1 to {MOST_MULTIPLIERS}")]
+    Multipliers(usize),
+    /// The scalar has this many bits, which no design holds.
+    #[error("a scalar of {0} bits is too long; give one of at most {LONGEST_SCALAR} bits")]
+    ScalarTooLong(usize),
+    /// A point's coordinates are not below p, or do not meet the curve's equation.
+    #[error(
+        "the point is not on the curve; x and y must be below p, with y^2 = x^3 + ax + b mod p"
+    )]
+    OffCurve,
+    /// The design of this name cannot do what was asked.
+    #[error("the {0} design does not do this operation")]
+    Unsupported(&'static str),
     /// No register or memory has this path.
     #[error("no signal is named {0:?}; `Simulation::signals` lists them")]
     UnknownSignal(String),

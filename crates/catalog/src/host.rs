@@ -110,8 +110,13 @@ pub fn products(model: &mut dyn Model) -> impl Iterator<Item = Product> {
 }
 
 /// The model inside a simulation.
-pub fn model(simulation: &mut Simulation) -> &mut dyn Model {
+pub fn model<J>(simulation: &mut Simulation<J>) -> &mut dyn Model {
     simulation.model.as_mut()
+}
+
+/// The model, without the host's check at its end.
+pub fn into_model<J>(simulation: Simulation<J>) -> Box<dyn Model> {
+    simulation.model
 }
 
 pub(crate) fn check(

@@ -6,6 +6,7 @@
 
 pub mod crt;
 mod design;
+pub mod ecc;
 mod error;
 pub mod host;
 mod job;

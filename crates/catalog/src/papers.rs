@@ -106,3 +106,35 @@ pub fn published(design: &Design, exponent_bits: usize) -> Option<&'static Count
     let wanted = (Spec::of(design), design.built_bits(), exponent_bits);
     FILE.count.iter().find(|count| (count.design, count.bits, count.exponent_bits) == wanted)
 }
+
+/// A figure that a paper prints.
+#[derive(Debug, Deserialize)]
+pub struct Printed {
+    /// Its name in the code.
+    pub id: String,
+    /// Its digits as printed, which show its precision.
+    pub value: String,
+    /// Its unit.
+    pub unit: String,
+    /// The paper and table.
+    pub source: String,
+}
+
+impl Printed {
+    /// The value in its unit.
+    pub fn number(&self) -> f64 {
+        self.value.parse().expect("tests read the shipped figures")
+    }
+}
+
+/// The shipped figure called `id`.
+pub fn figure(id: &str) -> &'static Printed {
+    #[derive(Deserialize)]
+    struct File {
+        figure: Vec<Printed>,
+    }
+    static FILE: LazyLock<Option<File>> =
+        LazyLock::new(|| toml::from_str(cryptosim_data::PUBLISHED).ok());
+    let found = FILE.iter().flat_map(|file| &file.figure).find(|figure| figure.id == id);
+    found.expect("tests read the shipped figures")
+}

@@ -6,21 +6,27 @@ use num_bigint::BigUint;
 use crate::{Design, Error, Job, Mode, Outcome, host};
 
 /// A design running a job in `step` mode.
-pub struct Simulation {
+pub struct Simulation<J = Job> {
     pub(crate) model: Box<dyn Model>,
-    job: Job,
-    exponent_bits: usize,
+    pub(crate) job: J,
 }
 
 impl Simulation {
     pub(crate) fn start(design: &Design, job: &Job, operands: &Operands, isa: Isa) -> Self {
-        Self {
-            model: design.start(operands, isa),
-            job: job.clone(),
-            exponent_bits: operands.exponent_bits,
-        }
+        let mut job = job.clone();
+        job.exponent_bits = Some(operands.exponent_bits);
+        Self { model: design.start(operands, isa), job }
     }
 
+    /// Runs to the end and checks the result against num-bigint.
+    pub fn finish(mut self) -> Result<Outcome, Error> {
+        self.run_to(u64::MAX);
+        let run = (self.model.result(), self.model.cycles().clone());
+        host::check(&self.job, self.job.exponent_bits.unwrap_or_default(), Mode::Step, run)
+    }
+}
+
+impl<J> Simulation<J> {
     /// One rising edge. Does nothing once the job is done.
     pub fn step(&mut self) {
         self.model.advance(1);
@@ -61,12 +67,5 @@ impl Simulation {
         let mut value = Bits::default();
         self.model.read(index.ok_or_else(|| Error::UnknownSignal(path.to_owned()))?, &mut value);
         Ok(host::to_integer(&value))
-    }
-
-    /// Runs to the end and checks the result against num-bigint.
-    pub fn finish(mut self) -> Result<Outcome, Error> {
-        self.run_to(u64::MAX);
-        let run = (self.model.result(), self.model.cycles().clone());
-        host::check(&self.job, self.exponent_bits, Mode::Step, run)
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::design::Architecture;
+use crate::ecc::{self, Algorithm, Memory};
 use crate::{Design, Error, Variant};
 
 /// Everything about a design but its modulus capacity. Manifests store it, so its names are fixed.
@@ -20,6 +21,15 @@ pub enum Spec {
     CarrySave,
     /// The systolic array.
     Systolic,
+    /// The elliptic-curve processor.
+    Ecc {
+        /// How many multipliers.
+        multipliers: usize,
+        /// Where the operands live.
+        memory: Memory,
+        /// How its controller multiplies a point.
+        algorithm: Algorithm,
+    },
 }
 
 /// A [`Variant`] by name.
@@ -48,7 +58,37 @@ impl Spec {
         }
     }
 
-    /// The design with K = `bits`.
+    /// The value of `--arch`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Serial { .. } => "serial",
+            Self::CarrySave => "carry-save",
+            Self::Systolic => "systolic",
+            Self::Ecc { .. } => ecc::NAME,
+        }
+    }
+
+    /// log₂R of the design for `bits` bits.
+    pub fn r_bits(self, bits: usize) -> Result<usize, Error> {
+        match self {
+            Self::Ecc { .. } => Ok(self.build_ecc(bits)?.r_bits()),
+            _ => Ok(self.build(bits)?.r_bits()),
+        }
+    }
+
+    /// The elliptic-curve design for a field of `bits` bits.
+    pub fn build_ecc(self, bits: usize) -> Result<ecc::Design, Error> {
+        match self {
+            Self::Ecc { multipliers, memory, algorithm } => {
+                Ok(ecc::Design::new(bits, multipliers)?
+                    .with_memory(memory)
+                    .with_algorithm(algorithm))
+            }
+            _ => Err(Error::Unsupported(self.name())),
+        }
+    }
+
+    /// The exponentiator with K = `bits`.
     pub fn build(self, bits: usize) -> Result<Design, Error> {
         match self {
             Self::Serial { variant: Controller::Saggese, s } => {
@@ -59,6 +99,7 @@ impl Spec {
             }
             Self::CarrySave => Design::carry_save(bits),
             Self::Systolic => Design::systolic(bits),
+            Self::Ecc { .. } => Err(Error::Unsupported(ecc::NAME)),
         }
     }
 
@@ -73,6 +114,7 @@ impl Spec {
             Self::Serial { s, .. } => Some(s),
             Self::CarrySave => None,
             Self::Systolic => Some(cryptosim_systolic::UNIT_BITS),
+            Self::Ecc { .. } => Some(cryptosim_ecc::WORD_BITS),
         }
     }
 }

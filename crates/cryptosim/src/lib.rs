@@ -25,6 +25,27 @@ pub use cryptosim_catalog::{Design, Error, Job, Mode, Outcome, Simulation, Varia
 pub use cryptosim_kernel::{Phase, Signal};
 pub use num_bigint::BigUint;
 
+/// The elliptic-curve processor.
+///
+/// ```
+/// use cryptosim::Mode;
+/// use cryptosim::ecc::{Algorithm, Curve, Design, Job};
+///
+/// let curve = Curve::named("secp160r1").unwrap();
+/// let design = Design::new(curve.bits(), 2)?.with_algorithm(Algorithm::Ladder);
+/// let job = Job::multiply(&curve, curve.order() + 1u32, curve.generator().clone())?;
+/// assert_eq!(design.run(&job, Mode::Step)?.result, *curve.generator());
+/// # Ok::<(), cryptosim::Error>(())
+/// ```
+pub mod ecc {
+    pub use cryptosim_catalog::ecc::{
+        Algorithm, Curve, CurveError, Design, Job, Memory, Outcome, Point,
+    };
+
+    /// A design running a job in `step` mode.
+    pub type Simulation = crate::Simulation<cryptosim_catalog::ecc::host::Loaded>;
+}
+
 /// Clock period and area, from [`Design::timing`] and [`Design::timing_from`].
 pub mod timing {
     pub use cryptosim_timing::{Basis, Block, Estimate, Figure, Table, TableError};

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use cryptosim::ecc::{self, Algorithm, Curve, Point};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
 use cryptosim_catalog::crt;
 use cryptosim_reference::rsa::Private;
@@ -71,6 +72,24 @@ fn crt_decryptions() {
                     "{} {design:?} {mode}",
                     case["source"]
                 );
+            }
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs CRYPTOSIM_KNOWN_ANSWERS"]
+fn point_multiplications() {
+    cases("scalar-mult.jsonl").par_iter().with_max_len(1).for_each(|case| {
+        let curve = Curve::named(case["curve"].as_str().unwrap()).unwrap();
+        let [k, x, y, rx, ry] = ["k", "x", "y", "rx", "ry"].map(|name| number(case, name));
+        let job = ecc::Job::multiply(&curve, k, Point::Affine(x, y)).unwrap();
+        for algorithm in [Algorithm::LimLee, Algorithm::Ladder] {
+            let design = ecc::Design::new(curve.bits(), 2).unwrap().with_algorithm(algorithm);
+            for mode in [Mode::Step, Mode::Fast] {
+                let result = design.run(&job, mode).map(|outcome| outcome.result);
+                let expected = Point::Affine(rx.clone(), ry.clone());
+                assert_eq!(result, Ok(expected), "{} {algorithm:?} {mode}", case["source"]);
             }
         }
     });

@@ -48,11 +48,15 @@ pub trait Circuit: Sized + Send + Sync + 'static {
     /// Every register and memory.
     fn probes(&self) -> Probes<Self>;
 
-    /// Whether the last edge finished a product.
-    fn product_valid(&self) -> bool;
+    /// Whether the last edge finished a pair of an exponentiation's products.
+    fn product_valid(&self) -> bool {
+        false
+    }
 
     /// Z and P, while [`Self::product_valid`] holds.
-    fn product(&self) -> (Bits, Bits);
+    fn product(&self) -> (Bits, Bits) {
+        Default::default()
+    }
 
     /// What the host has collected from the result port.
     fn result(&self) -> Bits;

@@ -42,13 +42,18 @@ pub struct Machine<C> {
 
 impl<C: Circuit> Machine<C> {
     /// Starts counting at cycle 0.
+    pub fn new(circuit: C) -> Self {
+        Self { circuit, cycles: PhaseCycles::default(), products: 0, probes: OnceLock::new() }
+    }
+
+    /// [`Self::new`] as a model of any architecture.
     pub fn boxed(circuit: C) -> Box<dyn Model> {
-        Box::new(Self {
-            circuit,
-            cycles: PhaseCycles::default(),
-            products: 0,
-            probes: OnceLock::new(),
-        })
+        Box::new(Self::new(circuit))
+    }
+
+    /// The circuit, for a host that uses its other ports between edges.
+    pub fn circuit(&mut self) -> &mut C {
+        &mut self.circuit
     }
 
     fn probes(&self) -> &Probes<C> {

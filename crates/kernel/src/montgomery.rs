@@ -22,9 +22,11 @@ pub struct Montgomery {
 }
 
 impl Montgomery {
-    /// Prepares for an odd `modulus` of at most `r_bits - 2` bits.
+    /// Prepares for an odd `modulus` below R. Unless 4N ≤ R, operands must be below N.
     pub fn new(modulus: &Bits, r_bits: usize) -> Self {
-        let modulus: Vec<u64> = modulus.field(0, r_bits).collect();
+        // A product may be one bit longer than N, and so than R.
+        let bits = r_bits + usize::from(modulus.bit(r_bits - 1));
+        let modulus: Vec<u64> = modulus.field(0, bits).collect();
         // Newton's iteration doubles the correct bits: 3, 6, ... 96.
         let inverse = (0..5)
             .fold(modulus[0], |x, _| x.wrapping_mul(2u64.wrapping_sub(modulus[0].wrapping_mul(x))));
@@ -34,7 +36,17 @@ impl Montgomery {
 
     /// `value` at the length that the products take.
     pub fn operand(&self, value: &Bits) -> Vec<u64> {
-        value.field(0, self.r_bits).collect()
+        value.field(0, 64 * self.modulus.len()).collect()
+    }
+
+    /// N at that length.
+    pub fn modulus(&self) -> &[u64] {
+        &self.modulus
+    }
+
+    /// −N⁻¹ mod 2^64.
+    pub fn n_prime(&self) -> u64 {
+        self.n_prime
     }
 
     /// Replaces `a` by the product of `a` and `b`.
@@ -82,7 +94,7 @@ impl Montgomery {
     /// Adds the multiple of N that clears the low `r_bits` of `wide`, and writes the rest out.
     fn reduce(&mut self, product: &mut [u64]) {
         let modulus = trimmed(&self.modulus);
-        let rows = self.modulus.len();
+        let rows = self.r_bits.div_ceil(64);
         let mut carry = false;
         for row in 0..rows {
             let q = self.wide[row].wrapping_mul(self.n_prime) & low_mask(self.r_bits - 64 * row);

@@ -2,6 +2,7 @@
 //!
 //! No architecture crate uses this one outside its tests, so it is an independent oracle.
 
+pub mod curve;
 pub mod key;
 pub mod montgomery;
 pub mod number;

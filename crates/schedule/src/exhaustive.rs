@@ -1,20 +1,25 @@
 //! Branch and bound over every schedule, built in order of starting time.
 
 use crate::problem::{Problem, length};
-use crate::{Slot, Task, Unit, bounds};
+use crate::{Effort, Slot, Task, Unit, bounds};
 
 /// Operations looked at in all partial schedules together: a fraction of a second.
 const BUDGET: usize = 20_000_000;
 
 /// A schedule no longer than `known`, and whether it is proved least.
-pub(crate) fn improve(problem: &Problem, known: Vec<Slot>, bound: u64) -> (Vec<Slot>, bool) {
+pub(crate) fn improve(
+    problem: &Problem,
+    known: Vec<Slot>,
+    bound: u64,
+    effort: Effort,
+) -> (Vec<Slot>, bool) {
     let count = problem.nodes.len();
     let mut search = Search {
         problem,
         bound,
         shortest: length(&known),
         best: known,
-        visits_left: BUDGET / count,
+        visits_left: effort.share(BUDGET) / count,
         slots: Vec::new(),
         computed: vec![None; count],
         copied: vec![None; count],
@@ -185,7 +190,7 @@ mod tests {
         let problem =
             Problem::new(&formula, Machine { multipliers: 2, multiply: 10, add: 2, copy: 3 });
         let slow = Slot { task: Task::Compute(0), unit: Unit::Adder, start: 0, end: 1000 };
-        let (slots, is_least) = improve(&problem, vec![slow], 0);
+        let (slots, is_least) = improve(&problem, vec![slow], 0, Effort::Full);
         assert_eq!((length(&slots), slots.len(), is_least), (23, 4, true));
     }
 }

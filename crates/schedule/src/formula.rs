@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 /// Enough for any point formula, and few enough to schedule in seconds.
 const MOST_OPERATIONS: usize = 256;
+const MOST_INPUTS: usize = 2 * MOST_OPERATIONS;
 
 /// Why a formula was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -100,6 +101,9 @@ impl Formula {
                 return Err("expected `input x, y` or an operation such as `t = x * y`".into());
             }
             for word in words {
+                if self.inputs.len() == MOST_INPUTS {
+                    return Err(format!("a formula has at most {MOST_INPUTS} inputs"));
+                }
                 names.insert(name(word)?.to_owned(), Value::Input(self.inputs.len()));
                 self.inputs.push(word.to_owned());
             }

@@ -19,13 +19,30 @@ pub use problem::{Machine, Schedule, Slot, Task, Unit};
 
 use crate::problem::Problem;
 
+/// How long to search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// A fraction of a second.
+    Full,
+    /// A millisecond or so, for formulas that run only once.
+    Brief,
+}
+
+impl Effort {
+    fn share(self, budget: usize) -> usize {
+        if self == Self::Full { budget } else { budget / 1000 }
+    }
+}
+
 /// The shortest schedule of `formula` on `machine` that the search finds.
-pub fn shortest(formula: &Formula, machine: Machine) -> Schedule {
+///
+/// Each task starts on cycle 0 or as another ends, so status flags alone can pace a controller.
+pub fn shortest(formula: &Formula, machine: Machine, effort: Effort) -> Schedule {
     let problem = Problem::new(formula, machine);
     let bound = bounds::at_start(&problem);
-    let (mut slots, is_least) =
-        exhaustive::improve(&problem, local::search(&problem, bound), bound);
-    slots.sort_by_key(|slot| (slot.start, slot.unit));
+    let known = local::search(&problem, bound, effort);
+    let (mut slots, is_least) = exhaustive::improve(&problem, known, bound, effort);
+    problem::close_gaps(&mut slots);
     let cycles = problem::length(&slots);
     Schedule { slots, cycles, lower_bound: if is_least { cycles } else { bound } }
 }

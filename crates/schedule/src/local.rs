@@ -1,7 +1,7 @@
 //! Local search over the order of the operations and their binding to multipliers.
 
 use crate::problem::{Problem, length};
-use crate::{Slot, Task, Unit};
+use crate::{Effort, Slot, Task, Unit};
 
 /// Operations placed in all trials together: a fraction of a second, whatever the formula's size.
 const BUDGET: usize = 12_000_000;
@@ -15,9 +15,9 @@ struct Plan {
 }
 
 /// A short schedule. It stops at once on one that meets `bound`.
-pub(crate) fn search(problem: &Problem, bound: u64) -> Vec<Slot> {
+pub(crate) fn search(problem: &Problem, bound: u64, effort: Effort) -> Vec<Slot> {
     let count = problem.nodes.len();
-    let trials = (BUDGET / RESTARTS / count).min(200 * count * count);
+    let trials = (effort.share(BUDGET) / RESTARTS / count).min(200 * count * count);
     let (mut random, mut placer) = (Random(1), Placer::new(problem));
     let mut best = placer.place(&Plan::first(problem, &mut random)).to_vec();
     for _ in 0..RESTARTS {

@@ -3,7 +3,7 @@
 use crate::{Formula, Operator, Value};
 
 /// The processor, with latencies in cycles.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Machine {
     /// At least one.
     pub multipliers: usize,
@@ -55,6 +55,18 @@ pub struct Schedule {
 
 pub(crate) fn length(slots: &[Slot]) -> u64 {
     slots.iter().map(|slot| slot.end).max().unwrap_or(0)
+}
+
+/// Sorts the slots, and moves back any that waited for a copy which was dropped.
+pub(crate) fn close_gaps(slots: &mut [Slot]) {
+    slots.sort_by_key(|slot| slot.start);
+    for index in 0..slots.len() {
+        let ends = slots[..index].iter().map(|earlier| earlier.end);
+        let start = ends.filter(|&end| end <= slots[index].start).max().unwrap_or(0);
+        let slot = &mut slots[index];
+        (slot.start, slot.end) = (start, start + slot.end - slot.start);
+    }
+    slots.sort_by_key(|slot| (slot.start, slot.unit));
 }
 
 pub(crate) struct Node {

@@ -1,6 +1,8 @@
 //! Schedules against the rules of the machine, the best known lengths, and brute force.
 
-use cryptosim_schedule::{Formula, Machine, Operator, Schedule, Task, Unit, Value, shortest};
+use cryptosim_schedule::{
+    Effort, Formula, Machine, Operator, Schedule, Task, Unit, Value, shortest,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -76,7 +78,7 @@ fn the_search_reaches_every_best_known_schedule() {
         for (copy, best) in [(0, free), (41, paid)] {
             let (formula, machine) =
                 (built_in(name), Machine { multipliers, multiply: 598, add: 41, copy });
-            let schedule = shortest(&formula, machine);
+            let schedule = shortest(&formula, machine, Effort::Full);
             assert_legal(&formula, machine, &schedule);
             assert_eq!(schedule.cycles, best, "{name} on {machine:?}");
         }
@@ -145,7 +147,7 @@ proptest! {
         };
         let formula = Formula::parse(&format!("input v0, v1\n{}", lines.iter().enumerate().map(line).collect::<String>())).unwrap();
         let machine = Machine { multipliers, multiply, add, copy };
-        let schedule = shortest(&formula, machine);
+        let schedule = shortest(&formula, machine, Effort::Full);
         assert_legal(&formula, machine, &schedule);
         let least = brute_force(&formula, machine, &mut vec![None; 2 * lines.len()], &mut vec![0; multipliers + 1]);
         prop_assert_eq!((schedule.cycles, schedule.lower_bound), (least, least));

@@ -10,6 +10,8 @@ pub struct Size {
     pub bits: usize,
     /// S, or the width of whatever the design works on in one clock.
     pub word_bits: usize,
+    /// Its multipliers or processors.
+    pub units: usize,
 }
 
 /// One block at the design's size.
@@ -89,7 +91,11 @@ impl Table {
 
     /// Fits along S at each K of the table, then along K.
     fn figure(&self, rows: &[&Row], quantity: Quantity, size: Size) -> Option<Figure> {
-        let value = |row: &Row| if quantity == Quantity::Area { row.area } else { row.t_ck_ns };
+        let value = |row: &Row| match quantity {
+            Quantity::Area if row.each => row.area.map(|area| area * size.units as f64),
+            Quantity::Area => row.area,
+            Quantity::Period => row.t_ck_ns,
+        };
         let rows: Vec<(&Row, f64)> =
             rows.iter().filter_map(|&row| Some((row, value(row)?))).collect();
         let (bits, word_bits) = (size.bits as f64, size.word_bits as f64);

@@ -8,7 +8,8 @@ use crate::Basis;
 const FORMAT: u32 = 1;
 
 /// What a row's `arch` may say.
-const ARCHITECTURES: [&str; 4] = ["serial", "carry-save", "systolic", "accelerator"];
+const ARCHITECTURES: [&str; 6] =
+    ["serial", "carry-save", "systolic", "accelerator", "ecc", "ecc-central"];
 
 /// From one picosecond, the waveforms' resolution, to one millisecond.
 const PERIODS_NS: std::ops::RangeInclusive<f64> = 1e-3..=1e6;
@@ -43,6 +44,9 @@ pub(crate) struct Row {
     pub(crate) area: Option<f64>,
     #[serde(default)]
     pub(crate) calibrated: bool,
+    /// Whether the area is that of one of the design's several multipliers or processors.
+    #[serde(default)]
+    pub(crate) each: bool,
     pub(crate) source: Option<String>,
 }
 

@@ -3,11 +3,14 @@
 use cryptosim_timing::{Basis, Estimate, Size, Table};
 
 fn saggese(bits: usize, word_bits: usize) -> Estimate {
-    Table::published(cryptosim_data::SAGGESE_TIMING).estimate(&["serial"], Size { bits, word_bits })
+    Table::published(cryptosim_data::SAGGESE_TIMING)
+        .estimate(&["serial"], Size { bits, word_bits, units: 1 })
 }
 
 fn user(text: &str, bits: usize, word_bits: usize) -> Estimate {
-    Table::parse(text, "mine.toml").unwrap().estimate(&["serial"], Size { bits, word_bits })
+    Table::parse(text, "mine.toml")
+        .unwrap()
+        .estimate(&["serial"], Size { bits, word_bits, units: 1 })
 }
 
 #[track_caller]
@@ -30,7 +33,8 @@ fn a_size_in_the_table_is_published_with_its_source() {
 fn the_blocks_of_table_6_add_up_to_table_7() {
     let table = Table::published(cryptosim_data::SAGGESE_TIMING);
     for (word_bits, slices) in [(32, 1327.0), (64, 1550.0), (128, 2315.0), (256, 3499.0)] {
-        let estimate = table.estimate(&["serial", "accelerator"], Size { bits: 1024, word_bits });
+        let estimate =
+            table.estimate(&["serial", "accelerator"], Size { bits: 1024, word_bits, units: 1 });
         assert_eq!(estimate.area().unwrap().value, slices);
         assert_eq!(estimate.clock().unwrap().0, "RSA processor");
     }

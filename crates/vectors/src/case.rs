@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cryptosim_reference::curve::Point;
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
@@ -10,13 +11,15 @@ use crate::modulus::Modulus;
 use crate::target::Target;
 use crate::words::{rippling_borrows, rippling_carries};
 
-/// `a` and `b`, or the base and the exponent.
+/// `a` and `b`, or the base and the exponent, or a scalar and zero.
 pub(crate) type Operands = [BigUint; 2];
 
 #[derive(Clone)]
 pub(crate) struct Case {
     pub(crate) modulus: Arc<Modulus>,
     pub(crate) operands: Operands,
+    /// P and Q. Those that the operation does not take are infinity.
+    pub(crate) points: [Point; 2],
 }
 
 /// The results modulo p and q, and the factor that recombines them.
@@ -40,6 +43,10 @@ pub(crate) struct Events {
 }
 
 impl Case {
+    pub(crate) fn new(modulus: &Arc<Modulus>, operands: Operands) -> Self {
+        Self { modulus: modulus.clone(), operands, points: [Point::Infinity, Point::Infinity] }
+    }
+
     pub(crate) fn private(&self) -> Option<&Private> {
         self.modulus.key.as_ref()?.private.as_ref()
     }
@@ -77,7 +84,7 @@ impl Case {
                     events.carries.push(rippling_carries(&wrapped, n, &(&wrapped + n)));
                 }
             }
-            Op::Modexp | Op::RsaCrt => {}
+            _ => {}
         }
         events
     }

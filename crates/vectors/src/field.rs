@@ -18,6 +18,14 @@ pub enum Field {
     Modulus,
     A,
     B,
+    Order,
+    Scalar,
+    X,
+    Y,
+    Infinity,
+    X2,
+    Y2,
+    Infinity2,
     Base,
     Exponent,
     ExponentBits,
@@ -33,7 +41,11 @@ pub enum Field {
     RawQ,
     Result,
     Raw,
+    ResultX,
+    ResultY,
+    ResultInfinity,
     Cycles,
+    PrecomputeCycles,
     RBits,
     RModN,
     R2ModN,
@@ -46,26 +58,29 @@ pub enum Field {
 }
 
 impl Field {
-    /// Counts are JSON numbers, and decimal wherever a format has decimals.
+    /// Counts and flags are JSON numbers, and decimal wherever a format has decimals.
     pub(crate) fn is_count(self) -> bool {
-        matches!(
-            self,
-            Self::Index | Self::ExponentBits | Self::Cycles | Self::RBits | Self::HalfRBits
-        )
+        use Field::*;
+        matches!(self, Index | ExponentBits | Cycles | PrecomputeCycles | RBits | HalfRBits)
+            || matches!(self, Infinity | Infinity2 | ResultInfinity)
     }
 
     /// Whether a core gives it, as opposed to taking it.
     pub(crate) fn is_output(self) -> bool {
-        matches!(
-            self,
-            Self::Result | Self::Raw | Self::Cycles | Self::Mp | Self::Mq | Self::RawP | Self::RawQ
-        )
+        (Self::Mp..=Self::PrecomputeCycles).contains(&self)
     }
 
     /// The fields of a layout that does not choose its own.
     pub fn defaults(parameters: &Parameters) -> Vec<Self> {
         use Field::*;
+        let on_curve = |inputs: &[Self], counts: &[Self]| {
+            let counts = if parameters.design.is_some() { counts } else { &[] };
+            [inputs, &[ResultX, ResultY, ResultInfinity], counts].concat()
+        };
         match (parameters.op, parameters.design.is_some()) {
+            (Op::ScalarMult, _) => on_curve(&[Scalar, X, Y, Infinity], &[Cycles, PrecomputeCycles]),
+            (Op::PointAdd, _) => on_curve(&[X, Y, Infinity, X2, Y2, Infinity2], &[Cycles]),
+            (Op::PointDouble, _) => on_curve(&[X, Y, Infinity], &[Cycles]),
             (Op::Modexp, false) => vec![Modulus, Base, Exponent, Result],
             (Op::Modexp, true) => vec![Modulus, Base, R2ModN, Exponent, ExponentBits, Raw, Cycles],
             (Op::Montmul, true) => vec![Modulus, A, B, Raw, Cycles],

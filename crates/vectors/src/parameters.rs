@@ -3,6 +3,7 @@
 use std::fmt;
 
 use cryptosim_catalog::spec::Spec;
+use cryptosim_reference::curve::Curve;
 use num_bigint::BigUint;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -20,6 +21,19 @@ pub enum Op {
     Modsub,
     /// base^d mod p·q, by the Chinese remainder theorem.
     RsaCrt,
+    /// k·P on a curve.
+    ScalarMult,
+    /// P + Q.
+    PointAdd,
+    /// 2P.
+    PointDouble,
+}
+
+impl Op {
+    /// Whether its operands and result are points.
+    pub fn is_on_curve(self) -> bool {
+        matches!(self, Self::ScalarMult | Self::PointAdd | Self::PointDouble)
+    }
 }
 
 impl fmt::Display for Op {
@@ -66,6 +80,27 @@ pub struct Key {
     pub d: Hex,
 }
 
+/// A curve in full, so that a manifest needs no other file. Its p is the modulus.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[allow(missing_docs)]
+pub struct Domain {
+    pub name: String,
+    pub a: Hex,
+    pub b: Hex,
+    pub gx: Hex,
+    pub gy: Hex,
+    pub n: Hex,
+    pub h: Hex,
+}
+
+impl From<&Curve> for Domain {
+    fn from(curve: &Curve) -> Self {
+        let [_, a, b, gx, gy, n, h] = curve.parameters().map(Hex);
+        Self { name: curve.name().to_owned(), a, b, gx, gy, n, h }
+    }
+}
+
 /// Vector i depends on i and on these alone, `start` and `count` aside.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -89,6 +124,9 @@ pub struct Parameters {
     pub modulus: Option<Hex>,
     /// The key of every `rsa-crt` vector.
     pub key: Option<Key>,
+    /// The curve of every vector that has points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub curve: Option<Domain>,
     /// The seed.
     pub seed: u64,
     /// The first index.

@@ -6,6 +6,7 @@ use cryptosim_catalog::host::length;
 use cryptosim_reference::random::Random;
 use rayon::prelude::*;
 
+use crate::case::Case;
 use crate::corners::{self, Origin};
 use crate::directed::{self, Moduli, Recipe};
 use crate::error::require;
@@ -71,8 +72,9 @@ impl Sequence {
 
         let mut cases = BTreeSet::new();
         directed.retain(|(_, vector)| {
+            let Case { modulus, operands, points } = &vector.case;
             filter.passes(vector)
-                && cases.insert((vector.case.modulus.n().clone(), vector.case.operands.clone()))
+                && cases.insert((modulus.n().clone(), operands.clone(), points.clone()))
         });
         // Those that reach a new corner go first, so that a short set loses the least.
         let mut reached = BTreeSet::new();
@@ -161,7 +163,10 @@ impl Sequence {
         let Target { bits, half_bits, .. } = self.target;
         let least = match field {
             Tags => 0,
-            Index | Cycles => 64,
+            Infinity | Infinity2 | ResultInfinity => 1,
+            Index | Cycles | PrecomputeCycles => 64,
+            Order | Scalar => self.target.group.as_ref().map_or(0, |it| length(it.curve.order())),
+            X | Y | X2 | Y2 | ResultX | ResultY => bits,
             ExponentBits | RBits | HalfRBits => 32,
             NPrimeWord => self.target.word.0,
             NPrime => self.target.r_bits,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cryptosim_catalog::host::{LONGEST_EXPONENT, capacity, check_fit, check_modulus, length};
+use cryptosim_catalog::spec::Spec;
 use cryptosim_catalog::{Design, Mode, crt};
 use cryptosim_reference::key::LONGEST_MODULUS;
 use cryptosim_reference::montgomery::ones;
@@ -10,6 +11,7 @@ use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
 
 use crate::error::require;
+use crate::group::Group;
 use crate::modulus::Modulus;
 use crate::words::Words;
 use crate::{Error, Key, Op, Parameters};
@@ -30,6 +32,7 @@ pub(crate) struct Target {
     /// For `rsa-crt`, the design that takes one half.
     pub(crate) design: Option<(Design, Mode)>,
     pub(crate) pinned: Option<Arc<Modulus>>,
+    pub(crate) group: Option<Group>,
 }
 
 /// Refuses sizes that make no sense together, or a `modulus` that does not fit them.
@@ -95,21 +98,24 @@ impl Target {
             if r_bits % word_bits == 0 { bits.next_multiple_of(word_bits) } else { bits }
         };
         let mut half_r_bits = round(half_bits) + r_bits - round(bits);
+        let mode = if parameters.stepped { Mode::Step } else { Mode::Fast };
         let mut design = None;
         if let Some(spec) = parameters.design {
-            let whole = spec.build(bits)?;
-            let (name, own) = (whole.name(), whole.r_bits());
+            let (name, own) = (spec.name(), spec.r_bits(bits)?);
+            let is_ecc = matches!(spec, Spec::Ecc { .. });
             require!(
-                !matches!(op, Op::Modadd | Op::Modsub),
+                !matches!(op, Op::Modadd | Op::Modsub) && is_ecc == op.is_on_curve(),
                 "the {name} design has no {op}; leave out --arch"
             );
             require!(
                 r_bits == own,
                 "the {name} design has R = 2^{own}; leave out --r-bits, or --arch"
             );
-            let used = if op == Op::RsaCrt { spec.build(half_bits)? } else { whole };
-            half_r_bits = used.r_bits();
-            design = Some((used, if parameters.stepped { Mode::Step } else { Mode::Fast }));
+            if !is_ecc {
+                let used = spec.build(if op == Op::RsaCrt { half_bits } else { bits })?;
+                half_r_bits = used.r_bits();
+                design = Some((used, mode));
+            }
         }
         Ok(Self {
             op,
@@ -121,6 +127,7 @@ impl Target {
             half_r_bits,
             design,
             pinned,
+            group: Group::of(parameters, mode)?,
         })
     }
 

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::host::{self, length};
-use cryptosim_catalog::{Design, Job, Mode, crt};
+use cryptosim_catalog::{Design, Job, Mode, crt, ecc};
+use cryptosim_reference::curve::Point;
 use cryptosim_reference::montgomery::r_squared;
 use num_bigint::BigUint;
 
 use crate::case::{Case, Halves};
 use crate::corners::{self, Origin, Seen};
+use crate::group::Group;
 use crate::modulus::constants;
 use crate::target::Target;
 use crate::{Error, Field, Op};
@@ -27,17 +29,21 @@ impl Vector {
     /// Works `case` out, on the design if there is one. Its index is 0 until it is placed.
     pub(crate) fn new(target: &Target, case: Case, origin: Origin) -> Result<Self, Error> {
         let ([a, b], n) = (&case.operands, case.modulus.n());
-        let names = match target.op {
-            Op::Modexp | Op::RsaCrt => [Field::Base, Field::Exponent],
-            Op::Montmul | Op::Modadd | Op::Modsub => [Field::A, Field::B],
-        };
         let mut values = Values::from(constants(&case.modulus.constants, target.word.0));
-        values.extend(names.into_iter().zip(case.operands.clone()));
         values.extend([
             (Field::Index, BigUint::ZERO),
             (Field::Modulus, n.clone()),
             (Field::RBits, target.r_bits.into()),
         ]);
+
+        if let Some(group) = &target.group {
+            let result = add_points(target.op, group, &case, &mut values)?;
+            let tags = corners::curve_tags(target, group, &case, &result, origin);
+            return Ok(Self { case, tags, values });
+        }
+        let is_power = matches!(target.op, Op::Modexp | Op::RsaCrt);
+        let names = if is_power { [Field::Base, Field::Exponent] } else { [Field::A, Field::B] };
+        values.extend(names.into_iter().zip(case.operands.clone()));
 
         let halves = case.halves();
         let raw = match (&halves, target.op) {
@@ -48,7 +54,7 @@ impl Vector {
             (_, Op::Montmul) => multiply(target, &case, &mut values)?,
             (_, Op::Modadd) => a + b,
             (_, Op::Modsub) => case.wrapped_difference(target),
-            (_, Op::Modexp | Op::RsaCrt) => exponentiate(target, &case, &mut values)?,
+            _ => exponentiate(target, &case, &mut values)?,
         };
         let result = if target.op == Op::Modsub { (a + n - b) % n } else { &raw % n };
 
@@ -80,6 +86,36 @@ fn exponentiate(target: &Target, case: &Case, values: &mut Values) -> Result<Big
         job = job.with_exponent_bits(exponent_bits)?;
     }
     run((design, *mode), &job, base, values)
+}
+
+/// Adds the curve, the points and the answer, which it also gives. Infinity is (0, 0) and a flag.
+fn add_points(op: Op, group: &Group, case: &Case, values: &mut Values) -> Result<Point, Error> {
+    use Field::*;
+    let (curve, [p, q], scalar) = (&group.curve, case.points.clone(), &case.operands[0]);
+    let job = match op {
+        Op::ScalarMult => ecc::Job::multiply(curve, scalar.clone(), p)?,
+        Op::PointAdd => ecc::Job::add(curve, p, q)?,
+        _ => ecc::Job::double(curve, p)?,
+    };
+    let outcome = group.design.map(|(design, mode)| design.run(&job, mode)).transpose()?;
+    let result = outcome.as_ref().map_or_else(|| ecc::host::expected(&job), |it| it.result.clone());
+    let mut add = |fields: [Field; 3], point: &Point| {
+        let (x, y) = point.coordinates().unwrap_or((&BigUint::ZERO, &BigUint::ZERO));
+        let numbers = [x.clone(), y.clone(), (*point == Point::Infinity).into()];
+        values.extend(fields.into_iter().zip(numbers));
+    };
+    add([X, Y, Infinity], &case.points[0]);
+    add([ResultX, ResultY, ResultInfinity], &result);
+    if op == Op::PointAdd {
+        add([X2, Y2, Infinity2], &case.points[1]);
+    }
+    values.extend([(A, curve.a().clone()), (B, curve.b().clone()), (Order, curve.order().clone())]);
+    values.extend(outcome.as_ref().map(|it| (Cycles, it.cycles.into())));
+    if op == Op::ScalarMult {
+        values.insert(Scalar, scalar.clone());
+        values.extend(outcome.map(|it| (PrecomputeCycles, it.precompute_cycles.into())));
+    }
+    Ok(result)
 }
 
 fn add_halves(

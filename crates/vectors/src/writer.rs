@@ -186,6 +186,10 @@ fn cycle_convention(op: Op) -> String {
         Op::RsaCrt => format!(
             "for either half on its own half-size processor: {run}, nor is its recombination"
         ),
+        Op::ScalarMult | Op::PointAdd | Op::PointDouble => {
+            "rising edges after the one that samples start, up to and including the one that raises done, \
+             less any precompute_cycles; the host's writes and reads are not counted".to_owned()
+        }
         _ => run.to_owned(),
     }
 }

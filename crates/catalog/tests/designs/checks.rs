@@ -66,7 +66,7 @@ pub(crate) fn every_small_job_is_right(design: &Design) {
     }
 }
 
-fn state(simulation: &Simulation) -> Vec<(&str, BigUint)> {
+pub(crate) fn state<J>(simulation: &Simulation<J>) -> Vec<(&str, BigUint)> {
     let signals = simulation.signals().iter().map(|signal| {
         let value = simulation.read(&signal.path).unwrap();
         assert!(host::length(&value) <= signal.width * signal.depth.unwrap_or(1), "{signal:?}");

@@ -2,6 +2,7 @@
 
 mod carry_save;
 mod checks;
+mod ecc;
 mod serial;
 mod strategies;
 mod systolic;

@@ -24,9 +24,11 @@ Examples:
   cryptosim constants --key key.pem --arch serial";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let Radix { modulus, bits, word_bits, r_bits, .. } = args.radix.resolve()?;
-    let constants =
-        Constants::new(modulus.context("give the modulus with --modulus or --key")?, r_bits);
+    let Radix { modulus, bits, word_bits, r_bits, .. } = args.radix.resolve(false)?;
+    let constants = Constants::new(
+        modulus.context("give the modulus with --modulus, --key or --curve")?,
+        r_bits,
+    );
     let named = cryptosim_vectors::constants(&constants, word_bits)
         .map(|(field, value)| (field.to_string(), value));
     let values = [("modulus".to_owned(), constants.modulus)].into_iter().chain(named);

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cryptosim::BigUint;
+use cryptosim::ecc::Curve;
 use cryptosim::timing::Table;
+use cryptosim_reference::key::EcKey;
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_reference::{key, number, text};
 use cryptosim_vectors::manifest::{self, Manifest};
@@ -51,6 +53,24 @@ pub(crate) fn count<T: TryFrom<u64>>(argument: &str) -> Result<T> {
 
 pub(crate) fn rsa_key(path: &Path) -> Result<RsaKey> {
     key::read_rsa(&bytes(path)?).with_context(|| format!("cannot use {} as a key", path.display()))
+}
+
+pub(crate) fn ec_key(path: &Path) -> Result<EcKey> {
+    key::read_ec(&bytes(path)?).with_context(|| format!("cannot use {} as a key", path.display()))
+}
+
+/// A built-in curve, or else the one in the file of that name.
+pub(crate) fn curve(name: &str) -> Result<Curve> {
+    if let Some(curve) = Curve::named(name) {
+        return Ok(curve);
+    }
+    let bytes = bytes(Path::new(name)).with_context(|| {
+        let known: Vec<&str> = Curve::built_in().map(Curve::name).collect();
+        format!("--curve is none of {}", known.join(", "))
+    })?;
+    let short_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
+    Curve::parse(&text::decode(&bytes), &short_name)
+        .with_context(|| format!("cannot use {name} as a curve"))
 }
 
 pub(crate) fn timing_table(path: &Path) -> Result<Table> {

@@ -34,6 +34,11 @@ pub(crate) fn duration(nanoseconds: f64) -> String {
     scaled(nanoseconds, &["ns", "µs", "ms", "s"])
 }
 
+/// A big integer as JSON has it.
+pub(crate) fn hex(value: &BigUint) -> String {
+    format!("{value:x}")
+}
+
 /// Hexadecimal, and decimal too where a person could check that by hand.
 pub(crate) fn full(value: &BigUint) -> String {
     if (4..=32).contains(&value.bits()) {

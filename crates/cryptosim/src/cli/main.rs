@@ -82,7 +82,8 @@ fn cure(error: &Error) -> String {
         Error::ExponentDoesNotFit { needed, .. } => {
             format!("; use --exponent-bits {needed} or more")
         }
-        Error::Capacity(_) => " with --bits".to_owned(),
+        Error::Multipliers(_) => " with --multipliers".to_owned(),
+        Error::Capacity(_) | Error::FieldSize(_) => " with --bits".to_owned(),
         Error::WordSize(_) => " with --s".to_owned(),
         _ => String::new(),
     }

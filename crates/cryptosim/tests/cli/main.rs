@@ -3,6 +3,7 @@
 mod bad_input;
 mod check;
 mod crt;
+mod curves;
 mod keys;
 mod layouts;
 mod manual;

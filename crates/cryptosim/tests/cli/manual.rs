@@ -12,7 +12,7 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 
 #[test]
 fn every_command_runs() {
-    for page in ["run.md", "vectors.md", "schedule.md"].map(manual) {
+    for page in ["run.md", "vectors.md", "schedule.md", "ecc.md"].map(manual) {
         let shell = Shell::new();
         let commands: Vec<_> = blocks(&page, "sh").flat_map(str::lines).collect();
         assert!(!commands.is_empty());
@@ -48,4 +48,11 @@ fn the_sample_timing_table_works() {
         (report["clock"]["limited_by"].as_str(), report["area"]["value"].as_f64()),
         (Some("adder"), Some(930.0))
     );
+}
+
+#[test]
+fn the_sample_curve_works() {
+    let shell = Shell::new();
+    shell.write("mine.toml", blocks(&manual("ecc.md"), "toml").next().unwrap());
+    assert_eq!(shell.json("run --arch ecc --curve mine.toml")["curve"], "toy");
 }

@@ -352,5 +352,5 @@ fn impossible_requests_are_refused() {
     ] {
         shell.refuses(&format!("vectors --out deep/vectors {flags}"), message);
     }
-    shell.refuses("constants --bits 64", "--modulus or --key");
+    shell.refuses("constants --bits 64", "--modulus, --key or --curve");
 }

@@ -20,6 +20,10 @@ openssl rsa -in pkcs1.pem -traditional -aes128 -passout pass:test -out encrypted
 openssl pkcs8 -topk8 -in pkcs1.pem -passout pass:test -outform DER -out encrypted-pkcs8.der
 openssl ecparam -name prime256v1 -genkey -out ec.pem
 openssl pkcs8 -topk8 -nocrypt -in ec.pem -outform DER -out ec-pkcs8.der
+openssl ec -in ec.pem -pubout -conv_form compressed -out ec-compressed.pem
+openssl ec -in ec.pem -param_enc explicit -outform DER -out ec-explicit.der
+openssl req -new -x509 -key ec.pem -subj /CN=test -out ec-certificate.pem
+openssl ec -in ec.pem -pubout -outform DER | tail -c 64 | od -An -v -tx1 | tr -d ' \n' >ec-point.txt
 
 # OpenSSL makes no primes of unequal length, so these two keys are put together from their parts.
 python3 - "$(openssl prime -generate -bits 200)" "$(openssl prime -generate -bits 312)" <<'END'

@@ -9,13 +9,56 @@ mod registers;
 mod shell;
 mod twin;
 
+use cryptosim::ecc::{self, Algorithm, Curve};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
+use cryptosim_catalog::ecc::host as ecc_host;
+use cryptosim_catalog::host;
+use cryptosim_ecc::Operands;
+use cryptosim_ecc::program::Program;
+use cryptosim_reference::random::Random;
+use cryptosim_schedule::{Effort, Formula, shortest};
 use tempfile::TempDir;
 
 use crate::registers::Simulator;
-use crate::twin::{Twin, run, seeded_job};
+use crate::shell::Shell;
+use crate::twin::{Twin, run, seeded_job, seeded_multiplication};
 
-fn small_cases() -> Vec<(Design, Job)> {
+fn small_cases() -> Vec<Twin> {
+    let rsa = exponentiations().into_iter().map(|(design, job)| Twin::new(&design, &job));
+    let toy = Curve::new("toy", [23, 1, 1, 3, 10, 28, 1u32].map(BigUint::from)).unwrap();
+    let job = ecc::Job::multiply(&toy, 30u32.into(), toy.generator().clone()).unwrap();
+    let points =
+        [(1, Algorithm::Ladder), (2, Algorithm::LimLee)].map(|(multipliers, algorithm)| {
+            Twin::on_curve(
+                &ecc::Design::new(5, multipliers).unwrap().with_algorithm(algorithm),
+                &job,
+            )
+        });
+    rsa.chain(points).chain([exported("ladder", 160, 5), exported("add", 64, 4)]).collect()
+}
+
+/// The twin on the file that `schedule --export` writes, with seeded inputs.
+fn exported(name: &str, bits: usize, multipliers: usize) -> Twin {
+    let shell = Shell::new();
+    shell.text(&format!(
+        "schedule --formula {name} --bits {bits} --multipliers {multipliers} --export out"
+    ));
+    let source = cryptosim_data::FORMULAS.iter().find(|formula| formula.0 == name).unwrap().1;
+    let config = ecc_host::config(&ecc::Design::new(bits, multipliers).unwrap());
+    let formula = Formula::parse(source).unwrap();
+    let schedule = shortest(&formula, config.machine(), Effort::Full);
+    let mut random = Random::new(1, "exported", 0);
+    let p = random.odd(bits);
+    let inputs = formula.inputs().iter().map(|_| host::to_bits(&random.below(&p))).collect();
+    let operands = Operands { modulus: host::to_bits(&p), inputs, scalar: Default::default() };
+    Twin::of_program(
+        &shell.read("out"),
+        Program::of_schedule(config, &formula, &schedule).into(),
+        operands,
+    )
+}
+
+fn exponentiations() -> Vec<(Design, Job)> {
     let job = |modulus: u64, exponent: u32, base: u64| {
         Job::new(modulus.into(), exponent.into(), base.into()).unwrap()
     };
@@ -53,8 +96,8 @@ fn small_cases() -> Vec<(Design, Job)> {
 #[test]
 #[ignore = "needs Verilator"]
 fn the_twins_are_clean_under_lint() {
-    for (design, job) in small_cases() {
-        assert_eq!(run(Twin::new(&design, &job).verilator().arg("--lint-only")), "");
+    for twin in small_cases() {
+        assert_eq!(run(twin.verilator().arg("--lint-only")), "");
     }
 }
 
@@ -72,17 +115,18 @@ fn every_register_agrees_on_every_cycle_under_verilator() {
 
 #[test]
 fn the_twins_have_no_register_that_the_models_lack() {
-    for (design, job) in small_cases() {
-        let simulation = design.load(&job).unwrap();
-        let known: Vec<_> = simulation
+    for twin in small_cases() {
+        let model = (twin.model)();
+        let known: Vec<_> = model
             .signals()
             .iter()
             .filter_map(|signal| signal.path.rsplit('.').next())
+            .chain(["rom"])
             .collect();
-        let declared = registers::declared(&Twin::new(&design, &job).folder);
+        let declared = registers::declared(&twin.folder);
         assert!(!declared.is_empty());
         for name in declared {
-            assert!(known.contains(&name.as_str()), "the {} model has no {name}", design.name());
+            assert!(known.contains(&name.as_str()), "the model of {} has no {name}", twin.top);
         }
     }
 }
@@ -103,4 +147,18 @@ fn result_and_cycles_agree_at_full_size() {
         let outcome = design.run(&job, Mode::Step).unwrap();
         assert_eq!(twin.answer(&output), (outcome.raw, outcome.cycles), "{design:?}");
     }
+}
+
+#[test]
+#[ignore = "needs Verilator"]
+fn the_host_reads_the_models_point_after_the_models_cycles() {
+    let (design, (_, job)) =
+        (ecc::Design::new(160, 2).unwrap(), seeded_multiplication("secp160r1"));
+    let (twin, folder) = (Twin::on_curve(&design, &job), TempDir::new().unwrap());
+    let outcome = design.run(&job, Mode::Step).unwrap();
+    let (x, y) = outcome.result.coordinates().unwrap();
+    assert_eq!(
+        twin.answer(&run(&mut twin.verilate(folder.path())())),
+        (x + (y << 160u32), outcome.precompute_cycles + outcome.cycles)
+    );
 }

@@ -4,10 +4,12 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use cryptosim::{BigUint, Design, Job, Signal};
+use cryptosim::{BigUint, Signal};
+use cryptosim_catalog::host;
+use cryptosim_kernel::Bits;
 use tempfile::TempDir;
 
-use crate::twin::{Twin, run};
+use crate::twin::{Host, Twin, run};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Simulator {
@@ -16,17 +18,18 @@ pub(crate) enum Simulator {
 }
 
 /// All cases run side by side in one simulation, each with a log of its own.
-pub(crate) fn compare(simulator: Simulator, cases: &[(Design, Job)]) {
+pub(crate) fn compare(simulator: Simulator, cases: &[Twin]) {
     let folder = TempDir::new().unwrap();
     let mut source = String::new();
     let mut libraries = Vec::new();
     let mut instances = String::new();
     let mut longest = 0;
-    for (index, (design, job)) in cases.iter().enumerate() {
-        let (twin, simulation) = (Twin::new(design, job), design.load(job).unwrap());
-        source += &bench(index, &twin, simulation.signals());
+    for (index, twin) in cases.iter().enumerate() {
+        let mut model = (twin.model)();
+        source += &bench(index, twin, model.signals());
         instances += &format!("bench{index} case{index} (clk);\n");
-        longest = longest.max(twin.writes.len() as u64 + simulation.finish().unwrap().cycles);
+        host::products(model.as_mut()).for_each(drop);
+        longest = longest.max(twin.writes.len() as u64 + model.cycles().total());
         let path = twin.folder.display();
         libraries.extend(["-y".to_owned(), path.to_string(), format!("-I{path}")]);
     }
@@ -50,48 +53,61 @@ pub(crate) fn compare(simulator: Simulator, cases: &[(Design, Job)]) {
     };
     run(command(compile).args(libraries));
     run(&mut command(simulate));
-    for (index, (design, job)) in cases.iter().enumerate() {
+    for (index, twin) in cases.iter().enumerate() {
         let log = fs::read_to_string(folder.path().join(format!("{index}.log"))).unwrap();
-        compare_log(design, job, &log);
+        compare_log(twin, &log);
     }
 }
 
-fn compare_log(design: &Design, job: &Job, log: &str) {
-    let mut simulation = design.load(job).unwrap();
+fn compare_log(twin: &Twin, log: &str) {
+    let (mut model, mut value) = ((twin.model)(), Bits::default());
     let mut lines = log.lines();
     loop {
-        let cycle = simulation.cycle();
+        let cycle = model.cycles().total();
         let values: Vec<&str> = lines.next().expect("the twin finished early").split(' ').collect();
-        assert_eq!(values.len(), simulation.signals().len());
-        for (signal, digits) in simulation.signals().iter().zip(values) {
-            let twin = (digits.len(), BigUint::parse_bytes(digits.as_bytes(), 2));
-            let model =
-                (signal.width * signal.depth.unwrap_or(1), simulation.read(&signal.path).ok());
+        assert_eq!(values.len(), model.signals().len());
+        for (index, (signal, digits)) in model.signals().iter().zip(values).enumerate() {
+            model.read(index, &mut value);
             assert_eq!(
-                twin, model,
-                "width and value of {} on cycle {cycle} of {design:?}",
-                signal.path
+                (digits.len(), BigUint::parse_bytes(digits.as_bytes(), 2)),
+                (signal.width * signal.depth.unwrap_or(1), Some(host::to_integer(&value))),
+                "width and value of {} on cycle {cycle} of {} {:?}",
+                signal.path,
+                twin.top,
+                twin.parameters
             );
         }
-        if simulation.is_done() {
+        if model.is_done() {
             break;
         }
-        simulation.step();
+        model.advance(1);
     }
     assert_eq!(lines.next(), None, "the twin ran on");
 }
 
 /// A module that loads and starts the twin, then logs the model's signals after every edge.
 fn bench(index: usize, twin: &Twin, signals: &[Signal]) -> String {
-    let Twin { top, port_bits, exponent_bits, .. } = twin;
+    let Twin { top, port_bits, .. } = twin;
+    let own_ports = match twin.host {
+        Host::Listens { exponent_bits } => {
+            format!(".exponent_bits(17'd{exponent_bits}), .product_valid(), .result_valid()")
+        }
+        Host::Reads { .. } => {
+            ".read(1'b0), .read_memory(4'd0), .read_address(16'd0), .zero()".to_owned()
+        }
+    };
     let parameters: Vec<_> =
         twin.parameters.iter().map(|(name, value)| format!(".{name}({value})")).collect();
     let writes = twin.writes.iter().map(|(code, address, word)| {
         format!("@(negedge clk) {{reset, write, operand, address, data}} = {{2'b01, 2'd{code}, 16'd{address}, {port_bits}'h{word:x}}};\n")
     });
-    let probe = |Signal { path, depth, .. }: &Signal| match depth {
+    let in_verilog = |path: &str| match path.strip_prefix("lane") {
+        Some(rest) => format!("lane[{}", rest.replacen('.', "].", 1)),
+        None => path.to_owned(),
+    };
+    let probe = |Signal { path, depth, .. }: &Signal| match (in_verilog(path), depth) {
         // The array's registers are flat vectors in the twin.
-        Some(depth) if !path.starts_with("array.") => format!(
+        (path, Some(depth)) if !path.starts_with("array.") => format!(
             "{{{}}}",
             (0..*depth)
                 .rev()
@@ -99,7 +115,7 @@ fn bench(index: usize, twin: &Twin, signals: &[Signal]) -> String {
                 .collect::<Vec<_>>()
                 .join(", ")
         ),
-        _ => format!("twin.{path}"),
+        (path, _) => format!("twin.{path}"),
     };
     format!(
         r#"module bench{index} (input clk);
@@ -110,8 +126,8 @@ reg [{port_bits}-1:0] data = 0;
 wire done;
 integer file;
 {top} #({parameters}) twin (.clk(clk), .reset(reset), .write(write), .write_operand(operand),
-  .write_address(address), .write_data(data), .start(start), .exponent_bits(17'd{exponent_bits}),
-  .product_valid(), .result_valid(), .result_word(), .done(done));
+  .write_address(address), .write_data(data), .start(start), {own_ports},
+  .result_word(), .done(done));
 initial begin
 file = $fopen("{index}.log", "w");
 repeat (2) @(posedge clk);

@@ -3,10 +3,16 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
-use cryptosim::{BigUint, Design, Job};
+use cryptosim::{BigUint, Design, Job, ecc};
+use cryptosim_catalog::ecc::host::Loaded;
 use cryptosim_catalog::host;
 use cryptosim_catalog::spec::{Controller, Spec};
+use cryptosim_ecc::program::Program;
+use cryptosim_ecc::{Operands, Processor};
+use cryptosim_kernel::{Bits, Machine, Model};
+use tempfile::NamedTempFile;
 
 pub(crate) fn rtl_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/rtl")
@@ -25,11 +31,33 @@ pub(crate) fn run(command: &mut Command) -> String {
 pub(crate) struct Twin {
     pub(crate) top: String,
     pub(crate) folder: PathBuf,
-    pub(crate) parameters: Vec<(&'static str, usize)>,
+    /// Each name with its value in Verilog.
+    pub(crate) parameters: Vec<(&'static str, String)>,
     pub(crate) port_bits: usize,
-    pub(crate) exponent_bits: usize,
     /// The operand's code, the address and the word of each write.
     pub(crate) writes: Vec<(usize, usize, BigUint)>,
+    pub(crate) host: Host,
+    /// Starts the model on the same job.
+    pub(crate) model: Box<dyn Fn() -> Box<dyn Model>>,
+}
+
+/// What the host does beside writing.
+pub(crate) enum Host {
+    /// It gives H, and the result streams out.
+    Listens { exponent_bits: usize },
+    /// It reads the result from these memories and addresses.
+    Reads { places: Vec<[usize; 2]>, _program: NamedTempFile },
+}
+
+/// The words of a value of `bits` bits, with their addresses.
+fn words(
+    value: &Bits,
+    bits: usize,
+    port_bits: usize,
+) -> impl Iterator<Item = (usize, BigUint)> + use<> {
+    let (value, bound) = (host::to_integer(value), BigUint::from(1u32) << port_bits);
+    (0..bits.div_ceil(port_bits))
+        .map(move |address| (address, (&value >> (address * port_bits)) % &bound))
 }
 
 impl Twin {
@@ -44,7 +72,7 @@ impl Twin {
                 s
             }
             Spec::CarrySave => 1,
-            Spec::Systolic => 8,
+            _ => 8,
         };
 
         let values = [&operands.modulus, &operands.base, &operands.r_squared, &operands.exponent];
@@ -52,22 +80,58 @@ impl Twin {
         for (code, (value, bits)) in
             values.into_iter().zip([k + 3, k + 3, k + 3, e_bits]).enumerate()
         {
-            let word = |address| {
-                (host::to_integer(value) >> (address * port_bits))
-                    % (BigUint::from(1u32) << port_bits)
-            };
-            writes.extend(
-                (0..bits.div_ceil(port_bits)).map(|address| (code, address, word(address))),
-            );
+            writes
+                .extend(words(value, bits, port_bits).map(|(address, word)| (code, address, word)));
         }
         let name = design.name().replace('-', "_");
+        let (design, job) = (*design, job.clone());
         Self {
             top: format!("{name}_rsa"),
             folder: rtl_folder().join(name),
-            parameters,
+            parameters: parameters
+                .into_iter()
+                .map(|(name, value)| (name, value.to_string()))
+                .collect(),
             port_bits,
-            exponent_bits: operands.exponent_bits,
             writes,
+            host: Host::Listens { exponent_bits: operands.exponent_bits },
+            model: Box::new(move || host::into_model(design.load(&job).unwrap())),
+        }
+    }
+
+    pub(crate) fn on_curve(design: &ecc::Design, job: &ecc::Job) -> Self {
+        let loaded = Loaded::new(design, job).unwrap();
+        Self::of_program(&loaded.program.to_memh(), loaded.program, loaded.operands)
+    }
+
+    /// The elliptic-curve twin on `exported`, beside the model on `program`.
+    pub(crate) fn of_program(exported: &str, program: Arc<Program>, operands: Operands) -> Self {
+        let (file, s) = (NamedTempFile::new().unwrap(), program.config.words());
+        std::fs::write(file.path(), exported).unwrap();
+        let mut parameters = vec![("S", s.to_string()), ("PROGRAM", format!("{:?}", file.path()))];
+        for name in ["MULTIPLIERS", "SLOTS", "INSTRUCTIONS", "SCALAR_BITS"] {
+            let rest = exported.split_once(&format!("{name} = ")).unwrap().1;
+            parameters.push((name, rest.chars().take_while(char::is_ascii_digit).collect()));
+        }
+        let scalar = words(&operands.scalar, program.scalar_bits, 32);
+        let mut writes: Vec<_> = scalar.map(|(address, word)| (1, address, word)).collect();
+        for (slot, value) in program.host_writes(&operands) {
+            writes.extend(
+                words(&value, 32 * s, 32).map(|(word, value)| (0, 32 * slot + word, value)),
+            );
+        }
+        let places = program
+            .outputs
+            .iter()
+            .flat_map(|it| (0..s).map(|word| [it.memory, 32 * it.slot + word]));
+        Self {
+            top: "ecc_processor".to_owned(),
+            folder: rtl_folder().join("ecc"),
+            parameters,
+            port_bits: 32,
+            writes,
+            host: Host::Reads { places: places.collect(), _program: file },
+            model: Box::new(move || Machine::boxed(Processor::start(program.clone(), &operands))),
         }
     }
 
@@ -82,6 +146,10 @@ impl Twin {
 
     /// Compiles the twin for speed in `folder`, and gives the command that runs the job.
     pub(crate) fn verilate(&self, folder: &Path) -> impl Fn() -> Command + use<> {
+        let (define, arguments) = match &self.host {
+            Host::Listens { exponent_bits } => ("", vec![*exponent_bits]),
+            Host::Reads { places, .. } => ("-DHOST_READS", places.concat()),
+        };
         run(self
             .verilator()
             .args(
@@ -92,7 +160,7 @@ impl Twin {
             .args(["--unroll-count", "9999", "--unroll-stmts", "9999999"])
             .args([
                 "-CFLAGS",
-                "-O3 -march=native",
+                &format!("-O3 -march=native {define}"),
                 "-MAKEFLAGS",
                 "OPT_FAST=-O3 OPT_GLOBAL=-O3",
                 "--Mdir",
@@ -104,11 +172,11 @@ impl Twin {
             writeln!(words, "{code} {address} {word:x}").unwrap();
         }
         std::fs::write(folder.join("words.txt"), words).unwrap();
-        let (folder, exponent_bits) = (folder.to_owned(), self.exponent_bits);
+        let folder = folder.to_owned();
         move || {
             let mut command = Command::new(folder.join("Vtwin"));
             command
-                .arg(exponent_bits.to_string())
+                .args(arguments.iter().map(usize::to_string))
                 .stdin(std::fs::File::open(folder.join("words.txt")).unwrap());
             command
         }
@@ -128,4 +196,11 @@ impl Twin {
 pub(crate) fn seeded_job(bits: usize, exponent_bits: usize, index: u64) -> Job {
     let mut random = cryptosim_reference::random::Random::new(1, "twin", index);
     Job::new(random.odd(bits), random.odd(exponent_bits), random.bits(bits)).unwrap()
+}
+
+/// k·G with a seeded k on a built-in curve.
+pub(crate) fn seeded_multiplication(curve: &str) -> (BigUint, ecc::Job) {
+    let curve = ecc::Curve::named(curve).unwrap();
+    let scalar = cryptosim_reference::random::Random::new(1, "twin", 0).below(curve.order());
+    (scalar.clone(), ecc::Job::multiply(&curve, scalar, curve.generator().clone()).unwrap())
 }

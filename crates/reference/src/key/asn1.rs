@@ -9,13 +9,13 @@ use spki::SubjectPublicKeyInfoRef;
 use x509_cert::certificate::{CertificateInner, Raw};
 use x509_cert::request::CertReq;
 
-use super::{KeyError, LONGEST_MODULUS};
+use super::{Key, KeyError, LONGEST_MODULUS, ec};
 use crate::rsa::{Private, RsaKey};
 
 /// One block of a key file.
 pub(super) struct Item {
     pub(super) is_private: bool,
-    pub(super) key: Result<RsaKey, KeyError>,
+    pub(super) key: Result<Key, KeyError>,
 }
 
 /// Whether `file` is one DER sequence, with at most a line break after it.
@@ -45,14 +45,14 @@ pub(super) fn decode(bytes: &[u8]) -> Item {
         [Integer, Integer, ..] => private(pkcs1_private(der)),
         [Integer, Sequence, OctetString, ..] => private(pkcs8(der)),
         [Integer, Sequence, ..] => private(Err(KeyError::Pkcs12)),
-        [Integer, OctetString, ..] => private(Err(KeyError::EllipticCurve)),
+        [Integer, OctetString, ..] => private(ec::private(None, der).map(Key::Ec)),
         [Sequence, OctetString] => private(Err(KeyError::Encrypted)),
         [Tag::ObjectIdentifier, _] => public(Err(KeyError::Pkcs7)),
         _ => public(Err(KeyError::NoKey)),
     }
 }
 
-fn certificate(der: &[u8]) -> Result<RsaKey, KeyError> {
+fn certificate(der: &[u8]) -> Result<Key, KeyError> {
     let info = match CertificateInner::<Raw>::from_der(der) {
         Ok(certificate) => certificate.tbs_certificate().subject_public_key_info().to_der(),
         Err(error) => CertReq::from_der(der).map_err(|_| damaged(error))?.info.public_key.to_der(),
@@ -60,44 +60,58 @@ fn certificate(der: &[u8]) -> Result<RsaKey, KeyError> {
     public_key_info(&info.map_err(damaged)?)
 }
 
-fn public_key_info(der: &[u8]) -> Result<RsaKey, KeyError> {
+fn public_key_info(der: &[u8]) -> Result<Key, KeyError> {
     let info = SubjectPublicKeyInfoRef::from_der(der).map_err(damaged)?;
-    require_rsa(info.algorithm.oid)?;
-    pkcs1_public(info.subject_public_key.raw_bytes())
-}
-
-fn pkcs8(der: &[u8]) -> Result<RsaKey, KeyError> {
-    let info = PrivateKeyInfoRef::from_der(der).map_err(damaged)?;
-    require_rsa(info.algorithm.oid)?;
-    pkcs1_private(info.private_key.as_bytes())
-}
-
-fn require_rsa(algorithm: ObjectIdentifier) -> Result<(), KeyError> {
-    match algorithm.to_string().as_str() {
-        // rsaEncryption, RSAES-OAEP and RSASSA-PSS.
-        "1.2.840.113549.1.1.1" | "1.2.840.113549.1.1.7" | "1.2.840.113549.1.1.10" => Ok(()),
-        // ecPublicKey, then X25519, X448, Ed25519 and Ed448.
-        "1.2.840.10045.2.1" | "1.3.101.110" | "1.3.101.111" | "1.3.101.112" | "1.3.101.113" => {
-            Err(KeyError::EllipticCurve)
-        }
-        "1.2.840.10040.4.1" => Err(KeyError::OtherAlgorithm("DSA".into())),
-        other => Err(KeyError::OtherAlgorithm(other.into())),
+    let key = info.subject_public_key.raw_bytes();
+    if is_rsa(info.algorithm.oid)? {
+        pkcs1_public(key)
+    } else {
+        ec::public(info.algorithm.parameters, key).map(Key::Ec)
     }
 }
 
-fn pkcs1_public(der: &[u8]) -> Result<RsaKey, KeyError> {
+fn pkcs8(der: &[u8]) -> Result<Key, KeyError> {
+    let info = PrivateKeyInfoRef::from_der(der).map_err(damaged)?;
+    let key = info.private_key.as_bytes();
+    if is_rsa(info.algorithm.oid)? {
+        pkcs1_private(key)
+    } else {
+        ec::private(info.algorithm.parameters, key).map(Key::Ec)
+    }
+}
+
+/// Whether the algorithm is RSA, as opposed to a curve y² = x³ + ax + b.
+fn is_rsa(algorithm: ObjectIdentifier) -> Result<bool, KeyError> {
+    let identifier = algorithm.to_string();
+    let other = match identifier.as_str() {
+        // rsaEncryption, RSAES-OAEP and RSASSA-PSS.
+        "1.2.840.113549.1.1.1" | "1.2.840.113549.1.1.7" | "1.2.840.113549.1.1.10" => {
+            return Ok(true);
+        }
+        "1.2.840.10045.2.1" => return Ok(false),
+        "1.3.101.110" => "X25519",
+        "1.3.101.111" => "X448",
+        "1.3.101.112" => "Ed25519",
+        "1.3.101.113" => "Ed448",
+        "1.2.840.10040.4.1" => "DSA",
+        other => other,
+    };
+    Err(KeyError::OtherAlgorithm(other.into()))
+}
+
+fn pkcs1_public(der: &[u8]) -> Result<Key, KeyError> {
     let key = RsaPublicKeyRef::from_der(der).map_err(damaged)?;
-    Ok(RsaKey {
+    Ok(Key::Rsa(RsaKey {
         modulus: number(key.modulus)?,
         public_exponent: number(key.public_exponent)?,
         private: None,
-    })
+    }))
 }
 
-fn pkcs1_private(der: &[u8]) -> Result<RsaKey, KeyError> {
+fn pkcs1_private(der: &[u8]) -> Result<Key, KeyError> {
     let key = RsaPrivateKeyRef::from_der(der).map_err(damaged)?;
     let other_primes = key.other_prime_infos.iter().flatten().map(|info| number(info.prime));
-    Ok(RsaKey {
+    Ok(Key::Rsa(RsaKey {
         modulus: number(key.modulus)?,
         public_exponent: number(key.public_exponent)?,
         private: Some(Private {
@@ -109,7 +123,7 @@ fn pkcs1_private(der: &[u8]) -> Result<RsaKey, KeyError> {
             qinv: number(key.coefficient)?,
             other_primes: other_primes.collect::<Result<_, _>>()?,
         }),
-    })
+    }))
 }
 
 fn number(integer: UintRef<'_>) -> Result<BigUint, KeyError> {
@@ -120,6 +134,6 @@ fn number(integer: UintRef<'_>) -> Result<BigUint, KeyError> {
     }
 }
 
-fn damaged(error: impl std::fmt::Display) -> KeyError {
+pub(super) fn damaged(error: impl std::fmt::Display) -> KeyError {
     KeyError::Damaged(error.to_string())
 }

@@ -1,8 +1,10 @@
-//! Key files: PKCS #1, PKCS #8, public keys and X.509, in PEM or DER.
+//! Key files: PKCS #1, SEC 1, PKCS #8, public keys and X.509, in PEM or DER.
 
 mod asn1;
+mod ec;
 mod pem;
 
+pub use self::ec::EcKey;
 use crate::rsa::RsaKey;
 use crate::text;
 
@@ -14,14 +16,24 @@ pub const LONGEST_MODULUS: usize = 16_384;
 #[allow(missing_docs)]
 pub enum KeyError {
     #[error(
-        "it holds no key or certificate; give a PKCS #1, PKCS #8, public-key or X.509 file, in PEM or DER"
+        "it holds no key or certificate; give a PKCS #1, SEC 1, PKCS #8, public-key or X.509 file, in PEM or DER"
     )]
     NoKey,
     #[error("the key is encrypted; decrypt a copy with `openssl pkey -in FILE -out PLAIN.pem`")]
     Encrypted,
-    #[error("it holds an elliptic-curve key; this design needs an RSA key")]
+    #[error("it holds an elliptic-curve key; this needs an RSA key")]
     EllipticCurve,
-    #[error("it holds a key of algorithm {0}; this design needs an RSA key")]
+    #[error("it holds an RSA key; this needs an elliptic-curve key")]
+    Rsa,
+    #[error(
+        "its curve {0} is not built in; spell it out with `openssl ec -in FILE -param_enc explicit`"
+    )]
+    UnknownCurve(String),
+    #[error("its curve is not valid: {0}")]
+    Curve(String),
+    #[error(
+        "it holds a key for {0}; give one for RSA or for a curve y^2 = x^3 + ax + b over GF(p)"
+    )]
     OtherAlgorithm(String),
     #[error(
         "it is in OpenSSH's format; convert a copy with `ssh-keygen -p -m pem -f FILE`, or a public key with `ssh-keygen -e -m pem -f FILE`"
@@ -51,8 +63,25 @@ pub enum KeyError {
     TooLong(usize),
 }
 
+#[derive(Clone, PartialEq)]
+enum Key {
+    Rsa(RsaKey),
+    Ec(EcKey),
+}
+
 /// Reads the RSA key in a file: its private key if it has one, else its first public key.
 pub fn read_rsa(file: &[u8]) -> Result<RsaKey, KeyError> {
+    let Key::Rsa(key) = read(file)? else { return Err(KeyError::EllipticCurve) };
+    key.inconsistency().map_or(Ok(key), |reason| Err(KeyError::Inconsistent(reason)))
+}
+
+/// [`read_rsa`] for an elliptic-curve key.
+pub fn read_ec(file: &[u8]) -> Result<EcKey, KeyError> {
+    let Key::Ec(key) = read(file)? else { return Err(KeyError::Rsa) };
+    Ok(key)
+}
+
+fn read(file: &[u8]) -> Result<Key, KeyError> {
     let text = text::decode(file);
     let items: Vec<asn1::Item> = if asn1::is_der(file) {
         vec![asn1::decode(file)]
@@ -70,12 +99,17 @@ pub fn read_rsa(file: &[u8]) -> Result<RsaKey, KeyError> {
     if private.iter().any(|item| item.key.as_ref() != Ok(&key)) {
         return Err(KeyError::SeveralKeys);
     }
-    let belongs = |item: &asn1::Item| match &item.key {
-        Ok(other) => other.modulus == key.modulus && other.public_exponent == key.public_exponent,
-        Err(error) => matches!(error, KeyError::Damaged(_)),
+    let belongs = |item: &asn1::Item| match (&item.key, &key) {
+        (Ok(Key::Rsa(other)), Key::Rsa(key)) => {
+            other.modulus == key.modulus && other.public_exponent == key.public_exponent
+        }
+        (Ok(Key::Ec(other)), Key::Ec(key)) => {
+            other.curve == key.curve && other.public == key.public
+        }
+        (other, _) => matches!(other, Err(KeyError::Damaged(_))),
     };
     if !public.is_empty() && !public.iter().any(belongs) {
         return Err(KeyError::Unrelated);
     }
-    key.inconsistency().map_or(Ok(key), |reason| Err(KeyError::Inconsistent(reason)))
+    Ok(key)
 }

@@ -8,8 +8,8 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::results::Answer;
-use crate::Parameters;
 use crate::words::Words;
+use crate::{Field, Parameters};
 
 /// A mistake that turns the expected value into the one found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,6 +28,7 @@ pub enum Cause {
     Stale,
     Decimal,
     Zero,
+    Negated,
     /// A power of two at a word boundary is missing or extra; the number of that word.
     Carry(usize),
 }
@@ -48,6 +49,7 @@ impl Cause {
             Self::Stale => "stale",
             Self::Decimal => "decimal",
             Self::Zero => "zero",
+            Self::Negated => "negated",
             Self::Carry(_) => "carry",
         }
     }
@@ -69,6 +71,7 @@ impl fmt::Display for Cause {
             Self::Stale => "it is the previous vector's answer: the output was read too early",
             Self::Decimal => "the digits are decimal; use --radix dec",
             Self::Zero => "the output is zero",
+            Self::Negated => "it is the opposite point: y has the wrong sign",
         })
     }
 }
@@ -78,6 +81,7 @@ pub(super) struct Setting<'a> {
     pub(super) word_bits: usize,
     pub(super) modulus: &'a BigUint,
     pub(super) previous: Option<&'a BigUint>,
+    pub(super) field: Field,
 }
 
 /// The first usual cause that accounts for `answer` exactly.
@@ -85,7 +89,7 @@ pub(super) fn explain(answer: &Answer, expected: &BigUint, setting: &Setting<'_>
     if answer.unknown.is_some() {
         return Some(Cause::UnknownDigits);
     }
-    let &Setting { parameters, word_bits, modulus: n, previous } = setting;
+    let &Setting { parameters, word_bits, modulus: n, previous, field } = setting;
     let (found, bits) = (&answer.value, parameters.bits);
     // A core's output is K bits, or whole words, perhaps with a word to spare.
     let rounded = bits.next_multiple_of(word_bits);
@@ -126,6 +130,8 @@ pub(super) fn explain(answer: &Answer, expected: &BigUint, setting: &Setting<'_>
         Some(Cause::BitsReversed)
     } else if found.is_zero() {
         Some(Cause::Zero)
+    } else if field == Field::ResultY && found + expected == *n {
+        Some(Cause::Negated)
     } else if times_r(expected) == found % n {
         Some(Cause::TimesR)
     } else if times_r(found) == expected % n {

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
+use num_bigint::BigUint;
 use serde::Deserialize;
 
 use crate::error::require;
 use crate::layout::jsonl;
 use crate::manifest::{Manifest, Tally};
-use crate::{Error, Hex};
+use crate::{Error, Field, Hex};
 
 /// Far above the longest line that any parameters give.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -19,9 +20,29 @@ pub(super) struct Expected {
     pub(super) index: u64,
     pub(super) tags: Vec<String>,
     pub(super) modulus: Hex,
-    pub(super) result: Hex,
-    pub(super) raw: Hex,
     pub(super) cycles: Option<u64>,
+    #[serde(flatten)]
+    answer: Answer,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Answer {
+    Number { result: Hex, raw: Hex },
+    Point { result_x: Hex, result_y: Hex },
+}
+
+impl Expected {
+    /// The values that a core gives for this vector, in order. A number is taken as `field`.
+    pub(super) fn values(&self, field: Field) -> Vec<(Field, BigUint)> {
+        match &self.answer {
+            Answer::Number { raw, .. } if field == Field::Raw => vec![(field, raw.0.clone())],
+            Answer::Number { result, .. } => vec![(field, result.0.clone())],
+            Answer::Point { result_x: x, result_y: y } => {
+                vec![(Field::ResultX, x.0.clone()), (Field::ResultY, y.0.clone())]
+            }
+        }
+    }
 }
 
 /// Visits each vector, then checks the file against its hash. Changed line ends do not count.

@@ -30,7 +30,7 @@ pub fn write(verdict: &Verdict, op: Op, mut out: impl Write) -> io::Result<()> {
         let failure = failures.next_if(|failure| failure.index == index).map(|failure| {
             let tags = format!("tags: {}", failure.tags.join(" "));
             match &failure.fault {
-                Fault::Value { expected, found, word, cause } => (
+                Fault::Value { expected, found, word, cause, .. } => (
                     cause.map_or(format!("word {word} is wrong"), |cause| cause.to_string()),
                     format!("expected {expected:x}\nfound {found}\n{tags}"),
                 ),

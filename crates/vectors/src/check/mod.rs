@@ -34,6 +34,8 @@ pub struct Options {
 pub enum Fault {
     /// The value differs, and perhaps the cycles too.
     Value {
+        /// The field that differs: of a point, the first coordinate that does.
+        field: Field,
         /// The set's value.
         expected: BigUint,
         /// The core's digits, in hexadecimal unless some are unknown.
@@ -128,11 +130,12 @@ fn judge(
     cycle_offset: i64,
 ) -> Result<Verdict, Error> {
     let parameters = &manifest.parameters;
+    let each = results::per_vector(parameters);
     let mut verdict = Verdict {
         field,
         start: parameters.start,
         vectors: 0,
-        answers: answers.len() as u64,
+        answers: (answers.len() / each) as u64,
         timed: 0,
         ignored_cycles: parameters.design.is_none()
             && answers.iter().any(|answer| answer.cycles.is_some()),
@@ -140,31 +143,36 @@ fn judge(
         failures: Vec::new(),
         tags: BTreeMap::new(),
     };
-    let mut answers = answers.iter();
-    let mut previous = None;
+    let mut answers = answers.chunks_exact(each);
+    let mut previous: Vec<(Field, BigUint)> = Vec::new();
     expected::for_each(folder, manifest, |vector: Expected| {
         verdict.vectors += 1;
-        let Some(answer) = answers.next() else { return };
-        let expected = if field == Field::Raw { vector.raw.0 } else { vector.result.0 };
+        let Some(answers) = answers.next() else { return };
+        let values = vector.values(field);
         let cycles = vector
             .cycles
             .map(|cycles| i128::from(cycles) + i128::from(cycle_offset))
-            .zip(answer.cycles);
+            .zip(answers[0].cycles);
         verdict.timed += u64::from(cycles.is_some());
-        let fault = if answer.unknown.is_some() || answer.value != expected {
+        let mut pairs = answers.iter().zip(&values).enumerate();
+        let wrong =
+            pairs.find(|(_, (answer, due))| answer.unknown.is_some() || answer.value != due.1);
+        let fault = if let Some((place, (answer, (field, expected)))) = wrong {
             let setting = causes::Setting {
                 parameters,
                 word_bits,
                 modulus: &vector.modulus.0,
-                previous: previous.as_ref(),
+                previous: previous.get(place).map(|(_, value)| value),
+                field: *field,
             };
             Some(Fault::Value {
+                field: *field,
                 found: answer
                     .unknown
                     .as_ref()
                     .map_or_else(|| format!("{:x}", answer.value), |(digits, _)| digits.clone()),
-                word: first_wrong_word(answer, &expected, Words(word_bits)),
-                cause: causes::explain(answer, &expected, &setting),
+                word: first_wrong_word(answer, expected, Words(word_bits)),
+                cause: causes::explain(answer, expected, &setting),
                 expected: expected.clone(),
             })
         } else {
@@ -178,11 +186,11 @@ fn judge(
         let Expected { index, tags, .. } = vector;
         verdict.failures.extend(fault.map(|fault| Failure {
             index,
-            line: answer.line,
+            line: answers[0].line,
             tags,
             fault,
         }));
-        previous = Some(expected);
+        previous = values;
     })?;
     Ok(verdict)
 }

@@ -1,11 +1,12 @@
 //! Corner cases: how each is recognised, and when the parameters rule it out.
 
+mod curve;
 mod table;
 
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
-use self::table::CORNERS;
+pub(crate) use self::curve::tags as curve_tags;
 use crate::Op;
 use crate::case::{Case, Events, Halves};
 use crate::target::Target;
@@ -13,8 +14,16 @@ use crate::target::Target;
 /// The tag of every case that some cores do not take.
 const OUT_OF_DOMAIN: &str = "out-of-domain";
 
-const DOMAIN_BREAKERS: [&str; 4] =
-    ["modulus-short", "operand-unreduced", "exponent-zero", "exponent-long"];
+const DOMAIN_BREAKERS: [&str; 8] = [
+    "modulus-short",
+    "operand-unreduced",
+    "exponent-zero",
+    "exponent-long",
+    "scalar-zero",
+    "scalar-unreduced",
+    "point-infinity",
+    "second-infinity",
+];
 
 /// How a case was made. Its name is the vector's first tag.
 #[derive(Clone, Copy, PartialEq)]
@@ -68,12 +77,21 @@ impl Seen<'_> {
 /// Why no vector can reach a corner.
 type Bar = Option<&'static str>;
 
-pub(crate) struct Corner {
+/// A row of a corner table, with the test that recognises it.
+pub(crate) struct Corner<Test: ?Sized = dyn Sync> {
     pub(crate) name: &'static str,
     ops: &'static [Op],
-    is_seen: fn(&Seen<'_>) -> bool,
     /// Gives only reasons that are certain. A corner that is merely not found stays unbarred.
     bar: fn(&Target) -> Bar,
+    is_seen: Test,
+}
+
+fn open(_: &Target) -> Bar {
+    None
+}
+
+fn two_words(target: &Target) -> Bar {
+    (target.words() < 2).then_some("an operand is a single word")
 }
 
 impl Corner {
@@ -87,7 +105,9 @@ impl Corner {
 }
 
 pub(crate) fn of(op: Op) -> impl Iterator<Item = &'static Corner> {
-    CORNERS.iter().filter(move |corner| corner.ops.contains(&op))
+    let of_numbers = table::CORNERS.iter().map(|corner| corner as &Corner);
+    let of_points = curve::CORNERS.iter().map(|corner| corner as &Corner);
+    of_numbers.chain(of_points).filter(move |corner| corner.ops.contains(&op))
 }
 
 /// Every tag that a vector of `op` can have.
@@ -97,10 +117,18 @@ pub fn names(op: Op) -> Vec<&'static str> {
 }
 
 pub(crate) fn tags(seen: &Seen<'_>, origin: Origin) -> Vec<&'static str> {
+    recognise(table::CORNERS, seen.target.op, origin, |is_seen| is_seen(seen))
+}
+
+fn recognise<Test>(
+    table: &[Corner<Test>],
+    op: Op,
+    origin: Origin,
+    passes: impl Fn(&Test) -> bool,
+) -> Vec<&'static str> {
+    let reached = table.iter().filter(|corner| corner.ops.contains(&op) && passes(&corner.is_seen));
     let mut tags = vec![origin.tag()];
-    tags.extend(
-        of(seen.target.op).filter(|corner| (corner.is_seen)(seen)).map(|corner| corner.name),
-    );
+    tags.extend(reached.map(|corner| corner.name));
     if tags.iter().any(|tag| DOMAIN_BREAKERS.contains(tag)) {
         tags.push(OUT_OF_DOMAIN);
     }

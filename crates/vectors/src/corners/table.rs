@@ -5,7 +5,7 @@ use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::{Bar, Corner, Seen};
+use super::{Bar, Corner, Seen, open, two_words};
 use crate::Op::{self, Modadd, Modexp, Modsub, Montmul, RsaCrt};
 use crate::target::Target;
 use crate::words::Fill::{self, Ones, Zeros};
@@ -19,17 +19,19 @@ const POWER: &[Op] = &[Modexp];
 const MINUS: &[Op] = &[Modsub];
 const CRT: &[Op] = &[RsaCrt];
 
+type Test = fn(&Seen<'_>) -> bool;
+
 const fn corner(
     name: &'static str,
     ops: &'static [Op],
-    is_seen: fn(&Seen<'_>) -> bool,
+    is_seen: Test,
     bar: fn(&Target) -> Bar,
-) -> Corner {
+) -> Corner<Test> {
     Corner { name, ops, is_seen, bar }
 }
 
 #[rustfmt::skip]
-pub(super) static CORNERS: &[Corner] = &[
+pub(super) static CORNERS: &[Corner<Test>] = &[
     corner("modulus-full", ALL, |s| length(s.n()) == s.target.bits, open),
     corner("modulus-short", ALL, |s| length(s.n()) < s.target.bits, open),
     corner("modulus-short-word", KEYLESS, |s| has_leading_zero_word(s, s.n()), two_words),
@@ -103,12 +105,12 @@ pub(super) static CORNERS: &[Corner] = &[
     corner("halves-largest-h", CRT, |s| s.crt(|key, m| &m.h + 1u32 == key.p), open),
 ];
 
-fn is(value: &BigUint, small: u32) -> bool {
+pub(super) fn is(value: &BigUint, small: u32) -> bool {
     *value == BigUint::from(small)
 }
 
 /// 1 and 2 have tags of their own.
-fn is_single_bit(value: &BigUint) -> bool {
+pub(super) fn is_single_bit(value: &BigUint) -> bool {
     value.count_ones() == 1 && length(value) > 2
 }
 
@@ -164,14 +166,6 @@ fn agrees(seen: &Seen<'_>, raw: &BigUint) -> bool {
     let word_bits = seen.target.word.0;
     let below_top = (length(seen.n()) - 1) / word_bits * word_bits;
     below_top > 0 && raw >> below_top == seen.n() >> below_top
-}
-
-fn open(_: &Target) -> Bar {
-    None
-}
-
-fn two_words(target: &Target) -> Bar {
-    (target.words() < 2).then_some("an operand is a single word")
 }
 
 fn three_words(target: &Target) -> Bar {

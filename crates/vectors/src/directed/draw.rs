@@ -1,6 +1,7 @@
 //! What a recipe works with: shaped values, and operands that lead to a chosen state.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
 use cryptosim_reference::montgomery::{negated_inverse, ones};
@@ -22,7 +23,7 @@ const SHORT_EXPONENT_BITS: usize = 5;
 
 pub(super) struct Draw<'a> {
     pub(super) target: &'a Target,
-    pub(super) modulus: &'a Modulus,
+    pub(super) modulus: &'a Arc<Modulus>,
     pub(super) random: &'a mut Random,
 }
 
@@ -38,7 +39,7 @@ impl<'a> Draw<'a> {
             && match self.target.op {
                 Op::Modexp => self.target.exponent_bits.is_none_or(|longest| length(b) <= longest),
                 Op::RsaCrt => true,
-                Op::Montmul | Op::Modadd | Op::Modsub => *b < bound,
+                _ => *b < bound,
             }
     }
 
@@ -151,7 +152,7 @@ impl<'a> Draw<'a> {
                 let b = self.any();
                 ((value + &b) % n, b)
             }
-            Op::Modexp | Op::RsaCrt => (value * &constants.r_inv % n, BigUint::ZERO),
+            _ => (value * &constants.r_inv % n, BigUint::ZERO),
         };
         Some(self.pair(a, b))
     }

@@ -5,6 +5,7 @@ mod crt;
 mod draw;
 mod exponents;
 mod moduli;
+mod points;
 
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use crate::target::Target;
 /// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
 const ATTEMPTS: usize = 48;
 
-type Make = dyn Fn(&mut Draw<'_>) -> Option<Operands> + Send + Sync;
+type Make = dyn Fn(&mut Draw<'_>) -> Option<Case> + Send + Sync;
 
 /// One way to draw a case of a certain shape.
 pub(crate) struct Recipe {
@@ -32,9 +33,7 @@ impl Recipe {
     /// A case of this shape, if the target's sizes allow one.
     pub(crate) fn draw(&self, target: &Target, random: &mut Random) -> Option<Case> {
         let mut draw = Draw { target, modulus: &self.modulus, random };
-        let operands = (0..ATTEMPTS)
-            .find_map(|_| (self.make)(&mut draw).filter(|operands| draw.accepts(operands)))?;
-        Some(Case { modulus: self.modulus.clone(), operands })
+        (0..ATTEMPTS).find_map(|_| (self.make)(&mut draw))
     }
 }
 
@@ -47,12 +46,18 @@ impl Recipes {
         modulus: &Arc<Modulus>,
         make: impl Fn(&mut Draw<'_>) -> Option<Operands> + Send + Sync + 'static,
     ) {
+        let make = move |draw: &mut Draw<'_>| {
+            Some(Case::new(draw.modulus, make(draw).filter(|operands| draw.accepts(operands))?))
+        };
         self.0.push(Recipe { modulus: modulus.clone(), make: Box::new(make) });
     }
 }
 
-/// Every recipe for `target`: at most 256, whatever its sizes.
+/// Every recipe for `target`: at most 256, whatever its sizes, unless it takes a toy curve whole.
 pub(crate) fn recipes(target: &Target, moduli: &Moduli) -> Vec<Recipe> {
+    if let Some(group) = &target.group {
+        return points::recipes(target.op, group, &moduli.main);
+    }
     let mut recipes = Recipes::default();
     arithmetic::operands(&mut recipes, target, moduli);
     arithmetic::results(&mut recipes, target, moduli);
@@ -79,10 +84,13 @@ pub(crate) fn uniform(target: &Target, moduli: &Moduli, random: &mut Random) -> 
         _ => Modulus::new(random.odd(target.bits), target.r_bits),
     };
     let mut draw = Draw { target, modulus: &modulus, random };
+    if let Some(group) = &target.group {
+        return points::uniform(draw, group);
+    }
     let [a, b] = [draw.any(), draw.any()];
     let operands = match target.op {
         Op::Modexp => [a, draw.random.bits(target.exponent_bits.unwrap_or(target.bits))],
         _ => draw.pair(a, b),
     };
-    Case { modulus, operands }
+    Case::new(&modulus, operands)
 }

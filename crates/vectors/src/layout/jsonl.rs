@@ -18,6 +18,13 @@ pub(crate) fn line(vector: &Vector) -> String {
         });
         if field == Field::Index {
             members.push(format!("\"tags\":{}", Value::from(vector.tags.clone())));
+        } else if field == Field::ResultInfinity {
+            let [x, y] = [Field::ResultX, Field::ResultY].map(|field| &vector.values[&field]);
+            let point = match value.bit(0) {
+                true => "\"infinity\"".to_owned(),
+                false => format!("{{\"x\":\"{x:x}\",\"y\":\"{y:x}\"}}"),
+            };
+            members.push(format!("\"result\":{point},\"raw\":{point}"));
         }
     }
     format!("{{{}}}\n", members.join(","))

@@ -62,7 +62,8 @@ enum RadixArg {
 
 const AFTER_HELP: &str = "\
 The results are lines of `VALUE` or `VALUE CYCLES`, a memory dump of words, `result = VALUE`
-lines in a log, CSV with a header, or JSON Lines. Cycles are decimal.
+lines in a log, CSV with a header, or JSON Lines. Cycles are decimal. A point is x, then y,
+or `result_x` and `result_y`; infinity is (0, 0).
 
 Examples:
   cryptosim check vectors results.txt
@@ -109,7 +110,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 
 /// A regular file may have any length. A stream gets what the set could need, in binary digits.
 fn longest_results(args: &Args, manifest: &Manifest) -> u64 {
-    let per_vector = (manifest.parameters.bits as u64).saturating_mul(4).saturating_add(256);
+    let per_vector = (manifest.parameters.bits as u64).saturating_mul(8).saturating_add(256);
     let length = args.results.metadata().map_or(0, |file| file.len());
     length.max(per_vector.saturating_mul(manifest.parameters.count)).max(input::LARGEST_FILE)
 }

@@ -46,7 +46,7 @@ fn first_failure(verdict: &Verdict, Failure { index, line, tags, fault }: &Failu
     let row = |label: &str, text: String| vec![format!("  {label}"), text];
     let mut rows = vec![row("tags", tags.join(" "))];
     match fault {
-        Fault::Value { expected, found, word, cause } => {
+        Fault::Value { field, expected, found, word, cause } => {
             let expected = format!("{expected:x}");
             let digits = expected.len().max(found.len());
             let [expected, found] =
@@ -65,7 +65,7 @@ fn first_failure(verdict: &Verdict, Failure { index, line, tags, fault }: &Failu
                         low + verdict.word_bits - 1
                     ),
                 ),
-                row(&verdict.field.to_string(), expected),
+                row(&field.to_string(), expected),
                 row("found", found),
                 row("", marks),
             ]);
@@ -153,8 +153,9 @@ pub(super) fn json(verdict: &Verdict) -> Value {
 
 fn failure(Failure { index, line, tags, fault }: &Failure) -> Value {
     let mut object = match fault {
-        Fault::Value { expected, found, word, cause } => json!({
+        Fault::Value { field, expected, found, word, cause } => json!({
             "kind": "value",
+            "field": field,
             "expected": format!("{expected:x}"),
             "found": found,
             "word": word,

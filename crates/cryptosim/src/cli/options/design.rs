@@ -1,16 +1,21 @@
 //! Which hardware to build.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
+use cryptosim::ecc::{Algorithm, Curve, Memory};
 use cryptosim::{BigUint, Design};
 use cryptosim_catalog::host;
 use cryptosim_catalog::spec::{Controller, Spec};
+use cryptosim_reference::key::EcKey;
 
 use crate::console::note;
-use crate::input::count;
+use crate::input::{self, count};
 
 const USUAL_BITS: usize = 1024;
+/// The paper's prototype ran at 160 bits.
+const USUAL_FIELD_BITS: usize = 160;
 const USUAL_WORD_BITS: usize = 64;
+const USUAL_MULTIPLIERS: usize = 2;
 
 #[derive(Args)]
 #[command(next_help_heading = "Design")]
@@ -27,6 +32,36 @@ pub(crate) struct DesignArgs {
     /// Modulus capacity K [default: the modulus's length, else 1024]
     #[arg(long, value_name = "K", value_parser = count::<usize>)]
     bits: Option<usize>,
+    /// A built-in curve such as P-256, or a TOML file with p, a, b, gx, gy, n and h
+    /// [default: the longest built-in one within --bits, else secp160r1]
+    #[arg(long, value_name = "NAME|FILE")]
+    curve: Option<String>,
+    /// Multipliers of the elliptic-curve processor, 1 to 16 [default: 2]
+    #[arg(long, value_name = "N", requires = "arch", value_parser = count::<usize>)]
+    multipliers: Option<usize>,
+    /// How it multiplies a point [default: lim-lee]
+    #[arg(long, requires = "arch", ignore_case = true)]
+    algorithm: Option<AlgorithmArg>,
+    /// Where its operands live [default: distributed]
+    #[arg(long, requires = "arch", ignore_case = true)]
+    memory: Option<MemoryArg>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AlgorithmArg {
+    /// A comb with eight precomputed points
+    #[value(aliases = ["limlee", "lim_lee", "comb"])]
+    LimLee,
+    /// The Montgomery ladder
+    Ladder,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MemoryArg {
+    /// A dual-port memory for each multiplier
+    Distributed,
+    /// One memory, and operand registers in each multiplier
+    Central,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -37,6 +72,8 @@ enum Arch {
     CarrySave,
     /// Systolic RSA array
     Systolic,
+    /// Elliptic-curve processor
+    Ecc,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -58,16 +95,62 @@ impl DesignArgs {
             Some(VariantArg::Cilardo) => Controller::Cilardo,
         };
         let spec = match self.arch? {
-            Arch::Serial => {
-                return Some(Spec::Serial { variant, s: self.s.unwrap_or(USUAL_WORD_BITS) });
-            }
+            Arch::Serial => Spec::Serial { variant, s: self.s.unwrap_or(USUAL_WORD_BITS) },
             Arch::CarrySave => Spec::CarrySave,
             Arch::Systolic => Spec::Systolic,
+            Arch::Ecc => Spec::Ecc {
+                multipliers: self.multipliers.unwrap_or(USUAL_MULTIPLIERS),
+                memory: match self.memory {
+                    Some(MemoryArg::Distributed) | None => Memory::Distributed,
+                    Some(MemoryArg::Central) => Memory::Central,
+                },
+                algorithm: match self.algorithm {
+                    Some(AlgorithmArg::LimLee) | None => Algorithm::LimLee,
+                    Some(AlgorithmArg::Ladder) => Algorithm::Ladder,
+                },
+            },
         };
-        if self.s.is_some() || self.variant.is_some() {
+        if (self.s.is_some() || self.variant.is_some()) && !matches!(spec, Spec::Serial { .. }) {
             note("--s and --variant apply to the word-serial processor only");
         }
+        if (self.multipliers.is_some() || self.algorithm.is_some() || self.memory.is_some())
+            && !self.is_ecc()
+        {
+            note("--multipliers, --algorithm and --memory apply to --arch ecc only");
+        }
         Some(spec)
+    }
+
+    pub(crate) fn is_ecc(&self) -> bool {
+        matches!(self.arch, Some(Arch::Ecc))
+    }
+
+    pub(crate) fn has_curve(&self) -> bool {
+        self.curve.is_some()
+    }
+
+    /// The curve that was named, or else the `key`'s.
+    pub(crate) fn curve(&self, key: Option<&EcKey>) -> Result<Option<Curve>> {
+        let named = self.curve.as_deref().map(input::curve).transpose()?;
+        if let (Some(named), Some(key)) = (&named, key) {
+            ensure!(
+                named.parameters() == key.curve.parameters(),
+                "the key is on {}, not on {}; leave out --curve",
+                key.curve.name(),
+                named.name()
+            );
+        }
+        Ok(named.or(key.map(|key| key.curve.clone())))
+    }
+
+    /// As [`Self::curve`], or else the longest built-in curve within `--bits`.
+    pub(crate) fn curve_or_usual(&self, key: Option<&EcKey>) -> Result<Curve> {
+        let bits = self.bits.unwrap_or(USUAL_FIELD_BITS);
+        let fitting = Curve::built_in().filter(|curve| curve.bits() <= bits);
+        let usual = || fitting.min_by_key(|curve| bits - curve.bits()).cloned();
+        self.curve(key)?.or_else(usual).with_context(|| {
+            format!("no built-in curve fits {bits} bits; give --curve with a file")
+        })
     }
 
     pub(crate) fn build(&self, modulus: Option<&BigUint>) -> Result<Design> {

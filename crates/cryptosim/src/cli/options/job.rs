@@ -28,9 +28,9 @@ pub(crate) struct JobArgs {
     /// The base, message or ciphertext [default: from the seed]
     #[arg(long, value_name = "X", allow_negative_numbers = true)]
     base: Option<String>,
-    /// An RSA key: PKCS #1, PKCS #8, public key or X.509, in PEM or DER
+    /// An RSA or elliptic-curve key: PKCS #1, SEC 1, PKCS #8, public key or X.509, in PEM or DER
     #[arg(long, value_name = "FILE")]
-    key: Option<PathBuf>,
+    pub(super) key: Option<PathBuf>,
     /// What to do with the key [default: encrypt, then decrypt if the key is private]
     #[arg(long, ignore_case = true)]
     op: Option<Op>,
@@ -44,9 +44,9 @@ pub(crate) struct JobArgs {
     /// systolic array's width]
     #[arg(long, value_name = "H", value_parser = count::<usize>)]
     exponent_bits: Option<usize>,
-    /// Seed for the key and base that are not given
+    /// Seed for the key, base or scalar that are not given
     #[arg(long, default_value = "1", value_parser = count::<u64>)]
-    seed: u64,
+    pub(super) seed: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -107,6 +107,16 @@ pub(crate) struct Plan {
 }
 
 impl JobArgs {
+    pub(super) fn given_for_rsa(&self) -> [(&'static str, bool); 5] {
+        [
+            ("--modulus", self.modulus.is_some()),
+            ("--base", self.base.is_some()),
+            ("--op", self.op.is_some()),
+            ("--crt", self.crt),
+            ("--exponent-bits", self.exponent_bits.is_some()),
+        ]
+    }
+
     /// `check` is given the first job. It sees a stand-in of the same size before a slow key search.
     pub(crate) fn plan(
         &self,

@@ -1,9 +1,11 @@
 //! Groups of flags that several commands share.
 
+mod curve;
 mod design;
 mod job;
 mod radix;
 
+pub(crate) use curve::{Multiplication, PointArgs};
 pub(crate) use design::DesignArgs;
 pub(crate) use job::{JobArgs, Op, Plan, Task};
 pub(crate) use radix::{Radix, RadixArgs};
@@ -11,11 +13,20 @@ pub(crate) use radix::{Radix, RadixArgs};
 use clap::ValueEnum;
 use cryptosim_vectors::layout::WordOrder;
 
+/// Refuses the first of `flags` that was given, since they are only for `owner`.
+pub(crate) fn refuse(
+    flags: impl IntoIterator<Item = (&'static str, bool)>,
+    owner: &str,
+) -> anyhow::Result<()> {
+    let given = flags.into_iter().find(|&(_, is_given)| is_given);
+    given.map_or(Ok(()), |(flag, _)| Err(anyhow::anyhow!("{flag} is for {owner}")))
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum ModeArg {
     /// Run every clock
     Step,
-    /// Jump whole Montgomery products: the same values and cycles
+    /// Jump whole products: the same values and cycles
     Fast,
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Args;
 use cryptosim::BigUint;
+use cryptosim::ecc::Curve;
 use cryptosim_catalog::spec::Spec;
 use cryptosim_reference::rsa::RsaKey;
 
@@ -17,9 +18,9 @@ const USUAL_WORD_BITS: usize = 32;
 #[command(next_help_heading = "Core")]
 pub(crate) struct RadixArgs {
     /// Use this odd modulus
-    #[arg(long, value_name = "N", conflicts_with = "key", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", conflicts_with_all = ["key", "curve"], allow_negative_numbers = true)]
     modulus: Option<String>,
-    /// Use this RSA key's modulus
+    /// Use this RSA key's modulus, or for points this key's curve
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
     /// The core's word width [default: the design's, else 32]
@@ -36,6 +37,7 @@ pub(crate) struct RadixArgs {
 pub(crate) struct Radix {
     pub(crate) modulus: Option<BigUint>,
     pub(crate) key: Option<RsaKey>,
+    pub(crate) curve: Option<Curve>,
     pub(crate) spec: Option<Spec>,
     pub(crate) bits: usize,
     pub(crate) word_bits: usize,
@@ -43,15 +45,27 @@ pub(crate) struct Radix {
 }
 
 impl RadixArgs {
-    pub(crate) fn resolve(&self) -> Result<Radix> {
-        let key = self.key.as_deref().map(input::rsa_key).transpose()?;
+    /// Without `has_points`, a curve lends only its p.
+    pub(crate) fn resolve(&self, has_points: bool) -> Result<Radix> {
+        let (key, curve) = if has_points || self.design.has_curve() {
+            ensure!(
+                self.modulus.is_none(),
+                "points need a whole curve; give --curve in place of --modulus"
+            );
+            let key = self.key.as_deref().map(input::ec_key).transpose()?;
+            (None, Some(self.design.curve_or_usual(key.as_ref())?))
+        } else {
+            (self.key.as_deref().map(input::rsa_key).transpose()?, None)
+        };
         let modulus =
             self.modulus.as_deref().map(|text| input::number("--modulus", text)).transpose()?;
-        let modulus = modulus.or(key.as_ref().map(|key| key.modulus.clone()));
+        let modulus = modulus
+            .or(key.as_ref().map(|key| key.modulus.clone()))
+            .or(curve.as_ref().map(|curve| curve.p().clone()));
         let (spec, bits) = (self.design.spec(), self.design.bits(modulus.as_ref())?);
         let word_bits =
             self.word_bits.or(spec.and_then(Spec::word_bits)).unwrap_or(USUAL_WORD_BITS);
-        let own = spec.map(|spec| spec.build(bits)).transpose()?.map(|design| design.r_bits());
+        let own = spec.map(|spec| spec.r_bits(bits)).transpose()?;
         let whole_words = bits.checked_next_multiple_of(word_bits).unwrap_or(bits);
         let r_bits = own.or(self.r_bits).unwrap_or(whole_words);
         ensure!(
@@ -59,6 +73,6 @@ impl RadixArgs {
             "this design has R = 2^{r_bits}; leave out --r-bits, or --arch"
         );
         cryptosim_vectors::check_sizes(bits, r_bits, word_bits, modulus.as_ref())?;
-        Ok(Radix { modulus, key, spec, bits, word_bits, r_bits })
+        Ok(Radix { modulus, key, curve, spec, bits, word_bits, r_bits })
     }
 }

@@ -1,21 +1,23 @@
 //! `cryptosim run`.
 
-mod figures;
-mod json;
-mod report;
+mod ecc;
+mod hardware;
+mod rsa;
 mod trace;
 mod watch;
 
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use cryptosim::{Design, Mode};
+use cryptosim::Mode;
+use cryptosim::timing::{Estimate, Table};
+use cryptosim_waves::Format;
 
-use self::figures::Run;
-use self::watch::{WatchArgs, Watcher};
-use crate::console::{Console, note};
+use self::watch::WatchArgs;
+use crate::console::Console;
 use crate::input;
-use crate::options::{DesignArgs, JobArgs, ModeArg, Plan};
+use crate::options::{DesignArgs, JobArgs, ModeArg, PointArgs, refuse};
+use crate::staging::StagedFile;
 
 /// Run a design and report its result, cycles, time and area
 #[derive(clap::Args)]
@@ -27,13 +29,18 @@ pub(crate) struct Args {
     /// Take T_CK and area from this TOML table in place of the paper's
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
-    /// Print the private key too
+    /// Print the private key or scalar too
     #[arg(long)]
     show_private: bool,
+    /// Write the elliptic-curve controller's program for $readmemh
+    #[arg(long, value_name = "FILE")]
+    export: Option<PathBuf>,
     #[command(flatten)]
     design: DesignArgs,
     #[command(flatten)]
     job: JobArgs,
+    #[command(flatten)]
+    point: PointArgs,
     #[command(flatten)]
     watch: WatchArgs,
 }
@@ -47,71 +54,33 @@ Examples:
   cryptosim run --arch serial --key key.pem --op decrypt --base @cipher.txt
   cryptosim run --arch carry-save --crt
   cryptosim run --arch systolic --bits 1023
+  cryptosim run --arch ecc --curve P-256 --scalar 12345 --multipliers 3 --algorithm ladder
   cryptosim run --arch serial --wave rsa.fst --cycles 0..5000 --signals control,z";
 
-/// Everything that the report shows, in either form.
-struct Summary<'a> {
-    plan: &'a Plan,
+/// What is settled before any slow work, whatever the design.
+struct Setup {
     mode: Mode,
-    runs: Vec<Run<'a>>,
-    show_private: bool,
+    table: Option<Table>,
+    wave: Option<(StagedFile, Format)>,
 }
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let mode = args.mode.into();
     let table = args.timing.as_deref().map(input::timing_table).transpose()?;
-    let wave = args.watch.open_wave(mode)?;
-    let timing = |design: &Design| {
-        table.as_ref().map_or_else(|| design.timing(), |table| design.timing_from(table))
-    };
-    let plan = args.job.plan(&args.design, |design, job| {
-        ensure!(
-            !timing(design).blocks.is_empty(),
-            "the timing table has no block for this design; add one with arch = {:?} or without arch",
-            design.name()
-        );
-        args.watch.check(design, job)
-    })?;
-
-    let first = &plan.tasks[0];
-    let period_ns = timing(&first.design).clock().map(|(_, period)| period.value);
-    let mut watcher = Watcher::new(&args.watch, wave, period_ns);
-    if watcher.is_active() && plan.tasks.len() > 1 {
-        note(
-            "waveforms and traces follow the encryption; add --op decrypt to follow the decryption",
-        );
-    } else if watcher.is_active() && first.crt.is_some() {
-        note("waveforms and traces follow the half modulo p");
+    let setup = Setup { mode, table, wave: args.watch.open_wave(mode)? };
+    if args.design.is_ecc() {
+        return ecc::execute(args, setup, console);
     }
-    let mut runs = Vec::new();
-    for task in &plan.tasks {
-        let run =
-            |job| std::mem::take(&mut watcher).run(&task.design, (task.op, job), mode, console);
-        let outcomes = task.exponentiations().iter().map(run).collect::<Result<_>>()?;
-        runs.push(Run::new(task, outcomes, timing(&task.design))?);
-    }
-
-    let summary = Summary { plan: &plan, mode, runs, show_private: args.show_private };
-    if console.is_json() {
-        console.object(&json::render(&summary))
-    } else {
-        console.line(report::render(&summary))
-    }
+    let own = [("--export", args.export.is_some()), ("--curve", args.design.has_curve())];
+    refuse(args.point.given().into_iter().chain(own), "--arch ecc")?;
+    rsa::execute(args, setup, console)
 }
 
-impl Summary<'_> {
-    /// The private key's parts, if the user asked for them.
-    fn private_parts(&self) -> Vec<(&'static str, &cryptosim::BigUint)> {
-        let private = self.plan.key.as_ref().and_then(|key| key.private.as_ref());
-        private.filter(|_| self.show_private).map_or(Vec::new(), |key| {
-            vec![
-                ("d", &key.d),
-                ("p", &key.p),
-                ("q", &key.q),
-                ("dp", &key.dp),
-                ("dq", &key.dq),
-                ("qinv", &key.qinv),
-            ]
-        })
-    }
+/// Refuses a user's table that says nothing about the design called `name`.
+fn check_timing(timing: &Estimate, name: &str) -> Result<()> {
+    ensure!(
+        !timing.blocks.is_empty(),
+        "the timing table has no block for this design; add one with arch = {name:?} or without arch"
+    );
+    Ok(())
 }

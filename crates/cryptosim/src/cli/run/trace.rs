@@ -1,9 +1,9 @@
 //! Tables of values that are printed while a design runs.
 
 use anyhow::Result;
-use cryptosim::Design;
+
 use cryptosim_catalog::host::to_integer;
-use cryptosim_kernel::{Bits, Model, Product};
+use cryptosim_kernel::{Bits, Model};
 use serde_json::Value;
 
 use crate::console::Console;
@@ -11,6 +11,9 @@ use crate::layout;
 
 /// Fits `loop: product 1025, iteration 1026, word 128`.
 const POSITION_WIDTH: usize = 44;
+
+/// The name and least width of a table's labels, then the name and bits of each value.
+pub(super) type Columns<'a> = ((&'a str, usize), &'a [(&'a str, usize)]);
 
 struct Column {
     name: String,
@@ -46,14 +49,14 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub(super) fn of_products(
-        design: &Design,
+    /// A table of results. Labels of no least width are numbers.
+    pub(super) fn of_results(
+        ((label, width), values): Columns<'_>,
         last_cycle: u64,
         console: &mut Console,
     ) -> Result<Self> {
-        // Products lie below 2N.
-        let values = ["z", "p"].map(|name| (name, (1, design.bits() + 1)));
-        Self::begin(last_cycle, ("product", 0, '>'), values, console)
+        let values = values.iter().map(|&(name, bits)| (name, (1, bits)));
+        Self::begin(last_cycle, (label, width, if width == 0 { '>' } else { '<' }), values, console)
     }
 
     pub(super) fn of_cycles(
@@ -93,15 +96,6 @@ impl Trace {
         self.rows == 0
     }
 
-    pub(super) fn product(&mut self, product: &Product, console: &mut Console) -> Result<()> {
-        self.row(
-            product.cycle,
-            product.index.into(),
-            [product.z.clone(), product.p.clone()],
-            console,
-        )
-    }
-
     pub(super) fn cycle(
         &mut self,
         (model, selected): (&dyn Model, &[usize]),
@@ -116,7 +110,7 @@ impl Trace {
         self.row(model.cycles().total(), position.into(), values, console)
     }
 
-    fn row(
+    pub(super) fn row(
         &mut self,
         cycle: u64,
         label: Value,

@@ -6,16 +6,18 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, Args, ValueEnum};
-use cryptosim::{Design, Job, Mode, Outcome};
-use cryptosim_catalog::{host, papers};
-use cryptosim_kernel::{Model, Product};
+use cryptosim::{Mode, Signal};
+use cryptosim_kernel::{Bits, Model};
 use cryptosim_waves::{Format, Recorder, select};
+use serde_json::Value;
 
-use super::trace::Trace;
+use super::trace::{Columns, Trace};
 use crate::console::{Console, Progress, note};
 use crate::input::count;
-use crate::options::Op;
 use crate::staging::StagedFile;
+
+/// The progress bar moves at least this often.
+const LONGEST_STRIDE: u64 = 1 << 22;
 
 const NOMINAL_PERIOD_NS: f64 = 10.0;
 
@@ -25,7 +27,7 @@ pub(super) struct WatchArgs {
     /// Write the clock and every register to a .vcd or .fst file
     #[arg(long, value_name = "FILE", group = "view")]
     wave: Option<PathBuf>,
-    /// Print a table of hexadecimal values for each product or each cycle
+    /// Print a table of hexadecimal values for each product (each command on a curve) or each cycle
     #[arg(long, value_name = "PER", num_args = 0..=1, default_missing_value = "product", group = "view", ignore_case = true)]
     trace: Option<Per>,
     /// Show only these cycles, both ends included: 100..200, ..200 or 100..
@@ -38,7 +40,7 @@ pub(super) struct WatchArgs {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Per {
-    #[value(alias = "products")]
+    #[value(aliases = ["products", "command", "commands"])]
     Product,
     #[value(alias = "cycles")]
     Cycle,
@@ -52,8 +54,21 @@ fn window(text: &str) -> Result<RangeInclusive<u64>> {
     Ok(window)
 }
 
-fn top_scope(design: &Design) -> String {
-    design.name().replace('-', "_")
+/// The run that is watched.
+pub(super) struct Subject {
+    /// The design's.
+    pub(super) name: &'static str,
+    /// What the progress bar calls the run.
+    pub(super) work: &'static str,
+    pub(super) last_cycle: u64,
+    /// What a trace per cycle shows unless told otherwise.
+    pub(super) trace_signals: &'static [&'static str],
+}
+
+impl Subject {
+    fn top_scope(&self) -> String {
+        self.name.replace('-', "_")
+    }
 }
 
 impl WatchArgs {
@@ -66,7 +81,7 @@ impl WatchArgs {
         );
         ensure!(
             per_cycle || self.signals.is_empty(),
-            "a trace per product always shows Z and P; use --signals with --wave or --trace cycle"
+            "a trace per product shows results, not signals; use --signals with --wave or --trace cycle"
         );
         let Some(path) = &self.wave else { return Ok(None) };
         let format = Format::of(path).with_context(|| {
@@ -79,15 +94,18 @@ impl WatchArgs {
     }
 
     /// Checks the window and the signals against a job's size.
-    pub(super) fn check(&self, design: &Design, job: &Job) -> Result<()> {
-        let last_cycle = host::last_cycle(design, job);
+    pub(super) fn check(
+        &self,
+        subject: &Subject,
+        signals: impl FnOnce() -> Result<Vec<Signal>>,
+    ) -> Result<()> {
+        let last_cycle = subject.last_cycle;
         ensure!(
             self.cycles.as_ref().is_none_or(|window| *window.start() <= last_cycle),
             "the run ends on cycle {last_cycle}, before the window starts; lower --cycles"
         );
         if !self.signals.is_empty() {
-            select(&top_scope(design), design.load(job)?.signals(), &self.signals)
-                .context("--signals")?;
+            select(&subject.top_scope(), &signals()?, &self.signals).context("--signals")?;
         }
         Ok(())
     }
@@ -103,27 +121,14 @@ pub(super) struct Watcher<'a> {
     period_ns: Option<f64>,
 }
 
-/// The views of a run that both modes have.
-struct ProductViews {
-    trace: Option<Trace>,
+/// A run under way.
+pub(super) struct Views<'a> {
+    watcher: Watcher<'a>,
+    subject: Subject,
+    /// The table of results, which both modes have.
+    results: Option<Trace>,
     window: RangeInclusive<u64>,
     progress: Option<Progress>,
-}
-
-impl ProductViews {
-    /// `product` is asked for only if it would be printed.
-    fn show(
-        &mut self,
-        cycle: u64,
-        product: impl FnOnce() -> Option<Product>,
-        console: &mut Console,
-    ) -> Result<()> {
-        if let Some(progress) = &mut self.progress {
-            progress.set(cycle);
-        }
-        let trace = self.trace.as_mut().filter(|_| self.window.contains(&cycle));
-        trace.and_then(|trace| Some(trace.product(&product()?, console))).unwrap_or(Ok(()))
-    }
 }
 
 impl<'a> Watcher<'a> {
@@ -145,64 +150,71 @@ impl<'a> Watcher<'a> {
         self.wave.is_some() || self.trace.is_some()
     }
 
-    pub(super) fn run(
+    /// Prints the head of a table of results with these `columns`, if one was asked for.
+    pub(super) fn begin(
         self,
-        design: &Design,
-        (op, job): (Op, &Job),
-        mode: Mode,
+        subject: Subject,
+        columns: Columns<'_>,
         console: &mut Console,
-    ) -> Result<Outcome> {
-        let last_cycle = host::last_cycle(design, job);
-        let window = self.window.clone().unwrap_or(0..=u64::MAX);
-        if self.is_active() && op == Op::Decrypt {
-            note("a waveform or trace of a decryption reveals the private exponent");
-        }
-
-        let per_product = self.trace == Some(Per::Product);
+    ) -> Result<Views<'a>> {
         let shares_terminal = self.trace.is_some() && io::stdout().is_terminal();
-        let mut views = ProductViews {
-            trace: per_product
-                .then(|| Trace::of_products(design, last_cycle, console))
-                .transpose()?,
-            window,
-            progress: (!shares_terminal).then(|| Progress::new(op.name(), last_cycle)),
-        };
-        let outcome = if mode == Mode::Step {
-            let mut simulation = design.load(job)?;
-            self.step(design, (host::model(&mut simulation), last_cycle), &mut views, console)?;
-            simulation.finish()?
-        } else {
-            let mut jumper = host::jumper(design, job)?;
-            while let Some(product) = jumper.next_product() {
-                views.show(product.cycle, || Some(product), console)?;
-            }
-            host::finish_jumping(design, job, jumper)?
-        };
-        if views.trace.as_ref().is_some_and(Trace::is_empty) {
-            note("no product ends within --cycles; use --trace cycle to see those cycles");
-        }
-        if self.trace.is_some() && !console.is_json() {
-            console.line("")?;
-        }
-        self.wave.map_or(Ok(()), |(file, _)| file.commit())?;
-        Ok(outcome)
+        let results = (self.trace == Some(Per::Product))
+            .then(|| Trace::of_results(columns, subject.last_cycle, console));
+        Ok(Views {
+            results: results.transpose()?,
+            window: self.window.clone().unwrap_or(0..=u64::MAX),
+            progress: (!shares_terminal).then(|| Progress::new(subject.work, subject.last_cycle)),
+            subject,
+            watcher: self,
+        })
+    }
+}
+
+impl Views<'_> {
+    pub(super) fn is_tracing(&self) -> bool {
+        self.results.is_some()
     }
 
-    fn step(
-        &self,
-        design: &Design,
-        (model, last_cycle): (&mut dyn Model, u64),
-        views: &mut ProductViews,
+    /// A result that is ready on `cycle`.
+    pub(super) fn row(
+        &mut self,
+        cycle: u64,
+        label: Value,
+        values: impl IntoIterator<Item = Bits>,
         console: &mut Console,
     ) -> Result<()> {
-        let top = top_scope(design);
-        let chosen = |default: &[&str]| match self.signals {
+        self.progress.iter_mut().for_each(|progress| progress.set(cycle));
+        let trace = self.results.as_mut().filter(|_| self.window.contains(&cycle));
+        trace.map_or(Ok(()), |trace| trace.row(cycle, label, values, console))
+    }
+
+    /// Closes the table and gives the waveform its name, once the result has been checked.
+    pub(super) fn finish(self, console: &mut Console) -> Result<()> {
+        if self.results.as_ref().is_some_and(Trace::is_empty) {
+            note("no product ends within --cycles; use --trace cycle to see those cycles");
+        }
+        if self.watcher.trace.is_some() && !console.is_json() {
+            console.line("")?;
+        }
+        self.watcher.wave.map_or(Ok(()), |(file, _)| file.commit())
+    }
+
+    /// Steps `model` to its end. `visit` sees it after each product and on the cycle that it last
+    /// asked for, if not more often.
+    pub(super) fn step(
+        &mut self,
+        model: &mut dyn Model,
+        console: &mut Console,
+        mut visit: impl FnMut(&mut Self, &dyn Model, &mut Console) -> Result<u64>,
+    ) -> Result<()> {
+        let (top, staged) = (self.subject.top_scope(), self.watcher.wave.take());
+        let chosen = |default: &[&str]| match self.watcher.signals {
             [] => select(&top, model.signals(), default),
             patterns => select(&top, model.signals(), patterns),
         };
         let mut wave = None;
-        if let Some((file, format)) = &self.wave {
-            let period_ns = self.period_ns.unwrap_or_else(|| {
+        if let Some((file, format)) = &staged {
+            let period_ns = self.watcher.period_ns.unwrap_or_else(|| {
                 note(format_args!(
                     "the table gives no T_CK, so the waveform's period is {NOMINAL_PERIOD_NS} ns"
                 ));
@@ -213,14 +225,17 @@ impl<'a> Watcher<'a> {
             wave = Some((recorder.map_err(|cause| file.failure(&cause))?, file));
         }
         let mut trace = None;
-        if self.trace == Some(Per::Cycle) {
-            let selected = chosen(papers::describe(design).trace_signals)?;
-            trace = Some((Trace::of_cycles((model, &selected), last_cycle, console)?, selected));
+        if self.watcher.trace == Some(Per::Cycle) {
+            let selected = chosen(self.subject.trace_signals)?;
+            trace = Some((
+                Trace::of_cycles((model, &selected), self.subject.last_cycle, console)?,
+                selected,
+            ));
         }
 
         loop {
             let cycle = model.cycles().total();
-            if views.window.contains(&cycle) {
+            if self.window.contains(&cycle) {
                 if let Some((recorder, file)) = &mut wave {
                     recorder.sample(model).map_err(|cause| file.failure(&cause))?;
                 }
@@ -228,20 +243,21 @@ impl<'a> Watcher<'a> {
                     trace.cycle((model, selected), console)?;
                 }
             }
-            views.show(cycle, || model.product(), console)?;
+            let next_visit = visit(self, model, console)?;
+            self.progress.iter_mut().for_each(|progress| progress.set(cycle));
             if model.is_done() {
                 break;
             }
             let watched = wave.is_some() || trace.is_some() && !console.is_closed();
-            let to_next_sample = views.window.start().saturating_sub(cycle).max(1);
-            model.advance(if watched && cycle < *views.window.end() {
-                to_next_sample
-            } else {
-                u64::MAX
-            });
+            let to_next_sample = self.window.start().saturating_sub(cycle).max(1);
+            let stride =
+                if watched && cycle < *self.window.end() { to_next_sample } else { u64::MAX };
+            model.advance(stride.min(next_visit - cycle).min(LONGEST_STRIDE));
         }
         wave.map_or(Ok(()), |(recorder, file)| {
             recorder.finish().map_err(|cause| file.failure(&cause))
-        })
+        })?;
+        self.watcher.wave = staged;
+        Ok(())
     }
 }

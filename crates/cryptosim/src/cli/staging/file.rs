@@ -1,7 +1,7 @@
 //! A file that takes its name only when it is complete.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -46,6 +46,11 @@ impl StagedFile {
 
     pub(crate) fn failure(&self, cause: &io::Error) -> anyhow::Error {
         cannot_write(&self.destination, cause)
+    }
+
+    pub(crate) fn commit_with(self, contents: &[u8]) -> Result<()> {
+        self.file().write_all(contents).map_err(|cause| self.failure(&cause))?;
+        self.commit()
     }
 
     pub(crate) fn commit(self) -> Result<()> {

@@ -52,6 +52,7 @@ Examples:
   cryptosim vectors --op montmul --bits 256 --word-bits 32 --format readmemh --out montmul
   cryptosim vectors --arch serial --s 32 --op modexp --bits 256 --format lines --out serial
   cryptosim vectors --op modadd --modulus @p256.txt --exclude out-of-domain --format c --out add
+  cryptosim vectors --op scalar-mult --curve P-256 --format verilog --out p256
   cryptosim vectors --from montmul/manifest.json --out again";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
@@ -60,7 +61,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let (parameters, layouts) = match &original {
         Some(manifest) => (manifest.parameters.clone(), manifest.layouts.clone()),
         None => {
-            let parameters = args.set.parameters(args.radix.resolve()?)?;
+            let parameters = args.set.parameters(&args.radix)?;
             let layouts = args.layout.layouts(&parameters)?;
             (parameters, layouts)
         }

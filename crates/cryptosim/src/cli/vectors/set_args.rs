@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use cryptosim_vectors::{Hex, Key, Op, Parameters, Steps};
 
 use crate::input::count;
-use crate::options::{ModeArg, Radix};
+use crate::options::{ModeArg, RadixArgs};
 
 #[derive(Args)]
 #[command(next_help_heading = "Set")]
@@ -13,7 +13,7 @@ pub(super) struct SetArgs {
     /// The operation
     #[arg(long, required_unless_present = "from", ignore_case = true)]
     op: Option<OpArg>,
-    /// How many vectors. The default holds all the directed ones
+    /// How many vectors. The default holds all the directed ones, except on a toy curve
     #[arg(long, value_name = "N", default_value = "256", value_parser = count::<u64>)]
     count: u64,
     /// The first index; disjoint ranges make disjoint shards
@@ -47,6 +47,10 @@ enum OpArg {
     Modsub,
     #[value(aliases = ["rsa", "crt"])]
     RsaCrt,
+    #[value(alias = "point-mult")]
+    ScalarMult,
+    PointAdd,
+    PointDouble,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -58,14 +62,18 @@ enum StepsArg {
 }
 
 impl SetArgs {
-    pub(super) fn parameters(&self, radix: Radix) -> Result<Parameters> {
+    pub(super) fn parameters(&self, radix: &RadixArgs) -> Result<Parameters> {
         let op = match self.op.context("choose an operation with --op")? {
             OpArg::Modexp => Op::Modexp,
             OpArg::Montmul => Op::Montmul,
             OpArg::Modadd => Op::Modadd,
             OpArg::Modsub => Op::Modsub,
             OpArg::RsaCrt => Op::RsaCrt,
+            OpArg::ScalarMult => Op::ScalarMult,
+            OpArg::PointAdd => Op::PointAdd,
+            OpArg::PointDouble => Op::PointDouble,
         };
+        let radix = radix.resolve(op.is_on_curve())?;
         // Only CRT vectors hold a private key, so only their manifest does.
         let key = radix.key.filter(|_| op == Op::RsaCrt).and_then(|key| {
             let private = key.private?;
@@ -89,6 +97,7 @@ impl SetArgs {
             stepped: matches!(self.mode, ModeArg::Step),
             modulus: radix.modulus.map(Hex),
             key,
+            curve: radix.curve.as_ref().filter(|_| op.is_on_curve()).map(Into::into),
             seed: self.seed,
             start: self.start,
             count: self.count,

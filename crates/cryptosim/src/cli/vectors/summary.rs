@@ -36,7 +36,10 @@ pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
         grouped(directed),
         grouped(random),
     );
-    if let Some(design) = design.and_then(|spec| spec.build(bits).ok()) {
+    if let Some(curve) = &manifest.parameters.curve {
+        heading += &format!(", on {}", curve.name);
+    }
+    if let Some(design) = design {
         let mode = if stepped { "step" } else { "fast" };
         heading +=
             &format!("; raw results and cycles of the {} design in {mode} mode", design.name());

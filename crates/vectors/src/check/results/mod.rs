@@ -5,7 +5,7 @@ mod records;
 use cryptosim_reference::montgomery::ones;
 use num_bigint::BigUint;
 
-use self::records::Record;
+use self::records::{Record, Row};
 use crate::error::require;
 use crate::layout::{Column, Format, WordOrder};
 use crate::manifest::Manifest;
@@ -65,15 +65,25 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
         .unwrap_or(parameters.word_bits);
     require!((1..=16_384).contains(&word_bits), "choose --split from 1 to 16384");
 
-    let renamed = manifest
-        .layouts
-        .iter()
-        .flat_map(|layout| &layout.fields)
-        .filter(|column| is_answer(column));
-    let names: Vec<&str> =
-        ["result", "raw"].into_iter().chain(renamed.map(|column| column.name.as_str())).collect();
-    let (mut records, name) = records::parse(text, &names, reading.split_bits.is_some())?;
-    put_in_order(&mut records, parameters.start)?;
+    let each = per_vector(parameters);
+    let names_of = |fields: &[Field]| -> Vec<String> {
+        let columns = manifest.layouts.iter().flat_map(|layout| &layout.fields);
+        let renamed =
+            columns.filter(|it| fields.contains(&it.field)).map(|it| it.name.to_lowercase());
+        fields.iter().map(Field::to_string).chain(renamed).collect()
+    };
+    let are_words = reading.split_bits.is_some();
+    let (records, name) = if parameters.op.is_on_curve() {
+        let names = [Field::ResultX, Field::ResultY].map(|field| names_of(&[field]));
+        (points(text, &names, are_words, parameters.start)?, None)
+    } else {
+        let row = if are_words { Row::Words } else { Row::Value };
+        let (mut records, name) =
+            records::parse(text, &names_of(&[Field::Result, Field::Raw]), row)?;
+        put_in_order(&mut records, parameters.start)?;
+        (records, name)
+    };
+    let count = parameters.count.saturating_mul(each as u64);
     let radix = reading.radix.unwrap_or_else(|| guess_radix(&records, word_bits, parameters.bits));
     let mut answers: Vec<Answer> =
         records.iter().map(|record| answer(record, radix)).collect::<Result<_, _>>()?;
@@ -81,13 +91,13 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
     // Values come as words if they are said to, or are not one for each vector and all fit a word.
     let fits =
         |word_bits: usize| answers.iter().all(|answer| answer.value.bits() <= word_bits as u64);
-    let is_whole = answers.len() as u64 == parameters.count;
+    let is_whole = answers.len() as u64 == count;
     if let (None, false, Radix::Hex, Some(first)) =
         (reading.split_bits, is_whole, radix, records.first())
     {
         // Padded words show their own width, and their number confirms it.
         let padded = 4 * first.value.len();
-        let words = (parameters.bits.div_ceil(padded) as u64).saturating_mul(parameters.count);
+        let words = (parameters.bits.div_ceil(padded) as u64).saturating_mul(count);
         if first.value.len() != word_bits.div_ceil(4)
             && words == answers.len() as u64
             && fits(padded)
@@ -107,8 +117,11 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
             answers,
             (Words(word_bits), order),
             laid_out.map(|column| column.words),
-            parameters,
+            (parameters.bits, count),
         )?;
+    }
+    if let Some(lone) = answers.chunks_exact(each).remainder().first() {
+        return Err(Error::Invalid(format!("line {}: the last x has no y", lone.line)));
     }
     if let Some(untimed) = answers.iter().find(|answer| answer.cycles.is_none()) {
         let line = untimed.line;
@@ -120,8 +133,32 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
     Ok(Results { answers, word_bits, are_raw: name.as_deref() == Some("raw") })
 }
 
+/// The numbers in one answer.
+pub(super) fn per_vector(parameters: &Parameters) -> usize {
+    1 + usize::from(parameters.op.is_on_curve())
+}
+
 fn is_answer(column: &Column) -> bool {
-    matches!(column.field, Field::Result | Field::Raw)
+    matches!(column.field, Field::Result | Field::Raw | Field::ResultX)
+}
+
+/// The x and then the y of each point.
+fn points(
+    text: &str,
+    names: &[Vec<String>; 2],
+    are_words: bool,
+    start: u64,
+) -> Result<Vec<Record>, Error> {
+    let row = if are_words { Row::Words } else { Row::Point };
+    let (mut xs, name) = records::parse(text, &names[0], row)?;
+    if name.is_none() {
+        return Ok(xs);
+    }
+    let (mut ys, name) = records::parse(text, &names[1], row).unwrap_or_default();
+    require!(name.is_some() && xs.len() == ys.len(), "give a result_y with every result_x");
+    put_in_order(&mut xs, start)?;
+    put_in_order(&mut ys, start)?;
+    Ok(xs.into_iter().zip(ys).flat_map(<[Record; 2]>::from).collect())
 }
 
 /// Results that carry indices may come in any order. They count from the set's start, or from 0.
@@ -144,7 +181,7 @@ fn join_words(
     mut words: Vec<Answer>,
     (word, order): (Words, WordOrder),
     laid_out: Option<usize>,
-    parameters: &Parameters,
+    (bits, count): (usize, u64),
 ) -> Result<Vec<Answer>, Error> {
     if let Some(wide) = words.iter().find(|answer| answer.value.bits() > word.0 as u64) {
         return Err(Error::Invalid(format!(
@@ -155,9 +192,9 @@ fn join_words(
     // A dump of a larger memory ends in words that were never written.
     let written =
         words.iter().rposition(|answer| answer.unknown.is_none()).map_or(0, |last| last + 1);
-    let least = parameters.bits.div_ceil(word.0);
+    let least = bits.div_ceil(word.0);
     let candidates = [laid_out.unwrap_or(least).max(1), least, least + 1];
-    let total = |each: usize| (each as u64).saturating_mul(parameters.count);
+    let total = |each: usize| (each as u64).saturating_mul(count);
     let exact = [written, words.len()]
         .into_iter()
         .find_map(|length| candidates.into_iter().find(|&each| total(each) == length as u64));

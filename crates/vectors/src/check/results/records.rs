@@ -23,13 +23,24 @@ pub(super) struct Record {
 
 type Line<'a> = (&'a str, usize);
 
-/// The values, and which of `names` the file calls them by. The preferred name comes first.
+/// What a line of bare numbers holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Row {
+    /// A value, and perhaps its cycles.
+    Value,
+    /// One coordinate; or x, y and perhaps their cycles.
+    Point,
+    /// Any number of words.
+    Words,
+}
+
+/// The values, and which of the lower-case `names` the file calls them by. The preferred name
+/// comes first.
 pub(super) fn parse(
     text: &str,
-    names: &[&str],
-    are_words: bool,
+    names: &[String],
+    row: Row,
 ) -> Result<(Vec<Record>, Option<String>), Error> {
-    let names: Vec<String> = names.iter().map(|name| name.to_lowercase()).collect();
     let text =
         without_block_comments(&text.replace("\r\n", "\n").replace('\r', "\n").to_lowercase());
     // Some simulators start every line of a transcript with #.
@@ -62,16 +73,17 @@ pub(super) fn parse(
     let is_header = |line: &str, name: &str| {
         !line.starts_with('{') && !line.contains('=') && cells(line).any(|cell| cell == name)
     };
-    for name in &names {
+    for name in names {
         if let Some(row) = lines.iter().take(10).position(|(line, _)| is_header(line, name)) {
             return Ok((columns(&lines[row..], name)?, Some(name.clone())));
         }
     }
     let mut records = Vec::new();
-    let mut address = None;
+    let (mut address, mut name) = (None, None);
     for (line, number) in lines {
         if line.starts_with('{') {
-            records.push(json(line, number, &names)?);
+            records.push(json(line, number, names)?);
+            name = names.first().cloned();
             continue;
         }
         let (marks, values): (Vec<_>, Vec<_>) =
@@ -84,13 +96,18 @@ pub(super) fn parse(
             address = mark;
         }
         match values[..] {
-            [value, cycles] if !are_words => {
+            [x, y, cycles] if row == Row::Point => records.extend([
+                record(number, x, Some(cycles), None)?,
+                record(number, y, Some(cycles), None)?,
+            ]),
+            [value, cycles] if row == Row::Value => {
                 records.push(record(number, value, Some(cycles), None)?)
             }
-            [_, _, ..] if !are_words => {
+            [_, _, _, ..] if row != Row::Words => {
                 return Err(Error::Invalid(format!(
                     "line {number} has more than a result and its cycles; comment it out with # or //, write \
-                     `result = VALUE`, name the columns in a first line, or give --split for rows of words"
+                     `{} = VALUE`, name the columns in a first line, or give --split for rows of words",
+                    names[0]
                 )));
             }
             _ => values.into_iter().try_for_each(|word| {
@@ -98,7 +115,7 @@ pub(super) fn parse(
             })?,
         }
     }
-    Ok((records, None))
+    Ok((records, name))
 }
 
 /// Other names and other lines are passed over, so a simulator's whole log will do.
@@ -157,7 +174,8 @@ fn json(line: &str, number: usize, names: &[String]) -> Result<Record, Error> {
     let value = names.iter().find_map(|name| object[name].as_str());
     require!(
         value.is_some(),
-        "line {number} needs a \"result\" that is a string of hexadecimal digits"
+        "line {number} needs a {:?} that is a string of hexadecimal digits",
+        names[0]
     );
     let [cycles, index] = ["cycles", "index"]
         .map(|name| (!object[name].is_null()).then(|| object[name].to_string().replace('"', "")));

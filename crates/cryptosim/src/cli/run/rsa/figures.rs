@@ -1,20 +1,20 @@
 //! A finished task's figures: simulated, and from its paper.
 
 use anyhow::Result;
-use cryptosim::timing::{Estimate, Figure};
+use cryptosim::timing::Estimate;
 use cryptosim::{BigUint, Outcome, Phase};
 use cryptosim_catalog::crt;
 use cryptosim_catalog::papers::{self, Formula};
 
 use crate::options::Task;
+use crate::run::hardware::Hardware;
 
 pub(super) struct Run<'a> {
     pub(super) task: &'a Task,
     /// One for each exponentiation: two with CRT.
     pub(super) outcomes: Vec<Outcome>,
     pub(super) result: BigUint,
-    /// Of one processor.
-    pub(super) timing: Estimate,
+    pub(super) hardware: Hardware,
 }
 
 impl<'a> Run<'a> {
@@ -23,16 +23,13 @@ impl<'a> Run<'a> {
             (Some(crt), [p, q]) => crt::recombine(&crt.key, &task.job, [&p.result, &q.result])?,
             _ => outcomes[0].result.clone(),
         };
-        Ok(Self { task, outcomes, result, timing })
-    }
-
-    pub(super) fn processors(&self) -> u8 {
-        self.task.crt.as_ref().map_or(1, |crt| crt.processors)
+        let copies = task.crt.as_ref().map_or(1, |crt| crt.processors);
+        Ok(Self { task, outcomes, result, hardware: Hardware { timing, copies } })
     }
 
     /// The exponentiations whose cycles add up: all of them in turn, or the longer of two at once.
     fn in_series(&self) -> impl Iterator<Item = &Outcome> {
-        let at_once = self.outcomes.chunks(self.processors().into());
+        let at_once = self.outcomes.chunks(self.hardware.copies.into());
         at_once.filter_map(|outcomes| outcomes.iter().max_by_key(|outcome| outcome.cycles))
     }
 
@@ -75,16 +72,6 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn time_ns(&self) -> Option<f64> {
-        // Whole picoseconds keep binary fractions out of the JSON.
-        self.timing
-            .clock()
-            .map(|(_, period)| (self.cycles() as f64 * period.value * 1e3).round() / 1e3)
-    }
-
-    /// Of all the processors.
-    pub(super) fn area(&self) -> Option<Figure> {
-        let mut area = self.timing.area()?;
-        area.value *= f64::from(self.processors());
-        Some(area)
+        self.hardware.time_ns(self.cycles())
     }
 }

@@ -1,10 +1,10 @@
 //! The report for people.
 
-use cryptosim::timing::{Basis, Figure};
 use cryptosim_catalog::papers;
 
 use super::{Run, Summary};
 use crate::layout::{abridged, duration, full, grouped, scaled, significant, table};
+use crate::run::hardware::purpose;
 
 pub(super) fn render(summary: &Summary<'_>) -> String {
     let description = papers::describe(&summary.plan.design);
@@ -52,8 +52,7 @@ fn cycles(summary: &Summary<'_>) -> String {
         Vec::new(),
     ];
     for (index, (phase, _)) in runs[0].phases().iter().enumerate() {
-        let remark =
-            format!("{}{}", phase.purpose, if phase.inferred { " (inferred)" } else { "" });
+        let remark = purpose(phase);
         let label = format!("  {}", phase.name);
         rows.push(row(&label, &|run| Some(grouped(run.phases()[index].1)), &remark));
     }
@@ -99,24 +98,9 @@ fn cycles(summary: &Summary<'_>) -> String {
 }
 
 fn hardware(run: &Run<'_>) -> String {
-    let timing = &run.timing;
-    let clock =
-        timing.clock().map_or("no time: the table gives no T_CK".to_owned(), |(block, period)| {
-            let (length, frequency) =
-                (duration(period.value), scaled(1e6 / period.value, &["kHz", "MHz", "GHz"]));
-            format!("{length} ({frequency}), limited by {block} [{}]", provenance(period))
-        });
-    let area = run.area().map_or("unknown: the table gives none".to_owned(), |area| {
-        let amount = if area.value >= 100.0 {
-            grouped(area.value.round() as u64)
-        } else {
-            significant(area.value)
-        };
-        format!("{amount} {} [{}]", timing.area_unit, provenance(&area))
-    });
-    let mut rows = vec![vec!["clock".to_owned(), clock], vec!["area".to_owned(), area]];
+    let mut rows = run.hardware.rows();
     if run.task.crt.is_some() {
-        let how = if run.processors() == 2 {
+        let how = if run.hardware.copies == 2 {
             "side by side on two processors"
         } else {
             "in turn on one processor"
@@ -131,15 +115,5 @@ fn hardware(run: &Run<'_>) -> String {
             ],
         );
     }
-    rows.extend(timing.device.iter().map(|device| vec!["device".to_owned(), device.clone()]));
     table("<<", &rows)
-}
-
-fn provenance(figure: &Figure) -> String {
-    match figure.basis {
-        Basis::Published => format!("published: {}", figure.source),
-        Basis::User => format!("user's table: {}", figure.source),
-        Basis::Calibrated => format!("calibrated on {}", figure.source),
-        fitted => format!("{fitted} from {}", figure.source),
-    }
 }

@@ -1,12 +1,12 @@
 //! The report for scripts.
 
-use cryptosim::BigUint;
-use cryptosim::timing::Figure;
 use cryptosim_catalog::spec::Spec;
 use serde_json::{Value, json};
 
 use super::{Run, Summary};
+use crate::layout::hex;
 use crate::options::Op;
+use crate::run::hardware::add_phases;
 
 pub(super) fn render(summary: &Summary<'_>) -> Value {
     let Summary { plan, runs, .. } = summary;
@@ -18,9 +18,9 @@ pub(super) fn render(summary: &Summary<'_>) -> Value {
         "s": spec["s"],
         "r_bits": plan.design.r_bits(),
         "mode": summary.mode.to_string(),
-        "device": last.timing.device,
-        "clock": clock(last),
-        "area": area(last),
+        "device": last.hardware.timing.device,
+        "clock": last.hardware.clock_json(),
+        "area": last.hardware.area_json(),
         "modulus": hex(last.task.job.modulus()),
         "runs": runs.iter().map(|each| run(each, summary.show_private)).collect::<Value>(),
     });
@@ -32,8 +32,7 @@ pub(super) fn render(summary: &Summary<'_>) -> Value {
 }
 
 fn run(run: &Run<'_>, show_private: bool) -> Value {
-    let (task, phases) = (run.task, run.phases());
-    let inferred = phases.iter().filter(|(phase, _)| phase.inferred);
+    let task = run.task;
     // A half's result is left out: beside the whole result, it gives a prime away.
     let crt = task.crt.as_ref().map(|crt| {
         json!({
@@ -43,7 +42,7 @@ fn run(run: &Run<'_>, show_private: bool) -> Value {
             "recombined_by": "host",
         })
     });
-    json!({
+    let mut object = json!({
         "op": task.op.name(),
         "base": hex(task.job.base()),
         // An exponent given as a number may well be a private one.
@@ -55,30 +54,10 @@ fn run(run: &Run<'_>, show_private: bool) -> Value {
         "formula_cycles": run.formula().cycles,
         "published_cycles": run.published().map(|(cycles, _)| cycles),
         "time_ns": run.time_ns(),
-        "phases": phases.iter().map(|(phase, cycles)| (phase.name, *cycles)).collect::<Value>(),
-        "inferred_phases": inferred.map(|(phase, _)| phase.name).collect::<Value>(),
-        "clock": clock(run),
-        "area": area(run),
+        "clock": run.hardware.clock_json(),
+        "area": run.hardware.area_json(),
         "crt": crt,
-    })
-}
-
-fn clock(run: &Run<'_>) -> Option<Value> {
-    let (block, period) = run.timing.clock()?;
-    Some(figure(period, json!({ "period_ns": period.value, "limited_by": block })))
-}
-
-fn area(run: &Run<'_>) -> Option<Value> {
-    run.area()
-        .map(|area| figure(&area, json!({ "value": area.value, "unit": run.timing.area_unit })))
-}
-
-fn figure(figure: &Figure, mut fields: Value) -> Value {
-    fields["basis"] = figure.basis.to_string().into();
-    fields["source"] = figure.source.as_str().into();
-    fields
-}
-
-fn hex(value: &BigUint) -> String {
-    format!("{value:x}")
+    });
+    add_phases(&mut object, &run.phases());
+    object
 }

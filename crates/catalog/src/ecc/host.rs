@@ -1,0 +1,129 @@
+//! The host's side of a run on a curve, for callers that watch or batch runs.
+
+use std::sync::Arc;
+
+use cryptosim_ecc::program::{Command, PRECOMPUTE, PointOperation, Program};
+use cryptosim_ecc::{Completion, Config, Operands, Processor};
+use cryptosim_kernel::{Bits, Machine, Model, PhaseCycles};
+use cryptosim_reference::montgomery::r_squared;
+use num_bigint::BigUint;
+
+use super::job::Work;
+use super::{Curve, Design, Job, Outcome, Point};
+use crate::host::{check_fit, length, to_bits, to_integer};
+use crate::spec::Spec;
+use crate::{Error, Mode, Simulation};
+
+/// A job with the program and the values that the host writes for it.
+#[derive(Clone)]
+pub struct Loaded {
+    job: Job,
+    #[doc(hidden)]
+    pub program: Arc<Program>,
+    #[doc(hidden)]
+    pub operands: Operands,
+}
+
+/// The hardware behind `design`.
+pub fn config(design: &Design) -> Config {
+    design.config
+}
+
+/// `design` as flags and files name it.
+pub fn spec(&Design { config, algorithm }: &Design) -> Spec {
+    Spec::Ecc { multipliers: config.multipliers, memory: config.memory, algorithm }
+}
+
+/// The bits of `scalar` that the controller runs through: n's, so that its own length stays hidden.
+pub fn scalar_bits(curve: &Curve, scalar: &BigUint) -> usize {
+    length(curve.order()).max(length(scalar))
+}
+
+/// What `job` comes to in num-bigint.
+pub fn expected(Job { curve, point, work }: &Job) -> Point {
+    match work {
+        Work::Multiply(scalar) => curve.multiply(scalar, point),
+        Work::Add(other) => curve.add(point, other),
+        Work::Double => curve.add(point, point),
+    }
+}
+
+#[doc(hidden)]
+impl Loaded {
+    pub fn new(design: &Design, job: &Job) -> Result<Self, Error> {
+        let (curve, config, zero) = (&job.curve, design.config, &BigUint::ZERO);
+        check_fit(config.bits, curve.p())?;
+        let (operation, scalar, other) = match &job.work {
+            Work::Multiply(scalar) => (
+                PointOperation::Multiply(design.algorithm, scalar_bits(curve, scalar)),
+                scalar,
+                &Point::Infinity,
+            ),
+            Work::Add(other) => (PointOperation::Add, zero, other),
+            Work::Double => (PointOperation::Double, zero, &Point::Infinity),
+        };
+        let one = &BigUint::from(1u32);
+        let [p, q] = [&job.point, other]
+            .map(|point| point.coordinates().map_or([zero; 3], |(x, y)| [x, y, one]));
+        let r_squared = r_squared(curve.p(), config.r_bits());
+        let inputs = [&r_squared, one, zero, curve.a(), curve.b()].into_iter().chain(p).chain(q);
+        let operands = Operands {
+            modulus: to_bits(curve.p()),
+            inputs: inputs.map(to_bits).collect(),
+            scalar: operation.scalar(config, &to_bits(scalar), &to_bits(&(curve.p() - 2u32))),
+        };
+        Ok(Self { job: job.clone(), program: Arc::new(operation.program(config)), operands })
+    }
+
+    pub fn start(self) -> Simulation<Self> {
+        let model = Machine::boxed(Processor::start(self.program.clone(), &self.operands));
+        Simulation { model, job: self }
+    }
+
+    /// Runs in `fast` mode, without the check.
+    pub fn jump(&self, observe: impl FnMut(Completion<'_>)) -> (Bits, PhaseCycles) {
+        cryptosim_ecc::jump(&self.program, &self.operands, observe)
+    }
+
+    /// Every command of the run with the cycle that it ends on and its result, in that order.
+    pub fn completions(&self) -> Vec<(u64, Command, Bits)> {
+        let mut completions = Vec::new();
+        self.jump(|it| {
+            completions.push((it.cycle, *it.command, Bits::from_limbs(it.limbs.to_vec())))
+        });
+        completions.sort_by_key(|&(cycle, ..)| cycle);
+        completions
+    }
+
+    /// What a stepped `model` has in the slot that `command` writes.
+    pub fn stored(&self, model: &dyn Model, command: &Command) -> Bits {
+        let (path, mut words) =
+            (format!("lane{}.memory.words", command.to.memory), Bits::default());
+        if let Some(index) = model.signals().iter().position(|signal| signal.path == path) {
+            model.read(index, &mut words);
+        }
+        let width = self.program.config.r_bits();
+        Bits::from_limbs(words.field(command.to.slot * width, width).collect())
+    }
+
+    pub fn label(&self, command: &Command) -> String {
+        format!("{}: {}", command.unit, self.program.describe(command))
+    }
+
+    pub fn check(
+        &self,
+        mode: Mode,
+        (result, cycles): (Bits, PhaseCycles),
+    ) -> Result<Outcome, Error> {
+        let (outputs, is_infinity) = self.program.unpack(&result);
+        let [x, y] = [0, 1].map(|index| to_integer(&outputs[index]));
+        let is_blank = is_infinity && x.bits() + y.bits() == 0;
+        let result = if is_blank { Point::Infinity } else { Point::Affine(x, y) };
+        if result != expected(&self.job) || is_infinity != is_blank {
+            return Err(Error::WrongResult);
+        }
+        let phases: Vec<_> = cycles.iter().filter(|(phase, _)| *phase != PRECOMPUTE).collect();
+        let own = phases.iter().map(|phase| phase.1).sum();
+        Ok(Outcome { result, cycles: own, precompute_cycles: cycles.total() - own, phases, mode })
+    }
+}

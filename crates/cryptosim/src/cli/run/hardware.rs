@@ -1,0 +1,108 @@
+//! Clock, area and phases, as every design reports them.
+
+use cryptosim::Phase;
+use cryptosim::timing::{Basis, Block, Estimate, Figure};
+use serde_json::{Value, json};
+
+use crate::layout::{duration, grouped, scaled, significant};
+
+/// Some copies of a design, with the figures of one.
+pub(super) struct Hardware {
+    pub(super) timing: Estimate,
+    pub(super) copies: u8,
+}
+
+impl Hardware {
+    pub(super) fn period_ns(&self) -> Option<f64> {
+        self.timing.clock().map(|(_, period)| period.value)
+    }
+
+    pub(super) fn time_ns(&self, cycles: u64) -> Option<f64> {
+        // Whole picoseconds keep binary fractions out of the JSON.
+        self.period_ns().map(|period| (cycles as f64 * period * 1e3).round() / 1e3)
+    }
+
+    fn area(&self) -> Option<Figure> {
+        let mut area = self.timing.area()?;
+        area.value *= f64::from(self.copies);
+        Some(area)
+    }
+
+    /// A label and a text in each.
+    pub(super) fn rows(&self) -> Vec<Vec<String>> {
+        let timing = &self.timing;
+        let clock = timing.clock().map_or(
+            "no time: the table gives no T_CK".to_owned(),
+            |(block, period)| {
+                let (length, frequency) =
+                    (duration(period.value), scaled(1e6 / period.value, &["kHz", "MHz", "GHz"]));
+                format!("{length} ({frequency}), limited by {block} [{}]", provenance(period))
+            },
+        );
+        let area = self.area().map_or("unknown: the table gives none".to_owned(), |area| {
+            format!("{} {} [{}]", amount(area.value), timing.area_unit, provenance(&area))
+        });
+        let mut rows = vec![vec!["clock".to_owned(), clock], vec!["area".to_owned(), area]];
+        let share = |block: &Block| {
+            let area = block.area.as_ref()?.value * f64::from(self.copies);
+            Some(vec![String::new(), format!("{:>8}  {}", amount(area), block.name)])
+        };
+        let shares: Vec<_> = timing.blocks.iter().filter_map(share).collect();
+        if shares.len() > 1 {
+            rows.extend(shares);
+        }
+        rows.extend(timing.device.iter().map(|device| vec!["device".to_owned(), device.clone()]));
+        rows
+    }
+
+    pub(super) fn clock_json(&self) -> Option<Value> {
+        let (block, period) = self.timing.clock()?;
+        Some(figure(period, json!({ "period_ns": period.value, "limited_by": block })))
+    }
+
+    pub(super) fn area_json(&self) -> Option<Value> {
+        let share = |block: &Block| {
+            Some((block.name.clone(), block.area.as_ref()?.value * f64::from(self.copies)))
+        };
+        let blocks: Value = self.timing.blocks.iter().filter_map(share).collect();
+        let area = self.area()?;
+        Some(figure(
+            &area,
+            json!({ "value": area.value, "unit": self.timing.area_unit, "blocks": blocks }),
+        ))
+    }
+}
+
+/// Adds `phases` and `inferred_phases` to a run's object.
+pub(super) fn add_phases(run: &mut Value, phases: &[(Phase, u64)]) {
+    run["phases"] = phases.iter().map(|(phase, cycles)| (phase.name, *cycles)).collect();
+    let inferred = phases.iter().filter(|(phase, _)| phase.inferred);
+    run["inferred_phases"] = inferred.map(|(phase, _)| phase.name).collect();
+}
+
+pub(super) fn purpose(phase: &Phase) -> String {
+    format!("{}{}", phase.purpose, if phase.inferred { " (inferred)" } else { "" })
+}
+
+fn amount(value: f64) -> String {
+    if value >= 100.0 || value.fract() == 0.0 {
+        grouped(value.round() as u64)
+    } else {
+        significant(value)
+    }
+}
+
+fn figure(figure: &Figure, mut fields: Value) -> Value {
+    fields["basis"] = figure.basis.to_string().into();
+    fields["source"] = figure.source.as_str().into();
+    fields
+}
+
+fn provenance(figure: &Figure) -> String {
+    match figure.basis {
+        Basis::Published => format!("published: {}", figure.source),
+        Basis::User => format!("user's table: {}", figure.source),
+        Basis::Calibrated => format!("calibrated on {}", figure.source),
+        fitted => format!("{fitted} from {}", figure.source),
+    }
+}

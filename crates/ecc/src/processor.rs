@@ -1,0 +1,173 @@
+//! The blocks wired together, and one rising edge.
+
+use std::sync::Arc;
+
+use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
+
+use crate::adder::Adder;
+use crate::control::Control;
+use crate::ledger::{Fault, Ledger};
+use crate::memory::{Port, Ram, join, members};
+use crate::mover::Mover;
+use crate::multiplier::Multiplier;
+use crate::program::slots::REGISTER_SLOTS;
+use crate::program::{Instruction, Place, Program, Unit};
+use crate::{Operands, WORD_BITS};
+
+/// A processor that runs one program.
+#[derive(Clone, Debug)]
+pub struct Processor {
+    pub(crate) program: Arc<Program>,
+    pub(crate) control: Control,
+    pub(crate) multipliers: Vec<Multiplier>,
+    pub(crate) adder: Adder,
+    pub(crate) mover: Mover,
+    pub(crate) rams: Vec<Ram>,
+    ledger: Ledger,
+    fault: Option<Fault>,
+    /// Of the last commands issued.
+    phase: &'static Phase,
+}
+
+impl Processor {
+    /// The state just after the edge that starts `program`. The host has written the operands
+    /// through the multiplexer, to all memories at once.
+    pub fn start(program: Arc<Program>, operands: &Operands) -> Self {
+        let (config, slots) = (program.config, program.names.len());
+        let ram = |memory: usize| {
+            let is_shared = config.shared_memories() >> memory & 1 == 1;
+            Ram::new(if is_shared { slots } else { REGISTER_SLOTS }, config.words())
+        };
+        let mut rams: Vec<Ram> = (0..config.memories()).map(ram).collect();
+        let mut ledger = Ledger::new(config, slots);
+        for (slot, value) in program.host_writes(operands) {
+            ledger.host_wrote(slot);
+            // p and p′ reach the multipliers' registers too.
+            let reached =
+                if program.inputs.contains(&slot) { config.shared_memories() } else { !0 };
+            for memory in members(reached).take_while(|&memory| memory < config.memories()) {
+                for word in 0..config.words() {
+                    rams[memory].write(slot, word, value.limb_at(word * WORD_BITS) as u32);
+                }
+            }
+        }
+        Self {
+            control: Control::start(operands.scalar.clone()),
+            multipliers: vec![Multiplier::default(); config.multipliers],
+            adder: Adder::default(),
+            mover: Mover::default(),
+            rams,
+            ledger,
+            fault: None,
+            phase: program.first_phase(),
+            program,
+        }
+    }
+
+    /// The rule that the program broke, if it stopped on one.
+    pub fn fault(&self) -> Option<Fault> {
+        self.fault
+    }
+
+    /// Reads a word as the host does. The multiplexer gives the second ports to the adder for as
+    /// long as a program runs.
+    pub fn host_read(&mut self, slot: usize, word: usize) -> Result<u32, Fault> {
+        if self.phase().is_some() {
+            return Err(Fault::PortConflict(Unit::Adder));
+        }
+        let ram = &mut self.rams[self.program.config.home()];
+        ram.read(Port::Second, slot, word);
+        Ok(ram.data(Port::Second))
+    }
+
+    /// The status lines.
+    fn busy(&self) -> u32 {
+        let multipliers = self.multipliers.iter().enumerate();
+        multipliers
+            .map(|(number, unit)| (Unit::Multiplier(number), unit.is_busy()))
+            .chain([(Unit::Adder, self.adder.is_busy()), (Unit::Mover, self.mover.busy)])
+            .fold(0, |mask, (unit, busy)| if busy { mask | unit.bit() } else { mask })
+    }
+
+    fn instruction(&self) -> &Instruction {
+        &self.program.instructions[self.control.pc]
+    }
+
+    /// The busy units that hold up the next instruction, or the end.
+    fn awaited(&self, busy: u32) -> u32 {
+        if self.control.running { busy & self.instruction().waits_for } else { busy }
+    }
+
+    /// Clocks each of `units` up to `limit` times, and gives the edges until the last fell idle.
+    /// The ledger has made sure that none touches another's words, so their order does not matter.
+    fn clock(&mut self, units: u32, limit: u64) -> u64 {
+        let (home, rams) = (self.program.config.home(), &mut self.rams);
+        let run = |bit| match Unit::of_bit(bit) {
+            Unit::Multiplier(number) => self.multipliers[number].run(&mut rams[number], limit),
+            Unit::Adder => self.adder.run(rams, home, limit),
+            Unit::Mover => self.mover.run(rams, home, limit),
+        };
+        members(units).map(run).max().unwrap_or(0)
+    }
+
+    fn issue(&mut self, mut busy: u32, zero: bool) -> Result<(), Fault> {
+        let Program { config, instructions, .. } = &*self.program;
+        let instruction = &instructions[self.control.pc];
+        for command in &instruction.commands {
+            self.ledger.enter(command, busy)?;
+            busy |= command.unit.bit();
+            match command.unit {
+                Unit::Multiplier(number) => self.multipliers[number].start(command),
+                Unit::Adder => self.adder.start(command, command.targets(config)),
+                Unit::Mover => self.mover.start(command, &mut self.rams, config.home()),
+            }
+        }
+        self.phase = instruction.phase.unwrap_or(self.phase);
+        self.control.issue(instruction.flow, zero);
+        Ok(())
+    }
+}
+
+impl Circuit for Processor {
+    fn step(&mut self) {
+        let (busy, zero) = (self.busy(), self.adder.zero);
+        self.clock(busy, 1);
+        if self.control.running && self.awaited(busy) == 0 {
+            self.fault = self.issue(busy, zero).err();
+        }
+    }
+
+    fn run(&mut self, limit: u64) -> u64 {
+        let busy = self.busy();
+        let awaited = self.awaited(busy);
+        if awaited == 0 {
+            self.step();
+            return 1;
+        }
+        let edges = self.clock(awaited, limit);
+        self.clock(busy & !awaited, edges);
+        edges
+    }
+
+    fn phase(&self) -> Option<&'static Phase> {
+        match (self.fault, self.awaited(self.busy()), self.control.running) {
+            (Some(_), ..) | (_, 0, false) => None,
+            (_, 0, true) => self.instruction().phase.or(Some(self.phase)),
+            _ => Some(self.phase),
+        }
+    }
+
+    fn position(&self) -> Option<Position> {
+        let counters = vec![("index", self.control.index), ("instruction", self.control.pc)];
+        Some(Position { phase: self.phase()?, counters })
+    }
+
+    fn probes(&self) -> Probes<Self> {
+        crate::probes::declare(self)
+    }
+
+    fn result(&self) -> Bits {
+        let value = |place: &Place| join(self.rams[place.memory].slot(place.slot));
+        self.program.pack(self.program.outputs.iter().map(value), self.adder.zero)
+    }
+}

@@ -1,0 +1,105 @@
+//! Finding points with given coordinates.
+
+use num_bigint::BigUint;
+use num_traits::{One, Zero};
+
+use super::{Curve, Point};
+
+impl Curve {
+    /// The point with this x and an odd or an even y, if there is one. y = 0 serves as either.
+    #[doc(hidden)]
+    pub fn lift(&self, x: &BigUint, is_odd: bool) -> Option<Point> {
+        let y = square_root(self.cubic(x), &self.p).filter(|_| *x < self.p)?;
+        let (is_wanted, point) = (y.bit(0) == is_odd, Point::Affine(x.clone(), y));
+        Some(if is_wanted { point } else { self.negate(&point) })
+    }
+
+    /// Every point of a toy curve, infinity first.
+    #[doc(hidden)]
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        let abscissas = std::iter::successors(Some(BigUint::ZERO), |x| Some(x + 1u32));
+        let even = abscissas.take_while(|x| *x < self.p).filter_map(|x| self.lift(&x, false));
+        let both = even.flat_map(|point| {
+            let opposite = Some(self.negate(&point)).filter(|opposite| *opposite != point);
+            [point].into_iter().chain(opposite)
+        });
+        [Point::Infinity].into_iter().chain(both)
+    }
+
+    /// The point with this y, if there is exactly one.
+    ///
+    /// Its x is the only root that f = x³ + ax + b − y² shares with x^p − x, so Euclid finds it.
+    #[doc(hidden)]
+    pub fn with_y(&self, y: &BigUint) -> Option<Point> {
+        let (p, a, c) = (&self.p, &self.a, &self.minus(self.b.clone(), y * y));
+        let times_x = |[u0, u1, u2]: [BigUint; 3]| {
+            [self.minus(BigUint::ZERO, &u2 * c), self.minus(u0, &u2 * a), u1]
+        };
+        let mut power = [BigUint::one(), BigUint::ZERO, BigUint::ZERO];
+        for bit in (0..p.bits()).rev() {
+            let square = power.iter().rfold(Default::default(), |sum, digit| {
+                let sum = times_x(sum);
+                [0, 1, 2].map(|term| (&sum[term] + digit * &power[term]) % p)
+            });
+            power = if p.bit(bit) { times_x(square) } else { square };
+        }
+        let [g0, g1, g2] = power;
+        let g1 = self.minus(g1, BigUint::one());
+        // g₂²·f mod g, which is linear. It is g₁ times g if g itself is.
+        let slope = self.minus(a * &g2 * &g2 + &g1 * &g1, &g0 * &g2);
+        let x = self.minus(BigUint::ZERO, (c * &g2 * &g2 + g0 * g1) * slope.modinv(p)?);
+        Some(Point::Affine(x, y.clone())).filter(|point| self.contains(point))
+    }
+
+    /// A point with the y of `point` and, as a rule, another x.
+    #[doc(hidden)]
+    pub fn level_with(&self, point: &Point) -> Option<Point> {
+        let ((x, y), p) = (point.coordinates()?, &self.p);
+        let root = square_root(self.minus(BigUint::ZERO, x * x * 3u32 + &self.a * 4u32), p)?;
+        Some(Point::Affine(self.minus(root, x.clone()) * ((p + 1u32) >> 1u32) % p, y.clone()))
+    }
+}
+
+/// Cipolla's method: in GF(p²) with ω² = t² − `square`, (t + ω)^((p+1)/2) is a root.
+fn square_root(square: BigUint, p: &BigUint) -> Option<BigUint> {
+    let half = p >> 1u32;
+    let is_residue = |value: &BigUint| value.modpow(&half, p) <= BigUint::one();
+    if square.is_zero() || !is_residue(&square) {
+        return square.is_zero().then_some(square);
+    }
+    let omega_squared = |t: u32| (BigUint::from(t) * t + p - &square) % p;
+    let t = (0..1024).find(|&t| !is_residue(&omega_squared(t)))?;
+    let (omega_squared, exponent) = (omega_squared(t), half + 1u32);
+    let times = |[a, b]: &[BigUint; 2], [c, d]: &[BigUint; 2]| {
+        [(a * c + b * d % p * &omega_squared) % p, (a * d + b * c) % p]
+    };
+    let mut power = [BigUint::one(), BigUint::ZERO];
+    for bit in (0..exponent.bits()).rev() {
+        power = times(&power, &power);
+        if exponent.bit(bit) {
+            power = times(&power, &[t.into(), BigUint::one()]);
+        }
+    }
+    power.into_iter().next()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn solving_for_x_finds_what_counting_does() {
+        let curve = Curve::new("toy", [23, 1, 1, 3, 10, 28, 1u32].map(BigUint::from)).unwrap();
+        for y in (0..23u32).map(BigUint::from) {
+            let level: Vec<_> =
+                curve.points().filter(|it| it.coordinates().is_some_and(|it| *it.1 == y)).collect();
+            match &level[..] {
+                [only] => assert_eq!(curve.with_y(&y).as_ref(), Some(only)),
+                [first, others @ ..] if others.len() == 2 => {
+                    assert!(others.contains(&curve.level_with(first).unwrap()));
+                }
+                _ => assert!(curve.with_y(&y).is_none_or(|point| level.contains(&point))),
+            }
+        }
+    }
+}
