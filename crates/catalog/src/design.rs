@@ -12,7 +12,7 @@ use crate::error::{CAPACITIES, WORD_SIZES};
 use crate::job::length;
 use crate::{Error, Job, Mode, Outcome, Simulation, Variant, host};
 
-static SAGGESE: LazyLock<Table> =
+pub(crate) static SAGGESE: LazyLock<Table> =
     LazyLock::new(|| Table::published(cryptosim_data::SAGGESE_TIMING));
 static CILARDO: LazyLock<Table> =
     LazyLock::new(|| Table::published(cryptosim_data::CILARDO_TIMING));

@@ -14,6 +14,7 @@ mod outcome;
 pub mod papers;
 mod simulation;
 pub mod spec;
+pub mod system;
 
 pub use cryptosim_serial::Variant;
 pub use design::Design;

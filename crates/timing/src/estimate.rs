@@ -1,6 +1,6 @@
 //! A table's figures at one size.
 
-use crate::table::Row;
+use crate::table::{Domain, Row};
 use crate::{Basis, Figure, Table};
 
 /// The size of a design.
@@ -68,7 +68,13 @@ impl Table {
     /// The blocks of the rows whose `arch` is one of `parts` or is left out, at `size`.
     #[doc(hidden)]
     pub fn estimate(&self, parts: &[&str], size: Size) -> Estimate {
-        let applies = |row: &&Row| row.arch.as_deref().is_none_or(|arch| parts.contains(&arch));
+        self.estimate_rows(size, |row| {
+            row.is_of(parts) && matches!(row.domain, Domain::Fast | Domain::Both)
+        })
+    }
+
+    pub(crate) fn estimate_rows(&self, size: Size, wanted: impl Fn(&Row) -> bool) -> Estimate {
+        let applies = |row: &&Row| wanted(row);
         let mut blocks: Vec<Block> = Vec::new();
         for row in self.rows.iter().filter(applies) {
             if blocks.iter().any(|block| row.is_block(&block.name)) {

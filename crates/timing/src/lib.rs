@@ -5,8 +5,10 @@
 
 mod estimate;
 mod figure;
+mod system;
 mod table;
 
 pub use estimate::{Block, Estimate, Size};
 pub use figure::{Basis, Figure};
+pub use system::{ClockError, Clocks};
 pub use table::{Table, TableError};

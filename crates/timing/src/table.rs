@@ -8,11 +8,16 @@ use crate::Basis;
 const FORMAT: u32 = 1;
 
 /// What a row's `arch` may say.
-const ARCHITECTURES: [&str; 6] =
-    ["serial", "carry-save", "systolic", "accelerator", "ecc", "ecc-central"];
+const ARCHITECTURES: [&str; 7] =
+    ["serial", "carry-save", "systolic", "accelerator", "engine", "ecc", "ecc-central"];
+
+/// What a Virtex delay-locked loop divides by, as Saggese et al. list it.
+const USUAL_DIVIDERS: [f64; 6] = [1.5, 2.0, 2.5, 3.0, 4.0, 8.0];
 
 /// From one picosecond, the waveforms' resolution, to one millisecond.
 const PERIODS_NS: std::ops::RangeInclusive<f64> = 1e-3..=1e6;
+
+const AREAS: std::ops::RangeInclusive<f64> = 0.0..=1e15;
 
 /// Why a table was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,7 +34,23 @@ pub struct Table {
     pub(crate) source: String,
     pub(crate) device: Option<String>,
     pub(crate) area_unit: String,
+    /// The device's whole area.
+    pub(crate) capacity: Option<f64>,
+    /// The values that Q can take, in whole halves.
+    pub(crate) dividers: Vec<f64>,
     pub(crate) rows: Vec<Row>,
+}
+
+/// The clock that a row's T_CK limits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Domain {
+    #[default]
+    Fast,
+    Slow,
+    Both,
+    /// No limit of its own: it is added to the slowest block of the fast clock.
+    Margin,
 }
 
 /// One block at one size. A size that is left out does not matter to the block.
@@ -47,6 +68,8 @@ pub(crate) struct Row {
     /// Whether the area is that of one of the design's several multipliers or processors.
     #[serde(default)]
     pub(crate) each: bool,
+    #[serde(default)]
+    pub(crate) domain: Domain,
     pub(crate) source: Option<String>,
 }
 
@@ -58,6 +81,8 @@ struct File {
     source: Option<String>,
     device: Option<String>,
     area_unit: Option<String>,
+    capacity: Option<Spanned<f64>>,
+    dividers: Option<Spanned<Vec<f64>>>,
     #[serde(default)]
     block: Vec<Spanned<Row>>,
 }
@@ -110,6 +135,17 @@ impl Table {
                 "it has more than 4096 rows; keep the sizes that you need".into(),
             ));
         }
+        if let Some(capacity) = file.capacity.iter().find(|it| !AREAS.contains(it.get_ref())) {
+            return Err(error(
+                Some(capacity.span().start),
+                "give a capacity from 0 to 1e15".into(),
+            ));
+        }
+        let is_divider = |q: &f64| (1.0..=1024.0).contains(q) && (2.0 * q).fract() == 0.0;
+        if let Some(list) = file.dividers.iter().find(|it| !it.get_ref().iter().all(is_divider)) {
+            let advice = "dividers are whole or half numbers from 1 to 1024";
+            return Err(error(Some(list.span().start), advice.into()));
+        }
         let mut rows: Vec<Row> = Vec::new();
         for spanned in file.block {
             let offset = spanned.span().start;
@@ -127,6 +163,8 @@ impl Table {
             source: file.source.unwrap_or_else(|| name.to_owned()),
             device: file.device,
             area_unit: file.area_unit.unwrap_or_default(),
+            capacity: file.capacity.map(Spanned::into_inner),
+            dividers: file.dividers.map_or(USUAL_DIVIDERS.to_vec(), Spanned::into_inner),
             rows,
         })
     }
@@ -135,6 +173,10 @@ impl Table {
 impl Row {
     pub(crate) fn is_block(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
+    }
+
+    pub(crate) fn is_of(&self, parts: &[&str]) -> bool {
+        self.arch.as_deref().is_none_or(|arch| parts.contains(&arch))
     }
 
     fn fault(&self, has_area_unit: bool) -> Option<String> {
@@ -146,7 +188,7 @@ impl Row {
             "needs t_ck_ns, area or both".into()
         } else if self.t_ck_ns.is_some_and(|period| !PERIODS_NS.contains(&period)) {
             format!("needs a t_ck_ns from {} to {}", PERIODS_NS.start(), PERIODS_NS.end())
-        } else if self.area.is_some_and(|area| !(0.0..=1e15).contains(&area)) {
+        } else if self.area.is_some_and(|area| !AREAS.contains(&area)) {
             "needs an area from 0 to 1e15".into()
         } else if self.area.is_some() && !has_area_unit {
             "has an area, so the table needs a line such as area_unit = \"slices\" at its top"

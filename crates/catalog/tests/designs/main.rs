@@ -5,4 +5,5 @@ mod checks;
 mod ecc;
 mod serial;
 mod strategies;
+mod system;
 mod systolic;

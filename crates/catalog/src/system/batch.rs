@@ -1,0 +1,124 @@
+//! A batch of requests on an engine whose host keeps every processor fed.
+
+use std::collections::BTreeMap;
+
+use cryptosim_reference::random::Random;
+use num_bigint::BigUint;
+
+use super::{Answer, Driver, Error, System, Usage};
+use crate::{Job, Mode};
+
+/// What a batch came to. Its size does not grow with the requests, but for their distinct latencies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Batch {
+    /// How many.
+    pub requests: u64,
+    /// From the first request to the last answer. The keys are loaded before.
+    pub cycles: u64,
+    /// The cycles that loading the keys took.
+    pub key_cycles: u64,
+    /// Request 0: its base and its answer.
+    pub first: Option<(BigUint, Answer)>,
+    /// How many requests took each number of cycles.
+    latencies: BTreeMap<u64, u64>,
+    /// The shared resources' cycles.
+    usage: Usage,
+    /// Each processor's.
+    working: Vec<u64>,
+}
+
+/// Runs `requests` seeded requests, each on one of the `keys`, and tells `progress` how many are done.
+pub fn run(
+    system: &System,
+    keys: &[Job],
+    (requests, seed): (u64, u64),
+    mode: Mode,
+    mut progress: impl FnMut(u64),
+) -> Result<Batch, Error> {
+    if requests == 0 || keys.is_empty() {
+        return Err(Error::Size(
+            "a batch needs a key and a request; give --requests 1 or more".into(),
+        ));
+    }
+    let longest = keys.iter().map(|key| system.design.exponent_bits(key)).fold(0, usize::max);
+    let mut driver = Driver::new(&system.clone().holding_exponents(longest), mode);
+    let slots: Vec<_> = keys.iter().map(|key| driver.load_key(key)).collect::<Result<_, _>>()?;
+    let (key_cycles, (loading, _)) = (driver.now(), driver.usage());
+
+    // The keys take turns, so that every batch has the same mix.
+    let request = |index: u64| {
+        let key = (index % keys.len() as u64) as usize;
+        (slots[key], Random::new(seed, "base", index).below(keys[key].modulus()))
+    };
+    let mut waiting = (0..requests).map(request);
+    for (core, (slot, base)) in (0..system.config.cores).zip(&mut waiting) {
+        driver.submit(core, slot, &base)?;
+    }
+    let (mut latencies, mut first) = (BTreeMap::new(), None);
+    for done in 1..=requests {
+        let answer = driver.advance(u64::MAX)?.ok_or(crate::Error::WrongResult)?;
+        if let Some((slot, base)) = waiting.next() {
+            driver.submit(answer.core, slot, &base)?;
+        }
+        *latencies.entry(answer.latency).or_default() += 1;
+        if answer.core == 0 && first.is_none() {
+            first = Some((request(0).1, answer));
+        }
+        progress(done);
+    }
+    let (mut usage, working) = driver.usage();
+    usage.controller -= loading.controller;
+    usage.memory_interface -= loading.memory_interface;
+    Ok(Batch {
+        requests,
+        cycles: driver.now() - key_cycles,
+        key_cycles,
+        first,
+        latencies,
+        usage,
+        working,
+    })
+}
+
+impl Batch {
+    /// Answers a second on `system`.
+    pub fn throughput(&self, system: &System) -> f64 {
+        self.requests as f64 * 1e9 / system.time_ns(self.cycles)
+    }
+
+    /// The least latency, in cycles, that `percent` of the requests are within.
+    pub fn latency(&self, percent: u64) -> u64 {
+        let (due, mut seen) = ((self.requests * percent).div_ceil(100), 0);
+        let reached = self.latencies.iter().find(|&(_, count)| {
+            seen += count;
+            seen >= due
+        });
+        reached.map_or(0, |(&latency, _)| latency)
+    }
+
+    /// The share of the time that each processor computed.
+    pub fn processors(&self) -> Vec<f64> {
+        self.working.iter().map(|&cycles| cycles as f64 / self.cycles as f64).collect()
+    }
+
+    /// The share of the time that each shared resource was in use. The controller runs every
+    /// transfer, so its share includes the others.
+    pub fn shared(&self) -> [(&'static str, f64); 4] {
+        let Usage { controller, memory_interface, input_bus, output_bus } = self.usage;
+        [
+            ("main controller", controller),
+            ("memory interface", memory_interface),
+            ("input bus", input_bus),
+            ("output bus", output_bus),
+        ]
+        .map(|(name, cycles)| (name, cycles as f64 / self.cycles as f64))
+    }
+
+    /// What limits the throughput: the processors, or the resource that keeps the controller busy.
+    pub fn bottleneck(&self) -> &'static str {
+        let [(_, controller), rest @ ..] = self.shared();
+        let busiest = rest.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
+        let is_saturated = self.processors().into_iter().all(|share| share < controller);
+        busiest.filter(|_| is_saturated).map_or("processors", |(name, _)| name)
+    }
+}

@@ -1,0 +1,155 @@
+//! The accelerator and the engine: their sizes, their clocks and the host that drives them.
+
+pub mod batch;
+mod driver;
+
+use cryptosim_engine::{Config, MOST_KEYS, Refusal};
+pub use cryptosim_engine::{Exponent, Request, Usage};
+use cryptosim_timing::{ClockError, Clocks, Estimate, Size, Table};
+
+pub use self::driver::{Answer, Driver};
+use crate::design::{Architecture, SAGGESE};
+use crate::{Design, Job, Mode, Outcome, Simulation};
+
+/// The key store of both papers.
+pub const USUAL_KEYS: usize = 4;
+
+const MOST_CORES: usize = 1024;
+
+/// Why a system or a request was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// A size is out of range. The text names the cure.
+    #[error("{0}")]
+    Size(String),
+    /// Every one of this many slots holds a key.
+    #[error("the key store is full with {0} keys; make it larger with --keys")]
+    StoreFull(usize),
+    /// The table's clocks have no solution.
+    #[error(transparent)]
+    Clock(#[from] ClockError),
+    /// The hardware or its driver refused.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The job does not fit, or the result is wrong.
+    #[error(transparent)]
+    Design(#[from] crate::Error),
+}
+
+/// How many processors.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cores {
+    /// The accelerator's one.
+    Accelerator,
+    /// An engine with this many.
+    Exactly(usize),
+    /// An engine with as many as fit this area, or else the table's device.
+    Within(Option<f64>),
+}
+
+/// A system with its sizes fixed and its clocks solved.
+#[derive(Clone, Debug)]
+pub struct System {
+    /// Each processor.
+    pub design: Design,
+    /// The hardware.
+    pub config: Config,
+    /// T_F and Q.
+    pub clocks: Clocks,
+    /// Each block's area.
+    pub blocks: Estimate,
+    /// The area that the number of processors was chosen for.
+    pub budget: Option<f64>,
+}
+
+impl System {
+    /// Wraps the word-serial `design`, with the papers' timing unless there is a `table`.
+    pub fn new(
+        design: Design,
+        cores: Cores,
+        keys: usize,
+        table: Option<&Table>,
+    ) -> Result<Self, Error> {
+        let Architecture::Serial(processor) = design.0 else {
+            return Err(crate::Error::Unsupported(design.name()).into());
+        };
+        let table = table.unwrap_or(&SAGGESE);
+        let size = |units| Size { bits: processor.bits, word_bits: processor.word_bits, units };
+        let blocks = |units| table.system(size(units), cores != Cores::Accelerator);
+        let (count, budget) = match cores {
+            Cores::Accelerator => (1, None),
+            Cores::Exactly(count) => (count, None),
+            Cores::Within(budget) => {
+                let budget = budget.or(table.capacity());
+                (fitting(budget, |units| Some(blocks(units).area()?.value))?, budget)
+            }
+        };
+        if !(1..=MOST_CORES).contains(&count) {
+            return Err(Error::Size(format!(
+                "{count} processors are out of range; choose --cores from 1 to {MOST_CORES}"
+            )));
+        }
+        if !(1..=MOST_KEYS).contains(&keys) {
+            return Err(Error::Size(format!(
+                "a store of {keys} keys is out of range; choose --keys from 1 to {MOST_KEYS}"
+            )));
+        }
+        let clocks = table.clocks(size(1))?;
+        let slow_halves = (2.0 * clocks.divider) as u64;
+        let config =
+            Config { processor, cores: count, keys, exponent_bits: processor.bits, slow_halves };
+        Ok(Self { design, config, clocks, blocks: blocks(count), budget })
+    }
+
+    /// Makes room for exponents of `bits` bits, if that is more than K.
+    pub fn holding_exponents(mut self, bits: usize) -> Self {
+        self.config.exponent_bits = self.config.exponent_bits.max(bits);
+        self
+    }
+
+    /// The time of `cycles` of the fast clock, in nanoseconds.
+    pub fn time_ns(&self, cycles: u64) -> f64 {
+        (cycles as f64 * self.clocks.fast.value * 1e3).round() / 1e3
+    }
+
+    /// Equations (1) and (2) of Saggese et al. for a processor's `cycles`, in nanoseconds. No model
+    /// uses them.
+    pub fn formula_ns(&self, cycles: u64) -> f64 {
+        let words = self.design.bits().div_ceil(32) as f64;
+        let fast_ticks = 2.0 * words + 2.0 * words * (1.0 + self.clocks.divider) + cycles as f64;
+        fast_ticks * self.clocks.fast.value
+    }
+
+    /// Loads the job's key, then requests the job. Cycle 0 is when the host has written the command.
+    pub fn load(&self, job: &Job, mode: Mode) -> Result<Simulation, Error> {
+        let system = self.clone().holding_exponents(self.design.exponent_bits(job));
+        let mut driver = Driver::new(&system, mode);
+        let request = driver.load_key(job)?;
+        driver.submit(0, request, job.base())?;
+        let job = job.clone().with_exponent_bits(self.design.exponent_bits(job))?;
+        Ok(Simulation { model: driver.into_model(), job })
+    }
+
+    /// Runs one job, transfers included, and checks it against num-bigint.
+    pub fn run(&self, job: &Job, mode: Mode) -> Result<Outcome, Error> {
+        let mut outcome = self.load(job, mode)?.finish()?;
+        outcome.mode = mode;
+        Ok(outcome)
+    }
+}
+
+/// The most processors whose system is within `budget`.
+fn fitting(budget: Option<f64>, area: impl Fn(usize) -> Option<f64>) -> Result<usize, Error> {
+    let Some((budget, one, two)) = budget.zip(area(1)).zip(area(2)).map(|((a, b), c)| (a, b, c))
+    else {
+        return Err(Error::Size(
+            "the timing table has no areas or no capacity; give --cores".into(),
+        ));
+    };
+    if one > budget || budget.is_nan() {
+        return Err(Error::Size(format!(
+            "an engine with one processor takes an area of {one:.0}, and there is {budget}; raise --area or give --cores"
+        )));
+    }
+    Ok((((budget - one) / (two - one)) as usize).saturating_add(1).min(MOST_CORES))
+}

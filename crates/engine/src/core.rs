@@ -1,0 +1,62 @@
+//! A word-serial processor behind its write and result ports.
+
+use cryptosim_kernel::{Bits, Jumper, Model, Operands};
+use cryptosim_serial::Config;
+
+use crate::layout::Operand;
+
+#[derive(Default)]
+pub(crate) struct Core {
+    /// What the write port has taken since the last start.
+    written: [Bits; 4],
+    /// The processor itself, in `step` mode.
+    pub(crate) model: Option<Box<dyn Model>>,
+    /// It stays in the processor until the controller asks for it.
+    pub(crate) result: Bits,
+    /// The edges left by the timetable. A stepped processor uses them only to size its strides.
+    left: Option<u64>,
+    pub(crate) done: bool,
+    /// The edges on which it computed.
+    pub(crate) working: u64,
+}
+
+impl Core {
+    pub(crate) fn write(&mut self, operand: Operand, offset: usize, word: &Bits) {
+        self.written[operand as usize].deposit(offset, word.limbs().iter().copied());
+    }
+
+    pub(crate) fn start(&mut self, config: Config, exponent_bits: usize, is_stepped: bool) {
+        let [modulus, base, r_squared, exponent] = std::mem::take(&mut self.written);
+        let operands = Operands { modulus, base, exponent, exponent_bits, r_squared };
+        if is_stepped {
+            self.left = Some(config.timetable().last_cycle(exponent_bits));
+            self.model = Some(config.start(&operands));
+        } else {
+            let (result, cycles) = Jumper::new(config.timetable(), operands).finish();
+            (self.result, self.left) = (result, Some(cycles.total()));
+        }
+    }
+
+    /// The edges before it can raise `done`, if it is computing.
+    pub(crate) fn horizon(&self) -> Option<u64> {
+        self.left.map(|left| left.max(1))
+    }
+
+    /// Takes up to `limit` edges, within its horizon, and gives how many. It stops after a product.
+    pub(crate) fn run(&mut self, limit: u64) -> u64 {
+        let Some(left) = self.left else { return limit };
+        let mut edges = limit;
+        self.done = left == limit;
+        if let Some(model) = &mut self.model {
+            let before = model.cycles().total();
+            model.advance(limit);
+            (edges, self.done) = (model.cycles().total() - before, model.is_done());
+            if self.done {
+                self.result = model.result();
+            }
+        }
+        self.left = (!self.done).then(|| left.saturating_sub(edges));
+        self.working += edges;
+        edges
+    }
+}

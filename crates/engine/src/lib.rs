@@ -1,0 +1,63 @@
+//! The system around the word-serial processor.
+//!
+//! With one processor it is the accelerator of Saggese, Romano, Mazzocca and Mazzeo, "A tamper
+//! resistant hardware accelerator for RSA cryptographic applications". With N it is the crypto-engine
+//! of Saggese, Basile, Romano, Kalbarczyk and Iyer.
+//!
+//! ```text
+//!  slow clock                 ┊ fast clock   key store ─┐
+//!                        ┌─► BufferIn ───────────────► Mux ─► Ser2Par ─┬─► processor 0 ─┬─┐
+//!  host ◄─► scratch-pad ─┤    ┊                                        └─► processor N ─┘ │
+//!    ▲      memory       └── BufferOut ◄─────────────────────── Par2Ser ◄─────────────────┘
+//!    └─► control and status ports ◄─► main controller
+//! ```
+
+mod buffer;
+pub mod check;
+mod controller;
+mod core;
+mod datapath;
+mod gearbox;
+mod layout;
+mod probes;
+mod system;
+
+pub use crate::controller::{Command, Polling, Refusal, Status};
+pub use crate::layout::{Exponent, Key, Request};
+pub use crate::system::{System, Usage};
+
+/// The host's bus, the key store and the buffers.
+const BUS_BITS: usize = 32;
+
+/// A Virtex-E block RAM.
+const BRAM_BITS: usize = 4096;
+
+/// A request names its key in a byte.
+pub const MOST_KEYS: usize = 256;
+
+/// The parameters of one system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Config {
+    /// Each processor.
+    pub processor: cryptosim_serial::Config,
+    /// N, at least 1.
+    pub cores: usize,
+    /// V, the entries of the key store: from 1 to [`MOST_KEYS`].
+    pub keys: usize,
+    /// The longest exponent, and at least K.
+    pub exponent_bits: usize,
+    /// 2Q: the slow clock's period in halves of the fast clock's, at least 2.
+    pub slow_halves: u64,
+}
+
+impl Config {
+    /// The block RAMs of each block. The papers reserve 5.5K bits for a key, which holds ours
+    /// unless its exponents are much longer than K.
+    pub fn brams(&self) -> [(&'static str, usize); 3] {
+        let bits = self.processor.bits;
+        let key_bits = (11 * bits).div_ceil(2).max(self.entry_words() * BUS_BITS);
+        let buffer = bits.div_ceil(BRAM_BITS);
+        let store = (key_bits * self.keys).div_ceil(BRAM_BITS);
+        [("Key store", store), ("BufferIn", buffer), ("BufferOut", buffer)]
+    }
+}

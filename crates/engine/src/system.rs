@@ -1,0 +1,313 @@
+//! The controller and the datapath on their two clocks, and the host's ports.
+
+use std::collections::VecDeque;
+
+use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
+
+use crate::Config;
+use crate::controller::{Command, Controller, Polling, State, Status};
+use crate::datapath::{Datapath, ScratchPad};
+use crate::layout::{Key, Operand, Request, join, split};
+
+static LOAD_KEY: Phase = Phase::published("load-key", "staging memory to key store; wipe it");
+static COMMAND: Phase =
+    Phase::inferred("command", "take the command, read the request, start, poll");
+static KEY: Phase = Phase::published("key", "N, exponent and W from the key store");
+static FILL: Phase = Phase::published("fill", "scratch-pad to BufferIn, on the slow clock");
+static DATA: Phase = Phase::published("data", "BufferIn to the processor");
+static COMPUTE: Phase = Phase::published("compute", "the processor's exponentiation");
+static RESULT: Phase = Phase::published("result", "processor to BufferOut");
+static DRAIN: Phase = Phase::published("drain", "BufferOut to scratch-pad, on the slow clock");
+
+/// The fast cycles for which each shared resource was in use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    /// On all but waiting for a command or for a processor.
+    pub controller: u64,
+    /// With the scratch-pad memory behind it.
+    pub memory_interface: u64,
+    /// Mux and Ser2Par.
+    pub input_bus: u64,
+    /// Par2Ser.
+    pub output_bus: u64,
+}
+
+/// An accelerator or an engine. Its cycles are those of the fast clock.
+pub struct System {
+    pub(crate) controller: Controller,
+    pub(crate) datapath: Datapath,
+    pub(crate) control_port: Option<u8>,
+    /// The host's interrupt handler keeps what the status port has shown.
+    statuses: VecDeque<Status>,
+    /// Half periods of the fast clock since the slow clock's last edge.
+    pub(crate) divider: u64,
+    usage: Usage,
+}
+
+impl System {
+    /// An idle system with an empty key store. Unless it `is_stepped`, its processors jump products.
+    pub fn new(config: Config, is_stepped: bool) -> Self {
+        Self {
+            controller: Controller::new(config.cores, Polling::RoundRobin),
+            datapath: Datapath::new(config, is_stepped),
+            control_port: None,
+            statuses: VecDeque::new(),
+            divider: 0,
+            usage: Usage::default(),
+        }
+    }
+
+    /// The host writes `key`, which fits the configuration, to the staging memory and has it read.
+    pub fn read_key(&mut self, slot: usize, key: &Key) {
+        let entry = self.datapath.config.entry(key);
+        self.datapath.scratch_pad.staging = [slot as u32].into_iter().chain(entry).collect();
+        self.command(Command::ReadKey as u8);
+    }
+
+    /// The host writes a request for a processor, with its data, and has the table read.
+    pub fn request(&mut self, core: usize, request: Request, base: &Bits) {
+        let words = self.datapath.config.data_words();
+        let ScratchPad { table, data, .. } = &mut self.datapath.scratch_pad;
+        table[core] = request.encode();
+        data[core * words..]
+            .iter_mut()
+            .zip(split(base, words))
+            .for_each(|(cell, word)| *cell = word);
+        self.command(Command::ReadRequestTable as u8);
+    }
+
+    /// The host writes the control port.
+    pub fn command(&mut self, byte: u8) {
+        self.control_port = Some(byte);
+    }
+
+    /// The oldest status that the host has not seen.
+    pub fn status(&mut self) -> Option<Status> {
+        self.statuses.pop_front()
+    }
+
+    /// The host reads a processor's data from the scratch-pad memory.
+    pub fn data(&self, core: usize) -> Bits {
+        let words = self.datapath.config.data_words();
+        join(&self.datapath.scratch_pad.data[core * words..][..words])
+    }
+
+    /// Every word that the host can read.
+    pub fn scratch_pad(&self) -> impl Iterator<Item = u32> {
+        let ScratchPad { table, staging, data } = &self.datapath.scratch_pad;
+        [table, staging, data].into_iter().flatten().copied()
+    }
+
+    /// Whether the controller waits for a command.
+    pub fn is_idle(&self) -> bool {
+        self.controller.state == State::Idle && self.control_port.is_none()
+    }
+
+    /// The use of the shared resources so far.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
+    /// The cycles that each processor has computed for.
+    pub fn working(&self) -> impl Iterator<Item = u64> {
+        self.datapath.cores.iter().map(|core| core.working)
+    }
+
+    /// At least 1: the edges up to the first that can show the host anything new.
+    pub fn horizon(&self) -> u64 {
+        self.quiet_edges().unwrap_or(1)
+    }
+
+    /// The edges ahead, if there are any, on which the controller only waits.
+    fn quiet_edges(&self) -> Option<u64> {
+        let cores = &self.datapath.cores;
+        let first_done = || cores.iter().filter_map(|core| core.horizon()).min();
+        match (self.controller.state, self.control_port) {
+            (State::Idle, None) => first_done().or(Some(u64::MAX)),
+            (State::Poll, None) if !cores.iter().any(|core| core.done) => first_done(),
+            _ => None,
+        }
+    }
+
+    /// Whether a slow edge falls within the next `edges`. With Q = 1.5 or 2.5, one that falls
+    /// between two fast edges is seen at the second.
+    fn divide(&mut self, edges: u64) -> bool {
+        let period = self.datapath.config.slow_halves;
+        let halves = self.divider + 2 * (edges % period);
+        self.divider = halves % period;
+        halves >= period
+    }
+
+    fn account(&mut self) {
+        let Usage { controller, memory_interface, input_bus, output_bus } = &mut self.usage;
+        match self.controller.state {
+            State::Idle | State::Poll if self.control_port.is_none() => {
+                let is_searching = self.datapath.cores.iter().any(|core| core.done);
+                return *controller += u64::from(is_searching);
+            }
+            State::Idle | State::Poll | State::Start => {}
+            State::Send(_) => *input_bus += 1,
+            State::Receive => *output_bus += 1,
+            _ => *memory_interface += 1,
+        }
+        *controller += 1;
+    }
+}
+
+impl Circuit for System {
+    fn step(&mut self) {
+        self.account();
+        let done = self.datapath.cores[self.controller.polled].done;
+        self.datapath.cores.iter_mut().for_each(|core| _ = core.run(1));
+        let has_slow_edge = self.divide(1);
+        let end = self.datapath.transfer(&self.controller, has_slow_edge);
+        self.statuses.extend(self.controller.clock(&mut self.control_port, end, done));
+        self.datapath.hand_over(self.controller.state);
+    }
+
+    /// A lone processor's products end a stretch, so that they can be traced.
+    fn run(&mut self, limit: u64) -> u64 {
+        let Some(mut edges) = self.quiet_edges().map(|quiet| quiet.min(limit)) else {
+            self.step();
+            return 1;
+        };
+        match &mut self.datapath.cores[..] {
+            [only] => edges = only.run(edges),
+            cores => cores.iter_mut().for_each(|core| {
+                let mut left = edges;
+                while left > 0 {
+                    left -= core.run(left);
+                }
+            }),
+        }
+        if self.controller.state == State::Poll {
+            self.controller.skip(edges);
+        }
+        self.divide(edges);
+        edges
+    }
+
+    fn phase(&self) -> Option<&'static Phase> {
+        Some(match self.controller.state {
+            _ if self.is_idle() => return None,
+            State::Poll if self.quiet_edges().is_some() => &COMPUTE,
+            State::Idle | State::ReadEntry | State::Start | State::Poll => &COMMAND,
+            State::LoadKey | State::Wipe => &LOAD_KEY,
+            State::Send(Operand::Base) => &DATA,
+            State::Send(_) => &KEY,
+            State::Fill => &FILL,
+            State::Receive => &RESULT,
+            State::Drain => &DRAIN,
+        })
+    }
+
+    fn position(&self) -> Option<Position> {
+        let inside = self.datapath.cores[0].model.as_ref().and_then(|model| model.position());
+        inside.or(Some(Position {
+            phase: self.phase()?,
+            counters: vec![("word", self.datapath.sent)],
+        }))
+    }
+
+    fn probes(&self) -> Probes<Self> {
+        crate::probes::declare(self)
+    }
+
+    fn product_valid(&self) -> bool {
+        self.datapath.cores[0].model.as_ref().is_some_and(|model| model.product().is_some())
+    }
+
+    fn product(&self) -> (Bits, Bits) {
+        let product = self.datapath.cores[0].model.as_ref().and_then(|model| model.product());
+        product.map(|product| (product.z, product.p)).unwrap_or_default()
+    }
+
+    fn result(&self) -> Bits {
+        self.data(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cryptosim_serial::Variant;
+
+    use super::*;
+    use crate::{Exponent, Refusal};
+
+    const SECRET: u64 = 0x5ec2_e701;
+
+    /// Two processors, and a key in slot 0 of 2.
+    fn loaded() -> System {
+        let processor =
+            cryptosim_serial::Config { bits: 32, word_bits: 32, variant: Variant::Saggese };
+        let mut system = System::new(
+            Config { processor, cores: 2, keys: 2, exponent_bits: 32, slow_halves: 5 },
+            true,
+        );
+        system.read_key(0, &key());
+        assert!(system.scratch_pad().any(|word| u64::from(word) == SECRET));
+        assert_eq!(wait(&mut system), Status::Void);
+        system
+    }
+
+    /// 2⁶⁸ mod (2³² − 5) is 400.
+    fn key() -> Key {
+        Key {
+            modulus: 0xffff_fffb.into(),
+            factor: 400.into(),
+            exponents: [(3.into(), 2), (SECRET.into(), 32)],
+        }
+    }
+
+    fn wait(system: &mut System) -> Status {
+        loop {
+            system.run(1 << 20);
+            assert!(
+                system.controller.state == State::LoadKey
+                    || system.controller.state == State::Wipe
+                    || system.scratch_pad().all(|word| u64::from(word) != SECRET)
+            );
+            if let Some(status) = system.status() {
+                return status;
+            }
+        }
+    }
+
+    #[test]
+    fn no_command_brings_a_key_back_and_the_staging_memory_is_wiped() {
+        for byte in 0..=255 {
+            let mut system = loaded();
+            assert!(system.scratch_pad().all(|word| word == 0));
+            system.request(0, Request { slot: 0, exponent: Exponent::Private }, &2.into());
+            assert_eq!(wait(&mut system), Status::Done(0));
+            system.command(byte);
+            let refusal = Status::Refused(Refusal::UnknownCommand(byte));
+            assert_eq!(
+                wait(&mut system),
+                if (1..=3).contains(&byte) { Status::Void } else { refusal }
+            );
+        }
+    }
+
+    #[test]
+    fn a_refused_key_is_wiped_too() {
+        let mut system = loaded();
+        system.read_key(2, &key());
+        assert_eq!(wait(&mut system), Status::Refused(Refusal::StoreFull));
+        assert!(system.scratch_pad().all(|word| word == 0));
+    }
+
+    #[test]
+    fn a_refused_request_leaves_the_running_one_alone() {
+        let (mut system, cube) = (loaded(), Request::default());
+        system.request(1, cube, &5.into());
+        while !system.controller.busy[1] {
+            system.step();
+        }
+        system.request(0, Request { slot: 1, ..cube }, &6.into());
+        system.request(1, cube, &7.into());
+        let statuses = [(); 3].map(|()| wait(&mut system));
+        let [unknown, busy] = [Refusal::UnknownKey(0), Refusal::Busy(1)].map(Status::Refused);
+        assert_eq!((statuses, system.data(1)), ([unknown, busy, Status::Done(1)], 125.into()));
+    }
+}

@@ -1,0 +1,77 @@
+//! The two clocks and the area of a system around the word-serial processor.
+
+use crate::table::{Domain, Row};
+use crate::{Estimate, Figure, Size, Table};
+
+const PARTS: [&str; 2] = ["serial", "accelerator"];
+
+/// The solution of relations (4) to (6) of Saggese et al.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clocks {
+    /// T_F: the slowest block of the fast domain, with the margin.
+    pub fast: Figure,
+    /// That block.
+    pub limited_by: String,
+    /// What integration adds to its T_CK, in nanoseconds.
+    pub margin_ns: f64,
+    /// Q: the least divider that makes T_S = Q·T_F long enough.
+    pub divider: f64,
+    /// The slowest block of the slow domain and its T_CK, if the table has one.
+    pub slow_limit: Option<(String, f64)>,
+}
+
+/// Why a table gives no clocks.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ClockError(String);
+
+#[doc(hidden)]
+impl Table {
+    pub fn clocks(&self, size: Size) -> Result<Clocks, ClockError> {
+        let slowest = |domains: &[Domain]| {
+            let estimate =
+                self.estimate_rows(size, |row| row.is_of(&PARTS) && domains.contains(&row.domain));
+            estimate.clock().map(|(name, period)| (name.to_owned(), period.clone()))
+        };
+        let (limited_by, mut fast) = slowest(&[Domain::Fast, Domain::Both]).ok_or_else(|| {
+            ClockError("the timing table gives no t_ck_ns for the fast clock; add one with arch = \"serial\"".into())
+        })?;
+        let margin = slowest(&[Domain::Margin]).map(|(_, margin)| margin);
+        let margin_ns = margin.as_ref().map_or(0.0, |margin| margin.value);
+        // Whole picoseconds, so that a period which just meets its limit is seen to.
+        let picoseconds = |period: f64| (period * 1e3).round();
+        fast.value = picoseconds(fast.value + margin_ns) / 1e3;
+        fast.basis = margin.map_or(fast.basis, |margin| margin.basis.max(fast.basis));
+
+        let slow_limit = slowest(&[Domain::Slow, Domain::Both]).map(|(name, it)| (name, it.value));
+        let least = slow_limit.as_ref().map_or(0.0, |limit| limit.1);
+        let valid =
+            self.dividers.iter().filter(|&q| q * picoseconds(fast.value) >= picoseconds(least));
+        let divider = valid.copied().reduce(f64::min).ok_or_else(|| {
+            ClockError(format!(
+                "no valid Q: the slow clock needs {least} ns, which is {:.2} times T_F = {} ns, and the table's dividers are {:?}; add a larger one",
+                least / fast.value, fast.value, self.dividers
+            ))
+        })?;
+        Ok(Clocks { fast, limited_by, margin_ns, divider, slow_limit })
+    }
+
+    /// The blocks of a system with `size.units` processors. An engine has rows of its own, if the
+    /// table gives any; otherwise it is an accelerator with more processors.
+    pub fn system(&self, size: Size, is_engine: bool) -> Estimate {
+        let is_own = |row: &Row| row.arch.as_deref() == Some("engine");
+        if is_engine && self.rows.iter().any(is_own) {
+            return self.estimate_rows(size, is_own);
+        }
+        let mut whole = self.estimate_rows(Size { units: 1, ..size }, |row| row.is_of(&["serial"]));
+        let areas = whole.blocks.iter_mut().filter_map(|block| block.area.as_mut());
+        areas.for_each(|area| area.value *= size.units as f64);
+        let around = self.estimate_rows(size, |row| row.arch.as_deref() == Some("accelerator"));
+        whole.blocks.extend(around.blocks);
+        whole
+    }
+
+    pub fn capacity(&self) -> Option<f64> {
+        self.capacity
+    }
+}
