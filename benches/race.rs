@@ -13,9 +13,10 @@ use std::hint::black_box;
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use cryptosim::{BigUint, Design, Job, Variant, ecc};
+use cryptosim::{BigUint, Design, Job, Mode, Variant, ecc};
 use cryptosim_catalog::ecc::host::Loaded;
 use cryptosim_catalog::host;
+use cryptosim_catalog::system::{Cores, System, batch};
 use rayon::prelude::*;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -146,6 +147,23 @@ fn vectors_against_modpow(design: &str) -> (String, bool) {
     )
 }
 
+/// Both sides check every result against num-bigint.
+fn engine_against_bare() -> (String, bool) {
+    let (design, job) =
+        (Design::serial(1024, 64, Variant::Saggese).unwrap(), seeded_job(1024, 1024, 0));
+    let system = System::new(design, Cores::Exactly(15), 4, None).unwrap();
+    let engine = || {
+        drop(batch::run(&system, std::slice::from_ref(&job), (1000, 1), Mode::Fast, drop).unwrap())
+    };
+    let bare = || (0..1000).for_each(|_| drop(black_box(design.run(&job, Mode::Fast).unwrap())));
+    let [ours, theirs] = best_of(5, [&engine, &bare]);
+    let ratio = ours / theirs;
+    (
+        format!("{ours:.2} s, bare {theirs:.2} s: {ratio:.2}x the time, target at most 2x"),
+        ratio <= 2.0,
+    )
+}
+
 fn peak_memory(line: &str, limit_mb: f64) -> (String, bool) {
     let folder = TempDir::new().unwrap();
     let mut command = Command::new("time");
@@ -163,7 +181,7 @@ fn main() -> ExitCode {
     let mut heat = |name: &str, measure: &dyn Fn() -> (String, bool)| {
         if name.contains(&filter) {
             let (figures, met) = measure();
-            println!("{name:<32}{figures}{}", if met { "" } else { "  MISSED" });
+            println!("{name:<34}{figures}{}", if met { "" } else { "  MISSED" });
             missed |= !met;
         }
     };
@@ -188,6 +206,11 @@ fn main() -> ExitCode {
     }
     for algorithm in [ecc::Algorithm::LimLee, ecc::Algorithm::Ladder] {
         heat(&format!("fast ecc P-256 {algorithm:?}"), &|| fast_p256_against_modpow(algorithm));
+    }
+    heat("fast engine, 1000 requests", &engine_against_bare);
+    for requests in [1_000, 100_000] {
+        let line = format!("run --arch engine --mix 3,17 --requests {requests}");
+        heat(&format!("memory, engine, {requests} requests"), &|| peak_memory(&line, 20.0));
     }
     heat("vectors for any core", &|| vectors_against_modpow(""));
     heat("vectors for serial", &|| vectors_against_modpow("--arch serial"));

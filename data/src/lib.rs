@@ -32,3 +32,9 @@ pub const LADDER: &str = include_str!("../formulas/ladder.txt");
 
 /// The formulas that can be scheduled by name.
 pub const FORMULAS: [(&str, &str); 3] = [("double", DOUBLE), ("add", ADD), ("ladder", LADDER)];
+
+/// Pairs of safe primes in hexadecimal, one to a line. They are public, so they protect nothing.
+pub const SAFE_PRIMES: &str = include_str!("../safe-primes.txt");
+
+/// Host and network costs of the certificate service.
+pub const CERTIFICATE_COSTS: &str = include_str!("../certificate-costs.toml");

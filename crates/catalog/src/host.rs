@@ -32,6 +32,11 @@ pub fn private_exponent_bits(design: &Design, exponent: &BigUint) -> usize {
     design.full_exponent_bits().max(length(exponent))
 }
 
+/// The H that `design` runs `job` with.
+pub fn exponent_bits(design: &Design, job: &Job) -> usize {
+    design.exponent_bits(job)
+}
+
 /// The cycle on which `job` is due to finish, for progress bars and cycle windows.
 pub fn last_cycle(design: &Design, job: &Job) -> u64 {
     design.timetable().last_cycle(design.exponent_bits(job))

@@ -129,12 +129,16 @@ impl Printed {
 
 /// The shipped figure called `id`.
 pub fn figure(id: &str) -> &'static Printed {
+    find(id).expect("tests read the shipped figures")
+}
+
+/// The figure called `id`, if a paper prints one.
+pub fn find(id: &str) -> Option<&'static Printed> {
     #[derive(Deserialize)]
     struct File {
         figure: Vec<Printed>,
     }
     static FILE: LazyLock<Option<File>> =
         LazyLock::new(|| toml::from_str(cryptosim_data::PUBLISHED).ok());
-    let found = FILE.iter().flat_map(|file| &file.figure).find(|figure| figure.id == id);
-    found.expect("tests read the shipped figures")
+    FILE.iter().flat_map(|file| &file.figure).find(|figure| figure.id == id)
 }

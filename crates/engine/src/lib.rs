@@ -24,7 +24,7 @@ mod system;
 
 pub use crate::controller::{Command, Polling, Refusal, Status};
 pub use crate::layout::{Exponent, Key, Request};
-pub use crate::system::{System, Usage};
+pub use crate::system::{COMPUTE, System, Usage};
 
 /// The host's bus, the key store and the buffers.
 const BUS_BITS: usize = 32;

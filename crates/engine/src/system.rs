@@ -15,7 +15,8 @@ static COMMAND: Phase =
 static KEY: Phase = Phase::published("key", "N, exponent and W from the key store");
 static FILL: Phase = Phase::published("fill", "scratch-pad to BufferIn, on the slow clock");
 static DATA: Phase = Phase::published("data", "BufferIn to the processor");
-static COMPUTE: Phase = Phase::published("compute", "the processor's exponentiation");
+/// The phase in which the controller waits for a processor.
+pub static COMPUTE: Phase = Phase::published("compute", "the processor's exponentiation");
 static RESULT: Phase = Phase::published("result", "processor to BufferOut");
 static DRAIN: Phase = Phase::published("drain", "BufferOut to scratch-pad, on the slow clock");
 

@@ -9,4 +9,3 @@ pub mod number;
 pub mod prime;
 pub mod random;
 pub mod rsa;
-pub mod text;

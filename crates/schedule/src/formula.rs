@@ -2,17 +2,11 @@
 
 use std::collections::HashMap;
 
+use cryptosim_text::{FileError, tidy};
+
 /// Enough for any point formula, and few enough to schedule in seconds.
 const MOST_OPERATIONS: usize = 256;
 const MOST_INPUTS: usize = 2 * MOST_OPERATIONS;
-
-/// Why a formula was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{message}", line.map_or(String::new(), |line| format!("line {line}: ")))]
-pub struct FormulaError {
-    line: Option<usize>,
-    message: String,
-}
 
 /// What an operation computes. All but `Multiply` run on the adder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,10 +49,10 @@ pub struct Formula {
 
 impl Formula {
     /// Reads `input a, b` lines and assignments. A name may be assigned again; `#` starts a comment.
-    pub fn parse(text: &str) -> Result<Self, FormulaError> {
+    pub fn parse(text: &str) -> Result<Self, FileError> {
         let mut formula = Self { inputs: Vec::new(), operations: Vec::new() };
         let mut names = HashMap::new();
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = tidy(text);
         for (line, number) in text.lines().zip(1..) {
             let code =
                 line.split('#').next().and_then(|code| code.split("//").next()).unwrap_or("");
@@ -67,14 +61,11 @@ impl Formula {
             {
                 formula
                     .add(statement, &mut names)
-                    .map_err(|message| FormulaError { line: Some(number), message })?;
+                    .map_err(|message| FileError::new(Some(number), message))?;
             }
         }
         if formula.operations.is_empty() {
-            return Err(FormulaError {
-                line: None,
-                message: "it has no operations; add lines like `t = x * y`".into(),
-            });
+            return Err(FileError::new(None, "it has no operations; add lines like `t = x * y`"));
         }
         Ok(formula)
     }

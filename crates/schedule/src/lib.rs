@@ -14,7 +14,7 @@ mod formula;
 mod local;
 mod problem;
 
-pub use formula::{Formula, FormulaError, Operation, Operator, Value};
+pub use formula::{Formula, Operation, Operator, Value};
 pub use problem::{Machine, Schedule, Slot, Task, Unit};
 
 use crate::problem::Problem;

@@ -1,11 +1,11 @@
 //! Reading and checking a table.
 
+pub use cryptosim_text::FileError as TableError;
+use cryptosim_text::Toml;
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::Basis;
-
-const FORMAT: u32 = 1;
 
 /// What a row's `arch` may say.
 const ARCHITECTURES: [&str; 7] =
@@ -18,14 +18,6 @@ const USUAL_DIVIDERS: [f64; 6] = [1.5, 2.0, 2.5, 3.0, 4.0, 8.0];
 const PERIODS_NS: std::ops::RangeInclusive<f64> = 1e-3..=1e6;
 
 const AREAS: std::ops::RangeInclusive<f64> = 0.0..=1e15;
-
-/// Why a table was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{message}", line.map_or(String::new(), |line| format!("line {line}: ")))]
-pub struct TableError {
-    line: Option<usize>,
-    message: String,
-}
 
 /// T_CK and area of a design's blocks on one device.
 #[derive(Clone, Debug)]
@@ -87,12 +79,6 @@ struct File {
     block: Vec<Spanned<Row>>,
 }
 
-/// Read first, so that a newer file is not blamed for its new keys.
-#[derive(Deserialize)]
-struct Version {
-    format: Option<u32>,
-}
-
 impl Table {
     /// Reads a user's table from TOML. `name` stands as its source unless it gives one.
     pub fn parse(text: &str, name: &str) -> Result<Self, TableError> {
@@ -106,23 +92,9 @@ impl Table {
     }
 
     fn read(text: &str, name: &str, basis: Basis) -> Result<Self, TableError> {
-        // Text pasted from a web page has no-break spaces.
-        let text = &text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-        let error = |offset: Option<usize>, message: String| TableError {
-            line: offset
-                .map(|offset| 1 + text.bytes().take(offset).filter(|&b| b == b'\n').count()),
-            message,
-        };
-        let syntax = |cause: toml::de::Error| {
-            error(cause.span().map(|span| span.start), cause.message().to_owned())
-        };
-        let format = toml::from_str::<Version>(text).map_err(syntax)?.format.unwrap_or(FORMAT);
-        if format != FORMAT {
-            let advice =
-                format!("it has format {format}, and this cryptosim reads format {FORMAT}");
-            return Err(error(None, advice));
-        }
-        let file: File = toml::from_str(text).map_err(syntax)?;
+        let source = Toml::new(text);
+        let error = |offset, message: String| source.error(offset, message);
+        let file: File = source.parse()?;
         if file.block.is_empty() {
             return Err(error(
                 None,

@@ -3,8 +3,8 @@
 pub mod batch;
 mod driver;
 
+pub use cryptosim_engine::{COMPUTE, Exponent, Request, Usage};
 use cryptosim_engine::{Config, MOST_KEYS, Refusal};
-pub use cryptosim_engine::{Exponent, Request, Usage};
 use cryptosim_timing::{ClockError, Clocks, Estimate, Size, Table};
 
 pub use self::driver::{Answer, Driver};
@@ -128,6 +128,22 @@ impl System {
         driver.submit(0, request, job.base())?;
         let job = job.clone().with_exponent_bits(self.design.exponent_bits(job))?;
         Ok(Simulation { model: driver.into_model(), job })
+    }
+
+    /// The cycle on which the host has the result of `job`.
+    pub fn last_cycle(&self, job: &Job) -> Result<u64, Error> {
+        let mut simulation = self.load(job, Mode::Fast)?;
+        simulation.run_to(u64::MAX);
+        Ok(simulation.cycle())
+    }
+
+    /// The cycle that is the processor's own cycle 0.
+    pub fn start_cycle(&self, job: &Job) -> Result<u64, Error> {
+        let mut simulation = self.load(job, Mode::Fast)?;
+        while simulation.model.position().is_some_and(|position| *position.phase != COMPUTE) {
+            simulation.step();
+        }
+        Ok(simulation.cycle())
     }
 
     /// Runs one job, transfers included, and checks it against num-bigint.

@@ -10,7 +10,8 @@ use cryptosim::ecc::Curve;
 use cryptosim::timing::Table;
 use cryptosim_reference::key::EcKey;
 use cryptosim_reference::rsa::RsaKey;
-use cryptosim_reference::{key, number, text};
+use cryptosim_reference::{key, number};
+use cryptosim_text::{self as text, FileError};
 use cryptosim_vectors::manifest::{self, Manifest};
 
 pub(crate) const LARGEST_FILE: u64 = 16 << 20;
@@ -73,10 +74,19 @@ pub(crate) fn curve(name: &str) -> Result<Curve> {
         .with_context(|| format!("cannot use {name} as a curve"))
 }
 
+/// Reads the text file at `path`, which is to be `what`.
+pub(crate) fn parsed<T>(
+    path: &Path,
+    what: &str,
+    parse: impl FnOnce(&str) -> Result<T, FileError>,
+) -> Result<T> {
+    parse(&text::decode(&bytes(path)?))
+        .with_context(|| format!("cannot use {} as {what}", path.display()))
+}
+
 pub(crate) fn timing_table(path: &Path) -> Result<Table> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Table::parse(&text::decode(&bytes(path)?), &name)
-        .with_context(|| format!("cannot use {} as a timing table", path.display()))
+    parsed(path, "a timing table", |text| Table::parse(text, &name))
 }
 
 /// The manifest at `path`, or in the folder at `path`; and the folder that holds it.

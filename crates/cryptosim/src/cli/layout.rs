@@ -34,6 +34,10 @@ pub(crate) fn duration(nanoseconds: f64) -> String {
     scaled(nanoseconds, &["ns", "µs", "ms", "s"])
 }
 
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.*}%", if share < 0.01 { 3 } else { 1 }, 100.0 * share)
+}
+
 /// A big integer as JSON has it.
 pub(crate) fn hex(value: &BigUint) -> String {
     format!("{value:x}")

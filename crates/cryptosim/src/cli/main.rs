@@ -10,6 +10,7 @@ mod run;
 mod schedule;
 mod staging;
 mod vectors;
+mod workload;
 
 use std::process::ExitCode;
 
@@ -52,6 +53,7 @@ enum Command {
     Check(check::Args),
     Constants(constants::Args),
     Schedule(schedule::Args),
+    Workload(workload::Args),
 }
 
 fn main() -> ExitCode {
@@ -63,16 +65,28 @@ fn main() -> ExitCode {
         Command::Check(args) => check::execute(args, &mut console),
         Command::Constants(args) => constants::execute(args, &mut console),
         Command::Schedule(args) => schedule::execute(args, &mut console),
+        Command::Workload(args) => workload::execute(args, &mut console),
     };
     let flushed = console.flush();
     let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };
-    let cause = match error.downcast_ref() {
-        Some(cryptosim_vectors::Error::Design(cause)) => Some(cause),
-        _ => error.downcast_ref(),
-    };
+    let cause = design_error(&error);
     console::say("error", format_args!("{error:#}{}", cause.map_or(String::new(), cure)));
     let failed = error.is::<Mismatch>() || cause == Some(&Error::WrongResult);
     ExitCode::from(if failed { COMPARISON_FAILED } else { BAD_INPUT })
+}
+
+/// What a design said, through whichever layer it came.
+fn design_error(error: &anyhow::Error) -> Option<&Error> {
+    use cryptosim_catalog::system::Error as System;
+    use cryptosim_workloads::Error as Workload;
+    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
+        (Some(cryptosim_vectors::Error::Design(cause)), ..)
+        | (_, Some(System::Design(cause)), _)
+        | (.., Some(Workload::Design(cause) | Workload::System(System::Design(cause)))) => {
+            Some(cause)
+        }
+        _ => error.downcast_ref(),
+    }
 }
 
 /// The library names sizes; the command line adds the flag that changes them.

@@ -1,6 +1,7 @@
 //! The command line, as a user or a script meets it.
 
 mod bad_input;
+mod certificates;
 mod check;
 mod crt;
 mod curves;
@@ -12,5 +13,6 @@ mod run;
 mod schedule;
 #[path = "../shell.rs"]
 mod shell;
+mod systems;
 mod vectors;
 mod watching;

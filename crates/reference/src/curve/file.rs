@@ -1,22 +1,20 @@
 //! A user's curve in TOML.
 
+use cryptosim_text::Toml;
 use num_bigint::BigUint;
 use toml::de::{DeTable, DeValue};
 
 use super::{Curve, CurveError};
-use crate::{number, text};
+use crate::number;
 
 pub(super) const PARAMETERS: [&str; 7] = ["p", "a", "b", "gx", "gy", "n", "h"];
 
 impl Curve {
     /// Reads a curve file. `name` stands as its name unless it gives one.
     pub fn parse(text: &str, name: &str) -> Result<Self, CurveError> {
-        let text = &text::tidy(text);
-        let error = |offset: Option<usize>, message: String| CurveError {
-            line: offset.map(|offset| text::line_at(text, offset)),
-            message,
-        };
-        let table = DeTable::parse(text).map_err(|cause| {
+        let file = Toml::new(text);
+        let error = |offset, message: String| file.error(offset, message);
+        let table = DeTable::parse(file.text()).map_err(|cause| {
             let advice = "write lines like p = 23 or p = \"0x17\"";
             error(cause.span().map(|span| span.start), format!("{}; {advice}", cause.message()))
         })?;

@@ -8,18 +8,11 @@ mod validate;
 
 use std::fmt;
 
+pub use cryptosim_text::FileError as CurveError;
 use num_bigint::BigUint;
 
 /// The longest p that any design takes.
 pub const LONGEST_FIELD: usize = 1024;
-
-/// Why a curve was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{message}", line.map_or(String::new(), |line| format!("line {line}: ")))]
-pub struct CurveError {
-    line: Option<usize>,
-    message: String,
-}
 
 /// A point in affine coordinates.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +49,7 @@ impl Curve {
     /// Checks the parameters `[p, a, b, gx, gy, n, h]`.
     pub fn new(name: &str, parameters: [BigUint; 7]) -> Result<Self, CurveError> {
         let curve = Self::unchecked(name, parameters);
-        curve.validate().map_err(|(_, message)| CurveError { line: None, message })?;
+        curve.validate().map_err(|(_, message)| CurveError::new(None, message))?;
         Ok(curve)
     }
 

@@ -3,10 +3,11 @@
 mod asn1;
 mod ec;
 mod pem;
+mod write;
 
 pub use self::ec::EcKey;
+pub use self::write::public_pem;
 use crate::rsa::RsaKey;
-use crate::text;
 
 /// The longest modulus that any design takes. Checking a longer key would take minutes.
 pub const LONGEST_MODULUS: usize = 16_384;
@@ -82,7 +83,7 @@ pub fn read_ec(file: &[u8]) -> Result<EcKey, KeyError> {
 }
 
 fn read(file: &[u8]) -> Result<Key, KeyError> {
-    let text = text::decode(file);
+    let text = cryptosim_text::decode(file);
     let items: Vec<asn1::Item> = if asn1::is_der(file) {
         vec![asn1::decode(file)]
     } else {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use cryptosim_reference::text;
+use cryptosim_text as text;
 use cryptosim_vectors::Field;
 use cryptosim_vectors::check::{self, Options, Radix, Reading, junit};
 use cryptosim_vectors::manifest::{self, Manifest};

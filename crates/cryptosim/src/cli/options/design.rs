@@ -11,10 +11,10 @@ use cryptosim_reference::key::EcKey;
 use crate::console::note;
 use crate::input::{self, count};
 
-const USUAL_BITS: usize = 1024;
+pub(crate) const USUAL_BITS: usize = 1024;
 /// The paper's prototype ran at 160 bits.
 const USUAL_FIELD_BITS: usize = 160;
-const USUAL_WORD_BITS: usize = 64;
+pub(crate) const USUAL_WORD_BITS: usize = 64;
 const USUAL_MULTIPLIERS: usize = 2;
 
 #[derive(Args)]
@@ -22,7 +22,7 @@ const USUAL_MULTIPLIERS: usize = 2;
 pub(crate) struct DesignArgs {
     /// The architecture
     #[arg(long, ignore_case = true)]
-    arch: Option<Arch>,
+    pub(crate) arch: Option<Arch>,
     /// Word size S of the word-serial processor, 4 to 1024 [default: 64]
     #[arg(long, value_name = "S", requires = "arch", value_parser = count::<usize>)]
     s: Option<usize>,
@@ -64,8 +64,8 @@ enum MemoryArg {
     Central,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Arch {
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Arch {
     /// Word-serial RSA processor
     Serial,
     /// Carry-save bit-slice RSA processor
@@ -74,6 +74,10 @@ enum Arch {
     Systolic,
     /// Elliptic-curve processor
     Ecc,
+    /// Word-serial processor with key store, buffers and two clocks
+    Accelerator,
+    /// Many word-serial processors behind one controller
+    Engine,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -95,7 +99,9 @@ impl DesignArgs {
             Some(VariantArg::Cilardo) => Controller::Cilardo,
         };
         let spec = match self.arch? {
-            Arch::Serial => Spec::Serial { variant, s: self.s.unwrap_or(USUAL_WORD_BITS) },
+            Arch::Serial | Arch::Accelerator | Arch::Engine => {
+                Spec::Serial { variant, s: self.s.unwrap_or(USUAL_WORD_BITS) }
+            }
             Arch::CarrySave => Spec::CarrySave,
             Arch::Systolic => Spec::Systolic,
             Arch::Ecc => Spec::Ecc {
@@ -123,6 +129,11 @@ impl DesignArgs {
 
     pub(crate) fn is_ecc(&self) -> bool {
         matches!(self.arch, Some(Arch::Ecc))
+    }
+
+    /// Whether [`Self::spec`] is only the processor inside a larger system.
+    pub(crate) fn is_system(&self) -> bool {
+        matches!(self.arch, Some(Arch::Accelerator | Arch::Engine))
     }
 
     pub(crate) fn has_curve(&self) -> bool {

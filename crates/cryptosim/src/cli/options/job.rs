@@ -30,7 +30,7 @@ pub(crate) struct JobArgs {
     base: Option<String>,
     /// An RSA or elliptic-curve key: PKCS #1, SEC 1, PKCS #8, public key or X.509, in PEM or DER
     #[arg(long, value_name = "FILE")]
-    pub(super) key: Option<PathBuf>,
+    pub(crate) key: Option<PathBuf>,
     /// What to do with the key [default: encrypt, then decrypt if the key is private]
     #[arg(long, ignore_case = true)]
     op: Option<Op>,
@@ -46,7 +46,7 @@ pub(crate) struct JobArgs {
     exponent_bits: Option<usize>,
     /// Seed for the key, base or scalar that are not given
     #[arg(long, default_value = "1", value_parser = count::<u64>)]
-    pub(super) seed: u64,
+    pub(crate) seed: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -107,7 +107,7 @@ pub(crate) struct Plan {
 }
 
 impl JobArgs {
-    pub(super) fn given_for_rsa(&self) -> [(&'static str, bool); 5] {
+    pub(crate) fn given_for_rsa(&self) -> [(&'static str, bool); 5] {
         [
             ("--modulus", self.modulus.is_some()),
             ("--base", self.base.is_some()),

@@ -4,11 +4,13 @@ mod curve;
 mod design;
 mod job;
 mod radix;
+mod system;
 
 pub(crate) use curve::{Multiplication, PointArgs};
-pub(crate) use design::DesignArgs;
+pub(crate) use design::{Arch, DesignArgs, USUAL_BITS, USUAL_WORD_BITS};
 pub(crate) use job::{JobArgs, Op, Plan, Task};
 pub(crate) use radix::{Radix, RadixArgs};
+pub(crate) use system::SystemArgs;
 
 use clap::ValueEnum;
 use cryptosim_vectors::layout::WordOrder;

@@ -47,6 +47,10 @@ pub(crate) struct Radix {
 impl RadixArgs {
     /// Without `has_points`, a curve lends only its p.
     pub(crate) fn resolve(&self, has_points: bool) -> Result<Radix> {
+        ensure!(
+            !self.design.is_system(),
+            "a system adds only transfers to its processor; use --arch serial"
+        );
         let (key, curve) = if has_points || self.design.has_curve() {
             ensure!(
                 self.modulus.is_none(),

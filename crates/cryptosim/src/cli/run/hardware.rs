@@ -2,6 +2,7 @@
 
 use cryptosim::Phase;
 use cryptosim::timing::{Basis, Block, Estimate, Figure};
+use cryptosim_catalog::system::System;
 use serde_json::{Value, json};
 
 use crate::layout::{duration, grouped, scaled, significant};
@@ -10,11 +11,30 @@ use crate::layout::{duration, grouped, scaled, significant};
 pub(super) struct Hardware {
     pub(super) timing: Estimate,
     pub(super) copies: u8,
+    /// What is around the processor, if anything.
+    pub(super) system: Option<System>,
+}
+
+impl From<Estimate> for Hardware {
+    fn from(timing: Estimate) -> Self {
+        Self { timing, copies: 1, system: None }
+    }
+}
+
+impl From<System> for Hardware {
+    fn from(system: System) -> Self {
+        Self { timing: system.blocks.clone(), copies: 1, system: Some(system) }
+    }
 }
 
 impl Hardware {
+    fn clock(&self) -> Option<(&str, &Figure)> {
+        let clocks = self.system.as_ref().map(|system| &system.clocks);
+        clocks.map(|it| (it.limited_by.as_str(), &it.fast)).or_else(|| self.timing.clock())
+    }
+
     pub(super) fn period_ns(&self) -> Option<f64> {
-        self.timing.clock().map(|(_, period)| period.value)
+        self.clock().map(|(_, period)| period.value)
     }
 
     pub(super) fn time_ns(&self, cycles: u64) -> Option<f64> {
@@ -31,7 +51,7 @@ impl Hardware {
     /// A label and a text in each.
     pub(super) fn rows(&self) -> Vec<Vec<String>> {
         let timing = &self.timing;
-        let clock = timing.clock().map_or(
+        let clock = self.clock().map_or(
             "no time: the table gives no T_CK".to_owned(),
             |(block, period)| {
                 let (length, frequency) =
@@ -42,7 +62,9 @@ impl Hardware {
         let area = self.area().map_or("unknown: the table gives none".to_owned(), |area| {
             format!("{} {} [{}]", amount(area.value), timing.area_unit, provenance(&area))
         });
-        let mut rows = vec![vec!["clock".to_owned(), clock], vec!["area".to_owned(), area]];
+        let mut rows = vec![vec!["clock".to_owned(), clock]];
+        rows.extend(self.system.iter().flat_map(|system| system_rows(system, self.copies)));
+        rows.push(vec!["area".to_owned(), area]);
         let share = |block: &Block| {
             let area = block.area.as_ref()?.value * f64::from(self.copies);
             Some(vec![String::new(), format!("{:>8}  {}", amount(area), block.name)])
@@ -56,8 +78,13 @@ impl Hardware {
     }
 
     pub(super) fn clock_json(&self) -> Option<Value> {
-        let (block, period) = self.timing.clock()?;
-        Some(figure(period, json!({ "period_ns": period.value, "limited_by": block })))
+        let (block, period) = self.clock()?;
+        let mut clock = figure(period, json!({ "period_ns": period.value, "limited_by": block }));
+        if let Some(system @ System { clocks, .. }) = &self.system {
+            (clock["margin_ns"], clock["q"]) = (clocks.margin_ns.into(), clocks.divider.into());
+            clock["slow_period_ns"] = (system.time_ns(system.config.slow_halves) / 2.0).into();
+        }
+        Some(clock)
     }
 
     pub(super) fn area_json(&self) -> Option<Value> {
@@ -66,11 +93,53 @@ impl Hardware {
         };
         let blocks: Value = self.timing.blocks.iter().filter_map(share).collect();
         let area = self.area()?;
-        Some(figure(
+        let mut area = figure(
             &area,
             json!({ "value": area.value, "unit": self.timing.area_unit, "blocks": blocks }),
-        ))
+        );
+        if let Some(system) = &self.system {
+            area["brams"] = brams(system, self.copies).into();
+        }
+        Some(area)
     }
+}
+
+fn brams(system: &System, copies: u8) -> usize {
+    system.config.brams().iter().map(|block| block.1 * usize::from(copies)).sum()
+}
+
+fn system_rows(system: &System, copies: u8) -> [Vec<String>; 3] {
+    let clocks = &system.clocks;
+    let limit = clocks
+        .slow_limit
+        .as_ref()
+        .map(|(block, t_ck)| format!(", at least the {} of {block}", duration(*t_ck)));
+    let slow = format!(
+        "{} with Q = {}{}",
+        duration(clocks.fast.value * clocks.divider),
+        clocks.divider,
+        limit.unwrap_or_default()
+    );
+    let blocks = system
+        .config
+        .brams()
+        .map(|(name, count)| format!("{name} {}", count * usize::from(copies)));
+    [
+        vec![
+            String::new(),
+            format!("of which {} come from integration", duration(clocks.margin_ns)),
+        ],
+        vec!["slow clock".to_owned(), slow],
+        vec![
+            "BRAMs".to_owned(),
+            format!(
+                "{} of 4,096 bits with V = {}: {}",
+                brams(system, copies),
+                system.config.keys,
+                blocks.join(", ")
+            ),
+        ],
+    ]
 }
 
 /// Adds `phases` and `inferred_phases` to a run's object.

@@ -1,6 +1,7 @@
 //! `cryptosim run`.
 
 mod ecc;
+mod engine;
 mod hardware;
 mod rsa;
 mod trace;
@@ -16,16 +17,16 @@ use cryptosim_waves::Format;
 use self::watch::WatchArgs;
 use crate::console::Console;
 use crate::input;
-use crate::options::{DesignArgs, JobArgs, ModeArg, PointArgs, refuse};
+use crate::options::{Arch, DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs, refuse};
 use crate::staging::StagedFile;
 
 /// Run a design and report its result, cycles, time and area
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, mut_arg("arch", |arch| arch.required(true)))]
 pub(crate) struct Args {
-    /// How to run
-    #[arg(long, default_value = "step", ignore_case = true)]
-    mode: ModeArg,
+    /// How to run [default: step; fast for the engine]
+    #[arg(long, ignore_case = true)]
+    mode: Option<ModeArg>,
     /// Take T_CK and area from this TOML table in place of the paper's
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
@@ -42,6 +43,10 @@ pub(crate) struct Args {
     #[command(flatten)]
     point: PointArgs,
     #[command(flatten)]
+    system: SystemArgs,
+    #[command(flatten)]
+    batch: engine::BatchArgs,
+    #[command(flatten)]
     watch: WatchArgs,
 }
 
@@ -54,6 +59,8 @@ Examples:
   cryptosim run --arch serial --key key.pem --op decrypt --base @cipher.txt
   cryptosim run --arch carry-save --crt
   cryptosim run --arch systolic --bits 1023
+  cryptosim run --arch accelerator --s 64
+  cryptosim run --arch engine --cores 8 --requests 1000 --mix 1024,17
   cryptosim run --arch ecc --curve P-256 --scalar 12345 --multipliers 3 --algorithm ladder
   cryptosim run --arch serial --wave rsa.fst --cycles 0..5000 --signals control,z";
 
@@ -65,7 +72,20 @@ struct Setup {
 }
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let mode = args.mode.into();
+    let is_engine = args.design.arch == Some(Arch::Engine);
+    if is_engine {
+        refuse(args.watch.given(), "a single job; use --arch accelerator")?;
+    } else {
+        refuse(
+            args.system.given_for_engine().into_iter().chain(args.batch.given()),
+            "--arch engine",
+        )?;
+    }
+    refuse(
+        [("--keys", args.system.has_keys() && !args.design.is_system())],
+        "--arch accelerator and engine",
+    )?;
+    let mode = args.mode.map_or(if is_engine { Mode::Fast } else { Mode::Step }, Mode::from);
     let table = args.timing.as_deref().map(input::timing_table).transpose()?;
     let setup = Setup { mode, table, wave: args.watch.open_wave(mode)? };
     if args.design.is_ecc() {
@@ -73,7 +93,11 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     }
     let own = [("--export", args.export.is_some()), ("--curve", args.design.has_curve())];
     refuse(args.point.given().into_iter().chain(own), "--arch ecc")?;
-    rsa::execute(args, setup, console)
+    if is_engine {
+        engine::execute(args, &setup, console)
+    } else {
+        rsa::execute(args, setup, console)
+    }
 }
 
 /// Refuses a user's table that says nothing about the design called `name`.

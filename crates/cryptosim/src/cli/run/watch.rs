@@ -72,6 +72,10 @@ impl Subject {
 }
 
 impl WatchArgs {
+    pub(super) fn given(&self) -> [(&'static str, bool); 2] {
+        [("--wave", self.wave.is_some()), ("--trace", self.trace.is_some())]
+    }
+
     /// Checks the flags and creates the waveform file, before any slow work.
     pub(super) fn open_wave(&self, mode: Mode) -> Result<Option<(StagedFile, Format)>> {
         let per_cycle = self.wave.is_some() || self.trace == Some(Per::Cycle);

@@ -11,8 +11,8 @@ use cryptosim_data::FORMULAS;
 use cryptosim_ecc::Config;
 use cryptosim_ecc::program::Program;
 use cryptosim_plots::Format;
-use cryptosim_reference::text;
 use cryptosim_schedule::{Effort, Formula, Machine};
+use cryptosim_text as text;
 
 use self::report::Report;
 use crate::console::Console;

@@ -35,6 +35,24 @@ impl StagedFolder {
         stage().map_err(|cause| cannot_write(destination, &cause))
     }
 
+    /// [`Self::create`] for a destination that must hold nothing.
+    pub(crate) fn create_empty(destination: &Path) -> Result<Self> {
+        let folder = Self::create(destination)?;
+        ensure!(
+            folder.existing().is_empty(),
+            "{} is not empty; choose another folder",
+            destination.display()
+        );
+        Ok(folder)
+    }
+
+    /// Puts in every file that was written.
+    pub(crate) fn commit_all(self) -> Result<()> {
+        let names =
+            visible_names(&self.path()).map_err(|cause| cannot_write(&self.destination, &cause))?;
+        self.commit(&[], &names.iter().map(String::as_str).collect::<Vec<_>>())
+    }
+
     /// The names that the destination already holds.
     pub(crate) fn existing(&self) -> &[String] {
         self.existing.as_deref().unwrap_or_default()

@@ -28,7 +28,7 @@ pub(super) fn execute(
     let design = &task.design;
     let timing = table.map_or_else(|| design.timing(), |table| design.timing_from(&table));
     check_timing(&timing, NAME)?;
-    let hardware = Hardware { timing, copies: 1 };
+    let hardware = Hardware::from(timing);
     ensure!(
         args.export.is_none() || config(design).memory == Memory::Distributed,
         "--export writes programs for distributed memories; leave out --memory central"

@@ -1,10 +1,11 @@
 //! A finished task's figures: simulated, and from its paper.
 
 use anyhow::Result;
-use cryptosim::timing::Estimate;
+
 use cryptosim::{BigUint, Outcome, Phase};
 use cryptosim_catalog::crt;
-use cryptosim_catalog::papers::{self, Formula};
+use cryptosim_catalog::papers::{self, Formula, Printed};
+use cryptosim_catalog::system::COMPUTE;
 
 use crate::options::Task;
 use crate::run::hardware::Hardware;
@@ -18,13 +19,13 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub(super) fn new(task: &'a Task, outcomes: Vec<Outcome>, timing: Estimate) -> Result<Self> {
+    pub(super) fn new(task: &'a Task, outcomes: Vec<Outcome>, hardware: Hardware) -> Result<Self> {
         let result = match (&task.crt, &outcomes[..]) {
             (Some(crt), [p, q]) => crt::recombine(&crt.key, &task.job, [&p.result, &q.result])?,
             _ => outcomes[0].result.clone(),
         };
         let copies = task.crt.as_ref().map_or(1, |crt| crt.processors);
-        Ok(Self { task, outcomes, result, hardware: Hardware { timing, copies } })
+        Ok(Self { task, outcomes, result, hardware: Hardware { copies, ..hardware } })
     }
 
     /// The exponentiations whose cycles add up: all of them in turn, or the longer of two at once.
@@ -44,6 +45,25 @@ impl<'a> Run<'a> {
 
     pub(super) fn cycles(&self) -> u64 {
         self.in_series().map(|outcome| outcome.cycles).sum()
+    }
+
+    /// Without a system's transfers.
+    pub(super) fn processor_cycles(&self) -> u64 {
+        self.phases().iter().find(|phase| phase.0 == COMPUTE).map_or(self.cycles(), |phase| phase.1)
+    }
+
+    /// The accelerator's time by its paper's equations.
+    pub(super) fn formula_ns(&self) -> Option<f64> {
+        let (system, count) = (self.hardware.system.as_ref()?, self.in_series().count() as u64);
+        Some(count as f64 * system.formula_ns(self.formula().cycles / count))
+    }
+
+    /// The accelerator's printed time, if this is one of its paper's runs.
+    pub(super) fn published_time(&self) -> Option<&'static Printed> {
+        let word_bits =
+            self.published().and(self.hardware.system.as_ref())?.config.processor.word_bits;
+        let op = if self.exponent_bits() < self.task.design.bits() { "encrypt" } else { "decrypt" };
+        papers::find(&format!("accelerator.s{word_bits}.{op}"))
     }
 
     pub(super) fn phases(&self) -> Vec<(Phase, u64)> {

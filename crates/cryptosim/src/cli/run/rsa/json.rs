@@ -3,7 +3,7 @@
 use cryptosim_catalog::spec::Spec;
 use serde_json::{Value, json};
 
-use super::{Run, Summary};
+use super::{ACCELERATOR, Run, Summary};
 use crate::layout::hex;
 use crate::options::Op;
 use crate::run::hardware::add_phases;
@@ -12,7 +12,7 @@ pub(super) fn render(summary: &Summary<'_>) -> Value {
     let Summary { plan, runs, .. } = summary;
     let (spec, last) = (json!(Spec::of(&plan.design)), &runs[runs.len() - 1]);
     let mut object = json!({
-        "arch": plan.design.name(),
+        "arch": if summary.is_accelerator() { ACCELERATOR } else { plan.design.name() },
         "variant": spec["variant"],
         "bits": plan.design.bits(),
         "s": spec["s"],
@@ -51,7 +51,8 @@ fn run(run: &Run<'_>, show_private: bool) -> Value {
         "result": hex(&run.result),
         "raw": hex(run.raw()),
         "cycles": run.cycles(),
-        "formula_cycles": run.formula().cycles,
+        "processor_cycles": run.processor_cycles(),
+    "formula_cycles": run.formula().cycles,
         "published_cycles": run.published().map(|(cycles, _)| cycles),
         "time_ns": run.time_ns(),
         "clock": run.hardware.clock_json(),

@@ -5,14 +5,19 @@ mod json;
 mod report;
 
 use anyhow::Result;
-use cryptosim::{Design, Job, Mode, Outcome};
+use cryptosim::timing::Table;
+use cryptosim::{Design, Job, Mode, Outcome, Simulation};
 use cryptosim_catalog::{host, papers};
 
 use self::figures::Run;
+use super::hardware::Hardware;
 use super::watch::{Subject, Watcher};
 use super::{Args, Setup, check_timing};
 use crate::console::{Console, note};
 use crate::options::{Op, Plan};
+
+const ACCELERATOR: &str = "accelerator";
+const ACCELERATOR_SIGNALS: &[&str] = &["controller.state", "controller.sent", "ser2par", "par2ser"];
 
 /// Everything that the report shows, in either form.
 struct Summary<'a> {
@@ -27,17 +32,14 @@ pub(super) fn execute(
     Setup { mode, table, wave }: Setup,
     console: &mut Console,
 ) -> Result<()> {
-    let timing = |design: &Design| {
-        table.as_ref().map_or_else(|| design.timing(), |table| design.timing_from(table))
-    };
     let plan = args.job.plan(&args.design, |design, job| {
-        check_timing(&timing(design), design.name())?;
-        args.watch
-            .check(&subject(design, (Op::Modexp, job)), || Ok(design.load(job)?.signals().to_vec()))
+        let hardware = hardware(args, design, table.as_ref())?;
+        let signals = || Ok(load(design, &hardware, job)?.signals().to_vec());
+        args.watch.check(&subject(design, &hardware, (Op::Modexp, job))?, signals)
     })?;
 
     let first = &plan.tasks[0];
-    let period_ns = timing(&first.design).clock().map(|(_, period)| period.value);
+    let period_ns = hardware(args, &first.design, table.as_ref())?.period_ns();
     let mut watcher = Watcher::new(&args.watch, wave, period_ns);
     if watcher.is_active() && plan.tasks.len() > 1 {
         note(
@@ -48,11 +50,18 @@ pub(super) fn execute(
     }
     let mut runs = Vec::new();
     for task in &plan.tasks {
+        let hardware = hardware(args, &task.design, table.as_ref())?;
         let run = |job| {
-            watched(std::mem::take(&mut watcher), &task.design, (task.op, job), mode, console)
+            watched(
+                std::mem::take(&mut watcher),
+                (&task.design, &hardware),
+                (task.op, job),
+                mode,
+                console,
+            )
         };
         let outcomes = task.exponentiations().iter().map(run).collect::<Result<_>>()?;
-        runs.push(Run::new(task, outcomes, timing(&task.design))?);
+        runs.push(Run::new(task, outcomes, hardware)?);
     }
 
     let summary = Summary { plan: &plan, mode, runs, show_private: args.show_private };
@@ -63,18 +72,35 @@ pub(super) fn execute(
     }
 }
 
-fn subject(design: &Design, (op, job): (Op, &Job)) -> Subject {
-    Subject {
-        name: design.name(),
-        work: op.name(),
-        last_cycle: host::last_cycle(design, job),
-        trace_signals: papers::describe(design).trace_signals,
+fn hardware(args: &Args, design: &Design, table: Option<&Table>) -> Result<Hardware> {
+    if args.design.is_system() {
+        return Ok(args.system.accelerator(*design, table)?.into());
     }
+    let timing = table.map_or_else(|| design.timing(), |table| design.timing_from(table));
+    check_timing(&timing, design.name())?;
+    Ok(timing.into())
+}
+
+fn load(design: &Design, hardware: &Hardware, job: &Job) -> Result<Simulation> {
+    Ok(match &hardware.system {
+        Some(system) => system.load(job, Mode::Step)?,
+        None => design.load(job)?,
+    })
+}
+
+fn subject(design: &Design, hardware: &Hardware, (op, job): (Op, &Job)) -> Result<Subject> {
+    let (name, last_cycle, trace_signals) = match &hardware.system {
+        Some(system) => (ACCELERATOR, system.last_cycle(job)?, ACCELERATOR_SIGNALS),
+        None => {
+            (design.name(), host::last_cycle(design, job), papers::describe(design).trace_signals)
+        }
+    };
+    Ok(Subject { name, work: op.name(), last_cycle, trace_signals })
 }
 
 fn watched(
     watcher: Watcher<'_>,
-    design: &Design,
+    (design, hardware): (&Design, &Hardware),
     (op, job): (Op, &Job),
     mode: Mode,
     console: &mut Console,
@@ -84,10 +110,13 @@ fn watched(
     }
     // Products lie below 2N.
     let columns = ["z", "p"].map(|name| (name, design.bits() + 1));
-    let mut views =
-        watcher.begin(subject(design, (op, job)), (("product", 0), &columns), console)?;
+    let mut views = watcher.begin(
+        subject(design, hardware, (op, job))?,
+        (("product", 0), &columns),
+        console,
+    )?;
     let outcome = if mode == Mode::Step {
-        let mut simulation = design.load(job)?;
+        let mut simulation = load(design, hardware, job)?;
         views.step(host::model(&mut simulation), console, |views, model, console| {
             if let Some(product) = views.is_tracing().then(|| model.product()).flatten() {
                 views.row(product.cycle, product.index.into(), [product.z, product.p], console)?;
@@ -96,17 +125,30 @@ fn watched(
         })?;
         simulation.finish()?
     } else {
+        let delay = hardware.system.as_ref().map_or(Ok(0), |system| system.start_cycle(job))?;
         let mut jumper = host::jumper(design, job)?;
         while let Some(product) = jumper.next_product() {
-            views.row(product.cycle, product.index.into(), [product.z, product.p], console)?;
+            views.row(
+                delay + product.cycle,
+                product.index.into(),
+                [product.z, product.p],
+                console,
+            )?;
         }
-        host::finish_jumping(design, job, jumper)?
+        match &hardware.system {
+            Some(system) => system.run(job, mode)?,
+            None => host::finish_jumping(design, job, jumper)?,
+        }
     };
     views.finish(console)?;
     Ok(outcome)
 }
 
 impl Summary<'_> {
+    fn is_accelerator(&self) -> bool {
+        self.runs[0].hardware.system.is_some()
+    }
+
     /// The private key's parts, if the user asked for them.
     fn private_parts(&self) -> Vec<(&'static str, &cryptosim::BigUint)> {
         let private = self.plan.key.as_ref().and_then(|key| key.private.as_ref());

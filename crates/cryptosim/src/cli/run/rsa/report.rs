@@ -9,8 +9,12 @@ use crate::run::hardware::purpose;
 pub(super) fn render(summary: &Summary<'_>) -> String {
     let description = papers::describe(&summary.plan.design);
     let Summary { mode, plan, .. } = summary;
-    let heading =
-        format!("{}\n{}; {mode} mode; {}", description.title, description.sizes, plan.origin);
+    let title = if summary.is_accelerator() {
+        "RSA accelerator (Saggese et al.)"
+    } else {
+        description.title
+    };
+    let heading = format!("{title}\n{}; {mode} mode; {}", description.sizes, plan.origin);
     let mut sections = vec![heading, values(summary), cycles(summary)];
     // Only CRT puts a run on other hardware than the one before it.
     let distinct = summary
@@ -57,12 +61,15 @@ fn cycles(summary: &Summary<'_>) -> String {
         rows.push(row(&label, &|run| Some(grouped(run.phases()[index].1)), &remark));
     }
     rows.push(row("simulated cycles", &|run| Some(grouped(run.cycles())), ""));
+    if summary.is_accelerator() {
+        rows.push(row("processor alone", &|run| Some(grouped(run.processor_cycles())), ""));
+    }
     let mut formulas: Vec<&str> = runs.iter().map(|run| run.formula().text).collect();
     formulas.dedup();
     rows.push(row("formula", &|run| Some(grouped(run.formula().cycles)), &formulas.join("; ")));
-    if runs.iter().any(|run| run.cycles() != run.formula().cycles) {
+    if runs.iter().any(|run| run.processor_cycles() != run.formula().cycles) {
         let excess = |run: &Run<'_>| {
-            let (simulated, formula) = (run.cycles(), run.formula().cycles);
+            let (simulated, formula) = (run.processor_cycles(), run.formula().cycles);
             format!(
                 "{}{}",
                 if simulated < formula { '-' } else { '+' },
@@ -87,9 +94,19 @@ fn cycles(summary: &Summary<'_>) -> String {
         let modulus_bits = runs[0].task.job.modulus().bits() as f64;
         let rate = |run: &Run<'_>| run.time_ns().map(|time| 1e9 / time);
         let bit_rate = |rate| scaled(rate * modulus_bits, &["bit/s", "kbit/s", "Mbit/s", "Gbit/s"]);
+        rows.extend([Vec::new(), row("time", &|run| run.time_ns().map(duration), "")]);
+        if summary.is_accelerator() {
+            let printed =
+                |run: &Run<'_>| run.published_time().map(|it| format!("{} {}", it.value, it.unit));
+            let source = runs.iter().find_map(Run::published_time).map_or("", |it| &it.source);
+            rows.push(row(
+                "  formula",
+                &|run| run.formula_ns().map(duration),
+                "equations (1) and (2), which do not move W",
+            ));
+            rows.push(row("  published", &printed, source));
+        }
         rows.extend([
-            Vec::new(),
-            row("time", &|run| run.time_ns().map(duration), ""),
             row("operations/s", &|run| rate(run).map(significant), ""),
             row("throughput", &|run| rate(run).map(bit_rate), ""),
         ]);

@@ -1,0 +1,293 @@
+//! `cryptosim workload certificates`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use cryptosim::{Design, Variant};
+use cryptosim_catalog::host::length;
+use cryptosim_catalog::papers;
+use cryptosim_reference::key::public_pem;
+use cryptosim_workloads::certificates::{
+    self, Costs, Fault, Report, Scheduler, Setup, figure, has_safe_primes, shipped_key,
+};
+use serde_json::{Value, json};
+
+use crate::Mismatch;
+use crate::console::{Console, Progress, note};
+use crate::input::{self, count};
+use crate::layout::{duration, grouped, percent, significant, table};
+use crate::options::{ModeArg, SystemArgs, USUAL_BITS, USUAL_WORD_BITS};
+use crate::staging::{StagedFolder, cannot_write};
+
+/// Issue certificates on replicated engines with threshold RSA, in virtual time
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP, mut_args(exclude_figure))]
+pub(super) struct Args {
+    /// Run the five configurations of the paper's Figure 7, and show its figures beside ours
+    #[arg(long)]
+    figure: bool,
+    /// Take host and network costs from this TOML file
+    #[arg(long, value_name = "FILE")]
+    costs: Option<PathBuf>,
+    /// How many replicas, 1 to 9
+    #[arg(long, value_name = "N", default_value = "3", value_parser = count::<usize>)]
+    replicas: usize,
+    /// How a replica orders its threads
+    #[arg(long, default_value = "pds", ignore_case = true)]
+    scheduler: SchedulerArg,
+    /// Give each replica the whole key in place of a share
+    #[arg(long)]
+    no_threshold: bool,
+    /// Replicas, counted from 1, that return a wrong share, or a wrong certificate
+    #[arg(long, value_name = "N[:share|:certificate]", value_delimiter = ',', value_parser = fault)]
+    faulty: Vec<(usize, Fault)>,
+    /// Clients, each of which asks again when it is answered
+    #[arg(long, value_name = "N", default_value_t = figure::CLIENTS, value_parser = count::<usize>)]
+    clients: usize,
+    /// Requests in all
+    #[arg(long, value_name = "N", default_value_t = figure::REQUESTS, value_parser = count::<usize>)]
+    requests: usize,
+    /// Seed for the shares and the threads' timing
+    #[arg(long, default_value = "1", value_parser = count::<u64>)]
+    seed: u64,
+    /// The authority's private RSA key [default: one on shipped safe primes]
+    #[arg(long, value_name = "FILE")]
+    key: Option<PathBuf>,
+    /// The shipped key's length: 1024 or 2048
+    #[arg(long, value_name = "K", default_value_t = USUAL_BITS, conflicts_with = "key", value_parser = count::<usize>)]
+    bits: usize,
+    /// Word size of the engines' processors
+    #[arg(long, value_name = "S", default_value_t = USUAL_WORD_BITS, value_parser = count::<usize>)]
+    s: usize,
+    /// How to run the engines
+    #[arg(long, default_value = "fast", ignore_case = true)]
+    mode: ModeArg,
+    /// Take T_CK and area from this table in place of the papers'
+    #[arg(long, value_name = "FILE")]
+    timing: Option<PathBuf>,
+    /// Write public.pem, and each certificate with its signature, into this new or empty folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    system: SystemArgs,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  cryptosim workload certificates --figure
+  cryptosim workload certificates --faulty 2:share --out issued
+  cryptosim workload certificates --scheduler npds --costs my-hosts.toml";
+
+/// The figure settles everything but the costs.
+fn exclude_figure(arg: clap::Arg) -> clap::Arg {
+    if ["figure", "costs"].contains(&arg.get_id().as_str()) {
+        arg
+    } else {
+        arg.conflicts_with("figure")
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SchedulerArg {
+    /// Preemptive deterministic scheduling, in rounds
+    Pds,
+    /// One thread at a time
+    Npds,
+    /// No order, so the replicas diverge
+    #[value(alias = "unscheduled")]
+    None,
+}
+
+const FAULTS: [(&str, Fault); 2] = [("share", Fault::Share), ("certificate", Fault::Certificate)];
+
+fn fault(text: &str) -> Result<(usize, Fault)> {
+    let (replica, kind) = text.split_once(':').unwrap_or((text, "share"));
+    let kind = FAULTS.into_iter().find(|known| known.0.eq_ignore_ascii_case(kind.trim()));
+    let replica = count::<usize>(replica)?.checked_sub(1).context("replicas count from 1")?;
+    Ok((replica, kind.context("a fault is `share` or `certificate`")?.1))
+}
+
+fn fault_name(fault: Fault) -> &'static str {
+    FAULTS[usize::from(fault == Fault::Certificate)].0
+}
+
+pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
+    let read = |path| input::parsed(path, "costs", |text| Costs::shipped().overridden(text));
+    let costs = args.costs.as_deref().map_or(Ok(Costs::shipped()), read)?;
+    if args.figure {
+        return compare(costs, console);
+    }
+    let setup = args.setup(costs)?;
+    let folder = args.out.as_deref().map(StagedFolder::create_empty).transpose()?;
+    let mut written = Ok(());
+    let mut save = |name: String, bytes: &[u8]| {
+        if let (Some(folder), Ok(())) = (&folder, &written) {
+            written = fs::write(folder.path().join(name), bytes);
+        }
+    };
+    save("public.pem".to_owned(), public_pem(&setup.key).as_bytes());
+    let (mut progress, mut issued) = (Progress::new("certificates", args.requests as u64), 0);
+    let report = certificates::run(&setup, |certificate| {
+        save(format!("{}.txt", certificate.serial), certificate.text.as_bytes());
+        save(format!("{}.sig", certificate.serial), &certificate.signature);
+        issued += 1;
+        progress.set(issued);
+    })?;
+    drop(progress);
+    if let Some((folder, path)) = folder.zip(args.out.as_deref()) {
+        written.map_err(|cause| cannot_write(path, &cause))?;
+        folder.commit_all()?;
+    }
+    if console.is_json() {
+        console.object(&json(&setup, &report))?
+    } else {
+        console.line(text(&setup, &report))?
+    }
+    let failure = "the replicas gave different serial numbers; use --scheduler pds";
+    ensure!(report.diverged == 0 && report.issued == args.requests, Mismatch(failure.into()));
+    Ok(())
+}
+
+impl Args {
+    fn setup(&self, costs: Costs) -> Result<Setup> {
+        let key = match &self.key {
+            Some(path) => input::rsa_key(path)?,
+            None => shipped_key(self.bits).context(
+                "safe primes ship for --bits 1024 and 2048; for other sizes, give --key",
+            )?,
+        };
+        if self.key.is_some() && !self.no_threshold && !has_safe_primes(&key) {
+            note(
+                "the key's primes are not safe ones: shares still sign, but Shoup's proof of security does not hold",
+            );
+        }
+        let table = self.timing.as_deref().map(input::timing_table).transpose()?;
+        let design = Design::serial(length(&key.modulus), self.s, Variant::Saggese)?;
+        Ok(Setup {
+            system: self.system.engine(design, table.as_ref())?,
+            mode: self.mode.into(),
+            key,
+            replicas: self.replicas,
+            threshold: !self.no_threshold && self.replicas > 1,
+            scheduler: match self.scheduler {
+                SchedulerArg::Pds => Scheduler::Pds,
+                SchedulerArg::Npds => Scheduler::Npds,
+                SchedulerArg::None => Scheduler::Unscheduled,
+            },
+            faults: self.faulty.clone(),
+            clients: self.clients,
+            requests: self.requests,
+            costs,
+            seed: self.seed,
+        })
+    }
+}
+
+fn scheduler_name(setup: &Setup) -> &'static str {
+    match setup.scheduler {
+        Scheduler::Pds => "pds",
+        Scheduler::Npds => "npds",
+        Scheduler::Unscheduled => "none",
+    }
+}
+
+fn text(setup: &Setup, report: &Report) -> String {
+    let Setup { system, replicas, clients, mode, seed, .. } = setup;
+    let signers = if setup.threshold {
+        format!("any {} of their shares sign", replicas / 2 + 1)
+    } else {
+        "each with the whole key".to_owned()
+    };
+    let heading = format!(
+        "Certificate service (Saggese, Basile et al.)\n{replicas} replicas, {signers}; scheduler {}; {clients} clients; seed {seed}\n\
+         each engine: {} processors, {}, H = {}; {mode} mode",
+        scheduler_name(setup),
+        system.config.cores,
+        papers::describe(&system.design).sizes,
+        report.exponent_bits,
+    );
+    let row = |label: &str, text: String| vec![label.to_owned(), text];
+    let serials = match report.diverged {
+        0 => "identical on all replicas".to_owned(),
+        diverged => format!("differ between replicas on {diverged} requests"),
+    };
+    let origin = if setup.costs == Costs::shipped() {
+        "calibrated on Figure 7; see --figure"
+    } else {
+        "yours"
+    };
+    let mut rows = vec![
+        row(
+            "issued",
+            format!(
+                "{} of {}, each signature verified",
+                grouped(report.issued as u64),
+                grouped(setup.requests as u64)
+            ),
+        ),
+        row("serial numbers", serials),
+        row("throughput", format!("{} certificates/s", significant(report.throughput))),
+        row("virtual time", duration(report.time_ns)),
+        row("processor use", percent(report.processor_use)),
+        row("host costs", origin.to_owned()),
+    ];
+    rows.extend(report.blamed.iter().map(|(&(replica, fault), times)| {
+        row(
+            "faulty",
+            format!("replica {} returned a wrong {} {times} times", replica + 1, fault_name(fault)),
+        )
+    }));
+    format!("{heading}\n\n{}", table("<<", &rows))
+}
+
+fn json(setup: &Setup, report: &Report) -> Value {
+    let blame = |(&(replica, fault), times): (&(usize, Fault), &usize)| json!({ "replica": replica + 1, "fault": fault_name(fault), "times": times });
+    json!({
+        "workload": "certificates",
+        "mode": setup.mode.to_string(),
+        "replicas": setup.replicas,
+        "threshold": setup.threshold,
+        "scheduler": scheduler_name(setup),
+        "cores": setup.system.config.cores,
+        "exponent_bits": report.exponent_bits,
+        "requests": setup.requests,
+        "issued": report.issued,
+        "diverged": report.diverged,
+        "faulty": report.blamed.iter().map(blame).collect::<Value>(),
+        "certificates_per_second": report.throughput,
+        "time_ns": report.time_ns,
+        "processor_use": report.processor_use,
+    })
+}
+
+fn compare(costs: Costs, console: &mut Console) -> Result<()> {
+    let rows = figure::rows(costs)?;
+    let status = |row: &figure::Row| {
+        if row.is_calibrated && costs == Costs::shipped() { "calibrated" } else { "predicted" }
+    };
+    let error = |row: &figure::Row| row.throughput / row.published.number() - 1.0;
+    if console.is_json() {
+        let object = |row: &figure::Row| json!({ "configuration": row.name, "published": row.published.number(), "ours": row.throughput, "error": error(row), "status": status(row) });
+        let rows: Value = rows.iter().map(object).collect();
+        return console
+            .object(&json!({ "workload": "certificates", "mode": "fast", "rows": rows }));
+    }
+    let mut lines = vec![["", "published", "ours", "error", ""].map(str::to_owned).to_vec()];
+    lines.extend(rows.iter().map(|row| {
+        let error = format!("{:+.1}%", 100.0 * error(row));
+        vec![
+            row.name.to_owned(),
+            row.published.value.clone(),
+            significant(row.throughput),
+            error,
+            status(row).to_owned(),
+        ]
+    }));
+    let source = &rows[0].published.source;
+    console.line(format_args!(
+        "Certificates a second, beside {source}; fast mode\n\n{}",
+        table("<>>><", &lines)
+    ))
+}

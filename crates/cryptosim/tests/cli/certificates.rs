@@ -1,0 +1,102 @@
+//! `workload certificates`.
+
+use serde_json::{Value, json};
+
+use crate::shell::{Shell, key_file};
+
+const SMALL: &str = "workload certificates --cores 5 --clients 8 --requests 17";
+
+fn issued(flags: &str) -> (Value, Vec<Vec<u8>>) {
+    let shell = Shell::new();
+    let report = shell.json(&format!("{SMALL} --out out {flags}"));
+    let read = |name: &String| std::fs::read(shell.path("out").join(name)).unwrap();
+    (report, shell.list("out").iter().map(read).collect())
+}
+
+#[test]
+fn scheduled_replicas_issue_the_same_certificates_under_any_timing() {
+    let (_, first) = issued("");
+    assert_eq!(first.len(), 2 * 17 + 1);
+    for flags in [
+        "--seed 2",
+        "--seed 3 --replicas 5",
+        "--scheduler npds",
+        "--scheduler npds --seed 2 --no-threshold",
+    ] {
+        let (report, files) = issued(flags);
+        assert!(report["diverged"] == 0 && files == first, "{flags}");
+    }
+    let (output, _) = Shell::new().expect(1, &format!("{SMALL} --scheduler none --json"));
+    assert!(serde_json::from_str::<Value>(&output).unwrap()["diverged"].as_u64() > Some(3));
+}
+
+#[test]
+fn a_faulty_replica_is_masked_and_named() {
+    let (_, clean) = issued("");
+    for (replica, fault, flags) in
+        [(1, "share", ""), (3, "share", ""), (2, "certificate", ""), (1, "share", "--no-threshold")]
+    {
+        let (report, files) = issued(&format!("--faulty {replica}:{fault} {flags}"));
+        assert_eq!(report["faulty"], json!([{ "replica": replica, "fault": fault, "times": 17 }]));
+        assert!(files == clean);
+    }
+}
+
+#[test]
+#[ignore = "needs openssl"]
+fn openssl_verifies_the_combined_signatures() {
+    let shell = Shell::new();
+    shell.text(&format!("{SMALL} --faulty 1 --out out"));
+    let verifies = |signature: usize, text: usize| {
+        let line = format!(
+            "openssl dgst -sha256 -verify out/public.pem -signature out/{signature}.sig out/{text}.txt"
+        );
+        shell.tool(&line).output().unwrap().status.success()
+    };
+    assert!((1..=17).all(|serial| verifies(serial, serial)) && !verifies(1, 2));
+}
+
+#[test]
+fn both_modes_take_the_same_time_on_a_users_key() {
+    let shell = Shell::new();
+    shell.write("key.pem", key_file("pkcs1.pem"));
+    let [step, fast] = ["step", "fast"]
+        .map(|mode| shell.json(&format!("{SMALL} --key key.pem --s 256 --mode {mode}")));
+    assert_eq!((&step["time_ns"], &step["issued"]), (&fast["time_ns"], &json!(17)));
+}
+
+#[test]
+fn two_rows_of_figure_7_are_calibrated_and_three_predicted() {
+    let rows = Shell::new().json("workload certificates --figure")["rows"].take();
+    let within = |status: &str, bound: f64| {
+        let is_close =
+            |row: &&Value| row["status"] == status && row["error"].as_f64().unwrap().abs() < bound;
+        rows.as_array().unwrap().iter().filter(is_close).count()
+    };
+    assert_eq!((within("calibrated", 0.005), within("predicted", 0.05)), (2, 3), "{rows:#}");
+}
+
+#[test]
+fn free_hosts_leave_the_engine_as_the_limit() {
+    let shell = Shell::new();
+    shell.write("free.toml", "host_ms = 0\r\ngroup_ms = 0\r\nnetwork_ms = 0\r\ncombine_ms = 0");
+    let report = shell.json("workload certificates --replicas 1 --requests 45 --costs free.toml");
+    assert!((report["certificates_per_second"].as_f64().unwrap() - 64.28).abs() < 0.05);
+}
+
+#[test]
+fn impossible_services_are_refused() {
+    let shell = Shell::new();
+    shell.write("costs.toml", "\nhost_ms = -1");
+    shell.write("public.pem", key_file("public.pem"));
+    for (flags, message) in [
+        ("--faulty 1,2:certificate --out out", "can mask 1 faulty replicas, not 2"),
+        ("--faulty 4", "from 1 to 3"),
+        ("--costs costs.toml", "line 2"),
+        ("--key public.pem", "private key"),
+        ("--bits 512", "give --key"),
+        ("--out .", "not empty"),
+    ] {
+        shell.refuses(&format!("workload certificates {flags}"), message);
+    }
+}

@@ -1,0 +1,103 @@
+//! Text as editors and shells save it, and faults in it by line.
+
+use std::borrow::Cow;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+/// Why a file was refused, with the line to blame if there is one.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{message}", line.map_or(String::new(), |line| format!("line {line}: ")))]
+pub struct FileError {
+    line: Option<usize>,
+    message: String,
+}
+
+impl FileError {
+    #[doc(hidden)]
+    pub fn new(line: Option<usize>, message: impl Into<String>) -> Self {
+        Self { line, message: message.into() }
+    }
+}
+
+/// A TOML file of ours. Each has an optional `format`, and all are at format 1.
+pub struct Toml(String);
+
+impl Toml {
+    /// Takes the text however it was saved.
+    pub fn new(text: &str) -> Self {
+        Self(tidy(text))
+    }
+
+    /// The text that offsets count in.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    /// Reads the whole file.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        /// Read first, so that a newer file is not blamed for its new keys.
+        #[derive(Deserialize)]
+        struct Version {
+            format: Option<u32>,
+        }
+        let syntax =
+            |cause: toml::de::Error| self.error(cause.span().map(|it| it.start), cause.message());
+        match toml::from_str::<Version>(&self.0).map_err(syntax)?.format {
+            None | Some(1) => toml::from_str(&self.0).map_err(syntax),
+            Some(other) => Err(self
+                .error(None, format!("it has format {other}, and this cryptosim reads format 1"))),
+        }
+    }
+
+    /// The line that holds byte `offset`.
+    pub fn line(&self, offset: usize) -> usize {
+        1 + self.0.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
+    /// A fault at byte `offset`.
+    pub fn error(&self, offset: Option<usize>, message: impl Into<String>) -> FileError {
+        FileError::new(offset.map(|offset| self.line(offset)), message)
+    }
+}
+
+/// Decodes UTF-8 or UTF-16, and drops a byte-order mark.
+///
+/// Bytes of other encodings become U+FFFD: harmless in a comment, and an error anywhere else.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        let units: Vec<u16> = rest.as_chunks().0.iter().copied().map(unit).collect();
+        Cow::Owned(String::from_utf16_lossy(&units))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..0x80, 0, 1..0x80, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..0x80, 0, 1..0x80, ..] => utf16(bytes, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest),
+    }
+}
+
+/// `text` with `\n` for every line end, and plain spaces for the no-break ones of a web page.
+pub fn tidy(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::decode;
+
+    #[test]
+    fn every_byte_order_mark_gives_the_same_text() {
+        for bytes in [
+            &b"0x"[..],
+            b"\xef\xbb\xbf0x",
+            b"\xff\xfe0\0x\0",
+            b"0\0x\0",
+            b"\x000\0x",
+            b"\xfe\xff\x000\0x",
+        ] {
+            assert_eq!(decode(bytes), "0x");
+        }
+    }
+}

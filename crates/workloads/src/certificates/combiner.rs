@@ -1,0 +1,108 @@
+//! The combiner: it votes, combines, verifies, and names the replicas that are wrong.
+
+use cryptosim_reference::rsa::RsaKey;
+use num_bigint::BigUint;
+
+use super::shoup::Group;
+use super::{Fault, keys};
+
+/// What a replica returns for one request.
+#[derive(Clone)]
+pub(super) struct Reply {
+    pub(super) serial: usize,
+    pub(super) text: String,
+    pub(super) partial: BigUint,
+}
+
+/// A certificate that a majority agreed on and whose signature has been verified.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Certificate {
+    /// Its serial number.
+    pub serial: usize,
+    /// What is signed.
+    pub text: String,
+    /// PKCS #1 v1.5 with SHA-256.
+    pub signature: Vec<u8>,
+}
+
+pub(super) struct Combiner<'a> {
+    pub(super) key: &'a RsaKey,
+    /// `None` if each replica holds the whole key.
+    pub(super) group: Option<Group>,
+}
+
+impl Combiner<'_> {
+    /// The certificate and the replicas to blame; `None` if no majority gives a valid signature.
+    pub(super) fn judge(&self, replies: &[Reply]) -> Option<(Certificate, Vec<(usize, Fault)>)> {
+        let needed = replies.len() / 2 + 1;
+        let agreeing = |text: &str| -> Vec<usize> {
+            (0..replies.len()).filter(|&it| replies[it].text == text).collect()
+        };
+        let voters = replies
+            .iter()
+            .map(|reply| agreeing(&reply.text))
+            .find(|voters| voters.len() >= needed)?;
+        let Reply { serial, text, .. } = replies[voters[0]].clone();
+        let message = keys::encode(self.key, text.as_bytes());
+        let sign = |members: &[usize]| {
+            let partials: Vec<_> = members.iter().map(|&it| (it, &replies[it].partial)).collect();
+            let signature = match &self.group {
+                Some(group) => group.combine(&message, &partials)?,
+                None => partials
+                    .iter()
+                    .all(|it| it.1 == partials[0].1)
+                    .then(|| partials[0].1.clone())?,
+            };
+            (signature.modpow(&self.key.public_exponent, &self.key.modulus) == message)
+                .then_some(signature)
+        };
+        let subset = |mask: u32| -> Vec<usize> {
+            voters.iter().enumerate().filter(|it| mask >> it.0 & 1 == 1).map(|it| *it.1).collect()
+        };
+        let mut majorities = (0..1u32 << voters.len())
+            .filter(|mask| mask.count_ones() as usize == needed)
+            .map(subset);
+        let (signature, trusted) =
+            majorities.find_map(|members| Some((sign(&members)?, members)))?;
+
+        // A share is tested in the place of one that is known to be good.
+        let fault = |replica: usize| match replica {
+            _ if !voters.contains(&replica) => Some((replica, Fault::Certificate)),
+            _ if trusted.contains(&replica) => None,
+            _ => sign(&[&trusted[1..], &[replica]].concat())
+                .is_none()
+                .then_some((replica, Fault::Share)),
+        };
+        let digits = signature.to_bytes_be();
+        let signature = [vec![0; keys::bytes(self.key) - digits.len()], digits].concat();
+        Some((
+            Certificate { serial, text, signature },
+            (0..replies.len()).filter_map(fault).collect(),
+        ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cryptosim_reference::random::Random;
+
+    use super::*;
+    use crate::certificates::{shipped_key, shoup};
+
+    #[test]
+    fn two_wrong_shares_of_three_give_no_signature() {
+        let key = shipped_key(1024).unwrap();
+        let (group, exponents) = shoup::deal(&key, 3, 2, &mut Random::new(1, "test", 0)).unwrap();
+        let reply = |exponent| Reply {
+            serial: 1,
+            text: "a".into(),
+            partial: keys::encode(&key, b"a").modpow(exponent, &key.modulus),
+        };
+        let mut replies: Vec<_> = exponents.iter().map(reply).collect();
+        let combiner = Combiner { key: &key, group: Some(group) };
+        replies[0].partial += 1u32;
+        assert_eq!(combiner.judge(&replies).unwrap().1, [(0, Fault::Share)]);
+        replies[2].partial = BigUint::ZERO;
+        assert!(combiner.judge(&replies).is_none());
+    }
+}

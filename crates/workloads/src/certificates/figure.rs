@@ -1,0 +1,63 @@
+//! The five hardware rows of the paper's Figure 7.
+
+use cryptosim_catalog::papers::{self, Printed};
+use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
+use cryptosim_catalog::{Design, Mode, Variant};
+use rayon::prelude::*;
+
+use super::{Costs, Scheduler, Setup, run, shipped_key};
+use crate::Error;
+
+/// The paper's synthetic Registration Authorities.
+pub const CLIENTS: usize = 50;
+
+/// Twenty rounds of the fifteen threads. Under PDS, the first ten run in a convoy.
+pub const REQUESTS: usize = 300;
+
+const REQUESTS_WITHOUT_CONVOY: usize = 90;
+
+/// A configuration that the authors measured.
+pub struct Row {
+    /// In words.
+    pub name: &'static str,
+    /// Whether a shipped cost was chosen to fit it. The others are predicted.
+    pub is_calibrated: bool,
+    /// The authors' certificates a second.
+    pub published: &'static Printed,
+    /// Ours.
+    pub throughput: f64,
+}
+
+/// Runs the paper's configurations at these `costs`.
+pub fn rows(costs: Costs) -> Result<Vec<Row>, Error> {
+    let design = Design::serial(1024, 64, Variant::Saggese)?;
+    let system = System::new(design, Cores::Within(None), USUAL_KEYS, None)?;
+    let key = shipped_key(design.bits()).expect("tests read the shipped primes");
+    let row = |(id, name, replicas, scheduler, threshold, is_calibrated)| {
+        let (system, key, faults) = (system.clone(), key.clone(), Vec::new());
+        let requests = if scheduler == Scheduler::Pds { REQUESTS } else { REQUESTS_WITHOUT_CONVOY };
+        let setup = Setup {
+            system,
+            mode: Mode::Fast,
+            key,
+            replicas,
+            threshold,
+            scheduler,
+            faults,
+            clients: CLIENTS,
+            requests,
+            costs,
+            seed: 1,
+        };
+        let published = papers::figure(&format!("certificates.{id}"));
+        Ok(Row { name, is_calibrated, published, throughput: run(&setup, |_| ())?.throughput })
+    };
+    let configurations = [
+        ("baseline", "one server", 1, Scheduler::Unscheduled, false, true),
+        ("pds", "three replicas, PDS", 3, Scheduler::Pds, false, false),
+        ("npds", "three replicas, NPDS", 3, Scheduler::Npds, false, true),
+        ("pds-threshold", "three replicas, PDS, shares", 3, Scheduler::Pds, true, false),
+        ("npds-threshold", "three replicas, NPDS, shares", 3, Scheduler::Npds, true, false),
+    ];
+    configurations.into_par_iter().map(row).collect()
+}

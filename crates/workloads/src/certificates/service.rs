@@ -1,0 +1,193 @@
+//! Clients, fanout, replicas and combiner in virtual time, which is counted in the engines' cycles.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use cryptosim_catalog::host::{length, private_exponent_bits};
+use cryptosim_reference::random::Random;
+use num_bigint::BigUint;
+
+use super::combiner::{Certificate, Combiner, Reply};
+use super::replica::Replica;
+use super::{Fault, Setup, keys, shoup};
+use crate::{Error, require};
+
+/// The combiner may try every majority of them.
+const MOST_REPLICAS: usize = 9;
+const MOST_REQUESTS: usize = 10_000_000;
+
+/// What an experiment came to.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    /// The requests that got a certificate. The others found no majority.
+    pub issued: usize,
+    /// The requests that the replicas gave different serial numbers.
+    pub diverged: usize,
+    /// How often the combiner blamed each replica for each fault.
+    pub blamed: BTreeMap<(usize, Fault), usize>,
+    /// H in every engine.
+    pub exponent_bits: usize,
+    /// From the first request to the last answer.
+    pub time_ns: f64,
+    /// Answers a second, after the first half of the threads' rounds, so that the start is forgotten.
+    pub throughput: f64,
+    /// The mean share of the time that a processor computed.
+    pub processor_use: f64,
+}
+
+impl Setup {
+    /// Without a client for each, a round of PDS could wait for ever.
+    pub fn threads(&self) -> usize {
+        self.system.config.cores.min(self.clients)
+    }
+
+    pub(super) fn cycles(&self, milliseconds: f64) -> u64 {
+        (milliseconds * 1e6 / self.system.clocks.fast.value).round() as u64
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        let Self { replicas, faults, .. } = self;
+        require((1..=MOST_REPLICAS).contains(replicas), || {
+            format!("choose --replicas from 1 to {MOST_REPLICAS}")
+        })?;
+        require(self.clients > 0, || "give --clients 1 or more".into())?;
+        require((1..=MOST_REQUESTS).contains(&self.requests), || {
+            format!("choose --requests from 1 to {MOST_REQUESTS}")
+        })?;
+        for (index, &(replica, _)) in faults.iter().enumerate() {
+            let is_new = faults[..index].iter().all(|fault| fault.0 != replica);
+            require(replica < *replicas && is_new, || {
+                format!("name each faulty replica once, from 1 to {replicas}")
+            })?;
+        }
+        let (faulty, masked) = (faults.len(), (replicas - 1) / 2);
+        require(faulty <= masked, || {
+            format!(
+                "a majority of {replicas} can mask {masked} faulty replicas, not {faulty}; use --replicas {} or more",
+                2 * faulty + 1
+            )
+        })?;
+        require(keys::bytes(&self.key) >= keys::SHORTEST_BYTES, || {
+            "the key is too short for SHA-256; give one of 512 bits or more".into()
+        })
+    }
+
+    /// The combiner, and each replica's exponent.
+    fn deal(&self) -> Result<(Combiner<'_>, Vec<BigUint>), Error> {
+        let (key, replicas) = (&self.key, self.replicas);
+        let private = key
+            .private
+            .as_ref()
+            .ok_or_else(|| Error::Invalid("signing needs a private key".into()))?;
+        if !self.threshold {
+            return Ok((Combiner { key, group: None }, vec![private.d.clone(); replicas]));
+        }
+        let dealt =
+            shoup::deal(key, replicas, replicas / 2 + 1, &mut Random::new(self.seed, "dealer", 0));
+        let (group, exponents) = dealt.ok_or_else(|| {
+            Error::Invalid(format!("shares need a key of two primes whose e has no factor up to {replicas}; use e = 65537"))
+        })?;
+        Ok((Combiner { key, group: Some(group) }, exponents))
+    }
+}
+
+/// Runs the experiment, and shows `issue` each certificate.
+pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Report, Error> {
+    setup.check()?;
+    let (combiner, exponents) = setup.deal()?;
+    let longest = exponents.iter().max_by_key(|it| length(it)).unwrap_or(&BigUint::ZERO);
+    let exponent_bits = private_exponent_bits(&setup.system.design, longest);
+    let start = |(number, exponent)| Replica::new(setup, number, exponent, exponent_bits);
+    let mut replicas: Vec<Replica<'_>> =
+        exponents.into_iter().enumerate().map(start).collect::<Result<_, _>>()?;
+
+    let (start, hop) = (replicas[0].engine.now(), setup.cycles(setup.costs.network_ms));
+    let mut network = Network::new(setup, start + 2 * hop);
+    let mut report = Report { exponent_bits, ..Report::default() };
+    let (mut inbox, mut combiner_free_from) = (BTreeMap::<usize, BTreeMap<usize, Reply>>::new(), 0);
+    let (mut now, mut answered, mut window) = (start, 0, (start, start));
+    let warm_up = setup.requests / setup.threads() / 2 * setup.threads();
+    while answered < setup.requests {
+        let delivered = network.deliver(now);
+        replicas.iter_mut().try_for_each(|replica| replica.settle(delivered))?;
+        let events = replicas.iter().flat_map(|it| {
+            it.next_event().into_iter().chain([now.saturating_add(it.engine.horizon())])
+        });
+        let stride = events.chain(network.next_event()).min().unwrap_or(now) - now;
+        now += stride;
+        for (number, replica) in replicas.iter_mut().enumerate() {
+            let answer = replica.engine.advance(stride)?;
+            let Some((request, reply)) = answer.and_then(|answer| replica.reply(answer)) else {
+                continue;
+            };
+            inbox.entry(request).or_default().insert(number, reply);
+            if inbox[&request].len() < setup.replicas {
+                continue;
+            }
+            let replies: Vec<Reply> =
+                inbox.remove(&request).into_iter().flat_map(BTreeMap::into_values).collect();
+            report.record(&combiner, &replies).iter().for_each(&mut issue);
+            combiner_free_from =
+                (now + hop).max(combiner_free_from) + setup.cycles(setup.costs.combine_ms);
+            answered += 1;
+            window.1 = combiner_free_from + hop;
+            window.0 = if answered == warm_up { window.1 } else { window.0 };
+            network.send(window.1 + 2 * hop);
+        }
+    }
+    report.time_ns = setup.system.time_ns(window.1 - start);
+    report.throughput =
+        (answered - warm_up) as f64 * 1e9 / setup.system.time_ns(window.1 - window.0);
+    let working: Vec<u64> = replicas.iter().flat_map(|replica| replica.engine.usage().1).collect();
+    report.processor_use =
+        working.iter().sum::<u64>() as f64 / working.len() as f64 / (window.1 - start) as f64;
+    Ok(report)
+}
+
+impl Report {
+    fn record(&mut self, combiner: &Combiner<'_>, replies: &[Reply]) -> Option<Certificate> {
+        self.diverged += usize::from(replies.iter().any(|reply| reply.serial != replies[0].serial));
+        let (certificate, blamed) = combiner.judge(replies)?;
+        blamed.into_iter().for_each(|fault| *self.blamed.entry(fault).or_default() += 1);
+        self.issued += 1;
+        Some(certificate)
+    }
+}
+
+/// The requests on their way from the clients to the replicas.
+struct Network {
+    arrivals: BinaryHeap<Reverse<u64>>,
+    delivered: usize,
+    unsent: usize,
+}
+
+impl Network {
+    fn new(setup: &Setup, arrival: u64) -> Self {
+        let first = setup.clients.min(setup.requests);
+        Self {
+            arrivals: vec![Reverse(arrival); first].into(),
+            delivered: 0,
+            unsent: setup.requests - first,
+        }
+    }
+
+    fn send(&mut self, arrival: u64) {
+        if let Some(unsent) = self.unsent.checked_sub(1) {
+            self.unsent = unsent;
+            self.arrivals.push(Reverse(arrival));
+        }
+    }
+
+    fn next_event(&self) -> Option<u64> {
+        self.arrivals.peek().map(|arrival| arrival.0)
+    }
+
+    /// How many requests have arrived by `now`.
+    fn deliver(&mut self, now: u64) -> usize {
+        while self.next_event().is_some_and(|arrival| arrival <= now) {
+            self.arrivals.pop();
+            self.delivered += 1;
+        }
+        self.delivered
+    }
+}
