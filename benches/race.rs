@@ -38,12 +38,7 @@ fn best_of(rounds: usize, contenders: [&dyn Fn(); 2]) -> [f64; 2] {
 
 fn exponentiator_against_verilator(flags: &str, design: Design, target: f64) -> (String, bool) {
     let job = seeded_job(design.bits(), design.bits(), 0);
-    let line = format!(
-        "run --json {flags} --modulus {} --exponent {} --base {}",
-        job.modulus(),
-        job.exponent(),
-        job.base()
-    );
+    let line = format!("run --json {flags} {}", operands(&job));
     let answer = |run: &Value| (hex(&run["raw"]), run["cycles"].as_u64().unwrap());
     step_against_verilator(&line, &Twin::new(&design, &job), answer, target)
 }
@@ -164,6 +159,51 @@ fn engine_against_bare() -> (String, bool) {
     )
 }
 
+/// Both sides go through the page cache.
+fn diff_against_dumping() -> (String, bool) {
+    const CYCLES: u64 = 720_000;
+    let (design, job) =
+        (Design::serial(1024, 64, Variant::Saggese).unwrap(), seeded_job(1024, 1024, 0));
+    let folder = TempDir::new().unwrap();
+    let (verilated, wave) =
+        (Twin::new(&design, &job).traced().verilate(folder.path()), folder.path().join("out.vcd"));
+    let line = format!(
+        "diff --arch serial {} --cycles ..{CYCLES} --against {}",
+        operands(&job),
+        wave.display()
+    );
+    let dump = || drop(run(verilated().arg(format!("+cycles={CYCLES}"))));
+    let [theirs, ours] =
+        best_of(5, [&dump, &|| drop(run(Command::new(CRYPTOSIM).args(line.split(' '))))]);
+    let (gigabytes, (memory, is_small)) =
+        (wave.metadata().unwrap().len() as f64 / 1e9, peak_memory(&line, 200.0));
+    (
+        format!("{gigabytes:.2} GB in {ours:.2} s, Verilator wrote it in {theirs:.2} s; {memory}"),
+        gigabytes >= 1.0 && ours < theirs && is_small,
+    )
+}
+
+fn lockstep_against_verilator() -> (String, bool) {
+    let (design, job) =
+        (Design::serial(1024, 64, Variant::Saggese).unwrap(), seeded_job(1024, 128, 0));
+    let folders = [(); 2].map(|()| TempDir::new().unwrap());
+    let alone = Twin::new(&design, &job).verilate(folders[0].path());
+    let watched = Twin::new(&design, &job).in_lockstep().verilate(folders[1].path());
+    assert_eq!(run(&mut watched()), run(&mut alone()));
+    let [ours, theirs] = best_of(40, [&|| drop(run(&mut watched())), &|| drop(run(&mut alone()))]);
+    let ratio = ours / theirs;
+    (
+        format!(
+            "{ours:.3} s, Verilator alone {theirs:.3} s: {ratio:.2}x the time, target at most 3x"
+        ),
+        ratio <= 3.0,
+    )
+}
+
+fn operands(job: &Job) -> String {
+    format!("--modulus {} --exponent {} --base {}", job.modulus(), job.exponent(), job.base())
+}
+
 fn peak_memory(line: &str, limit_mb: f64) -> (String, bool) {
     let folder = TempDir::new().unwrap();
     let mut command = Command::new("time");
@@ -212,6 +252,8 @@ fn main() -> ExitCode {
         let line = format!("run --arch engine --mix 3,17 --requests {requests}");
         heat(&format!("memory, engine, {requests} requests"), &|| peak_memory(&line, 20.0));
     }
+    heat("debug by diff", &diff_against_dumping);
+    heat("debug in lock-step", &lockstep_against_verilator);
     heat("vectors for any core", &|| vectors_against_modpow(""));
     heat("vectors for serial", &|| vectors_against_modpow("--arch serial"));
     for count in [1_000, 100_000] {

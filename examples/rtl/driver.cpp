@@ -2,6 +2,7 @@
 // Usage: Vtwin EXPONENT_BITS < WORDS
 //        Vtwin MEMORY ADDRESS ... < WORDS    with -DHOST_READS, for the elliptic-curve twin
 // Each input line is "operand address hex-word". Prints the result's words, then the cycles.
+// Built with --trace, it writes out.vcd, and stops after +cycles=N if that is given.
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -9,6 +10,9 @@
 #include <string>
 
 #include "Vtwin.h"
+#if VM_TRACE
+#include "verilated_vcd_c.h"
+#endif
 
 template <typename Narrow>
 static void assign(Narrow& port, const std::string& hex) {
@@ -38,11 +42,25 @@ int main(int argc, char** argv) {
     if (argc < 2) return 2;
     VerilatedContext context;
     Vtwin twin(&context);
-    auto clock = [&twin] {
-        twin.clk = 0;
-        twin.eval();
-        twin.clk = 1;
-        twin.eval();
+    context.commandArgs(argc, argv);
+    unsigned long long cycles = 0;
+    unsigned long long limit = ~0ULL;
+#if VM_TRACE
+    VerilatedVcdC wave;
+    context.traceEverOn(true);
+    twin.trace(&wave, 99);
+    wave.open("out.vcd");
+    std::sscanf(context.commandArgsPlusMatch("cycles="), "+cycles=%llu", &limit);
+#endif
+    auto clock = [&] {
+        for (int level : {0, 1}) {
+            twin.clk = level;
+            twin.eval();
+#if VM_TRACE
+            wave.dump(context.time());
+            context.timeInc(5000);
+#endif
+        }
     };
 
     twin.reset = 1;
@@ -68,9 +86,8 @@ int main(int argc, char** argv) {
     clock();
     twin.start = 0;
 
-    unsigned long long cycles = 0;
 #ifdef HOST_READS
-    for (; !twin.done; ++cycles) clock();
+    for (; !twin.done && cycles < limit; ++cycles) clock();
     twin.read = 1;
     for (int argument = 1; argument + 1 < argc; argument += 2) {
         twin.read_memory = std::atoi(argv[argument]);
@@ -79,7 +96,7 @@ int main(int argc, char** argv) {
         print(twin.result_word);
     }
 #else
-    for (; !twin.done; ++cycles) {
+    for (; !twin.done && cycles < limit; ++cycles) {
         clock();
         if (twin.result_valid) print(twin.result_word);
     }

@@ -12,6 +12,7 @@ pub mod host;
 mod job;
 mod outcome;
 pub mod papers;
+pub mod products;
 mod simulation;
 pub mod spec;
 pub mod system;

@@ -36,9 +36,7 @@ impl<J> Simulation<J> {
     ///
     /// This is many times faster than calling [`Self::step`] for each.
     pub fn run_to(&mut self, cycle: u64) {
-        while self.cycle() < cycle && !self.is_done() {
-            self.model.advance(cycle - self.cycle());
-        }
+        self.model.run_to(cycle);
     }
 
     /// The edges taken since the one that started the job.

@@ -41,6 +41,12 @@ pub enum Controller {
     Cilardo,
 }
 
+/// S, unless the user says otherwise.
+pub const USUAL_WORD_BITS: usize = 64;
+
+/// The multipliers of the paper's prototype.
+pub const USUAL_MULTIPLIERS: usize = 2;
+
 impl Spec {
     /// The spec of `design`.
     pub fn of(design: &Design) -> Self {

@@ -88,7 +88,7 @@ fn declare_multiplier(probes: &mut Probes<Processor>, number: usize, word_count:
     ];
     for (name, width, field) in fields {
         probes.register(&format!("lane{number}.multiplier.{name}"), width, move |it, value| {
-            value.deposit(0, [field(&it.multipliers[number])]);
+            value.assign([field(&it.multipliers[number])])
         });
     }
 }

@@ -33,9 +33,22 @@ impl Bits {
         (pair >> (offset % 64)) as u64
     }
 
+    /// The `width` bits that start at `offset`, or the first 64 of them.
+    #[inline]
+    pub fn bits_at(&self, offset: usize, width: usize) -> u64 {
+        let is_in_one_limb = offset % 64 + width <= 64;
+        low_mask(width)
+            & if is_in_one_limb {
+                self.limb(offset / 64) >> (offset % 64)
+            } else {
+                self.limb_at(offset)
+            }
+    }
+
     /// The `width` bits that start at `offset`, as limbs.
+    #[inline]
     pub fn field(&self, offset: usize, width: usize) -> impl Iterator<Item = u64> {
-        (0..width).step_by(64).map(move |low| self.limb_at(offset + low) & low_mask(width - low))
+        (0..width).step_by(64).map(move |low| self.bits_at(offset + low, (width - low).min(64)))
     }
 
     /// ORs `limbs` in at bit `offset`, growing as needed.
@@ -57,9 +70,22 @@ impl Bits {
         }
     }
 
+    /// Sets the value to `limbs` and keeps the allocation.
+    #[inline]
+    pub fn assign(&mut self, limbs: impl IntoIterator<Item = u64>) {
+        self.limbs.clear();
+        self.limbs.extend(limbs);
+    }
+
     /// Sets the value to zero and keeps the allocation.
+    #[inline]
     pub fn clear(&mut self) {
         self.limbs.clear();
+    }
+
+    pub(crate) fn keep_limbs(&mut self, first: usize, count: usize) {
+        self.limbs.copy_within(first..first + count, 0);
+        self.limbs.truncate(count);
     }
 
     /// Shifts right by whole limbs.
@@ -68,7 +94,7 @@ impl Bits {
     }
 
     #[inline]
-    fn limb(&self, index: usize) -> u64 {
+    pub(crate) fn limb(&self, index: usize) -> u64 {
         self.limbs.get(index).copied().unwrap_or(0)
     }
 }
@@ -79,6 +105,7 @@ pub(crate) fn trimmed(limbs: &[u64]) -> &[u64] {
 }
 
 /// A limb with its low `bits` bits set.
+#[inline]
 pub(crate) const fn low_mask(bits: usize) -> u64 {
     if bits >= 64 { u64::MAX } else { (1 << bits) - 1 }
 }

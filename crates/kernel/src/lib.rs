@@ -20,7 +20,7 @@ pub use bits::Bits;
 pub use circuit::{Circuit, Operands, Product};
 pub use isa::Isa;
 pub use jump::{Jumper, Timetable};
-pub use machine::{Machine, Model};
+pub use machine::{Field, Machine, Model};
 pub use montgomery::Montgomery;
 pub use phase::{Phase, PhaseCycles, Position};
 pub use probe::{Probes, Signal, counter_width};

@@ -2,12 +2,29 @@
 
 use std::sync::OnceLock;
 
+use crate::probe::Source;
 use crate::{Bits, Circuit, PhaseCycles, Position, Probes, Product, Signal};
+
+/// Where a concatenation of signals has one of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(missing_docs)]
+pub struct Field {
+    pub signal: usize,
+    pub offset: usize,
+    pub width: usize,
+}
 
 /// A running circuit of any architecture. Cycle 0 is the state just after the edge that starts it.
 pub trait Model: Send + Sync {
     /// Takes up to `limit` edges. Stops early after one that finishes a product or the job.
     fn advance(&mut self, limit: u64);
+
+    /// Takes edges until `cycle` is reached or the job is done.
+    fn run_to(&mut self, cycle: u64) {
+        while self.cycles().total() < cycle && !self.is_done() {
+            self.advance(cycle - self.cycles().total());
+        }
+    }
 
     /// The edges taken so far, by phase.
     fn cycles(&self) -> &PhaseCycles;
@@ -23,6 +40,9 @@ pub trait Model: Send + Sync {
 
     /// Sets `value` to the present value of `signals()[index]`.
     fn read(&self, index: usize, value: &mut Bits);
+
+    /// The first of the `fields` of `packed` that differs from its signal. `read` is scratch.
+    fn first_difference(&self, fields: &[Field], packed: &Bits, read: &mut Bits) -> Option<usize>;
 
     /// The product that the last edge finished, if it finished one.
     fn product(&self) -> Option<Product>;
@@ -93,8 +113,28 @@ impl<C: Circuit> Model for Machine<C> {
     }
 
     fn read(&self, index: usize, value: &mut Bits) {
+        let Probes { signals, sources, readers } = self.probes();
+        let Source { reader, offset, is_shared } = sources[index];
         value.clear();
-        self.probes().readers[index](&self.circuit, value);
+        readers[reader](&self.circuit, value);
+        if is_shared {
+            value.keep_limbs(offset / 64, signals[index].width.div_ceil(64));
+        }
+    }
+
+    fn first_difference(&self, fields: &[Field], packed: &Bits, read: &mut Bits) -> Option<usize> {
+        let (Probes { sources, readers, .. }, mut last) = (self.probes(), usize::MAX);
+        fields.iter().position(|&Field { signal, offset, width }| {
+            let source = sources[signal];
+            if std::mem::replace(&mut last, source.reader) != source.reader {
+                read.clear();
+                readers[source.reader](&self.circuit, read);
+            }
+            match width {
+                ..=64 => read.limb(source.offset / 64) != packed.bits_at(offset, width),
+                _ => !read.field(source.offset, width).eq(packed.field(offset, width)),
+            }
+        })
     }
 
     fn product(&self) -> Option<Product> {

@@ -34,10 +34,11 @@ pub struct PhaseCycles {
 }
 
 impl PhaseCycles {
-    /// Charges `cycles` to `phase`.
+    /// Charges `cycles` to `phase`. Each phase is a `static`, so its address tells it.
+    #[inline]
     pub fn add(&mut self, phase: &'static Phase, cycles: u64) {
         self.total += cycles;
-        match self.counts.iter_mut().find(|(known, _)| known.name == phase.name) {
+        match self.counts.iter_mut().find(|(known, _)| std::ptr::eq(*known, phase)) {
             Some((_, count)) => *count += cycles,
             None => self.counts.push((phase, cycles)),
         }

@@ -14,6 +14,13 @@ pub struct Signal {
     pub depth: Option<usize>,
 }
 
+impl Signal {
+    /// The bits in the whole register or memory.
+    pub fn bits(&self) -> usize {
+        self.width * self.depth.unwrap_or(1)
+    }
+}
+
 /// The width of a counter that reaches `highest`.
 pub fn counter_width(highest: usize) -> usize {
     (usize::BITS - highest.leading_zeros()).max(1) as usize
@@ -21,15 +28,25 @@ pub fn counter_width(highest: usize) -> usize {
 
 type Reader<C> = Box<dyn Fn(&C, &mut Bits) + Send + Sync>;
 
+/// Where a signal comes from: which reader, and which bit of what that gives.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub(crate) reader: usize,
+    pub(crate) offset: usize,
+    /// Whether the reader gives other signals too.
+    pub(crate) is_shared: bool,
+}
+
 /// Every signal of circuit `C`, each with the function that reads it.
 pub struct Probes<C> {
     pub(crate) signals: Vec<Signal>,
+    pub(crate) sources: Vec<Source>,
     pub(crate) readers: Vec<Reader<C>>,
 }
 
 impl<C> Default for Probes<C> {
     fn default() -> Self {
-        Self { signals: Vec::new(), readers: Vec::new() }
+        Self { signals: Vec::new(), sources: Vec::new(), readers: Vec::new() }
     }
 }
 
@@ -46,9 +63,27 @@ impl<C> Probes<C> {
         width: usize,
         read: impl Fn(&C) -> usize + Send + Sync + 'static,
     ) {
-        self.register(path, width, move |circuit, value| {
-            value.deposit(0, [read(circuit) as u64]);
-        });
+        self.register(path, width, move |circuit, value| value.assign([read(circuit) as u64]));
+    }
+
+    /// Declares neighbouring registers of up to `L` limbs each, which one call reads. Lock-step
+    /// reads a datapath on every cycle, and a call for each register would be most of its time.
+    pub fn group<const N: usize, const L: usize>(
+        &mut self,
+        registers: [(String, usize); N],
+        read: impl Fn(&C) -> [[u64; L]; N] + Send + Sync + 'static,
+    ) {
+        for (index, (path, width)) in registers.into_iter().enumerate() {
+            self.signals.push(Signal { path, width, depth: None });
+            self.sources.push(Source {
+                reader: self.readers.len(),
+                offset: 64 * L * index,
+                is_shared: true,
+            });
+        }
+        self.readers.push(Box::new(move |circuit, value| {
+            value.assign(read(circuit).as_flattened().iter().copied())
+        }));
     }
 
     /// Declares a register of any width. `read` is given a zero to deposit into.
@@ -58,8 +93,7 @@ impl<C> Probes<C> {
         width: usize,
         read: impl Fn(&C, &mut Bits) + Send + Sync + 'static,
     ) {
-        self.signals.push(Signal { path: path.to_owned(), width, depth: None });
-        self.readers.push(Box::new(read));
+        self.declare(Signal { path: path.to_owned(), width, depth: None }, Box::new(read));
     }
 
     /// Declares a memory of `depth` words. `read` is given a zero to deposit into.
@@ -69,7 +103,12 @@ impl<C> Probes<C> {
         (depth, width): (usize, usize),
         read: impl Fn(&C, &mut Bits) + Send + Sync + 'static,
     ) {
-        self.signals.push(Signal { path: path.to_owned(), width, depth: Some(depth) });
-        self.readers.push(Box::new(read));
+        self.declare(Signal { path: path.to_owned(), width, depth: Some(depth) }, Box::new(read));
+    }
+
+    fn declare(&mut self, signal: Signal, reader: Reader<C>) {
+        self.sources.push(Source { reader: self.readers.len(), offset: 0, is_shared: false });
+        self.signals.push(signal);
+        self.readers.push(reader);
     }
 }

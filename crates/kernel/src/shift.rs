@@ -52,9 +52,9 @@ impl ShiftRegister {
         self.cursor += width;
     }
 
-    /// ORs the register's value into `value`.
+    /// Sets `value` to the register's.
     pub fn read(&self, value: &mut Bits) {
-        value.deposit(0, self.tape.field(self.cursor, self.width));
+        value.assign(self.tape.field(self.cursor, self.width));
     }
 }
 

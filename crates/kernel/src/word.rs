@@ -107,8 +107,11 @@ impl<const L: usize> WordFormat<L> {
         (0..count).map(word).collect()
     }
 
-    /// ORs `words`, least significant first, into `value`.
+    /// Puts `words`, least significant first, into `value`, which is zero.
     pub fn join(&self, words: impl IntoIterator<Item = Word<L>>, value: &mut Bits) {
+        if self.width == 64 * L {
+            return value.assign(words.into_iter().flat_map(|word| word.0));
+        }
         for (index, word) in words.into_iter().enumerate() {
             value.deposit(index * self.width, word.0);
         }

@@ -1,6 +1,6 @@
 //! The processor's state by name. The twin uses the same names, widths and codes.
 
-use cryptosim_kernel::{Probes, ProductCounter, Word, counter_width};
+use cryptosim_kernel::{Probes, ProductCounter, counter_width};
 
 use crate::memory::{N, TWO_B, TWO_B_PLUS_N};
 use crate::processor::Processor;
@@ -31,10 +31,13 @@ pub(crate) fn declare<const L: usize>(processor: &Processor<L>) -> Probes<Proces
     declare_unit(&mut probes, "z", (words, word_bits), |it| &it.z);
     declare_unit(&mut probes, "p", (words, word_bits), |it| &it.p);
 
-    probes.flag("product_valid", |it| it.product_valid);
-    probes.flag("at_least_n", |it| it.at_least_n);
-    declare_word(&mut probes, "result_word", word_bits, |it| it.result_word);
-    probes.flag("result_valid", |it| it.result_valid);
+    let outputs =
+        [("product_valid", 1), ("at_least_n", 1), ("result_word", word_bits), ("result_valid", 1)];
+    probes.group(outputs.map(|(name, width)| (name.to_owned(), width)), |it| {
+        let [product, at_least_n, result] =
+            [it.product_valid, it.at_least_n, it.result_valid].map(|flag| small(flag.into()));
+        [product, at_least_n, it.result_word.limbs(), result]
+    });
     probes
 }
 
@@ -42,27 +45,36 @@ fn declare_unit<const L: usize>(
     probes: &mut Probes<Processor<L>>,
     scope: &str,
     (words, word_bits): (usize, usize),
-    unit: fn(&Processor<L>) -> &Unit<L>,
+    unit: impl Fn(&Processor<L>) -> &Unit<L> + Copy + Send + Sync + 'static,
 ) {
     let path = |name: &str| format!("{scope}.{name}");
     probes.register(&path("a"), words * word_bits, move |it, value| unit(it).a.read(value));
     probes.memory(&path("u"), (words, word_bits), move |it, value| {
         it.format.join(unit(it).u.iter().copied(), value);
     });
-    probes.number(&path("execute_op"), 3, move |it| unit(it).pipeline.execute_op as usize);
-    declare_word(probes, &path("left"), word_bits, move |it| unit(it).pipeline.left);
-    declare_word(probes, &path("right"), word_bits, move |it| unit(it).pipeline.right);
-    probes.flag(&path("q"), move |it| unit(it).pipeline.q);
-    probes.number(&path("write_op"), 3, move |it| unit(it).pipeline.write_op as usize);
-    declare_word(probes, &path("sum"), word_bits, move |it| unit(it).pipeline.sum);
-    probes.flag(&path("carry"), move |it| unit(it).pipeline.carry);
+    let pipeline = [
+        ("execute_op", 3),
+        ("left", word_bits),
+        ("right", word_bits),
+        ("q", 1),
+        ("write_op", 3),
+        ("sum", word_bits),
+        ("carry", 1),
+    ];
+    probes.group(pipeline.map(|(name, width)| (path(name), width)), move |it| {
+        let it = &unit(it).pipeline;
+        [
+            small(it.execute_op as u64),
+            it.left.limbs(),
+            it.right.limbs(),
+            small(it.q.into()),
+            small(it.write_op as u64),
+            it.sum.limbs(),
+            small(it.carry.into()),
+        ]
+    });
 }
 
-fn declare_word<const L: usize>(
-    probes: &mut Probes<Processor<L>>,
-    path: &str,
-    width: usize,
-    word: impl Fn(&Processor<L>) -> Word<L> + Send + Sync + 'static,
-) {
-    probes.register(path, width, move |it, value| value.deposit(0, word(it).limbs()));
+fn small<const L: usize>(value: u64) -> [u64; L] {
+    std::array::from_fn(|limb| if limb == 0 { value } else { 0 })
 }

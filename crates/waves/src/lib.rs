@@ -1,10 +1,9 @@
-//! Waveform files of a running model.
+//! Waveforms: writing a model's, and comparing a simulator's with a model.
 
+pub mod diff;
 mod filter;
-mod fst;
-mod recorder;
-mod sink;
-mod vcd;
+pub mod read;
+mod write;
 
 pub use filter::{NoMatch, select};
-pub use recorder::{Format, Recorder};
+pub use write::{Format, Recorder};

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -50,6 +51,15 @@ pub(crate) fn number(flag: &str, argument: &str) -> Result<BigUint> {
 pub(crate) fn count<T: TryFrom<u64>>(argument: &str) -> Result<T> {
     let value = u64::try_from(number::parse(argument)?).ok();
     value.and_then(|value| T::try_from(value).ok()).context("the number is too large")
+}
+
+/// Cycles as `FROM..TO`, as a value parser for clap.
+pub(crate) fn window(text: &str) -> Result<RangeInclusive<u64>> {
+    let (from, to) = text.split_once("..").context("write the window as FROM..TO")?;
+    let end = |text: &str, open| if text.trim().is_empty() { Ok(open) } else { count(text) };
+    let window = end(from, 0)?..=end(to.trim_start_matches('='), u64::MAX)?;
+    ensure!(!window.is_empty(), "the window ends before it starts; put the smaller cycle first");
+    Ok(window)
 }
 
 pub(crate) fn rsa_key(path: &Path) -> Result<RsaKey> {

@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod constants;
+mod diff;
 mod input;
 mod layout;
 mod options;
@@ -51,6 +52,7 @@ enum Command {
     Run(run::Args),
     Vectors(vectors::Args),
     Check(check::Args),
+    Diff(diff::Args),
     Constants(constants::Args),
     Schedule(schedule::Args),
     Workload(workload::Args),
@@ -63,6 +65,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::execute(args, &mut console),
         Command::Vectors(args) => vectors::execute(args, &mut console),
         Command::Check(args) => check::execute(args, &mut console),
+        Command::Diff(args) => diff::execute(args, &mut console),
         Command::Constants(args) => constants::execute(args, &mut console),
         Command::Schedule(args) => schedule::execute(args, &mut console),
         Command::Workload(args) => workload::execute(args, &mut console),

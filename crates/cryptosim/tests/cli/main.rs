@@ -5,6 +5,7 @@ mod certificates;
 mod check;
 mod crt;
 mod curves;
+mod diff;
 mod keys;
 mod layouts;
 mod manual;

@@ -12,8 +12,16 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 
 #[test]
 fn every_command_runs() {
-    for page in ["run.md", "vectors.md", "schedule.md", "ecc.md", "systems.md", "certificates.md"]
-        .map(manual)
+    for page in [
+        "run.md",
+        "vectors.md",
+        "schedule.md",
+        "ecc.md",
+        "debugging.md",
+        "systems.md",
+        "certificates.md",
+    ]
+    .map(manual)
     {
         let shell = Shell::new();
         let commands: Vec<_> = blocks(&page, "sh").flat_map(str::lines).collect();

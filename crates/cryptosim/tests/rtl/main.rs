@@ -1,6 +1,7 @@
 //! The Verilog twins against the models. These tests need the simulators, and fail without them.
 
 mod benches;
+mod debugging;
 mod faults;
 mod formats;
 mod mutation;

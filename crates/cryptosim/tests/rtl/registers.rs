@@ -1,14 +1,13 @@
-//! Comparing every register of a twin with its model, on every cycle.
+//! Dumping every register of a twin, for the comparison that `cryptosim diff` makes.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use cryptosim::{BigUint, Signal};
-use cryptosim_catalog::host;
-use cryptosim_kernel::Bits;
-use tempfile::TempDir;
+use cryptosim::Signal;
+use cryptosim_waves::diff::{self, Map, Pairing};
+use cryptosim_waves::read::Dump;
 
+use crate::shell::Shell;
 use crate::twin::{Host, Twin, run};
 
 #[derive(Clone, Copy, Debug)]
@@ -17,76 +16,63 @@ pub(crate) enum Simulator {
     Verilator,
 }
 
-/// All cases run side by side in one simulation, each with a log of its own.
-pub(crate) fn compare(simulator: Simulator, cases: &[Twin]) {
-    let folder = TempDir::new().unwrap();
-    let mut source = String::new();
-    let mut libraries = Vec::new();
-    let mut instances = String::new();
-    let mut longest = 0;
+/// Compiles one simulation in which the cases run side by side, as `top.caseN.twin`. Gives the line
+/// that runs it, which writes `out.vcd`.
+pub(crate) fn compile(shell: &Shell, simulator: Simulator, cases: &[Twin]) -> &'static str {
+    let mut source = "`timescale 10ns / 100ps\n".to_owned();
+    let (mut libraries, mut instances, mut longest) = (Vec::new(), String::new(), 0);
     for (index, twin) in cases.iter().enumerate() {
         let mut model = (twin.model)();
-        source += &bench(index, twin, model.signals());
-        instances += &format!("bench{index} case{index} (clk);\n");
-        host::products(model.as_mut()).for_each(drop);
-        longest = longest.max(twin.writes.len() as u64 + model.cycles().total());
+        model.run_to(u64::MAX);
+        let cycles = twin.writes.len() as u64 + model.cycles().total() + 8;
+        source += &bench(index, twin, model.signals(), cycles);
+        instances += &format!("bench{index} case{index} ();\n");
+        longest = longest.max(cycles);
         let path = twin.folder.display();
         libraries.extend(["-y".to_owned(), path.to_string(), format!("-I{path}")]);
     }
-    let end = 2 * longest + 100;
-    source += &format!(
-        "module top; reg clk = 0; always #1 clk = !clk;\n{instances}initial #{end} $finish; endmodule\n"
+    let dump = format!(
+        "initial begin $dumpfile(\"out.vcd\"); $dumpvars; #{} $finish; end",
+        2 * longest + 4
     );
-    fs::write(folder.path().join("top.v"), source).unwrap();
-
+    shell.write("top.v", format!("{source}module top;\n{dump}\n{instances}endmodule\n"));
     let (compile, simulate) = match simulator {
         Simulator::Icarus => ("iverilog -g2012 -s top -o top.vvp top.v", "vvp -n top.vvp"),
         Simulator::Verilator => (
-            "verilator --binary -j 2 -MAKEFLAGS OPT_FAST=-O0 --top-module top top.v",
+            "verilator --binary -j 2 -MAKEFLAGS OPT_FAST=-O0 --timescale 10ns/100ps --trace --trace-max-array 9999 \
+             --trace-max-width 99999 --top-module top top.v",
             "env obj_dir/Vtop",
         ),
     };
-    let command = |line: &str| {
-        let mut command = Command::new(line.split(' ').next().unwrap());
-        command.args(line.split(' ').skip(1)).current_dir(folder.path());
-        command
-    };
-    run(command(compile).args(libraries));
-    run(&mut command(simulate));
+    run(shell.tool(compile).args(libraries));
+    simulate
+}
+
+/// Every signal must be in the dump whole, at the model's width, and agree on every cycle.
+pub(crate) fn compare(simulator: Simulator, cases: &[Twin]) {
+    let shell = Shell::new();
+    run(&mut shell.tool(compile(&shell, simulator, cases)));
     for (index, twin) in cases.iter().enumerate() {
-        let log = fs::read_to_string(folder.path().join(format!("{index}.log"))).unwrap();
-        compare_log(twin, &log);
+        let name = format!("{} {:?}", twin.top, twin.parameters);
+        let (dump, model) = (Dump::open(&shell.path("out.vcd")).unwrap(), (twin.model)());
+        let map = Map::parse(&format!("scope = 'case{index}.twin'")).unwrap();
+        let all: Vec<usize> = (0..model.signals().len()).collect();
+        let pairing = Pairing::new(&dump, model.signals(), &all, &map).unwrap();
+        assert_eq!(pairing.missing, [""; 0], "{name}");
+        for pair in &pairing.pairs {
+            assert_eq!(pair.variable.width, pair.width, "{} of {name}", pair.label);
+        }
+        let comparison =
+            diff::compare(dump, (&pairing, &map), &twin.model, 0..=u64::MAX - 1).unwrap();
+        let first =
+            comparison.mismatch.map(|it| (it.cycle, pairing.pairs[it.pairs[0]].label.clone()));
+        assert_eq!(first, None, "{name}");
     }
 }
 
-fn compare_log(twin: &Twin, log: &str) {
-    let (mut model, mut value) = ((twin.model)(), Bits::default());
-    let mut lines = log.lines();
-    loop {
-        let cycle = model.cycles().total();
-        let values: Vec<&str> = lines.next().expect("the twin finished early").split(' ').collect();
-        assert_eq!(values.len(), model.signals().len());
-        for (index, (signal, digits)) in model.signals().iter().zip(values).enumerate() {
-            model.read(index, &mut value);
-            assert_eq!(
-                (digits.len(), BigUint::parse_bytes(digits.as_bytes(), 2)),
-                (signal.width * signal.depth.unwrap_or(1), Some(host::to_integer(&value))),
-                "width and value of {} on cycle {cycle} of {} {:?}",
-                signal.path,
-                twin.top,
-                twin.parameters
-            );
-        }
-        if model.is_done() {
-            break;
-        }
-        model.advance(1);
-    }
-    assert_eq!(lines.next(), None, "the twin ran on");
-}
-
-/// A module that loads and starts the twin, then logs the model's signals after every edge.
-fn bench(index: usize, twin: &Twin, signals: &[Signal]) -> String {
+/// A module that loads and starts the twin, and clocks it for `cycles`. Its inputs are x or z
+/// until the reset.
+fn bench(index: usize, twin: &Twin, signals: &[Signal], cycles: u64) -> String {
     let Twin { top, port_bits, .. } = twin;
     let own_ports = match twin.host {
         Host::Listens { exponent_bits } => {
@@ -101,49 +87,41 @@ fn bench(index: usize, twin: &Twin, signals: &[Signal]) -> String {
     let writes = twin.writes.iter().map(|(code, address, word)| {
         format!("@(negedge clk) {{reset, write, operand, address, data}} = {{2'b01, 2'd{code}, 16'd{address}, {port_bits}'h{word:x}}};\n")
     });
-    let in_verilog = |path: &str| match path.strip_prefix("lane") {
-        Some(rest) => format!("lane[{}", rest.replacen('.', "].", 1)),
-        None => path.to_owned(),
-    };
-    let probe = |Signal { path, depth, .. }: &Signal| match (in_verilog(path), depth) {
-        // The array's registers are flat vectors in the twin.
-        (path, Some(depth)) if !path.starts_with("array.") => format!(
-            "{{{}}}",
-            (0..*depth)
-                .rev()
-                .map(|word| format!("twin.{path}[{word}]"))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
-        (path, _) => format!("twin.{path}"),
-    };
+    // Icarus dumps a memory only word by word. The array's registers are flat vectors in the twin.
+    let memories = signals.iter().filter(|signal| !signal.path.starts_with("array."));
+    let words = memories.flat_map(|Signal { path, depth, .. }| {
+        let lane =
+            path.strip_prefix("lane").map(|rest| format!("lane[{}", rest.replacen('.', "].", 1)));
+        let path = lane.unwrap_or(path.clone());
+        (0..depth.unwrap_or(0)).map(move |word| format!("$dumpvars(0, twin.{path}[{word}]);\n"))
+    });
     format!(
-        r#"module bench{index} (input clk);
-reg reset = 1, write = 0, start = 0, finished = 0;
-reg [1:0] operand = 0;
-reg [15:0] address = 0;
-reg [{port_bits}-1:0] data = 0;
-wire done;
-integer file;
+        r#"module bench{index};
+reg clk, reset, write, start;
+reg [1:0] operand;
+reg [15:0] address;
+reg [{port_bits}-1:0] data;
 {top} #({parameters}) twin (.clk(clk), .reset(reset), .write(write), .write_operand(operand),
-  .write_address(address), .write_data(data), .start(start), {own_ports},
-  .result_word(), .done(done));
+  .write_address(address), .write_data(data), .start(start), {own_ports}, .result_word(), .done());
 initial begin
-file = $fopen("{index}.log", "w");
+#1 clk = 0;
+repeat (2 * {cycles}) #1 clk = !clk;
+end
+initial begin
+`ifdef __ICARUS__
+$dumpfile("out.vcd");
+data = 'bz;
+{words}`endif
+#1 {{reset, write, start}} = 3'b100;
 repeat (2) @(posedge clk);
 {writes}@(negedge clk) {{write, start}} = 2'b01;
-while (!finished) begin
-@(negedge clk) {{start, finished}} = {{1'b0, done}};
-$fdisplay(file, "{formats}", {probes});
-end
-$fclose(file);
+@(negedge clk) start = 0;
 end
 endmodule
 "#,
         parameters = parameters.join(", "),
+        words = words.collect::<String>(),
         writes = writes.collect::<String>(),
-        formats = vec!["%b"; signals.len()].join(" "),
-        probes = signals.iter().map(probe).collect::<Vec<_>>().join(", "),
     )
 }
 

@@ -27,6 +27,16 @@ pub(crate) fn run(command: &mut Command) -> String {
     stdout.into_owned()
 }
 
+/// Builds the C libraries in the program's own profile, and gives their folder.
+pub(crate) fn libraries() -> &'static Path {
+    let folder = Path::new(env!("CARGO_BIN_EXE_cryptosim")).parent().unwrap();
+    let profile = if folder.ends_with("release") { "release" } else { "dev" };
+    run(Command::new(env!("CARGO"))
+        .args(["build", "-p", "cryptosim-ffi", "--profile", profile])
+        .current_dir(env!("CARGO_MANIFEST_DIR")));
+    folder
+}
+
 /// A twin sized for one job.
 pub(crate) struct Twin {
     pub(crate) top: String,
@@ -37,6 +47,8 @@ pub(crate) struct Twin {
     /// The operand's code, the address and the word of each write.
     pub(crate) writes: Vec<(usize, usize, BigUint)>,
     pub(crate) host: Host,
+    /// What Verilator is given: the top module's file, and whatever else it needs.
+    pub(crate) sources: Vec<String>,
     /// Starts the model on the same job.
     pub(crate) model: Box<dyn Fn() -> Box<dyn Model>>,
 }
@@ -87,6 +99,7 @@ impl Twin {
         let (design, job) = (*design, job.clone());
         Self {
             top: format!("{name}_rsa"),
+            sources: vec![format!("{name}_rsa.v")],
             folder: rtl_folder().join(name),
             parameters: parameters
                 .into_iter()
@@ -126,6 +139,7 @@ impl Twin {
             .flat_map(|it| (0..s).map(|word| [it.memory, 32 * it.slot + word]));
         Self {
             top: "ecc_processor".to_owned(),
+            sources: vec!["ecc_processor.v".to_owned()],
             folder: rtl_folder().join("ecc"),
             parameters,
             port_bits: 32,
@@ -135,11 +149,32 @@ impl Twin {
         }
     }
 
+    /// The word-serial twin inside its scoreboard.
+    pub(crate) fn in_lockstep(self) -> Self {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let sources = [
+            root.join("crates/ffi/include/cryptosim_pkg.sv"),
+            rtl_folder().join("lockstep/serial_scoreboard.sv"),
+            libraries().join("libcryptosim_ffi.a"),
+        ];
+        Self {
+            top: "serial_scoreboard".to_owned(),
+            sources: sources.map(|path| path.display().to_string()).into(),
+            ..self
+        }
+    }
+
+    /// With the driver writing all signals to `out.vcd`.
+    pub(crate) fn traced(mut self) -> Self {
+        self.sources.push("--trace".to_owned());
+        self
+    }
+
     /// Verilator on this twin, with every lint on.
     pub(crate) fn verilator(&self) -> Command {
         let mut command = Command::new("verilator");
         command.args(["-Wall", "--top-module", &self.top, "-y"]).arg(&self.folder);
-        command.arg(self.folder.join(&self.top).with_extension("v"));
+        command.args(&self.sources);
         command.args(self.parameters.iter().map(|(name, value)| format!("-G{name}={value}")));
         command
     }
@@ -176,6 +211,7 @@ impl Twin {
         move || {
             let mut command = Command::new(folder.join("Vtwin"));
             command
+                .current_dir(&folder)
                 .args(arguments.iter().map(usize::to_string))
                 .stdin(std::fs::File::open(folder.join("words.txt")).unwrap());
             command

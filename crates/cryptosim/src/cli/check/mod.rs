@@ -16,7 +16,7 @@ use crate::Mismatch;
 use crate::console::{Console, note};
 use crate::input::{self, count};
 use crate::options::WordOrderArg;
-use crate::staging::StagedFile;
+use crate::staging::{StagedFile, spare};
 
 /// Compare a core's results with a set of vectors, and diagnose what is wrong
 #[derive(clap::Args)]
@@ -72,16 +72,12 @@ Examples:
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let (manifest, folder) = input::manifest(&args.folder)?;
     let results = input::bytes_up_to(&args.results, longest_results(args, &manifest))?;
-    if let Some(report) = args.junit.as_ref().and_then(|path| path.canonicalize().ok()) {
-        let set = manifest.files.iter().map(|file| file.name.as_str()).chain([manifest::NAME]);
-        let mut inputs = set.map(|name| folder.join(name)).chain([args.results.clone()]);
-        let is_input = inputs.any(|input| input.canonicalize().is_ok_and(|input| input == report));
-        ensure!(
-            !is_input,
-            "--junit would overwrite {}, which is an input; choose another name",
-            report.display()
-        );
-    }
+    let set = manifest.files.iter().map(|file| file.name.as_str()).chain([manifest::NAME]);
+    spare(
+        "--junit",
+        args.junit.as_deref(),
+        set.map(|name| folder.join(name)).chain([args.results.clone()]),
+    )?;
     let junit_file = args.junit.as_deref().map(StagedFile::create).transpose()?;
     let verdict = check::compare(&folder, &manifest, &text::decode(&results), args.options())
         .with_context(|| format!("cannot check {}", args.results.display()))?;

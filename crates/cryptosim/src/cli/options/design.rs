@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use cryptosim::ecc::{Algorithm, Curve, Memory};
 use cryptosim::{BigUint, Design};
 use cryptosim_catalog::host;
-use cryptosim_catalog::spec::{Controller, Spec};
+use cryptosim_catalog::spec::{Controller, Spec, USUAL_MULTIPLIERS, USUAL_WORD_BITS};
 use cryptosim_reference::key::EcKey;
 
 use crate::console::note;
@@ -14,8 +14,6 @@ use crate::input::{self, count};
 pub(crate) const USUAL_BITS: usize = 1024;
 /// The paper's prototype ran at 160 bits.
 const USUAL_FIELD_BITS: usize = 160;
-pub(crate) const USUAL_WORD_BITS: usize = 64;
-const USUAL_MULTIPLIERS: usize = 2;
 
 #[derive(Args)]
 #[command(next_help_heading = "Design")]

@@ -106,6 +106,19 @@ pub(crate) struct Plan {
     pub(crate) is_demonstration: bool,
 }
 
+impl Plan {
+    /// A note on which exponentiation is first, if there are several.
+    pub(crate) fn followed(&self, what_follows: &str) -> Option<String> {
+        if self.tasks.len() > 1 {
+            Some(format!(
+                "{what_follows} the encryption; add --op decrypt to follow the decryption"
+            ))
+        } else {
+            self.tasks[0].crt.as_ref().map(|_| format!("{what_follows} the half modulo p"))
+        }
+    }
+}
+
 impl JobArgs {
     pub(crate) fn given_for_rsa(&self) -> [(&'static str, bool); 5] {
         [

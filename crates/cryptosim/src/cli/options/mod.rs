@@ -7,7 +7,7 @@ mod radix;
 mod system;
 
 pub(crate) use curve::{Multiplication, PointArgs};
-pub(crate) use design::{Arch, DesignArgs, USUAL_BITS, USUAL_WORD_BITS};
+pub(crate) use design::{Arch, DesignArgs, USUAL_BITS};
 pub(crate) use job::{JobArgs, Op, Plan, Task};
 pub(crate) use radix::{Radix, RadixArgs};
 pub(crate) use system::SystemArgs;

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::trace::{Columns, Trace};
 use crate::console::{Console, Progress, note};
-use crate::input::count;
+use crate::input::window;
 use crate::staging::StagedFile;
 
 /// The progress bar moves at least this often.
@@ -44,14 +44,6 @@ enum Per {
     Product,
     #[value(alias = "cycles")]
     Cycle,
-}
-
-fn window(text: &str) -> Result<RangeInclusive<u64>> {
-    let (from, to) = text.split_once("..").context("write the window as FROM..TO")?;
-    let end = |text: &str, open| if text.trim().is_empty() { Ok(open) } else { count(text) };
-    let window = end(from, 0)?..=end(to.trim_start_matches('='), u64::MAX)?;
-    ensure!(!window.is_empty(), "the window ends before it starts; put the smaller cycle first");
-    Ok(window)
 }
 
 /// The run that is watched.
@@ -87,14 +79,7 @@ impl WatchArgs {
             per_cycle || self.signals.is_empty(),
             "a trace per product shows results, not signals; use --signals with --wave or --trace cycle"
         );
-        let Some(path) = &self.wave else { return Ok(None) };
-        let format = Format::of(path).with_context(|| {
-            format!(
-                "cannot tell the waveform format of {}; end the name in .vcd or .fst",
-                path.display()
-            )
-        })?;
-        Ok(Some((StagedFile::create(path)?, format)))
+        self.wave.as_deref().map(StagedFile::waveform).transpose()
     }
 
     /// Checks the window and the signals against a job's size.

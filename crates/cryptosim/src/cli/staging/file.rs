@@ -40,6 +40,17 @@ impl StagedFile {
         staged.map_err(|cause| cannot_write(path, &cause))
     }
 
+    /// A file for the waveform format that its name asks for.
+    pub(crate) fn waveform(path: &Path) -> Result<(Self, cryptosim_waves::Format)> {
+        let Some(format) = cryptosim_waves::Format::of(path) else {
+            anyhow::bail!(
+                "cannot tell the waveform format of {}; end the name in .vcd or .fst",
+                path.display()
+            );
+        };
+        Ok((Self::create(path)?, format))
+    }
+
     pub(crate) fn file(&self) -> &File {
         &self.file
     }

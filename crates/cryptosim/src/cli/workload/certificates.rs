@@ -18,8 +18,9 @@ use crate::Mismatch;
 use crate::console::{Console, Progress, note};
 use crate::input::{self, count};
 use crate::layout::{duration, grouped, percent, significant, table};
-use crate::options::{ModeArg, SystemArgs, USUAL_BITS, USUAL_WORD_BITS};
+use crate::options::{ModeArg, SystemArgs, USUAL_BITS};
 use crate::staging::{StagedFolder, cannot_write};
+use cryptosim_catalog::spec::USUAL_WORD_BITS;
 
 /// Issue certificates on replicated engines with threshold RSA, in virtual time
 #[derive(clap::Args)]

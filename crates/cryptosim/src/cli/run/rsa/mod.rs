@@ -41,12 +41,10 @@ pub(super) fn execute(
     let first = &plan.tasks[0];
     let period_ns = hardware(args, &first.design, table.as_ref())?.period_ns();
     let mut watcher = Watcher::new(&args.watch, wave, period_ns);
-    if watcher.is_active() && plan.tasks.len() > 1 {
-        note(
-            "waveforms and traces follow the encryption; add --op decrypt to follow the decryption",
-        );
-    } else if watcher.is_active() && first.crt.is_some() {
-        note("waveforms and traces follow the half modulo p");
+    if let Some(remark) =
+        plan.followed("waveforms and traces follow").filter(|_| watcher.is_active())
+    {
+        note(remark);
     }
     let mut runs = Vec::new();
     for task in &plan.tasks {

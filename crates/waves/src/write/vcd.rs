@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::sink::{Declaration, Sink, WRITER};
+use super::sink::{Declaration, Sink, WRITER};
 
 pub(crate) struct Vcd<W> {
     out: W,

@@ -7,7 +7,7 @@ use fst_writer::{
     FstVarDirection, FstVarType, FstWriteError,
 };
 
-use crate::sink::{Declaration, Sink, WRITER};
+use super::sink::{Declaration, Sink, WRITER};
 
 /// The writer holds changes in memory until it is flushed.
 const BUFFER_BYTES: usize = 8 << 20;

@@ -1,36 +1,13 @@
 //! From a model's probes to value changes.
 
-use std::io::{self, BufWriter, Seek, Write};
-use std::path::Path;
+use std::io::{self, Seek, Write};
 
 use cryptosim_kernel::{Bits, Model, Signal};
 
-use crate::fst::Fst;
-use crate::sink::{Declaration, Sink};
-use crate::vcd::Vcd;
+use super::sink::{self, Format, Sink};
 
 /// The clock is declared first.
 const CLOCK: usize = 0;
-
-/// A waveform format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// Text that every tool reads.
-    Vcd,
-    /// Compressed; GTKWave and Surfer read it.
-    Fst,
-}
-
-impl Format {
-    /// The format that a file's extension names.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "vcd" => Some(Self::Vcd),
-            "fst" => Some(Self::Fst),
-            _ => None,
-        }
-    }
-}
 
 /// One recorded signal. A memory is a scope with a variable for each word.
 struct Track {
@@ -58,13 +35,9 @@ impl<'a> Recorder<'a> {
         selected: &[usize],
         period_ns: f64,
     ) -> io::Result<Self> {
-        let (declarations, tracks) = declare(top, model.signals(), selected);
+        let (variables, tracks) = declare(top, model.signals(), selected);
         let period_ps = ((period_ns * 1000.0).round() as u64).max(2);
-        let out = BufWriter::with_capacity(1 << 16, out);
-        let sink: Box<dyn Sink> = match format {
-            Format::Vcd => Box::new(Vcd::new(out, &declarations)?),
-            Format::Fst => Box::new(Fst::new(out, &declarations)?),
-        };
+        let sink = sink::open((out, format), &variables)?;
         Ok(Self { sink, tracks, period_ps, value: Bits::default(), digits: Vec::new() })
     }
 
@@ -106,35 +79,27 @@ impl<'a> Recorder<'a> {
     }
 }
 
-fn declare(top: &str, signals: &[Signal], selected: &[usize]) -> (Vec<Declaration>, Vec<Track>) {
-    let variable = |name: &str, width| Declaration::Variable { name: name.to_owned(), width };
-    let mut declarations = vec![Declaration::Scope(top.to_owned()), variable("clk", 1)];
-    let mut tracks = Vec::new();
-    let mut variables = 1;
-    let mut open: Vec<&str> = Vec::new();
+fn declare(
+    top: &str,
+    signals: &[Signal],
+    selected: &[usize],
+) -> (Vec<(String, usize)>, Vec<Track>) {
+    let (mut variables, mut tracks) = (vec![(format!("{top}.clk"), 1)], Vec::new());
     // A model lists each scope's signals together, so its order opens every scope once.
-    for (index, signal) in signals.iter().enumerate().filter(|(index, _)| selected.contains(index))
-    {
-        let mut scopes: Vec<&str> = signal.path.split('.').collect();
-        let names = match signal.depth {
-            Some(depth) => (0..depth).map(|word| format!("w{word}")).collect(),
-            None => Vec::from_iter(scopes.pop().map(str::to_owned)),
-        };
-        let shared = open.iter().zip(&scopes).take_while(|(a, b)| a == b).count();
-        declarations.extend((shared..open.len()).map(|_| Declaration::EndScope));
-        declarations
-            .extend(scopes[shared..].iter().map(|&name| Declaration::Scope(name.to_owned())));
-        open = scopes;
-        declarations.extend(names.iter().map(|name| variable(name, signal.width)));
-        tracks.push(Track {
-            signal: index,
-            first_variable: variables,
-            width: signal.width,
-            words: names.len(),
-            previous: None,
-        });
-        variables += names.len();
+    for (signal, Signal { path, width, depth, .. }) in signals.iter().enumerate() {
+        if selected.contains(&signal) {
+            let (width, words) = (*width, depth.unwrap_or(1));
+            tracks.push(Track {
+                signal,
+                first_variable: variables.len(),
+                width,
+                words,
+                previous: None,
+            });
+            let name =
+                |word| depth.map_or(format!("{top}.{path}"), |_| format!("{top}.{path}.w{word}"));
+            variables.extend((0..words).map(|word| (name(word), width)));
+        }
     }
-    declarations.extend((0..=open.len()).map(|_| Declaration::EndScope));
-    (declarations, tracks)
+    (variables, tracks)
 }

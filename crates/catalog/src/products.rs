@@ -1,0 +1,117 @@
+//! Following the Montgomery products of a core that has our algorithm but not our timing.
+
+use num_bigint::BigUint;
+
+use crate::host::{self, to_integer};
+use crate::{Design, Error, Job};
+
+/// A product that a core may show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Due {
+    /// 0 enters Montgomery form, 1 to H take an exponent bit each, and H + 1 leaves it.
+    pub index: usize,
+    /// `z` for the running square, `p` for the running product.
+    pub unit: &'static str,
+    /// Reduced.
+    pub value: BigUint,
+    /// Whether the result depends on it. A core may skip the others.
+    is_needed: bool,
+}
+
+/// A core may show one unit, or both in turn on one multiplier.
+const ORDERS: [&[&str]; 4] = [&["p", "z"], &["z", "p"], &["p"], &["z"]];
+
+/// One order, as far as the core has followed it.
+struct Reading {
+    units: &'static [&'static str],
+    /// The next place in the order.
+    next: usize,
+    matched: usize,
+    is_refuted: bool,
+}
+
+/// Follows every order at once, and keeps those that the core bears out.
+pub struct Follower {
+    modulus: BigUint,
+    /// Each step's P and Z.
+    steps: Vec<[Due; 2]>,
+    readings: Vec<Reading>,
+}
+
+/// How far the core got in the order that fits it best.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// That order's units.
+    pub units: &'static [&'static str],
+    /// The core's products that were right.
+    pub matched: usize,
+    /// The product that should have come next, unless none is left.
+    pub due: Option<Due>,
+}
+
+impl Follower {
+    /// Works out the products of `job` with the R of `design`.
+    pub fn new(design: &Design, job: &Job) -> Result<Self, Error> {
+        let (mut jumper, modulus) = (host::jumper(design, job)?, job.modulus().clone());
+        let (exponent, last) = (job.exponent(), design.exponent_bits(job) + 1);
+        let step = |product: cryptosim_kernel::Product| {
+            let index = product.index;
+            let due = |unit, value, is_needed| Due {
+                index,
+                unit,
+                value: to_integer(value) % &modulus,
+                is_needed,
+            };
+            let multiplies = index == last || index > 0 && exponent.bit(index as u64 - 1);
+            [due("p", &product.p, multiplies), due("z", &product.z, index < host::length(exponent))]
+        };
+        let steps = std::iter::from_fn(|| jumper.next_product()).map(step).collect();
+        let readings =
+            ORDERS.map(|units| Reading { units, next: 0, matched: 0, is_refuted: false }).into();
+        Ok(Self { modulus, steps, readings })
+    }
+
+    /// What `reading` has left, with each one's place.
+    fn rest(&self, reading: &Reading) -> impl Iterator<Item = (usize, &Due)> {
+        let units = reading.units;
+        let due = move |place: usize| {
+            &self.steps[place / units.len()][usize::from(units[place % units.len()] == "z")]
+        };
+        (reading.next..self.steps.len() * units.len()).map(move |place| (place, due(place)))
+    }
+
+    /// Takes the core's next product, below 2N; or `None` if that has unknown bits. Gives whether
+    /// any order still fits.
+    pub fn take(&mut self, value: Option<&BigUint>) -> bool {
+        let value =
+            value.filter(|&value| *value < &self.modulus * 2u32).map(|value| value % &self.modulus);
+        for index in 0..self.readings.len() {
+            let is_it = |due: &Due| Some(&due.value) == value.as_ref();
+            let reached =
+                self.rest(&self.readings[index]).find(|(_, due)| due.is_needed || is_it(due));
+            let place = reached.filter(|(_, due)| is_it(due)).map(|(place, _)| place);
+            let reading = &mut self.readings[index];
+            match place.filter(|_| !reading.is_refuted) {
+                Some(place) => (reading.next, reading.matched) = (place + 1, reading.matched + 1),
+                None => reading.is_refuted = true,
+            }
+        }
+        self.readings.iter().any(|reading| !reading.is_refuted)
+    }
+
+    /// Whether the core has shown all that it needs to, and the verdict.
+    pub fn verdict(&self) -> (bool, Verdict) {
+        let needed = |reading: &Reading| {
+            self.rest(reading).find(|(_, due)| due.is_needed).map(|it| it.1.clone())
+        };
+        let is_whole = |reading: &Reading| {
+            !reading.is_refuted && reading.matched > 0 && needed(reading).is_none()
+        };
+        let rank = |reading: &&Reading| (reading.matched, is_whole(reading));
+        let best = self.readings.iter().max_by_key(rank).unwrap_or(&self.readings[0]);
+        // A core that has skipped nothing so far is not likely to skip this one.
+        let next = self.rest(best).next().map(|(_, due)| due.clone());
+        let due = if best.next == best.matched { next } else { needed(best).or(next) };
+        (is_whole(best), Verdict { units: best.units, matched: best.matched, due })
+    }
+}

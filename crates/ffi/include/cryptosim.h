@@ -1,0 +1,125 @@
+// The C interface of cryptosim. cbindgen generates this file; do not edit it.
+//
+// - A call returns CRYPTOSIM_OK or another code, and cryptosim_message() then says why.
+// - A number is `words` 32-bit words, least significant first, as DPI-C passes a bit vector.
+// - A pointer is null or valid for its whole length, and a string ends in a zero. Null is refused.
+// - One thread at a time uses a model.
+
+#ifndef CRYPTOSIM_H
+#define CRYPTOSIM_H
+
+#include <stdint.h>
+
+// Done and right.
+#define CRYPTOSIM_OK 0
+
+// A comparison failed.
+#define CRYPTOSIM_MISMATCH 1
+
+// An argument cannot be used. Nothing has changed.
+#define CRYPTOSIM_INVALID 2
+
+// A bug in cryptosim. Free the model.
+#define CRYPTOSIM_INTERNAL 3
+
+// A design, and the job that it runs once one is loaded.
+typedef struct CryptosimModel CryptosimModel;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// Why this thread's last failing call failed. It is valid until the next one fails.
+const char *cryptosim_message(void);
+
+// Chooses the signals that `cryptosim_compare` takes for this job: paths, scopes or patterns, with
+// commas between them. Their concatenation, with the first highest, must have `bits` bits.
+int cryptosim_watch(struct CryptosimModel *model, const char *signals, int bits);
+
+// Compares the watched signals with their concatenation in `values`. If all agree, it takes one
+// edge. If not, it returns CRYPTOSIM_MISMATCH, and the message names the cycle and the signal.
+int cryptosim_compare(struct CryptosimModel *model, const uint32_t *values);
+
+// Creates the design that `flags` name, such as "--arch serial --s 64 --bits 1024". It is serial,
+// carry-save, systolic or ecc. Without --bits, it takes the size of each job's modulus.
+int cryptosim_create(const char *flags, struct CryptosimModel **model);
+
+// Frees a model. Null is allowed.
+void cryptosim_free(struct CryptosimModel *model);
+
+// Starts base^exponent mod modulus, and stands on cycle 0. `exponent_bits` is H, or negative for
+// the design's usual one.
+int cryptosim_load(struct CryptosimModel *model,
+                   const uint32_t *modulus,
+                   const uint32_t *exponent,
+                   const uint32_t *base,
+                   int words,
+                   int exponent_bits);
+
+// Starts scalar * (x, y) on a curve, and stands on cycle 0. `curve` is a built-in name, or the
+// text of a curve file.
+int cryptosim_load_point(struct CryptosimModel *model,
+                         const char *curve,
+                         const uint32_t *scalar,
+                         const uint32_t *x,
+                         const uint32_t *y,
+                         int words);
+
+// Takes `edges` rising edges, or fewer if the job finishes.
+int cryptosim_step(struct CryptosimModel *model, long long edges);
+
+// Gives the edges taken since the one that started the job, and whether that has finished.
+int cryptosim_progress(struct CryptosimModel *model, long long *cycle, int *done);
+
+// Reads the register or memory at `path`, such as "z.sum". A memory is one number, word 0 lowest.
+int cryptosim_read(struct CryptosimModel *model, const char *path, uint32_t *value, int words);
+
+// Gives the path and the bits of signal `index`, counted from 0; past the last, it fails. The path
+// is valid until the next call on this model.
+int cryptosim_signal(struct CryptosimModel *model, int index, const char **path, int *bits);
+
+// result = base^exponent mod modulus.
+int cryptosim_modexp(uint32_t *result,
+                     const uint32_t *modulus,
+                     const uint32_t *exponent,
+                     const uint32_t *base,
+                     int words);
+
+// result = a * b / 2^r_bits mod modulus, fully reduced.
+int cryptosim_montmul(uint32_t *result,
+                      const uint32_t *modulus,
+                      const uint32_t *a,
+                      const uint32_t *b,
+                      int words,
+                      int r_bits);
+
+// result = a + b mod modulus.
+int cryptosim_modadd(uint32_t *result,
+                     const uint32_t *modulus,
+                     const uint32_t *a,
+                     const uint32_t *b,
+                     int words);
+
+// result = a - b mod modulus.
+int cryptosim_modsub(uint32_t *result,
+                     const uint32_t *modulus,
+                     const uint32_t *a,
+                     const uint32_t *b,
+                     int words);
+
+// (result_x, result_y) = scalar * (x, y), on a curve as `cryptosim_load_point` takes it. Infinity
+// is (0, 0) with `is_infinity` set.
+int cryptosim_scalar_mult(uint32_t *result_x,
+                          uint32_t *result_y,
+                          int *is_infinity,
+                          const char *curve,
+                          const uint32_t *scalar,
+                          const uint32_t *x,
+                          const uint32_t *y,
+                          int words);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* CRYPTOSIM_H */

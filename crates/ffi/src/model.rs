@@ -1,0 +1,179 @@
+//! Creating, loading, stepping and reading a model.
+
+use std::ffi::{CString, c_char, c_int, c_longlong};
+
+use cryptosim_catalog::spec::Spec;
+use cryptosim_catalog::{Job, ecc, host};
+use cryptosim_kernel::{Bits, Model};
+
+use crate::boundary::{Failure, guarded, number, place, store, text};
+use crate::lockstep::Watch;
+use crate::{flags, reference};
+
+/// A design, and the job that it runs once one is loaded.
+pub struct CryptosimModel {
+    spec: Spec,
+    bits: Option<usize>,
+    pub(crate) running: Option<Box<dyn Model>>,
+    pub(crate) watch: Watch,
+    /// What the last string result points into.
+    lent: CString,
+}
+
+pub(crate) const NO_JOB: &str = "the model has no job; load one first";
+
+impl CryptosimModel {
+    fn running(&mut self) -> Result<&mut dyn Model, Failure> {
+        Ok(self.running.as_deref_mut().ok_or(NO_JOB)?)
+    }
+
+    fn start(&mut self, model: Box<dyn Model>) {
+        (self.running, self.watch) = (Some(model), Watch::default());
+    }
+
+    fn lend(&mut self, text: String) -> *const c_char {
+        self.lent = CString::new(text).unwrap_or_default();
+        self.lent.as_ptr()
+    }
+}
+
+/// Creates the design that `flags` name, such as "--arch serial --s 64 --bits 1024". It is serial,
+/// carry-save, systolic or ecc. Without --bits, it takes the size of each job's modulus.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_create(
+    flags: *const c_char,
+    model: *mut *mut CryptosimModel,
+) -> c_int {
+    guarded(|| {
+        let ((spec, bits), model) = unsafe { (flags::parse(text(flags)?)?, place(model)?) };
+        spec.r_bits(bits.unwrap_or(64))?;
+        let created = CryptosimModel {
+            spec,
+            bits,
+            running: None,
+            watch: Watch::default(),
+            lent: CString::default(),
+        };
+        *model = Box::into_raw(Box::new(created));
+        Ok(())
+    })
+}
+
+/// Frees a model. Null is allowed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_free(model: *mut CryptosimModel) {
+    if !model.is_null() {
+        drop(unsafe { Box::from_raw(model) });
+    }
+}
+
+/// Starts base^exponent mod modulus, and stands on cycle 0. `exponent_bits` is H, or negative for
+/// the design's usual one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_load(
+    model: *mut CryptosimModel,
+    modulus: *const u32,
+    exponent: *const u32,
+    base: *const u32,
+    words: c_int,
+    exponent_bits: c_int,
+) -> c_int {
+    guarded(|| {
+        let model = unsafe { place(model) }?;
+        let [modulus, exponent, base] =
+            [modulus, exponent, base].map(|it| unsafe { number(it, words) });
+        let mut job = Job::new(modulus?, exponent?, base?)?;
+        if let Ok(exponent_bits) = exponent_bits.try_into() {
+            job = job.with_exponent_bits(exponent_bits)?;
+        }
+        let design = model.spec.build(model.bits.unwrap_or(host::length(job.modulus())))?;
+        model.start(host::into_model(design.load(&job)?));
+        Ok(())
+    })
+}
+
+/// Starts scalar * (x, y) on a curve, and stands on cycle 0. `curve` is a built-in name, or the
+/// text of a curve file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_load_point(
+    model: *mut CryptosimModel,
+    curve: *const c_char,
+    scalar: *const u32,
+    x: *const u32,
+    y: *const u32,
+    words: c_int,
+) -> c_int {
+    guarded(|| {
+        let model = unsafe { place(model) }?;
+        let (curve, job) = unsafe { reference::multiplication(curve, [scalar, x, y], words) }?;
+        let design: ecc::Design = model.spec.build_ecc(model.bits.unwrap_or(curve.bits()))?;
+        model.start(host::into_model(design.load(&job)?));
+        Ok(())
+    })
+}
+
+/// Takes `edges` rising edges, or fewer if the job finishes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_step(model: *mut CryptosimModel, edges: c_longlong) -> c_int {
+    guarded(|| {
+        let model = unsafe { place(model) }?.running()?;
+        let edges = u64::try_from(edges).map_err(|_| "a model cannot step backwards")?;
+        model.run_to(model.cycles().total().saturating_add(edges));
+        Ok(())
+    })
+}
+
+/// Gives the edges taken since the one that started the job, and whether that has finished.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_progress(
+    model: *mut CryptosimModel,
+    cycle: *mut c_longlong,
+    done: *mut c_int,
+) -> c_int {
+    guarded(|| {
+        let (model, cycle, done) =
+            unsafe { (place(model)?.running()?, place(cycle)?, place(done)?) };
+        (*cycle, *done) = (model.cycles().total() as c_longlong, model.is_done().into());
+        Ok(())
+    })
+}
+
+/// Reads the register or memory at `path`, such as "z.sum". A memory is one number, word 0 lowest.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_read(
+    model: *mut CryptosimModel,
+    path: *const c_char,
+    value: *mut u32,
+    words: c_int,
+) -> c_int {
+    guarded(|| {
+        let (model, path) = unsafe { (place(model)?.running()?, text(path)?) };
+        let index = model.signals().iter().position(|signal| signal.path == path);
+        let mut bits = Bits::default();
+        model.read(
+            index.ok_or_else(|| {
+                format!("no signal is named {path:?}; cryptosim_signal lists them")
+            })?,
+            &mut bits,
+        );
+        unsafe { store(&host::to_integer(&bits), value, words) }
+    })
+}
+
+/// Gives the path and the bits of signal `index`, counted from 0; past the last, it fails. The path
+/// is valid until the next call on this model.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_signal(
+    model: *mut CryptosimModel,
+    index: c_int,
+    path: *mut *const c_char,
+    bits: *mut c_int,
+) -> c_int {
+    guarded(|| {
+        let (model, path, bits) = unsafe { (place(model)?, place(path)?, place(bits)?) };
+        let signal = model.running()?.signals().get(index as usize).cloned();
+        let signal = signal.ok_or_else(|| format!("there is no signal {index}"))?;
+        (*bits, *path) = (signal.bits() as c_int, model.lend(signal.path));
+        Ok(())
+    })
+}

@@ -1,0 +1,85 @@
+//! The functions as C calls them.
+
+use std::ffi::{CStr, c_int};
+use std::ptr::{null, null_mut};
+
+use cryptosim_ffi::*;
+
+const TOY: &CStr = c"p = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1";
+
+#[track_caller]
+fn assert_fails((code, due): (c_int, c_int), part: &str) {
+    let message = unsafe { CStr::from_ptr(cryptosim_message()) }.to_str().unwrap();
+    assert!(code == due && message.contains(part), "{code}: {message}");
+}
+
+#[test]
+fn the_reference_operations_give_small_known_values() {
+    let (mut results, mut is_infinity) = ([0; 5], 1);
+    let [product, sum, difference, x, y] = &mut results;
+    let codes = unsafe {
+        [
+            cryptosim_montmul(product, &13, &5, &6, 1, 4),
+            cryptosim_modadd(sum, &13, &9, &6, 1),
+            cryptosim_modsub(difference, &13, &5, &6, 1),
+            cryptosim_scalar_mult(x, y, &mut is_infinity, TOY.as_ptr(), &2, &3, &10, 1),
+        ]
+    };
+    assert_eq!((codes, results, is_infinity), ([CRYPTOSIM_OK; 4], [10, 2, 12, 7, 12], 0));
+}
+
+#[test]
+fn a_point_multiplication_is_listed_watched_and_compared() {
+    let (mut model, mut path, mut bits) = (null_mut(), null(), 0);
+    unsafe {
+        assert_eq!(
+            cryptosim_create(c"--arch ECC --multipliers=3".as_ptr(), &mut model),
+            CRYPTOSIM_OK
+        );
+        assert_eq!(cryptosim_load_point(model, TOY.as_ptr(), &2, &3, &10, 1), CRYPTOSIM_OK);
+        assert_eq!(cryptosim_signal(model, 1, &mut path, &mut bits), CRYPTOSIM_OK);
+        assert_eq!((CStr::from_ptr(path), bits), (c"control.pc", 12));
+        assert_eq!(cryptosim_watch(model, c"control.pc, running".as_ptr(), 13), CRYPTOSIM_OK);
+        assert_eq!(cryptosim_compare(model, &0b01), CRYPTOSIM_OK);
+        assert_fails(
+            (cryptosim_compare(model, &0b01), CRYPTOSIM_MISMATCH),
+            "control.pc differs on cycle 1",
+        );
+        cryptosim_free(model);
+    }
+}
+
+#[test]
+fn misuse_gets_a_code_and_a_message() {
+    let (mut model, mut word) = (null_mut(), 7);
+    let invalid = |code, part| assert_fails((code, CRYPTOSIM_INVALID), part);
+    unsafe {
+        for (flags, part) in [
+            (c"", "--arch"),
+            (c"--arch abacus", "serial"),
+            (c"--arch serial --s 1", "from 4"),
+            (c"serial", "no flag"),
+        ] {
+            invalid(cryptosim_create(flags.as_ptr(), &mut model), part);
+        }
+        invalid(cryptosim_create(null(), &mut model), "null");
+        invalid(cryptosim_step(model, 1), "null");
+        cryptosim_free(model);
+        assert_eq!(
+            cryptosim_create(c"--arch systolic --bits 64".as_ptr(), &mut model),
+            CRYPTOSIM_OK
+        );
+        invalid(cryptosim_step(model, 1), "no job");
+        invalid(cryptosim_load(model, &10, &3, &2, 1, -1), "even");
+        invalid(cryptosim_load(model, &11, &3, &2, -1, -1), "words");
+        invalid(cryptosim_load(model, &11, &3, &2, 1, 1), "exponent");
+        invalid(cryptosim_load_point(model, c"P-256".as_ptr(), &1, &1, &1, 1), "not on the curve");
+        assert_eq!(cryptosim_load(model, &11, &3, &2, 1, -1), CRYPTOSIM_OK);
+        invalid(cryptosim_step(model, -1), "backwards");
+        invalid(cryptosim_compare(model, &0), "cryptosim_watch");
+        invalid(cryptosim_watch(model, c"result_word".as_ptr(), 9), "8 bits");
+        invalid(cryptosim_read(model, c"nothing".as_ptr(), &mut word, 1), "no signal");
+        cryptosim_free(model);
+    }
+    assert_eq!(word, 7);
+}

@@ -1,0 +1,246 @@
+//! A waveform as its flip-flops see it: the values just before each clock edge.
+
+use std::ops::{ControlFlow, Range};
+
+use cryptosim_kernel::Bits;
+
+use super::Map;
+use super::scope::{Controls, Line};
+use super::value::{Value, parse};
+use crate::read::{Dump, Error, Listener, Variable};
+
+/// The values in one cycle.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sample {
+    /// When the edge that began it came.
+    pub(super) ticks: u64,
+    /// For each net, the limbs of its value and then as many of its unknown bits.
+    limbs: Vec<u64>,
+}
+
+/// Where a net lies in a sample.
+#[derive(Clone, Debug)]
+pub(super) struct Place(Range<usize>);
+
+impl Place {
+    pub(super) fn only_limb(&self) -> Option<usize> {
+        (self.0.len() == 2).then_some(self.0.start)
+    }
+}
+
+impl Sample {
+    /// The value at a [`Place::only_limb`], unless it has unknown bits.
+    #[inline]
+    pub(super) fn known_limb(&self, limb: usize) -> Option<u64> {
+        (self.limbs[limb + 1] == 0).then_some(self.limbs[limb])
+    }
+
+    /// A net's value and its unknown bits.
+    #[inline]
+    pub(super) fn limbs(&self, place: &Place) -> (&[u64], &[u64]) {
+        self.limbs[place.0.clone()].split_at(place.0.len() / 2)
+    }
+
+    pub(super) fn value(&self, place: &Place) -> Value {
+        let (bits, unknown) = self.limbs(place);
+        Value { bits: Bits::from_limbs(bits.to_vec()), unknown: Bits::from_limbs(unknown.to_vec()) }
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.limbs[..])
+    }
+
+    /// Takes `other`'s contents and keeps its own allocation.
+    pub(super) fn copy(&mut self, other: &Self) {
+        self.ticks = other.ticks;
+        self.limbs.clone_from(&other.limbs);
+    }
+
+    pub(super) fn is_active(&self, probe: &Probe) -> bool {
+        self.limbs(&probe.place) == (&[u64::from(probe.is_active_high)], &[0])
+    }
+}
+
+/// A one-bit signal in a sample.
+pub(super) struct Probe {
+    place: Place,
+    is_active_high: bool,
+}
+
+/// The nets to follow.
+#[derive(Default)]
+pub(super) struct Nets {
+    nets: Vec<usize>,
+    places: Vec<(Place, usize)>,
+    /// All unknown.
+    blank: Sample,
+}
+
+impl Nets {
+    pub(super) fn add(&mut self, variable: &Variable) -> Place {
+        if let Some(slot) = self.nets.iter().position(|&net| net == variable.net) {
+            return self.places[slot].0.clone();
+        }
+        let (limbs, width) = (&mut self.blank.limbs, variable.width);
+        let start = limbs.len();
+        limbs.resize(start + width.div_ceil(64), 0);
+        limbs.extend(Bits::from_limbs(vec![u64::MAX; width.div_ceil(64)]).field(0, width));
+        self.nets.push(variable.net);
+        self.places.push((Place(start..limbs.len()), width));
+        Place(start..limbs.len())
+    }
+
+    pub(super) fn probe(&mut self, line: &Line) -> Probe {
+        Probe { place: self.add(&line.variable), is_active_high: line.is_active_high }
+    }
+}
+
+/// Where a sample lies in the job.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum When {
+    /// Before its start.
+    Before,
+    Cycle(u64),
+    /// After `start` has been raised once more. The cycle is the job's own, counted on.
+    Restarted(u64),
+}
+
+struct Sampler<V> {
+    places: Vec<(Place, usize)>,
+    clock: Probe,
+    start: Option<Probe>,
+    reset: Option<Probe>,
+    /// As of the time before this one.
+    settled: Sample,
+    /// With the changes at this time, and their slots.
+    latest: Sample,
+    changed: Vec<usize>,
+    now: u64,
+    edges: u64,
+    was_starting: bool,
+    starts_left: usize,
+    when: When,
+    /// Our own waveforms begin cycle n at n periods.
+    is_timed_by_period: bool,
+    is_stopped: bool,
+    visit: V,
+}
+
+/// Shows `visit` each cycle until it breaks. Fails if the job never starts.
+pub(super) fn sample(
+    dump: Dump,
+    (controls, map): (&Controls, &Map),
+    mut nets: Nets,
+    visit: impl FnMut(When, &Sample) -> ControlFlow<()>,
+) -> Result<(), Error> {
+    let [start, reset] =
+        [&controls.start, &controls.reset].map(|line| line.as_ref().map(|line| nets.probe(line)));
+    let job = map.job.unwrap_or(1);
+    if job == 0 || job > 1 && start.is_none() {
+        return Err(Error(
+            "jobs count from 1, and a later one is found by a start signal; name it in a --map"
+                .into(),
+        ));
+    }
+    let mut sampler = Sampler {
+        clock: nets.probe(&controls.clock),
+        when: if start.is_some() {
+            When::Before
+        } else {
+            When::Cycle(map.first_cycle.unwrap_or(0))
+        },
+        is_timed_by_period: dump.is_ours && start.is_none() && map.first_cycle.is_none(),
+        start,
+        reset,
+        places: nets.places,
+        settled: nets.blank.clone(),
+        latest: nets.blank,
+        changed: Vec::new(),
+        now: 0,
+        edges: 0,
+        was_starting: false,
+        starts_left: job,
+        is_stopped: false,
+        visit,
+    };
+    dump.stream(&nets.nets, &mut sampler)?;
+    let end = sampler.now;
+    if !sampler.is_stopped && sampler.time(end).is_continue() && sampler.edges > 0 {
+        // Our last cycle ends half way, with the clock's fall.
+        _ = sampler.emit(end.saturating_add(end - sampler.settled.ticks));
+    }
+    match (&controls.start, sampler.edges, sampler.when) {
+        (_, 0, _) => Err(Error(format!("the clock {} has no edge", controls.clock.variable.name))),
+        (Some(start), _, When::Before) => Err(Error(format!(
+            "job {job} never starts, as {} is raised {} times outside reset; check --job and the map's `start`",
+            start.variable.name,
+            job - sampler.starts_left
+        ))),
+        _ => Ok(()),
+    }
+}
+
+impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Sampler<V> {
+    /// Shows the cycle that ends at `end`.
+    fn emit(&mut self, end: u64) -> ControlFlow<()> {
+        if std::mem::take(&mut self.is_timed_by_period) {
+            let (begin, period) =
+                (self.settled.ticks as f64, (end - self.settled.ticks).max(1) as f64);
+            self.when = When::Cycle((begin / period).round() as u64);
+        }
+        let is_in_reset = self.reset.as_ref().is_some_and(|reset| self.settled.is_active(reset));
+        // Without a start signal, cycle 0 begins on the last edge of the reset.
+        let may_be_in_reset = is_in_reset
+            || self.reset.as_ref().is_some_and(|it| self.settled.limbs(&it.place).1 != [0]);
+        if self.start.is_none() && may_be_in_reset && self.when == When::Cycle(0) {
+            return (self.visit)(When::Before, &self.settled);
+        }
+        (self.visit)(self.when, &self.settled)?;
+        let is_starting =
+            !is_in_reset && self.start.as_ref().is_some_and(|it| self.settled.is_active(it));
+        let starts = is_starting && !std::mem::replace(&mut self.was_starting, true);
+        self.was_starting = is_starting;
+        self.starts_left = self.starts_left.saturating_sub(usize::from(starts));
+        self.when = match self.when {
+            When::Before if self.starts_left == 0 => When::Cycle(0),
+            When::Before => When::Before,
+            When::Cycle(cycle) if !starts => When::Cycle(cycle.saturating_add(1)),
+            When::Cycle(cycle) | When::Restarted(cycle) => When::Restarted(cycle.saturating_add(1)),
+        };
+        ControlFlow::Continue(())
+    }
+}
+
+impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Listener for Sampler<V> {
+    fn time(&mut self, ticks: u64) -> ControlFlow<()> {
+        if self.latest.is_active(&self.clock) && !self.settled.is_active(&self.clock) {
+            // The first edge ends no cycle, but it may sample `start`.
+            if (self.edges > 0 || self.start.is_some()) && self.emit(self.now).is_break() {
+                self.is_stopped = true;
+                return ControlFlow::Break(());
+            }
+            (self.edges, self.settled.ticks) = (self.edges + 1, self.now);
+        }
+        for slot in self.changed.drain(..) {
+            let range = &self.places[slot].0.0;
+            match (&mut self.settled.limbs[range.clone()], &self.latest.limbs[range.clone()]) {
+                ([bits, unknown], &[new_bits, new_unknown]) => {
+                    (*bits, *unknown) = (new_bits, new_unknown)
+                }
+                (old, new) => old.copy_from_slice(new),
+            }
+        }
+        self.now = ticks;
+        ControlFlow::Continue(())
+    }
+
+    #[inline]
+    fn change(&mut self, slot: usize, digits: &[u8]) -> bool {
+        let (Place(range), width) = &self.places[slot];
+        let limbs = &mut self.latest.limbs[range.clone()];
+        limbs.fill(0);
+        self.changed.push(slot);
+        let (bits, unknown) = limbs.split_at_mut(range.len() / 2);
+        parse(digits, *width, bits, unknown)
+    }
+}
