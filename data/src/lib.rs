@@ -38,3 +38,6 @@ pub const SAFE_PRIMES: &str = include_str!("../safe-primes.txt");
 
 /// Host and network costs of the certificate service.
 pub const CERTIFICATE_COSTS: &str = include_str!("../certificate-costs.toml");
+
+/// The standard SRP groups.
+pub const SRP_GROUPS: &str = include_str!("../srp-groups.toml");

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use cryptosim_carry_save as carry_save;
-use cryptosim_kernel::{Isa, Model, Operands, Timetable};
+use cryptosim_kernel::{Isa, Jump, Jumper, Model, Operands, Timetable};
 use cryptosim_serial as serial;
-use cryptosim_systolic as systolic;
-use cryptosim_timing::{Estimate, Size, Table};
+use cryptosim_systolic::{self as systolic, faster};
+use cryptosim_timing::{Basis, Estimate, Size, Table};
 
 use crate::error::{CAPACITIES, WORD_SIZES};
 use crate::job::length;
@@ -29,6 +29,7 @@ pub(crate) enum Architecture {
     Serial(serial::Config),
     CarrySave(carry_save::Config),
     Systolic(systolic::Config),
+    Faster(faster::Config),
 }
 
 impl Design {
@@ -52,12 +53,38 @@ impl Design {
         Ok(Self(Architecture::Systolic(systolic::Config { bits: capacity(bits)? })))
     }
 
+    /// The systolic array with the improvements that its authors estimated: a `radix` of 2, 4 or 16,
+    /// a `window` of 1 to 6 exponent bits, and 1 or 2 `arrays`. With 2, 1 and 1 it is the plain one.
+    pub fn faster_systolic(
+        bits: usize,
+        radix: usize,
+        window: usize,
+        arrays: usize,
+    ) -> Result<Self, Error> {
+        let nearest_radix =
+            [2, 4, 16].into_iter().min_by_key(|it: &usize| it.abs_diff(radix)).unwrap_or(2);
+        let nearest = [nearest_radix, window.clamp(1, 6), arrays.clamp(1, 2)];
+        if nearest != [radix, window, arrays] {
+            return Err(Error::ArrayOptions { nearest });
+        }
+        let plain = systolic::Config { bits: capacity(bits)? };
+        Ok(Self(match nearest {
+            [2, 1, 1] => Architecture::Systolic(plain),
+            _ => Architecture::Faster(faster::Config {
+                plain,
+                digit_bits: radix.ilog2() as usize,
+                window,
+                arrays,
+            }),
+        }))
+    }
+
     /// The design's name on the command line.
     pub fn name(&self) -> &'static str {
         match self.0 {
             Architecture::Serial(_) => "serial",
             Architecture::CarrySave(_) => "carry-save",
-            Architecture::Systolic(_) => "systolic",
+            Architecture::Systolic(_) | Architecture::Faster(_) => "systolic",
         }
     }
 
@@ -66,13 +93,15 @@ impl Design {
         match self.0 {
             Architecture::Serial(config) => config.bits,
             Architecture::CarrySave(config) => config.bits,
-            Architecture::Systolic(config) => config.bits,
+            Architecture::Systolic(plain) | Architecture::Faster(faster::Config { plain, .. }) => {
+                plain.bits
+            }
         }
     }
 
     /// The design's Montgomery radix R is 2 to this power.
     pub fn r_bits(&self) -> usize {
-        self.timetable().r_bits
+        self.pace().map_or_else(|faster| faster.r_bits(), |timetable| timetable.r_bits)
     }
 
     /// Loads `job` and starts it. The simulation stands on cycle 0.
@@ -87,52 +116,93 @@ impl Design {
 
     /// Clock period and area from the design's paper.
     pub fn timing(&self) -> Estimate {
-        self.timing_from(match self.0 {
+        let mut estimate = self.timing_from(match self.0 {
             Architecture::Serial(serial::Config { variant: Variant::Cilardo, .. })
             | Architecture::CarrySave(_) => &CILARDO,
-            Architecture::Systolic(_) => &GROEN,
+            Architecture::Systolic(_) | Architecture::Faster(_) => &GROEN,
             Architecture::Serial(_) => &SAGGESE,
-        })
+        });
+        if let Architecture::Faster(_) = self.0 {
+            let figures =
+                estimate.blocks.iter_mut().flat_map(|block| [&mut block.t_ck_ns, &mut block.area]);
+            figures.flatten().for_each(|figure| figure.basis = Basis::Estimated);
+        }
+        estimate
     }
 
     /// Clock period and area from another table.
     pub fn timing_from(&self, table: &Table) -> Estimate {
-        let word_bits = match self.0 {
-            Architecture::Serial(config) => config.word_bits,
-            Architecture::CarrySave(_) => 1,
-            Architecture::Systolic(_) => systolic::UNIT_BITS,
+        let (word_bits, units) = match self.0 {
+            Architecture::Serial(config) => (config.word_bits, 1),
+            Architecture::CarrySave(_) => (1, 1),
+            Architecture::Systolic(_) => (systolic::UNIT_BITS, 1),
+            Architecture::Faster(config) => (systolic::UNIT_BITS, config.arrays),
         };
-        table.estimate(&[self.name()], Size { bits: self.built_bits(), word_bits, units: 1 })
+        let size = |units| Size { bits: self.built_bits(), word_bits, units };
+        let mut estimate = table.estimate(&[self.name()], size(units));
+        if let Architecture::Faster(config) = self.0 {
+            let parts = [
+                ("systolic-faster", true, units),
+                ("systolic-radix", config.digit_bits > 1, units),
+                ("systolic-window", config.window > 1, config.buckets()),
+            ];
+            estimate.blocks.extend(
+                parts
+                    .into_iter()
+                    .filter(|part| part.1)
+                    .flat_map(|(part, _, units)| table.addition(part, size(units))),
+            );
+        }
+        estimate
+    }
+
+    /// The line of units, if the design is systolic.
+    pub(crate) fn array(&self) -> Option<systolic::Config> {
+        match self.0 {
+            Architecture::Systolic(plain) | Architecture::Faster(faster::Config { plain, .. }) => {
+                Some(plain)
+            }
+            _ => None,
+        }
     }
 
     /// The longest modulus of the hardware that K stands for: arrays come in whole units.
     pub(crate) fn built_bits(&self) -> usize {
-        match self.0 {
-            Architecture::Systolic(config) => config.width() - 1,
-            _ => self.bits(),
-        }
+        self.array().map_or(self.bits(), |array| array.width() - 1)
     }
 
     /// The H of a full-length exponent.
     pub(crate) fn full_exponent_bits(&self) -> usize {
-        match self.0 {
-            Architecture::Systolic(config) => config.width(),
-            _ => self.bits(),
-        }
+        self.array().map_or(self.bits(), |array| array.width())
     }
 
     /// The array, as its authors built it, never stops early.
     pub(crate) fn exponent_bits(&self, job: &Job) -> usize {
-        let least =
-            if matches!(self.0, Architecture::Systolic(_)) { self.full_exponent_bits() } else { 0 };
+        let least = self.array().map_or(0, |array| array.width());
         job.exponent_bits.unwrap_or(length(job.exponent()).max(least))
     }
 
-    pub(crate) fn timetable(&self) -> Timetable {
+    /// The fixed timetable, or else the design whose cycles depend on the exponent's digits.
+    fn pace(&self) -> Result<Timetable, faster::Config> {
         match self.0 {
-            Architecture::Serial(config) => config.timetable(),
-            Architecture::CarrySave(config) => config.timetable(),
-            Architecture::Systolic(config) => config.timetable(),
+            Architecture::Serial(config) => Ok(config.timetable()),
+            Architecture::CarrySave(config) => Ok(config.timetable()),
+            Architecture::Systolic(config) => Ok(config.timetable()),
+            Architecture::Faster(config) => Err(config),
+        }
+    }
+
+    pub(crate) fn last_cycle(&self, operands: &Operands) -> u64 {
+        self.pace().map_or_else(
+            |faster| faster.last_cycle(operands),
+            |timetable| timetable.last_cycle(operands.exponent_bits),
+        )
+    }
+
+    pub(crate) fn jump(&self, operands: Operands) -> Box<dyn Jump> {
+        match self.pace() {
+            Ok(timetable) => Box::new(Jumper::new(timetable, operands)),
+            Err(faster) => faster.jump(&operands),
         }
     }
 
@@ -141,6 +211,7 @@ impl Design {
             Architecture::Serial(config) => config.start(operands),
             Architecture::CarrySave(config) => config.start(operands, isa),
             Architecture::Systolic(config) => config.start(operands, isa),
+            Architecture::Faster(config) => config.start(operands),
         }
     }
 }

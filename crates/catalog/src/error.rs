@@ -51,6 +51,12 @@ pub enum Error {
         /// The H asked for.
         given: usize,
     },
+    /// The systolic array has no such radix, window or number of arrays.
+    #[error("no systolic array has these options; the nearest has --radix {} --window {} --arrays {}", nearest[0], nearest[1], nearest[2])]
+    ArrayOptions {
+        /// The nearest radix, window and number of arrays.
+        nearest: [usize; 3],
+    },
     /// The field of an elliptic-curve design is out of range.
     #[error("a field of {0} bits is out of range; choose from 3 to {LONGEST_FIELD}")]
     FieldSize(usize),

@@ -1,7 +1,8 @@
 //! The host's side of a run, for callers that watch or batch runs.
 
-use cryptosim_kernel::{Bits, Isa, Jumper, Model, Operands, PhaseCycles, Product};
+use cryptosim_kernel::{Bits, Isa, Jump, Model, Operands, PhaseCycles, Product};
 use cryptosim_reference::montgomery::{Constants, r_squared};
+use cryptosim_systolic::link::Link;
 use num_bigint::BigUint;
 
 pub use crate::design::capacity;
@@ -39,7 +40,9 @@ pub fn exponent_bits(design: &Design, job: &Job) -> usize {
 
 /// The cycle on which `job` is due to finish, for progress bars and cycle windows.
 pub fn last_cycle(design: &Design, job: &Job) -> u64 {
-    design.timetable().last_cycle(design.exponent_bits(job))
+    let [modulus, base, r_squared] = Default::default();
+    let (exponent, exponent_bits) = (to_bits(job.exponent()), design.exponent_bits(job));
+    design.last_cycle(&Operands { modulus, base, r_squared, exponent, exponent_bits })
 }
 
 /// [`Design::load`] with the vector instructions chosen, so that tests can run each.
@@ -48,13 +51,49 @@ pub fn load(design: &Design, job: &Job, isa: Isa) -> Result<Simulation, Error> {
 }
 
 /// Starts `job` in `fast` mode.
-pub fn jumper(design: &Design, job: &Job) -> Result<Jumper, Error> {
-    Ok(Jumper::new(design.timetable(), operands(design, job)?))
+pub fn jumper(design: &Design, job: &Job) -> Result<Box<dyn Jump>, Error> {
+    Ok(design.jump(operands(design, job)?))
 }
 
 /// Runs a [`jumper`] to its end and checks the result.
-pub fn finish_jumping(design: &Design, job: &Job, jumper: Jumper) -> Result<Outcome, Error> {
+pub fn finish_jumping(
+    design: &Design,
+    job: &Job,
+    mut jumper: Box<dyn Jump>,
+) -> Result<Outcome, Error> {
     check(job, design.exponent_bits(job), Mode::Fast, jumper.finish())
+}
+
+/// A design that runs one job after another. An array has its dual-port memory before it.
+pub struct Station {
+    design: Design,
+    link: Option<Link>,
+}
+
+impl Station {
+    /// `design`, with no modulus loaded.
+    pub fn new(design: Design) -> Self {
+        Self { design, link: design.array().map(Link::new) }
+    }
+
+    /// Runs and checks `job`. Also gives the cycles of its transfers, which are not in the outcome.
+    pub fn run(&mut self, job: &Job, mode: Mode) -> Result<(Outcome, u64), Error> {
+        let Some(link) = &mut self.link else { return Ok((self.design.run(job, mode)?, 0)) };
+        let before = link.cycles;
+        let operands = link.send(&operands(&self.design, job)?);
+        let exponent_bits = operands.exponent_bits;
+        let (raw, cycles) = compute(&self.design, operands, mode);
+        Ok((check(job, exponent_bits, mode, (link.receive(&raw), cycles))?, link.cycles - before))
+    }
+}
+
+fn compute(design: &Design, operands: Operands, mode: Mode) -> (Bits, PhaseCycles) {
+    if mode == Mode::Fast {
+        return design.jump(operands).finish();
+    }
+    let mut model = design.start(&operands, Isa::detect());
+    model.run_to(u64::MAX);
+    (model.result(), model.cycles().clone())
 }
 
 /// [`Design::run`] with `base`, which is below 2N and congruent to the job's, loaded as it is.
@@ -65,10 +104,7 @@ pub fn run_unreduced(
     mode: Mode,
 ) -> Result<Outcome, Error> {
     let operands = Operands { base: to_bits(base), ..operands(design, job)? };
-    match mode {
-        Mode::Step => Simulation::start(design, job, &operands, Isa::detect()).finish(),
-        Mode::Fast => finish_jumping(design, job, Jumper::new(design.timetable(), operands)),
-    }
+    check(job, operands.exponent_bits, mode, compute(design, operands, mode))
 }
 
 /// One unreduced product of operands below 2N, and the cycles from one product to the next.
@@ -85,14 +121,14 @@ pub fn multiply(
         modulus: to_bits(&constants.modulus),
         base: to_bits(a),
         exponent: Bits::default(),
-        exponent_bits: 0,
+        exponent_bits: 1,
         r_squared: to_bits(b),
     };
     let products: Vec<Product> = match mode {
-        Mode::Step => products(design.start(&operands, Isa::detect()).as_mut()).collect(),
+        Mode::Step => products(design.start(&operands, Isa::detect()).as_mut()).take(2).collect(),
         Mode::Fast => {
-            let mut jumper = Jumper::new(design.timetable(), operands);
-            std::iter::from_fn(|| jumper.next_product()).collect()
+            let mut jumper = design.jump(operands);
+            std::iter::from_fn(|| jumper.next_product()).take(2).collect()
         }
     };
     match &products[..] {

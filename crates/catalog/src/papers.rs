@@ -51,6 +51,18 @@ pub fn describe(design: &Design) -> Description {
             sizes: format!("K = {}, w = {} = 8 x {}", config.bits, config.width(), config.units()),
             trace_signals: &["array.a", "array.q", "array.s", "array.unload", "array.result"],
         },
+        Architecture::Faster(it) => Description {
+            title: "Faster systolic RSA array (after section 6 of Groen et al.)",
+            sizes: format!(
+                "K = {}, w = {}, radix {}, window {}, arrays {}",
+                it.plain.bits,
+                it.plain.width(),
+                1 << it.digit_bits,
+                it.window,
+                it.arrays
+            ),
+            trace_signals: &["array.command", "array.a", "array.q", "array.s", "array.result"],
+        },
     }
 }
 
@@ -73,6 +85,10 @@ pub fn formula(design: &Design, exponent_bits: usize) -> Formula {
             (config.formula(exponent_bits), (config.variant == Variant::Cilardo).then_some(caveat))
         }
         Architecture::CarrySave(config) => (config.formula(exponent_bits), None),
+        Architecture::Faster(config) => (
+            config.formula(exponent_bits),
+            Some("the formula leaves out tables, conversions and closing products"),
+        ),
         Architecture::Systolic(config) => (
             config.formula(exponent_bits),
             Some("the formula is rougher than the paper's measurements"),

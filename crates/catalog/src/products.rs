@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 
 use crate::host::{self, to_integer};
+use crate::spec::Spec;
 use crate::{Design, Error, Job};
 
 /// A product that a core may show.
@@ -52,6 +53,9 @@ pub struct Verdict {
 impl Follower {
     /// Works out the products of `job` with the R of `design`.
     pub fn new(design: &Design, job: &Job) -> Result<Self, Error> {
+        if matches!(Spec::of(design), Spec::Systolic { window: 2.., .. }) {
+            return Err(Error::Unsupported("M-ary systolic"));
+        }
         let (mut jumper, modulus) = (host::jumper(design, job)?, job.modulus().clone());
         let (exponent, last) = (job.exponent(), design.exponent_bits(job) + 1);
         let step = |product: cryptosim_kernel::Product| {

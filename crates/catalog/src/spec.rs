@@ -19,8 +19,18 @@ pub enum Spec {
     },
     /// The carry-save bit slices.
     CarrySave,
-    /// The systolic array.
-    Systolic,
+    /// The systolic array. What is as in the plain one is left out of a file.
+    Systolic {
+        /// Its radix.
+        #[serde(default = "is::<2>", skip_serializing_if = "equals::<2>")]
+        radix: usize,
+        /// The exponent bits for each multiplication.
+        #[serde(default = "is::<1>", skip_serializing_if = "equals::<1>")]
+        window: usize,
+        /// How many arrays.
+        #[serde(default = "is::<1>", skip_serializing_if = "equals::<1>")]
+        arrays: usize,
+    },
     /// The elliptic-curve processor.
     Ecc {
         /// How many multipliers.
@@ -30,6 +40,14 @@ pub enum Spec {
         /// How its controller multiplies a point.
         algorithm: Algorithm,
     },
+}
+
+fn is<const N: usize>() -> usize {
+    N
+}
+
+fn equals<const N: usize>(value: &usize) -> bool {
+    *value == N
 }
 
 /// A [`Variant`] by name.
@@ -48,6 +66,9 @@ pub const USUAL_WORD_BITS: usize = 64;
 pub const USUAL_MULTIPLIERS: usize = 2;
 
 impl Spec {
+    /// The array that its authors built.
+    pub const PLAIN_ARRAY: Self = Self::Systolic { radix: 2, window: 1, arrays: 1 };
+
     /// The spec of `design`.
     pub fn of(design: &Design) -> Self {
         match design.0 {
@@ -60,7 +81,10 @@ impl Spec {
                 s: config.word_bits,
             },
             Architecture::CarrySave(_) => Self::CarrySave,
-            Architecture::Systolic(_) => Self::Systolic,
+            Architecture::Systolic(_) => Self::PLAIN_ARRAY,
+            Architecture::Faster(it) => {
+                Self::Systolic { radix: 1 << it.digit_bits, window: it.window, arrays: it.arrays }
+            }
         }
     }
 
@@ -69,7 +93,7 @@ impl Spec {
         match self {
             Self::Serial { .. } => "serial",
             Self::CarrySave => "carry-save",
-            Self::Systolic => "systolic",
+            Self::Systolic { .. } => "systolic",
             Self::Ecc { .. } => ecc::NAME,
         }
     }
@@ -104,7 +128,9 @@ impl Spec {
                 Design::serial(bits, s, Variant::Cilardo)
             }
             Self::CarrySave => Design::carry_save(bits),
-            Self::Systolic => Design::systolic(bits),
+            Self::Systolic { radix, window, arrays } => {
+                Design::faster_systolic(bits, radix, window, arrays)
+            }
             Self::Ecc { .. } => Err(Error::Unsupported(ecc::NAME)),
         }
     }
@@ -119,7 +145,7 @@ impl Spec {
         match self {
             Self::Serial { s, .. } => Some(s),
             Self::CarrySave => None,
-            Self::Systolic => Some(cryptosim_systolic::UNIT_BITS),
+            Self::Systolic { .. } => Some(cryptosim_systolic::UNIT_BITS),
             Self::Ecc { .. } => Some(cryptosim_ecc::WORD_BITS),
         }
     }

@@ -6,15 +6,20 @@ use cryptosim::ecc::{self, Algorithm, Curve, Point};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
 use cryptosim_catalog::crt;
 use cryptosim_reference::rsa::Private;
+use cryptosim_workloads::srp::{self, Group, Setup, Version};
 use rayon::prelude::*;
 use serde_json::Value;
 
-fn cases(name: &str) -> Vec<Value> {
+fn read(name: &str) -> String {
     let folder = std::env::var_os("CRYPTOSIM_KNOWN_ANSWERS").expect("set CRYPTOSIM_KNOWN_ANSWERS");
     let path = PathBuf::from(folder).join(name);
-    let text = std::fs::read_to_string(&path).unwrap_or_else(|e| panic!("{}: {e}", path.display()));
+    std::fs::read_to_string(&path).unwrap_or_else(|e| panic!("{}: {e}", path.display()))
+}
+
+fn cases(name: &str) -> Vec<Value> {
+    let text = read(name);
     let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    assert!(!cases.is_empty(), "{} is empty", path.display());
+    assert!(!cases.is_empty(), "{name} is empty");
     cases
 }
 
@@ -93,4 +98,64 @@ fn point_multiplications() {
             }
         }
     });
+}
+
+fn bytes(field: &Value) -> Vec<u8> {
+    let pairs = field.as_str().unwrap().as_bytes().chunks(2);
+    pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).unwrap(), 16).unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs CRYPTOSIM_KNOWN_ANSWERS"]
+fn srp_exchanges_and_interleaved_hashes() {
+    let file: Value = serde_json::from_str(&read("srp.json")).unwrap();
+    for (bits, group) in file["groups"].as_object().unwrap() {
+        assert_eq!(
+            Group::standard(bits),
+            Some(Group { n: number(group, "N"), g: number(group, "g") })
+        );
+    }
+    let hashes = file["sha_interleave"].as_array().unwrap();
+    assert!(
+        !hashes.is_empty()
+            && hashes
+                .iter()
+                .all(|it| srp::interleave(&bytes(&it["input"])) == bytes(&it["output"]))
+    );
+    for (case, version) in [(&file["srp3"][0], Version::Three), (&file["srp6a"][0], Version::SixA)]
+    {
+        let text = |field: &str| case[field].as_str().unwrap();
+        let faster = Design::faster_systolic(1024, 16, 4, 2).unwrap();
+        designs(1024).into_par_iter().chain([faster]).for_each(|design| {
+            let exchange = srp::run(&Setup {
+                design,
+                mode: Mode::Step,
+                version,
+                group: Group::standard(text("group")).unwrap(),
+                user: text("I").to_owned(),
+                passwords: [(); 2].map(|()| text("P").into()),
+                salt: bytes(&case["s"]),
+                secrets: ["a", "b"].map(|it| number(case, it)),
+                forged: [None, None],
+            });
+            let srp::Exchange {
+                verifier,
+                publics: [a, b],
+                scrambler,
+                premasters: [client, host],
+                keys,
+                proofs,
+                ..
+            } = exchange.unwrap();
+            assert_eq!(
+                [verifier, a, b, scrambler, client, host],
+                ["v", "A", "B", "u", "S", "S"].map(|it| number(case, it))
+            );
+            if version == Version::Three {
+                let [key, proof, answer] =
+                    ["K", "M", "H_AMK"].map(|it| bytes(&case["computed"][it]));
+                assert_eq!((keys, proofs), ([key.clone(), key], (proof, Some(answer))));
+            }
+        });
+    }
 }

@@ -1,6 +1,6 @@
 //! A word-serial processor behind its write and result ports.
 
-use cryptosim_kernel::{Bits, Jumper, Model, Operands};
+use cryptosim_kernel::{Bits, Jump, Jumper, Model, Operands};
 use cryptosim_serial::Config;
 
 use crate::layout::Operand;

@@ -29,7 +29,16 @@ impl Timetable {
     }
 }
 
-/// An exponentiation that advances by products.
+/// An exponentiation in `fast` mode.
+pub trait Jump {
+    /// Computes the next product, if one is left.
+    fn next_product(&mut self) -> Option<Product>;
+
+    /// Runs to the end, and gives the hardware's result and the cycles that it takes.
+    fn finish(&mut self) -> (Bits, PhaseCycles);
+}
+
+/// The binary method on a fixed timetable.
 #[derive(Clone, Debug)]
 pub struct Jumper {
     timetable: Timetable,
@@ -58,26 +67,6 @@ impl Jumper {
         }
     }
 
-    /// Computes the next product, if one is left.
-    pub fn next_product(&mut self) -> Option<Product> {
-        self.jump().then(|| Product {
-            index: self.products - 1,
-            cycle: self.cycles.total() + self.timetable.latency,
-            z: Bits::from_limbs(self.z.clone()),
-            p: Bits::from_limbs(self.p.clone()),
-        })
-    }
-
-    /// Runs to the end, and gives the hardware's result and the cycles that it takes.
-    pub fn finish(mut self) -> (Bits, PhaseCycles) {
-        while self.jump() {}
-        spend(&mut self.cycles, &self.timetable.closing);
-        if self.timetable.reduces {
-            self.montgomery.subtract_if_at_least_modulus(&mut self.p);
-        }
-        (Bits::from_limbs(self.p), self.cycles)
-    }
-
     fn jump(&mut self) -> bool {
         let last = self.operands.exponent_bits + 1;
         match self.products {
@@ -100,6 +89,26 @@ impl Jumper {
         let factor = self.montgomery.operand(factor);
         self.montgomery.multiply(&mut self.p, &factor);
         self.montgomery.multiply(&mut self.z, &factor);
+    }
+}
+
+impl Jump for Jumper {
+    fn next_product(&mut self) -> Option<Product> {
+        self.jump().then(|| Product {
+            index: self.products - 1,
+            cycle: self.cycles.total() + self.timetable.latency,
+            z: Bits::from_limbs(self.z.clone()),
+            p: Bits::from_limbs(self.p.clone()),
+        })
+    }
+
+    fn finish(&mut self) -> (Bits, PhaseCycles) {
+        while self.jump() {}
+        spend(&mut self.cycles, &self.timetable.closing);
+        if self.timetable.reduces {
+            self.montgomery.subtract_if_at_least_modulus(&mut self.p);
+        }
+        (Bits::from_limbs(self.p.clone()), self.cycles.clone())
     }
 }
 

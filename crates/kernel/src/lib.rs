@@ -19,7 +19,7 @@ mod word;
 pub use bits::Bits;
 pub use circuit::{Circuit, Operands, Product};
 pub use isa::Isa;
-pub use jump::{Jumper, Timetable};
+pub use jump::{Jump, Jumper, Timetable};
 pub use machine::{Field, Machine, Model};
 pub use montgomery::Montgomery;
 pub use phase::{Phase, PhaseCycles, Position};

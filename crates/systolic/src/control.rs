@@ -10,7 +10,7 @@
 use cryptosim_kernel::{Operands, Phase, Position, ProductCounter};
 
 use crate::Config;
-use crate::timetable::{DRAIN, LOAD, LOOP, UNLOAD};
+use crate::timetable::{DRAIN, LOAD, LOOP, TABLES, UNLOAD};
 
 /// The values are the codes in waveforms and in the twin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,21 @@ pub(crate) enum State {
     Iterate = 3,
     Unload = 4,
     Drain = 5,
+    /// Only the arrays of a higher radix have tables to build.
+    Build = 6,
+}
+
+impl State {
+    pub(crate) fn phase(self) -> Option<&'static Phase> {
+        Some(match self {
+            Self::Idle => return None,
+            Self::LoadN | Self::LoadB => &LOAD,
+            Self::Build => &TABLES,
+            Self::Iterate => &LOOP,
+            Self::Unload => &UNLOAD,
+            Self::Drain => &DRAIN,
+        })
+    }
 }
 
 /// Sequences the array, and counts the bytes that come back from it.
@@ -53,7 +68,7 @@ impl MultControl {
             State::LoadN | State::LoadB => config.units(),
             State::Unload => 2,
             State::Drain => 2 * config.units(),
-            State::Idle => 1,
+            State::Idle | State::Build => 1,
         };
         length - 1 - self.slot
     }
@@ -74,20 +89,10 @@ impl MultControl {
             State::LoadN => State::LoadB,
             State::Iterate => State::Unload,
             State::Unload if is_leaving => State::Drain,
-            State::LoadB | State::Unload => State::Iterate,
+            State::LoadB | State::Unload | State::Build => State::Iterate,
             State::Drain | State::Idle => State::Idle,
         };
         self.done = self.state == State::Idle;
-    }
-
-    pub(crate) fn phase(&self) -> Option<&'static Phase> {
-        Some(match self.state {
-            State::Idle => return None,
-            State::LoadN | State::LoadB => &LOAD,
-            State::Iterate => &LOOP,
-            State::Unload => &UNLOAD,
-            State::Drain => &DRAIN,
-        })
     }
 
     pub(crate) fn position(&self, product: usize) -> Option<Position> {
@@ -96,9 +101,9 @@ impl MultControl {
             State::LoadN | State::LoadB => vec![("unit", self.slot)],
             State::Iterate => vec![("product", product), iteration],
             State::Unload => vec![("product", product)],
-            State::Drain | State::Idle => Vec::new(),
+            State::Drain | State::Idle | State::Build => Vec::new(),
         };
-        Some(Position { phase: self.phase()?, counters })
+        Some(Position { phase: self.state.phase()?, counters })
     }
 }
 

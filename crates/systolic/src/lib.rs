@@ -15,6 +15,9 @@
 
 mod array;
 mod control;
+pub mod faster;
+pub mod link;
+mod memory;
 mod probes;
 mod processor;
 mod stripes;

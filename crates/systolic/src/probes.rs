@@ -4,7 +4,8 @@ use cryptosim_kernel::{Probes, ProductCounter, counter_width};
 
 use crate::UNIT_BITS;
 use crate::array::{TAKES_B, TAKES_ONE, UNLOAD, Units};
-use crate::processor::{Memory, Processor};
+use crate::memory::Memory;
+use crate::processor::Processor;
 use crate::stripes::Row;
 
 pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {

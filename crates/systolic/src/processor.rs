@@ -5,29 +5,8 @@ use fearless_simd::{Simd, dispatch};
 
 use crate::array::{Array, TAKES_B, TAKES_ONE, UNLOAD};
 use crate::control::{ExpControl, MultControl, State};
+use crate::memory::Memory;
 use crate::{Config, UNIT_BITS};
-
-/// A memory of bytes that reads without a clock.
-#[derive(Clone, Debug)]
-pub(crate) struct Memory(pub(crate) Vec<u8>);
-
-impl Memory {
-    fn new(value: &Bits, bytes: usize) -> Self {
-        Self((0..bytes).map(|byte| value.limb_at(UNIT_BITS * byte) as u8).collect())
-    }
-
-    /// Zero beyond the last byte: the loop runs three iterations past the array's width.
-    #[inline(always)]
-    fn bit(&self, index: usize) -> bool {
-        self.0.get(index / UNIT_BITS).is_some_and(|byte| byte >> (index % UNIT_BITS) & 1 == 1)
-    }
-
-    pub(crate) fn value(&self) -> Bits {
-        let mut value = Bits::default();
-        value.deposit_fields(UNIT_BITS, self.0.iter().copied().map(u64::from));
-        value
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Processor {
@@ -163,7 +142,7 @@ impl Circuit for Processor {
     }
 
     fn phase(&self) -> Option<&'static Phase> {
-        self.mult_control.phase()
+        self.mult_control.state.phase()
     }
 
     fn position(&self) -> Option<Position> {

@@ -8,9 +8,11 @@ use cryptosim_kernel::{Phase, Timetable};
 use crate::Config;
 
 pub(crate) static LOAD: Phase =
-    Phase::inferred("load", "write N, then R² mod N, to a unit a clock");
+    Phase::inferred("load", "write N, then the first B, to a unit a clock");
 pub(crate) static LOOP: Phase =
-    Phase::published("loop", "w+3 iterations, squaring and multiplying in turn");
+    Phase::published("loop", "the iterations of the squares and the products");
+pub(crate) static TABLES: Phase =
+    Phase::inferred("tables", "add up the multiples of B, and at first of N");
 pub(crate) static UNLOAD: Phase =
     Phase::inferred("unload", "send both results down, and take the next B");
 pub(crate) static DRAIN: Phase =

@@ -73,6 +73,12 @@ impl Table {
         })
     }
 
+    /// The blocks of the rows whose `arch` is `part`, and of no others.
+    #[doc(hidden)]
+    pub fn addition(&self, part: &str, size: Size) -> Vec<Block> {
+        self.estimate_rows(size, |row| row.arch.as_deref() == Some(part)).blocks
+    }
+
     pub(crate) fn estimate_rows(&self, size: Size, wanted: impl Fn(&Row) -> bool) -> Estimate {
         let applies = |row: &&Row| wanted(row);
         let mut blocks: Vec<Block> = Vec::new();

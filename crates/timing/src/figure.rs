@@ -16,6 +16,8 @@ pub enum Basis {
     Interpolated,
     /// Beyond the sizes of a table.
     Extrapolated,
+    /// From a paper's estimate for a design that its authors did not build.
+    Estimated,
 }
 
 impl fmt::Display for Basis {
@@ -26,6 +28,7 @@ impl fmt::Display for Basis {
             Self::Calibrated => "calibrated",
             Self::Interpolated => "interpolated",
             Self::Extrapolated => "extrapolated",
+            Self::Estimated => "estimated",
         })
     }
 }

@@ -8,8 +8,18 @@ use toml::Spanned;
 use crate::Basis;
 
 /// What a row's `arch` may say.
-const ARCHITECTURES: [&str; 7] =
-    ["serial", "carry-save", "systolic", "accelerator", "engine", "ecc", "ecc-central"];
+const ARCHITECTURES: [&str; 10] = [
+    "serial",
+    "carry-save",
+    "systolic",
+    "systolic-faster",
+    "systolic-radix",
+    "systolic-window",
+    "accelerator",
+    "engine",
+    "ecc",
+    "ecc-central",
+];
 
 /// What a Virtex delay-locked loop divides by, as Saggese et al. list it.
 const USUAL_DIVIDERS: [f64; 6] = [1.5, 2.0, 2.5, 3.0, 4.0, 8.0];

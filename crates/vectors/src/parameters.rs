@@ -127,6 +127,9 @@ pub struct Parameters {
     /// The curve of every vector that has points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub curve: Option<Domain>,
+    /// Operands that stand at the head of the sequence, in place of the constructed ones.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub given: Vec<[Hex; 2]>,
     /// The seed.
     pub seed: u64,
     /// The first index.

@@ -64,8 +64,13 @@ impl Sequence {
             let case = recipe.draw(&target, &mut Random::new(seed, "directed", index as u64))?;
             Some(Vector::new(&target, case, Origin::Directed).map(|vector| (recipe, vector)))
         };
-        let recipes =
-            directed::recipes(&target, &moduli).into_par_iter().with_max_len(1).enumerate();
+        let is_given = !parameters.given.is_empty();
+        let recipes = if is_given {
+            directed::given(&parameters.given, &moduli)
+        } else {
+            directed::recipes(&target, &moduli)
+        };
+        let recipes = recipes.into_par_iter().with_max_len(1).enumerate();
         let mut directed: Vec<(Recipe, Vector)> =
             recipes.filter_map(work_out).collect::<Result<_, _>>()?;
         let constructed = directed.iter().flat_map(|(_, vector)| vector.tags.clone()).collect();
@@ -74,14 +79,15 @@ impl Sequence {
         directed.retain(|(_, vector)| {
             let Case { modulus, operands, points } = &vector.case;
             filter.passes(vector)
-                && cases.insert((modulus.n().clone(), operands.clone(), points.clone()))
+                && (is_given
+                    || cases.insert((modulus.n().clone(), operands.clone(), points.clone())))
         });
         // Those that reach a new corner go first, so that a short set loses the least.
         let mut reached = BTreeSet::new();
         let (first, rest): (Vec<_>, Vec<_>) = directed.into_iter().partition(|(_, vector)| {
             let known = reached.len();
             reached.extend(vector.tags.iter().copied());
-            reached.len() > known
+            is_given || reached.len() > known
         });
         let directed = first.into_iter().chain(rest).collect();
 

@@ -5,6 +5,7 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use cryptosim_catalog::spec::Spec;
 use cryptosim_reference::montgomery::power_of_two;
 use rayon::prelude::*;
 
@@ -46,6 +47,16 @@ impl Writer {
         require!(
             steps.is_none() || has_products,
             "--steps applies to --op modexp and montmul; leave it out"
+        );
+        if let Some(Spec::Systolic { radix, window, .. }) = parameters.design {
+            require!(
+                steps.is_none() || window == 1 && (radix == 2 || steps == Some(Steps::Product)),
+                "--steps follows the binary method, and its iterations radix 2; use --window 1 with --steps product or --radix 2"
+            );
+        }
+        require!(
+            parameters.given.is_empty() || op == Op::Modexp,
+            "only modexp takes given operands"
         );
         let sequence = Sequence::new(&parameters)?;
         for layout in &mut layouts {

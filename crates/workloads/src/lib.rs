@@ -1,6 +1,7 @@
 //! Protocols whose exponentiations run on simulated hardware. Nothing here opens a socket.
 
 pub mod certificates;
+pub mod srp;
 
 /// Why a workload could not be run.
 #[derive(Debug, thiserror::Error)]

@@ -1,5 +1,6 @@
 //! What must hold for every design.
 
+use cryptosim_catalog::spec::Spec;
 use cryptosim_catalog::{Design, Job, Mode, Outcome, Simulation, host};
 use cryptosim_kernel::{Isa, Product};
 use cryptosim_reference::montgomery::Constants;
@@ -17,7 +18,11 @@ pub(crate) fn stepped_products(design: &Design, job: &Job) -> (Vec<Product>, Out
 pub(crate) fn modes_agree(design: &Design, job: &Job) -> Outcome {
     let (products, stepped) = stepped_products(design, job);
     assert_eq!(stepped.result, job.base().modpow(job.exponent(), job.modulus()));
-    assert_eq!(products.len(), stepped.exponent_bits + 2);
+    let closing = match Spec::of(design) {
+        Spec::Systolic { window: window @ 2.., .. } => (1 << window) - 1,
+        _ => 0,
+    };
+    assert_eq!(products.len(), stepped.exponent_bits + 2 + closing);
     assert_eq!(stepped.cycles, host::last_cycle(design, job));
 
     let mut jumper = host::jumper(design, job).unwrap();

@@ -3,6 +3,7 @@
 mod carry_save;
 mod checks;
 mod ecc;
+mod faster;
 mod serial;
 mod strategies;
 mod system;

@@ -14,6 +14,7 @@ mod run;
 mod schedule;
 #[path = "../shell.rs"]
 mod shell;
+mod srp;
 mod systems;
 mod vectors;
 mod watching;

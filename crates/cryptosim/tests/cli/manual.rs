@@ -17,6 +17,7 @@ fn every_command_runs() {
         "vectors.md",
         "schedule.md",
         "ecc.md",
+        "srp.md",
         "debugging.md",
         "systems.md",
         "certificates.md",

@@ -29,7 +29,7 @@ impl Curve {
                 }
                 (Some(index), value) => {
                     let (is_negative, size) =
-                        signed(value).map_err(|why| refuse(format!("{key}: {why}")))?;
+                        number::from_toml(value).map_err(|why| refuse(format!("{key}: {why}")))?;
                     if is_negative && !["a", "b"].contains(&key.as_str()) {
                         return Err(refuse(format!("{key} is negative; only a and b may be")));
                     }
@@ -72,23 +72,4 @@ impl Curve {
         })?;
         Ok(curve)
     }
-}
-
-/// Whether a value is negative, and its size. An integer may be longer than TOML's 64 bits.
-fn signed(value: &DeValue<'_>) -> Result<(bool, BigUint), String> {
-    let text = match value {
-        DeValue::String(text) => text.trim().replace('−', "-"),
-        DeValue::Integer(integer) => {
-            let prefix = match integer.radix() {
-                2 => "'b",
-                8 => "'o",
-                16 => "0x",
-                _ => "",
-            };
-            format!("{prefix}{}", integer.as_str().trim_start_matches('+'))
-        }
-        _ => return Err("write an integer, or a number in quotes".into()),
-    };
-    let size = number::parse(text.strip_prefix('-').unwrap_or(&text));
-    Ok((text.starts_with('-'), size.map_err(|cause| cause.to_string())?))
 }

@@ -13,10 +13,10 @@ use cryptosim_reference::random::Random;
 
 use self::draw::Draw;
 pub(crate) use self::moduli::Moduli;
-use crate::Op;
 use crate::case::{Case, Operands};
 use crate::modulus::Modulus;
 use crate::target::Target;
+use crate::{Hex, Op};
 
 /// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
 const ATTEMPTS: usize = 48;
@@ -74,6 +74,16 @@ pub(crate) fn recipes(target: &Target, moduli: &Moduli) -> Vec<Recipe> {
     }
     arithmetic::each_modulus(&mut recipes, moduli);
     debug_assert!(recipes.0.len() <= 256);
+    recipes.0
+}
+
+/// A recipe for each pair of `operands`.
+pub(crate) fn given(operands: &[[Hex; 2]], moduli: &Moduli) -> Vec<Recipe> {
+    let mut recipes = Recipes::default();
+    for pair in operands {
+        let pair = pair.clone().map(|it| it.0);
+        recipes.add(&moduli.main, move |_| Some(pair.clone()));
+    }
     recipes.0
 }
 

@@ -61,7 +61,7 @@ impl PointArgs {
                 (scalar, format!("scalar from seed {}", job.seed))
             }
         };
-        let spec = design.spec().context("choose a design with --arch")?;
+        let spec = design.spec()?.context("choose a design with --arch")?;
         Ok(Multiplication {
             design: spec.build_ecc(design.bits(Some(curve.p()))?)?,
             job: Job::multiply(&curve, scalar.clone(), point.clone())?,

@@ -30,6 +30,15 @@ pub(crate) struct DesignArgs {
     /// Modulus capacity K [default: the modulus's length, else 1024]
     #[arg(long, value_name = "K", value_parser = count::<usize>)]
     bits: Option<usize>,
+    /// The systolic array's radix: 2, 4 or 16 [default: 2]
+    #[arg(long, requires = "arch", value_parser = count::<usize>)]
+    radix: Option<usize>,
+    /// Its exponent bits for each multiplication, 1 to 6 [default: 1]
+    #[arg(long, value_name = "BITS", requires = "arch", value_parser = count::<usize>)]
+    window: Option<usize>,
+    /// 2 for squaring and multiplying side by side [default: 1]
+    #[arg(long, value_name = "N", requires = "arch", value_parser = count::<usize>)]
+    arrays: Option<usize>,
     /// A built-in curve such as P-256, or a TOML file with p, a, b, gx, gy, n and h
     /// [default: the longest built-in one within --bits, else secp160r1]
     #[arg(long, value_name = "NAME|FILE")]
@@ -91,17 +100,28 @@ impl DesignArgs {
         Ok(self.bits.or(modulus.map(host::length)).unwrap_or(USUAL_BITS))
     }
 
-    pub(crate) fn spec(&self) -> Option<Spec> {
+    pub(crate) fn spec(&self) -> Result<Option<Spec>> {
+        let Some(arch) = self.arch else { return Ok(None) };
+        let of_array =
+            [("--radix", self.radix), ("--window", self.window), ("--arrays", self.arrays)];
+        super::refuse(
+            of_array.map(|(flag, value)| (flag, value.is_some() && arch != Arch::Systolic)),
+            "--arch systolic; use that, or leave the flag out",
+        )?;
         let variant = match self.variant {
             Some(VariantArg::Saggese) | None => Controller::Saggese,
             Some(VariantArg::Cilardo) => Controller::Cilardo,
         };
-        let spec = match self.arch? {
+        let spec = match arch {
             Arch::Serial | Arch::Accelerator | Arch::Engine => {
                 Spec::Serial { variant, s: self.s.unwrap_or(USUAL_WORD_BITS) }
             }
             Arch::CarrySave => Spec::CarrySave,
-            Arch::Systolic => Spec::Systolic,
+            Arch::Systolic => Spec::Systolic {
+                radix: self.radix.unwrap_or(2),
+                window: self.window.unwrap_or(1),
+                arrays: self.arrays.unwrap_or(1),
+            },
             Arch::Ecc => Spec::Ecc {
                 multipliers: self.multipliers.unwrap_or(USUAL_MULTIPLIERS),
                 memory: match self.memory {
@@ -122,7 +142,7 @@ impl DesignArgs {
         {
             note("--multipliers, --algorithm and --memory apply to --arch ecc only");
         }
-        Some(spec)
+        Ok(Some(spec))
     }
 
     pub(crate) fn is_ecc(&self) -> bool {
@@ -163,6 +183,6 @@ impl DesignArgs {
     }
 
     pub(crate) fn build(&self, modulus: Option<&BigUint>) -> Result<Design> {
-        Ok(self.spec().context("choose a design with --arch")?.build(self.bits(modulus)?)?)
+        Ok(self.spec()?.context("choose a design with --arch")?.build(self.bits(modulus)?)?)
     }
 }

@@ -66,7 +66,7 @@ impl RadixArgs {
         let modulus = modulus
             .or(key.as_ref().map(|key| key.modulus.clone()))
             .or(curve.as_ref().map(|curve| curve.p().clone()));
-        let (spec, bits) = (self.design.spec(), self.design.bits(modulus.as_ref())?);
+        let (spec, bits) = (self.design.spec()?, self.design.bits(modulus.as_ref())?);
         let word_bits =
             self.word_bits.or(spec.and_then(Spec::word_bits)).unwrap_or(USUAL_WORD_BITS);
         let own = spec.map(|spec| spec.r_bits(bits)).transpose()?;

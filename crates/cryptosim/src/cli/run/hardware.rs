@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use crate::layout::{duration, grouped, scaled, significant};
 
 /// Some copies of a design, with the figures of one.
-pub(super) struct Hardware {
-    pub(super) timing: Estimate,
-    pub(super) copies: u8,
+pub(crate) struct Hardware {
+    pub(crate) timing: Estimate,
+    pub(crate) copies: u8,
     /// What is around the processor, if anything.
-    pub(super) system: Option<System>,
+    pub(crate) system: Option<System>,
 }
 
 impl From<Estimate> for Hardware {
@@ -33,11 +33,11 @@ impl Hardware {
         clocks.map(|it| (it.limited_by.as_str(), &it.fast)).or_else(|| self.timing.clock())
     }
 
-    pub(super) fn period_ns(&self) -> Option<f64> {
+    pub(crate) fn period_ns(&self) -> Option<f64> {
         self.clock().map(|(_, period)| period.value)
     }
 
-    pub(super) fn time_ns(&self, cycles: u64) -> Option<f64> {
+    pub(crate) fn time_ns(&self, cycles: u64) -> Option<f64> {
         // Whole picoseconds keep binary fractions out of the JSON.
         self.period_ns().map(|period| (cycles as f64 * period * 1e3).round() / 1e3)
     }
@@ -49,7 +49,7 @@ impl Hardware {
     }
 
     /// A label and a text in each.
-    pub(super) fn rows(&self) -> Vec<Vec<String>> {
+    pub(crate) fn rows(&self) -> Vec<Vec<String>> {
         let timing = &self.timing;
         let clock = self.clock().map_or(
             "no time: the table gives no T_CK".to_owned(),
@@ -77,7 +77,7 @@ impl Hardware {
         rows
     }
 
-    pub(super) fn clock_json(&self) -> Option<Value> {
+    pub(crate) fn clock_json(&self) -> Option<Value> {
         let (block, period) = self.clock()?;
         let mut clock = figure(period, json!({ "period_ns": period.value, "limited_by": block }));
         if let Some(system @ System { clocks, .. }) = &self.system {
@@ -87,7 +87,7 @@ impl Hardware {
         Some(clock)
     }
 
-    pub(super) fn area_json(&self) -> Option<Value> {
+    pub(crate) fn area_json(&self) -> Option<Value> {
         let share = |block: &Block| {
             Some((block.name.clone(), block.area.as_ref()?.value * f64::from(self.copies)))
         };
@@ -143,13 +143,13 @@ fn system_rows(system: &System, copies: u8) -> [Vec<String>; 3] {
 }
 
 /// Adds `phases` and `inferred_phases` to a run's object.
-pub(super) fn add_phases(run: &mut Value, phases: &[(Phase, u64)]) {
+pub(crate) fn add_phases(run: &mut Value, phases: &[(Phase, u64)]) {
     run["phases"] = phases.iter().map(|(phase, cycles)| (phase.name, *cycles)).collect();
     let inferred = phases.iter().filter(|(phase, _)| phase.inferred);
     run["inferred_phases"] = inferred.map(|(phase, _)| phase.name).collect();
 }
 
-pub(super) fn purpose(phase: &Phase) -> String {
+pub(crate) fn purpose(phase: &Phase) -> String {
     format!("{}{}", phase.purpose, if phase.inferred { " (inferred)" } else { "" })
 }
 

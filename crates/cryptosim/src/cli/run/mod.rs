@@ -2,7 +2,7 @@
 
 mod ecc;
 mod engine;
-mod hardware;
+pub(crate) mod hardware;
 mod rsa;
 mod trace;
 mod watch;
@@ -58,7 +58,7 @@ Examples:
   cryptosim run --arch serial --s 8 --modulus 3233 --exponent 17 --base 65 --trace
   cryptosim run --arch serial --key key.pem --op decrypt --base @cipher.txt
   cryptosim run --arch carry-save --crt
-  cryptosim run --arch systolic --bits 1023
+  cryptosim run --arch systolic --bits 1023 --radix 16 --window 4 --arrays 2
   cryptosim run --arch accelerator --s 64
   cryptosim run --arch engine --cores 8 --requests 1000 --mix 1024,17
   cryptosim run --arch ecc --curve P-256 --scalar 12345 --multipliers 3 --algorithm ladder

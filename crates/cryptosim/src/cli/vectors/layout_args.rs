@@ -11,7 +11,7 @@ use crate::options::WordOrderArg;
 
 #[derive(Args)]
 #[command(next_help_heading = "Layout")]
-pub(super) struct LayoutArgs {
+pub(crate) struct LayoutArgs {
     /// Formats to write beside the JSON Lines
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     format: Vec<FormatArg>,
@@ -106,7 +106,7 @@ impl FormatArg {
 
 impl LayoutArgs {
     /// Each option applies to the formats that have it. One that applies to none is a mistake.
-    pub(super) fn layouts(&self, parameters: &Parameters) -> Result<Vec<Layout>> {
+    pub(crate) fn layouts(&self, parameters: &Parameters) -> Result<Vec<Layout>> {
         let usual =
             |format| Layout::usual(format, Field::defaults(parameters), parameters.word_bits);
         let mut layouts: Vec<Layout> =

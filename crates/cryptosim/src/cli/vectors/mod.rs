@@ -11,7 +11,7 @@ use anyhow::{Result, bail, ensure};
 use cryptosim_vectors::manifest::{self, Manifest};
 use cryptosim_vectors::{Error, Writer};
 
-use self::layout_args::LayoutArgs;
+pub(crate) use self::layout_args::LayoutArgs;
 use self::set_args::SetArgs;
 use crate::console::{Console, Progress, note};
 use crate::options::RadixArgs;

@@ -98,6 +98,7 @@ impl SetArgs {
             modulus: radix.modulus.map(Hex),
             key,
             curve: radix.curve.as_ref().filter(|_| op.is_on_curve()).map(Into::into),
+            given: Vec::new(),
             seed: self.seed,
             start: self.start,
             count: self.count,

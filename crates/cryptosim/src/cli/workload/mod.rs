@@ -1,6 +1,7 @@
 //! `cryptosim workload`.
 
 mod certificates;
+mod srp;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -17,15 +18,18 @@ pub(crate) struct Args {
 
 const AFTER_HELP: &str = "\
 Examples:
+  cryptosim workload srp --arch systolic
   cryptosim workload certificates";
 
 #[derive(Subcommand)]
 enum Workload {
-    Certificates(certificates::Args),
+    Srp(Box<srp::Args>),
+    Certificates(Box<certificates::Args>),
 }
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     match &args.workload {
+        Workload::Srp(args) => srp::execute(args, console),
         Workload::Certificates(args) => certificates::execute(args, console),
     }
 }

@@ -24,6 +24,10 @@ pub(super) fn render(summary: &Summary<'_>) -> Value {
         "modulus": hex(last.task.job.modulus()),
         "runs": runs.iter().map(|each| run(each, summary.show_private)).collect::<Value>(),
     });
+    if let Spec::Systolic { radix, window, arrays } = Spec::of(&plan.design) {
+        (object["radix"], object["window"], object["arrays"]) =
+            (radix.into(), window.into(), arrays.into());
+    }
     let private = summary.private_parts();
     if !private.is_empty() {
         object["private_key"] = private.into_iter().map(|(name, part)| (name, hex(part))).collect();

@@ -1,0 +1,200 @@
+//! The arrays, their memories and Mult-Control, and one rising edge.
+//!
+//! ```text
+//!                            ┌───────── next round ──────────┐
+//!                            ▼        ┌─ second pass ─┐      │
+//! Idle ─► LoadN ─► LoadB ─► Build ─► Iterate ─► Unload ┴─────┴─► Drain ─► Idle
+//!                    ▲                                             │
+//!                    └────────── before the closing rounds ────────┘
+//! ```
+
+use cryptosim_kernel::{Bits, Circuit, Operands, Phase, Position, Probes};
+
+use super::array::{Array, Command};
+use super::rounds::{Pass, Rounds, Source};
+use super::{Config, Sharing};
+use crate::control::State;
+use crate::memory::Memory;
+
+pub(super) struct Processor {
+    pub(super) config: Config,
+    pub(super) state: State,
+    pub(super) slot: usize,
+    pub(super) is_second_pass: bool,
+    /// One more than the clocks since the last unload, while its bytes come back; else 0.
+    pub(super) returning: usize,
+    /// What those bytes are, and whether they end a round.
+    pub(super) returned: (Pass, bool),
+    /// The P that was written last.
+    pub(super) bucket: usize,
+    pub(super) rounds: Rounds,
+    pub(super) n: Memory,
+    pub(super) r_squared: Memory,
+    pub(super) z: Memory,
+    pub(super) p: Vec<Memory>,
+    pub(super) array: Array,
+    pub(super) product_valid: bool,
+}
+
+impl Processor {
+    pub(super) fn start(config: Config, operands: &Operands) -> Self {
+        let memory = |value: &Bits| Memory::new(value, config.plain.units());
+        Self {
+            config,
+            state: State::LoadN,
+            slot: 0,
+            is_second_pass: false,
+            returning: 0,
+            returned: Default::default(),
+            bucket: 0,
+            rounds: Rounds::start(config, operands),
+            n: memory(&operands.modulus),
+            r_squared: memory(&operands.r_squared),
+            z: memory(&operands.base),
+            p: vec![memory(&Bits::default()); config.buckets()],
+            array: Array::new(config),
+            product_valid: false,
+        }
+    }
+
+    fn digit(&self, source: Option<Source>, iteration: usize) -> u16 {
+        let k = self.config.digit_bits;
+        match source {
+            None => 0,
+            Some(Source::One) => (iteration == 0).into(),
+            Some(Source::Z) => self.z.digit(k * iteration, k) as u16,
+            Some(Source::P(bucket)) => self.p[bucket].digit(k * iteration, k) as u16,
+        }
+    }
+
+    /// What enters unit 0 on this edge.
+    fn command(&self) -> (Command, [u16; 2]) {
+        let ((Pass { z, p }, is_last), slot) = (self.rounds.pass(self.is_second_pass), self.slot);
+        let sharing = self.config.sharing();
+        let command = match (self.state, slot) {
+            (State::Iterate, _) => Command::Iterate,
+            (State::Build, _) if self.rounds.round == 0 => Command::BuildBoth,
+            (State::Build, _) => Command::BuildB,
+            (State::Unload, 0) if !is_last => Command::Unload,
+            (State::Unload, 0) if self.rounds.next_is_leaving() => Command::UnloadTakingOne,
+            (State::Unload, 0) => Command::UnloadTakingB,
+            (State::Unload, _) if sharing == Sharing::Interleaved => Command::Unload,
+            _ => Command::Idle,
+        };
+        let a = match (self.state, sharing) {
+            (State::Build, _) => [slot as u16 + 2, 0],
+            (State::Iterate, Sharing::Interleaved) => [self.digit([z, p][slot % 2], slot / 2), 0],
+            (State::Iterate, Sharing::InTurn) => [self.digit(z.or(p), slot), 0],
+            (State::Iterate, Sharing::SideBySide) => [z, p].map(|source| self.digit(source, slot)),
+            _ => [0; 2],
+        };
+        (command, a)
+    }
+
+    /// A byte of each result leaves unit 0 every other clock, before the next pass reads it.
+    fn store_returned_bytes(&mut self) {
+        let ((Pass { z, p }, ends_round), sharing) = (self.returned, self.config.sharing());
+        self.product_valid = ends_round && self.returning == 2 * self.config.plain.units();
+        let Some(clock) = self.returning.checked_sub(1) else { return };
+        let paths = self.array.units[0].paths;
+        if z.is_some() && clock % 2 == 0 {
+            self.z.0[clock / 2] = paths[0].result as u8;
+        }
+        if clock % 2 == usize::from(sharing == Sharing::Interleaved) {
+            let buckets = match p {
+                Some(Source::P(bucket)) => bucket..bucket + 1,
+                Some(_) => 0..self.p.len(),
+                None => return,
+            };
+            self.bucket = buckets.start;
+            let byte = paths[self.config.arrays - 1].result as u8;
+            self.p[buckets].iter_mut().for_each(|memory| memory.0[clock / 2] = byte);
+        }
+    }
+
+    fn next_state(&mut self) -> State {
+        let before_loop =
+            if self.config.length(State::Build) > 0 { State::Build } else { State::Iterate };
+        match self.state {
+            State::LoadN => State::LoadB,
+            State::LoadB => before_loop,
+            State::Build => State::Iterate,
+            State::Iterate => State::Unload,
+            State::Unload => {
+                self.is_second_pass = !self.returned.1;
+                if self.is_second_pass {
+                    State::Iterate
+                } else if self.rounds.advance() && !self.rounds.reloads() {
+                    before_loop
+                } else {
+                    State::Drain
+                }
+            }
+            State::Drain if self.rounds.reloads() => State::LoadB,
+            State::Drain | State::Idle => State::Idle,
+        }
+    }
+}
+
+impl Circuit for Processor {
+    fn step(&mut self) {
+        let (command, a) = self.command();
+        self.store_returned_bytes();
+        self.array.clock(command, a);
+        let is_home = self.returning == 0 || self.returning == 2 * self.config.plain.units();
+        self.returning = if is_home { 0 } else { self.returning + 1 };
+        match (self.state, self.slot) {
+            (State::LoadN, unit) => self.array.load_n(unit, self.n.0[unit]),
+            (State::LoadB, unit) => {
+                let source = if self.rounds.round == 0 {
+                    &self.r_squared
+                } else {
+                    &self.p[self.p.len() - 1]
+                };
+                self.array.units[unit].b_table[1] = source.0[unit].into();
+            }
+            (State::Unload, 0) => {
+                (self.returning, self.returned) = (1, self.rounds.pass(self.is_second_pass))
+            }
+            _ => {}
+        }
+        self.slot += 1;
+        if self.slot == self.config.length(self.state) {
+            (self.slot, self.state) = (0, self.next_state());
+        }
+    }
+
+    fn run(&mut self, _: u64) -> u64 {
+        self.step();
+        1
+    }
+
+    fn phase(&self) -> Option<&'static Phase> {
+        self.state.phase()
+    }
+
+    fn position(&self) -> Option<Position> {
+        let counters = vec![
+            ("product", self.rounds.round),
+            ("pass", self.is_second_pass.into()),
+            ("slot", self.slot),
+        ];
+        Some(Position { phase: self.phase()?, counters })
+    }
+
+    fn probes(&self) -> Probes<Self> {
+        super::probes::declare(self)
+    }
+
+    fn product_valid(&self) -> bool {
+        self.product_valid
+    }
+
+    fn product(&self) -> (Bits, Bits) {
+        (self.z.value(), self.p[self.bucket].value())
+    }
+
+    fn result(&self) -> Bits {
+        self.p[self.p.len() - 1].value()
+    }
+}

@@ -1,0 +1,190 @@
+//! The Secure Remote Password protocol, with every exponentiation on simulated hardware.
+//!
+//! ```text
+//! client                                  host
+//! v = g^x ──────────── once ────────────►
+//! A = g^a ──────────────────────────────►
+//!         ◄────────────────────────────── B = kv + g^b
+//! S = (B − k·g^x)^(a + ux)                S = (A·v^u)^b
+//! M ────────────────────────────────────►
+//!         ◄────────────────────────────── H(A, M, K)
+//! ```
+
+mod group;
+mod hash;
+
+use cryptosim_catalog::host::{Station, length, private_exponent_bits};
+use cryptosim_catalog::{Design, Job, Mode};
+use num_bigint::BigUint;
+use num_traits::Zero;
+
+pub use self::group::Group;
+pub use self::hash::interleave;
+use crate::{Error, require};
+
+/// Which protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// RFC 2945, as in Groen et al.
+    Three,
+    /// RFC 5054, with the session key and the proofs of RFC 2945.
+    SixA,
+}
+
+/// A registration and a log-on.
+#[derive(Clone)]
+pub struct Setup {
+    /// Each side has one of these.
+    pub design: Design,
+    /// How they run.
+    pub mode: Mode,
+    /// The protocol.
+    pub version: Version,
+    /// N and g.
+    pub group: Group,
+    /// The user's name.
+    pub user: String,
+    /// The password that is registered, and the one that is typed at the log-on.
+    pub passwords: [Vec<u8>; 2],
+    /// s.
+    pub salt: Vec<u8>,
+    /// a and b.
+    pub secrets: [BigUint; 2],
+    /// What an attacker puts in the place of A and of B, if anything.
+    pub forged: [Option<BigUint>; 2],
+}
+
+/// Who computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Side {
+    Registration,
+    Client,
+    Host,
+}
+
+/// One exponentiation.
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// Whose.
+    pub side: Side,
+    /// In the protocol's symbols.
+    pub name: &'static str,
+    /// What was computed.
+    pub job: Job,
+    /// The H that the design ran through: its full length.
+    pub exponent_bits: usize,
+    /// With the transfers.
+    pub cycles: u64,
+    /// Through the dual-port memory, if the design has one.
+    pub transfer_cycles: u64,
+    /// The same if the design stopped at the exponent's true length.
+    pub short_cycles: u64,
+}
+
+/// What a log-on came to.
+#[derive(Clone, Debug)]
+pub struct Exchange {
+    /// In their order.
+    pub steps: Vec<Step>,
+    /// v.
+    pub verifier: BigUint,
+    /// A and B.
+    pub publics: [BigUint; 2],
+    /// u.
+    pub scrambler: BigUint,
+    /// The client's S and the host's.
+    pub premasters: [BigUint; 2],
+    /// The client's K and the host's.
+    pub keys: [Vec<u8>; 2],
+    /// The client's proof, and the host's answer unless it rejects that.
+    pub proofs: (Vec<u8>, Option<Vec<u8>>),
+    /// Whether each side accepted the other's proof.
+    pub is_accepted: bool,
+}
+
+struct Hardware<'a> {
+    setup: &'a Setup,
+    /// The client's, which also registers, and the host's.
+    stations: [Station; 2],
+    steps: Vec<Step>,
+}
+
+impl Hardware<'_> {
+    fn power(
+        &mut self,
+        side: Side,
+        name: &'static str,
+        base: &BigUint,
+        exponent: &BigUint,
+    ) -> Result<BigUint, Error> {
+        let Setup { design, mode, group, .. } = self.setup;
+        let job = Job::new(group.n.clone(), exponent.clone(), base.clone())?;
+        let exponent_bits = private_exponent_bits(design, exponent);
+        let station = &mut self.stations[usize::from(side == Side::Host)];
+        let (outcome, transfer_cycles) =
+            station.run(&job.clone().with_exponent_bits(exponent_bits)?, *mode)?;
+        let short = design.run(&job.clone().with_exponent_bits(length(exponent))?, *mode)?;
+        let [cycles, short_cycles] = [outcome.cycles, short.cycles].map(|it| it + transfer_cycles);
+        self.steps.push(Step {
+            side,
+            name,
+            job,
+            exponent_bits,
+            cycles,
+            transfer_cycles,
+            short_cycles,
+        });
+        Ok(outcome.result)
+    }
+}
+
+/// Registers the user, and logs on.
+pub fn run(setup: &Setup) -> Result<Exchange, Error> {
+    let Setup { version, group: group @ Group { n, g }, user, salt, secrets: [a, b], .. } = setup;
+    let mut hardware =
+        Hardware { setup, stations: [setup.design; 2].map(Station::new), steps: Vec::new() };
+    let [registered, x] =
+        setup.passwords.each_ref().map(|password| hash::private_key(salt, user, password));
+    let k = hash::multiplier(*version, group);
+    let received = |index: usize, sent: BigUint| {
+        let (value, [name, side]) =
+            (setup.forged[index].clone().unwrap_or(sent), [["A", "host"], ["B", "client"]][index]);
+        require(!(&value % n).is_zero(), || {
+            format!("the {side} refuses the log-on, as {name} is 0 mod N")
+        })
+        .map(|()| value)
+    };
+
+    let verifier = hardware.power(Side::Registration, "g^x", g, &registered)?;
+    let public_a = received(0, hardware.power(Side::Client, "g^a", g, a)?)?;
+    let public_b = received(1, (&k * &verifier + hardware.power(Side::Host, "g^b", g, b)?) % n)?;
+    let publics = [&public_a, &public_b];
+    let u = hash::scrambler(*version, group, publics);
+    require(!u.is_zero(), || "the log-on is refused, as u is 0".into())?;
+
+    let blinding = k * hardware.power(Side::Client, "g^x", g, &x)? % n;
+    let client = hardware.power(
+        Side::Client,
+        "(B - k g^x)^(a + ux)",
+        &(&public_b + n - blinding),
+        &(a + &u * x),
+    )?;
+    let scrambled = hardware.power(Side::Host, "v^u", &verifier, &u)?;
+    let host = hardware.power(Side::Host, "(A v^u)^b", &(&public_a * scrambled), b)?;
+
+    let keys = [&client, &host].map(|premaster| interleave(&premaster.to_bytes_be()));
+    let [[proof, awaited], [due, answer]] =
+        keys.each_ref().map(|key| hash::proofs(group, (user, salt), publics, key));
+    let answer = (proof == due).then_some(answer);
+    Ok(Exchange {
+        steps: hardware.steps,
+        verifier,
+        publics: [public_a, public_b],
+        scrambler: u,
+        premasters: [client, host],
+        keys,
+        is_accepted: answer == Some(awaited),
+        proofs: (proof, answer),
+    })
+}
