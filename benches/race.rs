@@ -204,6 +204,22 @@ fn operands(job: &Job) -> String {
     format!("--modulus {} --exponent {} --base {}", job.modulus(), job.exponent(), job.base())
 }
 
+/// A whole process on all cores, which must give at least `least` rows.
+fn batch_time(line: &str, least: usize, limit_seconds: f64) -> (String, bool) {
+    let start = Instant::now();
+    let output = run(Command::new(CRYPTOSIM).args(line.split(' ')).arg("--json"));
+    let (seconds, report) =
+        (start.elapsed().as_secs_f64(), serde_json::from_str::<Value>(&output).unwrap());
+    let rows =
+        report["rows"].as_array().unwrap().iter().filter(|row| row["mode"].is_string()).count();
+    (
+        format!(
+            "{rows} computed rows in {seconds:.2} s, target at least {least} in under {limit_seconds} s"
+        ),
+        rows >= least && seconds < limit_seconds,
+    )
+}
+
 fn peak_memory(line: &str, limit_mb: f64) -> (String, bool) {
     let folder = TempDir::new().unwrap();
     let mut command = Command::new("time");
@@ -252,6 +268,9 @@ fn main() -> ExitCode {
         let line = format!("run --arch engine --mix 3,17 --requests {requests}");
         heat(&format!("memory, engine, {requests} requests"), &|| peak_memory(&line, 20.0));
     }
+    heat("batch: reproduce", &|| batch_time("reproduce", 70, 20.0));
+    let sweep = "explore --arch serial,carry-save,systolic,accelerator,engine,ecc --bits 1024,2048,3072,4096 --cores 1..8";
+    heat("batch: explore", &|| batch_time(sweep, 1000, 10.0));
     heat("debug by diff", &diff_against_dumping);
     heat("debug in lock-step", &lockstep_against_verilator);
     heat("vectors for any core", &|| vectors_against_modpow(""));

@@ -9,10 +9,7 @@ pub const CILARDO_TIMING: &str = include_str!("../timing/cilardo.toml");
 /// Clock periods and logic elements of the systolic array.
 pub const GROEN_TIMING: &str = include_str!("../timing/groen.toml");
 
-/// Cycle counts that the papers print.
-pub const PUBLISHED_CYCLES: &str = include_str!("../published-cycles.toml");
-
-/// Other figures that the papers print.
+/// The figures that the papers print.
 pub const PUBLISHED: &str = include_str!("../published.toml");
 
 /// Clock period and slices of the elliptic-curve processor.

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use crate::design::Architecture;
-use crate::spec::Spec;
+use crate::spec::{Controller, Spec};
 use crate::{Design, Variant};
 
 /// A design in words.
@@ -97,43 +97,51 @@ pub fn formula(design: &Design, exponent_bits: usize) -> Formula {
     Formula { text, cycles, caveat }
 }
 
-/// A cycle count that a paper prints.
-#[derive(Debug, Deserialize)]
-pub struct Count {
-    #[serde(flatten)]
-    design: Spec,
-    bits: usize,
-    exponent_bits: usize,
-    /// The count.
-    pub cycles: u64,
-    /// The paper and table.
-    pub source: String,
-}
-
 /// The printed count for `design` with H = `exponent_bits`, if there is one.
-pub fn published(design: &Design, exponent_bits: usize) -> Option<&'static Count> {
-    #[derive(Deserialize)]
-    struct File {
-        count: Vec<Count>,
-    }
-    static FILE: LazyLock<File> = LazyLock::new(|| {
-        toml::from_str(cryptosim_data::PUBLISHED_CYCLES).expect("tests read the shipped counts")
-    });
-    let wanted = (Spec::of(design), design.built_bits(), exponent_bits);
-    FILE.count.iter().find(|count| (count.design, count.bits, count.exponent_bits) == wanted)
+pub fn published(design: &Design, exponent_bits: usize) -> Option<&'static Printed> {
+    let (bits, is_full) = (design.built_bits(), exponent_bits == design.full_exponent_bits());
+    find(&match Spec::of(design) {
+        Spec::Serial { variant: Controller::Saggese, s } if bits == 1024 => {
+            format!("serial.s{s}.h{exponent_bits}")
+        }
+        Spec::PLAIN_ARRAY if is_full => format!("systolic.k{bits}.cycles"),
+        Spec::Systolic { radix, window, arrays } if is_full && bits == 1023 => {
+            format!("systolic.r{radix}w{window}a{arrays}.cycles")
+        }
+        _ => return None,
+    })
 }
 
-/// A figure that a paper prints.
+/// One of the five papers.
 #[derive(Debug, Deserialize)]
+#[allow(missing_docs)]
+pub struct Paper {
+    pub name: String,
+    pub title: String,
+    pub not_modelled: Vec<String>,
+    pub figures: Vec<Printed>,
+}
+
+/// A figure that a paper prints. The data file explains how the last five judge ours.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[allow(missing_docs)]
 pub struct Printed {
     /// Its name in the code.
     pub id: String,
+    /// What it is.
+    pub figure: String,
     /// Its digits as printed, which show its precision.
     pub value: String,
-    /// Its unit.
     pub unit: String,
     /// The paper and table.
     pub source: String,
+    pub status: Option<String>,
+    pub reason: Option<String>,
+    pub within: Option<f64>,
+    pub right: Option<String>,
+    #[serde(default)]
+    pub more_is_better: bool,
 }
 
 impl Printed {
@@ -143,6 +151,18 @@ impl Printed {
     }
 }
 
+/// The papers with their figures.
+pub fn all() -> &'static [Paper] {
+    #[derive(Deserialize)]
+    struct File {
+        paper: Vec<Paper>,
+    }
+    static FILE: LazyLock<File> = LazyLock::new(|| {
+        toml::from_str(cryptosim_data::PUBLISHED).expect("tests read the shipped figures")
+    });
+    &FILE.paper
+}
+
 /// The shipped figure called `id`.
 pub fn figure(id: &str) -> &'static Printed {
     find(id).expect("tests read the shipped figures")
@@ -150,11 +170,5 @@ pub fn figure(id: &str) -> &'static Printed {
 
 /// The figure called `id`, if a paper prints one.
 pub fn find(id: &str) -> Option<&'static Printed> {
-    #[derive(Deserialize)]
-    struct File {
-        figure: Vec<Printed>,
-    }
-    static FILE: LazyLock<Option<File>> =
-        LazyLock::new(|| toml::from_str(cryptosim_data::PUBLISHED).ok());
-    FILE.iter().flat_map(|file| &file.figure).find(|figure| figure.id == id)
+    all().iter().flat_map(|paper| &paper.figures).find(|figure| figure.id == id)
 }

@@ -12,9 +12,15 @@ use plotters::prelude::*;
 /// An SVG viewer picks a font by this name; it is measured, and drawn in PNG, as DejaVu Sans.
 pub(crate) const FONT: &str = "sans-serif";
 
-/// From Okabe and Ito's palette, which colour-blind readers can tell apart. Black text reads on each.
-pub(crate) const COLOURS: [RGBColor; 3] =
-    [RGBColor(86, 180, 233), RGBColor(230, 159, 0), RGBColor(0, 158, 115)];
+/// From Okabe and Ito's palette, which colour-blind readers can tell apart. Black text reads on the first three.
+pub(crate) const COLOURS: [RGBColor; 6] = [
+    RGBColor(86, 180, 233),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(0, 114, 178),
+    RGBColor(213, 94, 0),
+    RGBColor(204, 121, 167),
+];
 
 pub(crate) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 

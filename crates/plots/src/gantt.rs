@@ -35,7 +35,7 @@ pub struct Gantt {
     /// The rows' names.
     pub rows: Vec<String>,
     /// The kinds' names.
-    pub kinds: [&'static str; COLOURS.len()],
+    pub kinds: [&'static str; 3],
     /// The work.
     pub bars: Vec<Bar>,
 }

@@ -2,6 +2,8 @@
 
 mod canvas;
 mod gantt;
+mod plot;
 
 pub use canvas::Format;
 pub use gantt::{Bar, Gantt};
+pub use plot::{Axis, Plot, Series};

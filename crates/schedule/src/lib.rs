@@ -34,6 +34,17 @@ impl Effort {
     }
 }
 
+impl Schedule {
+    /// Busy cycles of the `multipliers` and of the adder, over all the cycles that they have.
+    pub fn usage(&self, multipliers: usize) -> [f64; 2] {
+        [(false, multipliers as u64), (true, 1)].map(|(is_adder, units)| {
+            let slots = self.slots.iter().filter(|slot| (slot.unit == Unit::Adder) == is_adder);
+            slots.map(|slot| slot.end - slot.start).sum::<u64>() as f64
+                / (units * self.cycles) as f64
+        })
+    }
+}
+
 /// The shortest schedule of `formula` on `machine` that the search finds.
 ///
 /// Each task starts on cycle 0 or as another ends, so status flags alone can pace a controller.

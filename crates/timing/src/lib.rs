@@ -5,10 +5,14 @@
 
 mod estimate;
 mod figure;
+mod spreadsheet;
 mod system;
 mod table;
+mod template;
+mod units;
 
 pub use estimate::{Block, Estimate, Size};
 pub use figure::{Basis, Figure};
 pub use system::{ClockError, Clocks};
 pub use table::{Table, TableError};
+pub use units::area_unit;

@@ -71,6 +71,11 @@ impl Table {
         whole
     }
 
+    /// The blocks of both clock domains.
+    pub fn periods(&self, size: Size) -> Estimate {
+        self.estimate_rows(size, |row| row.is_of(&PARTS))
+    }
+
     pub fn capacity(&self) -> Option<f64> {
         self.capacity
     }

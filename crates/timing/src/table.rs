@@ -5,7 +5,9 @@ use cryptosim_text::Toml;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::Basis;
+use crate::{Basis, area_unit, spreadsheet};
+
+const MOST_ROWS: usize = 4096;
 
 /// What a row's `arch` may say.
 const ARCHITECTURES: [&str; 10] = [
@@ -55,8 +57,17 @@ pub(crate) enum Domain {
     Margin,
 }
 
+impl Domain {
+    pub(crate) const ALL: [(&str, Self); 4] = [
+        ("fast", Self::Fast),
+        ("slow", Self::Slow),
+        ("both", Self::Both),
+        ("margin", Self::Margin),
+    ];
+}
+
 /// One block at one size. A size that is left out does not matter to the block.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Row {
     pub(crate) arch: Option<String>,
@@ -82,71 +93,101 @@ struct File {
     _format: Option<u32>,
     source: Option<String>,
     device: Option<String>,
-    area_unit: Option<String>,
+    area_unit: Option<Spanned<String>>,
     capacity: Option<Spanned<f64>>,
     dividers: Option<Spanned<Vec<f64>>>,
     #[serde(default)]
     block: Vec<Spanned<Row>>,
 }
 
+/// A table as either format gives it, not yet checked. What can be wrong has its line.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub(crate) source: Option<String>,
+    pub(crate) device: Option<String>,
+    pub(crate) area_unit: Option<(usize, String)>,
+    pub(crate) capacity: Option<(usize, f64)>,
+    pub(crate) dividers: Option<(usize, Vec<f64>)>,
+    pub(crate) rows: Vec<(usize, Row)>,
+}
+
+fn from_toml(text: &str) -> Result<Draft, TableError> {
+    fn placed<T>(source: &Toml, value: Spanned<T>) -> (usize, T) {
+        (source.line(value.span().start), value.into_inner())
+    }
+    let source = Toml::new(text);
+    let file: File = source.parse()?;
+    Ok(Draft {
+        source: file.source,
+        device: file.device,
+        area_unit: file.area_unit.map(|it| placed(&source, it)),
+        capacity: file.capacity.map(|it| placed(&source, it)),
+        dividers: file.dividers.map(|it| placed(&source, it)),
+        rows: file.block.into_iter().take(MOST_ROWS + 1).map(|it| placed(&source, it)).collect(),
+    })
+}
+
 impl Table {
-    /// Reads a user's table from TOML. `name` stands as its source unless it gives one.
+    /// Reads a user's table from TOML or CSV. `name` stands as its source unless it gives one.
     pub fn parse(text: &str, name: &str) -> Result<Self, TableError> {
-        Self::read(text, name, Basis::User)
+        let is_csv = [".csv", ".tsv"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+        let draft = match spreadsheet::read(text) {
+            Some(draft) => draft?,
+            None if is_csv => {
+                return Err(TableError::new(
+                    None,
+                    "it has no header row with the columns name, and t_ck_ns or area",
+                ));
+            }
+            None => from_toml(text)?,
+        };
+        Self::check(draft, name, Basis::User)
     }
 
     /// Reads one of the tables that ship with cryptosim.
     #[doc(hidden)]
     pub fn published(text: &str) -> Self {
-        Self::read(text, "", Basis::Published).expect("tests read every shipped table")
+        from_toml(text)
+            .and_then(|draft| Self::check(draft, "", Basis::Published))
+            .expect("tests read every shipped table")
     }
 
-    fn read(text: &str, name: &str, basis: Basis) -> Result<Self, TableError> {
-        let source = Toml::new(text);
-        let error = |offset, message: String| source.error(offset, message);
-        let file: File = source.parse()?;
-        if file.block.is_empty() {
-            return Err(error(
-                None,
-                "it has no blocks; add a [[block]] with a name and t_ck_ns".into(),
-            ));
+    fn check(draft: Draft, name: &str, basis: Basis) -> Result<Self, TableError> {
+        let refuse = |line, message: &str| Err(TableError::new(line, message));
+        match draft.rows.len() {
+            0 => return refuse(None, "it has no blocks; add a [[block]] with a name and t_ck_ns"),
+            1..=MOST_ROWS => {}
+            _ => return refuse(None, "it has more than 4096 rows; keep the sizes that you need"),
         }
-        if file.block.len() > 4096 {
-            return Err(error(
-                None,
-                "it has more than 4096 rows; keep the sizes that you need".into(),
-            ));
-        }
-        if let Some(capacity) = file.capacity.iter().find(|it| !AREAS.contains(it.get_ref())) {
-            return Err(error(
-                Some(capacity.span().start),
-                "give a capacity from 0 to 1e15".into(),
-            ));
+        if let Some((line, _)) = draft.capacity.filter(|it| !AREAS.contains(&it.1)) {
+            return refuse(Some(line), "give a capacity from 0 to 1e15");
         }
         let is_divider = |q: &f64| (1.0..=1024.0).contains(q) && (2.0 * q).fract() == 0.0;
-        if let Some(list) = file.dividers.iter().find(|it| !it.get_ref().iter().all(is_divider)) {
-            let advice = "dividers are whole or half numbers from 1 to 1024";
-            return Err(error(Some(list.span().start), advice.into()));
+        if let Some((line, _)) = draft.dividers.iter().find(|it| !it.1.iter().all(is_divider)) {
+            return refuse(Some(*line), "dividers are whole or half numbers from 1 to 1024");
         }
+        let unit = draft
+            .area_unit
+            .map(|(line, unit)| area_unit(&unit).map_err(|why| TableError::new(Some(line), why)))
+            .transpose()?;
         let mut rows: Vec<Row> = Vec::new();
-        for spanned in file.block {
-            let offset = spanned.span().start;
-            let mut row = spanned.into_inner();
+        for (line, mut row) in draft.rows {
             row.name = row.name.trim().to_owned();
             row.arch = row.arch.map(|arch| arch.trim().to_lowercase());
-            let fault = row.fault(file.area_unit.is_some());
-            if let Some(fault) = fault.or_else(|| rows.iter().find_map(|other| row.clash(other))) {
-                return Err(error(Some(offset), format!("block {:?} {fault}", row.name)));
+            if let Some(fault) =
+                row.fault(unit.is_some()).or_else(|| rows.iter().find_map(|other| row.clash(other)))
+            {
+                return refuse(Some(line), &format!("block {:?} {fault}", row.name));
             }
             rows.push(row);
         }
         Ok(Self {
             basis,
-            source: file.source.unwrap_or_else(|| name.to_owned()),
-            device: file.device,
-            area_unit: file.area_unit.unwrap_or_default(),
-            capacity: file.capacity.map(Spanned::into_inner),
-            dividers: file.dividers.map_or(USUAL_DIVIDERS.to_vec(), Spanned::into_inner),
+            source: draft.source.unwrap_or_else(|| name.to_owned()),
+            device: draft.device,
+            area_unit: unit.unwrap_or_default().to_owned(),
+            capacity: draft.capacity.map(|it| it.1),
+            dividers: draft.dividers.map_or(USUAL_DIVIDERS.to_vec(), |it| it.1),
             rows,
         })
     }
@@ -173,7 +214,7 @@ impl Row {
         } else if self.area.is_some_and(|area| !AREAS.contains(&area)) {
             "needs an area from 0 to 1e15".into()
         } else if self.area.is_some() && !has_area_unit {
-            "has an area, so the table needs a line such as area_unit = \"slices\" at its top"
+            "has an area, so the table needs a line such as area_unit = \"slices\" at its top, or that column"
                 .into()
         } else if self.s == Some(0) || self.bits == Some(0) {
             "needs s and bits above zero".into()

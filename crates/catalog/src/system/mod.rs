@@ -120,6 +120,15 @@ impl System {
         fast_ticks * self.clocks.fast.value
     }
 
+    /// About the fast cycles that the controller spends on one request: four operands in, the
+    /// result out, and the slow words of the data and of the whole request table. Only sweeps use it.
+    pub fn formula_transfers(&self) -> u64 {
+        let (bits, word_bits) =
+            (self.design.bits().next_multiple_of(32), self.config.processor.word_bits);
+        let slow = (2 * bits / 32 + self.config.cores) as f64 * self.clocks.divider;
+        (5 * (bits.div_ceil(word_bits.min(32)) + 1)) as u64 + slow as u64
+    }
+
     /// Loads the job's key, then requests the job. Cycle 0 is when the host has written the command.
     pub fn load(&self, job: &Job, mode: Mode) -> Result<Simulation, Error> {
         let system = self.clone().holding_exponents(self.design.exponent_bits(job));

@@ -58,7 +58,7 @@ fn stepping_gives_all_of_table_1() {
         let design = Design::serial(1024, s, Variant::Saggese).unwrap();
         for (h, cycles) in [(3, encrypt), (1024, decrypt)] {
             assert_eq!(design.run(&full_job(1024, h), Mode::Step).unwrap().cycles, cycles);
-            assert_eq!(papers::published(&design, h).unwrap().cycles, cycles);
+            assert_eq!(papers::published(&design, h).unwrap().number() as u64, cycles);
         }
     }
 }

@@ -40,7 +40,7 @@ fn stepping_gives_all_three_measured_counts_whatever_the_exponent() {
     for (k, measured, formula, area) in table {
         let design = Design::systolic(k).unwrap();
         assert_eq!(design.run(&full_job(k, 17), Mode::Step).unwrap().cycles, measured);
-        assert_eq!(papers::published(&design, k + 1).unwrap().cycles, measured);
+        assert_eq!(papers::published(&design, k + 1).unwrap().number() as u64, measured);
         assert_eq!(papers::formula(&design, k + 1).cycles, formula);
         assert_eq!(design.timing().area().unwrap().value, area);
     }

@@ -1,15 +1,21 @@
 //! The `cryptosim` command.
 
 mod check;
+mod completions;
 mod console;
 mod constants;
 mod diff;
+mod explore;
 mod input;
 mod layout;
 mod options;
+mod report;
+mod reproduce;
 mod run;
 mod schedule;
+mod sheet;
 mod staging;
+mod template;
 mod vectors;
 mod workload;
 
@@ -44,6 +50,8 @@ Examples:
   cryptosim run --arch serial --s 64
   cryptosim vectors --op montmul --bits 256 --format readmemh --out vectors
   cryptosim check vectors results.txt
+  cryptosim explore --bits 2048 --max-area 10000
+  cryptosim reproduce
 
 Exit status: 0 done and right, 1 a comparison failed, 2 bad input or I/O.";
 
@@ -56,6 +64,11 @@ enum Command {
     Constants(constants::Args),
     Schedule(schedule::Args),
     Workload(workload::Args),
+    Reproduce(reproduce::Args),
+    Explore(explore::Args),
+    Report(report::Args),
+    Template(template::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
@@ -69,6 +82,11 @@ fn main() -> ExitCode {
         Command::Constants(args) => constants::execute(args, &mut console),
         Command::Schedule(args) => schedule::execute(args, &mut console),
         Command::Workload(args) => workload::execute(args, &mut console),
+        Command::Reproduce(args) => reproduce::execute(args, &mut console),
+        Command::Explore(args) => explore::execute(args, &mut console),
+        Command::Report(args) => report::execute(args, &mut console),
+        Command::Template(args) => template::execute(args, &mut console),
+        Command::Completions(args) => completions::execute(args, &mut console),
     };
     let flushed = console.flush();
     let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };
@@ -82,6 +100,13 @@ fn main() -> ExitCode {
 fn design_error(error: &anyhow::Error) -> Option<&Error> {
     use cryptosim_catalog::system::Error as System;
     use cryptosim_workloads::Error as Workload;
+    if let Some(
+        cryptosim_explore::Error::Design(cause)
+        | cryptosim_explore::Error::System(System::Design(cause)),
+    ) = error.downcast_ref()
+    {
+        return Some(cause);
+    }
     match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
         (Some(cryptosim_vectors::Error::Design(cause)), ..)
         | (_, Some(System::Design(cause)), _)

@@ -18,8 +18,6 @@ const REQUESTS_WITHOUT_CONVOY: usize = 90;
 
 /// A configuration that the authors measured.
 pub struct Row {
-    /// In words.
-    pub name: &'static str,
     /// Whether a shipped cost was chosen to fit it. The others are predicted.
     pub is_calibrated: bool,
     /// The authors' certificates a second.
@@ -33,7 +31,7 @@ pub fn rows(costs: Costs) -> Result<Vec<Row>, Error> {
     let design = Design::serial(1024, 64, Variant::Saggese)?;
     let system = System::new(design, Cores::Within(None), USUAL_KEYS, None)?;
     let key = shipped_key(design.bits()).expect("tests read the shipped primes");
-    let row = |(id, name, replicas, scheduler, threshold, is_calibrated)| {
+    let row = |(id, replicas, scheduler, threshold)| {
         let (system, key, faults) = (system.clone(), key.clone(), Vec::new());
         let requests = if scheduler == Scheduler::Pds { REQUESTS } else { REQUESTS_WITHOUT_CONVOY };
         let setup = Setup {
@@ -50,14 +48,18 @@ pub fn rows(costs: Costs) -> Result<Vec<Row>, Error> {
             seed: 1,
         };
         let published = papers::figure(&format!("certificates.{id}"));
-        Ok(Row { name, is_calibrated, published, throughput: run(&setup, |_| ())?.throughput })
+        Ok(Row {
+            is_calibrated: published.status.as_deref() == Some("calibrated"),
+            published,
+            throughput: run(&setup, |_| ())?.throughput,
+        })
     };
     let configurations = [
-        ("baseline", "one server", 1, Scheduler::Unscheduled, false, true),
-        ("pds", "three replicas, PDS", 3, Scheduler::Pds, false, false),
-        ("npds", "three replicas, NPDS", 3, Scheduler::Npds, false, true),
-        ("pds-threshold", "three replicas, PDS, shares", 3, Scheduler::Pds, true, false),
-        ("npds-threshold", "three replicas, NPDS, shares", 3, Scheduler::Npds, true, false),
+        ("baseline", 1, Scheduler::Unscheduled, false),
+        ("pds", 3, Scheduler::Pds, false),
+        ("npds", 3, Scheduler::Npds, false),
+        ("pds-threshold", 3, Scheduler::Pds, true),
+        ("npds-threshold", 3, Scheduler::Npds, true),
     ];
     configurations.into_par_iter().map(row).collect()
 }

@@ -4,12 +4,14 @@ mod curve;
 mod design;
 mod job;
 mod radix;
+mod study;
 mod system;
 
 pub(crate) use curve::{Multiplication, PointArgs};
 pub(crate) use design::{Arch, DesignArgs, USUAL_BITS};
 pub(crate) use job::{JobArgs, Op, Plan, Task};
 pub(crate) use radix::{Radix, RadixArgs};
+pub(crate) use study::StudyArgs;
 pub(crate) use system::SystemArgs;
 
 use clap::ValueEnum;

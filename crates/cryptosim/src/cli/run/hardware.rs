@@ -153,7 +153,7 @@ pub(crate) fn purpose(phase: &Phase) -> String {
     format!("{}{}", phase.purpose, if phase.inferred { " (inferred)" } else { "" })
 }
 
-fn amount(value: f64) -> String {
+pub(crate) fn amount(value: f64) -> String {
     if value >= 100.0 || value.fract() == 0.0 {
         grouped(value.round() as u64)
     } else {

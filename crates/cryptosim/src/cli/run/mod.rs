@@ -27,7 +27,7 @@ pub(crate) struct Args {
     /// How to run [default: step; fast for the engine]
     #[arg(long, ignore_case = true)]
     mode: Option<ModeArg>,
-    /// Take T_CK and area from this TOML table in place of the paper's
+    /// Take T_CK and area from this TOML or CSV table in place of the paper's
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
     /// Print the private key or scalar too

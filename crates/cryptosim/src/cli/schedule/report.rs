@@ -16,12 +16,7 @@ pub(super) struct Report<'a> {
 impl Report<'_> {
     /// Busy cycles of the multipliers and of the adder, over all the cycles that they have.
     fn usage(&self) -> [f64; 2] {
-        [(false, self.machine.multipliers as u64), (true, 1)].map(|(is_adder, units)| {
-            let slots =
-                self.schedule.slots.iter().filter(|slot| (slot.unit == Unit::Adder) == is_adder);
-            slots.map(|slot| slot.end - slot.start).sum::<u64>() as f64
-                / (units * self.schedule.cycles) as f64
-        })
+        self.schedule.usage(self.machine.multipliers)
     }
 
     fn copies(&self) -> usize {

@@ -270,7 +270,7 @@ fn compare(costs: Costs, console: &mut Console) -> Result<()> {
     };
     let error = |row: &figure::Row| row.throughput / row.published.number() - 1.0;
     if console.is_json() {
-        let object = |row: &figure::Row| json!({ "configuration": row.name, "published": row.published.number(), "ours": row.throughput, "error": error(row), "status": status(row) });
+        let object = |row: &figure::Row| json!({ "configuration": row.published.figure, "published": row.published.number(), "ours": row.throughput, "error": error(row), "status": status(row) });
         let rows: Value = rows.iter().map(object).collect();
         return console
             .object(&json!({ "workload": "certificates", "mode": "fast", "rows": rows }));
@@ -279,7 +279,7 @@ fn compare(costs: Costs, console: &mut Console) -> Result<()> {
     lines.extend(rows.iter().map(|row| {
         let error = format!("{:+.1}%", 100.0 * error(row));
         vec![
-            row.name.to_owned(),
+            row.published.figure.clone(),
             row.published.value.clone(),
             significant(row.throughput),
             error,

@@ -88,7 +88,7 @@ impl<'a> Run<'a> {
     pub(super) fn published(&self) -> Option<(u64, &'static str)> {
         let [only] = self.in_series().collect::<Vec<_>>()[..] else { return None };
         papers::published(&self.task.design, only.exponent_bits)
-            .map(|count| (count.cycles, count.source.as_str()))
+            .map(|count| (count.number() as u64, count.source.as_str()))
     }
 
     pub(super) fn time_ns(&self) -> Option<f64> {

@@ -1,0 +1,34 @@
+//! `cryptosim completions`.
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+use serde_json::json;
+
+use crate::Cli;
+use crate::console::Console;
+
+/// Print the completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub(crate) struct Args {
+    /// The shell
+    #[arg(ignore_case = true)]
+    shell: Shell,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  source <(cryptosim completions bash)
+  cryptosim completions fish > ~/.config/fish/completions/cryptosim.fish";
+
+pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "cryptosim", &mut script);
+    let script = String::from_utf8(script)?;
+    if console.is_json() {
+        console.object(&json!({ "script": script }))
+    } else {
+        console.line(script.trim_end())
+    }
+}

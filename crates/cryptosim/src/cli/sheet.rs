@@ -1,0 +1,98 @@
+//! One table in text, Markdown, CSV or HTML. Its cells may hold names from users' files.
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::layout::table;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Csv,
+    Json,
+}
+
+pub(crate) struct Sheet {
+    /// `<` or `>` for each column.
+    alignments: String,
+    /// The first is the header.
+    rows: Vec<Vec<String>>,
+}
+
+impl Sheet {
+    /// Each column's name follows its alignment.
+    pub(crate) fn new(columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let header = columns.iter().map(|column| column[1..].to_owned()).collect();
+        Self {
+            alignments: columns.iter().map(|column| &column[..1]).collect(),
+            rows: [header].into_iter().chain(rows).collect(),
+        }
+    }
+
+    pub(crate) fn render(&self, format: Format) -> Result<String> {
+        Ok(match format {
+            Format::Text | Format::Json => table(&self.alignments, &self.rows),
+            Format::Csv => csv(&self.rows)?,
+            Format::Markdown => {
+                let cell = |text: &String| {
+                    escaped(text)
+                        .replace('\\', "\\\\")
+                        .replace('|', "\\|")
+                        .replace('[', "\\[")
+                        .replace('\n', " ")
+                };
+                let mut lines: Vec<_> = self
+                    .rows
+                    .iter()
+                    .map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" | "))
+                    .collect();
+                lines.insert(
+                    1,
+                    self.alignments
+                        .chars()
+                        .map(|it| if it == '>' { "---:" } else { "---" })
+                        .collect::<Vec<_>>()
+                        .join(" | "),
+                );
+                lines.iter().map(|line| format!("| {line} |")).collect::<Vec<_>>().join("\n")
+            }
+        })
+    }
+
+    pub(crate) fn html(&self) -> String {
+        let row = |(index, cells): (usize, &Vec<String>)| {
+            let tag = if index == 0 { "th" } else { "td" };
+            let cell = |(text, alignment): (&String, char)| {
+                format!(
+                    "<{tag}{}>{}</{tag}>",
+                    if alignment == '>' { " class=n" } else { "" },
+                    escaped(text)
+                )
+            };
+            format!(
+                "<tr>{}</tr>\n",
+                cells.iter().zip(self.alignments.chars()).map(cell).collect::<String>()
+            )
+        };
+        format!("<table>\n{}</table>\n", self.rows.iter().enumerate().map(row).collect::<String>())
+    }
+}
+
+pub(crate) fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+/// A cell that a spreadsheet would run as a formula gets an apostrophe before it.
+pub(crate) fn csv(rows: &[Vec<String>]) -> Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in rows {
+        writer.write_record(row.iter().map(|cell| {
+            let is_formula =
+                cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
+            if is_formula { format!("'{cell}") } else { cell.clone() }
+        }))?;
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?.trim_end().to_owned())
+}

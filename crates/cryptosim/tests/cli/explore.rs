@@ -1,0 +1,88 @@
+//! `explore`.
+
+use serde_json::Value;
+
+use crate::shell::{Shell, assert_contains};
+
+fn figure(row: &Value, name: &str) -> f64 {
+    row[name].as_f64().unwrap()
+}
+
+#[test]
+fn the_answer_is_the_best_feasible_row_and_run_bears_it_out() {
+    let shell = Shell::new();
+    let report = shell.json("explore --arch engine --bits 1024 --crt no --max-area 19200");
+    let best = &report["best"][0];
+    assert_eq!([&best["s"], &best["cores"]], [64, 15]);
+    let simulated = shell.json("run --arch engine --requests 15");
+    assert!(
+        (figure(best, "ops_per_second") / figure(&simulated, "ops_per_second") - 1.0).abs() < 1e-3
+    );
+    assert_eq!(best["area"], simulated["area"]["value"]);
+
+    let report = shell.json("explore --arch serial --bits 1024 --max-latency 0.05s");
+    let quick =
+        report["rows"].as_array().unwrap().iter().filter(|row| figure(row, "latency_ms") <= 50.0);
+    assert_eq!(
+        quick.map(|row| figure(row, "area")).reduce(f64::min),
+        report["best"][0]["area"].as_f64()
+    );
+}
+
+#[test]
+fn the_front_holds_exactly_the_unbeaten_rows_of_each_unit() {
+    let rows = Shell::new().json("explore --bits 512,1024 --cores 1..3")["rows"].take();
+    let rows = rows.as_array().unwrap();
+    let costs = |row: &Value| {
+        [figure(row, "area"), figure(row, "latency_ms"), -figure(row, "ops_per_second")]
+    };
+    for row in rows {
+        let mut rivals = rows
+            .iter()
+            .filter(|it| it["task"] == row["task"] && it["area_unit"] == row["area_unit"])
+            .map(costs);
+        let is_beaten =
+            rivals.any(|it| it != costs(row) && it.iter().zip(costs(row)).all(|(a, b)| *a <= b));
+        assert_eq!(row["pareto"], !is_beaten, "{row}");
+    }
+}
+
+#[test]
+fn other_units_count_only_through_a_stated_conversion() {
+    let shell = Shell::new();
+    let line = "explore --bits 2048 --max-area 20000";
+    assert_eq!(shell.json(line)["best"][0]["area_unit"], "slices");
+    assert_contains(&shell.text(line), "Areas in LEs and LUTs cannot be held to a limit in slices");
+    assert_eq!(shell.json(&format!("{line} --convert le=0.5"))["best"][0]["area_unit"], "LEs");
+    assert_contains(
+        &shell.text(&format!("{line} --convert le=0.5")),
+        "1 of LEs counts as 0.5 slices",
+    );
+}
+
+#[test]
+fn a_study_equals_its_flags_and_draws_every_plot() {
+    let shell = Shell::new();
+    shell.write("study.toml", "arch = ['serial', 'Engine']\r\nbits = [256, 512]\r\ncores = '1..4'\r\nmax-area = 9_000\r\n");
+    assert_eq!(
+        shell.json("explore study.toml --plots out"),
+        shell.json("explore --arch serial,engine --bits 256,512 --cores 1..4 --max-area 9000")
+    );
+    assert_eq!(shell.list("out").len(), 2 * 5);
+    assert_eq!(
+        shell.json("explore --arch ecc --curve secp160r1 --multipliers 2")["rows"][0]["cycles"],
+        662_825
+    );
+    shell.write("study.toml", "bits = 512\nmax_aera = 5");
+    for (flags, message) in [
+        ("study.toml", "line 2: max_aera: it is unknown"),
+        ("--max-area 5acres", "no unit of area"),
+        ("--max-latency 5h", "none of ms"),
+        ("--bits 1..99999", "at most 4096"),
+        ("--bits 1..4000 --s 4..1000", "more than 100000 points"),
+        ("--s 2", "from 4 to 1024"),
+        ("--radix 8", "--radix 4"),
+    ] {
+        shell.refuses(&format!("explore {flags}"), message);
+    }
+}

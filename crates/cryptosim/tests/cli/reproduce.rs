@@ -1,0 +1,63 @@
+//! `reproduce` and `report`.
+
+use serde_json::Value;
+
+use crate::shell::{Shell, assert_contains, manual};
+
+#[test]
+fn the_ledger_has_no_mismatch_and_explains_every_difference() {
+    let rows = Shell::new().json("reproduce")["rows"].take();
+    let rows = rows.as_array().unwrap();
+    assert!(rows.iter().filter(|row| row["mode"].is_string()).count() >= 70);
+    for row in rows {
+        assert_eq!(row["reason"].is_null(), row["status"] == "exact", "{row}");
+        assert!(row["unit"] != "cycles" || row["mode"] == "step", "{row}");
+    }
+    let page = manual("reproduce.md");
+    for status in ["exact", "rounding", "calibrated", "estimate", "better", "erratum", "input"] {
+        assert_contains(
+            &page,
+            &format!(
+                "| `{status}` | {} |",
+                rows.iter().filter(|row| row["status"] == status).count()
+            ),
+        );
+    }
+}
+
+#[test]
+fn a_changed_table_gives_a_mismatch() {
+    let shell = Shell::new();
+    let table = shell.text("template --arch accelerator");
+    shell.write("same.toml", &table);
+    assert_contains(
+        &shell.text("reproduce saggese --timing same.toml --format markdown"),
+        "| Table 1 | N_Enc, S = 64 | 87510 | 87510 | 0 |",
+    );
+    shell.write("slower.toml", table.replace("t_ck_ns = 11.6", "t_ck_ns = 11.9"));
+    let (output, _) = shell.expect(1, "reproduce accelerator --timing slower.toml --json");
+    let rows = serde_json::from_str::<Value>(&output).unwrap()["rows"].take();
+    let wrong = rows.as_array().unwrap().iter().filter(|row| row["status"] == "mismatch");
+    let wrong: Vec<_> =
+        wrong.map(|row| row["figure"].as_str().unwrap().replace(", S = 64", "")).collect();
+    assert_eq!(wrong, ["T_CK of RSA processor", "T_F", "T_S", "T_Enc", "T_Dec"]);
+    shell.refuses("reproduce euclid", "saggese, cilardo");
+}
+
+#[test]
+fn names_from_a_table_stay_text_in_html_and_csv() {
+    let shell = Shell::new();
+    shell.write("mine.toml", "device = '=1+<script>'\nsource = '@evil'\narea_unit = 'LUTs'\n[[block]]\nname = 'a'\nt_ck_ns = 2\narea = 5");
+    assert_contains(
+        &shell.text("explore --timing mine.toml --format csv"),
+        ",'@evil,'=1+<script>,",
+    );
+    shell.text("report --timing mine.toml --bits 512,1024");
+    let page = shell.read("report.html");
+    assert!(!page.contains("<script") && !page.contains("src=") && !page.contains("href="));
+    assert!(
+        page.contains("=1+&lt;script&gt;")
+            && page.contains("N_Dec, S = 64")
+            && page.matches("<svg").count() == 5
+    );
+}
