@@ -51,8 +51,8 @@ pub struct Verdict {
 }
 
 impl Follower {
-    /// Works out the products of `job` with the R of `design`.
-    pub fn new(design: &Design, job: &Job) -> Result<Self, Error> {
+    /// Works out the products of `job` with the R of `design`. `order`, such as `p,z`, rules out the others.
+    pub fn new(design: &Design, job: &Job, order: Option<&str>) -> Result<Self, Error> {
         if matches!(Spec::of(design), Spec::Systolic { window: 2.., .. }) {
             return Err(Error::Unsupported("M-ary systolic"));
         }
@@ -70,8 +70,11 @@ impl Follower {
             [due("p", &product.p, multiplies), due("z", &product.z, index < host::length(exponent))]
         };
         let steps = std::iter::from_fn(|| jumper.next_product()).map(step).collect();
+        let is_other = |units: &[&str]| order.is_some_and(|order| order != units.join(","));
         let readings =
-            ORDERS.map(|units| Reading { units, next: 0, matched: 0, is_refuted: false }).into();
+            ORDERS.map(|units| Reading { units, next: 0, matched: 0, is_refuted: is_other(units) });
+        let mut readings = Vec::from(readings);
+        readings.sort_by_key(|reading| !reading.is_refuted);
         Ok(Self { modulus, steps, readings })
     }
 

@@ -67,7 +67,7 @@ pub const USUAL_MULTIPLIERS: usize = 2;
 
 impl Spec {
     /// The array that its authors built.
-    pub const PLAIN_ARRAY: Self = Self::Systolic { radix: 2, window: 1, arrays: 1 };
+    pub(crate) const PLAIN_ARRAY: Self = Self::Systolic { radix: 2, window: 1, arrays: 1 };
 
     /// The spec of `design`.
     pub fn of(design: &Design) -> Self {

@@ -10,7 +10,7 @@ use crate::controller::{Command, Controller, End, Polling, State, Status};
 
 /// A property that does not hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Violation {
+enum Violation {
     /// A processor was started or answered without a request, or a request was refused.
     #[error("a request is repeated, answered twice or refused")]
     Unsafe,
@@ -45,7 +45,7 @@ struct World {
 type Clock = dyn Fn(&mut Controller, &mut Option<u8>, Option<End>, bool) -> Option<Status>;
 
 /// Explores `cores` processors, and gives the number of states.
-pub fn explore(cores: usize, polling: Polling) -> Result<usize, Violation> {
+fn explore(cores: usize, polling: Polling) -> Result<usize, Violation> {
     explore_with(cores, polling, &Controller::clock)
 }
 

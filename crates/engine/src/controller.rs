@@ -1,4 +1,4 @@
-//! The main controller. It sees only handshakes, so [`crate::check`] can run it without a datapath.
+//! The main controller. It sees only handshakes, so the exhaustive check can run it without a datapath.
 //!
 //! ```text
 //!        ┌► LoadKey ─► Wipe ───────────────────────────────────────────────────────► Idle
@@ -51,10 +51,11 @@ pub enum Refusal {
 
 /// Where polling goes on after a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Polling {
+pub(crate) enum Polling {
     /// With the next processor, as in the paper.
     RoundRobin,
     /// With processor 0, which can starve the others.
+    #[cfg(test)]
     FromZero,
 }
 
@@ -154,6 +155,7 @@ impl Controller {
                 self.busy[polled] = false;
                 match self.polling {
                     Polling::RoundRobin => self.skip(1),
+                    #[cfg(test)]
                     Polling::FromZero => self.polled = 0,
                 }
                 (Idle, Some(Status::Done(polled)))

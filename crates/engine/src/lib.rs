@@ -13,7 +13,8 @@
 //! ```
 
 mod buffer;
-pub mod check;
+#[cfg(test)]
+mod check;
 mod controller;
 mod core;
 mod datapath;
@@ -22,7 +23,7 @@ mod layout;
 mod probes;
 mod system;
 
-pub use crate::controller::{Command, Polling, Refusal, Status};
+pub use crate::controller::{Command, Refusal, Status};
 pub use crate::layout::{Exponent, Key, Request};
 pub use crate::system::{COMPUTE, System, Usage};
 

@@ -94,7 +94,8 @@ impl System {
     }
 
     /// Every word that the host can read.
-    pub fn scratch_pad(&self) -> impl Iterator<Item = u32> {
+    #[cfg(test)]
+    fn scratch_pad(&self) -> impl Iterator<Item = u32> {
         let ScratchPad { table, staging, data } = &self.datapath.scratch_pad;
         [table, staging, data].into_iter().flatten().copied()
     }

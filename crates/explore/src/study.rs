@@ -6,8 +6,10 @@ use cryptosim_catalog::ecc::{Algorithm, Curve};
 use cryptosim_catalog::spec::Controller;
 use cryptosim_reference::number;
 use cryptosim_text::{FileError, Toml};
-use cryptosim_timing::area_unit;
+use cryptosim_timing::{Table, area_unit};
 use toml::{Spanned, Value};
+
+use crate::Error;
 
 const ARCHITECTURES: [&str; 6] =
     ["serial", "carry-save", "systolic", "accelerator", "engine", "ecc"];
@@ -50,6 +52,10 @@ pub struct Study {
     pub max_latency_ms: Option<f64>,
     pub min_throughput: Option<f64>,
     best: Option<Objective>,
+    /// The keys that were set.
+    given: Vec<String>,
+    /// The units that `area_unit` and `max_area` named.
+    named_units: [Option<&'static str>; 2],
 }
 
 impl Default for Study {
@@ -74,6 +80,8 @@ impl Default for Study {
             max_latency_ms: None,
             min_throughput: None,
             best: None,
+            given: Vec::new(),
+            named_units: [None; 2],
         }
     }
 }
@@ -147,7 +155,8 @@ impl Study {
             ("off", false),
             ("on", true),
         ];
-        match key.to_lowercase().replace('-', "_").as_str() {
+        let key = key.to_lowercase().replace('-', "_");
+        match key.as_str() {
             "arch" => self.arch = words(text, &ARCHITECTURES.map(|name| (name, name)))?,
             "bits" => self.bits = numbers(text)?,
             "s" => self.s = numbers(text)?,
@@ -181,11 +190,11 @@ impl Study {
                     &[("sign", false), ("decrypt", false), ("verify", true), ("encrypt", true)],
                 )?
             }
-            "area_unit" => self.area_unit = area_unit(text)?,
+            "area_unit" => self.named_units[0] = Some(area_unit(text)?),
             "max_area" => {
                 let (area, unit) = quantity(text)?;
-                (self.max_area, self.area_unit) =
-                    (Some(area), if unit.is_empty() { self.area_unit } else { area_unit(unit)? });
+                self.max_area = Some(area);
+                self.named_units[1] = (!unit.is_empty()).then(|| area_unit(unit)).transpose()?;
             }
             "convert" => {
                 self.conversions = list(text, |part| {
@@ -221,6 +230,47 @@ impl Study {
                 )?)
             }
             _ => return Err(format!("it is unknown; the keys are {KEYS}")),
+        }
+        self.given.push(key);
+        Ok(())
+    }
+
+    /// Settles the unit, which is the `table`'s unless one was named, and refuses what would be ignored.
+    pub fn settle(&mut self, table: Option<&Table>) -> Result<(), Error> {
+        let refuse = |message: String| Err(Error::Invalid(message));
+        if let [Some(unit), Some(limit)] = self.named_units
+            && unit != limit
+        {
+            return refuse(format!(
+                "--area-unit is {unit}, and --max-area is in {limit}; give one of them"
+            ));
+        }
+        let of_table = table.and_then(|table| area_unit(table.unit()).ok());
+        self.area_unit =
+            self.named_units[0].or(self.named_units[1]).or(of_table).unwrap_or(self.area_unit);
+        let units: Vec<&str> =
+            self.conversions.iter().map(|it| it.0).chain([self.area_unit]).collect();
+        if (1..units.len()).any(|index| units[..index].contains(&units[index])) {
+            return refuse(format!("--convert takes each unit but {} once", self.area_unit));
+        }
+        let owners: [(&[&str], &[&str]); 4] = [
+            (&["s", "variant"], &["serial", "accelerator", "engine"]),
+            (&["radix", "window", "arrays"], &["systolic"]),
+            (&["curve", "multipliers", "algorithm"], &["ecc"]),
+            (&["bits", "crt", "op"], &ARCHITECTURES[..5]),
+        ];
+        for (keys, owners) in
+            owners.into_iter().filter(|(_, owners)| !self.arch.iter().any(|it| owners.contains(it)))
+        {
+            if let Some(key) = self.given.iter().find(|key| keys.contains(&key.as_str())) {
+                return refuse(format!(
+                    "--{key} is for --arch {}; add that, or leave it out",
+                    owners.join(", ")
+                ));
+            }
+        }
+        if self.verifies && self.crt == [true] {
+            return refuse("CRT is a way to sign; leave out --crt or --op verify".into());
         }
         Ok(())
     }

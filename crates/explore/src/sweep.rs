@@ -24,6 +24,8 @@ pub struct Sweep {
     pub answers: Vec<usize>,
     /// The points that the table gives no clock for.
     pub untimed: usize,
+    /// The parts that a user's table has no rows for, and that so cost nothing.
+    pub unpriced: Vec<&'static str>,
 }
 
 fn specs<'a>(study: &'a Study, arch: &str) -> Box<dyn Iterator<Item = Spec> + 'a> {
@@ -88,21 +90,36 @@ fn choices(study: &Study) -> Result<Vec<Choice>, Error> {
     Ok(choices)
 }
 
-/// With a limit on area and no list of counts, the most of `one` that fit, if that is a new point.
-fn fitted(one: &Row, study: &Study, table: Option<&Table>) -> Result<Option<Choice>, Error> {
-    let area = |row: &Row| row.ranked.as_ref().filter(|it| it.0 == study.area_unit).map(|it| it.1);
-    let (None, 1, Some(limit), Some(first)) =
-        (&study.cores, one.choice.cores, study.max_area, area(one))
-    else {
-        return Ok(None);
-    };
-    let second =
-        Choice { cores: 2, ..one.choice.clone() }.evaluate(study, table)?.as_ref().and_then(area);
-    let cores = second.map_or(1, |second| {
-        (((limit - first) / (second - first)) as usize).saturating_add(1).min(MOST_CORES)
+/// Without a list of counts, the counts of `one` that the limits call for: the fastest within the
+/// area, and the fewest that reach the rate. Throughput rises with the count until it saturates.
+fn fitted(one: &Row, study: &Study, table: Option<&Table>) -> Vec<Choice> {
+    if study.cores.is_some()
+        || one.choice.cores > 1
+        || study.max_area.or(study.min_throughput).is_none()
+    {
+        return Vec::new();
+    }
+    let with = |cores| Choice { cores, ..one.choice.clone() };
+    let row = |cores| with(cores).evaluate(study, table).ok().flatten();
+    let rate = |cores| row(cores).map_or(0.0, |row| row.throughput);
+    let counts: Vec<usize> = (1..=MOST_CORES).collect();
+    let peak = 1 + counts[1..].partition_point(|&cores| rate(cores) > rate(cores - 1));
+    let fastest = study.max_area.map(|_| {
+        counts[..peak].partition_point(|&cores| row(cores).is_some_and(|it| fits(&it, study)))
     });
-    let is_new = cores > 1 && !(one.choice.arch == "engine" && USUAL_ENGINES.contains(&cores));
-    Ok(is_new.then(|| Choice { cores, ..one.choice.clone() }))
+    let fewest = study
+        .min_throughput
+        .map(|least| 1 + counts[..peak].partition_point(|&cores| rate(cores) < least));
+    let is_new = |cores: &usize| {
+        (2..=peak).contains(cores)
+            && !(one.choice.arch == "engine" && USUAL_ENGINES.contains(cores))
+    };
+    fastest
+        .into_iter()
+        .chain(fewest.filter(|&it| Some(it) != fastest))
+        .filter(is_new)
+        .map(with)
+        .collect()
 }
 
 /// Works out every point of `study`, with the papers' tables unless there is a `table`.
@@ -124,10 +141,7 @@ pub fn sweep(study: &Study, table: Option<&Table>) -> Result<Sweep, Error> {
             "the timing table gives no t_ck_ns for any of these designs".into(),
         ));
     }
-    let more = rows
-        .iter()
-        .filter_map(|row| fitted(row, study, table).transpose())
-        .collect::<Result<_, _>>()?;
+    let more = rows.par_iter().flat_map_iter(|row| fitted(row, study, table)).collect();
     rows.extend(evaluate(more)?.into_iter().flatten());
 
     let mut groups = BTreeMap::<_, Vec<usize>>::new();
@@ -164,7 +178,8 @@ pub fn sweep(study: &Study, table: Option<&Table>) -> Result<Sweep, Error> {
             all.par_iter().map(|own| unit.is_some() && !is_beaten(own)).collect();
         members.iter().zip(on_front).for_each(|(&index, is_on)| rows[index].is_on_front = is_on);
     }
-    Ok(Sweep { rows, answers, untimed })
+    let unpriced = table.map(|table| unpriced(&rows, table)).unwrap_or_default();
+    Ok(Sweep { rows, answers, untimed, unpriced })
 }
 
 /// Area, latency and throughput, so that less is better.
@@ -172,11 +187,31 @@ fn costs(row: &Row) -> [f64; 3] {
     [row.ranked.as_ref().map_or(0.0, |it| it.1), row.latency_ms, -row.throughput]
 }
 
-fn is_feasible(row: &Row, study: &Study) -> bool {
-    let fits = |limit| {
+fn fits(row: &Row, study: &Study) -> bool {
+    let is_within = |limit| {
         row.ranked.as_ref().is_some_and(|(unit, area)| unit == study.area_unit && *area <= limit)
     };
-    study.max_area.is_none_or(fits)
+    study.max_area.is_none_or(is_within)
+}
+
+/// What the `rows` have that a user's `table` has no blocks for.
+fn unpriced(rows: &[Row], table: &Table) -> Vec<&'static str> {
+    let has = |test: fn(&Choice) -> bool| rows.iter().any(|row| test(&row.choice));
+    let parts = [
+        ("accelerator", has(|it| it.arch == "accelerator")),
+        ("engine", has(|it| it.arch == "engine") && !table.has("accelerator")),
+        ("systolic-radix", has(|it| matches!(it.spec, Spec::Systolic { radix: 4.., .. }))),
+        ("systolic-window", has(|it| matches!(it.spec, Spec::Systolic { window: 2.., .. }))),
+    ];
+    parts
+        .into_iter()
+        .filter(|&(part, is_used)| is_used && !table.has(part))
+        .map(|(part, _)| part)
+        .collect()
+}
+
+fn is_feasible(row: &Row, study: &Study) -> bool {
+    fits(row, study)
         && study.max_latency_ms.is_none_or(|limit| row.latency_ms <= limit)
         && study.min_throughput.is_none_or(|limit| row.throughput >= limit)
 }

@@ -76,6 +76,15 @@ impl Table {
         self.estimate_rows(size, |row| row.is_of(&PARTS))
     }
 
+    pub fn unit(&self) -> &str {
+        &self.area_unit
+    }
+
+    /// Whether any row names this `arch`.
+    pub fn has(&self, arch: &str) -> bool {
+        self.rows.iter().any(|row| row.arch.as_deref() == Some(arch))
+    }
+
     pub fn capacity(&self) -> Option<f64> {
         self.capacity
     }

@@ -20,6 +20,9 @@ use crate::{Error, Mode, Simulation};
 /// The design's name on the command line.
 pub const NAME: &str = "ecc";
 
+/// The longest field that the authors' one prototype takes.
+const PROTOTYPE_BITS: usize = 256;
+
 static LAUE: LazyLock<Table> = LazyLock::new(|| Table::published(cryptosim_data::LAUE_TIMING));
 
 /// The processor of Laue and Huss, with its sizes fixed.
@@ -97,6 +100,10 @@ impl Design {
         if (self.config.multipliers, self.config.memory) != (2, Memory::Distributed) {
             let periods = estimate.blocks.iter_mut().filter_map(|block| block.t_ck_ns.as_mut());
             periods.for_each(|period| period.basis = Basis::Extrapolated);
+        }
+        if self.config.bits > PROTOTYPE_BITS {
+            let areas = estimate.blocks.iter_mut().filter_map(|block| block.area.as_mut());
+            areas.for_each(|area| area.basis = Basis::Extrapolated);
         }
         estimate
     }

@@ -60,6 +60,8 @@ pub struct System {
     pub blocks: Estimate,
     /// The area that the number of processors was chosen for.
     pub budget: Option<f64>,
+    /// The whole area of the table's device.
+    pub capacity: Option<f64>,
 }
 
 impl System {
@@ -98,7 +100,14 @@ impl System {
         let slow_halves = (2.0 * clocks.divider) as u64;
         let config =
             Config { processor, cores: count, keys, exponent_bits: processor.bits, slow_halves };
-        Ok(Self { design, config, clocks, blocks: blocks(count), budget })
+        Ok(Self {
+            design,
+            config,
+            clocks,
+            blocks: blocks(count),
+            budget,
+            capacity: table.capacity(),
+        })
     }
 
     /// Makes room for exponents of `bits` bits, if that is more than K.

@@ -121,6 +121,15 @@ pub(crate) fn remarks(study: &Study, sweep: &Sweep) -> Vec<String> {
         remarks
             .push(format!("Areas in {} are ranked apart; --convert joins them.", units.join(", ")));
     }
+    if study.max_area.is_none() {
+        remarks.push("Without --max-area, a point need not fit its device.".to_owned());
+    }
+    if !sweep.unpriced.is_empty() {
+        remarks.push(format!(
+            "Your table has no rows for {}, so that hardware costs nothing here.",
+            sweep.unpriced.join(", ")
+        ));
+    }
     remarks.extend(
         (sweep.untimed > 0)
             .then(|| format!("The table gives no clock for {} more.", sweep.untimed)),

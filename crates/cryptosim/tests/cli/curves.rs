@@ -184,6 +184,15 @@ fn check_reads_points_and_names_the_wrong_coordinate() {
         [&report["failures"][0]["field"], &report["failures"][0]["cause"]],
         ["result_y", "negated"]
     );
+    shell.write("results", rows("", "result_x=X result_y=Y result_infinity=0"));
+    assert_contains(&shell.expect(1, "check vectors results").0, "result_infinity 1");
+    for (form, message) in [
+        ("result_x=X result_y=Y got_x=1 got_y=2", "could be the core's"),
+        ("X", "a point needs two"),
+    ] {
+        shell.write("results", rows("", form));
+        shell.refuses("check vectors results", message);
+    }
     shell.write("results", rows("", "result_x = X"));
     shell.refuses("check vectors results", "give a result_y with every result_x");
 }

@@ -81,9 +81,14 @@ fn a_map_covers_names_edges_and_latencies() {
         shell.write("map.toml", map);
         assert_contains(
             &shell.text(&diff("core.vcd --map map.toml")),
-            "PASS: 2 of 35 signals agree on cycles 0 to 257",
+            "PASS: the 2 compared signals, of the model's 35, agree on cycles 0 to 257",
         );
     }
+
+    shell.refuses(
+        &diff("core.vcd --map map.toml --signals z.sum,p.u"),
+        "p.u is not in the waveform",
+    );
 
     foreign(&shell, |cycle, sum| {
         if cycle < 100 { format!("{sum:b}") } else { format!("{:07b}x", (sum ^ 0x20) >> 1) }
@@ -110,7 +115,7 @@ fn a_starter_map_lists_both_sides_and_works_as_it_is() {
     shell.refuses(&diff("core.vcd --write-map new.toml"), "exists");
     shell.text(&format!("{TOY} --wave own.vcd"));
     shell.text(&diff("own.vcd --write-map own.toml"));
-    assert_contains(&shell.text(&diff("own.vcd --map own.toml")), "35 of 35");
+    assert_contains(&shell.text(&diff("own.vcd --map own.toml")), "the 35 compared");
 }
 
 #[test]
@@ -124,6 +129,10 @@ fn products_are_compared_across_designs() {
     };
     assert_eq!(shell.json(&line(17))["products"], 7);
     assert_contains(&shell.expect(1, &line(21)).0, "product 3 of unit p is wrong");
+    assert_contains(
+        &shell.expect(1, &format!("{} --units p", line(3))).0,
+        "product 2 of unit p is wrong",
+    );
     shell.text(&format!("{TOY} --wave own.vcd --cycles ..200"));
     shell.refuses(&line(17), "ends before the job does, after 5 right products");
 }
@@ -138,7 +147,11 @@ fn a_waveform_that_cannot_be_compared_never_passes() {
     let (header, _) = text.split_once("#0\n").unwrap();
     let (before, after) = text.split_at(text.match_indices('#').nth(2 * 100).unwrap().0);
     let twice = "$scope module other $end $scope module z $end $var reg 8 ?? sum $end $upscope $end $upscope $end $enddefinitions";
-    let cases: [(Vec<u8>, &str); 11] = [
+    let cases: [(Vec<u8>, &str); 12] = [
+        (
+            format!("{before}$dumpoff xA $end\n{after}").into(),
+            "pauses before the job does, and agrees up to cycle 99",
+        ),
         (Vec::new(), "it is empty"),
         ("PASS".into(), "neither a VCD nor an FST"),
         (header.into(), "has no edge"),
@@ -160,6 +173,7 @@ fn a_waveform_that_cannot_be_compared_never_passes() {
         ("clok = 'clk'", "line 1: unknown field `clok`"),
         ("[signals]\n'z.sun' = 'a'", "line 2 of the map: the model has no z.sun"),
         ("[signals]\n'z.sum' = 'acc'", "the waveform has no acc"),
+        ("[signals]\nz = 'typo'", "no signal of z under that name"),
         ("latency = 5000", "from -1024 to 1024"),
         ("ignore = ['*']", "shares no signal"),
         ("start = 'p.q'\njob = 999", "never starts"),

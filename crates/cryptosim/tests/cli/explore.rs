@@ -30,6 +30,23 @@ fn the_answer_is_the_best_feasible_row_and_run_bears_it_out() {
 }
 
 #[test]
+fn the_counts_that_the_limits_call_for_are_found_without_a_list() {
+    let shell = Shell::new();
+    for (question, counts) in [
+        ("--arch serial,engine --bits 2048 --min-throughput 20", "1..64"),
+        ("--arch engine --bits 1024 --s 64 --op verify --max-area 1000000", "1..900"),
+    ] {
+        let [found, listed] = [String::new(), format!("--cores {counts}")]
+            .map(|list| shell.json(&format!("explore {question} {list}")));
+        assert_eq!(found["best"], listed["best"], "{question}");
+    }
+    shell.write("mine.csv", "name,t_ck_ns,area (LUTs)\ncore,2,500");
+    let output = shell.text("explore --timing mine.csv --max-area 1000");
+    assert_contains(&output, "within 1,000 LUTs");
+    assert_contains(&output, "no rows for accelerator, engine");
+}
+
+#[test]
 fn the_front_holds_exactly_the_unbeaten_rows_of_each_unit() {
     let rows = Shell::new().json("explore --bits 512,1024 --cores 1..3")["rows"].take();
     let rows = rows.as_array().unwrap();
@@ -81,6 +98,9 @@ fn a_study_equals_its_flags_and_draws_every_plot() {
         ("--bits 1..99999", "at most 4096"),
         ("--bits 1..4000 --s 4..1000", "more than 100000 points"),
         ("--s 2", "from 4 to 1024"),
+        ("--curve P-384", "--curve is for --arch ecc"),
+        ("--max-area 5LUTs --area-unit slices", "give one of them"),
+        ("--convert LUTs=1,LUTs=2", "once"),
         ("--radix 8", "--radix 4"),
     ] {
         shell.refuses(&format!("explore {flags}"), message);

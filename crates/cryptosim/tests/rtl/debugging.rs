@@ -6,10 +6,10 @@ use cryptosim::{BigUint, Design, Job, Variant};
 use cryptosim_reference::montgomery::r_squared;
 use serde_json::Value;
 
-use crate::faults;
 use crate::registers::{Simulator, compile};
 use crate::shell::{Shell, assert_contains};
 use crate::twin::{Twin, libraries, rtl_folder, run, seeded_job};
+use crate::{benches, faults};
 
 /// What the scoreboard example watches.
 const WATCHED: &str = "q,carry,left,right,sum";
@@ -103,6 +103,37 @@ fn wide_signals_and_products_are_read_from_vcd_and_fst() {
         assert_contains(
             &shell.text(&format!("{line} --result {unit}.u")),
             &format!("PASS: 11 products of {unit} agree"),
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn a_later_job_may_start_on_what_the_one_before_left() {
+    let shell = Shell::new();
+    let vectors = shell.vectors(
+        "--arch serial --s 8 --bits 13 --op modexp --include random --count 4 --format lines",
+    );
+    let bench = std::fs::read_to_string(rtl_folder().join("benches/modexp_tb.v")).unwrap();
+    shell.write("tb.v", bench.replace("endmodule", "initial $dumpvars;\nendmodule"));
+    let source = ("modexp_tb", &*shell.path("tb.v"));
+    run(&mut shell.tool(benches::compile(
+        &shell,
+        Simulator::Icarus,
+        source,
+        &rtl_folder().join("serial"),
+        &[("K", 13), ("S", 8)],
+    )));
+    for (job, vector) in [(2, 1), (4, 3), (3, 1)] {
+        let [n, e, x] =
+            ["modulus", "exponent", "base"].map(|name| vectors[vector][name].as_str().unwrap());
+        let line = format!(
+            "--arch serial --s 8 --modulus 0x{n} --exponent 0x{e} --base 0x{x} --against dump.vcd --job {job}"
+        );
+        assert_eq!(
+            first(&shell, &format!("{line} --signals z,p,product,result_word")).is_none(),
+            job == vector + 1,
+            "job {job}"
         );
     }
 }

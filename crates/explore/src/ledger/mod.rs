@@ -101,7 +101,7 @@ fn judge(printed: &'static Printed, ours: Option<f64>) -> (&'static str, Option<
         return if claim.0 == "input" {
             claim
         } else {
-            (MISMATCH, Some("The model gives no such figure"))
+            (MISMATCH, Some("The timing table has no block that gives it"))
         };
     };
     let is_close = match printed.within {

@@ -21,6 +21,8 @@ pub(super) struct Expected {
     pub(super) tags: Vec<String>,
     pub(super) modulus: Hex,
     pub(super) cycles: Option<u64>,
+    #[serde(default)]
+    pub(super) result_infinity: u8,
     #[serde(flatten)]
     answer: Answer,
 }

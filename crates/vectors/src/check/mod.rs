@@ -106,10 +106,9 @@ pub fn compare(
 ) -> Result<Verdict, Error> {
     let parameters = &manifest.parameters;
     check_sizes(parameters.bits, parameters.r_bits, parameters.word_bits, None)?;
-    let Results { answers, word_bits, are_raw } =
-        results::read(results, manifest, options.reading)?;
-    let expect = options.expect.or(are_raw.then_some(Field::Raw));
-    let judge = |field| judge(folder, manifest, (&answers, word_bits), field, options.cycle_offset);
+    let results = results::read(results, manifest, options.reading)?;
+    let expect = options.expect.or(results.are_raw.then_some(Field::Raw));
+    let judge = |field| judge(folder, manifest, &results, field, options.cycle_offset);
     let verdict = judge(expect.unwrap_or(Field::Result))?;
     if expect.is_some() || parameters.design.is_none() || wrong_values(&verdict) == 0 {
         return Ok(verdict);
@@ -125,7 +124,7 @@ fn wrong_values(verdict: &Verdict) -> usize {
 fn judge(
     folder: &Path,
     manifest: &Manifest,
-    (answers, word_bits): (&[Answer], usize),
+    &Results { ref answers, ref infinities, word_bits, .. }: &Results,
     field: Field,
     cycle_offset: i64,
 ) -> Result<Verdict, Error> {
@@ -157,7 +156,20 @@ fn judge(
         let mut pairs = answers.iter().zip(&values).enumerate();
         let wrong =
             pairs.find(|(_, (answer, due))| answer.unknown.is_some() || answer.value != due.1);
-        let fault = if let Some((place, (answer, (field, expected)))) = wrong {
+        let (claimed, is_infinity) =
+            (infinities.get(verdict.vectors as usize - 1).copied(), vector.result_infinity == 1);
+        // Beside a flag that is set, the coordinates mean nothing.
+        let wrong = wrong.filter(|_| claimed != Some(true));
+        let fault = if claimed == Some(!is_infinity) {
+            let found = u8::from(!is_infinity).to_string();
+            Some(Fault::Value {
+                field: Field::ResultInfinity,
+                expected: is_infinity.into(),
+                found,
+                word: 0,
+                cause: None,
+            })
+        } else if let Some((place, (answer, (field, expected)))) = wrong {
             let setting = causes::Setting {
                 parameters,
                 word_bits,

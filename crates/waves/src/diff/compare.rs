@@ -104,6 +104,8 @@ struct Walk<'a> {
     next: u64,
     is_complete: bool,
     wrong: Vec<usize>,
+    /// After an earlier job, what that left in each pair; empty until the first cycle is seen.
+    leftovers: Option<Vec<Option<Value>>>,
     value: Bits,
 }
 
@@ -128,6 +130,7 @@ pub fn compare(
         next: first,
         is_complete: false,
         wrong: Vec::new(),
+        leftovers: (map.job > Some(1)).then(Vec::new),
         value: Bits::default(),
         window,
     };
@@ -141,7 +144,7 @@ pub fn compare(
     }
     Err(Error(if next > first {
         format!(
-            "it ends before the job does, and agrees up to cycle {0}; dump more, or give --cycles {first}..{0}",
+            "it ends or pauses before the job does, and agrees up to cycle {0}; dump more, or give --cycles {first}..{0}",
             next - 1
         )
     } else if let Some(last) = newest.filter(|&last| last > first) {
@@ -150,7 +153,7 @@ pub fn compare(
             last + 1 - (walk.recent.len() as u64).min(last + 1)
         )
     } else {
-        format!("it ends before cycle {first}")
+        format!("it does not hold cycle {first}; check --cycles and the map's latencies")
     }))
 }
 
@@ -211,11 +214,34 @@ impl Walk<'_> {
                 })
             }));
         }
+        self.excuse_leftovers(&mut wrong, &mut value);
         (self.value, self.wrong) = (value, wrong);
         if self.wrong.is_empty() {
             self.is_complete = self.model.is_done() || self.next == *self.window.end();
             self.next += 1;
         }
+    }
+
+    /// The model starts each job from zeros. A register may keep an earlier job's value until
+    /// either side changes it.
+    fn excuse_leftovers(&mut self, wrong: &mut Vec<usize>, value: &mut Bits) {
+        let Some(mut leftovers) = self.leftovers.take() else { return };
+        let mut stale = |pair: usize| {
+            let Pair { signal, offset, width, latency, .. } = self.pairs[pair];
+            self.model.read(signal, value);
+            let sample = self
+                .sample(self.next, latency)
+                .filter(|_| value.field(offset, width).all(|limb| limb == 0));
+            Some(sample?.value(&self.places[pair]))
+        };
+        if leftovers.is_empty() {
+            leftovers = (0..self.pairs.len()).map(&mut stale).collect();
+        }
+        for (pair, leftover) in leftovers.iter_mut().enumerate() {
+            leftover.take_if(|old| !wrong.contains(&pair) || stale(pair).as_ref() != Some(old));
+        }
+        wrong.retain(|&pair| leftovers[pair].is_none());
+        self.leftovers = Some(leftovers);
     }
 
     /// The model keeps no history, so a fresh one runs up to the mismatch again.

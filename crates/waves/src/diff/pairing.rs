@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use cryptosim_kernel::Signal;
 
 use super::Map;
+use super::map::Entry;
 use super::scope::{Controls, Found, Scope, only};
 use crate::read::{Dump, Error, Variable};
 use crate::select;
@@ -102,6 +103,26 @@ impl Pairing {
                 _ => {}
             }
             pairs.extend(own);
+        }
+        let is_paired =
+            |entry: &Entry| pairs.iter().any(|pair| entry.covers(&signals[pair.signal].path));
+        if let Some(entry) = map.entries.iter().find(|it| {
+            it.name.is_some() && !is_paired(it) && missing.iter().any(|path| it.covers(path))
+        }) {
+            let Entry { line, path, .. } = entry;
+            return Err(Error(format!(
+                "line {line} of the map: the waveform has no signal of {path} under that name"
+            )));
+        }
+        if pairs.is_empty() && !ignored.is_empty() {
+            let lacked = if missing.is_empty() {
+                "all are left out".to_owned()
+            } else {
+                format!("it lacks {}", missing.join(", "))
+            };
+            return Err(Error(format!(
+                "it shares no signal with those chosen for the comparison: {lacked}"
+            )));
         }
         if pairs.is_empty() {
             return Err(Error(

@@ -172,9 +172,14 @@ pub(super) fn sample(
     match (&controls.start, sampler.edges, sampler.when) {
         (_, 0, _) => Err(Error(format!("the clock {} has no edge", controls.clock.variable.name))),
         (Some(start), _, When::Before) => Err(Error(format!(
-            "job {job} never starts, as {} is raised {} times outside reset; check --job and the map's `start`",
+            "job {job} never starts, as {} is raised {} times{}; check --job, and the map's `start` and `reset`",
             start.variable.name,
-            job - sampler.starts_left
+            job - sampler.starts_left,
+            controls.reset.as_ref().map_or(String::new(), |it| format!(
+                " while {} is {}",
+                it.variable.name,
+                u8::from(!it.is_active_high)
+            ))
         ))),
         _ => Ok(()),
     }
@@ -213,6 +218,13 @@ impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Sampler<V> {
 
 impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Listener for Sampler<V> {
     fn time(&mut self, ticks: u64) -> ControlFlow<()> {
+        // `$dumpoff` makes everything unknown, and no cycle can be counted across it.
+        let is_unknown = |sample: &Sample| sample.limbs(&self.clock.place).1 != [0];
+        if self.when != When::Before && self.edges > 0 && is_unknown(&self.latest) {
+            _ = self.emit(self.now);
+            self.is_stopped = true;
+            return ControlFlow::Break(());
+        }
         if self.latest.is_active(&self.clock) && !self.settled.is_active(&self.clock) {
             // The first edge ends no cycle, but it may sample `start`.
             if (self.edges > 0 || self.start.is_some()) && self.emit(self.now).is_break() {

@@ -29,7 +29,7 @@ pub struct Report {
     pub exponent_bits: usize,
     /// From the first request to the last answer.
     pub time_ns: f64,
-    /// Answers a second, after the first half of the threads' rounds, so that the start is forgotten.
+    /// Certificates a second, after the first half of the threads' rounds, so that the start is forgotten.
     pub throughput: f64,
     /// The mean share of the time that a processor computed.
     pub processor_use: f64,
@@ -138,6 +138,7 @@ pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Report,
     report.time_ns = setup.system.time_ns(window.1 - start);
     report.throughput =
         (answered - warm_up) as f64 * 1e9 / setup.system.time_ns(window.1 - window.0);
+    report.throughput *= report.issued as f64 / answered as f64;
     let working: Vec<u64> = replicas.iter().flat_map(|replica| replica.engine.usage().1).collect();
     report.processor_use =
         working.iter().sum::<u64>() as f64 / working.len() as f64 / (window.1 - start) as f64;

@@ -56,6 +56,9 @@ pub(crate) struct Args {
     /// The signal or memory that then holds the product
     #[arg(long, value_name = "SIGNAL", requires = "valid")]
     result: Option<String>,
+    /// Which products it holds, in their order [default: whichever fits best]
+    #[arg(long, value_name = "ORDER", value_parser = ["p", "z", "p,z", "z,p"])]
+    units: Option<String>,
     /// The timing table that sets the accelerator's Q
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
@@ -107,10 +110,14 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         refuse(own, "a comparison of cycles, not of products")?;
         let job =
             subject.exponentiation.context("only an exponentiation has a sequence of products")?;
-        return products::execute(dump, &map, &job, console)
+        return products::execute(dump, (&map, args.units.as_deref()), &job, console)
             .with_context(|| args.against.display().to_string());
     }
 
+    refuse(
+        [("--units", args.units.is_some())],
+        "a comparison of products; give --valid and --result",
+    )?;
     let model = (subject.start)();
     let signals = model.signals();
     if let Some(path) = &args.write_map {
@@ -133,6 +140,12 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         select(&subject.name.replace('-', "_"), signals, patterns).context("--signals")?;
     let (pairing, tick_fs) =
         (Pairing::new(&dump, signals, &selected, &map).with_context(unusable)?, dump.tick_fs);
+    for pattern in &args.signals {
+        let chosen = select(&subject.name.replace('-', "_"), signals, &[pattern])?;
+        let is_there =
+            chosen.is_empty() || pairing.pairs.iter().any(|pair| chosen.contains(&pair.signal));
+        ensure!(is_there, "--signals: {pattern} is not in the waveform, or the map ignores it");
+    }
     let comparison =
         diff::compare(dump, (&pairing, &map), &subject.start, window).with_context(unusable)?;
     match (excerpt, &comparison.mismatch) {

@@ -17,7 +17,7 @@ use crate::layout::{grouped, table};
 
 pub(super) fn execute(
     dump: Dump,
-    map: &Map,
+    (map, units): (&Map, Option<&str>),
     (design, job): &(Design, Job),
     console: &mut Console,
 ) -> Result<()> {
@@ -26,7 +26,8 @@ pub(super) fn execute(
         .as_deref()
         .zip(map.result.as_deref())
         .context("the map needs both `valid` and `result`")?;
-    let (mut follower, mut wrong, tick_fs) = (Follower::new(design, job)?, None, dump.tick_fs);
+    let (mut follower, mut wrong, tick_fs) =
+        (Follower::new(design, job, units)?, None, dump.tick_fs);
     strobes(dump, map, [valid, result], |strobe| {
         let is_known = strobe.value.unknown.limbs().is_empty();
         if follower.take(is_known.then(|| to_integer(&strobe.value.bits)).as_ref()) {
@@ -46,6 +47,9 @@ pub(super) fn execute(
         json!({ "first_mismatch": null, "mode": "fast", "products": matched, "units": units });
     let mut text =
         format!("PASS: {} products of {order} agree, with R = 2^{r_bits}", grouped(matched as u64));
+    if units == ["z"] {
+        text += "\nThe squares do not depend on the exponent: compare P too, to check the result.";
+    }
     if let Some(Strobe { cycle, ticks, value }) = &wrong {
         let found = to_integer(&value.bits);
         let width = length(&found).max(design.bits() + 1);
@@ -76,8 +80,11 @@ pub(super) fn execute(
             0 => format!("none; check the operands, and that R is 2^{r_bits}"),
             _ => format!("{}, of {order}", grouped(matched as u64)),
         };
-        let rows =
-            [("cycle", grouped(*cycle)), ("time", time(*ticks, tick_fs)), ("right before", before)];
+        let rows = [
+            ("cycle", grouped(*cycle)),
+            ("time", time(*ticks, tick_fs)),
+            ("agreed so far", before),
+        ];
         let mut rows = rows.map(|(label, text)| vec![format!("  {label}"), text]).to_vec();
         rows.extend(
             model.iter().flat_map(|model| Sides::new(model, value, width).rows(model, value)),

@@ -113,7 +113,7 @@ impl Report<'_> {
             [self.comparison.cycles.start(), self.comparison.cycles.end()].map(|it| grouped(*it));
         let verdict = self.comparison.mismatch.as_ref().and_then(|mismatch| self.failure(mismatch));
         let passed = format!(
-            "PASS: {} of {} signals agree on cycles {first} to {last}",
+            "PASS: the {} compared signals, of the model's {}, agree on cycles {first} to {last}",
             compared.len(),
             self.signals.len()
         );
@@ -131,10 +131,14 @@ impl Report<'_> {
     fn failure(&self, mismatch: &Mismatch) -> Option<String> {
         let (pair, both, sides) = self.first(mismatch)?;
         let row = |label: &str, text: String| vec![format!("  {label}"), text];
-        let place = mismatch
-            .position
-            .as_ref()
-            .map_or("the start; check the operands, K, S and H".to_owned(), ToString::to_string);
+        let place = match (&mismatch.position, self.pairing.controls()[1]) {
+            (Some(position), _) => position.to_string(),
+            (None, Some(_)) => "the start; check the operands, K, S and H".to_owned(),
+            (None, None) => {
+                "the first, as no start signal was found; name yours in a --map, or check the job"
+                    .to_owned()
+            }
+        };
         let mut rows = vec![
             row("time", time(both.ticks, self.tick_fs)),
             row("edge", place),

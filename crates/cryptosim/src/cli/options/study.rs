@@ -11,7 +11,7 @@ use crate::input;
 #[derive(Args)]
 #[command(next_help_heading = "Study")]
 pub(crate) struct StudyArgs {
-    /// A TOML file with these flags as its keys. Flags override it
+    /// A TOML file with the flags after --timing as its keys. Flags override it
     study: Option<PathBuf>,
     /// Take T_CK and area from this TOML or CSV table in place of the papers'
     #[arg(long, value_name = "FILE")]
@@ -31,8 +31,8 @@ pub(crate) struct StudyArgs {
     /// no, yes or both [default: no,yes]
     #[arg(long, value_name = "LIST", num_args = 0..=1, default_missing_value = "yes")]
     crt: Option<String>,
-    /// An engine's processors, or copies of another design [default: 1, an engine's up to 16, and the
-    /// most that fit --max-area]
+    /// An engine's processors, or copies of another design [default: 1, 1,2,4,8,16 for an engine, and those that
+    /// the limits call for]
     #[arg(long, value_name = "LIST")]
     cores: Option<String>,
     /// Of the systolic array [default: 2,16]
@@ -56,7 +56,7 @@ pub(crate) struct StudyArgs {
     /// With a full-length exponent, or with 65537 [default: sign]
     #[arg(long, value_name = "sign|verify")]
     op: Option<String>,
-    /// The unit of --max-area and --convert [default: slices]
+    /// The unit of --max-area and --convert [default: your table's, else slices]
     #[arg(long, value_name = "UNIT")]
     area_unit: Option<String>,
     /// A limit such as 10000 or 20000LUTs
@@ -107,6 +107,7 @@ impl StudyArgs {
             study.set(flag, text).map_err(|cause| anyhow!("--{flag}: {cause}"))?;
         }
         let table = self.timing.as_deref().map(input::timing_table).transpose()?;
+        study.settle(table.as_ref())?;
         let sweep = cryptosim_explore::sweep(&study, table.as_ref())?;
         Ok((study, sweep))
     }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::hardware::Hardware;
 use super::{Args, Setup};
-use crate::console::{Console, Progress};
+use crate::console::{Console, Progress, note};
 use crate::input::count;
 use crate::layout::{duration, grouped, hex, percent, significant, table, wrapped};
 use crate::options::{Op, refuse};
@@ -70,6 +70,9 @@ pub(super) fn execute(
     };
     let longest = keys.iter().map(|key| host::exponent_bits(&design, key)).fold(0, usize::max);
     let system = engine(&design)?.holding_exponents(longest);
+    if system.blocks.area().zip(system.capacity).is_some_and(|(area, whole)| area.value > whole) {
+        note("this engine is larger than the timing table's device");
+    }
     let requests = args.batch.requests.unwrap_or(ROUNDS * system.config.cores as u64);
     let mut progress = Progress::new("requests", requests);
     let batch =

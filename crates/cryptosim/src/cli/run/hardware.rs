@@ -154,7 +154,7 @@ pub(crate) fn purpose(phase: &Phase) -> String {
 }
 
 pub(crate) fn amount(value: f64) -> String {
-    if value >= 100.0 || value.fract() == 0.0 {
+    if value >= 100.0 || value == 0.0 || (value - value.round()).abs() < 1e-3 * value {
         grouped(value.round() as u64)
     } else {
         significant(value)

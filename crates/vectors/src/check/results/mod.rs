@@ -47,6 +47,8 @@ pub(super) struct Answer {
 /// What a results file holds.
 pub(super) struct Results {
     pub(super) answers: Vec<Answer>,
+    /// For each point, whether the core calls it infinity; empty if the file does not say.
+    pub(super) infinities: Vec<bool>,
     /// The width of the words to count faults in.
     pub(super) word_bits: usize,
     /// Whether the file calls its values `raw`.
@@ -83,7 +85,22 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
         put_in_order(&mut records, parameters.start)?;
         (records, name)
     };
+    let mut flags = match records::parse(text, &names_of(&[Field::ResultInfinity]), Row::Point) {
+        Ok((flags, Some(_))) if parameters.op.is_on_curve() => flags,
+        _ => Vec::new(),
+    };
+    put_in_order(&mut flags, parameters.start)?;
+    require!(
+        flags.is_empty() || 2 * flags.len() == records.len(),
+        "give a result_infinity with every point or with none"
+    );
+    let infinities = flags
+        .iter()
+        .map(|flag| Ok(answer(flag, Radix::Hex)?.value.bits() > 0))
+        .collect::<Result<_, Error>>()?;
     let count = parameters.count.saturating_mul(each as u64);
+    let is_one_a_line =
+        records.windows(2).all(|pair| pair[0].line != pair[1].line) && !text.contains("result_");
     let radix = reading.radix.unwrap_or_else(|| guess_radix(&records, word_bits, parameters.bits));
     let mut answers: Vec<Answer> =
         records.iter().map(|record| answer(record, radix)).collect::<Result<_, _>>()?;
@@ -120,6 +137,10 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
             (parameters.bits, count),
         )?;
     }
+    require!(
+        each == 1 || answers.len() as u64 != parameters.count || !is_one_a_line,
+        "it has one value for each vector, and a point needs two; give x and then y"
+    );
     if let Some(lone) = answers.chunks_exact(each).remainder().first() {
         return Err(Error::Invalid(format!("line {}: the last x has no y", lone.line)));
     }
@@ -130,7 +151,7 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
             "line {line} has no cycle count; give one with every result or with none"
         );
     }
-    Ok(Results { answers, word_bits, are_raw: name.as_deref() == Some("raw") })
+    Ok(Results { answers, infinities, word_bits, are_raw: name.as_deref() == Some("raw") })
 }
 
 /// The numbers in one answer.

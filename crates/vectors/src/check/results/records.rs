@@ -11,6 +11,10 @@ const EXPECTED: [&str; 7] = ["expected", "expect", "exp", "golden", "ref", "refe
 /// Beside one of these names, `result` may not be the core's answer.
 const RIVALS: [&str; 7] = ["got", "actual", "found", "observed", "dut", "dut_result", "rtl"];
 
+fn is_rival(name: &str) -> bool {
+    RIVALS.contains(&name.trim_end_matches("_x").trim_end_matches("_y"))
+}
+
 const CYCLES: [&str; 2] = ["cycles", "cycle"];
 
 /// One value as written, in lower case and without underscores.
@@ -131,7 +135,7 @@ fn named(lines: &[Line<'_>], name: &str) -> Result<Vec<Record>, Error> {
                 .collect::<Vec<_>>()
         };
         if let [value, others @ ..] = &values(&[name])[..] {
-            let is_clear = others.is_empty() && values(&RIVALS).is_empty();
+            let is_clear = others.is_empty() && !assigned.iter().any(|(name, _)| is_rival(name));
             require!(
                 is_clear,
                 "line {number} has several values that could be the core's; call only that one `{name}`"
@@ -153,7 +157,7 @@ fn named(lines: &[Line<'_>], name: &str) -> Result<Vec<Record>, Error> {
 
 fn columns(lines: &[Line<'_>], name: &str) -> Result<Vec<Record>, Error> {
     let (header, number) = lines[0];
-    let rivals = cells(header).filter(|cell| *cell == name || RIVALS.contains(cell)).count();
+    let rivals = cells(header).filter(|cell| *cell == name || is_rival(cell)).count();
     require!(
         rivals == 1,
         "line {number} names several columns that could be the core's; call only that one `{name}`"
@@ -171,7 +175,16 @@ fn columns(lines: &[Line<'_>], name: &str) -> Result<Vec<Record>, Error> {
 fn json(line: &str, number: usize, names: &[String]) -> Result<Record, Error> {
     let object: Value = serde_json::from_str(line)
         .map_err(|cause| Error::Invalid(format!("line {number} is not JSON: {cause}")))?;
-    let value = names.iter().find_map(|name| object[name].as_str());
+    let flag = || {
+        object["result_infinity"]
+            .as_u64()
+            .or(object["result_infinity"].as_bool().map(u64::from))
+            .filter(|_| names[0] == "result_infinity")
+    };
+    let value = names
+        .iter()
+        .find_map(|name| object[name].as_str())
+        .or_else(|| ["0", "1"].get(flag()? as usize).copied());
     require!(
         value.is_some(),
         "line {number} needs a {:?} that is a string of hexadecimal digits",

@@ -1,5 +1,7 @@
 //! `cryptosim workload certificates`.
 
+mod report;
+
 use std::fs;
 use std::path::PathBuf;
 
@@ -7,17 +9,17 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use cryptosim::{Design, Variant};
 use cryptosim_catalog::host::length;
-use cryptosim_catalog::papers;
+
 use cryptosim_reference::key::public_pem;
 use cryptosim_workloads::certificates::{
-    self, Costs, Fault, Report, Scheduler, Setup, figure, has_safe_primes, shipped_key,
+    self, Costs, Fault, Scheduler, Setup, figure, has_safe_primes, shipped_key,
 };
-use serde_json::{Value, json};
 
+use self::report::{compare, json, text};
 use crate::Mismatch;
 use crate::console::{Console, Progress, note};
 use crate::input::{self, count};
-use crate::layout::{duration, grouped, percent, significant, table};
+
 use crate::options::{ModeArg, SystemArgs, USUAL_BITS};
 use crate::staging::{StagedFolder, cannot_write};
 use cryptosim_catalog::spec::USUAL_WORD_BITS;
@@ -110,10 +112,6 @@ fn fault(text: &str) -> Result<(usize, Fault)> {
     Ok((replica, kind.context("a fault is `share` or `certificate`")?.1))
 }
 
-fn fault_name(fault: Fault) -> &'static str {
-    FAULTS[usize::from(fault == Fault::Certificate)].0
-}
-
 pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let read = |path| input::parsed(path, "costs", |text| Costs::shipped().overridden(text));
     let costs = args.costs.as_deref().map_or(Ok(Costs::shipped()), read)?;
@@ -137,6 +135,9 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         progress.set(issued);
     })?;
     drop(progress);
+    if args.requests < 20 * setup.threads() {
+        note(format_args!("the throughput settles only from --requests {}", 20 * setup.threads()));
+    }
     if let Some((folder, path)) = folder.zip(args.out.as_deref()) {
         written.map_err(|cause| cannot_write(path, &cause))?;
         folder.commit_all()?;
@@ -184,111 +185,4 @@ impl Args {
             seed: self.seed,
         })
     }
-}
-
-fn scheduler_name(setup: &Setup) -> &'static str {
-    match setup.scheduler {
-        Scheduler::Pds => "pds",
-        Scheduler::Npds => "npds",
-        Scheduler::Unscheduled => "none",
-    }
-}
-
-fn text(setup: &Setup, report: &Report) -> String {
-    let Setup { system, replicas, clients, mode, seed, .. } = setup;
-    let signers = if setup.threshold {
-        format!("any {} of their shares sign", replicas / 2 + 1)
-    } else {
-        "each with the whole key".to_owned()
-    };
-    let heading = format!(
-        "Certificate service (Saggese, Basile et al.)\n{replicas} replicas, {signers}; scheduler {}; {clients} clients; seed {seed}\n\
-         each engine: {} processors, {}, H = {}; {mode} mode",
-        scheduler_name(setup),
-        system.config.cores,
-        papers::describe(&system.design).sizes,
-        report.exponent_bits,
-    );
-    let row = |label: &str, text: String| vec![label.to_owned(), text];
-    let serials = match report.diverged {
-        0 => "identical on all replicas".to_owned(),
-        diverged => format!("differ between replicas on {diverged} requests"),
-    };
-    let origin = if setup.costs == Costs::shipped() {
-        "calibrated on Figure 7; see --figure"
-    } else {
-        "yours"
-    };
-    let mut rows = vec![
-        row(
-            "issued",
-            format!(
-                "{} of {}, each signature verified",
-                grouped(report.issued as u64),
-                grouped(setup.requests as u64)
-            ),
-        ),
-        row("serial numbers", serials),
-        row("throughput", format!("{} certificates/s", significant(report.throughput))),
-        row("virtual time", duration(report.time_ns)),
-        row("processor use", percent(report.processor_use)),
-        row("host costs", origin.to_owned()),
-    ];
-    rows.extend(report.blamed.iter().map(|(&(replica, fault), times)| {
-        row(
-            "faulty",
-            format!("replica {} returned a wrong {} {times} times", replica + 1, fault_name(fault)),
-        )
-    }));
-    format!("{heading}\n\n{}", table("<<", &rows))
-}
-
-fn json(setup: &Setup, report: &Report) -> Value {
-    let blame = |(&(replica, fault), times): (&(usize, Fault), &usize)| json!({ "replica": replica + 1, "fault": fault_name(fault), "times": times });
-    json!({
-        "workload": "certificates",
-        "mode": setup.mode.to_string(),
-        "replicas": setup.replicas,
-        "threshold": setup.threshold,
-        "scheduler": scheduler_name(setup),
-        "cores": setup.system.config.cores,
-        "exponent_bits": report.exponent_bits,
-        "requests": setup.requests,
-        "issued": report.issued,
-        "diverged": report.diverged,
-        "faulty": report.blamed.iter().map(blame).collect::<Value>(),
-        "certificates_per_second": report.throughput,
-        "time_ns": report.time_ns,
-        "processor_use": report.processor_use,
-    })
-}
-
-fn compare(costs: Costs, console: &mut Console) -> Result<()> {
-    let rows = figure::rows(costs)?;
-    let status = |row: &figure::Row| {
-        if row.is_calibrated && costs == Costs::shipped() { "calibrated" } else { "predicted" }
-    };
-    let error = |row: &figure::Row| row.throughput / row.published.number() - 1.0;
-    if console.is_json() {
-        let object = |row: &figure::Row| json!({ "configuration": row.published.figure, "published": row.published.number(), "ours": row.throughput, "error": error(row), "status": status(row) });
-        let rows: Value = rows.iter().map(object).collect();
-        return console
-            .object(&json!({ "workload": "certificates", "mode": "fast", "rows": rows }));
-    }
-    let mut lines = vec![["", "published", "ours", "error", ""].map(str::to_owned).to_vec()];
-    lines.extend(rows.iter().map(|row| {
-        let error = format!("{:+.1}%", 100.0 * error(row));
-        vec![
-            row.published.figure.clone(),
-            row.published.value.clone(),
-            significant(row.throughput),
-            error,
-            status(row).to_owned(),
-        ]
-    }));
-    let source = &rows[0].published.source;
-    console.line(format_args!(
-        "Certificates a second, beside {source}; fast mode\n\n{}",
-        table("<>>><", &lines)
-    ))
 }
