@@ -32,6 +32,12 @@ pub(crate) enum Architecture {
     Faster(faster::Config),
 }
 
+/// What a design's cycles depend on: the exponent's length alone, or its digits too.
+enum Pace {
+    Fixed(Timetable),
+    ByDigits(faster::Config),
+}
+
 impl Design {
     /// The word-serial processor with K = `bits` (2 to 16,384) and S = `word_bits` (4 to 1,024).
     pub fn serial(bits: usize, word_bits: usize, variant: Variant) -> Result<Self, Error> {
@@ -101,7 +107,10 @@ impl Design {
 
     /// The design's Montgomery radix R is 2 to this power.
     pub fn r_bits(&self) -> usize {
-        self.pace().map_or_else(|faster| faster.r_bits(), |timetable| timetable.r_bits)
+        match self.pace() {
+            Pace::Fixed(timetable) => timetable.r_bits,
+            Pace::ByDigits(array) => array.r_bits(),
+        }
     }
 
     /// Loads `job` and starts it. The simulation stands on cycle 0.
@@ -182,27 +191,26 @@ impl Design {
         job.exponent_bits.unwrap_or(length(job.exponent()).max(least))
     }
 
-    /// The fixed timetable, or else the design whose cycles depend on the exponent's digits.
-    fn pace(&self) -> Result<Timetable, faster::Config> {
+    fn pace(&self) -> Pace {
         match self.0 {
-            Architecture::Serial(config) => Ok(config.timetable()),
-            Architecture::CarrySave(config) => Ok(config.timetable()),
-            Architecture::Systolic(config) => Ok(config.timetable()),
-            Architecture::Faster(config) => Err(config),
+            Architecture::Serial(config) => Pace::Fixed(config.timetable()),
+            Architecture::CarrySave(config) => Pace::Fixed(config.timetable()),
+            Architecture::Systolic(config) => Pace::Fixed(config.timetable()),
+            Architecture::Faster(config) => Pace::ByDigits(config),
         }
     }
 
     pub(crate) fn last_cycle(&self, operands: &Operands) -> u64 {
-        self.pace().map_or_else(
-            |faster| faster.last_cycle(operands),
-            |timetable| timetable.last_cycle(operands.exponent_bits),
-        )
+        match self.pace() {
+            Pace::Fixed(timetable) => timetable.last_cycle(operands.exponent_bits),
+            Pace::ByDigits(array) => array.last_cycle(operands),
+        }
     }
 
     pub(crate) fn jump(&self, operands: Operands) -> Box<dyn Jump> {
         match self.pace() {
-            Ok(timetable) => Box::new(Jumper::new(timetable, operands)),
-            Err(faster) => faster.jump(&operands),
+            Pace::Fixed(timetable) => Box::new(Jumper::new(timetable, operands)),
+            Pace::ByDigits(array) => array.jump(&operands),
         }
     }
 

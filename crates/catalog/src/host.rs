@@ -3,6 +3,7 @@
 use cryptosim_kernel::{Bits, Isa, Jump, Model, Operands, PhaseCycles, Product};
 use cryptosim_reference::montgomery::{Constants, r_squared};
 use cryptosim_systolic::link::Link;
+use cryptosim_timing::{Estimate, Table};
 use num_bigint::BigUint;
 
 pub use crate::design::capacity;
@@ -43,6 +44,11 @@ pub fn last_cycle(design: &Design, job: &Job) -> u64 {
     let [modulus, base, r_squared] = Default::default();
     let (exponent, exponent_bits) = (to_bits(job.exponent()), design.exponent_bits(job));
     design.last_cycle(&Operands { modulus, base, r_squared, exponent, exponent_bits })
+}
+
+/// Clock period and area from `table`, or else from the design's paper.
+pub fn timing(design: &Design, table: Option<&Table>) -> Estimate {
+    table.map_or_else(|| design.timing(), |table| design.timing_from(table))
 }
 
 /// [`Design::load`] with the vector instructions chosen, so that tests can run each.

@@ -18,22 +18,22 @@
 mod adder;
 mod control;
 mod jump;
-mod ledger;
 mod memory;
 mod mover;
 mod multiplier;
 mod probes;
 mod processor;
 pub mod program;
+mod rules;
 
 use cryptosim_kernel::Bits;
 use cryptosim_schedule::Machine;
 use serde::{Deserialize, Serialize};
 
 pub use crate::jump::{Completion, jump};
-pub use crate::ledger::Fault;
 pub use crate::processor::Processor;
 use crate::program::Unit;
+pub use crate::rules::Fault;
 
 /// The widest port of the block RAM that the paper uses.
 pub const WORD_BITS: usize = 32;

@@ -6,12 +6,12 @@ use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
 
 use crate::adder::Adder;
 use crate::control::Control;
-use crate::ledger::{Fault, Ledger};
 use crate::memory::{Port, Ram, join, members};
 use crate::mover::Mover;
 use crate::multiplier::Multiplier;
 use crate::program::slots::REGISTER_SLOTS;
 use crate::program::{Instruction, Place, Program, Unit};
+use crate::rules::{Fault, Rules};
 use crate::{Operands, WORD_BITS};
 
 /// A processor that runs one program.
@@ -23,7 +23,7 @@ pub struct Processor {
     pub(crate) adder: Adder,
     pub(crate) mover: Mover,
     pub(crate) rams: Vec<Ram>,
-    ledger: Ledger,
+    rules: Rules,
     fault: Option<Fault>,
     /// Of the last commands issued.
     phase: &'static Phase,
@@ -39,9 +39,9 @@ impl Processor {
             Ram::new(if is_shared { slots } else { REGISTER_SLOTS }, config.words())
         };
         let mut rams: Vec<Ram> = (0..config.memories()).map(ram).collect();
-        let mut ledger = Ledger::new(config, slots);
+        let mut rules = Rules::new(config, slots);
         for (slot, value) in program.host_writes(operands) {
-            ledger.host_wrote(slot);
+            rules.host_wrote(slot);
             // p and p′ reach the multipliers' registers too.
             let reached =
                 if program.inputs.contains(&slot) { config.shared_memories() } else { !0 };
@@ -57,7 +57,7 @@ impl Processor {
             adder: Adder::default(),
             mover: Mover::default(),
             rams,
-            ledger,
+            rules,
             fault: None,
             phase: program.first_phase(),
             program,
@@ -99,7 +99,7 @@ impl Processor {
     }
 
     /// Clocks each of `units` up to `limit` times, and gives the edges until the last fell idle.
-    /// The ledger has made sure that none touches another's words, so their order does not matter.
+    /// The rules make sure that none touches another's words, so their order does not matter.
     fn clock(&mut self, units: u32, limit: u64) -> u64 {
         let (home, rams) = (self.program.config.home(), &mut self.rams);
         let run = |bit| match Unit::of_bit(bit) {
@@ -114,7 +114,7 @@ impl Processor {
         let Program { config, instructions, .. } = &*self.program;
         let instruction = &instructions[self.control.pc];
         for command in &instruction.commands {
-            self.ledger.enter(command, busy)?;
+            self.rules.enter(command, busy)?;
             busy |= command.unit.bit();
             match command.unit {
                 Unit::Multiplier(number) => self.multipliers[number].start(command),

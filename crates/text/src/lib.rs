@@ -43,11 +43,16 @@ impl Toml {
         }
         let syntax =
             |cause: toml::de::Error| self.error(cause.span().map(|it| it.start), cause.message());
-        match toml::from_str::<Version>(&self.0).map_err(syntax)?.format {
-            None | Some(1) => toml::from_str(&self.0).map_err(syntax),
-            Some(other) => Err(self
-                .error(None, format!("it has format {other}, and this cryptosim reads format 1"))),
+        if let Some(format) = toml::from_str::<Version>(&self.0).map_err(syntax)?.format {
+            self.check_format(&format.to_string())?;
         }
+        toml::from_str(&self.0).map_err(syntax)
+    }
+
+    /// Refuses a `format` that this release does not read.
+    pub fn check_format(&self, format: &str) -> Result<(), FileError> {
+        let refusal = || format!("it has format {format}, and this cryptosim reads format 1");
+        if format == "1" { Ok(()) } else { Err(self.error(None, refusal())) }
     }
 
     /// The line that holds byte `offset`.

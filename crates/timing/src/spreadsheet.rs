@@ -22,6 +22,9 @@ pub(crate) const COLUMNS: [&str; 14] = [
     "source",
 ];
 
+/// Columns for people, whose cells are passed over.
+const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
+
 /// Titles and empty rows may come before the header.
 const LONGEST_PREAMBLE: usize = 20;
 
@@ -97,7 +100,8 @@ fn draft(
         } else if name == "area" && !unit.is_empty() {
             draft.area_unit = Some((*header_line, unit.to_owned()));
         }
-        if !name.is_empty() && (!COLUMNS.contains(&name.as_str()) || columns.contains(&name)) {
+        let is_passed_over = name.is_empty() || REMARKS.contains(&name.as_str());
+        if !is_passed_over && (!COLUMNS.contains(&name.as_str()) || columns.contains(&name)) {
             return Err(refuse(
                 *header_line,
                 format!(
@@ -108,12 +112,16 @@ fn draft(
         }
         columns.push(name);
     }
-    for (line, cells) in records.filter(|(_, cells)| {
-        cells.iter().any(|it| !it.is_empty()) && cells != header && !cells[0].starts_with('#')
-    }) {
+    for (line, cells) in records.filter(|(_, cells)| cells != header && !cells[0].starts_with('#'))
+    {
+        let named = columns.iter().map(String::as_str).chain(std::iter::repeat("")).zip(&cells);
+        let filled: Vec<_> =
+            named.filter(|(column, cell)| !cell.is_empty() && !REMARKS.contains(column)).collect();
+        if filled.is_empty() {
+            continue;
+        }
         let mut row = Row::default();
-        for (index, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            let column = columns.get(index).map_or("", String::as_str);
+        for (column, cell) in filled {
             fill(&mut draft, (line, &mut row), column, cell)
                 .map_err(|why| refuse(line, format!("{cell:?} {why}")))?;
         }
@@ -138,11 +146,13 @@ fn fill(
         agrees.then_some(()).ok_or("differs from an earlier row; a table has only one")
     }
     let size = || {
-        whole(cell).and_then(|it| {
-            (it.fract() == 0.0 && (0.0..4e9).contains(&it))
-                .then_some(it as u32)
-                .ok_or("is no whole number")
-        })
+        // A size has no fraction, so `1,024` can only be thousands. `64.000` could be either.
+        let is_thousands = is_ambiguous(cell) && !cell.ends_with("000");
+        let size =
+            if is_thousands { decimal(&cell.replace(['.', ','], ""))? } else { whole(cell)? };
+        (size.fract() == 0.0 && (0.0..4e9).contains(&size))
+            .then_some(size as u32)
+            .ok_or("is no whole number")
     };
     let flag = || match cell.to_lowercase().as_str() {
         "true" | "yes" | "1" | "x" => Ok(true),
@@ -190,15 +200,18 @@ fn decimal(cell: &str) -> Result<f64, &'static str> {
     number.filter(|_| is_grouped).ok_or("is not a number; put its unit in the header")
 }
 
-/// Sizes and areas often have a mark between thousands, so `1,188` could be either.
-fn whole(cell: &str) -> Result<f64, &'static str> {
-    let is_ambiguous = cell.split_once(['.', ',']).is_some_and(|(head, tail)| {
+/// Sizes and areas often have a mark between thousands, so `1,188` could be that or a fraction.
+fn is_ambiguous(cell: &str) -> bool {
+    cell.split_once(['.', ',']).is_some_and(|(head, tail)| {
         (1..=3).contains(&head.len())
             && !head.starts_with('0')
             && tail.len() == 3
             && tail.bytes().all(|it| it.is_ascii_digit())
-    });
-    if is_ambiguous {
+    })
+}
+
+fn whole(cell: &str) -> Result<f64, &'static str> {
+    if is_ambiguous(cell) {
         Err("could be thousands or a fraction; leave the mark out, or add a decimal")
     } else {
         decimal(cell)

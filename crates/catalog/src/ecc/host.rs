@@ -6,6 +6,7 @@ use cryptosim_ecc::program::{Command, PRECOMPUTE, PointOperation, Program};
 use cryptosim_ecc::{Completion, Config, Operands, Processor};
 use cryptosim_kernel::{Bits, Machine, Model, PhaseCycles};
 use cryptosim_reference::montgomery::r_squared;
+use cryptosim_timing::{Estimate, Table};
 use num_bigint::BigUint;
 
 use super::job::Work;
@@ -32,6 +33,11 @@ pub fn config(design: &Design) -> Config {
 /// `design` as flags and files name it.
 pub fn spec(&Design { config, algorithm }: &Design) -> Spec {
     Spec::Ecc { multipliers: config.multipliers, memory: config.memory, algorithm }
+}
+
+/// Clock period and area from `table`, or else from the design's paper.
+pub fn timing(design: &Design, table: Option<&Table>) -> Estimate {
+    table.map_or_else(|| design.timing(), |table| design.timing_from(table))
 }
 
 /// The bits of `scalar` that the controller runs through: n's, so that its own length stays hidden.

@@ -14,7 +14,8 @@ use crate::{Design, Job, Mode, Outcome, Simulation};
 /// The key store of both papers.
 pub const USUAL_KEYS: usize = 4;
 
-const MOST_CORES: usize = 1024;
+/// The largest engine.
+pub const MOST_CORES: usize = 1024;
 
 /// Why a system or a request was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -15,6 +15,8 @@ use cryptosim_reference::{key, number};
 use cryptosim_text::{self as text, FileError};
 use cryptosim_vectors::manifest::{self, Manifest};
 
+use crate::staging;
+
 pub(crate) const LARGEST_FILE: u64 = 16 << 20;
 
 pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
@@ -23,6 +25,7 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads at most `limit` bytes, so that an endless file is refused at once.
 pub(crate) fn bytes_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    staging::protect(path);
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))

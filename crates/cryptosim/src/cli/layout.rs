@@ -22,6 +22,20 @@ pub(crate) fn significant(value: f64) -> String {
     }
 }
 
+/// An area: whole, unless it is small and has a fraction.
+pub(crate) fn amount(value: f64) -> String {
+    if value >= 100.0 || value == 0.0 || (value - value.round()).abs() < 1e-3 * value {
+        grouped(value.round() as u64)
+    } else {
+        significant(value)
+    }
+}
+
+/// 1 point, 2 points.
+pub(crate) fn counted(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number as u64), if number == 1 { "" } else { "s" })
+}
+
 /// `value` in the largest of `units` that keeps it at 1 or more. Each unit is 1000 of the last.
 pub(crate) fn scaled(value: f64, units: &[&str]) -> String {
     match units {

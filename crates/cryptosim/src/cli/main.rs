@@ -6,6 +6,7 @@ mod console;
 mod constants;
 mod diff;
 mod explore;
+mod hardware;
 mod input;
 mod layout;
 mod options;

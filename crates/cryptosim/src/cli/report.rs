@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use cryptosim_catalog::papers;
-use cryptosim_explore::charts;
-use cryptosim_explore::ledger::{self, MISMATCH};
 use cryptosim_plots::Format;
 use serde_json::json;
 
 use crate::console::Console;
+use crate::explore::report::{NO_ANSWER, Report};
 use crate::options::StudyArgs;
+use crate::reproduce::report::{Ledger, not_modelled};
 use crate::sheet::escaped;
 use crate::staging::StagedFile;
-use crate::{Mismatch, explore, reproduce};
 
 /// Write one HTML file with a study's answers, plots and points, and the ledger
 #[derive(clap::Args)]
@@ -43,42 +42,41 @@ svg { max-width: 100%; height: auto }
 ";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let file = StagedFile::create(&args.out)?;
     let (study, sweep) = args.study.sweep()?;
-    let rows = ledger::reproduce(&papers::all().iter().collect::<Vec<_>>(), None)?;
-    let tagged = |tag: &str, text: &str| format!("<{tag}>{}</{tag}>\n", escaped(text));
-    let mut page = [
-        HEAD.to_owned(),
-        tagged("h2", "Study"),
-        tagged("p", &explore::question(&study)),
-        explore::sheet(sweep.answers.iter().map(|&index| &sweep.rows[index])).html(),
-        tagged("p", &explore::remarks(&study, &sweep).join(" ")),
-    ]
-    .concat();
-    for (_, plot) in charts::plots(&sweep.rows) {
-        page += &String::from_utf8(plot.render(Format::Svg)?)?;
-    }
-    let points = explore::sheet(explore::sorted(sweep.rows.iter().collect())).html();
-    page += &format!("<details><summary>All points</summary>\n{points}</details>\n");
-    page += &(tagged("h2", "Ledger") + &tagged("p", &reproduce::summary(&rows)));
-    for paper in papers::all() {
-        page += &[
-            tagged("h3", &paper.title),
-            reproduce::sheet(&rows, Some(paper)).html(),
-            tagged("p", &reproduce::not_modelled(paper)),
-        ]
-        .concat();
-    }
-    file.commit_with((page + "</body></html>\n").as_bytes())?;
+    let file = StagedFile::create(&args.out)?;
+    let ledger = Ledger::new(papers::all(), None)?;
+    let sections = [study_section(&Report { study, sweep })?, ledger_section(&ledger)].concat();
+    file.commit_with(format!("{HEAD}{sections}</body></html>\n").as_bytes())?;
     let path = args.out.display().to_string();
     if console.is_json() {
         console.object(&json!({ "report": path }))?
     } else {
         console.line(format_args!("Wrote {path}"))?
     }
-    ensure!(
-        rows.iter().all(|row| row.status != MISMATCH),
-        Mismatch("the ledger has a mismatch".into())
-    );
-    Ok(())
+    ledger.verdict()
+}
+
+fn study_section(report: &Report) -> Result<String> {
+    let mut html = tagged("h2", "Study") + &tagged("p", &report.question());
+    html += &report.answers().map_or(tagged("p", NO_ANSWER), |sheet| sheet.html());
+    html += &tagged("p", &report.remarks().join(" "));
+    for (_, plot) in report.sweep.plots() {
+        html += &String::from_utf8(plot.render(Format::Svg)?)?;
+    }
+    let points = report.points(|_| true).map(|sheet| sheet.html()).unwrap_or_default();
+    Ok(format!("{html}<details><summary>All points</summary>\n{points}</details>\n"))
+}
+
+fn ledger_section(ledger: &Ledger) -> String {
+    let mut html = tagged("h2", "Ledger") + &tagged("p", &ledger.summary());
+    for paper in papers::all() {
+        html += &tagged("h3", &paper.title);
+        html += &ledger.sheet(Some(paper)).html();
+        html += &tagged("p", &not_modelled(paper));
+    }
+    html
+}
+
+fn tagged(tag: &str, text: &str) -> String {
+    format!("<{tag}>{}</{tag}>\n", escaped(text))
 }

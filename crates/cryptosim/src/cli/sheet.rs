@@ -35,48 +35,37 @@ impl Sheet {
         Ok(match format {
             Format::Text | Format::Json => table(&self.alignments, &self.rows),
             Format::Csv => csv(&self.rows)?,
-            Format::Markdown => {
-                let cell = |text: &String| {
-                    escaped(text)
-                        .replace('\\', "\\\\")
-                        .replace('|', "\\|")
-                        .replace('[', "\\[")
-                        .replace('\n', " ")
-                };
-                let mut lines: Vec<_> = self
-                    .rows
-                    .iter()
-                    .map(|row| row.iter().map(cell).collect::<Vec<_>>().join(" | "))
-                    .collect();
-                lines.insert(
-                    1,
-                    self.alignments
-                        .chars()
-                        .map(|it| if it == '>' { "---:" } else { "---" })
-                        .collect::<Vec<_>>()
-                        .join(" | "),
-                );
-                lines.iter().map(|line| format!("| {line} |")).collect::<Vec<_>>().join("\n")
-            }
+            Format::Markdown => self.markdown(),
         })
     }
 
-    pub(crate) fn html(&self) -> String {
-        let row = |(index, cells): (usize, &Vec<String>)| {
-            let tag = if index == 0 { "th" } else { "td" };
-            let cell = |(text, alignment): (&String, char)| {
-                format!(
-                    "<{tag}{}>{}</{tag}>",
-                    if alignment == '>' { " class=n" } else { "" },
-                    escaped(text)
-                )
-            };
-            format!(
-                "<tr>{}</tr>\n",
-                cells.iter().zip(self.alignments.chars()).map(cell).collect::<String>()
-            )
+    fn markdown(&self) -> String {
+        let cell = |text: &String| {
+            let plain = escaped(text).replace('\n', " ");
+            ['\\', '|', '[']
+                .iter()
+                .fold(plain, |text, mark| text.replace(*mark, &format!("\\{mark}")))
         };
-        format!("<table>\n{}</table>\n", self.rows.iter().enumerate().map(row).collect::<String>())
+        let rule =
+            self.alignments.chars().map(|it| if it == '>' { "---:" } else { "---" }.to_owned());
+        let mut rows: Vec<Vec<String>> =
+            self.rows.iter().map(|row| row.iter().map(cell).collect()).collect();
+        rows.insert(1, rule.collect());
+        rows.iter().map(|row| format!("| {} |", row.join(" | "))).collect::<Vec<_>>().join("\n")
+    }
+
+    pub(crate) fn html(&self) -> String {
+        let mut html = "<table>\n".to_owned();
+        for (index, row) in self.rows.iter().enumerate() {
+            let tag = if index == 0 { "th" } else { "td" };
+            html += "<tr>";
+            for (text, alignment) in row.iter().zip(self.alignments.chars()) {
+                let class = if alignment == '>' { " class=n" } else { "" };
+                html += &format!("<{tag}{class}>{}</{tag}>", escaped(text));
+            }
+            html += "</tr>\n";
+        }
+        html + "</table>\n"
     }
 }
 

@@ -59,3 +59,49 @@ fn an_endless_file_is_refused() {
         Shell::new().refuses(&format!("run --arch serial {flag}/dev/zero"), "16 MiB");
     }
 }
+
+#[test]
+fn no_output_replaces_an_input() {
+    let shell = Shell::new();
+    let inputs = [
+        ("toy.toml", "format = 1\np = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1"),
+        ("square.txt", "input x; y = x * x"),
+        ("scalar.vcd", "5"),
+        ("study.toml", "bits = 64"),
+        ("chip.csv", "name,t_ck_ns\ncore,2"),
+    ];
+    inputs.iter().for_each(|(name, text)| shell.write(name, text));
+    shell.vectors("--op modadd --bits 8 --count 1");
+    shell.write("results.txt", "0");
+    for line in [
+        "run --arch ecc --curve toy.toml --export toy.toml",
+        "run --arch ecc --curve toy.toml --timing chip.csv --export ./chip.csv",
+        "run --arch ecc --curve toy.toml --scalar @scalar.vcd --wave scalar.vcd",
+        "schedule --formula square.txt --export square.txt",
+        "report study.toml --out study.toml",
+        "check vectors results.txt --junit results.txt",
+        "check vectors results.txt --junit vectors/manifest.json",
+        "check vectors results.txt --junit vectors/vectors.jsonl",
+        "diff --arch serial --against scalar.vcd --wave scalar.vcd",
+    ] {
+        shell.refuses(line, "it is an input");
+    }
+    inputs.iter().for_each(|(name, text)| assert_eq!(shell.read(name), *text));
+}
+
+#[test]
+fn every_toml_file_takes_format_1_and_names_a_newer_one() {
+    let shell = Shell::new();
+    for (line, text) in [
+        ("run --arch ecc --curve", "p = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1"),
+        ("workload srp --group", "n = 1019\ng = 2"),
+        ("workload certificates --requests 2 --costs", "host_ms = 1"),
+        ("run --arch serial --op encrypt --timing", "block = [{ name = 'core', t_ck_ns = 2 }]"),
+        ("explore", "bits = 64"),
+    ] {
+        shell.write("file.toml", format!("format = 1\n{text}"));
+        shell.text(&format!("{line} file.toml"));
+        shell.write("file.toml", format!("format = 2\ncolour = 'red'\n{text}"));
+        shell.refuses(&format!("{line} file.toml"), "it has format 2");
+    }
+}

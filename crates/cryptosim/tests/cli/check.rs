@@ -237,8 +237,8 @@ fn unreadable_results_and_damaged_sets_are_refused() {
     shell.write("results", &set);
     shell.write("vectors/vectors.jsonl", set.replace('\n', "\r\n"));
     shell.text(CHECK);
-    shell.refuses(&format!("{CHECK} --junit ./results"), "which is an input");
-    shell.refuses(&format!("{CHECK} --junit vectors/manifest.json"), "which is an input");
+    shell.refuses(&format!("{CHECK} --junit ./results"), "it is an input");
+    shell.refuses(&format!("{CHECK} --junit vectors/manifest.json"), "it is an input");
     shell.write("vectors/vectors.jsonl", set.split_once('\n').unwrap().1);
     shell.refuses(CHECK, "not the file that the manifest describes");
 }

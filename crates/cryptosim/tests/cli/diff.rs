@@ -168,7 +168,7 @@ fn a_waveform_that_cannot_be_compared_never_passes() {
         shell.write("bad", bytes);
         shell.refuses(&diff("bad"), message);
     }
-    shell.refuses(&diff("own.vcd --wave own.vcd"), "which is an input");
+    shell.refuses(&diff("own.vcd --wave own.vcd"), "it is an input");
     for (map, message) in [
         ("clok = 'clk'", "line 1: unknown field `clok`"),
         ("[signals]\n'z.sun' = 'a'", "line 2 of the map: the model has no z.sun"),

@@ -46,6 +46,8 @@ fn csv_reads_the_same_however_a_spreadsheet_saved_it() {
         "sep=;\nName;S;T_CK (ps);Area (LUT)\n adder ;32,0;2100;140\n;;;\nadder;128;3900;1.520,00"
             .to_owned(),
         CLEAN.replace("3.9", "\"3,9\""),
+        "Notes;name;s;bits;t_ck_ns;area (LUTs)\nask again;;;;;\nfirst try;adder;128;1.024;3,9;1520"
+            .to_owned(),
     ] {
         shell.write("mine.csv", &text);
         assert_eq!(

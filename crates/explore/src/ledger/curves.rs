@@ -1,6 +1,6 @@
 //! The elliptic-curve processor's experiments.
 
-use cryptosim_catalog::ecc::{Curve, Design, Job, host};
+use cryptosim_catalog::ecc::{Curve, Design, Outcome, host};
 use cryptosim_catalog::host::to_bits;
 use cryptosim_catalog::{Mode, papers};
 use cryptosim_data::{ADD, DOUBLE, LADDER};
@@ -11,8 +11,8 @@ use cryptosim_reference::random::Random;
 use cryptosim_schedule::{self as schedule, Effort, Formula};
 use cryptosim_timing::Table;
 
-use super::{Experiment, STEP};
-use crate::Error;
+use super::{Experiment, Figures, STEP};
+use crate::{Error, seeded_multiplication};
 
 const BITS: usize = 160;
 
@@ -40,78 +40,60 @@ fn stepped(source: &str, multipliers: usize) -> Result<(f64, f64), Error> {
 }
 
 pub(super) fn laue(table: Option<&Table>) -> Vec<Experiment<'_>> {
-    let run = |(name, source, multipliers): (&'static str, &'static str, usize)| -> Experiment<'_> {
+    let executed = |name: &'static str, source: &'static str, multipliers| -> Experiment<'_> {
         Box::new(move |figures| {
             let (cycles, usage) = stepped(source, multipliers)?;
-            figures.add(
-                &format!("{name}.m{multipliers}"),
-                STEP,
-                [("cycles", Some(cycles)), ("usage", Some(usage))],
-            );
+            let prefix = format!("{name}.m{multipliers}");
+            figures.add(&prefix, STEP, [("cycles", Some(cycles)), ("usage", Some(usage))]);
             Ok(())
         })
     };
-    // The paper's Table 2 charges nothing for copies, so no processor runs these schedules.
-    let addition = |multipliers: usize| -> Experiment<'_> {
-        Box::new(move |figures| {
-            let machine = schedule::Machine {
-                copy: 0,
-                ..host::config(&Design::new(BITS, multipliers)?).machine()
-            };
-            let schedule = schedule::shortest(&parse(ADD)?, machine, Effort::Full);
-            let (usage, depth) = (
-                100.0 * schedule.usage(multipliers)[0],
-                (schedule.cycles / machine.multiply) as f64,
-            );
-            figures.add(
-                &format!("add.m{multipliers}"),
-                None,
-                [("usage", Some(usage)), ("depth", Some(depth))],
-            );
-            Ok(())
-        })
+    let addition = |multipliers| -> Experiment<'_> {
+        Box::new(move |figures| schedule_addition(figures, multipliers))
     };
-    let prototype: Experiment<'_> = Box::new(move |figures| {
-        let (design, curve) =
-            (Design::new(BITS, 2)?, Curve::named("secp160r1").expect("it is built in"));
-        let job = Job::multiply(
-            &curve,
-            Random::new(1, "scalar", 0).below(curve.order()),
-            curve.generator().clone(),
-        )?;
-        let outcome = design.run(&job, Mode::Step)?;
-        let ms = |cycles: u64| Some(cycles as f64 / papers::figure("ecc.clock").number() / 1e3);
-        let inversion = outcome.phases.iter().find(|phase| phase.0.name == "invert");
-        figures.add(
-            "ecc",
-            STEP,
-            [
-                ("multiply", Some(stepped("input x; y = x * x", 1)?.0)),
-                ("add", Some(stepped("input x; y = x + x", 1)?.0)),
-                ("multiplication", ms(outcome.cycles)),
-                ("precomputation", ms(outcome.precompute_cycles)),
-                ("total", ms(outcome.cycles + outcome.precompute_cycles)),
-                (
-                    "inversion",
-                    inversion.map(|phase| 100.0 * phase.1 as f64 / outcome.cycles as f64),
-                ),
-            ],
-        );
-        let timing = table.map_or_else(|| design.timing(), |table| design.timing_from(table));
-        figures.add(
-            "ecc",
-            None,
-            [
-                ("area", timing.area().map(|it| it.value)),
-                ("period", timing.clock().map(|it| it.1.value)),
-            ],
-        );
-        Ok(())
-    });
-    let ladders = [2, 3, 4, 5].map(|multipliers| run(("ladder", LADDER, multipliers)));
-    [prototype, run(("double", DOUBLE, 2))]
-        .into_iter()
-        .chain(ladders)
-        .chain([2, 3, 4].map(addition))
-        .collect()
+    let mut all: Vec<Experiment<'_>> = vec![Box::new(move |figures| run_prototype(figures, table))];
+    all.push(executed("double", DOUBLE, 2));
+    all.extend([2, 3, 4, 5].map(|multipliers| executed("ladder", LADDER, multipliers)));
+    all.extend([2, 3, 4].map(addition));
+    all
+}
+
+/// The paper's Table 2 charges nothing for copies, so no processor runs these schedules.
+fn schedule_addition(figures: &mut Figures, multipliers: usize) -> Result<(), Error> {
+    let paid = host::config(&Design::new(BITS, multipliers)?).machine();
+    let schedule =
+        schedule::shortest(&parse(ADD)?, schedule::Machine { copy: 0, ..paid }, Effort::Full);
+    let usage = 100.0 * schedule.usage(multipliers)[0];
+    let depth = (schedule.cycles / paid.multiply) as f64;
+    figures.add(
+        &format!("add.m{multipliers}"),
+        None,
+        [("usage", Some(usage)), ("depth", Some(depth))],
+    );
+    Ok(())
+}
+
+fn run_prototype(figures: &mut Figures, table: Option<&Table>) -> Result<(), Error> {
+    let (multiply, _) = stepped("input x; y = x * x", 1)?;
+    let (add, _) = stepped("input x; y = x + x", 1)?;
+    figures.add("ecc", STEP, [("multiply", Some(multiply)), ("add", Some(add))]);
+
+    let (design, curve) =
+        (Design::new(BITS, 2)?, Curve::named("secp160r1").expect("it is built in"));
+    let Outcome { cycles, precompute_cycles, phases, .. } =
+        design.run(&seeded_multiplication(&curve)?, Mode::Step)?;
+    let ms = |cycles: u64| Some(cycles as f64 / papers::figure("ecc.clock").number() / 1e3);
+    let inversion = phases.iter().find(|(phase, _)| phase.name == "invert");
+    let times = [
+        ("multiplication", ms(cycles)),
+        ("precomputation", ms(precompute_cycles)),
+        ("total", ms(cycles + precompute_cycles)),
+        ("inversion", inversion.map(|&(_, own)| 100.0 * own as f64 / cycles as f64)),
+    ];
+    figures.add("ecc", STEP, times);
+
+    let timing = host::timing(&design, table);
+    let (area, period) = (timing.area(), timing.clock().map(|(_, period)| period.value));
+    figures.add("ecc", None, [("area", area.map(|area| area.value)), ("period", period)]);
+    Ok(())
 }

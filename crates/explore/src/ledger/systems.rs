@@ -5,110 +5,83 @@ use cryptosim_catalog::{Design, Mode, Variant};
 use cryptosim_timing::{Size, Table};
 use cryptosim_workloads::certificates::{Costs, figure};
 
-use super::{Experiment, Figures, STEP, WORD_SIZES};
+use super::{Experiment, FAST, Figures, STEP, WORD_SIZES};
 use crate::{Error, seeded_job};
 
-fn system(s: usize, cores: Cores, table: Option<&Table>) -> Result<System, Error> {
-    Ok(System::new(Design::serial(1024, s, Variant::Saggese)?, cores, USUAL_KEYS, table)?)
-}
+const BITS: usize = 1024;
 
 pub(super) fn accelerator(table: Option<&Table>) -> Vec<Experiment<'_>> {
-    let experiment = |s: usize| -> Experiment<'_> {
-        Box::new(move |figures| {
-            let (system, prefix) =
-                (system(s, Cores::Accelerator, table)?, format!("accelerator.s{s}"));
-            for (op, exponent_bits, scale) in [("encrypt", 3, 1e6), ("decrypt", 1024, 1e3)] {
-                let outcome = system.run(&seeded_job(1024, exponent_bits)?, Mode::Step)?;
-                let own = outcome
-                    .phases
-                    .iter()
-                    .find(|phase| phase.0 == COMPUTE)
-                    .map(|phase| phase.1 as f64);
-                let ms = system.time_ns(outcome.cycles) / 1e6;
-                figures.add(&format!("serial.s{s}"), STEP, [(&format!("h{exponent_bits}"), own)]);
-                figures.add(
-                    &prefix,
-                    STEP,
-                    [(op, Some(ms)), (&format!("five_{op}ing"), Some(5.0 * 1024e3 / ms / scale))],
-                );
-            }
-            tabulate(figures, &system, table);
-            Ok(())
-        })
-    };
-    WORD_SIZES.map(experiment).into()
-}
-
-fn tabulate(figures: &mut Figures, system: &System, table: Option<&Table>) {
-    let (shipped, s) =
-        (Table::published(cryptosim_data::SAGGESE_TIMING), system.config.processor.word_bits);
-    let (table, area) = (table.unwrap_or(&shipped), system.blocks.area().map(|it| it.value));
-    let (t_f, q) = (system.clocks.fast.value, system.clocks.divider);
-    let brams = system.config.brams().map(|(name, count)| (name, Some(count as f64)));
-    let share = area.zip(table.capacity()).map(|(area, whole)| 100.0 * area / whole);
-    let totals = [
-        ("t_f", Some(t_f)),
-        ("q", Some(q)),
-        ("t_s", Some(q * t_f)),
-        ("area", area),
-        ("share", share),
-        ("brams", brams.iter().map(|it| it.1).sum()),
-    ];
-    figures.add(&format!("accelerator.s{s}"), None, totals);
-    figures.add(&format!("brams.s{s}"), None, brams);
-    for block in table.periods(Size { bits: 1024, word_bits: s, units: 1 }).blocks {
-        figures.add(&format!("t_ck.s{s}"), None, [(&block.name, block.t_ck_ns.map(|it| it.value))]);
-        figures.add(&format!("area.s{s}"), None, [(&block.name, block.area.map(|it| it.value))]);
-    }
+    let at = |s| -> Experiment<'_> { Box::new(move |figures| run_accelerator(figures, s, table)) };
+    WORD_SIZES.map(at).into()
 }
 
 pub(super) fn engine(table: Option<&Table>) -> Vec<Experiment<'_>> {
-    let experiment = |s: usize| -> Experiment<'_> {
-        Box::new(move |figures| {
-            let (system, job, prefix) = (
-                system(s, Cores::Within(None), table)?,
-                seeded_job(1024, 1024)?,
-                format!("engine.s{s}"),
-            );
-            let (cores, area) =
-                (system.config.cores, |system: &System| system.blocks.area().map(|it| it.value));
-            let one = area(&self::system(s, Cores::Exactly(1), table)?);
-            let each = area(&self::system(s, Cores::Exactly(2), table)?)
-                .zip(one)
-                .map(|(two, one)| two - one);
-            let room =
-                system.budget.zip(one).zip(each).map(|((whole, one), each)| whole - one + each);
-            figures.add(
-                &prefix,
-                None,
-                [
-                    ("cores", Some(cores as f64)),
-                    ("each", each),
-                    ("room", room),
-                    ("clock", Some(system.clocks.fast.value)),
-                ],
-            );
-            let ms = system.time_ns(system.run(&job, Mode::Step)?.cycles) / 1e6;
-            figures.add(
-                &prefix,
-                STEP,
-                [("time", Some(ms)), ("product", each.map(|each| each * ms / 1e3))],
-            );
-            let batch = batch::run(&system, &[job], (4 * cores as u64, 1), Mode::Fast, drop)?;
-            figures.add(
-                &prefix,
-                Some(Mode::Fast),
-                [("throughput", Some(batch.throughput(&system)))],
-            );
-            Ok(())
-        })
-    };
-    let service: Experiment<'_> = Box::new(|figures| {
-        let rows = figure::rows(Costs::shipped())?;
-        figures.0.extend(
-            rows.iter().map(|row| (row.published.id.clone(), row.throughput, Some(Mode::Fast))),
-        );
-        Ok(())
-    });
-    [service].into_iter().chain(WORD_SIZES.map(experiment)).collect()
+    let at = |s| -> Experiment<'_> { Box::new(move |figures| run_engine(figures, s, table)) };
+    [Box::new(run_service) as Experiment<'_>].into_iter().chain(WORD_SIZES.map(at)).collect()
+}
+
+fn build(s: usize, cores: Cores, table: Option<&Table>) -> Result<System, Error> {
+    Ok(System::new(Design::serial(BITS, s, Variant::Saggese)?, cores, USUAL_KEYS, table)?)
+}
+
+fn area(system: &System) -> Option<f64> {
+    system.blocks.area().map(|area| area.value)
+}
+
+fn run_accelerator(figures: &mut Figures, s: usize, table: Option<&Table>) -> Result<(), Error> {
+    let (system, prefix) = (build(s, Cores::Accelerator, table)?, format!("accelerator.s{s}"));
+    // The paper gives five accelerators' rates in Mbit/s and in kbit/s.
+    for (op, exponent_bits, unit) in [("encrypt", 3, 1e6), ("decrypt", BITS, 1e3)] {
+        let outcome = system.run(&seeded_job(BITS, exponent_bits)?, Mode::Step)?;
+        let computing = outcome.phases.iter().find(|(phase, _)| *phase == COMPUTE);
+        let computing = computing.map(|&(_, cycles)| cycles as f64);
+        figures.add(&format!("serial.s{s}"), STEP, [(&*format!("h{exponent_bits}"), computing)]);
+        let ms = system.time_ns(outcome.cycles) / 1e6;
+        let rate = 5.0 * BITS as f64 * 1e3 / ms / unit;
+        figures.add(&prefix, STEP, [(op, Some(ms)), (&format!("five_{op}ing"), Some(rate))]);
+    }
+
+    let (t_f, q) = (system.clocks.fast.value, system.clocks.divider);
+    figures.add(&prefix, None, [("t_f", Some(t_f)), ("q", Some(q)), ("t_s", Some(q * t_f))]);
+    let brams = system.config.brams().map(|(block, count)| (block, Some(count as f64)));
+    let all_brams = brams.iter().map(|&(_, count)| count).sum();
+    let share = area(&system).zip(system.capacity).map(|(area, whole)| 100.0 * area / whole);
+    figures.add(&prefix, None, [("area", area(&system)), ("share", share), ("brams", all_brams)]);
+    figures.add(&format!("brams.s{s}"), None, brams);
+
+    let shipped = Table::published(cryptosim_data::SAGGESE_TIMING);
+    let size = Size { bits: BITS, word_bits: s, units: 1 };
+    for block in table.unwrap_or(&shipped).periods(size).blocks {
+        for (kind, figure) in [("t_ck", block.t_ck_ns), ("area", block.area)] {
+            figures.add(&format!("{kind}.s{s}"), None, [(&*block.name, figure.map(|it| it.value))]);
+        }
+    }
+    Ok(())
+}
+
+fn run_engine(figures: &mut Figures, s: usize, table: Option<&Table>) -> Result<(), Error> {
+    let (system, prefix) = (build(s, Cores::Within(None), table)?, format!("engine.s{s}"));
+    let (cores, clock) = (system.config.cores, system.clocks.fast.value);
+    figures.add(&prefix, None, [("cores", Some(cores as f64)), ("clock", Some(clock))]);
+
+    let one = area(&build(s, Cores::Exactly(1), table)?);
+    let two = area(&build(s, Cores::Exactly(2), table)?);
+    let each = two.zip(one).map(|(two, one)| two - one);
+    let shared = one.zip(each).map(|(one, each)| one - each);
+    let room = system.budget.zip(shared).map(|(whole, shared)| whole - shared);
+    figures.add(&prefix, None, [("each", each), ("room", room)]);
+
+    let job = seeded_job(BITS, BITS)?;
+    let ms = system.time_ns(system.run(&job, Mode::Step)?.cycles) / 1e6;
+    figures.add(&prefix, STEP, [("time", Some(ms)), ("product", each.map(|each| each * ms / 1e3))]);
+    let batch = batch::run(&system, &[job], (4 * cores as u64, 1), Mode::Fast, drop)?;
+    figures.add(&prefix, FAST, [("throughput", Some(batch.throughput(&system)))]);
+    Ok(())
+}
+
+fn run_service(figures: &mut Figures) -> Result<(), Error> {
+    for row in figure::rows(Costs::shipped())? {
+        figures.0.insert(row.published.id.clone(), (row.throughput, FAST));
+    }
+    Ok(())
 }

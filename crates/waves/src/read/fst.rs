@@ -1,5 +1,6 @@
 //! GTKWave's compressed format, through wellen.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{BufReader, Seek};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -22,9 +23,21 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
     ))
 }
 
+thread_local! {
+    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether a panic on this thread would come back as an error about a damaged file.
+pub fn is_guarded() -> bool {
+    IS_GUARDED.get()
+}
+
 /// wellen panics on some malformed files.
 fn guarded<T>(read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(read)).unwrap_or_else(|_| Err(damaged("its reader gave up")))
+    IS_GUARDED.set(true);
+    let outcome = catch_unwind(AssertUnwindSafe(read));
+    IS_GUARDED.set(false);
+    outcome.unwrap_or_else(|_| Err(damaged("its reader gave up")))
 }
 
 pub(super) fn open(mut file: File) -> Result<Dump, Error> {

@@ -10,6 +10,7 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
+pub use self::fst::is_guarded;
 pub(crate) use self::name::canonical;
 
 /// Four times the largest memory of any model.

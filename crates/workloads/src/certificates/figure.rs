@@ -1,6 +1,6 @@
 //! The five hardware rows of the paper's Figure 7.
 
-use cryptosim_catalog::papers::{self, Printed};
+use cryptosim_catalog::papers::{self, Printed, Status};
 use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
 use cryptosim_catalog::{Design, Mode, Variant};
 use rayon::prelude::*;
@@ -49,7 +49,7 @@ pub fn rows(costs: Costs) -> Result<Vec<Row>, Error> {
         };
         let published = papers::figure(&format!("certificates.{id}"));
         Ok(Row {
-            is_calibrated: published.status.as_deref() == Some("calibrated"),
+            is_calibrated: published.status == Some(Status::Calibrated),
             published,
             throughput: run(&setup, |_| ())?.throughput,
         })

@@ -10,13 +10,13 @@ use clap::ValueEnum;
 use cryptosim_text as text;
 use cryptosim_vectors::Field;
 use cryptosim_vectors::check::{self, Options, Radix, Reading, junit};
-use cryptosim_vectors::manifest::{self, Manifest};
+use cryptosim_vectors::manifest::Manifest;
 
 use crate::Mismatch;
 use crate::console::{Console, note};
 use crate::input::{self, count};
 use crate::options::WordOrderArg;
-use crate::staging::{StagedFile, spare};
+use crate::staging::{StagedFile, protect};
 
 /// Compare a core's results with a set of vectors, and diagnose what is wrong
 #[derive(clap::Args)]
@@ -72,12 +72,7 @@ Examples:
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let (manifest, folder) = input::manifest(&args.folder)?;
     let results = input::bytes_up_to(&args.results, longest_results(args, &manifest))?;
-    let set = manifest.files.iter().map(|file| file.name.as_str()).chain([manifest::NAME]);
-    spare(
-        "--junit",
-        args.junit.as_deref(),
-        set.map(|name| folder.join(name)).chain([args.results.clone()]),
-    )?;
+    manifest.files.iter().for_each(|file| protect(&folder.join(&file.name)));
     let junit_file = args.junit.as_deref().map(StagedFile::create).transpose()?;
     let verdict = check::compare(&folder, &manifest, &text::decode(&results), args.options())
         .with_context(|| format!("cannot check {}", args.results.display()))?;

@@ -12,7 +12,7 @@ use cryptosim_catalog::ecc::host::Loaded;
 use cryptosim_catalog::host;
 use cryptosim_kernel::Model;
 use cryptosim_waves::diff::{self, Map, Pairing};
-use cryptosim_waves::read::Dump;
+use cryptosim_waves::read::{self, Dump};
 use cryptosim_waves::select;
 
 use self::report::Report;
@@ -20,7 +20,7 @@ use crate::Mismatch;
 use crate::console::{Console, note};
 use crate::input::{self, count, window};
 use crate::options::{Arch, DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs, refuse};
-use crate::staging::{StagedFile, spare};
+use crate::staging::{StagedFile, protect};
 
 /// Find the first cycle on which a simulator's waveform differs from the model
 #[derive(clap::Args)]
@@ -96,7 +96,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         "fast mode has no cycles to compare; leave out --mode"
     );
     let map = args.map()?;
-    spare("--wave", args.wave.as_deref(), [&args.against])?;
+    protect(&args.against);
     let excerpt = args.wave.as_deref().map(StagedFile::waveform).transpose()?;
     silence_the_fst_reader();
     let dump = Dump::open(&args.against).with_context(unusable)?;
@@ -175,7 +175,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 fn silence_the_fst_reader() {
     let usual = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if panic.location().is_none_or(|place| place.file().starts_with("crates")) {
+        if !read::is_guarded() {
             usual(panic);
         }
     }));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
-use cryptosim_explore::{Study, Sweep};
+use cryptosim_explore::sweep::{Study, Sweep};
 
 use crate::input;
 
@@ -31,8 +31,8 @@ pub(crate) struct StudyArgs {
     /// no, yes or both [default: no,yes]
     #[arg(long, value_name = "LIST", num_args = 0..=1, default_missing_value = "yes")]
     crt: Option<String>,
-    /// An engine's processors, or copies of another design [default: 1, 1,2,4,8,16 for an engine, and those that
-    /// the limits call for]
+    /// An engine's processors, or copies of another design [default: 1, or 1,2,4,8,16 for an
+    /// engine; and the counts that the limits call for]
     #[arg(long, value_name = "LIST")]
     cores: Option<String>,
     /// Of the systolic array [default: 2,16]
@@ -108,7 +108,7 @@ impl StudyArgs {
         }
         let table = self.timing.as_deref().map(input::timing_table).transpose()?;
         study.settle(table.as_ref())?;
-        let sweep = cryptosim_explore::sweep(&study, table.as_ref())?;
+        let sweep = Sweep::run(&study, table.as_ref())?;
         Ok((study, sweep))
     }
 }

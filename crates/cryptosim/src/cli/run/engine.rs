@@ -10,11 +10,11 @@ use cryptosim_catalog::{Error, host};
 use cryptosim_reference::random::Random;
 use serde_json::{Value, json};
 
-use super::hardware::Hardware;
 use super::{Args, Setup};
 use crate::console::{Console, Progress, note};
+use crate::hardware::Hardware;
 use crate::input::count;
-use crate::layout::{duration, grouped, hex, percent, significant, table, wrapped};
+use crate::layout::{counted, duration, grouped, hex, percent, significant, table, wrapped};
 use crate::options::{Op, refuse};
 
 /// The requests for each processor, unless told otherwise.
@@ -110,11 +110,13 @@ impl Report {
         });
         let lengths: Vec<String> = self.lengths().iter().map(usize::to_string).collect();
         let heading = format!(
-            "RSA crypto-engine (Saggese, Basile et al.)\nN = {} processors{}; {}; {mode} mode\n{} requests with H = {}; every result agrees with num-bigint",
-            system.config.cores,
+            "RSA crypto-engine (Saggese, Basile et al.)\n\
+             N = {}{}; {}; {mode} mode\n\
+             {} with H = {}; every result agrees with num-bigint",
+            counted(system.config.cores, "processor"),
             fitted.unwrap_or_default(),
             papers::describe(&system.design).sizes,
-            grouped(batch.requests),
+            counted(batch.requests as usize, "request"),
             lengths.join(", "),
         );
         let row = |label: &str, text: String| vec![label.to_owned(), text];
@@ -176,6 +178,7 @@ impl Report {
             .map(|(name, share)| (name.replace(' ', "_"), share))
             .collect();
         usage["processors"] = batch.processors().into();
+        let latency = |(name, percent)| (name, system.time_ns(batch.latency(percent)));
         json!({
             "arch": "engine",
             "variant": spec["variant"],
@@ -189,7 +192,7 @@ impl Report {
             "bottleneck": batch.bottleneck(),
             "cycles": batch.cycles,
             "time_ns": system.time_ns(batch.cycles),
-            "latency_ns": PERCENTILES.into_iter().map(|(name, percent)| (name, system.time_ns(batch.latency(percent)))).collect::<Value>(),
+            "latency_ns": PERCENTILES.into_iter().map(latency).collect::<Value>(),
             "usage": usage,
             "device": hardware.timing.device,
             "clock": hardware.clock_json(),

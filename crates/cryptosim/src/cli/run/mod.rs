@@ -2,16 +2,15 @@
 
 mod ecc;
 mod engine;
-pub(crate) mod hardware;
 mod rsa;
 mod trace;
 mod watch;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use cryptosim::Mode;
-use cryptosim::timing::{Estimate, Table};
+use cryptosim::timing::Table;
 use cryptosim_waves::Format;
 
 use self::watch::WatchArgs;
@@ -98,13 +97,4 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     } else {
         rsa::execute(args, setup, console)
     }
-}
-
-/// Refuses a user's table that says nothing about the design called `name`.
-fn check_timing(timing: &Estimate, name: &str) -> Result<()> {
-    ensure!(
-        !timing.blocks.is_empty(),
-        "the timing table has no block for this design; add one with arch = {name:?} or without arch"
-    );
-    Ok(())
 }

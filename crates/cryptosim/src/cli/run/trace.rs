@@ -1,7 +1,6 @@
 //! Tables of values that are printed while a design runs.
 
 use anyhow::Result;
-
 use cryptosim_catalog::host::to_integer;
 use cryptosim_kernel::{Bits, Model};
 use serde_json::Value;

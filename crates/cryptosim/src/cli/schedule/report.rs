@@ -91,7 +91,14 @@ impl Report<'_> {
         let Machine { multipliers, multiply, add, copy } = self.machine;
         let Schedule { cycles, lower_bound, .. } = self.schedule;
         let [multiplier_usage, adder_usage] = self.usage();
-        let slot = |slot: &Slot| json!({ "start": slot.start, "end": slot.end, "unit": unit_name(slot.unit), "work": self.work(slot) });
+        let slot = |slot: &Slot| {
+            json!({
+                "start": slot.start,
+                "end": slot.end,
+                "unit": unit_name(slot.unit),
+                "work": self.work(slot),
+            })
+        };
         json!({
             "cycles": cycles,
             "optimal": cycles == lower_bound,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::scratch::{Scratch, uninterrupted};
-use super::{cannot_write, parent};
+use super::{cannot_write, inputs, parent};
 
 const PARTIAL: &str = "partial";
 
@@ -22,6 +22,7 @@ pub(crate) struct StagedFile {
 
 impl StagedFile {
     pub(crate) fn create(path: &Path) -> Result<Self> {
+        inputs::check(path)?;
         // Write through a link, not over it.
         let follow = |link: &PathBuf| Some(parent(link).join(fs::read_link(link).ok()?));
         let links = std::iter::successors(Some(path.to_owned()), follow);
@@ -65,6 +66,8 @@ impl StagedFile {
     }
 
     pub(crate) fn commit(self) -> Result<()> {
+        // It may have been read since it was created.
+        inputs::check(&self.destination)?;
         let moved = self.file.sync_all().and_then(|()| {
             let _guard = uninterrupted();
             fs::rename(self.scratch.join(PARTIAL), &self.destination)

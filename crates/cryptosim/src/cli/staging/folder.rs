@@ -46,6 +46,11 @@ impl StagedFolder {
         Ok(folder)
     }
 
+    pub(crate) fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
+        let written = fs::write(self.path().join(name), contents);
+        written.map_err(|cause| cannot_write(&self.destination, &cause))
+    }
+
     /// Puts in every file that was written.
     pub(crate) fn commit_all(self) -> Result<()> {
         let names =

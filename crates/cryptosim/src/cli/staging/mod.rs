@@ -2,6 +2,7 @@
 
 mod file;
 mod folder;
+mod inputs;
 mod scratch;
 
 use std::io;
@@ -9,6 +10,7 @@ use std::path::Path;
 
 pub(crate) use self::file::StagedFile;
 pub(crate) use self::folder::StagedFolder;
+pub(crate) use self::inputs::protect;
 
 pub(crate) fn cannot_write(path: &Path, cause: &io::Error) -> anyhow::Error {
     let cure = match cause.kind() {
@@ -23,21 +25,4 @@ pub(crate) fn cannot_write(path: &Path, cause: &io::Error) -> anyhow::Error {
 /// The folder that holds `path`.
 fn parent(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
-}
-
-/// Refuses an `output` that is one of the `inputs`.
-pub(crate) fn spare(
-    flag: &str,
-    output: Option<&Path>,
-    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-) -> anyhow::Result<()> {
-    let Some(output) = output.and_then(|path| path.canonicalize().ok()) else { return Ok(()) };
-    let is_input =
-        inputs.into_iter().any(|it| it.as_ref().canonicalize().is_ok_and(|it| it == output));
-    anyhow::ensure!(
-        !is_input,
-        "{flag} would overwrite {}, which is an input; choose another name",
-        output.display()
-    );
-    Ok(())
 }

@@ -6,14 +6,14 @@ use anyhow::{Result, ensure};
 use cryptosim::Mode;
 use cryptosim::ecc::{Memory, Outcome};
 use cryptosim_catalog::ecc::NAME;
-use cryptosim_catalog::ecc::host::{Loaded, config};
+use cryptosim_catalog::ecc::host::{Loaded, config, timing};
 use cryptosim_catalog::host;
 
 use self::report::Report;
-use super::hardware::Hardware;
 use super::watch::{Subject, Views, Watcher};
-use super::{Args, Setup, check_timing};
+use super::{Args, Setup};
 use crate::console::{Console, note};
+use crate::hardware::Hardware;
 use crate::staging::StagedFile;
 
 /// Fits `multiplier 15: table1_3x = table1_3y * inverse`.
@@ -26,9 +26,7 @@ pub(super) fn execute(
 ) -> Result<()> {
     let task = args.point.plan(&args.design, &args.job)?;
     let design = &task.design;
-    let timing = table.map_or_else(|| design.timing(), |table| design.timing_from(&table));
-    check_timing(&timing, NAME)?;
-    let hardware = Hardware::from(timing);
+    let hardware = Hardware::bare(timing(design, table.as_ref()), NAME)?;
     ensure!(
         args.export.is_none() || config(design).memory == Memory::Distributed,
         "--export writes programs for distributed memories; leave out --memory central"

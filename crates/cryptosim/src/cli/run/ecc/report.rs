@@ -6,9 +6,9 @@ use cryptosim_catalog::papers;
 use cryptosim_catalog::spec::Spec;
 use serde_json::{Value, json};
 
-use crate::layout::{duration, full, grouped, hex, significant, table};
+use crate::hardware::{Hardware, add_phases, purpose};
+use crate::layout::{counted, duration, full, grouped, hex, significant, table};
 use crate::options::Multiplication;
-use crate::run::hardware::{Hardware, add_phases, purpose};
 
 pub(super) struct Report {
     pub(super) task: Multiplication,
@@ -42,12 +42,11 @@ impl Report {
             (config.machine(), |field: &str| spec[field].as_str().unwrap_or_default());
         let heading = format!(
             "Elliptic-curve processor (Laue and Huss)\n\
-             {}, {} x 32 bits; {} multiplier{}, {} memory; {}; {} mode; {}\n\
+             {}, {} x 32 bits; {}, {} memory; {}; {} mode; {}\n\
              a multiplication takes {} cycles and an addition {} [calibrated on section 4.2]",
             task.curve.name(),
             config.words(),
-            config.multipliers,
-            if config.multipliers == 1 { "" } else { "s" },
+            counted(config.multipliers, "multiplier"),
             word("memory"),
             word("algorithm"),
             outcome.mode,

@@ -1,14 +1,13 @@
 //! A finished task's figures: simulated, and from its paper.
 
 use anyhow::Result;
-
 use cryptosim::{BigUint, Outcome, Phase};
 use cryptosim_catalog::crt;
 use cryptosim_catalog::papers::{self, Formula, Printed};
 use cryptosim_catalog::system::COMPUTE;
 
+use crate::hardware::Hardware;
 use crate::options::Task;
-use crate::run::hardware::Hardware;
 
 pub(super) struct Run<'a> {
     pub(super) task: &'a Task,

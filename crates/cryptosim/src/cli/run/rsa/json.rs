@@ -4,9 +4,9 @@ use cryptosim_catalog::spec::Spec;
 use serde_json::{Value, json};
 
 use super::{ACCELERATOR, Run, Summary};
+use crate::hardware::add_phases;
 use crate::layout::hex;
 use crate::options::Op;
-use crate::run::hardware::add_phases;
 
 pub(super) fn render(summary: &Summary<'_>) -> Value {
     let Summary { plan, runs, .. } = summary;
@@ -56,7 +56,7 @@ fn run(run: &Run<'_>, show_private: bool) -> Value {
         "raw": hex(run.raw()),
         "cycles": run.cycles(),
         "processor_cycles": run.processor_cycles(),
-    "formula_cycles": run.formula().cycles,
+        "formula_cycles": run.formula().cycles,
         "published_cycles": run.published().map(|(cycles, _)| cycles),
         "time_ns": run.time_ns(),
         "clock": run.hardware.clock_json(),

@@ -10,10 +10,10 @@ use cryptosim::{Design, Job, Mode, Outcome, Simulation};
 use cryptosim_catalog::{host, papers};
 
 use self::figures::Run;
-use super::hardware::Hardware;
 use super::watch::{Subject, Watcher};
-use super::{Args, Setup, check_timing};
+use super::{Args, Setup};
 use crate::console::{Console, note};
+use crate::hardware::Hardware;
 use crate::options::{Op, Plan};
 
 const ACCELERATOR: &str = "accelerator";
@@ -74,9 +74,7 @@ fn hardware(args: &Args, design: &Design, table: Option<&Table>) -> Result<Hardw
     if args.design.is_system() {
         return Ok(args.system.accelerator(*design, table)?.into());
     }
-    let timing = table.map_or_else(|| design.timing(), |table| design.timing_from(table));
-    check_timing(&timing, design.name())?;
-    Ok(timing.into())
+    Hardware::bare(host::timing(design, table), design.name())
 }
 
 fn load(design: &Design, hardware: &Hardware, job: &Job) -> Result<Simulation> {

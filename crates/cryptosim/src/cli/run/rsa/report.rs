@@ -3,8 +3,8 @@
 use cryptosim_catalog::papers;
 
 use super::{Run, Summary};
+use crate::hardware::purpose;
 use crate::layout::{abridged, duration, full, grouped, scaled, significant, table};
-use crate::run::hardware::purpose;
 
 pub(super) fn render(summary: &Summary<'_>) -> String {
     let description = papers::describe(&summary.plan.design);

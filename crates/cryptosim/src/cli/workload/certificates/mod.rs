@@ -2,14 +2,13 @@
 
 mod report;
 
-use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use cryptosim::{Design, Variant};
 use cryptosim_catalog::host::length;
-
+use cryptosim_catalog::spec::USUAL_WORD_BITS;
 use cryptosim_reference::key::public_pem;
 use cryptosim_workloads::certificates::{
     self, Costs, Fault, Scheduler, Setup, figure, has_safe_primes, shipped_key,
@@ -19,10 +18,8 @@ use self::report::{compare, json, text};
 use crate::Mismatch;
 use crate::console::{Console, Progress, note};
 use crate::input::{self, count};
-
 use crate::options::{ModeArg, SystemArgs, USUAL_BITS};
-use crate::staging::{StagedFolder, cannot_write};
-use cryptosim_catalog::spec::USUAL_WORD_BITS;
+use crate::staging::StagedFolder;
 
 /// Issue certificates on replicated engines with threshold RSA, in virtual time
 #[derive(clap::Args)]
@@ -123,7 +120,7 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let mut written = Ok(());
     let mut save = |name: String, bytes: &[u8]| {
         if let (Some(folder), Ok(())) = (&folder, &written) {
-            written = fs::write(folder.path().join(name), bytes);
+            written = folder.write(&name, bytes);
         }
     };
     save("public.pem".to_owned(), public_pem(&setup.key).as_bytes());
@@ -138,10 +135,8 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     if args.requests < 20 * setup.threads() {
         note(format_args!("the throughput settles only from --requests {}", 20 * setup.threads()));
     }
-    if let Some((folder, path)) = folder.zip(args.out.as_deref()) {
-        written.map_err(|cause| cannot_write(path, &cause))?;
-        folder.commit_all()?;
-    }
+    written?;
+    folder.map_or(Ok(()), StagedFolder::commit_all)?;
     if console.is_json() {
         console.object(&json(&setup, &report))?
     } else {

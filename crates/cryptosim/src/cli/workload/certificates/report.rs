@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::FAULTS;
 use crate::console::Console;
-use crate::layout::{duration, grouped, percent, significant, table};
+use crate::layout::{counted, duration, grouped, percent, significant, table};
 
 fn fault_name(fault: Fault) -> &'static str {
     FAULTS[usize::from(fault == Fault::Certificate)].0
@@ -29,10 +29,11 @@ pub(super) fn text(setup: &Setup, report: &Report) -> String {
         "each with the whole key".to_owned()
     };
     let heading = format!(
-        "Certificate service (Saggese, Basile et al.)\nreplicas: {replicas}, {signers}; scheduler: {}; clients: {clients}; seed {seed}\n\
-         each engine: {} processors, {}, H = {}; {mode} mode",
+        "Certificate service (Saggese, Basile et al.)\n\
+         replicas: {replicas}, {signers}; scheduler: {}; clients: {clients}; seed {seed}\n\
+         each engine: {}, {}, H = {}; {mode} mode",
         scheduler_name(setup),
-        system.config.cores,
+        counted(system.config.cores, "processor"),
         papers::describe(&system.design).sizes,
         report.exponent_bits,
     );
@@ -64,14 +65,25 @@ pub(super) fn text(setup: &Setup, report: &Report) -> String {
     rows.extend(report.blamed.iter().map(|(&(replica, fault), times)| {
         row(
             if setup.faults.is_empty() { "outvoted" } else { "faulty" },
-            format!("replica {} returned a wrong {} {times} times", replica + 1, fault_name(fault)),
+            format!(
+                "replica {} returned a wrong {} {}",
+                replica + 1,
+                fault_name(fault),
+                counted(*times, "time")
+            ),
         )
     }));
     format!("{heading}\n\n{}", table("<<", &rows))
 }
 
 pub(super) fn json(setup: &Setup, report: &Report) -> Value {
-    let blame = |(&(replica, fault), times): (&(usize, Fault), &usize)| json!({ "replica": replica + 1, "fault": fault_name(fault), "times": times });
+    let blame = |(&(replica, fault), times): (&(usize, Fault), &usize)| {
+        json!({
+            "replica": replica + 1,
+            "fault": fault_name(fault),
+            "times": times,
+        })
+    };
     json!({
         "workload": "certificates",
         "mode": setup.mode.to_string(),
@@ -97,7 +109,15 @@ pub(super) fn compare(costs: Costs, console: &mut Console) -> Result<()> {
     };
     let error = |row: &figure::Row| row.throughput / row.published.number() - 1.0;
     if console.is_json() {
-        let object = |row: &figure::Row| json!({ "configuration": row.published.figure, "published": row.published.number(), "ours": row.throughput, "error": error(row), "status": status(row) });
+        let object = |row: &figure::Row| {
+            json!({
+                "configuration": row.published.figure,
+                "published": row.published.number(),
+                "ours": row.throughput,
+                "error": error(row),
+                "status": status(row),
+            })
+        };
         let rows: Value = rows.iter().map(object).collect();
         return console
             .object(&json!({ "workload": "certificates", "mode": "fast", "rows": rows }));

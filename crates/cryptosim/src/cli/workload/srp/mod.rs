@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use cryptosim::Mode;
-
+use cryptosim_catalog::host;
 use cryptosim_catalog::spec::Spec;
 use cryptosim_reference::random::Random;
 use cryptosim_vectors::{Hex, Op, Parameters, Writer};
@@ -16,10 +16,10 @@ use cryptosim_workloads::srp::{self, Exchange, Group, Setup, Version};
 use self::report::Report;
 use crate::Mismatch;
 use crate::console::{Console, note};
+use crate::hardware::Hardware;
 use crate::input::{self, count};
 use crate::layout::hex;
 use crate::options::{DesignArgs, ModeArg};
-use crate::run::hardware::Hardware;
 use crate::staging::StagedFolder;
 use crate::vectors::LayoutArgs;
 
@@ -109,9 +109,8 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let table = args.timing.as_deref().map(input::timing_table).transpose()?;
     let folder = args.out.as_deref().map(StagedFolder::create_empty).transpose()?;
     let setup = args.setup()?;
-    let hardware = Hardware::from(
-        table.map_or_else(|| setup.design.timing(), |it| setup.design.timing_from(&it)),
-    );
+    let hardware =
+        Hardware::bare(host::timing(&setup.design, table.as_ref()), setup.design.name())?;
     let exchange = srp::run(&setup)?;
     if let Some(folder) = folder {
         let parameters = parameters(&setup, &exchange, args.seed);

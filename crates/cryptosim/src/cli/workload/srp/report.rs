@@ -5,8 +5,8 @@ use cryptosim_catalog::papers;
 use cryptosim_workloads::srp::{Exchange, Setup, Side, Step, Version};
 use serde_json::{Value, json};
 
+use crate::hardware::Hardware;
 use crate::layout::{duration, grouped, hex, percent, table};
-use crate::run::hardware::Hardware;
 
 const SIDES: [(Side, &str); 3] =
     [(Side::Registration, "registration"), (Side::Client, "client"), (Side::Host, "host")];
@@ -88,7 +88,14 @@ impl Report {
 
     pub(super) fn json(&self) -> Value {
         let Self { setup, exchange, hardware } = self;
-        let figures = |[full, short]: [u64; 2]| json!({ "cycles": full, "time_ns": hardware.time_ns(full), "short_cycles": short, "short_time_ns": hardware.time_ns(short) });
+        let figures = |[full, short]: [u64; 2]| {
+            json!({
+                "cycles": full,
+                "time_ns": hardware.time_ns(full),
+                "short_cycles": short,
+                "short_time_ns": hardware.time_ns(short),
+            })
+        };
         let step = |step: &Step| {
             let mut object = figures([step.cycles, step.short_cycles]);
             object["side"] =
@@ -99,6 +106,7 @@ impl Report {
                 (step.exponent_bits.into(), length(step.job.exponent()).into());
             object
         };
+        let totals = SIDES.map(|(side, name)| (name, figures(self.totals(side))));
         json!({
             "workload": "srp",
             "protocol": self.protocol(),
@@ -109,7 +117,7 @@ impl Report {
             "a_public": hex(&exchange.publics[0]),
             "b_public": hex(&exchange.publics[1]),
             "steps": exchange.steps.iter().map(step).collect::<Value>(),
-            "totals": SIDES.into_iter().map(|(side, name)| (name, figures(self.totals(side)))).collect::<Value>(),
+            "totals": Value::from_iter(totals),
             "software_time_modelled": false,
             "clock": hardware.clock_json(),
             "area": hardware.area_json(),

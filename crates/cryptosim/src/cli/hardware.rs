@@ -1,11 +1,12 @@
 //! Clock, area and phases, as every design reports them.
 
+use anyhow::{Result, ensure};
 use cryptosim::Phase;
 use cryptosim::timing::{Basis, Block, Estimate, Figure};
 use cryptosim_catalog::system::System;
 use serde_json::{Value, json};
 
-use crate::layout::{duration, grouped, scaled, significant};
+use crate::layout::{amount, duration, scaled};
 
 /// Some copies of a design, with the figures of one.
 pub(crate) struct Hardware {
@@ -15,12 +16,6 @@ pub(crate) struct Hardware {
     pub(crate) system: Option<System>,
 }
 
-impl From<Estimate> for Hardware {
-    fn from(timing: Estimate) -> Self {
-        Self { timing, copies: 1, system: None }
-    }
-}
-
 impl From<System> for Hardware {
     fn from(system: System) -> Self {
         Self { timing: system.blocks.clone(), copies: 1, system: Some(system) }
@@ -28,6 +23,15 @@ impl From<System> for Hardware {
 }
 
 impl Hardware {
+    /// The bare design called `name`. Refuses a user's table that says nothing about it.
+    pub(crate) fn bare(timing: Estimate, name: &str) -> Result<Self> {
+        ensure!(
+            !timing.blocks.is_empty(),
+            "the timing table has no block for this design; add one with arch = {name:?} or without arch"
+        );
+        Ok(Self { timing, copies: 1, system: None })
+    }
+
     fn clock(&self) -> Option<(&str, &Figure)> {
         let clocks = self.system.as_ref().map(|system| &system.clocks);
         clocks.map(|it| (it.limited_by.as_str(), &it.fast)).or_else(|| self.timing.clock())
@@ -151,14 +155,6 @@ pub(crate) fn add_phases(run: &mut Value, phases: &[(Phase, u64)]) {
 
 pub(crate) fn purpose(phase: &Phase) -> String {
     format!("{}{}", phase.purpose, if phase.inferred { " (inferred)" } else { "" })
-}
-
-pub(crate) fn amount(value: f64) -> String {
-    if value >= 100.0 || value == 0.0 || (value - value.round()).abs() < 1e-3 * value {
-        grouped(value.round() as u64)
-    } else {
-        significant(value)
-    }
 }
 
 fn figure(figure: &Figure, mut fields: Value) -> Value {

@@ -1,9 +1,8 @@
 //! How a design is named and what its paper says about it. Reports show this beside a run.
 
-use std::sync::LazyLock;
+mod figures;
 
-use serde::Deserialize;
-
+pub use self::figures::{Paper, Printed, Status, all, figure, find};
 use crate::design::Architecture;
 use crate::spec::{Controller, Spec};
 use crate::{Design, Variant};
@@ -110,65 +109,4 @@ pub fn published(design: &Design, exponent_bits: usize) -> Option<&'static Print
         }
         _ => return None,
     })
-}
-
-/// One of the five papers.
-#[derive(Debug, Deserialize)]
-#[allow(missing_docs)]
-pub struct Paper {
-    pub name: String,
-    pub title: String,
-    pub not_modelled: Vec<String>,
-    pub figures: Vec<Printed>,
-}
-
-/// A figure that a paper prints. The data file explains how the last five judge ours.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[allow(missing_docs)]
-pub struct Printed {
-    /// Its name in the code.
-    pub id: String,
-    /// What it is.
-    pub figure: String,
-    /// Its digits as printed, which show its precision.
-    pub value: String,
-    pub unit: String,
-    /// The paper and table.
-    pub source: String,
-    pub status: Option<String>,
-    pub reason: Option<String>,
-    pub within: Option<f64>,
-    pub right: Option<String>,
-    #[serde(default)]
-    pub more_is_better: bool,
-}
-
-impl Printed {
-    /// The value in its unit.
-    pub fn number(&self) -> f64 {
-        self.value.parse().expect("tests read the shipped figures")
-    }
-}
-
-/// The papers with their figures.
-pub fn all() -> &'static [Paper] {
-    #[derive(Deserialize)]
-    struct File {
-        paper: Vec<Paper>,
-    }
-    static FILE: LazyLock<File> = LazyLock::new(|| {
-        toml::from_str(cryptosim_data::PUBLISHED).expect("tests read the shipped figures")
-    });
-    &FILE.paper
-}
-
-/// The shipped figure called `id`.
-pub fn figure(id: &str) -> &'static Printed {
-    find(id).expect("tests read the shipped figures")
-}
-
-/// The figure called `id`, if a paper prints one.
-pub fn find(id: &str) -> Option<&'static Printed> {
-    all().iter().flat_map(|paper| &paper.figures).find(|figure| figure.id == id)
 }

@@ -1,4 +1,4 @@
-//! What hardware would get wrong in silence. The ledger is no register: it follows which memories
+//! What hardware would get wrong in silence. This is no register: it follows which memories
 //! hold each value, and stops a program that breaks the architecture's rules.
 
 use crate::program::{Command, Place, Unit};
@@ -19,7 +19,7 @@ pub enum Fault {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Ledger {
+pub(crate) struct Rules {
     config: Config,
     /// For each slot, the memories that have its value, or will when their writer ends.
     holders: Vec<u32>,
@@ -27,7 +27,7 @@ pub(crate) struct Ledger {
     issued: Vec<Command>,
 }
 
-impl Ledger {
+impl Rules {
     pub(crate) fn new(config: Config, slots: usize) -> Self {
         Self { config, holders: vec![0; slots], issued: Vec::new() }
     }

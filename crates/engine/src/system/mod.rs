@@ -1,5 +1,8 @@
 //! The controller and the datapath on their two clocks, and the host's ports.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::VecDeque;
 
 use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
@@ -91,13 +94,6 @@ impl System {
     pub fn data(&self, core: usize) -> Bits {
         let words = self.datapath.config.data_words();
         join(&self.datapath.scratch_pad.data[core * words..][..words])
-    }
-
-    /// Every word that the host can read.
-    #[cfg(test)]
-    fn scratch_pad(&self) -> impl Iterator<Item = u32> {
-        let ScratchPad { table, staging, data } = &self.datapath.scratch_pad;
-        [table, staging, data].into_iter().flatten().copied()
     }
 
     /// Whether the controller waits for a command.
@@ -226,90 +222,5 @@ impl Circuit for System {
 
     fn result(&self) -> Bits {
         self.data(0)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use cryptosim_serial::Variant;
-
-    use super::*;
-    use crate::{Exponent, Refusal};
-
-    const SECRET: u64 = 0x5ec2_e701;
-
-    /// Two processors, and a key in slot 0 of 2.
-    fn loaded() -> System {
-        let processor =
-            cryptosim_serial::Config { bits: 32, word_bits: 32, variant: Variant::Saggese };
-        let mut system = System::new(
-            Config { processor, cores: 2, keys: 2, exponent_bits: 32, slow_halves: 5 },
-            true,
-        );
-        system.read_key(0, &key());
-        assert!(system.scratch_pad().any(|word| u64::from(word) == SECRET));
-        assert_eq!(wait(&mut system), Status::Void);
-        system
-    }
-
-    /// 2⁶⁸ mod (2³² − 5) is 400.
-    fn key() -> Key {
-        Key {
-            modulus: 0xffff_fffb.into(),
-            factor: 400.into(),
-            exponents: [(3.into(), 2), (SECRET.into(), 32)],
-        }
-    }
-
-    fn wait(system: &mut System) -> Status {
-        loop {
-            system.run(1 << 20);
-            assert!(
-                system.controller.state == State::LoadKey
-                    || system.controller.state == State::Wipe
-                    || system.scratch_pad().all(|word| u64::from(word) != SECRET)
-            );
-            if let Some(status) = system.status() {
-                return status;
-            }
-        }
-    }
-
-    #[test]
-    fn no_command_brings_a_key_back_and_the_staging_memory_is_wiped() {
-        for byte in 0..=255 {
-            let mut system = loaded();
-            assert!(system.scratch_pad().all(|word| word == 0));
-            system.request(0, Request { slot: 0, exponent: Exponent::Private }, &2.into());
-            assert_eq!(wait(&mut system), Status::Done(0));
-            system.command(byte);
-            let refusal = Status::Refused(Refusal::UnknownCommand(byte));
-            assert_eq!(
-                wait(&mut system),
-                if (1..=3).contains(&byte) { Status::Void } else { refusal }
-            );
-        }
-    }
-
-    #[test]
-    fn a_refused_key_is_wiped_too() {
-        let mut system = loaded();
-        system.read_key(2, &key());
-        assert_eq!(wait(&mut system), Status::Refused(Refusal::StoreFull));
-        assert!(system.scratch_pad().all(|word| word == 0));
-    }
-
-    #[test]
-    fn a_refused_request_leaves_the_running_one_alone() {
-        let (mut system, cube) = (loaded(), Request::default());
-        system.request(1, cube, &5.into());
-        while !system.controller.busy[1] {
-            system.step();
-        }
-        system.request(0, Request { slot: 1, ..cube }, &6.into());
-        system.request(1, cube, &7.into());
-        let statuses = [(); 3].map(|()| wait(&mut system));
-        let [unknown, busy] = [Refusal::UnknownKey(0), Refusal::Busy(1)].map(Status::Refused);
-        assert_eq!((statuses, system.data(1)), ([unknown, busy, Status::Done(1)], 125.into()));
     }
 }

@@ -1,7 +1,10 @@
 //! The spellings of a big number.
 
+mod file;
+
 use num_bigint::BigUint;
-use toml::de::DeValue;
+
+pub use self::file::{Entry, NumberFile};
 
 /// Four times the longest exponent in binary. It bounds the quadratic decimal conversion.
 const MOST_DIGITS: usize = 1 << 18;
@@ -96,25 +99,6 @@ fn digits(text: &str, radix: u32) -> Result<BigUint, NumberError> {
         return Err(NumberError::TooLong);
     }
     BigUint::parse_bytes(text.as_bytes(), radix).ok_or(NumberError::Empty)
-}
-
-/// Whether a TOML value is negative, and its size. An integer may be longer than TOML's 64 bits.
-pub fn from_toml(value: &DeValue<'_>) -> Result<(bool, BigUint), String> {
-    let text = match value {
-        DeValue::String(text) => text.trim().replace('−', "-"),
-        DeValue::Integer(integer) => {
-            let prefix = match integer.radix() {
-                2 => "'b",
-                8 => "'o",
-                16 => "0x",
-                _ => "",
-            };
-            format!("{prefix}{}", integer.as_str().trim_start_matches('+'))
-        }
-        _ => return Err("write an integer, or a number in quotes".into()),
-    };
-    let size = parse(text.strip_prefix('-').unwrap_or(&text));
-    Ok((text.starts_with('-'), size.map_err(|cause| cause.to_string())?))
 }
 
 #[cfg(test)]

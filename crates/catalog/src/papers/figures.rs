@@ -1,0 +1,101 @@
+//! The figures that the papers print.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+/// One of the five papers.
+#[derive(Debug, Deserialize)]
+#[allow(missing_docs)]
+pub struct Paper {
+    pub name: String,
+    pub title: String,
+    pub not_modelled: Vec<String>,
+    pub figures: Vec<Printed>,
+}
+
+/// A figure that a paper prints.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Printed {
+    /// Its name in the code.
+    pub id: String,
+    /// What it is.
+    pub figure: String,
+    /// Its digits as printed, which show its precision.
+    pub value: String,
+    /// Their unit.
+    pub unit: String,
+    /// The paper and table.
+    pub source: String,
+    /// How ours is claimed to relate to it, unless the two are equal to its precision.
+    pub status: Option<Status>,
+    /// Why.
+    pub reason: Option<String>,
+    /// The percentage by which ours may then differ.
+    pub within: Option<f64>,
+    /// For an erratum, the digits that the paper's other figures give.
+    pub right: Option<String>,
+    /// Which way ours has to differ to be better.
+    #[serde(default)]
+    pub more_is_better: bool,
+}
+
+/// How our figure relates to a paper's. The manual defines each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Status {
+    Exact,
+    Rounding,
+    Calibrated,
+    Estimate,
+    Better,
+    Erratum,
+    Input,
+    Mismatch,
+}
+
+impl Status {
+    /// In the manual's order.
+    pub const ALL: [Self; 8] = {
+        use Status::*;
+        [Exact, Rounding, Calibrated, Estimate, Better, Erratum, Input, Mismatch]
+    };
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+impl Printed {
+    /// The value in its unit.
+    pub fn number(&self) -> f64 {
+        self.value.parse().expect("tests read the shipped figures")
+    }
+}
+
+/// The papers with their figures.
+pub fn all() -> &'static [Paper] {
+    #[derive(Deserialize)]
+    struct File {
+        paper: Vec<Paper>,
+    }
+    static FILE: LazyLock<File> = LazyLock::new(|| {
+        toml::from_str(cryptosim_data::PUBLISHED).expect("tests read the shipped figures")
+    });
+    &FILE.paper
+}
+
+/// The shipped figure called `id`.
+pub fn figure(id: &str) -> &'static Printed {
+    find(id).expect("tests read the shipped figures")
+}
+
+/// The figure called `id`, if a paper prints one.
+pub fn find(id: &str) -> Option<&'static Printed> {
+    all().iter().flat_map(|paper| &paper.figures).find(|figure| figure.id == id)
+}

@@ -1,0 +1,225 @@
+//! What to sweep and what to ask, from flags or from a file. Both go through [`Study::set`].
+
+use std::collections::BTreeMap;
+
+use cryptosim_catalog::ecc::{Algorithm, Curve};
+use cryptosim_catalog::spec::Controller;
+use cryptosim_text::{FileError, Toml};
+use cryptosim_timing::{Table, area_unit};
+use toml::{Spanned, Value};
+
+use super::values::{conversion, list, numbers, quantity, scaled, word, words};
+use super::{Arch, Area};
+use crate::Error;
+
+const KEYS: &str = "arch, bits, s, variant, crt, cores, radix, window, arrays, curve, multipliers, \
+                    algorithm, op, max_area, area_unit, convert, max_latency, min_throughput, best";
+
+const VARIANTS: [(&str, Controller); 2] =
+    [("saggese", Controller::Saggese), ("cilardo", Controller::Cilardo)];
+const ALGORITHMS: [(&str, Algorithm); 2] =
+    [("lim-lee", Algorithm::LimLee), ("ladder", Algorithm::Ladder)];
+const YES_OR_NO: [(&str, bool); 6] =
+    [("no", false), ("yes", true), ("false", false), ("true", true), ("off", false), ("on", true)];
+const IS_PUBLIC: [(&str, bool); 4] =
+    [("sign", false), ("decrypt", false), ("verify", true), ("encrypt", true)];
+const OBJECTIVES: [(&str, Objective); 3] = [
+    ("throughput", Objective::Throughput),
+    ("area", Objective::Area),
+    ("latency", Objective::Latency),
+];
+const MILLISECONDS: [(&str, f64); 5] =
+    [("ms", 1.0), ("s", 1e3), ("us", 1e-3), ("µs", 1e-3), ("", 1.0)];
+
+/// Keys that only some designs have, with those designs.
+const OWNERS: [(&[&str], &[Arch]); 4] = [
+    (&["s", "variant"], &[Arch::Serial, Arch::Accelerator, Arch::Engine]),
+    (&["radix", "window", "arrays"], &[Arch::Systolic]),
+    (&["curve", "multipliers", "algorithm"], &[Arch::Ecc]),
+    (&["bits", "crt", "op"], &Arch::RSA),
+];
+
+/// What the answer is the best in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Objective {
+    Throughput,
+    Area,
+    Latency,
+}
+
+/// Each list is an axis of the sweep. The manual defines them.
+#[derive(Clone, Debug)]
+#[allow(missing_docs)]
+pub struct Study {
+    pub(super) arch: Vec<Arch>,
+    pub(super) bits: Vec<usize>,
+    pub(super) s: Vec<usize>,
+    pub(super) variant: Vec<Controller>,
+    pub(super) crt: Vec<bool>,
+    pub(super) cores: Option<Vec<usize>>,
+    pub(super) radix: Vec<usize>,
+    pub(super) window: Vec<usize>,
+    pub(super) arrays: Vec<usize>,
+    pub(super) curve: Vec<Curve>,
+    pub(super) multipliers: Vec<usize>,
+    pub(super) algorithm: Vec<Algorithm>,
+    /// Whether the exponent is 65537, and not a private one.
+    pub(super) verifies: bool,
+    pub max_area: Option<f64>,
+    /// The unit of `max_area` and of the conversions.
+    pub area_unit: &'static str,
+    /// What one of another unit counts as.
+    pub conversions: Vec<(&'static str, f64)>,
+    pub max_latency_ms: Option<f64>,
+    pub min_throughput: Option<f64>,
+    best: Option<Objective>,
+    /// The keys that were set.
+    given: Vec<String>,
+    /// What `area_unit` was set to, and what stood after `max_area`.
+    chosen_unit: Option<&'static str>,
+    limit_unit: Option<&'static str>,
+}
+
+impl Default for Study {
+    fn default() -> Self {
+        Self {
+            arch: Arch::RSA.into(),
+            bits: vec![512, 1024, 2048, 4096],
+            s: vec![32, 64, 128, 256],
+            variant: vec![Controller::Saggese],
+            crt: vec![false, true],
+            cores: None,
+            radix: vec![2, 16],
+            window: vec![1, 4],
+            arrays: vec![1, 2],
+            curve: Vec::from_iter(Curve::named("P-256")),
+            multipliers: vec![1, 2, 3, 4],
+            algorithm: vec![Algorithm::LimLee],
+            verifies: false,
+            max_area: None,
+            area_unit: "slices",
+            conversions: Vec::new(),
+            max_latency_ms: None,
+            min_throughput: None,
+            best: None,
+            given: Vec::new(),
+            chosen_unit: None,
+            limit_unit: None,
+        }
+    }
+}
+
+impl Study {
+    /// Reads a study from TOML.
+    pub fn parse(text: &str) -> Result<Self, FileError> {
+        let (source, mut study) = (Toml::new(text), Self::default());
+        let entries: BTreeMap<Spanned<String>, Value> = source.parse()?;
+        for (key, value) in entries.iter().filter(|(key, _)| key.get_ref() != "format") {
+            let (offset, key) = (key.span().start, key.get_ref());
+            let outcome = study.set(key, &as_flag(value));
+            outcome.map_err(|cause| source.error(Some(offset), format!("{key}: {cause}")))?;
+        }
+        if study.given.is_empty() {
+            let message = "it sets nothing; add a line such as bits = [1024, 2048]";
+            return Err(source.error(None, message));
+        }
+        Ok(study)
+    }
+
+    /// Sets `key` from `text`, in which commas separate the items of a list.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<(), String> {
+        let curve = |name: &str| Curve::named(name).ok_or(format!("{name:?} is no built-in curve"));
+        let key = key.to_lowercase().replace('-', "_");
+        match key.as_str() {
+            "arch" => self.arch = words(text, &Arch::ALL.map(|arch| (arch.name(), arch)))?,
+            "bits" => self.bits = numbers(text)?,
+            "s" => self.s = numbers(text)?,
+            "variant" => self.variant = words(text, &VARIANTS)?,
+            "crt" => self.crt = words(text, &YES_OR_NO)?,
+            "cores" => self.cores = Some(numbers(text)?),
+            "radix" => self.radix = numbers(text)?,
+            "window" => self.window = numbers(text)?,
+            "arrays" => self.arrays = numbers(text)?,
+            "curve" => self.curve = list(text, |name| Ok([curve(name)?]))?,
+            "multipliers" => self.multipliers = numbers(text)?,
+            "algorithm" => self.algorithm = words(text, &ALGORITHMS)?,
+            "op" => self.verifies = word(text, &IS_PUBLIC)?,
+            "area_unit" => self.chosen_unit = Some(area_unit(text)?),
+            "max_area" => {
+                let (area, unit) = quantity(text)?;
+                self.max_area = Some(area);
+                self.limit_unit = (!unit.is_empty()).then(|| area_unit(unit)).transpose()?;
+            }
+            "convert" => self.conversions = list(text, |part| Ok([conversion(part)?]))?,
+            "max_latency" => self.max_latency_ms = Some(scaled(text, &MILLISECONDS)?),
+            "min_throughput" => {
+                self.min_throughput = Some(scaled(text, &[("/s", 1.0), ("", 1.0)])?)
+            }
+            "best" => self.best = Some(word(text, &OBJECTIVES)?),
+            _ => return Err(format!("it is unknown; the keys are {KEYS}")),
+        }
+        self.given.push(key);
+        Ok(())
+    }
+
+    /// Settles the unit, which is the `table`'s unless one was named, and refuses what would be ignored.
+    pub fn settle(&mut self, table: Option<&Table>) -> Result<(), Error> {
+        let of_table = table.and_then(|table| area_unit(table.unit()).ok());
+        self.area_unit =
+            self.chosen_unit.or(self.limit_unit).or(of_table).unwrap_or(self.area_unit);
+        self.contradiction().map_or(Ok(()), |message| Err(Error::Invalid(message)))
+    }
+
+    fn contradiction(&self) -> Option<String> {
+        let unit = self.area_unit;
+        if let Some(limit) = self.limit_unit.filter(|&limit| limit != unit) {
+            return Some(format!(
+                "--area-unit is {unit}, and --max-area is in {limit}; give one of them"
+            ));
+        }
+        let units: Vec<&str> =
+            self.conversions.iter().map(|&(from, _)| from).chain([unit]).collect();
+        if (1..units.len()).any(|index| units[..index].contains(&units[index])) {
+            return Some(format!("--convert takes each unit but {unit} once"));
+        }
+        for (keys, owners) in OWNERS {
+            if !self.arch.iter().any(|arch| owners.contains(arch))
+                && let Some(key) = self.given.iter().find(|key| keys.contains(&key.as_str()))
+            {
+                let owners = owners.iter().map(|arch| arch.name()).collect::<Vec<_>>().join(", ");
+                return Some(format!("--{key} is for --arch {owners}; add that, or leave it out"));
+            }
+        }
+        (self.verifies && self.crt == [true])
+            .then(|| "CRT is a way to sign; leave out --crt or --op verify".into())
+    }
+
+    /// What was asked for, or else what the limits leave open.
+    pub fn objective(&self) -> Objective {
+        let limits_speed = self.max_latency_ms.is_some() || self.min_throughput.is_some();
+        let is_area_open = limits_speed && self.max_area.is_none();
+        self.best.unwrap_or(if is_area_open { Objective::Area } else { Objective::Throughput })
+    }
+
+    /// An area as it is ranked: in the study's unit if there is a conversion, or else in its own.
+    pub(super) fn ranked(&self, value: f64, unit: &str) -> Area {
+        match self.conversions.iter().find(|&&(from, _)| from == unit) {
+            Some((_, factor)) => Area { unit: self.area_unit.to_owned(), value: value * factor },
+            None => Area { unit: unit.to_owned(), value },
+        }
+    }
+}
+
+/// A file's value as the flag of the same name has it.
+fn as_flag(value: &Value) -> String {
+    let parts: Vec<String> = match value {
+        Value::String(text) => return text.clone(),
+        Value::Array(items) => items.iter().map(as_flag).collect(),
+        Value::Table(pairs) => {
+            pairs.iter().map(|(key, it)| format!("{key}={}", as_flag(it))).collect()
+        }
+        other => return other.to_string(),
+    };
+    parts.join(",")
+}
