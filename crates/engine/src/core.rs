@@ -42,11 +42,11 @@ impl Core {
         self.left.map(|left| left.max(1))
     }
 
-    /// Takes up to `limit` edges, within its horizon, and gives how many. It stops after a product.
+    /// Takes up to `limit` edges, and gives how many. It stops after a product.
     pub(crate) fn run(&mut self, limit: u64) -> u64 {
         let Some(left) = self.left else { return limit };
-        let mut edges = limit;
-        self.done = left == limit;
+        let mut edges = limit.min(left);
+        self.done = edges == left;
         if let Some(model) = &mut self.model {
             let before = model.cycles().total();
             model.advance(limit);

@@ -68,7 +68,8 @@ int cryptosim_load_point(struct CryptosimModel *model,
 // Takes `edges` rising edges, or fewer if the job finishes.
 int cryptosim_step(struct CryptosimModel *model, long long edges);
 
-// Gives the edges taken since the one that started the job, and whether that has finished.
+// Gives the edges taken since the one that started the job, and whether that has finished. On a
+// curve they include the precomputation.
 int cryptosim_progress(struct CryptosimModel *model, long long *cycle, int *done);
 
 // Reads the register or memory at `path`, such as "z.sum". A memory is one number, word 0 lowest.

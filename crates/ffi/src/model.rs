@@ -123,7 +123,8 @@ pub unsafe extern "C" fn cryptosim_step(model: *mut CryptosimModel, edges: c_lon
     })
 }
 
-/// Gives the edges taken since the one that started the job, and whether that has finished.
+/// Gives the edges taken since the one that started the job, and whether that has finished. On a
+/// curve they include the precomputation.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cryptosim_progress(
     model: *mut CryptosimModel,

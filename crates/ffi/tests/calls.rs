@@ -55,6 +55,11 @@ fn misuse_gets_a_code_and_a_message() {
     let invalid = |code, part| assert_fails((code, CRYPTOSIM_INVALID), part);
     unsafe {
         for (flags, part) in [
+            (c"--arch serial --radix 4", "--radix is no flag of --arch serial"),
+            (c"--arch serial --s 8 --s 16", "twice"),
+            (c"--arch serial --s wide", "--s:"),
+            (c"--arch ecc --memory none", "distributed or central"),
+            (c"--arch ecc --curve P-256", "cryptosim_load_point"),
             (c"", "--arch"),
             (c"--arch abacus", "serial"),
             (c"--arch serial --s 1", "from 4"),

@@ -145,6 +145,11 @@ fn name(word: &str) -> Result<&str, String> {
     if is_plain && word.starts_with(char::is_alphabetic) {
         return Ok(word);
     }
+    if word.is_empty() {
+        return Err(
+            "a name is missing; write -x as a subtraction from an input that is zero".into()
+        );
+    }
     let shown: String = word.chars().take(64).collect();
     Err(format!(
         "{shown:?} is not a name; use letters, digits and _, and write a small multiple as additions"

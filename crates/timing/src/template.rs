@@ -56,7 +56,10 @@ impl Table {
         let blocks: String =
             rows.iter().map(|row| format!("    {{ {} }},\n", pairs(row).join(", "))).collect();
         format!(
-            "# Put your figures in the place of those from {}\n# One size of each block is enough. Rows for `engine`, if there are any, are its whole area.\nformat = 1\n{}\n\nblock = [\n{blocks}]",
+            "# Put your figures in the place of those from {}\n\
+             # One size of each block is enough. Rows for `engine`, if there are any, are its whole area.\n\
+             # With each = true, the area counts once for each processor, multiplier or array.\n\
+             format = 1\n{}\n\nblock = [\n{blocks}]",
             self.source,
             pairs(&head).join("\n")
         )

@@ -96,7 +96,7 @@ impl Sequence {
         sequence.trial = sequence.uniform(&mut Random::new(seed, "trial", 0), DRAWS)?;
         require!(
             sequence.samples().next().is_some(),
-            "no vector has the tags asked for at these sizes; loosen --include or --exclude"
+            "no vector has the tags asked for at these sizes, or on this modulus or curve; loosen --include or --exclude"
         );
         Ok(sequence)
     }

@@ -114,11 +114,19 @@ impl Batch {
         .map(|(name, cycles)| (name, cycles as f64 / self.cycles as f64))
     }
 
-    /// What limits the throughput: the processors, or the resource that keeps the controller busy.
+    /// Whether the controller is busier than any processor.
+    pub fn is_saturated(&self) -> bool {
+        self.working.iter().all(|&cycles| cycles < self.usage.controller)
+    }
+
+    /// What limits the throughput: the resource that keeps the controller busy, too few requests to
+    /// give each processor one, or the processors.
     pub fn bottleneck(&self) -> &'static str {
-        let [(_, controller), rest @ ..] = self.shared();
-        let busiest = rest.into_iter().max_by(|a, b| a.1.total_cmp(&b.1));
-        let is_saturated = self.processors().into_iter().all(|share| share < controller);
-        busiest.filter(|_| is_saturated).map_or("processors", |(name, _)| name)
+        let [_controller, rest @ ..] = self.shared();
+        match rest.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((busiest, _)) if self.is_saturated() => busiest,
+            _ if self.requests < self.working.len() as u64 => "requests",
+            _ => "processors",
+        }
     }
 }

@@ -24,7 +24,7 @@ pub enum Error {
     #[error("{0}")]
     Size(String),
     /// Every one of this many slots holds a key.
-    #[error("the key store is full with {0} keys; make it larger with --keys")]
+    #[error("the key store is full at V = {0}; make it larger with --keys")]
     StoreFull(usize),
     /// The table's clocks have no solution.
     #[error(transparent)]
@@ -79,12 +79,19 @@ impl System {
         let table = table.unwrap_or(&SAGGESE);
         let size = |units| Size { bits: processor.bits, word_bits: processor.word_bits, units };
         let blocks = |units| table.system(size(units), cores != Cores::Accelerator);
+        let area = |units| Some(blocks(units).area()?.value);
+        let is_flat = area(1).is_some() && area(1) == area(2);
+        if is_flat && cores != Cores::Accelerator && table.has("engine") {
+            let message =
+                "the table's engine does not grow with its processors; give their rows each = true";
+            return Err(Error::Size(message.into()));
+        }
         let (count, budget) = match cores {
             Cores::Accelerator => (1, None),
             Cores::Exactly(count) => (count, None),
             Cores::Within(budget) => {
                 let budget = budget.or(table.capacity());
-                (fitting(budget, |units| Some(blocks(units).area()?.value))?, budget)
+                (fitting(budget, area(1).zip(area(2)).filter(|_| !is_flat))?, budget)
             }
         };
         if !(1..=MOST_CORES).contains(&count) {
@@ -173,14 +180,11 @@ impl System {
     }
 }
 
-/// The most processors whose system is within `budget`.
-fn fitting(budget: Option<f64>, area: impl Fn(usize) -> Option<f64>) -> Result<usize, Error> {
-    let Some((budget, one, two)) = budget.zip(area(1)).zip(area(2)).map(|((a, b), c)| (a, b, c))
-    else {
-        return Err(Error::Size(
-            "the timing table has no areas or no capacity; give --cores".into(),
-        ));
-    };
+/// The most processors whose system is within `budget`, given its `areas` with one and with two.
+fn fitting(budget: Option<f64>, areas: Option<(f64, f64)>) -> Result<usize, Error> {
+    let lacks = |what: &str| Error::Size(format!("the timing table has no {what}"));
+    let (one, two) = areas.ok_or_else(|| lacks("area for a processor; give --cores"))?;
+    let budget = budget.ok_or_else(|| lacks("capacity; give --cores or --area"))?;
     if one > budget || budget.is_nan() {
         return Err(Error::Size(format!(
             "an engine with one processor takes an area of {one:.0}, and there is {budget}; raise --area or give --cores"

@@ -61,7 +61,7 @@ fn an_endless_file_is_refused() {
 }
 
 #[test]
-fn no_output_replaces_an_input() {
+fn no_output_replaces_an_input_or_another_output() {
     let shell = Shell::new();
     let inputs = [
         ("toy.toml", "format = 1\np = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1"),
@@ -86,6 +86,8 @@ fn no_output_replaces_an_input() {
     ] {
         shell.refuses(line, "it is an input");
     }
+    shell.refuses("schedule --formula add --gantt same.svg --export ./same.svg", "twice");
+    shell.refuses("run --arch ecc --curve toy.toml --wave same.vcd --export same.vcd", "twice");
     inputs.iter().for_each(|(name, text)| assert_eq!(shell.read(name), *text));
 }
 

@@ -27,7 +27,9 @@ fn scheduled_replicas_issue_the_same_certificates_under_any_timing() {
         assert!(report["diverged"] == 0 && files == first, "{flags}");
     }
     let (output, _) = Shell::new().expect(1, &format!("{SMALL} --scheduler none --json"));
-    assert!(serde_json::from_str::<Value>(&output).unwrap()["diverged"].as_u64() > Some(3));
+    let report: Value = serde_json::from_str(&output).unwrap();
+    assert!(report["diverged"].as_u64() > Some(3));
+    assert!(report["faulty"][0].is_null() && report["outvoted"][0].is_object(), "{report}");
 }
 
 #[test]
@@ -90,7 +92,7 @@ fn impossible_services_are_refused() {
     shell.write("costs.toml", "\nhost_ms = -1");
     shell.write("public.pem", key_file("public.pem"));
     for (flags, message) in [
-        ("--faulty 1,2:certificate --out out", "can mask 1 faulty replicas, not 2"),
+        ("--faulty 1,2:certificate --out out", "can mask 1 of them being faulty, not 2"),
         ("--faulty 4", "from 1 to 3"),
         ("--costs costs.toml", "line 2"),
         ("--key public.pem", "private key"),
@@ -99,4 +101,11 @@ fn impossible_services_are_refused() {
     ] {
         shell.refuses(&format!("workload certificates {flags}"), message);
     }
+}
+
+#[test]
+fn the_template_of_costs_is_the_default() {
+    let shell = Shell::new();
+    shell.write("costs.toml", shell.text("template --costs"));
+    assert_eq!(shell.json(&format!("{SMALL} --costs costs.toml")), shell.json(SMALL));
 }

@@ -196,3 +196,35 @@ fn check_reads_points_and_names_the_wrong_coordinate() {
     shell.write("results", rows("", "result_x = X"));
     shell.refuses("check vectors results", "give a result_y with every result_x");
 }
+
+#[test]
+fn the_papers_time_stands_only_beside_its_own_job() {
+    let shell = Shell::new();
+    shell.write("toy.toml", "p = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1");
+    let long = format!("--scalar 0x{}", "f".repeat(50));
+    for (flags, published) in [
+        ("", Some(628_200)),
+        (&long, None),
+        ("--curve toy.toml --bits 160", None),
+        ("--point infinity", None),
+    ] {
+        let report = shell.json(&format!("run --arch ecc --mode fast {flags}"));
+        assert_eq!(report["runs"][0]["published_cycles"].as_u64(), published, "{flags}");
+    }
+}
+
+#[test]
+fn a_negated_point_is_named_even_where_a_toy_field_wraps() {
+    let shell = Shell::new();
+    shell.write("toy.toml", "p = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1");
+    let negated = |vector: &Value| {
+        let [x, y] = ["result_x", "result_y"].map(|name| number(&vector[name]));
+        format!("result_x={x:x} result_y={:x}\n", (23u32 - y) % 23u32)
+    };
+    let vectors = shell.vectors("--op scalar-mult --curve toy.toml --count 80");
+    shell.write("results", vectors.iter().map(negated).collect::<String>());
+    let report: Value =
+        serde_json::from_str(&shell.expect(1, "check vectors results --json").0).unwrap();
+    let failures = report["failures"].as_array().unwrap();
+    assert!(failures.len() > 20 && failures.iter().all(|it| it["cause"] == "negated"), "{report}");
+}

@@ -94,7 +94,9 @@ fn the_faster_arrays_work_with_vectors_and_waveforms() {
 fn impossible_options_and_forged_values_are_refused() {
     let shell = with_group();
     shell.write("composite.toml", "g = 2\nn = 3233");
+    shell.write("toy.toml", "n = 2039\ng = 7");
     for (line, message) in [
+        ("workload srp --group toy.toml --wrong-password --seed 16", "too small to tell"),
         ("run --arch systolic --radix 64 --window 4", "--radix 16 --window 4 --arrays 1"),
         ("run --arch systolic --window 0 --arrays 3", "--radix 2 --window 1 --arrays 2"),
         ("run --arch serial --radix 4", "--arch systolic"),

@@ -48,10 +48,17 @@ fn impossible_systems_are_refused() {
         "quick.toml",
         "block = [{ name = 'core', t_ck_ns = 2 }, { name = 'ram', t_ck_ns = 50, domain = 'slow' }]",
     );
+    shell.write("flat.toml", shell.text("template --arch engine").replace(", each = true", ""));
+    shell.write("bare.toml", shell.text("template"));
     for (line, message) in [
+        ("run --arch engine --timing flat.toml", "each = true"),
+        ("run --arch engine --timing flat.toml --cores 2", "each = true"),
+        ("run --arch engine --timing bare.toml", "no capacity; give --cores or --area"),
+        ("run --arch engine --mix 3,4,5 --requests 2", "more lengths"),
+        ("run --arch engine --show-private", "--arch accelerator"),
         ("run --arch accelerator --timing quick.toml", "no valid Q"),
         ("run --arch engine --timing quick.toml", "give --cores"),
-        ("run --arch engine --mix 3,4,5,6,7", "the key store is full with 4 keys"),
+        ("run --arch engine --mix 3,4,5,6,7", "the key store is full at V = 4"),
         ("run --arch engine --cores 0", "from 1 to 1024"),
         ("run --arch engine --area 100", "raise --area"),
         ("run --arch engine --requests 0", "--requests 1 or more"),
@@ -62,4 +69,15 @@ fn impossible_systems_are_refused() {
     ] {
         shell.refuses(line, message);
     }
+}
+
+#[test]
+fn a_batch_that_says_little_about_the_engine_says_so() {
+    let shell = Shell::new();
+    let idle = shell.text("run --arch engine --requests 1");
+    assert_contains(&idle, "limited by the requests");
+    assert!(!idle.contains("64.28"), "{idle}");
+    assert_contains(&shell.text("run --arch engine --requests 15"), "published 64.28");
+    let (_, notes) = shell.expect(0, "run --arch engine --mix 3 --cores 256 --requests 512");
+    assert_contains(&notes, "settles only from --requests 10240");
 }

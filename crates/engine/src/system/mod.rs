@@ -136,6 +136,35 @@ impl System {
         halves >= period
     }
 
+    fn clock_processors(&mut self, edges: u64) {
+        for core in &mut self.datapath.cores {
+            let mut left = edges;
+            while left > 0 {
+                left -= core.run(left);
+            }
+        }
+    }
+
+    /// One edge. `done` is the polled processor's, from before it.
+    fn clock_shared_blocks(&mut self, done: bool) {
+        let has_slow_edge = self.divide(1);
+        let end = self.datapath.transfer(&self.controller, has_slow_edge);
+        self.statuses.extend(self.controller.clock(&mut self.control_port, end, done));
+        self.datapath.hand_over(self.controller.state);
+    }
+
+    /// A transfer involves no processor that is computing, so those take its edges together afterwards.
+    fn run_transfer(&mut self, limit: u64) -> u64 {
+        let (state, mut edges) = (self.controller.state, 0);
+        while edges < limit && self.controller.state == state && self.statuses.is_empty() {
+            self.account();
+            self.clock_shared_blocks(false);
+            edges += 1;
+        }
+        self.clock_processors(edges);
+        edges
+    }
+
     fn account(&mut self) {
         let Usage { controller, memory_interface, input_bus, output_bus } = &mut self.usage;
         match self.controller.state {
@@ -156,27 +185,24 @@ impl Circuit for System {
     fn step(&mut self) {
         self.account();
         let done = self.datapath.cores[self.controller.polled].done;
-        self.datapath.cores.iter_mut().for_each(|core| _ = core.run(1));
-        let has_slow_edge = self.divide(1);
-        let end = self.datapath.transfer(&self.controller, has_slow_edge);
-        self.statuses.extend(self.controller.clock(&mut self.control_port, end, done));
-        self.datapath.hand_over(self.controller.state);
+        self.clock_processors(1);
+        self.clock_shared_blocks(done);
     }
 
     /// A lone processor's products end a stretch, so that they can be traced.
     fn run(&mut self, limit: u64) -> u64 {
+        let is_transfer =
+            !matches!(self.controller.state, State::Idle | State::Poll | State::Start);
+        if is_transfer && self.statuses.is_empty() {
+            return self.run_transfer(limit);
+        }
         let Some(mut edges) = self.quiet_edges().map(|quiet| quiet.min(limit)) else {
             self.step();
             return 1;
         };
         match &mut self.datapath.cores[..] {
             [only] => edges = only.run(edges),
-            cores => cores.iter_mut().for_each(|core| {
-                let mut left = edges;
-                while left > 0 {
-                    left -= core.run(left);
-                }
-            }),
+            _ => self.clock_processors(edges),
         }
         if self.controller.state == State::Poll {
             self.controller.skip(edges);

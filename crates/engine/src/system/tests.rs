@@ -83,3 +83,30 @@ fn a_refused_request_leaves_the_running_one_alone() {
     let [unknown, busy] = [Refusal::UnknownKey(0), Refusal::Busy(1)].map(Status::Refused);
     assert_eq!((statuses, system.data(1)), ([unknown, busy, Status::Done(1)], 125.into()));
 }
+
+/// The second request comes at every time before, while and after the first processor finishes.
+#[test]
+fn stretches_of_edges_equal_single_steps() {
+    let history = |delay: u64, advance: fn(&mut System, u64) -> u64| {
+        let (mut system, mut now, mut statuses) = (loaded(), 0, Vec::new());
+        for (core, end) in [(0, delay), (1, 2000)] {
+            system.request(core, Request::default(), &5.into());
+            while now < end {
+                now += advance(&mut system, end - now);
+                statuses.extend(system.status().map(|status| (now, status)));
+                if system.is_idle() && system.controller.busy.contains(&true) {
+                    system.command(Command::Polling as u8);
+                }
+            }
+        }
+        (statuses, system.working().collect::<Vec<_>>(), system.usage())
+    };
+    for delay in 1..400 {
+        let stepped = history(delay, |system, _| {
+            system.step();
+            1
+        });
+        assert_eq!(stepped.0.len(), 2);
+        assert_eq!(history(delay, System::run), stepped, "{delay}");
+    }
+}

@@ -27,7 +27,7 @@ pub enum KeyError {
     #[error("it holds an RSA key; this needs an elliptic-curve key")]
     Rsa,
     #[error(
-        "its curve {0} is not built in; spell it out with `openssl ec -in FILE -param_enc explicit`"
+        "its curve {0} is not built in; if it is over a prime field, spell it out with `openssl ec -in FILE -param_enc explicit`"
     )]
     UnknownCurve(String),
     #[error("its curve is not valid: {0}")]

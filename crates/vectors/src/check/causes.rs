@@ -114,7 +114,9 @@ pub(super) fn explain(answer: &Answer, expected: &BigUint, setting: &Setting<'_>
     let distance = found.max(expected) - found.min(expected);
     let carry_bit = length(&distance) - 1;
 
-    if is_wrapped(&(expected + n), found) {
+    if field == Field::ResultY && !found.is_zero() && found + expected == *n {
+        Some(Cause::Negated)
+    } else if is_wrapped(&(expected + n), found) {
         Some(Cause::PlusN)
     } else if is_wrapped(&(found + n), expected) {
         Some(Cause::MinusN)
@@ -130,8 +132,6 @@ pub(super) fn explain(answer: &Answer, expected: &BigUint, setting: &Setting<'_>
         Some(Cause::BitsReversed)
     } else if found.is_zero() {
         Some(Cause::Zero)
-    } else if field == Field::ResultY && found + expected == *n {
-        Some(Cause::Negated)
     } else if times_r(expected) == found % n {
         Some(Cause::TimesR)
     } else if times_r(found) == expected % n {

@@ -63,7 +63,7 @@ impl Setup {
         let (faulty, masked) = (faults.len(), (replicas - 1) / 2);
         require(faulty <= masked, || {
             format!(
-                "a majority of {replicas} can mask {masked} faulty replicas, not {faulty}; use --replicas {} or more",
+                "a majority of {replicas} can mask {masked} of them being faulty, not {faulty}; use --replicas {} or more",
                 2 * faulty + 1
             )
         })?;
@@ -85,7 +85,10 @@ impl Setup {
         let dealt =
             shoup::deal(key, replicas, replicas / 2 + 1, &mut Random::new(self.seed, "dealer", 0));
         let (group, exponents) = dealt.ok_or_else(|| {
-            Error::Invalid(format!("shares need a key of two primes whose e has no factor up to {replicas}; use e = 65537"))
+            Error::Invalid(format!(
+                "shares need a key of two primes whose e has no factor up to {replicas}; \
+                 give such a key, or --no-threshold"
+            ))
         })?;
         Ok((Combiner { key, group: Some(group) }, exponents))
     }

@@ -148,12 +148,15 @@ pub fn run(setup: &Setup) -> Result<Exchange, Error> {
         setup.passwords.each_ref().map(|password| hash::private_key(salt, user, password));
     let k = hash::multiplier(*version, group);
     let received = |index: usize, sent: BigUint| {
-        let (value, [name, side]) =
-            (setup.forged[index].clone().unwrap_or(sent), [["A", "host"], ["B", "client"]][index]);
+        let (name, side) = [("A", "host"), ("B", "client")][index];
+        let (value, advice) = match setup.forged[index].clone() {
+            Some(forged) => (forged, ""),
+            None => (sent, "; in a small group that happens by chance, so try another --seed"),
+        };
         require(!(&value % n).is_zero(), || {
-            format!("the {side} refuses the log-on, as {name} is 0 mod N")
-        })
-        .map(|()| value)
+            format!("the {side} refuses the log-on, as {name} is 0 mod N{advice}")
+        })?;
+        Ok::<_, Error>(value)
     };
 
     let verifier = hardware.power(Side::Registration, "g^x", g, &registered)?;
@@ -174,6 +177,10 @@ pub fn run(setup: &Setup) -> Result<Exchange, Error> {
     let host = hardware.power(Side::Host, "(A v^u)^b", &(&public_a * scrambled), b)?;
 
     let keys = [&client, &host].map(|premaster| interleave(&premaster.to_bytes_be()));
+    // The interleaved hash drops an odd leading byte, so every S below 256 gives the same key.
+    require(keys[0] != keys[1] || setup.passwords[0] == setup.passwords[1], || {
+        "this group is too small to tell the two passwords apart; use a larger one".into()
+    })?;
     let [[proof, awaited], [due, answer]] =
         keys.each_ref().map(|key| hash::proofs(group, (user, salt), publics, key));
     let answer = (proof == due).then_some(answer);

@@ -12,7 +12,7 @@ pub(crate) use design::{Arch, DesignArgs, USUAL_BITS};
 pub(crate) use job::{JobArgs, Op, Plan, Task};
 pub(crate) use radix::{Radix, RadixArgs};
 pub(crate) use study::StudyArgs;
-pub(crate) use system::SystemArgs;
+pub(crate) use system::{SystemArgs, note_size};
 
 use clap::ValueEnum;
 use cryptosim_vectors::layout::WordOrder;

@@ -4,8 +4,9 @@ use anyhow::Result;
 use clap::Args;
 use cryptosim::Design;
 use cryptosim::timing::Table;
-use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
+use cryptosim_catalog::system::{Cores, MOST_CORES, System, USUAL_KEYS};
 
+use crate::console::note;
 use crate::input::count;
 
 #[derive(Args)]
@@ -20,6 +21,16 @@ pub(crate) struct SystemArgs {
     /// Entries V of the key store [default: 4]
     #[arg(long, value_name = "V", value_parser = count::<usize>)]
     keys: Option<usize>,
+}
+
+/// Says so if the engine is not what its area suggests.
+pub(crate) fn note_size(system: &System) {
+    if system.blocks.area().zip(system.capacity).is_some_and(|(area, whole)| area.value > whole) {
+        note("this engine is larger than the timing table's device");
+    }
+    if system.budget.is_some() && system.config.cores == MOST_CORES {
+        note(format_args!("an engine has at most {MOST_CORES} processors, though more may fit"));
+    }
 }
 
 impl SystemArgs {

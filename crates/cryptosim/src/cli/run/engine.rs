@@ -1,6 +1,6 @@
 //! A batch of requests on the engine.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use cryptosim::{BigUint, Design, Job, Mode};
 use cryptosim_catalog::papers::{self, Printed};
 use cryptosim_catalog::spec::Spec;
@@ -15,10 +15,12 @@ use crate::console::{Console, Progress, note};
 use crate::hardware::Hardware;
 use crate::input::count;
 use crate::layout::{counted, duration, grouped, hex, percent, significant, table, wrapped};
-use crate::options::{Op, refuse};
+use crate::options::{Op, note_size, refuse};
 
 /// The requests for each processor, unless told otherwise.
 const ROUNDS: u64 = 8;
+
+const SETTLED_ROUNDS: u64 = 40;
 
 const PERCENTILES: [(&str, u64); 5] =
     [("min", 0), ("p50", 50), ("p90", 90), ("p99", 99), ("max", 100)];
@@ -42,6 +44,7 @@ impl BatchArgs {
 
 struct Report {
     system: System,
+    has_own_table: bool,
     mode: Mode,
     op: Op,
     keys: Vec<Job>,
@@ -55,7 +58,10 @@ pub(super) fn execute(
 ) -> Result<()> {
     let single =
         args.job.given_for_rsa().into_iter().filter(|flag| ["--base", "--crt"].contains(&flag.0));
-    refuse(single, "a single job; use --arch accelerator")?;
+    refuse(
+        single.chain([("--show-private", args.show_private)]),
+        "a single job; use --arch accelerator",
+    )?;
     let engine = |design: &Design| args.system.engine(*design, table.as_ref());
     let (design, op, keys) = if args.batch.mix.is_empty() {
         let plan = args.job.plan(&args.design, |design, _| engine(design).map(drop))?;
@@ -70,15 +76,24 @@ pub(super) fn execute(
     };
     let longest = keys.iter().map(|key| host::exponent_bits(&design, key)).fold(0, usize::max);
     let system = engine(&design)?.holding_exponents(longest);
-    if system.blocks.area().zip(system.capacity).is_some_and(|(area, whole)| area.value > whole) {
-        note("this engine is larger than the timing table's device");
-    }
-    let requests = args.batch.requests.unwrap_or(ROUNDS * system.config.cores as u64);
+    note_size(&system);
+    let cores = system.config.cores as u64;
+    let requests = args.batch.requests.unwrap_or((ROUNDS * cores).max(keys.len() as u64));
+    ensure!(
+        requests == 0 || requests >= keys.len() as u64,
+        "--mix has more lengths than there are --requests"
+    );
     let mut progress = Progress::new("requests", requests);
     let batch =
         batch::run(&system, &keys, (requests, args.job.seed), *mode, |done| progress.set(done))?;
     drop(progress);
-    let report = Report { system, mode: *mode, op, keys, batch };
+    if batch.is_saturated() && requests < SETTLED_ROUNDS * cores {
+        note(format_args!(
+            "the first requests share one command, so a saturated engine settles only from --requests {}",
+            SETTLED_ROUNDS * cores
+        ));
+    }
+    let report = Report { system, has_own_table: table.is_some(), mode: *mode, op, keys, batch };
     if console.is_json() { console.object(&report.json()) } else { console.line(report.text()) }
 }
 
@@ -92,10 +107,12 @@ impl Report {
         self.keys.iter().map(|key| host::exponent_bits(&self.system.design, key)).collect()
     }
 
-    /// Table I is for full-length requests on a full device.
+    /// Table I is for full-length requests that keep a full device busy.
     fn published(&self) -> Option<&'static Printed> {
-        let System { design, config, budget, .. } = &self.system;
-        let is_the_papers = *budget == Some(19_200.0)
+        let System { design, config, budget, capacity, .. } = &self.system;
+        let is_the_papers = !self.has_own_table
+            && budget == capacity
+            && self.batch.requests.is_multiple_of(config.cores as u64)
             && self.lengths() == [1024]
             && papers::published(design, 1024).is_some();
         papers::find(&format!("engine.s{}.throughput", config.processor.word_bits))
@@ -129,10 +146,9 @@ impl Report {
         );
         let latencies =
             PERCENTILES.map(|(name, percent)| format!("{name} {}", time(batch.latency(percent))));
-        let limit = match batch.bottleneck() {
-            "processors" => "the processors".to_owned(),
-            resource => format!("the {resource}, which saturates the main controller"),
-        };
+        let effect =
+            if batch.is_saturated() { ", which saturates the main controller" } else { "" };
+        let limit = format!("the {}{effect}", batch.bottleneck());
         totals.extend([
             row("limited by", limit),
             row(

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::scratch::{Scratch, uninterrupted};
-use super::{cannot_write, inputs, parent};
+use super::{cannot_write, claims, parent};
 
 const PARTIAL: &str = "partial";
 
@@ -22,11 +22,11 @@ pub(crate) struct StagedFile {
 
 impl StagedFile {
     pub(crate) fn create(path: &Path) -> Result<Self> {
-        inputs::check(path)?;
         // Write through a link, not over it.
         let follow = |link: &PathBuf| Some(parent(link).join(fs::read_link(link).ok()?));
         let links = std::iter::successors(Some(path.to_owned()), follow);
         let destination = links.take(MOST_LINKS).last().unwrap_or_default();
+        claims::claim(&destination)?;
         let existing = fs::symlink_metadata(&destination).ok();
         ensure!(
             existing.as_ref().is_none_or(|old| old.is_file() && !old.permissions().readonly()),
@@ -67,7 +67,7 @@ impl StagedFile {
 
     pub(crate) fn commit(self) -> Result<()> {
         // It may have been read since it was created.
-        inputs::check(&self.destination)?;
+        claims::spare_inputs(&self.destination)?;
         let moved = self.file.sync_all().and_then(|()| {
             let _guard = uninterrupted();
             fs::rename(self.scratch.join(PARTIAL), &self.destination)

@@ -1,16 +1,16 @@
 //! Output that appears whole or not at all, even on a full disk or Ctrl-C.
 
+mod claims;
 mod file;
 mod folder;
-mod inputs;
 mod scratch;
 
 use std::io;
 use std::path::Path;
 
+pub(crate) use self::claims::protect;
 pub(crate) use self::file::StagedFile;
 pub(crate) use self::folder::StagedFolder;
-pub(crate) use self::inputs::protect;
 
 pub(crate) fn cannot_write(path: &Path, cause: &io::Error) -> anyhow::Error {
     let cure = match cause.kind() {

@@ -52,7 +52,11 @@ impl Scratch {
         let mut folders = uninterrupted();
         let made = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder);
         // The kind alone keeps the scratch folder's own name out of the message.
-        let path = made.map_err(|cause| io::Error::from(cause.kind()))?.keep();
+        let plain = |cause: io::Error| match cause.kind() {
+            io::ErrorKind::NotFound => io::Error::other("no such folder"),
+            kind => kind.into(),
+        };
+        let path = made.map_err(plain)?.keep();
         folders.push(path.clone());
         Ok(Self(path))
     }

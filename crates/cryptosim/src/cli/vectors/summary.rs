@@ -71,7 +71,9 @@ fn coverage(manifest: &Manifest) -> String {
         by_reason.into_iter().map(|(reason, names)| (format!("Impossible, as {reason}"), names)),
     );
     groups.push(("Left out by the count, the start or the tags".to_owned(), left_out.clone()));
-    groups.push(("Not found at these sizes".to_owned(), not_found.clone()));
+    let is_given = !manifest.parameters.given.is_empty();
+    let lacking = if is_given { "Not among these operands" } else { "Not found at these sizes" };
+    groups.push((lacking.to_owned(), not_found.clone()));
     let shown = groups.into_iter().filter(|(_, names)| !names.is_empty());
     shown
         .map(|(title, names)| format!("{title}:\n{}", wrapped(&names)))

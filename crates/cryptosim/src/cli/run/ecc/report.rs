@@ -22,12 +22,15 @@ impl Report {
         self.show_private || !self.task.is_private
     }
 
-    /// The paper's cycles for the work and the precomputation, if this is its prototype.
+    /// The paper's cycles for the work and the precomputation, if this is its prototype and its job.
     fn published(&self) -> Option<[u64; 2]> {
         let prototype =
             Spec::Ecc { multipliers: 2, memory: Memory::Distributed, algorithm: Algorithm::LimLee };
+        let Multiplication { design, curve, scalar, point, .. } = &self.task;
+        let is_its_size = [config(design).bits, curve.bits()] == [160; 2]
+            && scalar.bits() <= curve.order().bits();
         let is_prototype =
-            host::spec(&self.task.design) == prototype && config(&self.task.design).bits == 160;
+            host::spec(design) == prototype && is_its_size && *point != Point::Infinity;
         let cycles = |id| {
             (papers::figure(id).number() * papers::figure("ecc.clock").number() * 1e3).round()
                 as u64

@@ -18,7 +18,7 @@ use self::report::{compare, json, text};
 use crate::Mismatch;
 use crate::console::{Console, Progress, note};
 use crate::input::{self, count};
-use crate::options::{ModeArg, SystemArgs, USUAL_BITS};
+use crate::options::{ModeArg, SystemArgs, USUAL_BITS, note_size};
 use crate::staging::StagedFolder;
 
 /// Issue certificates on replicated engines with threshold RSA, in virtual time
@@ -116,6 +116,7 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         return compare(costs, console);
     }
     let setup = args.setup(costs)?;
+    note_size(&setup.system);
     let folder = args.out.as_deref().map(StagedFolder::create_empty).transpose()?;
     let mut written = Ok(());
     let mut save = |name: String, bytes: &[u8]| {
@@ -132,6 +133,11 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         progress.set(issued);
     })?;
     drop(progress);
+    if args.key.is_some() && setup.threshold && !has_safe_primes(&setup.key) {
+        note(
+            "the key's primes are not safe ones: shares still sign, but Shoup's proof does not hold",
+        );
+    }
     if args.requests < 20 * setup.threads() {
         note(format_args!("the throughput settles only from --requests {}", 20 * setup.threads()));
     }
@@ -155,11 +161,6 @@ impl Args {
                 "safe primes ship for --bits 1024 and 2048; for other sizes, give --key",
             )?,
         };
-        if self.key.is_some() && !self.no_threshold && !has_safe_primes(&key) {
-            note(
-                "the key's primes are not safe ones: shares still sign, but Shoup's proof of security does not hold",
-            );
-        }
         let table = self.timing.as_deref().map(input::timing_table).transpose()?;
         let design = Design::serial(length(&key.modulus), self.s, Variant::Saggese)?;
         Ok(Setup {

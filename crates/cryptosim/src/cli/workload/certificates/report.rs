@@ -13,6 +13,11 @@ fn fault_name(fault: Fault) -> &'static str {
     FAULTS[usize::from(fault == Fault::Certificate)].0
 }
 
+/// Where replicas diverge, one that loses the vote need not be faulty.
+fn blame(report: &Report) -> &'static str {
+    if report.diverged > 0 { "outvoted" } else { "faulty" }
+}
+
 fn scheduler_name(setup: &Setup) -> &'static str {
     match setup.scheduler {
         Scheduler::Pds => "pds",
@@ -64,7 +69,7 @@ pub(super) fn text(setup: &Setup, report: &Report) -> String {
     ];
     rows.extend(report.blamed.iter().map(|(&(replica, fault), times)| {
         row(
-            if setup.faults.is_empty() { "outvoted" } else { "faulty" },
+            blame(report),
             format!(
                 "replica {} returned a wrong {} {}",
                 replica + 1,
@@ -77,14 +82,14 @@ pub(super) fn text(setup: &Setup, report: &Report) -> String {
 }
 
 pub(super) fn json(setup: &Setup, report: &Report) -> Value {
-    let blame = |(&(replica, fault), times): (&(usize, Fault), &usize)| {
+    let named = |(&(replica, fault), times): (&(usize, Fault), &usize)| {
         json!({
             "replica": replica + 1,
             "fault": fault_name(fault),
             "times": times,
         })
     };
-    json!({
+    let mut object = json!({
         "workload": "certificates",
         "mode": setup.mode.to_string(),
         "replicas": setup.replicas,
@@ -95,11 +100,14 @@ pub(super) fn json(setup: &Setup, report: &Report) -> Value {
         "requests": setup.requests,
         "issued": report.issued,
         "diverged": report.diverged,
-        "faulty": report.blamed.iter().map(blame).collect::<Value>(),
+        "faulty": [],
+        "outvoted": [],
         "certificates_per_second": report.throughput,
         "time_ns": report.time_ns,
         "processor_use": report.processor_use,
-    })
+    });
+    object[blame(report)] = report.blamed.iter().map(named).collect();
+    object
 }
 
 pub(super) fn compare(costs: Costs, console: &mut Console) -> Result<()> {

@@ -4,7 +4,7 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use cryptosim::Mode;
 use cryptosim_catalog::host;
@@ -88,7 +88,9 @@ fn usual_design(arg: clap::Arg) -> clap::Arg {
             .help("The RSA design: serial, carry-save or systolic"),
         "format" => arg.requires("out"),
         "curve" | "multipliers" | "algorithm" | "memory" => arg.hide(true),
-        "radix" | "window" | "arrays" => arg.requires(clap::builder::Resettable::Reset),
+        "s" | "variant" | "radix" | "window" | "arrays" => {
+            arg.requires(clap::builder::Resettable::Reset)
+        }
         _ => arg,
     }
 }
@@ -134,10 +136,13 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 
 impl Args {
     fn setup(&self) -> Result<Setup> {
-        let group = match Group::standard(self.group.trim()) {
+        let (name, path) = (self.group.trim(), Path::new(&self.group));
+        let group = match Group::standard(name) {
             Some(group) => group,
-            None => input::parsed(Path::new(&self.group), "a group", Group::parse)
-                .context("--group is not 1024, 1536, 2048, 3072, 4096, 6144 or 8192")?,
+            None if path.exists() => input::parsed(path, "a group", Group::parse)?,
+            None => {
+                bail!("--group {name} is no file, nor 1024, 1536, 2048, 3072, 4096, 6144 or 8192")
+            }
         };
         let design = self.design.build(Some(&group.n))?;
         let (mut random, password) = (Random::new(self.seed, "srp", 0), self.password()?);
