@@ -14,26 +14,26 @@ use crate::{Error, Hex, Parameters};
 pub const NAME: &str = "manifest.json";
 
 /// The version of the manifest's own structure.
-pub const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 
 /// The version of the recipes, tags and layouts: together they fix the bytes of a set.
-pub const GENERATOR: u32 = 1;
+pub(crate) const GENERATOR: u32 = 1;
 
 /// A written set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     /// See [`FORMAT`].
-    pub format_version: u32,
+    pub(crate) format_version: u32,
     /// See [`GENERATOR`].
     pub generator: u32,
     /// The cryptosim that wrote the set.
-    pub tool_version: String,
+    pub(crate) tool_version: String,
     /// What the vectors depend on.
     pub parameters: Parameters,
     /// R itself.
     pub r: Hex,
     /// What `cycles` counts, if the vectors have it.
-    pub cycle_convention: Option<String>,
+    pub(crate) cycle_convention: Option<String>,
     /// The layouts beside the JSON Lines.
     pub layouts: Vec<Layout>,
     /// How many vectors there are.

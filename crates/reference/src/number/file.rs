@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 #[allow(missing_docs)]
 pub struct Entry {
     pub line: usize,
-    pub is_negative: bool,
+    pub(crate) is_negative: bool,
     pub size: BigUint,
 }
 

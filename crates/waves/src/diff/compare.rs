@@ -6,7 +6,8 @@ use std::ops::{ControlFlow, Range, RangeInclusive};
 use cryptosim_kernel::{Bits, Model, Position};
 
 use super::relay::relay;
-use super::sampler::{Nets, Place, Sample, When};
+use super::sample::{Nets, Place, Sample};
+use super::sampler::When;
 use super::{Map, Pair, Pairing, Value};
 use crate::read::{Dump, Error};
 

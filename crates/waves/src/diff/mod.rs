@@ -10,6 +10,7 @@ mod excerpt;
 mod map;
 mod pairing;
 mod relay;
+mod sample;
 mod sampler;
 mod scope;
 mod starter;

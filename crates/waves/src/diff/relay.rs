@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::mpsc;
 
 use super::Map;
-use super::sampler::{Nets, Sample, When, sample};
+use super::sample::{Nets, Sample};
+use super::sampler::{When, sample};
 use super::scope::Controls;
 use crate::read::{Dump, Error};
 

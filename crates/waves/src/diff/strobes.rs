@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use super::sampler::{Nets, When, sample};
+use super::sample::Nets;
+use super::sampler::{When, sample};
 use super::scope::Scope;
 use super::{Map, Value};
 use crate::read::{Dump, Error};

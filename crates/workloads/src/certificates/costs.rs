@@ -9,13 +9,12 @@ const LONGEST_MS: f64 = 3.6e6;
 
 /// The shipped file explains each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
 pub struct Costs {
-    pub host_ms: f64,
-    pub group_ms: f64,
-    pub jitter: f64,
-    pub network_ms: f64,
-    pub combine_ms: f64,
+    pub(super) host_ms: f64,
+    pub(super) group_ms: f64,
+    pub(super) jitter: f64,
+    pub(super) network_ms: f64,
+    pub(super) combine_ms: f64,
 }
 
 #[derive(Deserialize)]

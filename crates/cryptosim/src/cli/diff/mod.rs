@@ -2,24 +2,22 @@
 
 mod products;
 mod report;
+mod subject;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use cryptosim::{Design, Job, Mode};
-use cryptosim_catalog::ecc::host::Loaded;
-use cryptosim_catalog::host;
-use cryptosim_kernel::Model;
+use anyhow::{Context, Result, ensure};
 use cryptosim_waves::diff::{self, Map, Pairing};
 use cryptosim_waves::read::{self, Dump};
 use cryptosim_waves::select;
 
 use self::report::Report;
+use self::subject::Subject;
 use crate::Mismatch;
 use crate::console::{Console, note};
 use crate::input::{self, count, window};
-use crate::options::{Arch, DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs, refuse};
+use crate::options::{DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs, refuse};
 use crate::staging::{StagedFile, protect};
 
 /// Find the first cycle on which a simulator's waveform differs from the model
@@ -81,14 +79,6 @@ Examples:
   cryptosim diff --arch systolic --key key.pem --op decrypt --against core.fst --write-map map.toml
   cryptosim diff --arch serial --op encrypt --against core.vcd --valid mul_done --result product";
 
-/// The job that the waveform should show.
-struct Subject {
-    name: &'static str,
-    start: Box<dyn Fn() -> Box<dyn Model>>,
-    last_cycle: u64,
-    exponentiation: Option<(Design, Job)>,
-}
-
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let unusable = || format!("cannot compare {}", args.against.display());
     ensure!(
@@ -100,7 +90,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let excerpt = args.wave.as_deref().map(StagedFile::waveform).transpose()?;
     silence_the_fst_reader();
     let dump = Dump::open(&args.against).with_context(unusable)?;
-    let subject = args.subject()?;
+    let subject = Subject::new(args)?;
     if map.valid.is_some() || map.result.is_some() {
         let own = [
             ("--cycles", args.cycles.is_some()),
@@ -110,7 +100,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         refuse(own, "a comparison of cycles, not of products")?;
         let job =
             subject.exponentiation.context("only an exponentiation has a sequence of products")?;
-        return products::execute(dump, (&map, args.units.as_deref()), &job, console)
+        return products::execute(dump, &map, args.units.as_deref(), &job, console)
             .with_context(|| args.against.display().to_string());
     }
 
@@ -136,12 +126,11 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         "the job ends on cycle {last}, before the window starts; lower --cycles"
     );
     let patterns = if args.signals.is_empty() { &["*".to_owned()][..] } else { &args.signals };
-    let selected =
-        select(&subject.name.replace('-', "_"), signals, patterns).context("--signals")?;
+    let selected = select(&subject.top_scope(), signals, patterns).context("--signals")?;
     let (pairing, tick_fs) =
         (Pairing::new(&dump, signals, &selected, &map).with_context(unusable)?, dump.tick_fs);
     for pattern in &args.signals {
-        let chosen = select(&subject.name.replace('-', "_"), signals, &[pattern])?;
+        let chosen = select(&subject.top_scope(), signals, &[pattern])?;
         let is_there =
             chosen.is_empty() || pairing.pairs.iter().any(|pair| chosen.contains(&pair.signal));
         ensure!(is_there, "--signals: {pattern} is not in the waveform, or the map ignores it");
@@ -195,43 +184,5 @@ impl Args {
             *setting = flag.clone().or(setting.take());
         }
         Ok(map)
-    }
-
-    fn subject(&self) -> Result<Subject> {
-        if self.design.arch == Some(Arch::Engine) {
-            bail!(
-                "a comparison follows one job; use --arch serial with --scope for one of the engine's processors"
-            );
-        }
-        refuse(self.system.given_for_engine(), "--arch engine")?;
-        if self.design.is_ecc() {
-            let task = self.point.plan(&self.design, &self.job)?;
-            let loaded = Loaded::new(&task.design, &task.job)?;
-            let last_cycle = loaded.jump(|_| ()).1.total();
-            let start = Box::new(move || host::into_model(loaded.clone().start()));
-            return Ok(Subject { name: "ecc", start, last_cycle, exponentiation: None });
-        }
-        refuse(
-            self.point.given().into_iter().chain([("--curve", self.design.has_curve())]),
-            "--arch ecc",
-        )?;
-        let plan = self.job.plan(&self.design, |_, _| Ok(()))?;
-        if let Some(remark) = plan.followed("the comparison follows") {
-            note(remark);
-        }
-        let (design, job) = (plan.tasks[0].design, plan.tasks[0].exponentiations()[0].clone());
-        let exponentiation = Some((design, job.clone()));
-        const LOADED: &str = "the job has been checked against the design";
-        if self.design.is_system() {
-            let table = self.timing.as_deref().map(input::timing_table).transpose()?;
-            let system = self.system.accelerator(design, table.as_ref())?;
-            let last_cycle = system.last_cycle(&job)?;
-            let start =
-                Box::new(move || host::into_model(system.load(&job, Mode::Step).expect(LOADED)));
-            return Ok(Subject { name: "accelerator", start, last_cycle, exponentiation });
-        }
-        let last_cycle = host::last_cycle(&design, &job);
-        let start = Box::new(move || host::into_model(design.load(&job).expect(LOADED)));
-        Ok(Subject { name: design.name(), start, last_cycle, exponentiation })
     }
 }
