@@ -7,7 +7,7 @@
 //! ```
 //!
 //! A manifest must regenerate its files in every later release. So whatever changes a vector, a tag
-//! or a byte of a layout needs a new [`manifest::GENERATOR`], with the old behaviour kept beside it.
+//! or a byte of a layout needs a new `manifest::GENERATOR`, with the old behaviour kept beside it.
 
 mod case;
 pub mod check;

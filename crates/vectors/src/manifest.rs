@@ -24,7 +24,7 @@ pub(crate) const GENERATOR: u32 = 1;
 pub struct Manifest {
     /// See [`FORMAT`].
     pub(crate) format_version: u32,
-    /// See [`GENERATOR`].
+    /// The version of the recipes, tags and layouts that made the set.
     pub generator: u32,
     /// The cryptosim that wrote the set.
     pub(crate) tool_version: String,
