@@ -3,19 +3,16 @@
 use std::ffi::{c_char, c_int};
 
 use cryptosim_catalog::host::to_integer;
-use cryptosim_kernel::{Bits, Field, Model};
+use cryptosim_kernel::{Bits, Comparison, Field, Model};
 use cryptosim_waves::select;
+use num_bigint::BigUint;
 
 use crate::boundary::{CRYPTOSIM_MISMATCH, Failure, guarded, place, slice, text};
 use crate::model::{CryptosimModel, NO_JOB};
 
-#[derive(Default)]
 pub(crate) struct Watch {
-    /// In the model's order.
-    fields: Vec<Field>,
+    comparison: Comparison,
     words: c_int,
-    packed: Bits,
-    scratch: Bits,
 }
 
 /// Chooses the signals that `cryptosim_compare` takes for this job: paths, scopes or patterns, with
@@ -28,7 +25,8 @@ pub unsafe extern "C" fn cryptosim_watch(
 ) -> c_int {
     guarded(|| {
         let (model, patterns) = unsafe { (place(model)?, text(signals)?) };
-        let signals = model.running.as_ref().ok_or(NO_JOB)?.signals();
+        let running = model.running.as_ref().ok_or(NO_JOB)?;
+        let signals = running.signals();
         let (mut fields, mut offset) = (Vec::new(), 0);
         for index in
             select("", signals, &patterns.split(',').collect::<Vec<_>>())?.into_iter().rev()
@@ -41,8 +39,10 @@ pub unsafe extern "C" fn cryptosim_watch(
                 "these signals have {offset} bits in the model, not {bits}; check their order and the design's sizes"
             ))?;
         }
-        fields.sort();
-        model.watch = Watch { fields, words: offset.div_ceil(32) as c_int, ..Watch::default() };
+        model.watch = Some(Watch {
+            comparison: running.comparison(fields),
+            words: offset.div_ceil(32) as c_int,
+        });
         Ok(())
     })
 }
@@ -56,17 +56,13 @@ pub unsafe extern "C" fn cryptosim_compare(
 ) -> c_int {
     guarded(|| {
         let CryptosimModel { running, watch, .. } = unsafe { place(model) }?;
-        let model = running
+        let (model, watch) = running
             .as_deref_mut()
-            .filter(|_| watch.words > 0)
+            .zip(watch.as_mut())
             .ok_or("choose signals with cryptosim_watch first")?;
-        let (pairs, odd) = unsafe { slice(values, watch.words) }?.as_chunks();
-        let limbs = pairs.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low));
-        watch.packed.assign(limbs.chain(odd.iter().map(|&low| low.into())));
-        if let Some(field) =
-            model.first_difference(&watch.fields, &watch.packed, &mut watch.scratch)
-        {
-            return Err(mismatch(model, watch.fields[field], &watch.packed));
+        let words = unsafe { slice(values, watch.words) }?;
+        if let Some(field) = model.first_difference(&mut watch.comparison, words) {
+            return Err(mismatch(model, field, words));
         }
         model.advance(1);
         Ok(())
@@ -77,12 +73,12 @@ pub unsafe extern "C" fn cryptosim_compare(
 fn mismatch(
     model: &dyn Model,
     Field { signal: index, offset, width }: Field,
-    packed: &Bits,
+    words: &[u32],
 ) -> Failure {
     let (signal, mut due) = (&model.signals()[index], Bits::default());
     model.read(index, &mut due);
-    let [due, found] =
-        [due, Bits::from_limbs(packed.field(offset, width).collect())].map(|it| to_integer(&it));
+    let due = to_integer(&due);
+    let found = (BigUint::from_slice(words) >> offset) % (BigUint::from(1u32) << width);
     let next = model.position().map_or("done".to_owned(), |position| position.to_string());
     let cycle = model.cycles().total();
     Failure(

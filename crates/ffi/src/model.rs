@@ -15,7 +15,7 @@ pub struct CryptosimModel {
     spec: Spec,
     bits: Option<usize>,
     pub(crate) running: Option<Box<dyn Model>>,
-    pub(crate) watch: Watch,
+    pub(crate) watch: Option<Watch>,
     /// What the last string result points into.
     lent: CString,
 }
@@ -28,7 +28,7 @@ impl CryptosimModel {
     }
 
     fn start(&mut self, model: Box<dyn Model>) {
-        (self.running, self.watch) = (Some(model), Watch::default());
+        (self.running, self.watch) = (Some(model), None);
     }
 
     fn lend(&mut self, text: String) -> *const c_char {
@@ -47,13 +47,8 @@ pub unsafe extern "C" fn cryptosim_create(
     guarded(|| {
         let ((spec, bits), model) = unsafe { (flags::parse(text(flags)?)?, place(model)?) };
         spec.r_bits(bits.unwrap_or(64))?;
-        let created = CryptosimModel {
-            spec,
-            bits,
-            running: None,
-            watch: Watch::default(),
-            lent: CString::default(),
-        };
+        let created =
+            CryptosimModel { spec, bits, running: None, watch: None, lent: CString::default() };
         *model = Box::into_raw(Box::new(created));
         Ok(())
     })

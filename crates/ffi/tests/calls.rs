@@ -1,9 +1,10 @@
 //! The functions as C calls them.
 
-use std::ffi::{CStr, c_int};
+use std::ffi::{CStr, CString, c_int};
 use std::ptr::{null, null_mut};
 
 use cryptosim_ffi::*;
+use num_bigint::BigUint;
 
 const TOY: &CStr = c"p = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1";
 
@@ -46,6 +47,66 @@ fn a_point_multiplication_is_listed_watched_and_compared() {
             "control.pc differs on cycle 1",
         );
         cryptosim_free(model);
+    }
+}
+
+/// Every signal's path and bits, and their concatenation with the first highest.
+unsafe fn whole_state(model: *mut CryptosimModel) -> (Vec<(String, u64)>, BigUint) {
+    let (mut signals, mut state) = (Vec::new(), BigUint::ZERO);
+    let (mut path, mut bits, mut value) = (null(), 0, [0; 512]);
+    unsafe {
+        while cryptosim_signal(model, signals.len() as c_int, &mut path, &mut bits) == CRYPTOSIM_OK
+        {
+            assert_eq!(cryptosim_read(model, path, value.as_mut_ptr(), 512), CRYPTOSIM_OK);
+            signals.push((CStr::from_ptr(path).to_str().unwrap().to_owned(), bits as u64));
+            state = state << bits | BigUint::from_slice(&value);
+        }
+    }
+    (signals, state)
+}
+
+#[test]
+fn every_bit_of_wide_and_unaligned_signals_is_compared() {
+    let (modulus, base) = ([0x9e37_79b9; 4], [0x7f4a_7c15; 4]);
+    for flags in [
+        c"--arch serial --bits 130 --s 13",
+        c"--arch serial --bits 130 --s 100",
+        c"--arch carry-save --bits 130",
+        c"--arch systolic --bits 131",
+    ] {
+        let mut model = null_mut();
+        unsafe {
+            assert_eq!(cryptosim_create(flags.as_ptr(), &mut model), CRYPTOSIM_OK);
+            let [modulus, base] = [modulus.as_ptr(), base.as_ptr()];
+            assert_eq!(cryptosim_load(model, modulus, base, base, 4, -1), CRYPTOSIM_OK);
+            assert_eq!(cryptosim_step(model, 2_500), CRYPTOSIM_OK);
+            let (signals, state) = whole_state(model);
+            let (paths, widths): (Vec<_>, Vec<_>) = signals.into_iter().unzip();
+            let (list, bits) = (CString::new(paths.join(",")).unwrap(), widths.iter().sum::<u64>());
+            assert_eq!(cryptosim_watch(model, list.as_ptr(), bits as c_int), CRYPTOSIM_OK);
+
+            // Bits above the concatenation are undefined in DPI-C, so one is set.
+            let compare = |state: BigUint| {
+                cryptosim_compare(
+                    model,
+                    (state | BigUint::from(1u32) << bits).to_u32_digits().as_ptr(),
+                )
+            };
+            let owners = paths
+                .iter()
+                .zip(widths)
+                .rev()
+                .flat_map(|(path, width)| (0..width).map(move |_| path));
+            for (bit, path) in owners.enumerate() {
+                let code = compare(&state ^ BigUint::from(1u32) << bit);
+                assert_fails((code, CRYPTOSIM_MISMATCH), &format!("{path} differs on cycle 2500"));
+            }
+            assert_eq!(compare(state), CRYPTOSIM_OK);
+            for _ in 0..500 {
+                assert_eq!(compare(whole_state(model).1), CRYPTOSIM_OK);
+            }
+            cryptosim_free(model);
+        }
     }
 }
 

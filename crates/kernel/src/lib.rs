@@ -6,6 +6,7 @@
 
 mod bits;
 mod circuit;
+mod compare;
 mod isa;
 mod jump;
 mod machine;
@@ -18,9 +19,10 @@ mod word;
 
 pub use bits::Bits;
 pub use circuit::{Circuit, Operands, Product};
+pub use compare::{Comparison, Field};
 pub use isa::Isa;
 pub use jump::{Jump, Jumper, Timetable};
-pub use machine::{Field, Machine, Model};
+pub use machine::{Machine, Model};
 pub use montgomery::Montgomery;
 pub use phase::{Phase, PhaseCycles, Position};
 pub use probe::{Probes, Signal, counter_width};

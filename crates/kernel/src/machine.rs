@@ -3,16 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::probe::Source;
-use crate::{Bits, Circuit, PhaseCycles, Position, Probes, Product, Signal};
-
-/// Where a concatenation of signals has one of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
-pub struct Field {
-    pub signal: usize,
-    pub offset: usize,
-    pub width: usize,
-}
+use crate::{Bits, Circuit, Comparison, Field, PhaseCycles, Position, Probes, Product, Signal};
 
 /// A running circuit of any architecture. Cycle 0 is the state just after the edge that starts it.
 pub trait Model: Send + Sync {
@@ -41,8 +32,11 @@ pub trait Model: Send + Sync {
     /// Sets `value` to the present value of `signals()[index]`.
     fn read(&self, index: usize, value: &mut Bits);
 
-    /// The first of the `fields` of `packed` that differs from its signal. `read` is scratch.
-    fn first_difference(&self, fields: &[Field], packed: &Bits, read: &mut Bits) -> Option<usize>;
+    /// Prepares to compare signals with a concatenation that consists of `fields`.
+    fn comparison(&self, fields: Vec<Field>) -> Comparison;
+
+    /// The first signal, in the model's order, that differs from its field of `words`.
+    fn first_difference(&self, comparison: &mut Comparison, words: &[u32]) -> Option<Field>;
 
     /// The product that the last edge finished, if it finished one.
     fn product(&self) -> Option<Product>;
@@ -122,19 +116,12 @@ impl<C: Circuit> Model for Machine<C> {
         }
     }
 
-    fn first_difference(&self, fields: &[Field], packed: &Bits, read: &mut Bits) -> Option<usize> {
-        let (Probes { sources, readers, .. }, mut last) = (self.probes(), usize::MAX);
-        fields.iter().position(|&Field { signal, offset, width }| {
-            let source = sources[signal];
-            if std::mem::replace(&mut last, source.reader) != source.reader {
-                read.clear();
-                readers[source.reader](&self.circuit, read);
-            }
-            match width {
-                ..=64 => read.limb(source.offset / 64) != packed.bits_at(offset, width),
-                _ => !read.field(source.offset, width).eq(packed.field(offset, width)),
-            }
-        })
+    fn comparison(&self, fields: Vec<Field>) -> Comparison {
+        Comparison::new(&self.probes().sources, fields)
+    }
+
+    fn first_difference(&self, comparison: &mut Comparison, words: &[u32]) -> Option<Field> {
+        comparison.first_difference((&self.circuit, self.probes()), words)
     }
 
     fn product(&self) -> Option<Product> {
