@@ -132,5 +132,6 @@ fn add<T>(x: T, y: T, z: T) -> (T, T)
 where
     T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>,
 {
-    (x ^ y ^ z, x & (y | z) | y & z)
+    let half_sum = x ^ y;
+    (half_sum ^ z, half_sum & z | x & y)
 }
