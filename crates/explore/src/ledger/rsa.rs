@@ -2,6 +2,7 @@
 
 use cryptosim_catalog::{Design, Mode, Variant, host};
 use cryptosim_timing::Table;
+use rayon::prelude::*;
 
 use super::{Experiment, Figures, STEP, WORD_SIZES};
 use crate::{Error, seeded_job};
@@ -61,23 +62,33 @@ pub(super) fn cilardo(table: Option<&Table>) -> Vec<Experiment<'_>> {
 
 pub(super) fn groen(table: Option<&Table>) -> Vec<Experiment<'_>> {
     let plain = |bits: usize| -> Experiment<'_> {
-        Box::new(move |figures| {
-            Measured::on(Design::systolic(bits)?, table)?
-                .enter(figures, &format!("systolic.k{bits}"));
-            Ok(())
-        })
+        Box::new(move |figures| run_plain_array(figures, bits, table).map(drop))
     };
-    let faster = |[radix, window, arrays]: [usize; 3]| -> Experiment<'_> {
-        Box::new(move |figures| {
-            let prefix = format!("systolic.r{radix}w{window}a{arrays}");
-            let faster =
-                Measured::on(Design::faster_systolic(1023, radix, window, arrays)?, table)?;
-            let plain = Measured::on(Design::systolic(1023)?, table)?;
-            figures.add(&prefix, STEP, [("share", Some(100.0 * faster.cycles / plain.cycles))]);
-            faster.enter(figures, &prefix);
-            Ok(())
-        })
+    vec![Box::new(move |figures| run_faster_arrays(figures, table)), plain(511), plain(2047)]
+}
+
+fn run_plain_array(
+    figures: &mut Figures,
+    bits: usize,
+    table: Option<&Table>,
+) -> Result<Measured, Error> {
+    let plain = Measured::on(Design::systolic(bits)?, table)?;
+    plain.enter(figures, &format!("systolic.k{bits}"));
+    Ok(plain)
+}
+
+/// Section 6's designs, beside the plain array of their size.
+fn run_faster_arrays(figures: &mut Figures, table: Option<&Table>) -> Result<(), Error> {
+    const BITS: usize = 1023;
+    const OPTIONS: [[usize; 3]; 5] = [[4, 1, 1], [16, 1, 1], [2, 2, 1], [2, 1, 2], [16, 4, 2]];
+    let plain = run_plain_array(figures, BITS, table)?;
+    let measure = |[radix, window, arrays]: [usize; 3]| -> Result<_, Error> {
+        let design = Design::faster_systolic(BITS, radix, window, arrays)?;
+        Ok((format!("systolic.r{radix}w{window}a{arrays}"), Measured::on(design, table)?))
     };
-    let options = [[4, 1, 1], [16, 1, 1], [2, 2, 1], [2, 1, 2], [16, 4, 2]];
-    [511, 1023, 2047].map(plain).into_iter().chain(options.map(faster)).collect()
+    for (prefix, faster) in OPTIONS.into_par_iter().map(measure).collect::<Result<Vec<_>, _>>()? {
+        figures.add(&prefix, STEP, [("share", Some(100.0 * faster.cycles / plain.cycles))]);
+        faster.enter(figures, &prefix);
+    }
+    Ok(())
 }
