@@ -75,32 +75,22 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
         fields.iter().map(Field::to_string).chain(renamed).collect()
     };
     let are_words = reading.split_bits.is_some();
-    let (records, name) = if parameters.op.is_on_curve() {
+    let (records, infinities, name) = if parameters.op.is_on_curve() {
         let names = [Field::ResultX, Field::ResultY].map(|field| names_of(&[field]));
-        (points(text, &names, are_words, parameters.start)?, None)
+        let records = points(text, &names, are_words, parameters.start)?;
+        let flag_names = names_of(&[Field::ResultInfinity]);
+        let infinities = infinities(text, &flag_names, records.len(), parameters.start)?;
+        (records, infinities, None)
     } else {
         let row = if are_words { Row::Words } else { Row::Value };
         let (mut records, name) =
             records::parse(text, &names_of(&[Field::Result, Field::Raw]), row)?;
         put_in_order(&mut records, parameters.start)?;
-        (records, name)
+        (records, Vec::new(), name)
     };
-    let mut flags = match records::parse(text, &names_of(&[Field::ResultInfinity]), Row::Point) {
-        Ok((flags, Some(_))) if parameters.op.is_on_curve() => flags,
-        _ => Vec::new(),
-    };
-    put_in_order(&mut flags, parameters.start)?;
-    require!(
-        flags.is_empty() || 2 * flags.len() == records.len(),
-        "give a result_infinity with every point or with none"
-    );
-    let infinities = flags
-        .iter()
-        .map(|flag| Ok(answer(flag, Radix::Hex)?.value.bits() > 0))
-        .collect::<Result<_, Error>>()?;
     let count = parameters.count.saturating_mul(each as u64);
     let is_one_a_line =
-        records.windows(2).all(|pair| pair[0].line != pair[1].line) && !text.contains("result_");
+        || records.windows(2).all(|pair| pair[0].line != pair[1].line) && !text.contains("result_");
     let radix = reading.radix.unwrap_or_else(|| guess_radix(&records, word_bits, parameters.bits));
     let mut answers: Vec<Answer> =
         records.iter().map(|record| answer(record, radix)).collect::<Result<_, _>>()?;
@@ -138,7 +128,7 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
         )?;
     }
     require!(
-        each == 1 || answers.len() as u64 != parameters.count || !is_one_a_line,
+        each == 1 || answers.len() as u64 != parameters.count || !is_one_a_line(),
         "it has one value for each vector, and a point needs two; give x and then y"
     );
     if let Some(lone) = answers.chunks_exact(each).remainder().first() {
@@ -152,6 +142,24 @@ pub(super) fn read(text: &str, manifest: &Manifest, reading: Reading) -> Result<
         );
     }
     Ok(Results { answers, infinities, word_bits, are_raw: name.as_deref() == Some("raw") })
+}
+
+/// The flag beside each two `coordinates`, if the file calls any by one of `names`.
+fn infinities(
+    text: &str,
+    names: &[String],
+    coordinates: usize,
+    start: u64,
+) -> Result<Vec<bool>, Error> {
+    let Ok((mut flags, Some(_))) = records::parse(text, names, Row::Point) else {
+        return Ok(Vec::new());
+    };
+    put_in_order(&mut flags, start)?;
+    require!(
+        flags.is_empty() || 2 * flags.len() == coordinates,
+        "give a result_infinity with every point or with none"
+    );
+    flags.iter().map(|flag| Ok(answer(flag, Radix::Hex)?.value.bits() > 0)).collect()
 }
 
 /// The numbers in one answer.
