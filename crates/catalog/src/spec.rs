@@ -59,6 +59,14 @@ pub enum Controller {
     Cilardo,
 }
 
+/// The words of `--variant`, the default first.
+pub const VARIANTS: [(&str, Controller); 2] =
+    [("saggese", Controller::Saggese), ("cilardo", Controller::Cilardo)];
+
+/// The words of `--algorithm`, the default first.
+pub const ALGORITHMS: [(&str, Algorithm); 2] =
+    [("lim-lee", Algorithm::LimLee), ("ladder", Algorithm::Ladder)];
+
 /// S, unless the user says otherwise.
 pub const USUAL_WORD_BITS: usize = 64;
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_catalog::ecc::{Algorithm, Memory};
-use cryptosim_catalog::spec::{Controller, Spec, USUAL_MULTIPLIERS, USUAL_WORD_BITS};
+use cryptosim_catalog::ecc::Memory;
+use cryptosim_catalog::spec::{ALGORITHMS, Spec, USUAL_MULTIPLIERS, USUAL_WORD_BITS, VARIANTS};
 use cryptosim_reference::number;
 
 use crate::boundary::Failure;
@@ -17,10 +17,7 @@ pub(crate) fn parse(text: &str) -> Result<(Spec, Option<usize>), Failure> {
     let mut flags = Flags::split(&text)?;
     let spec = match flags.0.remove("--arch") {
         Some("serial") => Spec::Serial {
-            variant: flags.word(
-                "--variant",
-                [("saggese", Controller::Saggese), ("cilardo", Controller::Cilardo)],
-            )?,
+            variant: flags.word("--variant", VARIANTS)?,
             s: flags.number("--s")?.unwrap_or(USUAL_WORD_BITS),
         },
         Some("carry-save") => Spec::CarrySave,
@@ -35,10 +32,7 @@ pub(crate) fn parse(text: &str) -> Result<(Spec, Option<usize>), Failure> {
                 "--memory",
                 [("distributed", Memory::Distributed), ("central", Memory::Central)],
             )?,
-            algorithm: flags.word(
-                "--algorithm",
-                [("lim-lee", Algorithm::LimLee), ("ladder", Algorithm::Ladder)],
-            )?,
+            algorithm: flags.word("--algorithm", ALGORITHMS)?,
         },
         _ => Err("choose a design with --arch serial, carry-save, systolic or ecc")?,
     };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::ecc::{Algorithm, Curve};
-use cryptosim_catalog::spec::Controller;
+use cryptosim_catalog::spec::{ALGORITHMS, Controller, VARIANTS};
 use cryptosim_text::{FileError, Toml};
 use cryptosim_timing::{Table, area_unit};
 use toml::{Spanned, Value};
@@ -15,10 +15,6 @@ use crate::Error;
 const KEYS: &str = "arch, bits, s, variant, crt, cores, radix, window, arrays, curve, multipliers, \
                     algorithm, op, max_area, area_unit, convert, max_latency, min_throughput, best";
 
-const VARIANTS: [(&str, Controller); 2] =
-    [("saggese", Controller::Saggese), ("cilardo", Controller::Cilardo)];
-const ALGORITHMS: [(&str, Algorithm); 2] =
-    [("lim-lee", Algorithm::LimLee), ("ladder", Algorithm::Ladder)];
 const YES_OR_NO: [(&str, bool); 6] =
     [("no", false), ("yes", true), ("false", false), ("true", true), ("off", false), ("on", true)];
 const IS_PUBLIC: [(&str, bool); 4] =
