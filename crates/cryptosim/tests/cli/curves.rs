@@ -199,8 +199,7 @@ fn check_reads_points_and_names_the_wrong_coordinate() {
 
 #[test]
 fn the_papers_time_stands_only_beside_its_own_job() {
-    let shell = Shell::new();
-    shell.write("toy.toml", "p = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1");
+    let shell = with_toy();
     let long = format!("--scalar 0x{}", "f".repeat(50));
     for (flags, published) in [
         ("", Some(628_200)),
@@ -215,8 +214,7 @@ fn the_papers_time_stands_only_beside_its_own_job() {
 
 #[test]
 fn a_negated_point_is_named_even_where_a_toy_field_wraps() {
-    let shell = Shell::new();
-    shell.write("toy.toml", "p = 23\na = 1\nb = 1\ngx = 3\ngy = 10\nn = 28\nh = 1");
+    let shell = with_toy();
     let negated = |vector: &Value| {
         let [x, y] = ["result_x", "result_y"].map(|name| number(&vector[name]));
         format!("result_x={x:x} result_y={:x}\n", (23u32 - y) % 23u32)
