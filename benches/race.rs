@@ -9,8 +9,12 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 mod twin;
 
+use std::cell::LazyCell;
+use std::fs::File;
 use std::hint::black_box;
-use std::process::{Command, ExitCode};
+use std::io::{BufRead, BufReader, BufWriter, Write};
+use std::path::Path;
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 use cryptosim::{BigUint, Design, Job, Mode, Variant, ecc};
@@ -221,13 +225,43 @@ fn batch_time(line: &str, least: usize, limit_seconds: f64) -> (String, bool) {
 }
 
 fn peak_memory(line: &str, limit_mb: f64) -> (String, bool) {
-    let folder = TempDir::new().unwrap();
+    peak_memory_in(TempDir::new().unwrap().path(), line, 0, limit_mb)
+}
+
+/// The command must exit with `status`.
+fn peak_memory_in(folder: &Path, line: &str, status: i32, limit_mb: f64) -> (String, bool) {
     let mut command = Command::new("time");
-    command.args(["-f", "%M", "-o", "peak", CRYPTOSIM]).args(line.split(' '));
-    run(command.current_dir(folder.path()));
-    let kibibytes = std::fs::read_to_string(folder.path().join("peak")).unwrap();
+    command.args(["-q", "-f", "%M", "-o", "peak", CRYPTOSIM]).args(line.split_whitespace());
+    let output = command.current_dir(folder).stdout(Stdio::null()).output().unwrap();
+    assert_eq!(output.status.code(), Some(status), "{line}: {output:?}");
+    let kibibytes = std::fs::read_to_string(folder.join("peak")).unwrap();
     let peak = kibibytes.trim().parse::<f64>().unwrap() * 1024.0 / 1e6;
     (format!("{peak:.1} MB, target under {limit_mb} MB"), peak < limit_mb)
+}
+
+/// A million products in `set`, with files of right and of wrong results.
+fn million_results() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let line =
+        "vectors --op montmul --bits 64 --modulus 0xffffffffffffffc5 --count 1000000 --out set";
+    run(Command::new(CRYPTOSIM).args(line.split(' ')).current_dir(folder.path()));
+    let create = |name| BufWriter::new(File::create(folder.path().join(name)).unwrap());
+    let [mut right, mut wrong] = ["right.txt", "wrong.txt"].map(create);
+    for line in BufReader::new(File::open(folder.path().join("set/vectors.jsonl")).unwrap()).lines()
+    {
+        let result = hex(&serde_json::from_str::<Value>(&line.unwrap()).unwrap()["result"]);
+        writeln!(right, "{result:016x}").unwrap();
+        writeln!(wrong, "result = {:016x}", result + 5u32).unwrap();
+    }
+    folder
+}
+
+fn check_memory(folder: &Path, results: &str, flags: &str, status: i32) -> (String, bool) {
+    let start = Instant::now();
+    let (memory, met) =
+        peak_memory_in(folder, &format!("check set {results} {flags}"), status, 50.0);
+    let megabytes = folder.join(results).metadata().unwrap().len() / 1_000_000;
+    (format!("{megabytes} MB in {:.1} s; {memory}", start.elapsed().as_secs_f64()), met)
 }
 
 fn main() -> ExitCode {
@@ -281,6 +315,17 @@ fn main() -> ExitCode {
             "f".repeat(256)
         );
         heat(&format!("memory, {count} vectors"), &|| peak_memory(&line, 20.0));
+    }
+    let million = LazyCell::new(million_results);
+    for (name, results, flags, status) in [
+        ("right", "right.txt", "", 0),
+        ("all wrong", "wrong.txt", "", 1),
+        ("all wrong, --json", "wrong.txt", "--json --junit report.xml", 1),
+        ("JSON Lines", "set/vectors.jsonl", "", 0),
+    ] {
+        heat(&format!("check 10^6, {name}"), &|| {
+            check_memory(million.path(), results, flags, status)
+        });
     }
     heat("memory, 10^9 cycles", &|| peak_memory("run --arch serial --bits 4096", 20.0));
     for format in ["vcd", "fst"] {

@@ -9,6 +9,9 @@ pub enum Error {
     /// The design refused the job, or got it wrong.
     #[error(transparent)]
     Design(#[from] cryptosim_catalog::Error),
+    /// A results file has no reading, or more than one.
+    #[error(transparent)]
+    Results(#[from] crate::check::ResultsError),
     /// A file could not be read or written.
     #[error(transparent)]
     Io(#[from] std::io::Error),

@@ -70,6 +70,19 @@ impl Field {
         (Self::Mp..=Self::PrecomputeCycles).contains(&self)
     }
 
+    /// What a core needs for `op`, the curve and the constants of the modulus aside.
+    pub(crate) fn operands(op: Op) -> &'static [Self] {
+        use Field::*;
+        match op {
+            Op::Modexp => &[Modulus, Base, Exponent],
+            Op::Montmul | Op::Modadd | Op::Modsub => &[Modulus, A, B],
+            Op::RsaCrt => &[Modulus, Base, P, Q, Dp, Dq, Qinv],
+            Op::ScalarMult => &[Scalar, X, Y, Infinity],
+            Op::PointAdd => &[X, Y, Infinity, X2, Y2, Infinity2],
+            Op::PointDouble => &[X, Y, Infinity],
+        }
+    }
+
     /// The fields of a layout that does not choose its own.
     pub fn defaults(parameters: &Parameters) -> Vec<Self> {
         use Field::*;

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 use serde_json::Value;
 
 /// Standard output. A closed pipe is no error: what follows is dropped.
@@ -44,6 +45,20 @@ impl Console {
     pub(crate) fn object(&mut self, fields: &Value) -> Result<()> {
         let head = if self.opened { "  ]," } else { "{\n  \"schema\": 1," };
         self.line(format_args!("{head}{}", &format!("{fields:#}")[1..]))
+    }
+
+    /// Prints `report` as the command's one JSON object, without holding its text.
+    pub(crate) fn report(&mut self, report: &impl Serialize) -> Result<()> {
+        #[derive(Serialize)]
+        struct Versioned<T> {
+            schema: u32,
+            #[serde(flatten)]
+            report: T,
+        }
+        self.attempt(|out| {
+            serde_json::to_writer_pretty(&mut *out, &Versioned { schema: 1, report })?;
+            writeln!(out)
+        })
     }
 
     pub(crate) fn flush(&mut self) -> Result<()> {

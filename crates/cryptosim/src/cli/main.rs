@@ -73,7 +73,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|refusal| {
+        if refusal.use_stderr() {
+            check::withdraw_report(&refusal.kind().to_string());
+        }
+        refusal.exit()
+    });
     let mut console = Console::new(cli.json);
     let outcome = match &cli.command {
         Command::Run(args) => run::execute(args, &mut console),
@@ -94,6 +99,9 @@ fn main() -> ExitCode {
     let cause = design_error(&error);
     console::say("error", format_args!("{error:#}{}", cause.map_or(String::new(), cure)));
     let failed = error.is::<Mismatch>() || cause == Some(&Error::WrongResult);
+    if !failed {
+        check::withdraw_report(&format!("{error:#}"));
+    }
     ExitCode::from(if failed { COMPARISON_FAILED } else { BAD_INPUT })
 }
 

@@ -242,3 +242,102 @@ fn unreadable_results_and_damaged_sets_are_refused() {
     shell.write("vectors/vectors.jsonl", set.split_once('\n').unwrap().1);
     shell.refuses(CHECK, "not the file that the manifest describes");
 }
+
+fn column(vectors: &[Value], field: &str) -> String {
+    each(vectors, |vector| format!("{}\n", vector[field]))
+}
+
+#[test]
+fn the_file_is_diagnosed_as_a_whole() {
+    let shell = Shell::new();
+    let pinned = "--bits 64 --modulus 0xd3c21bcecceda101 --include random --count 20";
+    let other = shell.vectors(&format!("--op montmul {pinned} --r-bits 66"));
+    let vectors = shell.vectors(&format!("--op montmul {pinned}"));
+    let (right, n) = (column(&vectors, "result"), number(&vectors[0]["modulus"]));
+    let with_other_r = each(&vectors, |vector| {
+        format!(
+            "{:x}\n",
+            number(&vector["a"]) * number(&vector["b"]) * number(&other[0]["r_inv"]) % &n
+        )
+    });
+    for (results, diagnosis) in [
+        ("5\n".repeat(20), json!({"kind": "constant", "value": "5"})),
+        (format!("0\n{right}"), json!({"kind": "shifted", "by": -1})),
+        (right.split_once('\n').unwrap().1.to_owned(), json!({"kind": "shifted", "by": 1})),
+        (column(&vectors, "a"), json!(null)),
+        (with_other_r, json!({"kind": "wrong-r", "r_bits": 66, "set_r_bits": 64})),
+    ] {
+        assert_eq!(verdict(&shell, &results)["diagnosis"], diagnosis);
+    }
+    assert_contains(&shell.expect(1, CHECK).0, "--r-bits 66");
+    shell.write("results", column(&other, "r2_mod_n"));
+    assert_contains(&shell.expect(1, &format!("{CHECK} --expect r2_mod_n")).0, "--r-bits 66");
+
+    // A core with 3 bits more in R, given the set's R² mod N for its base.
+    let vectors = shell.vectors(&format!("--op modexp {pinned}"));
+    let sixty_fourth = BigUint::from(64u32).modinv(&n).unwrap();
+    let results = each(&vectors, |vector| {
+        format!(
+            "{:x}\n",
+            (number(&vector["base"]) * &sixty_fourth).modpow(&number(&vector["exponent"]), &n)
+        )
+    });
+    assert_eq!(verdict(&shell, &results)["diagnosis"]["r_bits"], 67);
+}
+
+#[test]
+fn the_simplest_failure_comes_first_with_its_operands() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--op modadd --bits 64");
+    let wrong = each(&vectors, |vector| format!("{:x}\n", number(&vector["result"]) + 5u32));
+    let verdict = verdict(&shell, &wrong);
+    let size = |it: &Value| {
+        ["modulus", "a", "b"].map(|field| number(&it[field]).bits()).iter().sum::<u64>()
+    };
+    let simplest = &verdict["simplest"];
+    assert_eq!(size(&simplest["operands"]), vectors.iter().map(size).min().unwrap());
+    assert_eq!(verdict["failures"][7]["operands"]["b"], vectors[7]["b"]);
+    let report = shell.expect(1, CHECK).0;
+    assert!(report.find("The simplest is").unwrap() < report.find("The first is").unwrap());
+    assert_contains(
+        &report,
+        &format!("modulus {}\n", simplest["operands"]["modulus"].as_str().unwrap()),
+    );
+}
+
+#[test]
+fn any_field_can_be_expected_and_a_pass_says_what_it_leaves_open() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--op montmul --bits 64");
+    for field in ["r2_mod_n", "n_prime_word", "r_bits"] {
+        shell.write("results", column(&vectors, field));
+        assert_contains(&shell.text(&format!("{CHECK} --expect {field}")), field);
+    }
+    shell.refuses(&format!("{CHECK} --expect scalar"), "no number called scalar");
+
+    let line = |vector: &Value| {
+        format!("{{\"raw\": {}, \"cycles\": {}}}\n", vector["raw"], vector["index"])
+    };
+    shell.write("results", each(&vectors, line));
+    let (report, notes) = shell.expect(0, CHECK);
+    let unreduced = vectors.iter().filter(|vector| vector["raw"] != vector["result"]).count();
+    assert_contains(&notes, &format!("{unreduced} of the 256 values are not the reduced answer"));
+    assert_contains(&report, "from 0 to 255 cycles");
+    assert_eq!(shell.json(CHECK)["cycles"], json!({"least": 0, "most": 255}));
+}
+
+#[test]
+fn a_refusal_leaves_no_passing_report() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--op modadd --bits 64 --count 4");
+    shell.write("results", column(&vectors, "result"));
+    shell.write("damaged", "12\n<hello>\n");
+    for refused in
+        ["check vectors damaged", "check nowhere results", "check vectors results --radix 7"]
+    {
+        shell.text(&format!("{CHECK} --junit report.xml"));
+        assert_contains(&shell.read("report.xml"), "failures=\"0\" errors=\"0\"");
+        shell.expect(2, &format!("{refused} --junit report.xml"));
+        assert_contains(&shell.read("report.xml"), "errors=\"1\"");
+    }
+}

@@ -13,6 +13,7 @@ mod mangled;
 mod manual;
 mod output;
 mod reproduce;
+mod results;
 mod run;
 mod schedule;
 #[path = "../shell.rs"]

@@ -6,8 +6,9 @@ use cryptosim_catalog::host::length;
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 use num_traits::Zero;
+use serde::{Serialize, Serializer};
 
-use super::results::Answer;
+use super::results::Number;
 use crate::words::Words;
 use crate::{Field, Parameters};
 
@@ -55,6 +56,12 @@ impl Cause {
     }
 }
 
+impl Serialize for Cause {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.name())
+    }
+}
+
 impl fmt::Display for Cause {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
@@ -85,7 +92,7 @@ pub(super) struct Setting<'a> {
 }
 
 /// The first usual cause that accounts for `answer` exactly.
-pub(super) fn explain(answer: &Answer, expected: &BigUint, setting: &Setting<'_>) -> Option<Cause> {
+pub(super) fn explain(answer: &Number, expected: &BigUint, setting: &Setting<'_>) -> Option<Cause> {
     if answer.unknown.is_some() {
         return Some(Cause::UnknownDigits);
     }
@@ -100,8 +107,10 @@ pub(super) fn explain(answer: &Answer, expected: &BigUint, setting: &Setting<'_>
     let reversed = |value: &BigUint, unit: usize, width: usize| {
         Words(unit).join(Words(unit).split(value, width.div_ceil(unit)))
     };
+    // Another order keeps the number of ones, which is far quicker to count.
+    let may_be_reordered = !found.is_zero() && found.count_ones() == expected.count_ones();
     let is_reversed = |unit| {
-        !found.is_zero()
+        may_be_reordered
             && widths.iter().any(|&width| {
                 length(expected) <= width && reversed(expected, unit, width) == *found
             })
@@ -126,7 +135,7 @@ pub(super) fn explain(answer: &Answer, expected: &BigUint, setting: &Setting<'_>
         Some(Cause::WordsReversed(unit))
     } else if is_reversed(8) {
         Some(Cause::BytesReversed)
-    } else if word_bits.is_multiple_of(8) && swapped() == *found {
+    } else if may_be_reordered && word_bits.is_multiple_of(8) && swapped() == *found {
         Some(Cause::BytesSwappedInWords)
     } else if is_reversed(1) {
         Some(Cause::BitsReversed)

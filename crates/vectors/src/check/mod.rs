@@ -1,27 +1,38 @@
-//! Comparing a core's results with a set.
+//! Comparing a core's results with a set. Neither is held in memory.
 
 mod causes;
+mod diagnosis;
 mod expected;
 pub mod junit;
 mod results;
+mod tally;
+mod verdict;
 
 use std::collections::BTreeMap;
+use std::io::{Read, Seek};
+use std::ops::ControlFlow;
 use std::path::Path;
 
 use num_bigint::BigUint;
+use serde::ser::{self, SerializeSeq};
+use serde::{Serialize, Serializer};
 
 pub use self::causes::Cause;
-use self::expected::Expected;
-use self::results::{Answer, Results};
-pub use self::results::{Radix, Reading};
+pub use self::diagnosis::Diagnosis;
+use self::expected::{Expected, Stored};
+use self::results::{Answer, Answers, Flag, Number, Sought};
+pub use self::results::{Radix, Reading, ResultsError};
+use self::tally::Tally;
+pub use self::verdict::{CycleRange, Failure, Fault, Score, Verdict};
+use crate::error::require;
 use crate::manifest::Manifest;
-use crate::words::Words;
-use crate::{Error, Field, check_sizes};
+use crate::{Error, Field, Hex, Parameters, check_sizes};
 
 /// How to compare.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Options {
-    /// `Result` or `Raw`. By default the result; for a design's set, whichever fits the file better.
+    /// The field that the core gives. By default the result; for a design's set, `Raw` if that fits
+    /// the file better.
     pub expect: Option<Field>,
     /// Cycles that the core takes beyond the set's, by its own way of counting.
     pub cycle_offset: i64,
@@ -29,185 +40,187 @@ pub struct Options {
     pub reading: Reading,
 }
 
-/// What was wrong with one answer.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Fault {
-    /// The value differs, and perhaps the cycles too.
-    Value {
-        /// The field that differs: of a point, the first coordinate that does.
-        field: Field,
-        /// The set's value.
-        expected: BigUint,
-        /// The core's digits, in hexadecimal unless some are unknown.
-        found: String,
-        /// The lowest word that differs.
-        word: usize,
-        /// A usual cause that explains it.
-        cause: Option<Cause>,
-    },
-    /// The value is right and the cycles are not.
-    Cycles {
-        /// The set's count with the offset.
-        expected: i128,
-        /// The core's.
-        found: u64,
-    },
+/// A core's results beside a set.
+#[derive(Serialize)]
+pub struct Comparison {
+    /// The outcome.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// A million failures do not fit in memory, so they are worked out again when they are listed.
+    failures: Judge,
 }
 
-/// A vector that the core got wrong.
-#[derive(Clone, Debug)]
-pub struct Failure {
-    /// The vector's index.
-    pub index: u64,
-    /// Where its answer starts in the results file.
-    pub line: usize,
-    /// Its tags.
-    pub tags: Vec<String>,
-    /// What was wrong.
-    pub fault: Fault,
-}
-
-/// The outcome of a comparison.
-#[derive(Clone, Debug)]
-pub struct Verdict {
-    /// The field that was compared.
-    pub field: Field,
-    /// The set's first index.
-    pub start: u64,
-    /// The vectors in the set.
-    pub vectors: u64,
-    /// The answers in the file.
-    pub answers: u64,
-    /// The answers whose cycles were compared.
-    pub timed: u64,
-    /// Whether the file has cycles and the set has none.
-    pub ignored_cycles: bool,
-    /// The width of the words that faults are counted in.
-    pub word_bits: usize,
-    /// The wrong answers, in order.
-    pub failures: Vec<Failure>,
-    /// For each tag, the vectors that failed and that were compared.
-    pub tags: BTreeMap<String, (u64, u64)>,
-}
-
-impl Verdict {
-    /// Whether there is one right answer for every vector, and nothing else.
-    pub fn passed(&self) -> bool {
-        self.failures.is_empty() && self.answers == self.vectors
-    }
-}
-
-/// Compares the text of a results file with the set in `folder`.
-pub fn compare(
-    folder: &Path,
-    manifest: &Manifest,
-    results: &str,
-    options: Options,
-) -> Result<Verdict, Error> {
-    let parameters = &manifest.parameters;
-    check_sizes(parameters.bits, parameters.r_bits, parameters.word_bits, None)?;
-    let results = results::read(results, manifest, options.reading)?;
-    let expect = options.expect.or(results.are_raw.then_some(Field::Raw));
-    let judge = |field| judge(folder, manifest, &results, field, options.cycle_offset);
-    let verdict = judge(expect.unwrap_or(Field::Result))?;
-    if expect.is_some() || parameters.design.is_none() || wrong_values(&verdict) == 0 {
-        return Ok(verdict);
-    }
-    let unreduced = judge(Field::Raw)?;
-    Ok(if wrong_values(&unreduced) < wrong_values(&verdict) { unreduced } else { verdict })
-}
-
-fn wrong_values(verdict: &Verdict) -> usize {
-    verdict.failures.iter().filter(|failure| matches!(failure.fault, Fault::Value { .. })).count()
-}
-
-fn judge(
-    folder: &Path,
-    manifest: &Manifest,
-    &Results { ref answers, ref infinities, word_bits, .. }: &Results,
-    field: Field,
-    cycle_offset: i64,
-) -> Result<Verdict, Error> {
-    let parameters = &manifest.parameters;
-    let each = results::per_vector(parameters);
-    let mut verdict = Verdict {
-        field,
-        start: parameters.start,
-        vectors: 0,
-        answers: (answers.len() / each) as u64,
-        timed: 0,
-        ignored_cycles: parameters.design.is_none()
-            && answers.iter().any(|answer| answer.cycles.is_some()),
-        word_bits,
-        failures: Vec::new(),
-        tags: BTreeMap::new(),
-    };
-    let mut answers = answers.chunks_exact(each);
-    let mut previous: Vec<(Field, BigUint)> = Vec::new();
-    expected::for_each(folder, manifest, |vector: Expected| {
-        verdict.vectors += 1;
-        let Some(answers) = answers.next() else { return };
-        let values = vector.values(field);
-        let cycles = vector
-            .cycles
-            .map(|cycles| i128::from(cycles) + i128::from(cycle_offset))
-            .zip(answers[0].cycles);
-        verdict.timed += u64::from(cycles.is_some());
-        let mut pairs = answers.iter().zip(&values).enumerate();
-        let wrong =
-            pairs.find(|(_, (answer, due))| answer.unknown.is_some() || answer.value != due.1);
-        let (claimed, is_infinity) =
-            (infinities.get(verdict.vectors as usize - 1).copied(), vector.result_infinity == 1);
-        // Beside a flag that is set, the coordinates mean nothing.
-        let wrong = wrong.filter(|_| claimed != Some(true));
-        let fault = if claimed == Some(!is_infinity) {
-            let found = u8::from(!is_infinity).to_string();
-            Some(Fault::Value {
-                field: Field::ResultInfinity,
-                expected: is_infinity.into(),
-                found,
-                word: 0,
-                cause: None,
-            })
-        } else if let Some((place, (answer, (field, expected)))) = wrong {
-            let setting = causes::Setting {
-                parameters,
-                word_bits,
-                modulus: &vector.modulus.0,
-                previous: previous.get(place).map(|(_, value)| value),
-                field: *field,
-            };
-            Some(Fault::Value {
-                field: *field,
-                found: answer
-                    .unknown
-                    .as_ref()
-                    .map_or_else(|| format!("{:x}", answer.value), |(digits, _)| digits.clone()),
-                word: first_wrong_word(answer, expected, Words(word_bits)),
-                cause: causes::explain(answer, expected, &setting),
-                expected: expected.clone(),
-            })
-        } else {
-            let wrong = cycles.filter(|&(expected, found)| expected != i128::from(found));
-            wrong.map(|(expected, found)| Fault::Cycles { expected, found })
+impl Comparison {
+    /// Compares a results file with the set in `folder`.
+    pub fn new(
+        folder: &Path,
+        manifest: &Manifest,
+        results: &mut (impl Read + Seek),
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let parameters = manifest.parameters.clone();
+        check_sizes(parameters.bits, parameters.r_bits, parameters.word_bits, None)?;
+        let set = Stored::new(folder, manifest);
+        let fields = set.fields()?;
+        let field = options.expect.unwrap_or(Field::Result);
+        let numbers = || fields.iter().filter(|it| **it != Field::Tags);
+        require!(
+            fields.is_empty() || numbers().any(|it| *it == field),
+            "these vectors have no number called {field}; --expect takes {}",
+            numbers().map(Field::to_string).collect::<Vec<_>>().join(", ")
+        );
+        let sought = Sought { manifest, field, fields: &fields };
+        let results = results::read(results, &sought, &options.reading)?;
+        let mut judge = Judge {
+            set,
+            answers: results.answers,
+            field: options.expect.unwrap_or(if results.are_raw { Field::Raw } else { field }),
+            is_point: sought.is_point(),
+            cycle_offset: options.cycle_offset,
+            parameters,
         };
-        for tag in &vector.tags {
-            let (failed, compared) = verdict.tags.entry(tag.clone()).or_default();
-            (*failed, *compared) = (*failed + u64::from(fault.is_some()), *compared + 1);
+        let is_open = options.expect.is_none() && !results.are_raw && !judge.is_point;
+        if is_open && judge.parameters.design.is_some() && judge.fits_raw_better()? {
+            judge.field = Field::Raw;
         }
-        let Expected { index, tags, .. } = vector;
-        verdict.failures.extend(fault.map(|fault| Failure {
-            index,
-            line: answers[0].line,
-            tags,
-            fault,
-        }));
-        previous = values;
-    })?;
-    Ok(verdict)
+
+        let mut tally = Tally::new(&judge.parameters, judge.field, judge.answers.word_bits);
+        let surplus = judge.each(|vector, judged| tally.add(vector, judged))?;
+        let verdict = tally.finish(surplus, results.notes, &judge.parameters);
+        if let Some(line) = results.mismatch_on.filter(|_| verdict.passed) {
+            return Err(ResultsError::ReportedMismatch { line }.into());
+        }
+        Ok(Self { verdict, failures: judge })
+    }
 }
 
-fn first_wrong_word(answer: &Answer, expected: &BigUint, word: Words) -> usize {
-    let unknown = answer.unknown.as_ref().map_or(BigUint::ZERO, |(_, bits)| bits.clone());
-    ((&answer.value ^ expected) | unknown).trailing_zeros().unwrap_or(0) as usize / word.0
+/// An answer beside the value that was due.
+struct Judged {
+    answer: Answer,
+    /// The number, or a point's x.
+    expected: BigUint,
+    failure: Option<Failure>,
+}
+
+struct Judge {
+    parameters: Parameters,
+    set: Stored,
+    answers: Answers,
+    field: Field,
+    is_point: bool,
+    cycle_offset: i64,
+}
+
+impl Judge {
+    fn fits_raw_better(&self) -> Result<bool, Error> {
+        let (mut answers, mut lead) = (self.answers.iter(), 0i64);
+        self.set.visit(|vector| {
+            let Some(Answer { value, .. }) = answers.next().transpose()? else {
+                return Ok(ControlFlow::Break(()));
+            };
+            lead += i64::from(value.is(&vector.number(Field::Raw)?));
+            lead -= i64::from(value.is(&vector.number(Field::Result)?));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(lead > 0)
+    }
+
+    /// Visits each vector, with its answer if there is one. Gives the number of answers left over.
+    fn each(
+        &self,
+        mut visit: impl FnMut(&Expected<'_>, Option<Judged>) -> Result<(), Error>,
+    ) -> Result<u64, Error> {
+        let fields =
+            if self.is_point { vec![Field::ResultX, Field::ResultY] } else { vec![self.field] };
+        let (mut answers, mut previous) = (self.answers.iter(), Vec::new());
+        self.set.visit(|vector| {
+            let judge = |answer: Answer| {
+                let due: Vec<BigUint> =
+                    fields.iter().map(|&it| vector.number(it)).collect::<Result<_, _>>()?;
+                let found = [Some(&answer.value), answer.y.as_ref()].into_iter().flatten();
+                let wrong = found.zip(&due).enumerate().find(|(_, (found, due))| !found.is(due));
+                let fault = match (self.flag_fault(vector, &answer), wrong) {
+                    (Some(fault), _) => Some(fault),
+                    // Beside a flag that is set, the coordinates mean nothing.
+                    (None, Some((place, (found, due)))) if answer.flag != Some(Flag::Set) => Some(
+                        self.value_fault(vector, fields[place], found, due, previous.get(place))?,
+                    ),
+                    (None, _) => self.cycle_fault(vector, &answer),
+                };
+                let failure =
+                    fault.map(|fault| self.failure(vector, fault, answer.line)).transpose()?;
+                previous = due;
+                Ok::<_, Error>(Judged { answer, expected: previous[0].clone(), failure })
+            };
+            visit(vector, answers.next().transpose()?.map(judge).transpose()?)?;
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(answers.try_fold(0, |surplus, answer| answer.map(|_| surplus + 1))?)
+    }
+
+    fn flag_fault(&self, vector: &Expected<'_>, answer: &Answer) -> Option<Fault> {
+        let is_infinity = vector.count(Field::ResultInfinity) == Some(1);
+        let (found, cause) = match (answer.flag?, is_infinity) {
+            (Flag::Set, true) | (Flag::Clear, false) => return None,
+            (Flag::Set, false) => ("1", None),
+            (Flag::Clear, true) => ("0", None),
+            (Flag::Unknown, _) => ("x", Some(Cause::UnknownDigits)),
+        };
+        let (field, expected) = (Field::ResultInfinity, Hex(is_infinity.into()));
+        Some(Fault::Value { field, expected, found: found.to_owned(), word: 0, cause })
+    }
+
+    fn value_fault(
+        &self,
+        vector: &Expected<'_>,
+        field: Field,
+        found: &Number,
+        expected: &BigUint,
+        previous: Option<&BigUint>,
+    ) -> Result<Fault, Error> {
+        let (word_bits, modulus) = (self.answers.word_bits, &vector.number(Field::Modulus)?);
+        let setting =
+            causes::Setting { parameters: &self.parameters, word_bits, modulus, previous, field };
+        let unknown = found.unknown.as_ref().map_or(&BigUint::ZERO, |unknown| &unknown.mask);
+        let lowest = ((&found.value ^ expected) | unknown).trailing_zeros().unwrap_or(0);
+        Ok(Fault::Value {
+            field,
+            expected: Hex(expected.clone()),
+            found: found.spelled(),
+            word: lowest as usize / word_bits,
+            cause: causes::explain(found, expected, &setting),
+        })
+    }
+
+    fn cycle_fault(&self, vector: &Expected<'_>, answer: &Answer) -> Option<Fault> {
+        let expected = self.cycle_offset.saturating_add_unsigned(vector.count(Field::Cycles)?);
+        let found = answer.cycles.filter(|&found| u64::try_from(expected) != Ok(found))?;
+        Some(Fault::Cycles { expected, found })
+    }
+
+    fn failure(&self, vector: &Expected<'_>, fault: Fault, line: usize) -> Result<Failure, Error> {
+        let operands = Field::operands(self.parameters.op).iter();
+        let operands = operands.map(|&field| Ok((field, vector.number(field)?)));
+        Ok(Failure {
+            fault,
+            index: vector.count(Field::Index).unwrap_or_default(),
+            line,
+            tags: vector.tags()?.into_iter().map(str::to_owned).collect(),
+            operands: operands.collect::<Result<BTreeMap<_, _>, Error>>()?,
+        })
+    }
+}
+
+impl Serialize for Judge {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let (mut list, mut refusal) = (out.serialize_seq(None)?, None);
+        let listed = self.each(|_, judged| {
+            let failure = judged.and_then(|judged| judged.failure);
+            refusal = failure.and_then(|failure| list.serialize_element(&failure).err());
+            refusal.as_ref().map_or(Ok(()), |_| Err(std::io::Error::other("cannot write").into()))
+        });
+        refusal.map_or(Ok(()), Err)?;
+        listed.map_err(ser::Error::custom)?;
+        list.end()
+    }
 }

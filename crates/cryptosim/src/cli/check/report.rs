@@ -1,53 +1,70 @@
-//! A verdict for people and for scripts.
+//! A verdict for people.
 
-use std::collections::BTreeMap;
-
-use cryptosim_vectors::check::{Cause, Failure, Fault, Verdict};
-use serde_json::{Value, json};
+use cryptosim_vectors::check::{CycleRange, Failure, Fault, Score, Verdict};
 
 use crate::layout::{grouped, table};
 
 const TAGS_SHOWN: usize = 10;
 
 pub(super) fn text(verdict: &Verdict) -> String {
-    let Verdict { field, vectors, answers, timed, failures, .. } = verdict;
-    if verdict.passed() {
-        let cycles = if *timed > 0 {
-            format!(", and {} cycle counts", grouped(*timed))
-        } else {
-            String::new()
+    let &Verdict { field, vectors, results, failed, cycles_compared, .. } = verdict;
+    let range = verdict.cycles.filter(|_| cycles_compared == 0).map(
+        |CycleRange { least, most }| match least == most {
+            true => format!("Every vector took {} cycles.", grouped(least)),
+            false => {
+                format!("The vectors took from {} to {} cycles.", grouped(least), grouped(most))
+            }
+        },
+    );
+    if verdict.passed {
+        let cycles = match cycles_compared {
+            0 => range.map_or(String::new(), |range| format!("\n{range}")),
+            _ => format!(", and {} cycle counts", grouped(cycles_compared)),
         };
-        return format!("PASS: all {} values equal the field `{field}`{cycles}", grouped(*vectors));
+        return format!("PASS: all {} values equal the field `{field}`{cycles}", grouped(vectors));
     }
     let mut faults = Vec::new();
-    if !failures.is_empty() {
+    if failed > 0 {
         faults.push(format!(
             "{} of {} vectors are wrong",
-            grouped(failures.len() as u64),
-            grouped(*vectors.min(answers))
+            grouped(failed),
+            grouped(vectors.min(results))
         ));
     }
-    if answers < vectors {
-        let next = verdict.start.saturating_add(*answers);
+    if results < vectors {
+        let next = verdict.start.saturating_add(results);
         faults.push(format!(
-            "the file has {answers} results for {vectors} vectors, and ends before vector {next}"
+            "the file has {results} results for {vectors} vectors, and ends before vector {next}"
         ));
-    } else if answers > vectors {
-        faults.push(format!("the file has {answers} results for only {vectors} vectors"));
+    } else if results > vectors {
+        faults.push(format!("the file has {results} results for only {vectors} vectors"));
     }
     let mut sections = vec![format!("FAIL: {}", faults.join("; "))];
-    if let Some(first) = failures.first() {
-        sections.extend([first_failure(verdict, first), causes(verdict), by_tag(verdict)]);
+    sections.extend(verdict.diagnosis.as_ref().map(|it| format!("In the file as a whole, {it}.")));
+    if let Some((simplest, first)) = verdict.simplest.as_ref().zip(verdict.first.as_ref()) {
+        if simplest.index != first.index {
+            sections.push(failure("The simplest", simplest, verdict.word_bits));
+        }
+        sections.push(failure("The first", first, verdict.word_bits));
+        // Beside a diagnosis, the causes and tags of single vectors only mislead.
+        if verdict.diagnosis.is_none() {
+            sections.extend([causes(verdict), by_tag(verdict)]);
+        }
     }
+    sections.extend(range);
     sections.join("\n\n")
 }
 
-fn first_failure(verdict: &Verdict, Failure { index, line, tags, fault }: &Failure) -> String {
+fn failure(heading: &str, failure: &Failure, word_bits: usize) -> String {
+    let Failure { fault, index, line, tags, operands } = failure;
     let row = |label: &str, text: String| vec![format!("  {label}"), text];
     let mut rows = vec![row("tags", tags.join(" "))];
+    rows.extend(
+        operands.iter().map(|(field, value)| row(&field.to_string(), format!("{value:x}"))),
+    );
     match fault {
         Fault::Value { field, expected, found, word, cause } => {
-            let expected = format!("{expected:x}");
+            let expected = format!("{:x}", expected.0);
             let digits = expected.len().max(found.len());
             let [expected, found] =
                 [&expected, found].map(|text| "0".repeat(digits - text.len()) + text);
@@ -56,18 +73,15 @@ fn first_failure(verdict: &Verdict, Failure { index, line, tags, fault }: &Failu
                 .zip(found.chars())
                 .map(|(a, b)| if a == b { ' ' } else { '^' })
                 .collect();
-            let low = word * verdict.word_bits;
+            let low = word * word_bits;
             rows.extend([
-                row(
-                    "word",
-                    format!(
-                        "{word} is the lowest wrong one (bits {}:{low})",
-                        low + verdict.word_bits - 1
-                    ),
-                ),
                 row(&field.to_string(), expected),
                 row("found", found),
                 row("", marks),
+                row(
+                    "word",
+                    format!("{word} is the lowest wrong one (bits {}:{low})", low + word_bits - 1),
+                ),
             ]);
             rows.extend(cause.map(|cause| row("cause", cause.to_string())));
         }
@@ -75,96 +89,40 @@ fn first_failure(verdict: &Verdict, Failure { index, line, tags, fault }: &Failu
             rows.push(row("cycles", format!("{found} in place of {expected}; the value is right")))
         }
     }
-    format!("The first is vector {index}, on line {line}:\n{}", table("<<", &rows))
+    format!("{heading} is vector {index}, on line {line}:\n{}", table("<<", &rows))
 }
 
 fn causes(verdict: &Verdict) -> String {
-    let mut counts: BTreeMap<String, u64> = BTreeMap::new();
-    let offset = constant_offset(verdict);
-    for failure in &verdict.failures {
-        let cause = match (&failure.fault, offset) {
-            (Fault::Value { cause: Some(cause), .. }, _) => cause.to_string(),
-            (Fault::Value { .. }, _) => "none of the usual causes".to_owned(),
-            (Fault::Cycles { .. }, None) => "the cycle count differs".to_owned(),
-            (Fault::Cycles { .. }, Some(offset)) => {
-                format!(
-                    "every cycle count is off by {offset:+}; if you count differently, add that to --cycle-offset"
-                )
-            }
-        };
-        *counts.entry(cause).or_default() += 1;
-    }
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let of_values = verdict.causes.iter().map(|(cause, &count)| {
+        (count, cause.map_or("none of the usual causes".to_owned(), |cause| cause.to_string()))
+    });
+    let of_cycles = verdict.cycle_excess.map_or("the cycle count differs".to_owned(), |excess| {
+        format!("every cycle count is off by {excess:+}; if you count differently, add that to --cycle-offset")
+    });
+    let mut counts: Vec<_> =
+        of_values.chain([(verdict.mistimed, of_cycles)]).filter(|it| it.0 > 0).collect();
+    counts.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
     let rows: Vec<_> = counts
         .into_iter()
-        .map(|(cause, count)| vec![format!("  {}", grouped(count)), cause])
+        .map(|(count, cause)| vec![format!("  {}", grouped(count)), cause])
         .collect();
     format!("By cause:\n{}", table("><", &rows))
 }
 
-/// The excess that every compared cycle count shares, if they are all wrong by the same.
-fn constant_offset(verdict: &Verdict) -> Option<i128> {
-    let excess = |failure: &Failure| match failure.fault {
-        Fault::Cycles { expected, found } => Some(i128::from(found) - expected),
-        Fault::Value { .. } => None,
-    };
-    let first = excess(verdict.failures.first()?)?;
-    let is_everywhere = verdict.failures.len() as u64 == verdict.timed;
-    (is_everywhere && verdict.failures.iter().all(|failure| excess(failure) == Some(first)))
-        .then_some(first)
-}
-
 /// The tags that fail most surely come first: they point at the fault.
 fn by_tag(verdict: &Verdict) -> String {
-    let mut tags: Vec<_> = verdict.tags.iter().filter(|(_, (failed, _))| *failed > 0).collect();
-    let share = |&(failed, compared): &(u64, u64)| failed as f64 / compared as f64;
-    tags.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)).then(b.1.cmp(a.1)));
-    let row = |(tag, (failed, compared)): &(&String, &(u64, u64))| {
-        vec![format!("  {tag}"), format!("{failed} of {compared}")]
+    let mut tags: Vec<_> = verdict.tags.iter().collect();
+    let share = |score: &Score| score.failed as f64 / score.compared as f64;
+    tags.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)).then(b.1.failed.cmp(&a.1.failed)));
+    let row = |(tag, score): &(&String, &Score)| {
+        vec![format!("  {tag}"), format!("{} of {}", score.failed, score.compared)]
     };
-    let more = if tags.len() > TAGS_SHOWN {
-        format!(" ({TAGS_SHOWN} of {}; --json has all)", tags.len())
-    } else {
-        String::new()
+    let more = match tags.len() {
+        ..=TAGS_SHOWN => String::new(),
+        all => format!(" ({TAGS_SHOWN} of {all}; --json has all)"),
     };
     format!(
         "By tag{more}:\n{}",
         table("<>", &tags.iter().take(TAGS_SHOWN).map(row).collect::<Vec<_>>())
     )
-}
-
-pub(super) fn json(verdict: &Verdict) -> Value {
-    let failed_tags = verdict.tags.iter().filter(|(_, (failed, _))| *failed > 0);
-    let tag = |(tag, (failed, compared)): (&String, &(u64, u64))| {
-        (tag.clone(), json!({ "failed": failed, "compared": compared }))
-    };
-    json!({
-        "passed": verdict.passed(),
-        "field": verdict.field,
-        "vectors": verdict.vectors,
-        "results": verdict.answers,
-        "cycles_compared": verdict.timed,
-        "word_bits": verdict.word_bits,
-        "failures": verdict.failures.iter().map(failure).collect::<Value>(),
-        "tags": failed_tags.map(tag).collect::<Value>(),
-    })
-}
-
-fn failure(Failure { index, line, tags, fault }: &Failure) -> Value {
-    let mut object = match fault {
-        Fault::Value { field, expected, found, word, cause } => json!({
-            "kind": "value",
-            "field": field,
-            "expected": format!("{expected:x}"),
-            "found": found,
-            "word": word,
-            "cause": cause.map(Cause::name),
-        }),
-        Fault::Cycles { expected, found } => {
-            json!({ "kind": "cycles", "expected": *expected as i64, "found": found })
-        }
-    };
-    (object["index"], object["line"], object["tags"]) = (json!(index), json!(line), json!(tags));
-    object
 }

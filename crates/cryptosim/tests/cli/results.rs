@@ -1,0 +1,308 @@
+//! A pass is earned: whatever form the results take, the core's own values are the ones compared.
+
+use std::path::Path;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use rayon::prelude::*;
+use serde_json::Value;
+
+use crate::shell::{Shell, assert_contains};
+
+const FOUR: &str = "--op montmul --bits 32 --count 4";
+
+fn status(shell: &Shell, arguments: &str) -> i32 {
+    shell.command(&format!("check vectors {arguments}")).output().unwrap().status.code().unwrap()
+}
+
+/// `form` once for each vector, with `{field}` replaced by the vector's.
+fn filled(vectors: &[Value], form: &str) -> String {
+    let fill = |vector: &Value| {
+        vector.as_object().unwrap().iter().fold(form.to_owned(), |text, (field, value)| {
+            text.replace(&format!("{{{field}}}"), value.to_string().trim_matches('"'))
+        })
+    };
+    vectors.iter().map(|vector| fill(vector) + "\n").collect()
+}
+
+#[test]
+fn each_stored_case_has_its_outcome() {
+    let (numbers, points) = (Shell::new(), Shell::new());
+    numbers.vectors(FOUR);
+    points.vectors("--op point-add --curve P-192 --count 60");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases/results");
+    let cases = [
+        ("quoted-comma.csv", 1, None),
+        ("index-wrong.txt", 1, None),
+        ("infinity-x.txt", 1, None),
+        ("infinity-null.jsonl", 1, None),
+        ("raw-column-wrong.csv", 0, Some("--expect=raw")),
+        ("got.jsonl", 2, Some("--name=got")),
+        ("got-on-next-line.txt", 2, Some("--name=got")),
+        ("got-without-equals.txt", 2, Some("--name=got")),
+        ("expected-received.txt", 2, Some("--name=Received")),
+        ("dut-column.csv", 2, Some("--name=DUT result")),
+        ("answer-in-comment.txt", 2, Some("--name=")),
+        ("two-word-header.txt", 2, Some("--name=core result")),
+        ("index-shuffled.txt", 0, None),
+        ("log-with-globs.txt", 0, None),
+        ("log-with-summary.txt", 0, None),
+        ("bare-with-finish.txt", 0, None),
+        ("bare-with-vcd-info.txt", 0, None),
+        ("hash-in-string.jsonl", 0, None),
+        ("address-colon.txt", 0, None),
+    ];
+    assert_eq!(cases.len(), folder.read_dir().unwrap().count());
+    for (name, code, flag) in cases {
+        let shell = if name.starts_with("infinity") { &points } else { &numbers };
+        std::fs::copy(folder.join(name), shell.path(name)).unwrap();
+        let (_, stderr) = shell.expect(code, &format!("check vectors {name}"));
+        if code == 2 {
+            assert!(stderr.contains("line ") && stderr.contains("--name"), "{name}: {stderr}");
+        }
+        if let Some(flag) = flag {
+            let output =
+                shell.command(&format!("check vectors {name}")).arg(flag).output().unwrap();
+            assert_eq!(output.status.code(), Some(1), "{name}: {output:?}");
+            assert_contains(&String::from_utf8_lossy(&output.stdout), "every value is deadbeef");
+        }
+    }
+}
+
+#[test]
+fn ordinary_files_pass() {
+    let shell = Shell::new();
+    let vectors = shell.vectors(FOUR);
+    let rows = |form: &str| filled(&vectors, form);
+    let array = |form: &str| format!("[{}]", rows(form).trim_end().replace('\n', ",\n"));
+    for results in [
+        rows("result[{index}] = {result}"),
+        rows("Checking result {index} and output {index}\ntb.dut.result[31:0] = 32'h{result}"),
+        rows("\u{1b}[32mresult\u{1b}[0m = \u{1b}[1m{result}\u{1b}[0m"),
+        rows("[  1000000{index}] a={a} b={b} result={result} expected={result} error=0"),
+        rows("   1000000{index} result => {result} (got {result})"),
+        rows("UVM_INFO tb.sv(12) @ 12345000: env.sb [SB] result is 0x{result}"),
+        rows("REF: result = {result}\nDUT: result = {result}"),
+        rows("{index}\nresult = {result}")
+            + "Errors found: 0\n4 passed, 0 failed\nTest result: 4 passed",
+        rows("index = {index}\na = {a}\nresult = {result}\ncycles = 7\n") + "total cycles = 28",
+        format!(
+            "vsim -c tb\n# Loading work.tb\n{}# ** Note: $finish : tb.v(9)",
+            rows("# {result}")
+        ),
+        format!("2026-12-25\n--------\n{}- tb.v:40: Verilog $finish\nPASS\n", rows("{result}")),
+        format!("note,result\n{}", rows("\"a; #b, \"\"c\"\"\n# d\",{result}")),
+        format!("test;Result (hex);cycles\n{}", rows("#{index} mul;{result};\"1,234\"")),
+        format!("| index | result |\n|---|---|\n{}$finish called", rows("| {index} | {result} |")),
+        format!("Checking result\nindex  a  result\n{}4 tests done", rows("{index} {a} {result}")),
+        format!("expected,result,status\n{}", rows("{result},{result},PASS # a, b")),
+        array("\"{result}\""),
+        array("{\n \"index\": {index},\n \"result\": \"{result}\"\n}"),
+        format!(
+            "{{\"core\": \"x\", \"results\": {}}}",
+            array("{\"result\": \"{result}\"}").replace('\n', "")
+        ),
+        format!("{{\"start\": true}}\n{}done\n", rows("{\"result\": \"{result}\"} // /* ok")),
+        rows("{'result': '{result}'}"),
+    ] {
+        shell.write("results", &results);
+        assert_eq!(
+            status(&shell, "results"),
+            0,
+            "{results}\n{:?}",
+            shell.expect(0, "check vectors results")
+        );
+    }
+    shell.write("results", rows("{result}"));
+    let file = std::fs::File::open(shell.path("results")).unwrap();
+    assert!(shell.command("check vectors -").stdin(file).output().unwrap().status.success());
+}
+
+#[test]
+fn a_benchs_own_answers_never_pass_for_the_cores() {
+    let shell = Shell::new();
+    let vectors = shell.vectors(FOUR);
+    let rows = |form: &str| filled(&vectors, form);
+    for results in [
+        rows("result = {result}, got 0"),
+        rows("result = {result}\nGot: xxxxxxxx"),
+        rows("result = {result}\ngot = TIMEOUT"),
+        rows("result = {result}\n0"),
+        rows("result = {result} (deadbeef)"),
+        rows("deadbeef result = {result}"),
+        rows("result = {result} dut.z = deadbeef"),
+        rows("result = {result}\nDUT result = deadbeef"),
+        rows("result = {result} hw_result = 0"),
+        rows("ERROR: result = {result}, z = 5"),
+        rows("result = {result}\nMISMATCH: z = deadbeef"),
+        rows("FAIL result = {result} expected = deadbeef"),
+        rows("[expected] result = {result}"),
+        rows("golden: result = {result}\nz = deadbeef"),
+        rows("{result} # got deadbeef"),
+        rows("{result}\nmismatch: got 0"),
+        rows("# {result}"),
+        format!("Expected results:\n{}", rows("{result}")),
+        format!("golden,z\n{}", rows("{result},12345678")),
+        format!("expected,result\n{}", rows("{result},")),
+        format!("result,got\n{}", rows("{result},")),
+        format!("Expected result,Result (DUT)\n{}", rows("{result},0")),
+        format!("expected,result\n{}", rows("{index},{result},0")),
+        format!("tags,expected,result,status\n{}", rows("a,b,{result},deadbeef,ok")),
+        format!("result,z,status\n{}", rows("{result},0,FAIL")),
+        format!("result,note\n{}", rows("{result},\"got deadbeef\"")),
+        format!("result,note\n{}", rows("{result},\"open")),
+        rows("{\"result\": \"0\", \"result\": \"{result}\"}"),
+        rows("{\"result\": \"{result}\", \"dut\": {\"value\": 0}}"),
+        rows("{\"result\": \"{result}\", \"got\": null}"),
+        rows("{\"expected\": {\"result\": \"{result}\"}, \"z\": \"0\"}"),
+        rows("{\"result\": \"{result}\", \"z\": \"0\", \"ok\": false}"),
+        rows("{result}-"),
+        rows("result = W{result}"),
+        rows("result[0] = {result}"),
+    ] {
+        shell.write("results", &results);
+        assert_ne!(status(&shell, "results"), 0, "{results}");
+    }
+    shell.write("results", rows("result = {result} z = deadbeef"));
+    assert_contains(
+        &shell.expect(0, "check vectors results").1,
+        "note: line 1: a value of a result's size, `z`",
+    );
+}
+
+#[test]
+fn a_point_is_one_record_in_every_form() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--op point-add --curve P-192 --count 60");
+    assert!(vectors.iter().any(|vector| vector["result_infinity"] == 1));
+    for (form, flags) in [
+        ("{result_x} {result_y} {result_infinity}", ""),
+        ("{result_x} {result_y} {result_infinity} 77", ""),
+        ("{result_x}\n{result_y}\n{result_infinity}", ""),
+        ("result.x={result_x}\nresult.y={result_y}\nresult.infinity={result_infinity}", ""),
+        (
+            r#"{"result": {"x": "{result_x}", "y": "{result_y}", "infinity": {result_infinity}}}"#,
+            "",
+        ),
+        ("qx={result_x} qy={result_y} zero={result_infinity}", "--name qx,qy,zero"),
+        (
+            "result_x=1 result_y=2 got_x={result_x} got_y={result_y} got_infinity={result_infinity}",
+            "--name got",
+        ),
+    ] {
+        for (flag, code) in [("{result_infinity}", 0), ("0", 1), ("x", 1)] {
+            let form = form.replace(": {result_infinity}", ": \"{result_infinity}\"");
+            shell.write("results", filled(&vectors, &form.replace("{result_infinity}", flag)));
+            shell.expect(code, &format!("check vectors results {flags}"));
+        }
+    }
+    let whole: String =
+        vectors.iter().map(|vector| format!("{{\"result\": {}}}\n", vector["result"])).collect();
+    shell.write("results", whole);
+    shell.text("check vectors results");
+}
+
+/// A head, and a row in which `V` is the core's value and `E` the bench's own.
+const FORMS: [(&str, &str, &str); 14] = [
+    ("", "V", ""),
+    ("", "V {cycles} // expected E", ""),
+    ("", "{index}: V", ""),
+    ("", "t={index}: result = V, cycles = {cycles}", ""),
+    ("", "index={index} a={a} Expected result: E\nindex={index} dut.result: V", ""),
+    ("", "result[{index}] = 64'hV # reference E", ""),
+    ("", "result = E, got V", "--name got"),
+    ("", "result = E\nDUT output: V", "--name output"),
+    ("tags,expected,index,result\n", "\"x,#y\",E,{index},0xV", ""),
+    ("b;golden;raw;cycles\n", "{b};E;V;{cycles}", "--expect result"),
+    ("result\tactual\n", "E\tV", "--name actual"),
+    ("index expected result\n", "{index} E V", ""),
+    ("", r#"{"name": "mul #1 // x", "expected": "E", "result": "V", "index": {index}}"#, ""),
+    ("", r#"{"result": "E", "dut": {"result": "V"}}"#, "--name dut.result"),
+];
+
+const NOISE: [&str; 12] = [
+    "",
+    "// a comment, with \"a quote",
+    "# 12 vectors",
+    "/* over\ntwo lines */",
+    "-- VHDL",
+    "VCD info: dumpfile a.vcd opened for output.",
+    "Compiling rtl/*.v",
+    "saved in out/*/x",
+    "Test result: PASS",
+    "\u{1b}[32mINFO\u{1b}[0m: all is well at 1000 ns",
+    "tb.v:40: $finish called at 100 (1s)",
+    "Errors: 0, Warnings: 0",
+];
+
+#[test]
+fn one_corrupted_value_never_passes_and_the_clean_file_does() {
+    const COUNT: usize = 12;
+    let shell = Shell::new();
+    let vectors = shell.vectors(&format!("--arch serial --op montmul --bits 64 --count {COUNT}"));
+    FORMS.par_iter().enumerate().for_each(|(number, &(head, form, flags))| {
+        let config = Config {
+            cases: 12,
+            rng_seed: RngSeed::Fixed(number as u64),
+            failure_persistence: None,
+            ..Config::default()
+        };
+        let noise = prop::collection::vec(
+            prop::option::weighted(0.3, prop::sample::select(&NOISE[..])),
+            COUNT + 2,
+        );
+        let line_end = prop::sample::select(&["\n", "\r\n"][..]);
+        let damage =
+            (0..COUNT, 0..16usize, prop::sample::select(&["0", "7", "f", "x", "Z", "-", "W"][..]));
+        let name = format!("results{number}");
+        let outcome = TestRunner::new(config).run(
+            &(noise, line_end, any::<bool>(), damage),
+            |(noise, line_end, pads, (victim, place, digit))| {
+                let write = |is_corrupted: bool| {
+                    let mut lines =
+                        noise.iter().map(|line| line.map_or(String::new(), |it| format!("{it}\n")));
+                    let mut text = lines.next().unwrap() + head;
+                    for (at, vector) in vectors.iter().enumerate() {
+                        let right = format!(
+                            "{:0>1$}",
+                            vector["result"].as_str().unwrap(),
+                            if pads { 16 } else { 0 }
+                        );
+                        let mut value = right.clone();
+                        if is_corrupted && at == victim {
+                            let place = place % value.len();
+                            let digit = if &value[place..=place] == digit { "1" } else { digit };
+                            value.replace_range(place..=place, digit);
+                        }
+                        let row = form
+                            .replace("Expected", "\0")
+                            .replace('V', &value)
+                            .replace('E', &right);
+                        text +=
+                            &(filled(std::slice::from_ref(vector), &row.replace('\0', "Expected"))
+                                + &lines.next().unwrap());
+                    }
+                    shell.write(&name, (text + &lines.next().unwrap()).replace('\n', line_end));
+                };
+                write(false);
+                prop_assert_eq!(
+                    status(&shell, &format!("{name} {flags}")),
+                    0,
+                    "{}",
+                    shell.read(&name)
+                );
+                write(true);
+                for flags in [flags, ""] {
+                    prop_assert_ne!(
+                        status(&shell, &format!("{name} {flags}")),
+                        0,
+                        "{}",
+                        shell.read(&name)
+                    );
+                }
+                Ok(())
+            },
+        );
+        outcome.unwrap_or_else(|cause| panic!("{form}: {cause}"));
+    });
+}

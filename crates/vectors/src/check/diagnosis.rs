@@ -1,0 +1,182 @@
+//! Mistakes that show in a file as a whole, and in no single vector.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::fmt;
+
+use num_bigint::BigUint;
+use serde::Serialize;
+
+use super::results::Number;
+use super::verdict::{Failure, Fault};
+use crate::{Field, Op, Parameters};
+
+/// The failures that are tried with other values of R. The last ones are taken: a set ends in
+/// random vectors, where a special modulus does not make several values fit.
+const SAMPLES: usize = 8;
+
+/// One mistake that accounts for nearly all wrong values.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Diagnosis {
+    /// The output never changes.
+    Constant {
+        /// Its digits.
+        value: String,
+    },
+    /// Each value belongs to a neighbouring vector.
+    Shifted {
+        /// −1 if that is the vector before, and 1 if it is the one after.
+        by: i8,
+    },
+    /// The core has another R than the set.
+    WrongR {
+        /// The core's R is 2 to this power.
+        r_bits: usize,
+        /// The set's is 2 to this.
+        set_r_bits: usize,
+        /// Whether a set can have the core's R, which must be above every modulus.
+        #[serde(skip)]
+        is_allowed: bool,
+    },
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Constant { value } => write!(
+                out,
+                "the output is constant: every value is {value:.80}. The core may be held in reset, or its output not connected"
+            ),
+            Self::Shifted { by: ..0 } => out.write_str(
+                "the values are shifted by one vector: each is the previous vector's. The output is read too early, or the file starts with a value too many",
+            ),
+            Self::Shifted { .. } => out.write_str(
+                "the values are shifted by one vector: each is the next vector's. The first result is missing",
+            ),
+            Self::WrongR { r_bits, set_r_bits, is_allowed } => {
+                write!(out, "the values fit R = 2^{r_bits}, and the set has R = 2^{set_r_bits}")?;
+                match is_allowed {
+                    true => write!(out, ". If the core is meant so, write the vectors again with --r-bits {r_bits}"),
+                    false => out.write_str(". That R is below the largest modulus: the loop ends early"),
+                }
+            }
+        }
+    }
+}
+
+/// What the answers so far have shown.
+#[derive(Default)]
+pub(super) struct Evidence {
+    compared: u64,
+    wrong: u64,
+    /// The value before, and the one that was due there.
+    previous: Option<(Number, BigUint)>,
+    has_changed: bool,
+    late: u64,
+    early: u64,
+    samples: VecDeque<Failure>,
+}
+
+impl Evidence {
+    pub(super) fn add(&mut self, found: Number, expected: BigUint) {
+        self.compared += 1;
+        self.wrong += u64::from(!found.is(&expected));
+        if let Some((found_before, expected_before)) = &self.previous {
+            self.has_changed |= found != *found_before;
+            // Equal neighbours would fit any shift.
+            if expected != *expected_before {
+                self.late += u64::from(found.is(expected_before));
+                self.early += u64::from(found_before.is(&expected));
+            }
+        }
+        self.previous = Some((found, expected));
+    }
+
+    pub(super) fn add_failure(&mut self, failure: Failure) {
+        if matches!(&failure.fault, Fault::Value { expected, .. } if expected.0.bits() > 0) {
+            self.samples.drain(..usize::from(self.samples.len() == SAMPLES));
+            self.samples.push_back(failure);
+        }
+    }
+
+    pub(super) fn diagnosis(&self, parameters: &Parameters) -> Option<Diagnosis> {
+        let (last, _) = self.previous.as_ref()?;
+        // The value at one end of a shifted file belongs to no vector.
+        let accounts = |explained: u64| explained >= 2 && 10 * (explained + 1) >= 9 * self.wrong;
+        if 2 * self.wrong < self.compared {
+            None
+        } else if !self.has_changed && self.wrong >= 2 {
+            // On one modulus, a constant of the set is the same for every vector.
+            self.wrong_r(parameters).or_else(|| Some(Diagnosis::Constant { value: last.spelled() }))
+        } else if accounts(self.late) || accounts(self.early) {
+            Some(Diagnosis::Shifted { by: if accounts(self.late) { -1 } else { 1 } })
+        } else {
+            self.wrong_r(parameters)
+        }
+    }
+
+    fn wrong_r(&self, parameters: &Parameters) -> Option<Diagnosis> {
+        let set_r_bits = parameters.r_bits;
+        let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
+        for sample in &self.samples {
+            fitting_r_bits(sample, parameters)
+                .into_iter()
+                .flatten()
+                .for_each(|bits| *votes.entry(bits).or_default() += 1);
+        }
+        let (r_bits, fits) = votes.into_iter().max_by_key(|&(bits, fits)| {
+            (fits, bits >= parameters.bits, std::cmp::Reverse(bits.abs_diff(set_r_bits)))
+        })?;
+        // With a toy modulus, some R fits a single value by chance.
+        let is_convincing = 4 * fits >= 3 * self.samples.len() && fits * parameters.bits >= 32;
+        is_convincing.then_some(Diagnosis::WrongR {
+            r_bits,
+            set_r_bits,
+            is_allowed: r_bits >= parameters.bits,
+        })
+    }
+}
+
+/// The other sizes of R, up to twice the set's and a few words more, that give the value found.
+fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize>> {
+    let Fault::Value { field, expected, found, .. } = &sample.fault else { return None };
+    let n = sample.operands.get(&Field::Modulus)?;
+    let (expected, found) = (&expected.0 % n, BigUint::parse_bytes(found.as_bytes(), 16)? % n);
+    let (two, four) = (BigUint::from(2u32), BigUint::from(4u32));
+    // Each bit more in R multiplies the value by one of these factors, or divides it.
+    let (factors, divides) = match (field, parameters.op) {
+        (Field::RModN, _) => (vec![two], false),
+        (Field::R2ModN, _) => (vec![four], false),
+        (Field::RInv, _) | (Field::Result | Field::Raw, Op::Montmul) => (vec![two], true),
+        (Field::Result | Field::Raw, Op::Modexp) => {
+            // With the set's R², the base enters 4 times too small, and so may the starting 1.
+            let power = four.modpow(sample.operands.get(&Field::Exponent)?, n);
+            (vec![&power * four % n, power], true)
+        }
+        _ => return None,
+    };
+    if expected == found {
+        return None;
+    }
+    let (r_bits, mut fitting) = (parameters.r_bits, Vec::new());
+    let (smaller, larger) = if divides { (&found, &expected) } else { (&expected, &found) };
+    for factor in &factors {
+        // A long factor costs a whole product for each size, so only near ones are tried.
+        let reach = if factor.bits() > 64 { 256 } else { r_bits + 256 };
+        let steps = |from: &BigUint, to: &BigUint| -> Vec<usize> {
+            let values =
+                std::iter::successors(Some(from.clone()), |value| Some(value * factor % n));
+            (0..=reach)
+                .zip(values)
+                .filter(|(_, value)| value == to)
+                .map(|(steps, _)| steps)
+                .collect()
+        };
+        fitting.extend(steps(smaller, larger).into_iter().map(|more| r_bits + more));
+        let fewer = steps(larger, smaller).into_iter();
+        fitting.extend(fewer.filter(|&fewer| 2 * fewer <= r_bits).map(|fewer| r_bits - fewer));
+    }
+    fitting.sort_unstable();
+    fitting.dedup();
+    Some(fitting)
+}

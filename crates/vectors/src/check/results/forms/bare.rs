@@ -1,0 +1,158 @@
+//! Numbers without names: a value a line, or a dump of a memory.
+
+use super::Expectation;
+use crate::check::results::collector::Collector;
+use crate::check::results::error::{ResultsError, excerpt};
+use crate::check::results::label::says_expected;
+use crate::check::results::lines::{Comments, Line, Lines, bare_words};
+use crate::check::results::number::{Digits, Flag, count};
+use crate::check::results::spool::Record;
+
+/// A word alone on a line is taken for a damaged value, unless it is one of these.
+const REMARKS: &[&str] = &[
+    "pass", "passed", "fail", "failed", "ok", "done", "start", "end", "finished", "success",
+    "exit", "quit", "run",
+];
+
+pub(super) fn read(
+    mut lines: Lines<'_>,
+    mut comments: Comments,
+    expectation: Expectation,
+    collector: &mut Collector,
+) -> Result<(), ResultsError> {
+    let mut reader = Reader { collector, expectation, address: None, heading: None };
+    while let Some(whole) = lines.next()? {
+        let line = comments.split(&whole, lines.number);
+        let dumped = (!line.is_bare).then(|| reader.dumped(&line, &comments)).flatten();
+        let is_wanted = expectation.is_bare || !reader.collector.labels.is_chosen;
+        match dumped {
+            Some((address, values)) if is_wanted => reader.values(&values, Some(address))?,
+            None if line.is_bare && is_wanted => reader.values(&line, None)?,
+            _ => reader.chatter(line)?,
+        }
+    }
+    comments.finish()
+}
+
+/// Refuses a `line` of one word, which is more likely a damaged value than a remark.
+pub(super) fn check_remark(line: &Line) -> Result<(), ResultsError> {
+    let word = line.text.trim_matches(|c: char| !c.is_alphanumeric());
+    let is_remark = word.is_empty()
+        || line.is_bare
+        || word.contains([' ', '\t', '=', ':', '/'])
+        || word.len() > 4 && word.matches(['-', '.']).count() == 2
+        || line.text.starts_with('$')
+        || line.text.ends_with([':', '.', '!'])
+        || REMARKS.iter().any(|it| it.eq_ignore_ascii_case(word));
+    match is_remark {
+        true => Ok(()),
+        false => Err(ResultsError::NotANumber {
+            line: line.number,
+            text: excerpt(&line.text),
+            radix: 16,
+        }),
+    }
+}
+
+struct Reader<'a> {
+    collector: &'a mut Collector,
+    expectation: Expectation,
+    address: Option<u64>,
+    /// The last line of words, if no value has come since.
+    heading: Option<Line>,
+}
+
+impl Reader<'_> {
+    /// The address and the words of a line such as Questa's `1f: 0a3f 77c0`.
+    fn dumped(&self, line: &Line, comments: &Comments) -> Option<(u64, Line)> {
+        let (address, values) = line.text.split_once(':')?;
+        let may_start = self.address.is_some() || address.starts_with(|c: char| c.is_ascii_digit());
+        let address = u64::from_str_radix(address.trim().trim_start_matches("0x"), 16).ok()?;
+        let is_apart = values.starts_with(char::is_whitespace);
+        let values = comments.clone().split(values, line.number);
+        (may_start && is_apart && values.is_bare).then_some((address, values))
+    }
+
+    fn chatter(&mut self, line: Line) -> Result<(), ResultsError> {
+        self.collector.chatter(&line);
+        if !self.collector.labels.is_chosen {
+            check_remark(&line)
+                .or_else(|refusal| self.check_heading(&line, 0).and(Err(refusal)))?;
+        }
+        if line.text.contains(char::is_alphabetic) {
+            self.heading = Some(line);
+        }
+        Ok(())
+    }
+
+    /// Refuses a `heading` that calls the values expected, or names each of their `columns`.
+    fn check_heading(&self, heading: &Line, columns: usize) -> Result<(), ResultsError> {
+        let words: Vec<&str> = bare_words(&heading.text).collect();
+        let cells = heading
+            .text
+            .split([',', ';', '\t', '|'])
+            .filter(|cell| !cell.trim().is_empty())
+            .count();
+        let is_label = words.len() <= 3 || heading.text.ends_with(':');
+        let names_columns = columns > 1 && (cells == columns || words.len() == columns);
+        let is_doubtful = is_label && words.iter().copied().any(says_expected)
+            || names_columns
+                && !heading.text.contains(|c: char| c.is_ascii_digit() || ".:$=".contains(c));
+        match is_doubtful && !self.expectation.is_bare {
+            true => Err(ResultsError::UnknownHeading {
+                line: heading.number,
+                name: self.collector.labels.sought(),
+            }),
+            false => Ok(()),
+        }
+    }
+
+    fn values(&mut self, line: &Line, address: Option<u64>) -> Result<(), ResultsError> {
+        let number = line.number;
+        let (marks, values): (Vec<&str>, Vec<&str>) =
+            bare_words(&line.text).partition(|word| word.starts_with('@'));
+        let marks = marks.into_iter().map(|mark| u64::from_str_radix(&mark[1..], 16).ok());
+        for mark in marks.chain(address.map(Some)) {
+            if mark <= self.address {
+                return Err(ResultsError::AddressFalls { line: number });
+            }
+            self.address = mark;
+        }
+        if let Some(heading) = self.heading.take() {
+            self.check_heading(&heading, values.len())?;
+        }
+        self.collector.comment(&line.comment, number, values.first().copied());
+
+        let record =
+            |value: &str| Record { line: number, value: value.to_owned(), ..Record::default() };
+        let point = |x: &str, y: &str| Record { y: Some(y.to_owned()), ..record(x) };
+        let cycles = |word: &str| count(word, number).map(Some);
+        let flag = |word: &str| Flag::parse(word, number).map(Some);
+        // After an address, numbers of one length are so many words of the memory.
+        let length = |word: &&str| Digits::of(word).map(Digits::len);
+        let is_row =
+            address.is_some() && values.iter().all(|word| length(word) == length(&values[0]));
+        let whole = match (&values[..], self.collector.is_point) {
+            _ if is_row || self.expectation.are_words => None,
+            ([] | [_], _) | ([_, _], true) => None,
+            ([value, last], false) => Some(Record { cycles: cycles(last)?, ..record(value) }),
+            ([x, y, last], true) if Flag::fits(last) => {
+                Some(Record { flag: flag(last)?, ..point(x, y) })
+            }
+            ([x, y, last], true) => Some(Record { cycles: cycles(last)?, ..point(x, y) }),
+            ([x, y, third, last], true) if Flag::fits(third) => {
+                Some(Record { flag: flag(third)?, cycles: cycles(last)?, ..point(x, y) })
+            }
+            _ => {
+                return Err(ResultsError::CrowdedLine {
+                    line: number,
+                    name: self.collector.labels.sought(),
+                });
+            }
+        };
+        match whole {
+            Some(record) => self.collector.push(record),
+            None => values.into_iter().try_for_each(|word| self.collector.push(record(word))),
+        }
+    }
+}

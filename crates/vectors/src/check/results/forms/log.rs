@@ -1,0 +1,145 @@
+//! `result = VALUE` among the other lines of a simulator's log.
+
+use std::collections::VecDeque;
+
+use super::Indices;
+use crate::check::results::collector::{Choice, Collector, Parts};
+use crate::check::results::error::ResultsError;
+use crate::check::results::lines::{Comments, Line, Lines};
+use crate::check::results::number::Flag;
+use crate::check::results::skipped::Place;
+use crate::check::results::spool::Record;
+
+/// The parts of an answer may stand on different lines, up to this many answers apart.
+const FURTHEST_APART: usize = 10_000;
+
+/// The part of `line` in which to look for the core's values. A name that the user gives is sought
+/// in the comment after a bare number too.
+pub(super) fn prose(line: &Line, collector: &Collector) -> String {
+    match line.is_bare && collector.labels.is_chosen {
+        true => format!("{} {}", line.text, line.comment),
+        false => line.text.clone(),
+    }
+}
+
+pub(super) fn read(
+    mut lines: Lines<'_>,
+    mut comments: Comments,
+    choice: Choice,
+    collector: &mut Collector,
+) -> Result<Indices, ResultsError> {
+    collector.choice = Some(choice);
+    let mut waiting = Waiting::default();
+    while let Some(whole) = lines.next()? {
+        let line = comments.split(&whole, lines.number);
+        let text = prose(&line, collector);
+        let row = collector.prose(&text, line.number);
+        let parts = collector.parts(row, if line.is_bare { Place::Bare } else { Place::Prose })?;
+        collector.comment(&line.comment, line.number, parts.values[0].as_deref());
+        waiting.add(parts, line.number)?;
+        if waiting.records.len() > FURTHEST_APART {
+            waiting.hand_over(collector)?;
+        }
+    }
+    comments.finish()?;
+    while !waiting.records.is_empty() {
+        waiting.hand_over(collector)?;
+    }
+    waiting.finish(collector.records)
+}
+
+/// One part of each answer, in order.
+struct Queue<T> {
+    parts: VecDeque<T>,
+    total: u64,
+}
+
+impl<T> Default for Queue<T> {
+    fn default() -> Self {
+        Self { parts: VecDeque::new(), total: 0 }
+    }
+}
+
+impl<T> Queue<T> {
+    fn add(&mut self, part: Option<T>) {
+        self.total += u64::from(part.is_some());
+        // More than this cannot come out even, and the totals will say so.
+        if self.parts.len() < 2 * FURTHEST_APART {
+            self.parts.extend(part);
+        }
+    }
+}
+
+/// Answers whose other parts may be yet to come. The n-th of each part goes with the n-th value.
+#[derive(Default)]
+struct Waiting {
+    records: VecDeque<Record>,
+    ys: Queue<String>,
+    flags: Queue<Flag>,
+    cycles: Queue<u64>,
+    /// Indices on lines without a value.
+    indices: Queue<u64>,
+    last_index: Option<u64>,
+    has_own_indices: bool,
+    last_subscript: Option<u64>,
+    /// Whether subscripts have gone back to 0, and whether they have ever done anything but that
+    /// and count up.
+    restarts: bool,
+    jumps: bool,
+}
+
+impl Waiting {
+    fn add(&mut self, parts: Parts<'_>, line: usize) -> Result<(), ResultsError> {
+        let Parts { values: [value, y, flag], cycles, index, subscript } = parts;
+        self.ys.add(y.map(Into::into));
+        self.flags.add(flag.map(|flag| Flag::parse(&flag, line)).transpose()?);
+        self.cycles.add(cycles);
+        let Some(value) = value else {
+            // A bench may print the index with the operands and again with the cycles.
+            self.indices.add(index.filter(|_| index != self.last_index));
+            self.last_index = index.or(self.last_index);
+            return Ok(());
+        };
+        if let Some(subscript) = subscript {
+            let due =
+                self.last_subscript.replace(subscript).map_or(0, |last| last.saturating_add(1));
+            self.restarts |= subscript == 0 && due > 1;
+            self.jumps |= subscript != due && (subscript != 0 || due == 1);
+        }
+        let index = index.or(subscript);
+        self.has_own_indices |= index.is_some();
+        self.records.push_back(Record { line, value: value.into(), index, ..Record::default() });
+        Ok(())
+    }
+
+    fn hand_over(&mut self, collector: &mut Collector) -> Result<(), ResultsError> {
+        let Some(mut record) = self.records.pop_front() else { return Ok(()) };
+        record.y = self.ys.parts.pop_front();
+        record.flag = self.flags.parts.pop_front();
+        record.cycles = self.cycles.parts.pop_front();
+        if !self.has_own_indices {
+            record.index = self.indices.parts.pop_front();
+        }
+        if collector.is_point && record.y.is_none() {
+            return Err(ResultsError::NoY);
+        }
+        collector.push(record)
+    }
+
+    fn finish(self, results: u64) -> Result<Indices, ResultsError> {
+        let is_uneven = |total: u64| total != 0 && total != results;
+        if is_uneven(self.ys.total) {
+            Err(ResultsError::NoY)
+        } else if is_uneven(self.flags.total) {
+            Err(ResultsError::Unflagged)
+        } else if is_uneven(self.cycles.total) {
+            Err(ResultsError::CycleCounts { results, counts: self.cycles.total })
+        } else if self.restarts && !self.jumps {
+            Ok(Indices::OfWords)
+        } else if !self.has_own_indices && is_uneven(self.indices.total) {
+            Ok(Indices::Unrelated)
+        } else {
+            Ok(Indices::Binding)
+        }
+    }
+}

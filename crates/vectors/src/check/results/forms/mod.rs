@@ -1,0 +1,163 @@
+//! The forms that a results file takes, and how to tell them apart.
+
+mod bare;
+mod json;
+mod log;
+mod table;
+
+use std::io::{Read, Seek};
+
+use self::table::Header;
+use super::collector::{Choice, Collector};
+use super::error::ResultsError;
+use super::lines::{Comments, Lines, trim};
+use super::row::{Cell, Naming};
+
+/// How Questa and Riviera start lines of their own.
+const TRANSCRIPT_MARKS: [&str; 5] = ["# vsim", "# Loading ", "# ** ", "# run", "# KERNEL:"];
+
+enum Form {
+    /// Numbers alone.
+    Bare,
+    /// `result = VALUE` among other lines.
+    Log(Choice),
+    /// Columns under a header.
+    Table(Header),
+    /// An object a line.
+    JsonLines,
+}
+
+/// What the file's form says about the order of its records.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Indices {
+    /// Any that are given number the vectors.
+    Binding,
+    /// They start again and again, so they number the words of each value.
+    OfWords,
+    /// They belong to something else.
+    Unrelated,
+}
+
+/// What is known of the values before the file is read.
+#[derive(Clone, Copy)]
+pub(super) struct Expectation {
+    /// Whether the user says that they have no name.
+    pub(super) is_bare: bool,
+    /// Whether the user says that each is several words.
+    pub(super) are_words: bool,
+    pub(super) bits: usize,
+    pub(super) word_bits: usize,
+}
+
+/// Reads the whole file into `collector`. Also gives what messages call its values.
+pub(super) fn read(
+    file: &mut (impl Read + Seek),
+    expectation: Expectation,
+    collector: &mut Collector,
+) -> Result<(Indices, &'static str), ResultsError> {
+    fn text(file: &mut (impl Read + Seek)) -> Result<impl Read, ResultsError> {
+        file.rewind()?;
+        Ok(cryptosim_text::reader(file)?)
+    }
+    if !expectation.is_bare && json::is_document(text(file)?)? {
+        return json::read_document(text(file)?, collector).map(|()| (Indices::Binding, "values"));
+    }
+    let comments =
+        |is_transcript| Comments::new(is_transcript, [expectation.bits, expectation.word_bits]);
+    let mut look = |is_transcript| {
+        Survey::new(Lines::new(text(file)?), comments(is_transcript), expectation, collector)
+    };
+    let (mut survey, mut is_transcript) = (look(false)?, false);
+    if survey.form.is_none() && !survey.has_bare_values && survey.has_hashes {
+        let transcript = look(true)?;
+        // Bare numbers after # are comments, unless a simulator is seen to write so.
+        if transcript.form.is_some() || survey.has_transcript_marks {
+            (survey, is_transcript) = (transcript, true);
+        }
+    }
+    let (lines, comments) = (Lines::new(text(file)?), comments(is_transcript));
+    match survey.form.unwrap_or(Form::Bare) {
+        Form::Bare => bare::read(lines, comments, expectation, collector)?,
+        Form::Log(choice) => return Ok((log::read(lines, comments, choice, collector)?, "values")),
+        Form::JsonLines => json::read_lines(lines, comments, collector)?,
+        Form::Table(header) => {
+            return table::read(lines, comments, &header, collector)
+                .map(|()| (Indices::Binding, "columns"));
+        }
+    }
+    Ok((Indices::Binding, "values"))
+}
+
+/// A first look at a file, which ends as soon as its form is certain.
+#[derive(Default)]
+struct Survey {
+    /// `None` if nothing has the sought name.
+    form: Option<Form>,
+    has_bare_values: bool,
+    has_hashes: bool,
+    has_transcript_marks: bool,
+}
+
+impl Survey {
+    fn new(
+        mut lines: Lines<'_>,
+        mut comments: Comments,
+        expectation: Expectation,
+        collector: &mut Collector,
+    ) -> Result<Self, ResultsError> {
+        let mut survey = Self::default();
+        let mut best: Option<Choice> = None;
+        // A line of prose can look like a header; the row below tells.
+        let (mut first_header, mut last_header) = (None::<Header>, None::<Header>);
+        while let Some(whole) = lines.next()? {
+            survey.has_hashes |= whole.starts_with('#');
+            survey.has_transcript_marks |= TRANSCRIPT_MARKS.iter().any(|it| whole.starts_with(it));
+            let unmarked = trim(comments.unmarked(&whole));
+            let is_open = comments.is_open();
+            if best.is_none() && !expectation.is_bare && !is_open {
+                if json::names_answer(unmarked, collector) {
+                    return Ok(Self { form: Some(Form::JsonLines), ..survey });
+                }
+                if let Some(header) = last_header.take_if(|it| it.heads(comments.unmarked(&whole)))
+                {
+                    return Ok(Self { form: Some(Form::Table(header)), ..survey });
+                }
+            }
+            let line = comments.split(&whole, lines.number);
+            survey.has_bare_values |= line.is_bare;
+            let is_comment =
+                line.text.is_empty() && !unmarked.starts_with("#,") && !unmarked.starts_with("#;");
+            if expectation.is_bare || is_comment || line.is_bare && !collector.labels.is_chosen {
+                continue;
+            }
+            let text = log::prose(&line, collector);
+            let row = collector.prose(&text, line.number);
+            let is_value = |cell: &&Cell<'_>| match cell.naming {
+                Naming::Assigned => cell.digits().is_some(),
+                Naming::Adjacent => {
+                    collector.skipped.is_sized(cell)
+                        || collector.labels.is_chosen && cell.digits().is_some()
+                }
+            };
+            let choices = row
+                .cells
+                .iter()
+                .filter(is_value)
+                .filter_map(|cell| Some(Choice { naming: cell.naming, rank: cell.rank()? }));
+            best = choices.chain(best).min();
+            if best.is_some_and(Choice::is_unbeatable) {
+                break;
+            }
+            if best.is_none() && line.text.contains(char::is_alphanumeric)
+                || is_comment != line.text.is_empty()
+            {
+                let text = if is_open { &line.text } else { comments.unmarked(&whole) };
+                last_header = Header::parse(text, line.number, collector);
+                if first_header.is_none() {
+                    first_header = last_header.clone().filter(Header::is_delimited);
+                }
+            }
+        }
+        Ok(Self { form: best.map(Form::Log).or(first_header.map(Form::Table)), ..survey })
+    }
+}

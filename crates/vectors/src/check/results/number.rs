@@ -1,0 +1,190 @@
+//! Numbers as simulators spell them.
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::error::{ResultsError, excerpt};
+
+/// Far above the digits of the widest value in binary. It bounds the decimal conversion.
+const LONGEST_NUMBER: usize = 1 << 17;
+
+/// The base of the values in a results file. Cycles are always decimal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Radix {
+    /// Base 2.
+    Bin = 2,
+    /// Base 10.
+    Dec = 10,
+    /// Base 16.
+    Hex = 16,
+}
+
+/// Verilog's x, z and ?, and VHDL's U, W and -.
+pub(super) fn is_unknown(digit: u8) -> bool {
+    matches!(digit.to_ascii_lowercase(), b'x' | b'z' | b'u' | b'?' | b'w' | b'-')
+}
+
+/// A word that is a number in some base.
+#[derive(Clone, Copy)]
+pub(super) struct Digits<'a> {
+    digits: &'a str,
+    /// The base that the word names itself, as `0x` and `8'b` do.
+    radix: Option<u32>,
+}
+
+impl<'a> Digits<'a> {
+    pub(super) fn of(word: &'a str) -> Option<Self> {
+        let (digits, radix) = without_prefix(word);
+        let is_digit = |digit: u8| digit.is_ascii_hexdigit() || is_unknown(digit);
+        let is_number = digits.bytes().all(|digit| is_digit(digit) || digit == b'_')
+            && digits.bytes().any(is_digit);
+        let is_date = digits.len() == 10
+            && matches!(
+                digits.split('-').map(str::len).collect::<Vec<_>>()[..],
+                [4, 2, 2] | [2, 2, 4]
+            );
+        (is_number && !is_date).then_some(Self { digits, radix })
+    }
+
+    fn bytes(self) -> impl Iterator<Item = u8> + use<'a> {
+        self.digits.bytes().filter(|&digit| digit != b'_').map(|digit| digit.to_ascii_lowercase())
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.bytes().count()
+    }
+
+    /// The digits that two spellings of one value share.
+    pub(super) fn significant(self) -> impl Iterator<Item = u8> + use<'a> {
+        self.bytes().skip_while(|&digit| digit == b'0')
+    }
+
+    /// The number, if it could be a time or a count.
+    pub(super) fn decimal(self) -> Option<u64> {
+        self.digits.parse().ok().filter(|_| self.radix.is_none_or(|radix| radix == 10))
+    }
+
+    /// Whether it may be a word of English, such as `add` or `due`, or a dash.
+    pub(super) fn could_be_prose(self) -> bool {
+        self.radix.is_none()
+            && !self.bytes().any(|digit| digit.is_ascii_digit())
+            && (self.len() < 8 && !self.bytes().all(|digit| b"xz".contains(&digit))
+                || self.bytes().all(|digit| digit == b'-'))
+    }
+}
+
+fn without_prefix(word: &str) -> (&str, Option<u32>) {
+    let sized = word.split_once('\'').and_then(|(width, rest)| {
+        let rest = rest.trim_start_matches(['s', 'S']);
+        let radix = match rest.bytes().next()?.to_ascii_lowercase() {
+            b'h' => 16,
+            b'd' => 10,
+            b'b' => 2,
+            _ => return None,
+        };
+        width.bytes().all(|digit| digit.is_ascii_digit()).then(|| (&rest[1..], Some(radix)))
+    });
+    let prefixed = || {
+        let digits = ["0x", "0X", "x\"", "X\""].into_iter().find_map(|it| word.strip_prefix(it))?;
+        Some((digits.trim_end_matches('"'), Some(16))).filter(|_| !digits.is_empty())
+    };
+    sized.or_else(prefixed).unwrap_or((word, None))
+}
+
+/// A value that a core gave.
+#[derive(Clone, PartialEq)]
+pub(in crate::check) struct Number {
+    /// Unknown digits read as zero.
+    pub(in crate::check) value: BigUint,
+    pub(in crate::check) unknown: Option<Unknown>,
+}
+
+/// What is kept of a number with digits such as x or z.
+#[derive(Clone, PartialEq)]
+pub(in crate::check) struct Unknown {
+    /// The number as it was written.
+    pub(in crate::check) digits: String,
+    /// Has a one in each digit that is unknown.
+    pub(in crate::check) mask: BigUint,
+}
+
+impl Number {
+    /// Reads `word`, in `radix` unless it names its own.
+    pub(super) fn parse(word: &str, radix: Radix, line: usize) -> Result<Self, ResultsError> {
+        let (digits, radix) = match without_prefix(word) {
+            // In binary, 0x01 has an unknown bit.
+            _ if radix == Radix::Bin && word.starts_with('0') => {
+                (word.strip_prefix("0b").unwrap_or(word), 2)
+            }
+            (digits, own) => (digits, own.unwrap_or(radix as u32)),
+        };
+        let is_digit = |digit: u8| char::from(digit).is_digit(radix) || is_unknown(digit);
+        if !(1..=LONGEST_NUMBER).contains(&digits.len()) || !digits.bytes().all(is_digit) {
+            return Err(ResultsError::NotANumber { line, text: excerpt(word), radix });
+        }
+        let parse = |digit: fn(u8) -> u8| {
+            let digits: Vec<u8> = digits.bytes().map(digit).collect();
+            BigUint::parse_bytes(&digits, radix).unwrap_or_default()
+        };
+        let unknown = digits.bytes().any(is_unknown).then(|| Unknown {
+            digits: digits.to_owned(),
+            mask: parse(|digit| if is_unknown(digit) { b'1' } else { b'0' }),
+        });
+        Ok(Self { value: parse(|digit| if is_unknown(digit) { b'0' } else { digit }), unknown })
+    }
+
+    pub(in crate::check) fn is(&self, value: &BigUint) -> bool {
+        self.unknown.is_none() && self.value == *value
+    }
+
+    /// Hexadecimal, or the digits as written if some are unknown.
+    pub(in crate::check) fn spelled(&self) -> String {
+        self.unknown.as_ref().map_or_else(|| format!("{:x}", self.value), |it| it.digits.clone())
+    }
+}
+
+/// Whether a core calls its point infinity.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(in crate::check) enum Flag {
+    Clear,
+    Set,
+    /// An undriven bit, or JSON's null.
+    Unknown,
+}
+
+impl Flag {
+    pub(super) fn parse(word: &str, line: usize) -> Result<Self, ResultsError> {
+        let is = |name: &str| word.eq_ignore_ascii_case(name);
+        let digits = Digits::of(word.trim_matches('\'').trim_end_matches(".0"));
+        match digits.map(|digits| digits.significant().collect::<Vec<_>>()).as_deref() {
+            Some([]) => Ok(Self::Clear),
+            Some(digits) if digits.iter().copied().any(is_unknown) => Ok(Self::Unknown),
+            Some(_) => Ok(Self::Set),
+            None if is("false") => Ok(Self::Clear),
+            None if is("true") => Ok(Self::Set),
+            None if is("null") => Ok(Self::Unknown),
+            None => Err(ResultsError::NotAFlag { line, text: excerpt(word) }),
+        }
+    }
+
+    /// Whether a bare `word` is one bit, which no count of cycles is.
+    pub(super) fn fits(word: &str) -> bool {
+        Digits::of(word).is_some_and(|digits| {
+            digits.significant().eq(*b"1") || digits.significant().all(is_unknown)
+        })
+    }
+}
+
+/// A cycle count or an index.
+pub(super) fn count(word: &str, line: usize) -> Result<u64, ResultsError> {
+    // A spreadsheet may have made it 798.0 or 87,510.
+    let whole = word.split_once('.').filter(|(_, zeros)| matches!(*zeros, "0" | "00"));
+    let whole = whole.map_or(word, |(whole, _)| whole);
+    let separators = [',', '.', ' ', '\u{a0}', '\u{202f}'];
+    let is_grouped = whole.split(separators).skip(1).all(|group| group.len() == 3);
+    let plain = whole.replace('_', "");
+    let plain = if is_grouped { plain.replace(separators, "") } else { plain };
+    let (digits, radix) = without_prefix(&plain);
+    u64::from_str_radix(digits, radix.unwrap_or(10))
+        .map_err(|_| ResultsError::NotACount { line, text: excerpt(word) })
+}

@@ -1,0 +1,101 @@
+//! The values of one line, CSV record or JSON object, each with its name.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::label::{Label, Rank, Role, Slot};
+use super::number::Digits;
+
+const MISMATCHES: &[&str] = &[
+    "mismatch",
+    "mismatched",
+    "miscompare",
+    "error",
+    "uvm_error",
+    "uvm_fatal",
+    "fatal",
+    "fail",
+    "failed",
+    "failure",
+    "wrong",
+    "incorrect",
+    "differs",
+    "nok",
+];
+
+/// How a value has its name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Naming {
+    /// By `=` or `:`, a heading or a key.
+    Assigned,
+    /// By standing after it in prose.
+    Adjacent,
+}
+
+pub(super) struct Cell<'a> {
+    pub(super) label: Rc<Label>,
+    pub(super) text: Cow<'a, str>,
+    pub(super) naming: Naming,
+    pub(super) subscript: Option<u64>,
+}
+
+impl<'a> Cell<'a> {
+    pub(super) fn new(label: Rc<Label>, text: impl Into<Cow<'a, str>>) -> Self {
+        Self { label, text: text.into(), naming: Naming::Assigned, subscript: None }
+    }
+
+    pub(super) fn digits(&self) -> Option<Digits<'_>> {
+        Digits::of(&self.text)
+    }
+
+    /// Its claim to be a number that the core gave, or a point's x.
+    pub(super) fn rank(&self) -> Option<Rank> {
+        if let Role::Answer(Slot::Value, rank) = self.label.role { Some(rank) } else { None }
+    }
+
+    /// Whether a column or key of this name and value says that the bench saw a wrong answer.
+    pub(super) fn reports_mismatch(&self) -> bool {
+        let is = |names: &[&str], word: &str| names.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let name = &self.label.name;
+        is(&["ok", "pass", "passed", "match", "equal"], name)
+            && is(&["false", "0", "no"], &self.text)
+            || is(MISMATCHES, name) && is(&["true", "1", "yes"], &self.text)
+            || name != "tags" && self.digits().is_none() && reports_mismatch(&self.text)
+    }
+}
+
+pub(super) struct Row<'a> {
+    pub(super) line: usize,
+    pub(super) cells: Vec<Cell<'a>>,
+    pub(super) reports_mismatch: bool,
+}
+
+impl<'a> Row<'a> {
+    /// A CSV record or a JSON object.
+    pub(super) fn of(line: usize, cells: Vec<Cell<'a>>) -> Self {
+        Self { line, reports_mismatch: cells.iter().any(Cell::reports_mismatch), cells }
+    }
+}
+
+/// Whether prose says that something failed. "No mismatch" and "error = 0" do not.
+pub(super) fn reports_mismatch(text: &str) -> bool {
+    let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
+    let is = |names: &[&str], word: &str| names.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let (mut previous, mut end) = ("", 0);
+    let has_word = text.split_inclusive(is_apart).any(|piece| {
+        end += piece.len();
+        let word = piece.trim_end_matches(is_apart);
+        let after = text[end - piece.len() + word.len()..].trim_start_matches([' ', '"', '\'']);
+        let is_report = is(MISMATCHES, word) && {
+            let value = after.strip_prefix(['=', ':']).map(|it| it.trim_start_matches([' ', '"']));
+            let value = value.and_then(|it| it.split([' ', ',', ';', '"', ')', '}']).next());
+            let is_tally = previous == "0" && word == "failed";
+            !is(&["no", "without"], previous)
+                && !is_tally
+                && !value.is_some_and(|value| is(&["0", "false", "no", "none"], value))
+        };
+        previous = if word.is_empty() { previous } else { word };
+        is_report
+    });
+    has_word || text.contains("!=") || text.contains(" /= ")
+}

@@ -1,0 +1,123 @@
+//! Adding up judged answers to a verdict.
+
+use std::collections::BTreeMap;
+
+use super::Judged;
+use super::diagnosis::Evidence;
+use super::expected::Expected;
+use super::verdict::{CycleRange, Failure, Fault, Verdict};
+use crate::{Error, Field, Parameters};
+
+pub(super) struct Tally {
+    verdict: Verdict,
+    evidence: Evidence,
+    /// Whether raw values are compared, and how many of them are not the reduced answer.
+    unreduced: Option<u64>,
+}
+
+impl Tally {
+    pub(super) fn new(parameters: &Parameters, field: Field, word_bits: usize) -> Self {
+        let verdict = Verdict {
+            passed: false,
+            field,
+            start: parameters.start,
+            vectors: 0,
+            results: 0,
+            failed: 0,
+            cycles_compared: 0,
+            cycles: None,
+            word_bits,
+            diagnosis: None,
+            simplest: None,
+            first: None,
+            causes: BTreeMap::new(),
+            mistimed: 0,
+            cycle_excess: None,
+            tags: BTreeMap::new(),
+            notes: Vec::new(),
+        };
+        let is_raw = field == Field::Raw && !parameters.op.is_on_curve();
+        Self { verdict, evidence: Evidence::default(), unreduced: is_raw.then_some(0) }
+    }
+
+    pub(super) fn add(
+        &mut self,
+        vector: &Expected<'_>,
+        judged: Option<Judged>,
+    ) -> Result<(), Error> {
+        let verdict = &mut self.verdict;
+        verdict.vectors += 1;
+        let Some(Judged { answer, expected, failure }) = judged else { return Ok(()) };
+        verdict.results += 1;
+        if let Some(cycles) = answer.cycles {
+            verdict.cycles_compared += u64::from(vector.count(Field::Cycles).is_some());
+            let range = verdict.cycles.get_or_insert(CycleRange { least: cycles, most: cycles });
+            *range = CycleRange { least: range.least.min(cycles), most: range.most.max(cycles) };
+        }
+        for tag in vector.tags()? {
+            let score = match verdict.tags.get_mut(tag) {
+                Some(score) => score,
+                None => verdict.tags.entry(tag.to_owned()).or_default(),
+            };
+            score.compared += 1;
+            score.failed += u64::from(failure.is_some());
+        }
+        if let Some(unreduced) = &mut self.unreduced {
+            *unreduced += u64::from(vector.number(Field::Result)? != expected);
+        }
+        self.evidence.add(answer.value, expected);
+        failure.into_iter().for_each(|failure| self.add_failure(failure));
+        Ok(())
+    }
+
+    fn add_failure(&mut self, failure: Failure) {
+        let verdict = &mut self.verdict;
+        verdict.failed += 1;
+        match failure.fault {
+            Fault::Value { cause, .. } => *verdict.causes.entry(cause).or_default() += 1,
+            Fault::Cycles { expected, found } => {
+                let excess = Some(i128::from(found) - i128::from(expected));
+                let is_shared = verdict.mistimed == 0 || verdict.cycle_excess == excess;
+                verdict.cycle_excess = excess.filter(|_| is_shared);
+                verdict.mistimed += 1;
+            }
+        }
+        verdict.first.get_or_insert_with(|| failure.clone());
+        if verdict.simplest.as_ref().is_none_or(|it| failure.complexity() < it.complexity()) {
+            verdict.simplest = Some(failure.clone());
+        }
+        self.evidence.add_failure(failure);
+    }
+
+    pub(super) fn finish(
+        self,
+        surplus: u64,
+        notes: Vec<String>,
+        parameters: &Parameters,
+    ) -> Verdict {
+        let mut verdict = Verdict { notes, ..self.verdict };
+        verdict.results += surplus;
+        verdict.passed = verdict.failed == 0 && verdict.results == verdict.vectors;
+        verdict.tags.retain(|_, score| score.failed > 0);
+        verdict.cycle_excess.take_if(|_| verdict.mistimed != verdict.cycles_compared);
+        verdict.diagnosis =
+            self.evidence.diagnosis(parameters).filter(|_| !verdict.causes.is_empty());
+        if let Some(unreduced) = self.unreduced.filter(|_| verdict.passed) {
+            verdict.notes.push(format!(
+                "{unreduced} of the {} values are not the reduced answer; if the core should reduce them, use --expect result",
+                verdict.vectors
+            ));
+        }
+        if parameters.design.is_none() && verdict.cycles.is_some() {
+            verdict.notes.push(
+                "the cycles were not compared, as only vectors made with --arch have any"
+                    .to_owned(),
+            );
+        } else if parameters.design.is_some() && verdict.cycles.is_none() && verdict.results > 0 {
+            verdict.notes.push(
+                "the file gives no cycle counts, so only the values were compared".to_owned(),
+            );
+        }
+        verdict
+    }
+}
