@@ -9,6 +9,7 @@ mod spreadsheet;
 mod system;
 mod table;
 mod template;
+mod totals;
 mod units;
 
 pub use estimate::{Block, Estimate, Size};

@@ -5,9 +5,10 @@ use cryptosim_text::Toml;
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::totals::without_totals;
 use crate::{Basis, area_unit, spreadsheet};
 
-const MOST_ROWS: usize = 4096;
+pub(crate) const MOST_ROWS: usize = 4096;
 
 /// What a row's `arch` may say.
 const ARCHITECTURES: [&str; 10] = [
@@ -152,7 +153,7 @@ impl Table {
             .expect("tests read every shipped table")
     }
 
-    fn check(draft: Draft, name: &str, basis: Basis) -> Result<Self, TableError> {
+    fn check(mut draft: Draft, name: &str, basis: Basis) -> Result<Self, TableError> {
         let refuse = |line, message: &str| Err(TableError::new(line, message));
         match draft.rows.len() {
             0 => return refuse(None, "it has no blocks; add a [[block]] with a name and t_ck_ns"),
@@ -170,10 +171,12 @@ impl Table {
             .area_unit
             .map(|(line, unit)| area_unit(&unit).map_err(|why| TableError::new(Some(line), why)))
             .transpose()?;
-        let mut rows: Vec<Row> = Vec::new();
-        for (line, mut row) in draft.rows {
+        for (_, row) in &mut draft.rows {
             row.name = row.name.trim().to_owned();
-            row.arch = row.arch.map(|arch| arch.trim().to_lowercase());
+            row.arch = row.arch.as_ref().map(|arch| arch.trim().to_lowercase());
+        }
+        let mut rows: Vec<Row> = Vec::new();
+        for (line, row) in without_totals(draft.rows)? {
             if let Some(fault) =
                 row.fault(unit.is_some()).or_else(|| rows.iter().find_map(|other| row.clash(other)))
             {
@@ -195,7 +198,8 @@ impl Table {
 
 impl Row {
     pub(crate) fn is_block(&self, name: &str) -> bool {
-        self.name.eq_ignore_ascii_case(name)
+        let (own, other) = (self.name.chars(), name.chars());
+        own.flat_map(char::to_lowercase).eq(other.flat_map(char::to_lowercase))
     }
 
     pub(crate) fn is_of(&self, parts: &[&str]) -> bool {

@@ -1,0 +1,92 @@
+//! What each column holds.
+
+use super::record::Record;
+
+/// The first four hold for the whole table, and may stand in any of its rows.
+pub(crate) const COLUMNS: [&str; 14] = [
+    "area_unit",
+    "device",
+    "capacity",
+    "dividers",
+    "arch",
+    "name",
+    "s",
+    "bits",
+    "t_ck_ns",
+    "area",
+    "each",
+    "domain",
+    "calibrated",
+    "source",
+];
+
+/// The column for people, whose cells are passed over. It has several names, and may repeat.
+pub(super) const NOTES: &str = "notes";
+const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "remarks"];
+
+pub(super) struct Header {
+    /// Each is one of [`COLUMNS`], [`NOTES`] or empty.
+    pub(super) columns: Vec<&'static str>,
+    /// The unit of T_CK, in nanoseconds.
+    pub(super) period_ns: f64,
+    pub(super) area_unit: Option<String>,
+}
+
+/// What a header's cell names: a column, and a unit if it has one, as in `T_CK (ps)`.
+fn heading(cell: &str) -> (String, &str) {
+    let (name, unit) = cell.split_once(['(', '[']).unwrap_or((cell, ""));
+    let name = name.trim().to_lowercase().replace([' ', '-'], "_");
+    (
+        name.strip_prefix("tck").map_or(name.clone(), |rest| format!("t_ck{rest}")),
+        unit.trim_end_matches([')', ']']).trim(),
+    )
+}
+
+pub(super) fn is_header(Record { cells, .. }: &Record) -> bool {
+    let is_toml = cells[0].starts_with('#') || cells.iter().any(|cell| cell.contains('='));
+    let is_known = |cell: &String| ["name", "area", "t_ck_ns"].contains(&heading(cell).0.as_str());
+    !is_toml && cells.len() > 1 && cells.iter().any(is_known)
+}
+
+impl Header {
+    pub(super) fn parse(cells: &[String]) -> Result<Self, String> {
+        let mut header = Self { columns: Vec::new(), period_ns: 1.0, area_unit: None };
+        for cell in cells {
+            let (mut name, unit) = heading(cell);
+            if let Some(suffix) = name.strip_prefix("t_ck") {
+                let unit = format!("{}{}", suffix.trim_start_matches('_'), unit.to_lowercase());
+                header.period_ns = match unit.as_str() {
+                    "ps" => 1e-3,
+                    "ns" => 1.0,
+                    "us" | "µs" | "μs" => 1e3,
+                    _ => Err(format!(
+                        "{cell:?} has no known unit; write t_ck_ns, t_ck_ps or t_ck_us"
+                    ))?,
+                };
+                name = "t_ck_ns".to_owned();
+            } else if name == "area" && !unit.is_empty() {
+                header.area_unit = Some(crate::area_unit(unit).unwrap_or(unit).to_owned());
+            }
+            let column = match COLUMNS.into_iter().find(|known| *known == name) {
+                Some(column) if !header.columns.contains(&column) => column,
+                None if name.is_empty() => "",
+                None if REMARKS.contains(&name.as_str()) => NOTES,
+                _ => Err(format!(
+                    "the column {cell:?} is unknown or repeated; the columns are {}",
+                    COLUMNS.join(", ")
+                ))?,
+            };
+            header.columns.push(column);
+        }
+        Ok(header)
+    }
+
+    /// The cells of `record`, each with its column. Those beyond the header have none.
+    pub(super) fn named<'a>(
+        &self,
+        record: &'a Record,
+    ) -> impl Iterator<Item = (&'static str, &'a str)> {
+        let columns = self.columns.iter().copied().chain(std::iter::repeat(""));
+        columns.zip(record.cells.iter().map(String::as_str))
+    }
+}

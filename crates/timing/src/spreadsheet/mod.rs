@@ -1,0 +1,121 @@
+//! A table as a spreadsheet saves it.
+
+mod doubts;
+mod header;
+mod number;
+mod record;
+
+use cryptosim_text::{FileError, tidy};
+
+use self::doubts::{Style, is_comment};
+pub(crate) use self::header::COLUMNS;
+use self::header::{Header, NOTES, is_header};
+use self::number::{decimal, large, size};
+use self::record::{Record, records};
+use crate::table::{Domain, Draft, MOST_ROWS, Row};
+use crate::totals::is_summary;
+
+/// Titles and empty rows may come before the header.
+const LONGEST_PREAMBLE: usize = 20;
+
+/// `None` if the text has no header row, and so is no spreadsheet.
+pub(crate) fn read(text: &str) -> Option<Result<Draft, FileError>> {
+    let text = tidy(text.trim_start_matches('\u{feff}'));
+    [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
+        let mut rows = records(&text, delimiter, true);
+        let head = rows.by_ref().take(LONGEST_PREAMBLE).find(is_header)?;
+        Some(draft(&head, rows, delimiter))
+    })
+}
+
+fn draft<'a>(
+    head: &Record,
+    rows: impl Iterator<Item = Record<'a>>,
+    delimiter: u8,
+) -> Result<Draft, FileError> {
+    let refuse = |line: usize, message: String| FileError::new(Some(line), message);
+    let header = Header::parse(&head.cells).map_err(|why| refuse(head.line, why))?;
+    let area_unit = header.area_unit.clone().map(|unit| (head.line, unit));
+    let mut draft = Draft { area_unit, ..Draft::default() };
+    let is_filled = |&(column, cell): &(&str, &str)| !cell.is_empty() && column != NOTES;
+    let is_block = |row: &Record| !is_comment(row) && header.named(row).any(|it| is_filled(&it));
+    let mut blocks = 0;
+    // One block too many is enough for the table to be refused.
+    let rows: Vec<Record> = rows
+        .filter(|row| row.cells != head.cells && row.cells.iter().any(|cell| !cell.is_empty()))
+        .take_while(|row| {
+            blocks += usize::from(is_block(row));
+            blocks <= MOST_ROWS + 1
+        })
+        .collect();
+    let style = Style::of(&header, delimiter, &rows);
+    for record in &rows {
+        if let Some(doubt) = style.doubt(record) {
+            return Err(refuse(record.line, doubt));
+        }
+        if !is_block(record) {
+            continue;
+        }
+        let mut row = Row::default();
+        let is_nameless = header.named(record).all(|it| it.0 != "name" || it.1.is_empty());
+        for (column, cell) in header.named(record).filter(is_filled) {
+            // People write "Total" in whichever column is first.
+            let column = if is_nameless && is_summary(cell) { "name" } else { column };
+            fill(&mut draft, (record.line, &mut row), column, cell)
+                .map_err(|why| refuse(record.line, format!("{cell:?} {why}")))?;
+        }
+        row.t_ck_ns = row.t_ck_ns.map(|period| period * header.period_ns);
+        draft.rows.push((record.line, row));
+    }
+    Ok(draft)
+}
+
+fn fill(
+    draft: &mut Draft,
+    (line, row): (usize, &mut Row),
+    column: &str,
+    cell: &str,
+) -> Result<(), &'static str> {
+    fn once<T: PartialEq>(
+        place: &mut Option<(usize, T)>,
+        (line, value): (usize, T),
+    ) -> Result<(), &'static str> {
+        let agrees = place.as_ref().is_none_or(|earlier| earlier.1 == value);
+        place.get_or_insert((line, value));
+        agrees.then_some(()).ok_or("differs from an earlier row; a table has only one")
+    }
+    let flag = || match cell.to_lowercase().as_str() {
+        "true" | "yes" | "1" | "x" => Ok(true),
+        "false" | "no" | "0" => Ok(false),
+        _ => Err("is neither true nor false"),
+    };
+    match column {
+        "area_unit" => {
+            once(&mut draft.area_unit, (line, crate::area_unit(cell).unwrap_or(cell).to_owned()))?
+        }
+        "capacity" => once(&mut draft.capacity, (line, large(cell)?))?,
+        "dividers" => once(
+            &mut draft.dividers,
+            (line, cell.split_whitespace().map(decimal).collect::<Result<_, _>>()?),
+        )?,
+        "device" => _ = draft.device.get_or_insert(cell.to_owned()),
+        "arch" => row.arch = Some(cell.to_owned()),
+        "name" => row.name = cell.to_owned(),
+        "source" => row.source = Some(cell.to_owned()),
+        "s" => row.s = Some(size(cell)?),
+        "bits" => row.bits = Some(size(cell)?),
+        "t_ck_ns" => row.t_ck_ns = Some(decimal(cell)?),
+        "area" => row.area = Some(large(cell)?),
+        "each" => row.each = flag()?,
+        "calibrated" => row.calibrated = flag()?,
+        "domain" => {
+            row.domain = Domain::ALL
+                .into_iter()
+                .find(|it| it.0.eq_ignore_ascii_case(cell))
+                .ok_or("is not fast, slow, both or margin")?
+                .1
+        }
+        _ => return Err("stands under no column; a decimal comma needs quotes or semicolons"),
+    }
+    Ok(())
+}

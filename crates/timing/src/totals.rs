@@ -1,0 +1,142 @@
+//! Rows that sum up the others. Counting one as a block would double the area.
+
+use cryptosim_text::FileError;
+
+use crate::table::Row;
+
+/// Names that no block has, in the languages that spreadsheets are often kept in.
+const SUMMARIES: [&str; 24] = [
+    "total",
+    "totals",
+    "subtotal",
+    "overall",
+    "average",
+    "mean",
+    "gesamt",
+    "insgesamt",
+    "gesamtsumme",
+    "zwischensumme",
+    "totale",
+    "totaal",
+    "totalt",
+    "razem",
+    "celkem",
+    "toplam",
+    "итого",
+    "итог",
+    "всего",
+    "合计",
+    "总计",
+    "合計",
+    "小計",
+    "합계",
+];
+
+/// Words that may stand beside one of those.
+const QUALIFIERS: [&str; 4] = ["grand", "sub", "area", "design"];
+
+/// Names that a block could have too, so the figures decide.
+const SUMS: [&str; 9] = ["sum", "summe", "somme", "suma", "soma", "сумма", "all", "top", "σ"];
+
+/// How sure it is from its name that a row is no block.
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    Block,
+    Perhaps,
+    Summary,
+}
+
+fn naming(name: &str) -> Naming {
+    let name = name.to_lowercase();
+    let words: Vec<&str> = name
+        .split(|it: char| !it.is_alphanumeric())
+        .filter(|word| !word.is_empty() && !QUALIFIERS.contains(word))
+        .filter(|word| crate::area_unit(word).is_err())
+        .collect();
+    match words[..] {
+        [only] if SUMMARIES.contains(&only) => Naming::Summary,
+        _ if name.is_empty() => Naming::Perhaps,
+        _ if words.iter().any(|it| SUMMARIES.contains(it) || SUMS.contains(it)) => Naming::Perhaps,
+        _ => Naming::Block,
+    }
+}
+
+pub(crate) fn is_summary(name: &str) -> bool {
+    naming(name) == Naming::Summary
+}
+
+/// `rows` without their totals. A total that does not add up is refused.
+///
+/// A total's T_CK stays if it is longer than the blocks': it is then the whole design's.
+pub(crate) fn without_totals(rows: Vec<(usize, Row)>) -> Result<Vec<(usize, Row)>, FileError> {
+    let namings: Vec<Naming> = rows.iter().map(|(_, row)| naming(&row.name)).collect();
+    let mut is_block: Vec<bool> = namings.iter().map(|&it| it != Naming::Summary).collect();
+    let (mut kept, mut section) = (Vec::new(), 0);
+    for (index, (line, row)) in rows.iter().enumerate() {
+        if namings[index] == Naming::Block {
+            kept.push((*line, row.clone()));
+            continue;
+        }
+        let others = |range: std::ops::Range<usize>| -> Vec<&Row> {
+            let places = range.filter(|&other| other != index && is_block[other]);
+            places.map(|other| &rows[other].1).filter(|other| shares_design(row, other)).collect()
+        };
+        let all = others(0..rows.len());
+        let of_size = all.iter().copied().filter(|other| shares_size(row, other)).collect();
+        let is_named = namings[index] == Naming::Summary;
+        let summed = [of_size, others(section..index), all.clone()].into_iter().find(|parts| {
+            is_total(row, parts) && (is_named || parts.len() > 1 && !has_own_period(row, parts))
+        });
+        if let Some(parts) = summed {
+            (is_block[index], section) = (false, index + 1);
+            if has_own_period(row, &parts) && row.t_ck_ns > slowest(&parts) {
+                kept.push((*line, Row { area: None, ..row.clone() }));
+            }
+        } else if is_named && row.area.is_some() && all.iter().any(|other| other.area.is_some()) {
+            let message = format!(
+                "{:?} reads as a summary, but its area is not the sum of the others; remove the row, or rename it if it is a block",
+                row.name
+            );
+            return Err(FileError::new(Some(*line), message));
+        } else {
+            kept.push((*line, row.clone()));
+        }
+    }
+    Ok(kept)
+}
+
+fn is_total(row: &Row, parts: &[&Row]) -> bool {
+    match (row.area, row.t_ck_ns) {
+        (Some(area), _) => is_sum(area, parts.iter().filter_map(|part| part.area)),
+        (None, period) => period.is_some() && !has_own_period(row, parts),
+    }
+}
+
+/// Whether `row` has a T_CK that is neither the longest of its `parts` nor their sum.
+fn has_own_period(row: &Row, parts: &[&Row]) -> bool {
+    let periods = parts.iter().filter_map(|part| part.t_ck_ns);
+    row.t_ck_ns.is_some_and(|period| Some(period) != slowest(parts) && !is_sum(period, periods))
+}
+
+fn slowest(parts: &[&Row]) -> Option<f64> {
+    parts.iter().filter_map(|part| part.t_ck_ns).reduce(f64::max)
+}
+
+/// Spreadsheets add the figures before they round them for show.
+fn is_sum(total: f64, parts: impl Iterator<Item = f64>) -> bool {
+    parts.reduce(|sum, part| sum + part).is_some_and(|sum| (total - sum).abs() <= 1e-3 * sum)
+}
+
+/// The rows of `engine` are its whole area, to which no others are added.
+fn shares_design(row: &Row, other: &Row) -> bool {
+    match (row.arch.as_deref(), other.arch.as_deref()) {
+        (Some(own), Some(other)) => own == other,
+        (Some("engine"), None) | (None, Some("engine")) => false,
+        (None, _) | (_, None) => true,
+    }
+}
+
+fn shares_size(row: &Row, other: &Row) -> bool {
+    let agree = |own: Option<u32>, other: Option<u32>| own.zip(other).is_none_or(|(a, b)| a == b);
+    agree(row.s, other.s) && agree(row.bits, other.bits)
+}
