@@ -26,6 +26,10 @@ pub(crate) fn bytes(path: &Path) -> Result<Vec<u8>> {
 /// Reads at most `limit` bytes, so that an endless file is refused at once.
 pub(crate) fn bytes_up_to(path: &Path, limit: u64) -> Result<Vec<u8>> {
     staging::protect(path);
+    read(path, limit)
+}
+
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))
@@ -52,8 +56,12 @@ pub(crate) fn number(flag: &str, argument: &str) -> Result<BigUint> {
 
 /// A count or a size in any spelling, as a value parser for clap.
 pub(crate) fn count<T: TryFrom<u64>>(argument: &str) -> Result<T> {
-    let value = u64::try_from(number::parse(argument)?).ok();
-    value.and_then(|value| T::try_from(value).ok()).context("the number is too large")
+    Ok(number::count(argument)?)
+}
+
+/// The items of a list of counts, each read by `item`, as a value parser for clap.
+pub(crate) fn list<T>(argument: &str, item: fn(&str) -> Result<T>) -> Result<Vec<T>> {
+    number::items(argument).iter().map(|text| item(text)).collect()
 }
 
 /// Cycles as `FROM..TO`, as a value parser for clap.
@@ -83,8 +91,11 @@ pub(crate) fn curve(name: &str) -> Result<Curve> {
         format!("--curve is none of {}", known.join(", "))
     })?;
     let short_name = Path::new(name).file_name().unwrap_or_default().to_string_lossy();
-    Curve::parse(&text::decode(&bytes), &short_name)
-        .with_context(|| format!("cannot use {name} as a curve"))
+    let curve = match key::read_curve(&bytes, &short_name) {
+        Some(encoded) => encoded.map_err(anyhow::Error::from),
+        None => Curve::parse(&text::decode(&bytes), &short_name).map_err(anyhow::Error::from),
+    };
+    curve.with_context(|| format!("cannot use {name} as a curve"))
 }
 
 /// Reads the text file at `path`, which is to be `what`.
@@ -108,4 +119,10 @@ pub(crate) fn manifest(path: &Path) -> Result<(Manifest, PathBuf)> {
     let manifest = Manifest::parse(&text::decode(&bytes(&file)?));
     let manifest = manifest.with_context(|| format!("cannot use {}", file.display()))?;
     Ok((manifest, file.parent().unwrap_or(path).to_owned()))
+}
+
+/// The manifest in a folder that is to be written. It is no input, so it may be replaced.
+pub(crate) fn earlier_manifest(folder: &Path) -> Option<Manifest> {
+    let file = Some(folder.join(manifest::NAME)).filter(|file| file.is_file())?;
+    Manifest::parse(&text::decode(&read(&file, LARGEST_FILE).ok()?)).ok()
 }

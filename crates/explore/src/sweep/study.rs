@@ -8,7 +8,7 @@ use cryptosim_text::{FileError, Toml};
 use cryptosim_timing::{Table, area_unit};
 use toml::{Spanned, Value};
 
-use super::values::{conversion, list, numbers, quantity, scaled, word, words};
+use super::values::{conversion, names, numbers, quantity, scaled, word, words};
 use super::{Arch, Area};
 use crate::Error;
 
@@ -123,7 +123,7 @@ impl Study {
         Ok(study)
     }
 
-    /// Sets `key` from `text`, in which commas separate the items of a list.
+    /// Sets `key` from `text`, in which commas or spaces separate the items of a list.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), String> {
         let curve = |name: &str| Curve::named(name).ok_or(format!("{name:?} is no built-in curve"));
         let key = key.to_lowercase().replace('-', "_");
@@ -137,7 +137,7 @@ impl Study {
             "radix" => self.radix = numbers(text)?,
             "window" => self.window = numbers(text)?,
             "arrays" => self.arrays = numbers(text)?,
-            "curve" => self.curve = list(text, |name| Ok([curve(name)?]))?,
+            "curve" => self.curve = names(text, curve)?,
             "multipliers" => self.multipliers = numbers(text)?,
             "algorithm" => self.algorithm = words(text, &ALGORITHMS)?,
             "op" => self.verifies = word(text, &IS_PUBLIC)?,
@@ -147,7 +147,7 @@ impl Study {
                 self.max_area = Some(area);
                 self.limit_unit = (!unit.is_empty()).then(|| area_unit(unit)).transpose()?;
             }
-            "convert" => self.conversions = list(text, |part| Ok([conversion(part)?]))?,
+            "convert" => self.conversions = names(text, conversion)?,
             "max_latency" => self.max_latency_ms = Some(scaled(text, &MILLISECONDS)?),
             "min_throughput" => {
                 self.min_throughput = Some(scaled(text, &[("/s", 1.0), ("", 1.0)])?)

@@ -8,14 +8,14 @@ const LONGEST_LIST: usize = 4096;
 /// In bytes. Each shorter reading is tried in turn.
 const LONGEST_NUMBER: usize = 64;
 
-/// The distinct items of the parts between commas, in their order.
-pub(super) fn list<T: PartialEq, Items: IntoIterator<Item = T>>(
-    text: &str,
+/// The distinct items of the `parts`, in their order.
+fn list<T: PartialEq, Items: IntoIterator<Item = T>>(
+    parts: impl IntoIterator<Item = impl AsRef<str>>,
     items: impl Fn(&str) -> Result<Items, String>,
 ) -> Result<Vec<T>, String> {
     let mut all = Vec::new();
-    for part in text.split(',') {
-        for item in items(part.trim())? {
+    for part in parts {
+        for item in items(part.as_ref().trim())? {
             if all.len() == LONGEST_LIST {
                 return Err(format!("a list has at most {LONGEST_LIST} values"));
             }
@@ -29,11 +29,8 @@ pub(super) fn list<T: PartialEq, Items: IntoIterator<Item = T>>(
 
 /// Numbers, and ranges with both ends included.
 pub(super) fn numbers(text: &str) -> Result<Vec<usize>, String> {
-    let number = |text: &str| {
-        let value = number::parse(text).map_err(|cause| cause.to_string())?;
-        usize::try_from(value).map_err(|_| "a number is too large".to_owned())
-    };
-    list(text, |part| {
+    let number = |text: &str| number::count::<usize>(text).map_err(|cause| cause.to_string());
+    list(number::items(text), |part| {
         let (from, to) = part.split_once("..").unwrap_or((part, part));
         let range = number(from)?..=number(to.trim_start_matches('='))?;
         if range.is_empty() { Err(format!("{part} ends before it starts")) } else { Ok(range) }
@@ -53,7 +50,20 @@ pub(super) fn words<T: Copy + PartialEq>(
     text: &str,
     known: &[(&str, T)],
 ) -> Result<Vec<T>, String> {
-    list(text, |part| Ok([word(part, known)?]))
+    names(text, |name| word(name, known))
+}
+
+/// Items between commas or semicolons, or between spaces that are not inside an `item`.
+pub(super) fn names<T: PartialEq>(
+    text: &str,
+    item: impl Fn(&str) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
+    list(text.split([',', ';']), |part| match item(part) {
+        Err(_) if part.contains(char::is_whitespace) => {
+            part.split_whitespace().map(&item).collect()
+        }
+        whole => Ok(vec![whole?]),
+    })
 }
 
 /// A positive number, and the unit after it. The number may have an exponent, as in `1e4`.
@@ -62,13 +72,13 @@ pub(super) fn quantity(text: &str) -> Result<(f64, &str), String> {
     let ends = (0..=text.len().min(LONGEST_NUMBER)).filter(|&end| text.is_char_boundary(end));
     let mut readings = ends.rev().filter_map(|end| {
         let value: f64 = text[..end].replace(['_', ' '], "").parse().ok()?;
-        Some((value, text[end..].trim()))
+        number::is_one_number(&text[..end]).then(|| (value, text[end..].trim()))
     });
     let is_unit = |unit: &str| unit.chars().take(1).all(|it| it.is_alphabetic() || it == '/');
     readings
         .next()
         .filter(|&(value, unit)| value > 0.0 && value.is_finite() && is_unit(unit))
-        .ok_or_else(|| format!("{text:?} is not a positive number; write it without commas"))
+        .ok_or_else(|| format!("{text:?} is not one positive number; write it without commas"))
 }
 
 /// A quantity in one of `units`, each with its factor.
@@ -96,7 +106,9 @@ mod tests {
         assert_eq!(quantity("1e4slices"), Ok((1e4, "slices")));
         assert_eq!(quantity("2.5E-2 s"), Ok((0.025, "s")));
         assert_eq!(quantity("5µs"), Ok((5.0, "µs")));
-        for wrong in ["", "ms", "0", "-1", "10,000", "1.2.3", "inf", "nan", "1e999"] {
+        for wrong in
+            ["", "ms", "0", "-1", "10,000", "1 2 4", "5000 10000", "1.2.3", "inf", "nan", "1e999"]
+        {
             assert!(quantity(wrong).is_err(), "{wrong}");
         }
     }

@@ -18,12 +18,21 @@ pub(super) struct Item {
     pub(super) key: Result<Key, KeyError>,
 }
 
-/// Whether `file` is one DER sequence, with at most a line break after it.
+/// Whether `file` is one DER sequence or identifier, with at most a line break after it.
 pub(super) fn is_der(file: &[u8]) -> bool {
     let whole = |(first, rest): (AnyRef<'_>, &[u8])| {
-        first.tag() == Tag::Sequence && rest.trim_ascii().is_empty()
+        matches!(first.tag(), Tag::Sequence | Tag::ObjectIdentifier) && rest.trim_ascii().is_empty()
     };
     AnyRef::from_der_partial(file).is_ok_and(whole)
+}
+
+/// Whether `der` is a curve on its own, named or spelt out.
+pub(super) fn is_parameters(der: &[u8]) -> bool {
+    use Tag::{Integer, OctetString, Sequence};
+    let tags = Vec::<AnyRef<'_>>::from_der_partial(der)
+        .map(|(fields, _)| fields.iter().map(Tagged::tag).collect::<Vec<_>>());
+    matches!(tags.as_deref(), Ok([Integer, Sequence, Sequence, OctetString, Integer, ..]))
+        || AnyRef::from_der_partial(der).is_ok_and(|(it, _)| it.tag() == Tag::ObjectIdentifier)
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Item {
@@ -47,7 +56,7 @@ pub(super) fn decode(bytes: &[u8]) -> Item {
         [Integer, Sequence, ..] => private(Err(KeyError::Pkcs12)),
         [Integer, OctetString, ..] => private(ec::private(None, der).map(Key::Ec)),
         [Sequence, OctetString] => private(Err(KeyError::Encrypted)),
-        [Tag::ObjectIdentifier, _] => public(Err(KeyError::Pkcs7)),
+        [Tag::ObjectIdentifier, _] => public(Err(KeyError::Pkcs7 { is_der: true })),
         _ => public(Err(KeyError::NoKey)),
     }
 }

@@ -10,6 +10,19 @@ use crate::curve::{Curve, LONGEST_FIELD, Point};
 
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
 
+const UNNAMED: &str = "the key's curve";
+
+/// The better known curves that are not built in, so that a refusal can name them.
+const OTHER_CURVES: [(&str, &str); 7] = [
+    ("1.2.156.10197.1.301", "SM2"),
+    ("1.3.132.0.9", "secp160k1"),
+    ("1.3.132.0.30", "secp160r2"),
+    ("1.3.132.0.31", "secp192k1"),
+    ("1.3.132.0.32", "secp224k1"),
+    ("1.3.36.3.3.2.8.1.1.3", "brainpoolP192r1"),
+    ("1.3.36.3.3.2.8.1.1.9", "brainpoolP320r1"),
+];
+
 /// A key whose public point is on its curve, and is its private scalar times G.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
@@ -21,7 +34,7 @@ pub struct EcKey {
 
 /// The key of a public-key info.
 pub(super) fn public(parameters: Option<AnyRef<'_>>, encoded: &[u8]) -> Result<EcKey, KeyError> {
-    let curve = curve(parameters)?;
+    let curve = curve(parameters, UNNAMED)?;
     Ok(EcKey { public: point(&curve, encoded)?, curve, private: None })
 }
 
@@ -35,7 +48,7 @@ pub(super) fn private(parameters: Option<AnyRef<'_>>, der: &[u8]) -> Result<EcKe
         fields.iter().find(is_it).map(|field| field.value())
     };
     let own = tagged(0).map(AnyRef::from_der).transpose().map_err(damaged)?;
-    let curve = curve(own.or(parameters))?;
+    let curve = curve(own.or(parameters), UNNAMED)?;
     let scalar = BigUint::from_bytes_be(fields.get(1).map_or(&[], |field| field.value()));
     if scalar.bits() == 0 || scalar >= *curve.order() {
         return Err(KeyError::Inconsistent("its scalar is not between 1 and n - 1"));
@@ -52,11 +65,18 @@ pub(super) fn private(parameters: Option<AnyRef<'_>>, der: &[u8]) -> Result<EcKe
     Ok(EcKey { curve, public, private: Some(scalar) })
 }
 
-fn curve(parameters: Option<AnyRef<'_>>) -> Result<Curve, KeyError> {
+/// A file's `ECParameters`.
+pub(super) fn parameters(der: &[u8], name: &str) -> Result<Curve, KeyError> {
+    curve(Some(AnyRef::from_der_partial(der).map_err(damaged)?.0), name)
+}
+
+fn curve(parameters: Option<AnyRef<'_>>, name: &str) -> Result<Curve, KeyError> {
     let parameters = parameters.ok_or_else(|| damaged("it names no curve"))?;
     if parameters.tag() == Tag::ObjectIdentifier {
         let oid = parameters.decode_as::<ObjectIdentifier>().map_err(damaged)?.to_string();
-        return Curve::named(&oid).ok_or(KeyError::UnknownCurve(oid));
+        let known = OTHER_CURVES.iter().find(|known| known.0 == oid);
+        let name = known.map_or(oid.clone(), |known| format!("{} ({oid})", known.1));
+        return Curve::named(&oid).ok_or(KeyError::UnknownCurve(name));
     }
     let malformed = || damaged("its curve parameters are malformed");
     let [_version, field, coefficients, base, order, ref rest @ ..] = sequence(parameters)?[..]
@@ -84,8 +104,7 @@ fn curve(parameters: Option<AnyRef<'_>>) -> Result<Curve, KeyError> {
     }
     match Curve::built_in().find(|known| known.parameters() == numbers) {
         Some(known) => Ok(known.clone()),
-        None => Curve::new("the key's curve", numbers)
-            .map_err(|cause| KeyError::Curve(cause.to_string())),
+        None => Curve::new(name, numbers).map_err(|cause| KeyError::Curve(cause.to_string())),
     }
 }
 

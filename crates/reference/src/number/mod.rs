@@ -1,10 +1,12 @@
 //! The spellings of a big number.
 
 mod file;
+mod list;
 
 use num_bigint::BigUint;
 
 pub use self::file::{Entry, NumberFile};
+pub use self::list::{count, is_one_number, items};
 
 /// Four times the longest exponent in binary. It bounds the quadratic decimal conversion.
 const MOST_DIGITS: usize = 1 << 18;
@@ -35,6 +37,10 @@ pub enum NumberError {
     Bytes,
     #[error("the number has more than {MOST_DIGITS} digits; give a shorter one")]
     TooLong,
+    #[error("the number is too large")]
+    TooLarge,
+    #[error("these are several numbers; give one")]
+    Several,
 }
 
 /// Reads decimal, `0x` hex, Verilog `256'h…`, colon-separated bytes or OpenSSL's `Modulus=…`.

@@ -226,7 +226,7 @@ impl JobArgs {
         let private = key
             .private
             .as_ref()
-            .context("the file holds only a public key; decryption needs the private key")?;
+            .context("the file holds only a public key, or its private key is encrypted; decryption needs the private key, as `openssl pkey -in FILE -out PLAIN.pem` writes it")?;
         let job = Job::new(key.modulus.clone(), private.d.clone(), base)?;
         let job = job.with_exponent_bits(host::private_exponent_bits(design, &private.d))?;
         let mut task = Task { op: Op::Decrypt, job, design: *design, crt: None };

@@ -11,7 +11,7 @@ use cryptosim_reference::random::Random;
 use self::report::Report;
 use super::{Args, Setup};
 use crate::console::{Console, Progress, note};
-use crate::input::count;
+use crate::input::{count, list};
 use crate::options::{Op, note_size, refuse};
 
 /// The requests for each processor, unless told otherwise.
@@ -20,6 +20,9 @@ const ROUNDS: u64 = 8;
 /// With this many, the start hardly shows in a saturated engine's throughput.
 const SETTLED_ROUNDS: u64 = 40;
 
+/// The value of one `--mix`.
+type Lengths = Vec<usize>;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Batch on the engine")]
 pub(super) struct BatchArgs {
@@ -27,8 +30,8 @@ pub(super) struct BatchArgs {
     #[arg(long, value_name = "N", value_parser = count::<u64>)]
     requests: Option<u64>,
     /// Exponent lengths that take turns, each with a seeded key of its own [default: one private key]
-    #[arg(long, value_name = "H,H,...", value_delimiter = ',', value_parser = count::<usize>, conflicts_with_all = ["key", "modulus", "op", "exponent_bits"])]
-    mix: Vec<usize>,
+    #[arg(long, value_name = "H,H,...", value_parser = |text: &str| list(text, count::<usize>), conflicts_with_all = ["key", "modulus", "op", "exponent_bits"])]
+    mix: Vec<Lengths>,
 }
 
 impl BatchArgs {
@@ -58,7 +61,11 @@ pub(super) fn execute(
         let key = |(&length, index)| {
             seeded_key(&design, length, Random::new(args.job.seed, "mix", index))
         };
-        (design, Op::Modexp, args.batch.mix.iter().zip(0..).map(key).collect::<Result<_, _>>()?)
+        (
+            design,
+            Op::Modexp,
+            args.batch.mix.iter().flatten().zip(0..).map(key).collect::<Result<_, _>>()?,
+        )
     };
     let longest = keys.iter().map(|key| host::exponent_bits(&design, key)).fold(0, usize::max);
     let system = engine(&design)?.holding_exponents(longest);

@@ -41,8 +41,8 @@ pub(super) struct Args {
     #[arg(long)]
     no_threshold: bool,
     /// Replicas, counted from 1, that return a wrong share, or a wrong certificate
-    #[arg(long, value_name = "N[:share|:certificate]", value_delimiter = ',', value_parser = fault)]
-    faulty: Vec<(usize, Fault)>,
+    #[arg(long, value_name = "N[:share|:certificate]", value_parser = |text: &str| input::list(text, fault))]
+    faulty: Vec<Faults>,
     /// Clients, each of which asks again when it is answered
     #[arg(long, value_name = "N", default_value_t = figure::CLIENTS, value_parser = count::<usize>)]
     clients: usize,
@@ -101,6 +101,9 @@ enum SchedulerArg {
 }
 
 const FAULTS: [(&str, Fault); 2] = [("share", Fault::Share), ("certificate", Fault::Certificate)];
+
+/// The value of one `--faulty`.
+type Faults = Vec<(usize, Fault)>;
 
 fn fault(text: &str) -> Result<(usize, Fault)> {
     let (replica, kind) = text.split_once(':').unwrap_or((text, "share"));
@@ -174,7 +177,7 @@ impl Args {
                 SchedulerArg::Npds => Scheduler::Npds,
                 SchedulerArg::None => Scheduler::Unscheduled,
             },
-            faults: self.faulty.clone(),
+            faults: self.faulty.concat(),
             clients: self.clients,
             requests: self.requests,
             costs,
