@@ -118,3 +118,45 @@ fn a_memory_of_whole_values_has_one_width_and_comments_can_go() {
         words(&vectors, &["modulus", "base", "exponent", "result"], 1, 32).concat()
     );
 }
+
+#[test]
+fn a_name_that_would_not_compile_is_refused() {
+    let shell = Shell::new();
+    let set = |format: &str, name: &str| {
+        format!(
+            "vectors --op modadd --bits 8 --out out --force --format {format} --fields {name}=a,b"
+        )
+    };
+    for name in ["int", "class", "uint64_t", "SIZE_MAX", "UINT_FAST8_WIDTH", "CRYPTOSIM_WORD_BITS"]
+    {
+        shell.refuses(&set("c", name), &format!("cannot have a field named {name}"));
+    }
+    for name in ["mod", "OUT", "context", "Std_Logic_Vector", "a_", "a__b"] {
+        shell.refuses(&set("vhdl", name), &format!("cannot have a field named {name}"));
+    }
+    shell.refuses(&set("verilog", "B"), "two fields are named");
+    for (format, name) in [("c", "Int"), ("c", "mod"), ("vhdl", "vectors"), ("verilog", "input")] {
+        shell.text(&set(format, name));
+    }
+}
+
+#[test]
+fn a_separator_that_would_split_a_cell_is_refused() {
+    let shell = Shell::new();
+    let run = |separator: &str, flags: &str| {
+        let set = format!("vectors --op montmul --bits 8 --out out --force --format csv {flags}");
+        shell.command(&set).arg(format!("--separator={separator}")).output().unwrap()
+    };
+    for (separator, flags) in
+        [(" ", ""), ("-", ""), ("\n", ""), ("\"", ""), ("_", "--fields a,r_inv")]
+    {
+        let output = run(separator, flags);
+        assert_eq!(output.status.code(), Some(2));
+        assert_contains(&String::from_utf8_lossy(&output.stderr), "would split a cell");
+    }
+    for (separator, flags, cells) in [(";", "", 6), (", ", "", 6), (" ", "--fields a,b", 2)] {
+        assert!(run(separator, flags).status.success());
+        let file = shell.read("out/vectors.csv");
+        assert!(file.lines().all(|line| line.split(separator).count() == cells), "{file}");
+    }
+}

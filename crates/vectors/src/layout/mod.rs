@@ -2,6 +2,7 @@
 
 mod c;
 pub(crate) mod jsonl;
+mod readable;
 mod sheet;
 mod text;
 mod verilog;

@@ -24,14 +24,26 @@ pub(super) fn numbers(sheet: &Sheet, vector: &Vector) -> String {
 }
 
 pub(super) fn csv_head(sheet: &Sheet) -> String {
-    let names: Vec<&str> = sheet.columns().iter().map(|column| column.name.as_str()).collect();
-    names.join(&sheet.layout.separator) + "\n"
+    csv_record(sheet, |column| column.name.clone())
 }
 
 pub(super) fn csv_row(sheet: &Sheet, vector: &Vector) -> String {
-    let cells: Vec<String> =
-        sheet.columns().iter().map(|column| cell(sheet, column, vector)).collect();
-    cells.join(&sheet.layout.separator) + "\n"
+    csv_record(sheet, |column| cell(sheet, column, vector))
+}
+
+/// Nothing is quoted: a manifest fixes the bytes, and a new layout has no cell that needs it.
+fn csv_record(sheet: &Sheet, cell: impl Fn(&Column) -> String) -> String {
+    // Of a separator such as ", ", the first mark delimits and the rest pads the next cell.
+    let (delimiter, padding) = sheet.layout.separator.split_at(1);
+    let mut writer = csv::WriterBuilder::new()
+        .delimiter(delimiter.as_bytes()[0])
+        .quote_style(csv::QuoteStyle::Never)
+        .buffer_capacity(256)
+        .from_writer(Vec::new());
+    let pads = std::iter::once("").chain(std::iter::repeat(padding));
+    let cells = pads.zip(sheet.columns()).map(|(pad, column)| pad.to_owned() + &cell(column));
+    let bytes = writer.write_record(cells).ok().and_then(|()| writer.into_inner().ok());
+    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).expect("ASCII is written to memory")
 }
 
 /// A line for each field, and an empty one after the vector.

@@ -136,6 +136,7 @@ impl LayoutArgs {
         set(all, "--separator", self.separator.clone(), |it| {
             it.format.is_free_text().then_some(&mut it.separator)
         })?;
+        layouts.iter().try_for_each(Layout::check_readable)?;
         Ok(layouts)
     }
 }
