@@ -104,7 +104,9 @@ impl Shell {
             child.try_wait().unwrap()
         });
         drop(child.kill());
-        assert_eq!(ended.and_then(|status| status.code()), Some(128 + signal));
+        // Only death by the signal itself ends a shell's loop.
+        let cause = ended.as_ref().and_then(std::os::unix::process::ExitStatusExt::signal);
+        assert_eq!(cause, Some(signal));
     }
 
     /// The command exits 2, says `message`, prints no result and leaves no file.

@@ -28,10 +28,14 @@ pub(super) fn claim(output: &Path) -> Result<()> {
     spare_inputs(output)
 }
 
-pub(super) fn spare_inputs(output: &Path) -> Result<()> {
+pub(crate) fn is_input(path: &Path) -> bool {
     let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
+    path.canonicalize().is_ok_and(|path| inputs.contains(&path))
+}
+
+pub(crate) fn spare_inputs(output: &Path) -> Result<()> {
     ensure!(
-        !output.canonicalize().is_ok_and(|output| inputs.contains(&output)),
+        !(output.is_file() && is_input(output)),
         "cannot write {}: it is an input of this command; choose another name",
         output.display()
     );

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::scratch::{Scratch, uninterrupted};
-use super::{cannot_write, claims, parent};
+use super::{cannot_write, claims, parent, rename_new, stream};
 
 const PARTIAL: &str = "partial";
 
@@ -18,6 +18,16 @@ pub(crate) struct StagedFile {
     file: File,
     scratch: Scratch,
     destination: PathBuf,
+    delivery: Delivery,
+}
+
+/// How the finished file reaches its destination.
+enum Delivery {
+    /// By a rename that fails if a file has appeared there meanwhile.
+    Create,
+    Replace,
+    /// By a copy. It is staged all the same, as some formats seek.
+    Stream(File),
 }
 
 impl StagedFile {
@@ -25,7 +35,15 @@ impl StagedFile {
         // Write through a link, not over it.
         let follow = |link: &PathBuf| Some(parent(link).join(fs::read_link(link).ok()?));
         let links = std::iter::successors(Some(path.to_owned()), follow);
-        let destination = links.take(MOST_LINKS).last().unwrap_or_default();
+        let mut links: Vec<PathBuf> = links.take(MOST_LINKS).collect();
+        if let Some(stream) = stream::open(&links) {
+            claims::spare_inputs(path)?;
+            let delivery = Delivery::Stream(stream.map_err(|cause| cannot_write(path, &cause))?);
+            let folder = std::env::temp_dir();
+            return Self::stage(&folder, path, delivery)
+                .map_err(|cause| cannot_write(&folder, &cause));
+        }
+        let destination = links.pop().unwrap_or_default();
         claims::claim(&destination)?;
         let existing = fs::symlink_metadata(&destination).ok();
         ensure!(
@@ -33,12 +51,18 @@ impl StagedFile {
             "cannot write {}: it is read-only or not a regular file; choose another name",
             path.display()
         );
-        let staged = Scratch::inside(parent(&destination)).and_then(|scratch| {
-            let file = File::create(scratch.join(PARTIAL))?;
-            existing.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
-            Ok(Self { file, scratch, destination })
+        let delivery = if existing.is_some() { Delivery::Replace } else { Delivery::Create };
+        let staged = Self::stage(parent(&destination), &destination, delivery).and_then(|staged| {
+            existing.map_or(Ok(()), |old| staged.file.set_permissions(old.permissions()))?;
+            Ok(staged)
         });
         staged.map_err(|cause| cannot_write(path, &cause))
+    }
+
+    fn stage(folder: &Path, destination: &Path, delivery: Delivery) -> io::Result<Self> {
+        let scratch = Scratch::inside(folder)?;
+        let file = File::create(scratch.join(PARTIAL))?;
+        Ok(Self { file, scratch, destination: destination.to_owned(), delivery })
     }
 
     /// A file for the waveform format that its name asks for.
@@ -68,10 +92,23 @@ impl StagedFile {
     pub(crate) fn commit(self) -> Result<()> {
         // It may have been read since it was created.
         claims::spare_inputs(&self.destination)?;
-        let moved = self.file.sync_all().and_then(|()| {
-            let _guard = uninterrupted();
-            fs::rename(self.scratch.join(PARTIAL), &self.destination)
-        });
-        moved.map_err(|cause| self.failure(&cause))
+        self.deliver().map_err(|cause| self.failure(&cause))
+    }
+
+    fn deliver(&self) -> io::Result<()> {
+        let partial = self.scratch.join(PARTIAL);
+        let rename: fn(&Path, &Path) -> io::Result<()> = match &self.delivery {
+            Delivery::Create => rename_new,
+            Delivery::Replace => |from, to| fs::rename(from, to),
+            Delivery::Stream(stream) => {
+                return match io::copy(&mut File::open(partial)?, &mut &*stream) {
+                    Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+                    copied => copied.map(drop),
+                };
+            }
+        };
+        self.file.sync_all()?;
+        let _guard = uninterrupted();
+        rename(&partial, &self.destination)
     }
 }

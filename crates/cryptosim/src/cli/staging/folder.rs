@@ -1,18 +1,27 @@
 //! A folder of files that appear together.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use anyhow::{Result, ensure};
 
 use super::scratch::{self, Scratch, uninterrupted};
-use super::{cannot_write, parent};
+use super::{cannot_write, claims, parent, rename_new};
 
 pub(crate) struct StagedFolder {
     scratch: Scratch,
     destination: PathBuf,
-    /// What the destination held when staging began; `None` if it did not exist.
-    existing: Option<Vec<String>>,
+    /// What the destination held when staging began.
+    existing: BTreeMap<String, Option<Stamp>>,
+}
+
+/// Tells a file from a later one of the same name.
+#[derive(PartialEq)]
+struct Stamp {
+    bytes: u64,
+    modified: SystemTime,
 }
 
 impl StagedFolder {
@@ -25,7 +34,9 @@ impl StagedFolder {
             destination.display()
         );
         let stage = || {
-            let existing = exists.then(|| visible_names(destination)).transpose()?;
+            let names = if exists { visible_names(destination)? } else { Vec::new() };
+            let stamped = |name: String| (name.clone(), stamp(&destination.join(name)));
+            let existing = names.into_iter().map(stamped).collect();
             let nearest = destination.ancestors().find(|folder| folder.exists());
             let scratch = Scratch::inside(nearest.unwrap_or(Path::new(".")))?;
             fs::create_dir(scratch.join("new"))?;
@@ -39,7 +50,7 @@ impl StagedFolder {
     pub(crate) fn create_empty(destination: &Path) -> Result<Self> {
         let folder = Self::create(destination)?;
         ensure!(
-            folder.existing().is_empty(),
+            folder.existing.is_empty(),
             "{} is not empty; choose another folder",
             destination.display()
         );
@@ -59,8 +70,8 @@ impl StagedFolder {
     }
 
     /// The names that the destination already holds.
-    pub(crate) fn existing(&self) -> &[String] {
-        self.existing.as_deref().unwrap_or_default()
+    pub(crate) fn existing(&self) -> Vec<&str> {
+        self.existing.keys().map(String::as_str).collect()
     }
 
     /// Where to write the new files.
@@ -71,20 +82,66 @@ impl StagedFolder {
     /// Takes the `old` files out of the destination and puts the `new` ones in, or does neither.
     pub(crate) fn commit(self, old: &[&str], new: &[&str]) -> Result<()> {
         let Self { destination, .. } = &self;
+        old.iter().try_for_each(|name| claims::spare_inputs(&destination.join(name)))?;
         let guard = uninterrupted();
-        let moved = if self.existing.is_some() {
-            let outward = old
-                .iter()
-                .map(|name| (destination.join(name), self.scratch.join("old").join(name)));
-            let inward = new.iter().map(|name| (self.path().join(name), destination.join(name)));
-            rename_all(&outward.chain(inward).collect::<Vec<_>>())
+        let mut moves = Moves::default();
+        let outcome = if destination.symlink_metadata().is_ok() {
+            self.exchange(old, new, &mut moves)
         } else {
+            // A rename fails if another run has filled a folder of that name by now.
             fs::create_dir_all(parent(destination))
                 .and_then(|()| fs::rename(self.path(), destination))
         };
+        if outcome.is_err() {
+            moves.undo();
+        }
         drop(guard);
-        moved.map_err(|cause| cannot_write(destination, &cause))
+        outcome.map_err(|cause| cannot_write(destination, &cause))
     }
+
+    /// Each check follows its move, so that another writer cannot come between the two.
+    fn exchange(&self, old: &[&str], new: &[&str], moves: &mut Moves) -> io::Result<()> {
+        let changed = || io::Error::from(io::ErrorKind::AlreadyExists);
+        for &name in old {
+            let aside = self.scratch.join("old").join(name);
+            match moves.rename(self.destination.join(name), aside.clone()) {
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Err(changed()),
+                moved => moved?,
+            }
+            if self.existing.get(name) != Some(&stamp(&aside)) {
+                return Err(changed());
+            }
+        }
+        for name in new {
+            moves.rename(self.path().join(name), self.destination.join(name))?;
+        }
+        // Another command's files may have other names than ours.
+        if self.existing.is_empty() && visible_names(&self.destination)?.len() > new.len() {
+            return Err(changed());
+        }
+        Ok(())
+    }
+}
+
+/// Renames that can be taken back.
+#[derive(Default)]
+struct Moves(Vec<(PathBuf, PathBuf)>);
+
+impl Moves {
+    fn rename(&mut self, from: PathBuf, to: PathBuf) -> io::Result<()> {
+        rename_new(&from, &to)?;
+        self.0.push((from, to));
+        Ok(())
+    }
+
+    fn undo(self) {
+        self.0.iter().rev().for_each(|(from, to)| drop(rename_new(to, from)));
+    }
+}
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = path.symlink_metadata().ok()?;
+    Some(Stamp { bytes: metadata.len(), modified: metadata.modified().ok()? })
 }
 
 /// A scratch folder left by a killed run does not make a folder non-empty.
@@ -94,14 +151,4 @@ fn visible_names(folder: &Path) -> io::Result<Vec<String>> {
     names
         .filter(|name| !name.as_ref().is_ok_and(|name| name.starts_with(scratch::PREFIX)))
         .collect()
-}
-
-fn rename_all(moves: &[(PathBuf, PathBuf)]) -> io::Result<()> {
-    for (done, (from, to)) in moves.iter().enumerate() {
-        if let Err(cause) = fs::rename(from, to) {
-            moves[..done].iter().rev().for_each(|(from, to)| drop(fs::rename(to, from)));
-            return Err(cause);
-        }
-    }
-    Ok(())
 }

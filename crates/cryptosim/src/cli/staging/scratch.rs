@@ -6,40 +6,21 @@ use std::{fs, io};
 
 pub(super) const PREFIX: &str = ".cryptosim-";
 
-/// 128 + SIGINT, as shells report it.
-const INTERRUPTED: i32 = 130;
-
 static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
-/// Ctrl-C waits while this is held.
+/// A signal waits while this is held.
 pub(super) fn uninterrupted() -> MutexGuard<'static, Vec<PathBuf>> {
     IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn clean_up_and_exit(status: i32) -> ! {
+/// Removes every scratch folder. No output appears while the result is held.
+pub(super) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
     let folders = uninterrupted();
     for folder in folders.iter() {
         // The main thread may add a file while the folder is being emptied.
         let _ = (0..100).any(|_| fs::remove_dir_all(folder).is_ok());
     }
-    std::process::exit(status)
-}
-
-/// A signal that cannot be handled only leaves the hidden folder behind. SIGHUP is left alone, so
-/// that `nohup` works.
-fn install_handlers() {
-    let _ = ctrlc::set_handler(|| clean_up_and_exit(INTERRUPTED));
-    #[cfg(unix)]
-    {
-        use signal_hook::consts::{SIGTERM, SIGXFSZ};
-        if let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGTERM]) {
-            std::thread::spawn(move || {
-                signals.forever().next().map(|signal| clean_up_and_exit(128 + signal))
-            });
-        }
-        // With a handler, passing the file size limit is an error from `write` and not sudden death.
-        let _ = signal_hook::flag::register(SIGXFSZ, std::sync::Arc::default());
-    }
+    folders
 }
 
 /// It lies on the destination's file system, so that a rename can move things out of it.
@@ -48,7 +29,7 @@ pub(super) struct Scratch(PathBuf);
 impl Scratch {
     pub(super) fn inside(folder: &Path) -> io::Result<Self> {
         static HANDLERS: Once = Once::new();
-        HANDLERS.call_once(install_handlers);
+        HANDLERS.call_once(super::signals::install);
         let mut folders = uninterrupted();
         let made = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder);
         // The kind alone keeps the scratch folder's own name out of the message.

@@ -8,14 +8,14 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use cryptosim_vectors::manifest::{self, Manifest};
+use cryptosim_vectors::manifest;
 use cryptosim_vectors::{Error, Writer};
 
 pub(crate) use self::layout_args::LayoutArgs;
 use self::set_args::SetArgs;
 use crate::console::{Console, Progress, note};
 use crate::options::RadixArgs;
-use crate::staging::{StagedFolder, cannot_write};
+use crate::staging::{StagedFolder, cannot_write, is_input, spare_inputs};
 use crate::{Mismatch, input};
 
 /// Write test vectors: constructed corner cases first, then seeded random ones
@@ -74,8 +74,12 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 
     let mut progress = Progress::new("vectors", parameters.count);
     let writer = Writer::new(parameters, layouts)?;
-    let names = writer.file_names();
-    let replaced = replaceable(&args.out, folder.existing(), &names)?;
+    let mut names = writer.file_names();
+    // Written again in place, a set keeps the manifest that it was made from.
+    if original.is_some() && is_input(&args.out.join(manifest::NAME)) {
+        names.retain(|&name| name != manifest::NAME);
+    }
+    let replaced = replaceable(&args.out, &folder.existing(), &names)?;
     let manifest =
         writer.write(&folder.path(), |done| progress.set(done)).map_err(|error| match error {
             Error::Io(cause) => cannot_write(&args.out, &cause),
@@ -98,15 +102,19 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 /// The files of an earlier set that the `new` ones displace, with its manifest first.
 ///
 /// A file that its manifest lists goes if a new one takes its name, or if nobody has changed it.
-fn replaceable(folder: &Path, existing: &[String], new: &[&str]) -> Result<Vec<String>> {
-    let earlier: Option<Manifest> = input::manifest(folder).ok().map(|(manifest, _)| manifest);
+/// An input of this command never goes.
+fn replaceable(folder: &Path, existing: &[&str], new: &[&str]) -> Result<Vec<String>> {
+    let earlier = input::earlier_manifest(folder);
     let listed = |name: &str| earlier.as_ref()?.files.iter().find(|file| file.name == name);
     let mut replaced = Vec::new();
-    for name in existing {
+    for &name in existing {
         let path = folder.join(name);
         let is_ours = path.is_file()
             && (listed(name).is_some() || name == manifest::NAME && earlier.is_some());
-        let is_taken = new.contains(&name.as_str());
+        let is_taken = new.contains(&name);
+        if is_taken {
+            spare_inputs(&path)?;
+        }
         ensure!(
             is_ours || !is_taken,
             "{} is in the way, and no manifest beside it shows that cryptosim wrote it; move it or choose another folder",
@@ -115,8 +123,8 @@ fn replaceable(folder: &Path, existing: &[String], new: &[&str]) -> Result<Vec<S
         let is_unchanged = |file: &manifest::File| {
             File::open(&path).and_then(|open| file.matches(open)).unwrap_or(false)
         };
-        if is_ours && (is_taken || listed(name).is_some_and(is_unchanged)) {
-            replaced.push(name.clone());
+        if is_ours && !is_input(&path) && (is_taken || listed(name).is_some_and(is_unchanged)) {
+            replaced.push(name.to_owned());
         }
     }
     replaced.sort_by_key(|name| name != manifest::NAME);
