@@ -4,6 +4,7 @@ pub use cryptosim_text::FileError as TableError;
 use cryptosim_text::Toml;
 use serde::Deserialize;
 use toml::Spanned;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::totals::without_totals;
 use crate::{Basis, area_unit, spreadsheet};
@@ -197,9 +198,13 @@ impl Table {
 }
 
 impl Row {
+    /// Letter case, a final full stop and the Unicode spelling of a letter do not matter.
     pub(crate) fn is_block(&self, name: &str) -> bool {
-        let (own, other) = (self.name.chars(), name.chars());
-        own.flat_map(char::to_lowercase).eq(other.flat_map(char::to_lowercase))
+        let [own, other] = [&*self.name, name].map(|name| name.trim_end_matches('.'));
+        if own.is_ascii() && other.is_ascii() {
+            return own.eq_ignore_ascii_case(other);
+        }
+        own.nfkc().flat_map(char::to_lowercase).eq(other.nfkc().flat_map(char::to_lowercase))
     }
 
     pub(crate) fn is_of(&self, parts: &[&str]) -> bool {

@@ -60,22 +60,24 @@ fn a_foreign_format_is_named_with_its_cure() {
 
 #[test]
 fn a_curve_may_be_ec_parameters_or_a_key() {
-    let result =
-        |shell: Shell, curve: &str| shell.json(&format!("{CURVE} {curve}"))["result"].take();
+    let result = |shell: Shell, curve: &str| {
+        shell.json(&format!("{CURVE} {curve}"))["runs"][0]["result"].take()
+    };
     // The base point of SM2, which is 1 times itself.
     let sm2 = holding(case("sm2-parameters.pem")).json("run --arch ecc --scalar 1 --curve file");
     assert_eq!(
-        sm2["result"]["x"],
+        sm2["runs"][0]["result"]["x"],
         "32c4ae2c1f1981195f9904466a39c9948fe30bbff2660be1715a4589334c74c7"
     );
 
     let p256 = b"\x06\x08\x2a\x86\x48\xce\x3d\x03\x01\x07";
     let expected = result(Shell::new(), "P-256");
+    assert!(expected["x"].is_string());
     for file in [p256.to_vec(), pem("EC PARAMETERS", p256).into()] {
         assert_eq!(result(holding(file), "file"), expected);
     }
     let with_key = holding(key_file("ec.pem")).json("run --arch ecc --key file --curve file");
-    assert!(with_key["result"]["x"].is_string());
+    assert!(with_key["runs"][0]["result"]["x"].is_string());
 
     let named = b"\x06\x08\x2a\x81\x1c\xcf\x55\x01\x82\x2d";
     let file = format!("{CURVE} file");

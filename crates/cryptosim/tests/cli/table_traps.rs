@@ -104,3 +104,11 @@ fn their_harmless_likenesses_still_read() {
     assert_eq!(figures("name;t_ck_ns;area (LUTs)\na;2,125;1 520"), [2.125, 1520.0]);
     assert_eq!(figures("name,T_CK (ps),area (LUTs)\na,500.000,1"), [0.5, 1.0]);
 }
+
+#[test]
+fn one_name_in_two_spellings_is_one_block() {
+    for other in ["MÉMOIRE", "me\u{301}moire", "mémoire.", "ｍémoire"] {
+        let table = format!("name,s,t_ck_ns,area (LUTs)\nmémoire,32,2,100\n{other},128,5,400");
+        assert_eq!(figures(table), [3.0, 200.0], "{other}");
+    }
+}
