@@ -36,8 +36,7 @@ pub fn select(
         let glob = glob.strip_prefix(&format!("{top}.")).unwrap_or(&glob);
         let is_word = |(_, number): &(&str, &str)| number.parse::<usize>().is_ok();
         let glob = glob.rsplit_once(".w").filter(is_word).map_or(glob, |(memory, _)| memory);
-        let globs = [format!("{glob}.*"), format!("*.{glob}"), glob.to_owned()];
-        let matches = |&index: &usize| globs.iter().any(|glob| matches(glob, &signals[index].path));
+        let matches = |&index: &usize| globs_match(glob, &signals[index].path);
         let found: Vec<usize> = (0..signals.len()).filter(matches).collect();
         if found.is_empty() && glob != "clk" {
             let known = signals.iter().map(|signal| signal.path.clone()).collect();
@@ -52,7 +51,12 @@ pub fn select(
     Ok(selected)
 }
 
-fn matches(glob: &str, path: &str) -> bool {
+/// Whether `glob` is all of `path`, its first scopes or its last names.
+pub(crate) fn globs_match(glob: &str, path: &str) -> bool {
+    [&format!("{glob}.*"), &format!("*.{glob}"), glob].iter().any(|glob| matches(glob, path))
+}
+
+pub(crate) fn matches(glob: &str, path: &str) -> bool {
     let Some((first, rest)) = glob.split_once('*') else { return glob == path };
     let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
     let inner = path.strip_prefix(first).and_then(|path| path.strip_suffix(last));

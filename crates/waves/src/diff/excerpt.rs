@@ -21,7 +21,7 @@ impl Mismatch {
                 format!("diff.{side}.{}", pair.label.replace('[', ".w").replace(']', ""))
             };
             variables
-                .extend(pairs.iter().map(|pair| (name(pair), pair.width.max(pair.variable.width))));
+                .extend(pairs.iter().map(|pair| (name(pair), pair.width.max(pair.vector.width))));
         }
         let mut sink = open(out, &variables)?;
         for frame in &self.frames {

@@ -109,8 +109,19 @@ impl Map {
 
     /// How many cycles after the model the waveform shows `path`.
     pub(super) fn latency(&self, path: &str) -> i64 {
-        let own = self.closest(path, |entry| entry.latency).map_or(0, |(_, latency)| latency);
-        own + self.latency.as_ref().map_or(0, |overall| *overall.get_ref())
+        self.own_latency(path) + self.latency.as_ref().map_or(0, |overall| *overall.get_ref())
+    }
+
+    /// How many cycles after the rest of the core.
+    pub(super) fn own_latency(&self, path: &str) -> i64 {
+        self.closest(path, |entry| entry.latency).map_or(0, |(_, latency)| latency)
+    }
+
+    /// The keys that others override.
+    pub(super) fn warnings(&self) -> Vec<String> {
+        let has_start = self.start.as_ref().is_some_and(|name| !name.trim().is_empty());
+        let text = "the map's `first_cycle` numbers the cycles, so its `start` had no effect";
+        Vec::from_iter((has_start && self.first_cycle.is_some()).then(|| text.to_owned()))
     }
 }
 

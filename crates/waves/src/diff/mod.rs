@@ -6,8 +6,11 @@
 //! ```
 
 mod compare;
+mod control;
 mod excerpt;
+mod group;
 mod map;
+mod pair;
 mod pairing;
 mod relay;
 mod sample;
@@ -16,10 +19,14 @@ mod scope;
 mod starter;
 mod strobes;
 mod value;
+mod vector;
+mod walk;
 
 pub use self::compare::{Comparison, Difference, Frame, Mismatch, compare};
 pub use self::map::Map;
-pub use self::pairing::{Pair, Pairing};
+pub use self::pair::Pair;
+pub use self::pairing::Pairing;
 pub use self::starter::starter;
-pub use self::strobes::{Strobe, strobes};
+pub use self::strobes::{Strobe, Strobes};
 pub use self::value::Value;
+pub use self::vector::Vector;

@@ -5,25 +5,12 @@ use std::collections::BTreeMap;
 use cryptosim_kernel::Signal;
 
 use super::Map;
+use super::control::{is_control, is_exponent};
 use super::map::Entry;
+use super::pair::{Cover, Gap, Pair};
 use super::scope::{Controls, Found, Scope, only};
-use crate::read::{Dump, Error, Variable};
+use crate::read::{Dump, Error};
 use crate::select;
-
-/// A variable, and the bits of a model's signal that it is held to.
-#[derive(Clone, Debug)]
-pub struct Pair {
-    /// The signal's index in the model.
-    pub signal: usize,
-    /// The signal's path, with the word's index if the variable is one word of it.
-    pub label: String,
-    /// The waveform's side. If its width is another, the two are compared as numbers.
-    pub variable: Variable,
-    pub(super) offset: usize,
-    /// The model's bits.
-    pub width: usize,
-    pub(super) latency: i64,
-}
 
 /// What is compared, and what is not.
 #[derive(Clone, Debug)]
@@ -36,8 +23,40 @@ pub struct Pairing {
     pub ignored: Vec<String>,
     /// The waveform's scope that holds the core.
     pub root: String,
+    /// What the user should know, whatever the verdict.
+    pub warnings: Vec<String>,
     pub(super) controls: Controls,
+    pub(super) gaps: Vec<Gap>,
+    pub(super) evidence: Evidence,
 }
+
+/// What it would show if all pairs agreed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Evidence {
+    /// The datapath is among them, or the user asked for nothing else.
+    Enough,
+    /// They are the exponent's register: an operand, but nothing that is computed.
+    Exponent,
+    /// They are control signals, and the user wanted more.
+    Control,
+}
+
+impl Evidence {
+    fn of(compared: &[&str], missing: &[String], map: &Map) -> Self {
+        let is_lacking = missing.iter().any(|it| !is_control(it.trim_start_matches(PART)));
+        let is_named = |path: &&str| map.rename(path).is_some();
+        if !is_lacking || compared.iter().all(is_named) || !compared.iter().all(|it| is_control(it))
+        {
+            Self::Enough
+        } else if compared.iter().all(|path| is_exponent(path)) {
+            Self::Exponent
+        } else {
+            Self::Control
+        }
+    }
+}
+
+const PART: &str = "part of ";
 
 /// The scope that holds the most of the model's `signals`. Only a path with a scope of its own is
 /// telling: a test bench often has wires named like the core's ports.
@@ -86,23 +105,30 @@ impl Pairing {
         let unwanted = select("", signals, &map.ignore)
             .map_err(|cause| Error(format!("the map's `ignore`: {cause}")))?;
         let scope = locate(dump, signals, map)?;
-        let (mut pairs, mut missing, mut ignored) = (Vec::new(), Vec::new(), Vec::new());
+        let advised = |Error(cause)| Error(cause + &dump.advice());
+        let (mut pairs, mut missing, mut ignored) = (Vec::<Pair>::new(), Vec::new(), Vec::new());
+        let (mut gaps, mut compared, mut warnings) = (Vec::new(), Vec::new(), map.warnings());
         for (index, signal @ Signal { path, .. }) in signals.iter().enumerate() {
             if unwanted.contains(&index) || !selected.contains(&index) {
                 ignored.push(path.clone());
                 continue;
             }
-            let found = find(&scope, path, map)?;
-            let own: Vec<Pair> = found
-                .iter()
-                .flat_map(|found| pair(index, signal, found, map.latency(path)))
-                .collect();
-            match own.iter().map(|pair| pair.width).sum() {
-                0 => missing.push(path.clone()),
-                bits if bits < signal.bits() => missing.push(format!("part of {path}")),
-                _ => {}
+            let found = find(&scope, path, map).map_err(advised)?;
+            let cover = found.map(|found| Cover::new(index, signal, &found, map.latency(path)));
+            let Some(cover) = cover.transpose()?.filter(|cover| !cover.pairs.is_empty()) else {
+                missing.push(path.clone());
+                continue;
+            };
+            if !cover.is_complete {
+                missing.push(format!("{PART}{path}"));
+                warnings.push(format!("the waveform has only part of {path}"));
             }
-            pairs.extend(own);
+            if cover.has_more_words {
+                warnings.push(format!("the words of {path} beyond the model's were not compared"));
+            }
+            compared.push(path.as_str());
+            pairs.extend(cover.pairs);
+            gaps.extend(cover.gaps);
         }
         let is_paired =
             |entry: &Entry| pairs.iter().any(|pair| entry.covers(&signals[pair.signal].path));
@@ -120,17 +146,25 @@ impl Pairing {
             } else {
                 format!("it lacks {}", missing.join(", "))
             };
-            return Err(Error(format!(
+            return Err(advised(Error(format!(
                 "it shares no signal with those chosen for the comparison: {lacked}"
-            )));
+            ))));
         }
         if pairs.is_empty() {
-            return Err(Error(
+            return Err(advised(Error(
                 "it shares no signal with the model; --write-map starts a map of its names".into(),
-            ));
+            )));
+        }
+        if !missing.is_empty() && !dump.advice().is_empty() {
+            warnings.push(format!("some signals count as absent{}", dump.advice()));
+        }
+        let evidence = Evidence::of(&compared, &missing, map);
+        if compared.iter().all(|path| is_control(path)) {
+            warnings.push("only control signals were compared, and none of the arithmetic".into());
         }
         let root = scope.root.as_deref().unwrap_or("").trim_end_matches('.').to_owned();
-        Ok(Self { pairs, missing, ignored, root, controls: scope.controls(map)? })
+        let controls = scope.controls(map)?;
+        Ok(Self { pairs, missing, ignored, root, warnings, controls, gaps, evidence })
     }
 
     /// The clock, and the start and reset signals if there are any.
@@ -154,32 +188,5 @@ pub(super) fn find<'a>(
             Err(Error(format!("line {} of the map: the waveform has no {name}", entry.line)))
         }
         found => Ok(found),
-    }
-}
-
-fn pair(index: usize, signal: &Signal, found: &Found<'_>, latency: i64) -> Vec<Pair> {
-    let part = |label, variable: &Variable, offset, width| Pair {
-        signal: index,
-        label,
-        variable: variable.clone(),
-        offset,
-        width,
-        latency,
-    };
-    match found.pieces[..] {
-        [(0, whole)] if !whole.path.ends_with("[0]") && !whole.path.ends_with(".w0") => {
-            vec![part(signal.path.clone(), whole, 0, signal.bits())]
-        }
-        _ => {
-            let words = found.pieces.iter().filter_map(|&(word, variable)| {
-                let width = signal.depth.map_or(variable.width, |_| signal.width);
-                let offset = word.checked_mul(width).filter(|&offset| offset < signal.bits())?;
-                Some(part(format!("{}[{word}]", signal.path), variable, offset, width))
-            });
-            let mut words: Vec<Pair> = words.collect();
-            words.sort_by_key(|pair| pair.offset);
-            words.dedup_by_key(|pair| pair.offset);
-            words
-        }
     }
 }

@@ -35,6 +35,10 @@ struct Sampler<V> {
     when: When,
     /// Our own waveforms begin cycle n at n periods.
     is_timed_by_period: bool,
+    /// The slots below this are compared.
+    compared: usize,
+    /// Whether one of those has changed in the second half of a cycle of the job.
+    changes_late: bool,
     is_stopped: bool,
     visit: V,
 }
@@ -73,6 +77,8 @@ pub(super) fn sample(
         edges: 0,
         was_starting: false,
         starts_left: job,
+        compared: nets.compared,
+        changes_late: false,
         is_stopped: false,
         visit,
     };
@@ -80,7 +86,7 @@ pub(super) fn sample(
     let end = sampler.now;
     if !sampler.is_stopped && sampler.time(end).is_continue() && sampler.edges > 0 {
         // Our last cycle ends half way, with the clock's fall.
-        _ = sampler.emit(end.saturating_add(end - sampler.settled.ticks));
+        _ = sampler.emit_last(end.saturating_add(end - sampler.settled.ticks));
     }
     match (&controls.start, sampler.edges, sampler.when) {
         (_, 0, _) => Err(Error(format!("the clock {} has no edge", controls.clock.variable.name))),
@@ -99,6 +105,13 @@ pub(super) fn sample(
 }
 
 impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Sampler<V> {
+    /// Shows a cycle that no edge ends. The file may have been cut anywhere in it, so it has only
+    /// settled if the clock has returned, and no value has ever changed that late.
+    fn emit_last(&mut self, end: u64) -> ControlFlow<()> {
+        self.settled.is_open |= self.changes_late || self.settled.is_active(&self.clock);
+        self.emit(end)
+    }
+
     /// Shows the cycle that ends at `end`.
     fn emit(&mut self, end: u64) -> ControlFlow<()> {
         if std::mem::take(&mut self.is_timed_by_period) {
@@ -134,7 +147,7 @@ impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Listener for Sampler<V> {
         // `$dumpoff` makes everything unknown, and no cycle can be counted across it.
         let is_unknown = |sample: &Sample| sample.limbs(&self.clock.place).1 != [0];
         if self.when != When::Before && self.edges > 0 && is_unknown(&self.latest) {
-            _ = self.emit(self.now);
+            _ = self.emit_last(self.now);
             self.is_stopped = true;
             return ControlFlow::Break(());
         }
@@ -145,6 +158,9 @@ impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Listener for Sampler<V> {
                 return ControlFlow::Break(());
             }
             (self.edges, self.settled.ticks) = (self.edges + 1, self.now);
+        }
+        if !self.latest.is_active(&self.clock) && self.edges > 0 && self.when != When::Before {
+            self.changes_late |= self.changed.iter().any(|&slot| slot < self.compared);
         }
         for slot in self.changed.drain(..) {
             let range = &self.places[slot].0.0;
@@ -157,6 +173,10 @@ impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Listener for Sampler<V> {
         }
         self.now = ticks;
         ControlFlow::Continue(())
+    }
+
+    fn cut(&mut self) {
+        self.settled.is_open = true;
     }
 
     #[inline]

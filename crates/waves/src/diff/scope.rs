@@ -3,25 +3,34 @@
 use std::collections::BTreeMap;
 
 use super::Map;
-use crate::read::{Dump, Error, Variable, canonical};
+use crate::read::{Dump, Error, Name, Span, Variable, split_index};
 
 const CLOCKS: [&str; 5] = ["clk", "clock", "clk_i", "i_clk", "aclk"];
 const STARTS: [&str; 3] = ["start", "start_i", "i_start"];
 const RESETS: [&str; 8] =
     ["reset", "rst", "rst_i", "!reset_n", "!rst_n", "!resetn", "!rstn", "!rst_ni"];
 
-/// A register, or the words or bits of one.
+/// A variable under a name.
+#[derive(Clone, Debug)]
+pub(super) struct Piece<'a> {
+    /// Those that follow the name: under `u`, `u[1][7]` has 1 and 7.
+    pub(super) indices: Vec<i64>,
+    pub(super) variable: &'a Variable,
+}
+
+/// A register, or the words, slices or bits of one.
 #[derive(Clone, Debug)]
 pub(super) struct Found<'a> {
     /// The scopes above the name that was looked up, with a dot after each.
     pub(super) above: &'a str,
-    /// Each with its index; a whole register has 0.
-    pub(super) pieces: Vec<(usize, &'a Variable)>,
+    pub(super) pieces: Vec<Piece<'a>>,
+    /// Whether the name ended in a range such as `[0:7]`. Single bits do not show their order.
+    pub(super) is_ascending: bool,
 }
 
 impl Found<'_> {
-    fn nets(&self) -> Vec<usize> {
-        self.pieces.iter().map(|piece| piece.1.net).collect()
+    pub(super) fn nets(&self) -> impl Iterator<Item = usize> {
+        self.pieces.iter().map(|piece| piece.variable.net)
     }
 }
 
@@ -41,43 +50,44 @@ pub(super) struct Controls {
 }
 
 pub(super) struct Scope<'a> {
-    /// By their paths without an index.
-    groups: BTreeMap<&'a str, Vec<(usize, &'a Variable)>>,
+    /// By their paths, with each number of their last indices taken off.
+    groups: BTreeMap<&'a str, Vec<Piece<'a>>>,
     /// The core's own scope, with a dot after it, once that is known.
     pub(super) root: Option<String>,
-}
-
-/// `u[3]`, and `u.w3` as we write it, are word 3 of `u`.
-fn split_index(path: &str) -> Option<(&str, usize)> {
-    let (stem, index) = path
-        .strip_suffix(']')
-        .and_then(|it| it.rsplit_once('['))
-        .or_else(|| path.rsplit_once(".w"))?;
-    Some((stem, index.parse().ok()?))
 }
 
 impl<'a> Scope<'a> {
     pub(super) fn new(dump: &'a Dump, map: &Map) -> Result<Self, Error> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for variable in &dump.variables {
-            groups.entry(variable.path.as_str()).or_default().push((0, variable));
-            if let Some((stem, index)) = split_index(&variable.path) {
-                groups.entry(stem).or_default().push((index, variable));
+            let (mut path, mut indices) = (variable.path.as_str(), Vec::new());
+            loop {
+                groups.entry(path).or_default().push(Piece { indices: indices.clone(), variable });
+                // A word's index and a bit's.
+                let Some((stem, index)) = split_index(path).filter(|_| indices.len() < 2) else {
+                    break;
+                };
+                indices.insert(0, index);
+                path = stem;
             }
         }
         for pieces in groups.values_mut() {
             // Beside the register `top`, the constant `TOP` is not meant.
-            let is_lower = |it: &(usize, &Variable)| {
-                !it.1.name.rsplit('.').take(1).any(|name| name.contains(char::is_uppercase))
+            let is_lower = |it: &Piece<'_>| {
+                !it.variable.name.rsplit('.').take(1).any(|name| name.contains(char::is_uppercase))
             };
             if pieces.iter().any(is_lower) {
                 pieces.retain(is_lower);
             }
-            pieces.dedup_by_key(|(index, variable)| (*index, variable.net));
+            let place = |it: &Piece<'_>| {
+                (it.indices.clone(), it.variable.span.map(Span::low), it.variable.net)
+            };
+            pieces.sort_by_cached_key(place);
+            pieces.dedup_by_key(|piece| place(piece));
         }
         let mut scope = Self { groups, root: None };
         if let Some(name) = &map.scope {
-            let wanted = canonical(&format!("{name}."));
+            let wanted = Name::new(&format!("{name}.")).path;
             let prefixes = scope
                 .groups
                 .keys()
@@ -103,9 +113,10 @@ impl<'a> Scope<'a> {
 
     /// Every distinct register whose path ends in `name`.
     pub(super) fn all(&self, name: &str) -> Vec<Found<'a>> {
-        let name = canonical(name);
+        let Name { path: name, spans } = Name::new(name);
+        let is_ascending = spans.last().is_some_and(|span| span.is_ascending());
         let found = self.groups.iter().filter_map(|(path, pieces)| {
-            Some(Found { above: above(path, &name)?, pieces: pieces.clone() })
+            Some(Found { above: above(path, &name)?, pieces: pieces.clone(), is_ascending })
         });
         found.collect()
     }
@@ -140,7 +151,7 @@ impl<'a> Scope<'a> {
         }
         for name in given.as_ref().map_or(usual, std::slice::from_ref) {
             let plain = name.trim().trim_start_matches(['!', '~']);
-            if let Some(&[(_, variable)]) =
+            if let Some(&[Piece { variable, .. }]) =
                 self.find(plain, true)?.as_ref().map(|found| &found.pieces[..])
                 && variable.width == 1
             {
@@ -175,7 +186,7 @@ fn above<'a>(path: &'a str, name: &str) -> Option<&'a str> {
 
 /// The one of the `candidates`, unless they are different nets.
 pub(super) fn only<'a>(name: &str, candidates: Vec<Found<'a>>) -> Result<Option<Found<'a>>, Error> {
-    if candidates.iter().any(|found| found.nets() != candidates[0].nets()) {
+    if candidates.iter().any(|found| found.nets().ne(candidates[0].nets())) {
         let scopes: Vec<&str> = candidates.iter().map(|found| found.above).collect();
         return Err(Error(format!(
             "{name} is ambiguous, as it is in {}; choose one with --scope",

@@ -1,10 +1,13 @@
 //! A map to start from.
 
+use std::collections::HashSet;
+
 use cryptosim_kernel::Signal;
 
 use super::Map;
+use super::control::is_control;
 use super::pairing::{find, locate};
-use super::scope::Scope;
+use super::scope::{Found, Scope};
 use crate::read::{Dump, Error};
 
 const MOST_LISTED: usize = 2000;
@@ -33,15 +36,20 @@ pub fn starter(dump: &Dump, signals: &[Signal], map: &Map) -> Result<String, Err
         "\n# The model's signal or scope = yours, or { name = \"yours\", latency = 1 }.\n[signals]\n".to_owned(),
     ]
     .concat();
-    let mut paired = Vec::new();
+    let found = |path: &str| find(&scope, path, &Map::default()).ok().flatten();
+    // A map that names control signals alone asks to pass on them, which only the user may do.
+    let has_data = signals.iter().any(|it| !is_control(&it.path) && found(&it.path).is_some());
+    let mut paired = HashSet::new();
     for Signal { path, width, depth, .. } in signals {
         let size = format!(
             "{}{width} bits",
             depth.map_or(String::new(), |depth| format!("{depth} words of "))
         );
-        let found = find(&scope, path, &Map::default()).ok().flatten();
-        paired.extend(found.iter().flat_map(|found| &found.pieces).map(|piece| piece.1.net));
-        text += &setting(&format!("{path:?}"), found.map(|_| path.as_str()), "\"\"", &size);
+        let found = found(path);
+        paired.extend(found.iter().flat_map(Found::nets));
+        let name = found.map(|_| path.as_str());
+        let example = format!("{:?}", name.unwrap_or(""));
+        text += &setting(&format!("{path:?}"), name.filter(|_| has_data), &example, &size);
     }
     text += "\n# The waveform's other signals:\n";
     let others = dump.variables.iter().filter(|it| !paired.contains(&it.net));

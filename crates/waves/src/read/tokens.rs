@@ -25,6 +25,12 @@ impl Tokens {
         self.passed + self.position as u64
     }
 
+    /// Whether the last word reached the end of the input, with no space after it.
+    #[inline]
+    pub(super) fn is_at_end(&self) -> bool {
+        self.position == self.end && self.is_drained
+    }
+
     /// Passes white space, and makes sure that the next `length` bytes of the input are at hand.
     /// Gives the first, unless the input has ended. Earlier ranges are void after it.
     #[inline]

@@ -21,6 +21,26 @@ pub(super) struct Body {
     long: HashMap<Vec<u8>, u32>,
     nets: u32,
     widest: usize,
+    longest_code: usize,
+}
+
+/// Migen writes times such as `#2.5`. The fraction only orders them.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct Time {
+    ticks: u64,
+    fraction: f64,
+}
+
+impl Time {
+    #[inline]
+    fn parse(text: &str) -> Option<Self> {
+        if let Ok(ticks) = text.parse() {
+            return Some(Self { ticks, fraction: 0.0 });
+        }
+        let (ticks, fraction) = text.split_at(text.find('.')?);
+        let fraction = fraction.parse().ok().filter(|it| (0.0..1.0).contains(it))?;
+        Some(Self { ticks: ticks.parse().ok()?, fraction })
+    }
 }
 
 pub(super) fn open(input: Box<dyn Read + Send>) -> Result<Dump, Error> {
@@ -30,6 +50,7 @@ pub(super) fn open(input: Box<dyn Read + Send>) -> Result<Dump, Error> {
         long: HashMap::new(),
         nets: 0,
         widest: 0,
+        longest_code: 0,
     };
     let (mut scopes, mut variables, mut tick_fs, mut is_ours) =
         (Vec::new(), Vec::new(), None, false);
@@ -39,6 +60,10 @@ pub(super) fn open(input: Box<dyn Read + Send>) -> Result<Dump, Error> {
             return Err(
                 body.malformed("it is neither a VCD nor an FST file, or its header is damaged")
             );
+        }
+        // Migen goes on to its values without `$enddefinitions`.
+        if keyword == "$dumpvars" {
+            break;
         }
         let words = body.until_end()?;
         match (keyword.as_str(), &words[..]) {
@@ -55,9 +80,7 @@ pub(super) fn open(input: Box<dyn Read + Send>) -> Result<Dump, Error> {
             ("$var", [kind, width, code, name @ ..]) if !name.is_empty() => {
                 let width = width.parse().map_err(|_| body.malformed("a width is not a number"))?;
                 let net = body.declare(code.as_bytes());
-                let name =
-                    scopes.iter().map(|scope| format!("{scope}.")).chain([name.concat()]).collect();
-                let variable = Variable::new(name, width, net)?;
+                let variable = Variable::new(&scopes, &name.concat(), width, net)?;
                 body.widest = body.widest.max(width);
                 if width > 0
                     && !kind.contains("real")
@@ -70,7 +93,7 @@ pub(super) fn open(input: Box<dyn Read + Send>) -> Result<Dump, Error> {
             _ => {}
         }
     }
-    Ok(Dump { variables, tick_fs, is_ours, body: super::Body::Vcd(body) })
+    Ok(Dump { variables, low_bits: Vec::new(), tick_fs, is_ours, body: super::Body::Vcd(body) })
 }
 
 fn femtoseconds(timescale: &str) -> Option<u128> {
@@ -113,6 +136,7 @@ impl Body {
     }
 
     fn declare(&mut self, code: &[u8]) -> usize {
+        self.longest_code = self.longest_code.max(code.len());
         let entry = match short_code(code) {
             Some(index) => &mut self.short[index],
             None => self.long.entry(code.to_vec()).or_default(),
@@ -136,12 +160,12 @@ impl Body {
         slots: &[Option<usize>],
         listener: &mut impl Listener,
     ) -> Result<(), Error> {
-        let mut now = 0;
+        let mut now = Time::default();
         while let Some(first) = self.tokens.begin(self.widest + LONGEST_WORD)? {
             let (value, code) = match first {
                 b'#' => {
                     let time = self.time(now)?;
-                    if time > now && listener.time(time).is_break() {
+                    if time > now && listener.time(time.ticks).is_break() {
                         break;
                     }
                     now = time;
@@ -157,13 +181,21 @@ impl Body {
                 }
                 b'b' | b'B' | b'r' | b'R' | b's' | b'S' => {
                     let value = self.tokens.long_word();
-                    (value.start + 1..value.end, self.tokens.word())
+                    // PyMTL writes `b0b01`.
+                    let has_prefix = self.tokens.bytes(value.clone()).starts_with(b"b0b");
+                    (value.start + if has_prefix { 3 } else { 1 }..value.end, self.tokens.word())
                 }
                 _ => {
                     let word = self.tokens.word();
-                    (word.start..word.start + 1, word.start + 1..word.end)
+                    let is_spaced = word.len() == 1;
+                    let code =
+                        if is_spaced { self.tokens.word() } else { word.start + 1..word.end };
+                    (word.start..word.start + 1, code)
                 }
             };
+            if self.tokens.is_at_end() && code.len() < self.longest_code {
+                listener.cut();
+            }
             let net = self.net(self.tokens.bytes(code));
             let net = net.ok_or_else(|| {
                 self.malformed("a value is cut short or has no declared identifier")
@@ -177,10 +209,10 @@ impl Body {
         Ok(())
     }
 
-    fn time(&mut self, now: u64) -> Result<u64, Error> {
+    fn time(&mut self, now: Time) -> Result<Time, Error> {
         let word = self.tokens.word();
         let digits = str::from_utf8(&self.tokens.bytes(word)[1..]).ok();
-        let time = digits.and_then(|digits| digits.parse().ok()).filter(|&time| time >= now);
+        let time = digits.and_then(Time::parse).filter(|&time| time >= now);
         time.ok_or_else(|| self.malformed("a time is not a number, or runs backwards"))
     }
 }

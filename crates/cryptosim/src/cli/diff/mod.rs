@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use cryptosim_waves::diff::{self, Map, Pairing};
-use cryptosim_waves::read::{self, Dump};
+use cryptosim_waves::read::Dump;
 use cryptosim_waves::select;
 
 use self::report::Report;
@@ -88,9 +88,10 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let map = args.map()?;
     protect(&args.against);
     let excerpt = args.wave.as_deref().map(StagedFile::waveform).transpose()?;
-    silence_the_fst_reader();
     let dump = Dump::open(&args.against).with_context(unusable)?;
     let subject = Subject::new(args)?;
+    let mut warnings = Vec::new();
+    warn(&mut warnings, subject.remark.clone());
     if map.valid.is_some() || map.result.is_some() {
         let own = [
             ("--cycles", args.cycles.is_some()),
@@ -100,7 +101,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         refuse(own, "a comparison of cycles, not of products")?;
         let job =
             subject.exponentiation.context("only an exponentiation has a sequence of products")?;
-        return products::execute(dump, &map, args.units.as_deref(), &job, console)
+        return products::execute(dump, &map, args.units.as_deref(), &job, warnings, console)
             .with_context(|| args.against.display().to_string());
     }
 
@@ -118,7 +119,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         );
         StagedFile::create(path)?
             .commit_with(diff::starter(&dump, signals, &map).with_context(unusable)?.as_bytes())?;
-        return report::map_written(path, console);
+        return report::map_written(path, &warnings, console);
     }
     let (window, last) = (args.cycles.clone().unwrap_or(0..=u64::MAX), subject.last_cycle);
     ensure!(
@@ -137,6 +138,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     }
     let comparison =
         diff::compare(dump, (&pairing, &map), &subject.start, window).with_context(unusable)?;
+    warn(&mut warnings, pairing.warnings.clone());
     match (excerpt, &comparison.mismatch) {
         (Some((file, format)), Some(mismatch)) => {
             mismatch
@@ -144,10 +146,12 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
                 .map_err(|cause| file.failure(&cause))?;
             file.commit()?;
         }
-        (Some(_), None) => note("there is no difference, so --wave wrote nothing"),
+        (Some(_), None) => {
+            warn(&mut warnings, ["there is no difference, so --wave wrote nothing".to_owned()]);
+        }
         (None, _) => {}
     }
-    let report = Report { signals, pairing: &pairing, comparison: &comparison, tick_fs };
+    let report = Report { signals, pairing: &pairing, comparison: &comparison, tick_fs, warnings };
     if console.is_json() {
         console.object(&report.json())?
     } else {
@@ -160,14 +164,9 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     Ok(())
 }
 
-/// Its panics on damaged files come back as errors, so they need no message of their own.
-fn silence_the_fst_reader() {
-    let usual = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !read::is_guarded() {
-            usual(panic);
-        }
-    }));
+/// Says each warning on stderr, and keeps it for the JSON.
+fn warn(said: &mut Vec<String>, warnings: impl IntoIterator<Item = String>) {
+    said.extend(warnings.into_iter().inspect(|warning| note(warning)));
 }
 
 impl Args {

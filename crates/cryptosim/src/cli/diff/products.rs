@@ -2,18 +2,22 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cryptosim::{Design, Job};
 use cryptosim_catalog::host::{length, to_bits, to_integer};
 use cryptosim_catalog::products::{Due, Follower, Verdict};
-use cryptosim_waves::diff::{Map, Strobe, Value, strobes};
+use cryptosim_waves::diff::{Map, Strobe, Strobes, Value};
 use cryptosim_waves::read::Dump;
 use serde_json::json;
 
 use super::report::{Sides, time, trimmed};
+use super::warn;
 use crate::Mismatch;
 use crate::console::Console;
 use crate::layout::{grouped, table};
+
+const SQUARES_ALONE: &str =
+    "The squares do not depend on the exponent: compare P too, to check the result.";
 
 struct Report<'a> {
     design: &'a Design,
@@ -22,6 +26,7 @@ struct Report<'a> {
     tick_fs: Option<u128>,
     verdict: Verdict,
     wrong: Option<Strobe>,
+    warnings: Vec<String>,
 }
 
 pub(super) fn execute(
@@ -29,13 +34,15 @@ pub(super) fn execute(
     map: &Map,
     units: Option<&str>,
     (design, job): &(Design, Job),
+    mut warnings: Vec<String>,
     console: &mut Console,
 ) -> Result<()> {
-    let names = map.valid.as_deref().zip(map.result.as_deref());
-    let (valid, signal) = names.context("the map needs both `valid` and `result`")?;
+    let strobes = Strobes::new(&dump, map)?;
+    warn(&mut warnings, strobes.warnings.clone());
+    let [valid, signal] = [&map.valid, &map.result].map(|name| name.as_deref().unwrap_or_default());
     let (mut follower, mut wrong, tick_fs) =
         (Follower::new(design, job, units)?, None, dump.tick_fs);
-    strobes(dump, map, [valid, signal], |strobe| {
+    strobes.follow(dump, map, |strobe| {
         let is_known = strobe.value.unknown.limbs().is_empty();
         if follower.take(is_known.then(|| to_integer(&strobe.value.bits)).as_ref()) {
             return ControlFlow::Continue(());
@@ -45,11 +52,14 @@ pub(super) fn execute(
     })?;
     let (is_whole, verdict) = follower.verdict();
     ensure!(
-        is_whole || wrong.is_some(),
+        wrong.as_ref().map_or(is_whole, |strobe| !strobe.is_open),
         "it ends before the job does, after {} right products; dump more, or check that {valid} rises for each",
         verdict.matched
     );
-    let report = Report { design, job, signal, tick_fs, verdict, wrong };
+    if wrong.is_none() && verdict.units == ["z"] {
+        warnings.push(SQUARES_ALONE.to_owned());
+    }
+    let report = Report { design, job, signal, tick_fs, verdict, wrong, warnings };
     if console.is_json() {
         console.object(&report.json())?
     } else {
@@ -75,10 +85,8 @@ impl Report<'_> {
         let Verdict { units, matched, due } = &self.verdict;
         let (order, count, r_bits) =
             (units.join(" then "), grouped(*matched as u64), self.design.r_bits());
-        let Some(Strobe { cycle, ticks, value }) = &self.wrong else {
-            let advice =
-                "\nThe squares do not depend on the exponent: compare P too, to check the result.";
-            let advice = if *units == ["z"] { advice } else { "" };
+        let Some(Strobe { cycle, ticks, value, .. }) = &self.wrong else {
+            let advice = if *units == ["z"] { &format!("\n{SQUARES_ALONE}") } else { "" };
             return format!("PASS: {count} products of {order} agree, with R = 2^{r_bits}{advice}");
         };
         let what = due.as_ref().map_or("one more product than the job has".to_owned(), |due| {
@@ -102,7 +110,7 @@ impl Report<'_> {
 
     fn json(&self) -> serde_json::Value {
         let Verdict { units, matched, due } = &self.verdict;
-        let mismatch = self.wrong.as_ref().map(|Strobe { cycle, ticks, value }| {
+        let mismatch = self.wrong.as_ref().map(|Strobe { cycle, ticks, value, .. }| {
             let (model, width) = self.beside(value);
             json!({
                 "cycle": cycle,
@@ -114,6 +122,12 @@ impl Report<'_> {
                 "rtl": trimmed(value, width),
             })
         });
-        json!({ "first_mismatch": mismatch, "mode": "fast", "products": matched, "units": units })
+        json!({
+            "first_mismatch": mismatch,
+            "mode": "fast",
+            "products": matched,
+            "units": units,
+            "warnings": self.warnings,
+        })
     }
 }

@@ -20,6 +20,7 @@ pub(super) struct Report<'a> {
     pub(super) pairing: &'a Pairing,
     pub(super) comparison: &'a Comparison,
     pub(super) tick_fs: Option<u128>,
+    pub(super) warnings: Vec<String>,
 }
 
 /// The time as a viewer shows it, and as the file has it.
@@ -100,7 +101,7 @@ impl Report<'_> {
         let frame = mismatch.frames.iter().find(|frame| frame.cycle == mismatch.cycle)?;
         let (pair, both) =
             (&self.pairing.pairs[mismatch.pairs[0]], &frame.values[mismatch.pairs[0]]);
-        Some((pair, both, Sides::new(&both.model, &both.rtl, pair.width.max(pair.variable.width))))
+        Some((pair, both, Sides::new(&both.model, &both.rtl, pair.width.max(pair.vector.width))))
     }
 
     fn others(&self, mismatch: &Mismatch) -> Vec<String> {
@@ -142,7 +143,7 @@ impl Report<'_> {
         let mut rows = vec![
             row("time", time(both.ticks, self.tick_fs)),
             row("edge", place),
-            row("signal", pair.variable.name.clone()),
+            row("signal", pair.vector.name.clone()),
         ];
         rows.extend(sides.rows(&both.model, &both.rtl));
         let mut sections = vec![
@@ -172,7 +173,7 @@ impl Report<'_> {
                 "cycle": mismatch.cycle,
                 "signal": self.signals[pair.signal].path,
                 "part": pair.label,
-                "variable": pair.variable.name,
+                "variable": pair.vector.name,
                 "time": both.ticks,
                 "time_ns": self.tick_fs.map(|tick| both.ticks as f64 * tick as f64 / 1e6),
                 "position": mismatch.position.as_ref().map(ToString::to_string),
@@ -191,6 +192,7 @@ impl Report<'_> {
             "compared": self.compared(),
             "missing": self.pairing.missing,
             "ignored": self.pairing.ignored,
+            "warnings": self.warnings,
         })
     }
 }
@@ -200,9 +202,9 @@ pub(super) fn trimmed(value: &Value, width: usize) -> String {
     format!("{:0>1}", value.hex(width).trim_start_matches('0'))
 }
 
-pub(super) fn map_written(path: &Path, console: &mut Console) -> Result<()> {
+pub(super) fn map_written(path: &Path, warnings: &[String], console: &mut Console) -> Result<()> {
     if console.is_json() {
-        console.object(&json!({ "map": path.display().to_string() }))
+        console.object(&json!({ "map": path.display().to_string(), "warnings": warnings }))
     } else {
         console.line(format_args!("Wrote {}. Fill it in, then compare with --map.", path.display()))
     }

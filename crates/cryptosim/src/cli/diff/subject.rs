@@ -7,7 +7,6 @@ use cryptosim_catalog::host;
 use cryptosim_kernel::Model;
 
 use super::Args;
-use crate::console::note;
 use crate::input;
 use crate::options::{Arch, refuse};
 
@@ -19,6 +18,8 @@ pub(super) struct Subject {
     pub(super) start: Box<dyn Fn() -> Box<dyn Model>>,
     pub(super) last_cycle: u64,
     pub(super) exponentiation: Option<(Design, Job)>,
+    /// Which of several jobs this is.
+    pub(super) remark: Option<String>,
 }
 
 impl Subject {
@@ -38,16 +39,14 @@ impl Subject {
             let loaded = Loaded::new(&task.design, &task.job)?;
             let last_cycle = loaded.jump(|_| ()).1.total();
             let start = Box::new(move || host::into_model(loaded.clone().start()));
-            return Ok(Self { name: "ecc", start, last_cycle, exponentiation: None });
+            return Ok(Self { name: "ecc", start, last_cycle, exponentiation: None, remark: None });
         }
         refuse(
             args.point.given().into_iter().chain([("--curve", args.design.has_curve())]),
             "--arch ecc",
         )?;
         let plan = args.job.plan(&args.design, |_, _| Ok(()))?;
-        if let Some(remark) = plan.followed("the comparison follows") {
-            note(remark);
-        }
+        let remark = plan.followed("the comparison follows");
         let (design, job) = (plan.tasks[0].design, plan.tasks[0].exponentiations()[0].clone());
         let exponentiation = Some((design, job.clone()));
         if args.design.is_system() {
@@ -56,10 +55,10 @@ impl Subject {
             let last_cycle = system.last_cycle(&job)?;
             let start =
                 Box::new(move || host::into_model(system.load(&job, Mode::Step).expect(LOADED)));
-            return Ok(Self { name: "accelerator", start, last_cycle, exponentiation });
+            return Ok(Self { name: "accelerator", start, last_cycle, exponentiation, remark });
         }
         let last_cycle = host::last_cycle(&design, &job);
         let start = Box::new(move || host::into_model(design.load(&job).expect(LOADED)));
-        Ok(Self { name: design.name(), start, last_cycle, exponentiation })
+        Ok(Self { name: design.name(), start, last_cycle, exponentiation, remark })
     }
 }
