@@ -1,6 +1,7 @@
 // The C interface of cryptosim. cbindgen generates this file; do not edit it.
 //
 // - A call returns CRYPTOSIM_OK or another code, and cryptosim_message() then says why.
+// - A call that fails still writes its outputs: zero, an empty string, or a null model.
 // - A number is `words` 32-bit words, least significant first, as DPI-C passes a bit vector.
 // - A pointer is null or valid for its whole length, and a string ends in a zero. Null is refused.
 // - One thread at a time uses a model.
@@ -10,20 +11,47 @@
 
 #include <stdint.h>
 
+// A design, and the job that it runs once one is loaded.
+typedef struct CryptosimModel CryptosimModel;
+
+// A simulator's generated DPI header declares these functions too, with void * for a model. Where
+// svdpi.h can be included, they are declared that way here, and take either kind of pointer.
+// Define CRYPTOSIM_DPI as 0 or 1 to choose for yourself.
+#if !defined(CRYPTOSIM_DPI) && defined(INCLUDED_SVDPI)
+#define CRYPTOSIM_DPI 1
+#elif !defined(CRYPTOSIM_DPI) && defined(__has_include)
+#if __has_include("svdpi.h")
+#define CRYPTOSIM_DPI 1
+#endif
+#endif
+
+#if defined(CRYPTOSIM_DPI) && CRYPTOSIM_DPI
+#define CRYPTOSIM_MODEL void
+#else
+#define CRYPTOSIM_MODEL CryptosimModel
+#endif
+
+// Where cryptosim_create puts a model: a CryptosimModel **, or beside DPI-C a void ** too.
+#if defined(CRYPTOSIM_DPI) && CRYPTOSIM_DPI && !defined(__cplusplus) && defined(__GNUC__)
+typedef union __attribute__((transparent_union)) {
+  void **handle;
+  CryptosimModel **model;
+} CryptosimModelPlace;
+#else
+typedef CRYPTOSIM_MODEL **CryptosimModelPlace;
+#endif
+
 // Done and right.
 #define CRYPTOSIM_OK 0
 
 // A comparison failed.
 #define CRYPTOSIM_MISMATCH 1
 
-// An argument cannot be used. Nothing has changed.
+// An argument cannot be used. The model has not changed.
 #define CRYPTOSIM_INVALID 2
 
 // A bug in cryptosim. Free the model.
 #define CRYPTOSIM_INTERNAL 3
-
-// A design, and the job that it runs once one is loaded.
-typedef struct CryptosimModel CryptosimModel;
 
 #ifdef __cplusplus
 extern "C" {
@@ -34,22 +62,22 @@ const char *cryptosim_message(void);
 
 // Chooses the signals that `cryptosim_compare` takes for this job: paths, scopes or patterns, with
 // commas between them. Their concatenation, with the first highest, must have `bits` bits.
-int cryptosim_watch(struct CryptosimModel *model, const char *signals, int bits);
+int cryptosim_watch(CRYPTOSIM_MODEL *model, const char *signals, int bits);
 
 // Compares the watched signals with their concatenation in `values`. If all agree, it takes one
 // edge. If not, it returns CRYPTOSIM_MISMATCH, and the message names the cycle and the signal.
-int cryptosim_compare(struct CryptosimModel *model, const uint32_t *values);
+int cryptosim_compare(CRYPTOSIM_MODEL *model, const uint32_t *values);
 
 // Creates the design that `flags` name, such as "--arch serial --s 64 --bits 1024". It is serial,
 // carry-save, systolic or ecc. Without --bits, it takes the size of each job's modulus.
-int cryptosim_create(const char *flags, struct CryptosimModel **model);
+int cryptosim_create(const char *flags, CryptosimModelPlace model);
 
 // Frees a model. Null is allowed.
-void cryptosim_free(struct CryptosimModel *model);
+void cryptosim_free(CRYPTOSIM_MODEL *model);
 
 // Starts base^exponent mod modulus, and stands on cycle 0. `exponent_bits` is H, or negative for
 // the design's usual one.
-int cryptosim_load(struct CryptosimModel *model,
+int cryptosim_load(CRYPTOSIM_MODEL *model,
                    const uint32_t *modulus,
                    const uint32_t *exponent,
                    const uint32_t *base,
@@ -58,7 +86,7 @@ int cryptosim_load(struct CryptosimModel *model,
 
 // Starts scalar * (x, y) on a curve, and stands on cycle 0. `curve` is a built-in name, or the
 // text of a curve file.
-int cryptosim_load_point(struct CryptosimModel *model,
+int cryptosim_load_point(CRYPTOSIM_MODEL *model,
                          const char *curve,
                          const uint32_t *scalar,
                          const uint32_t *x,
@@ -66,18 +94,18 @@ int cryptosim_load_point(struct CryptosimModel *model,
                          int words);
 
 // Takes `edges` rising edges, or fewer if the job finishes.
-int cryptosim_step(struct CryptosimModel *model, long long edges);
+int cryptosim_step(CRYPTOSIM_MODEL *model, long long edges);
 
 // Gives the edges taken since the one that started the job, and whether that has finished. On a
 // curve they include the precomputation.
-int cryptosim_progress(struct CryptosimModel *model, long long *cycle, int *done);
+int cryptosim_progress(CRYPTOSIM_MODEL *model, long long *cycle, int *done);
 
 // Reads the register or memory at `path`, such as "z.sum". A memory is one number, word 0 lowest.
-int cryptosim_read(struct CryptosimModel *model, const char *path, uint32_t *value, int words);
+int cryptosim_read(CRYPTOSIM_MODEL *model, const char *path, uint32_t *value, int words);
 
 // Gives the path and the bits of signal `index`, counted from 0; past the last, it fails. The path
 // is valid until the next call on this model.
-int cryptosim_signal(struct CryptosimModel *model, int index, const char **path, int *bits);
+int cryptosim_signal(CRYPTOSIM_MODEL *model, int index, const char **path, int *bits);
 
 // result = base^exponent mod modulus.
 int cryptosim_modexp(uint32_t *result,
@@ -123,4 +151,14 @@ int cryptosim_scalar_mult(uint32_t *result_x,
 }  // extern "C"
 #endif  // __cplusplus
 
-#endif  /* CRYPTOSIM_H */
+#if defined(CRYPTOSIM_DPI) && CRYPTOSIM_DPI && defined(__cplusplus)
+// A template, so that a plain null still has one function to go to.
+extern "C++" template <class Model> int cryptosim_create(const char *flags, Model **model) {
+  void *handle = 0;
+  int code = cryptosim_create(flags, model ? &handle : 0);
+  if (model) *model = static_cast<CryptosimModel *>(handle);
+  return code;
+}
+#endif
+
+#endif  // CRYPTOSIM_H

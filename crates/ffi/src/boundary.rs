@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 pub const CRYPTOSIM_OK: c_int = 0;
 /// A comparison failed.
 pub const CRYPTOSIM_MISMATCH: c_int = 1;
-/// An argument cannot be used. Nothing has changed.
+/// An argument cannot be used. The model has not changed.
 pub const CRYPTOSIM_INVALID: c_int = 2;
 /// A bug in cryptosim. Free the model.
 pub const CRYPTOSIM_INTERNAL: c_int = 3;

@@ -8,6 +8,7 @@ mod boundary;
 mod flags;
 mod lockstep;
 mod model;
+mod output;
 mod reference;
 
 pub use boundary::*;

@@ -8,6 +8,7 @@ use cryptosim_kernel::{Bits, Model};
 
 use crate::boundary::{Failure, guarded, number, place, store, text};
 use crate::lockstep::Watch;
+use crate::output::{Output, answered};
 use crate::{flags, reference};
 
 /// A design, and the job that it runs once one is loaded.
@@ -19,6 +20,9 @@ pub struct CryptosimModel {
     /// What the last string result points into.
     lent: CString,
 }
+
+/// Where `cryptosim_create` puts a model.
+pub type CryptosimModelPlace = *mut *mut CryptosimModel;
 
 pub(crate) const NO_JOB: &str = "the model has no job; load one first";
 
@@ -42,16 +46,17 @@ impl CryptosimModel {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cryptosim_create(
     flags: *const c_char,
-    model: *mut *mut CryptosimModel,
+    model: CryptosimModelPlace,
 ) -> c_int {
-    guarded(|| {
+    let create = || {
         let ((spec, bits), model) = unsafe { (flags::parse(text(flags)?)?, place(model)?) };
         spec.r_bits(bits.unwrap_or(64))?;
         let created =
             CryptosimModel { spec, bits, running: None, watch: None, lent: CString::default() };
         *model = Box::into_raw(Box::new(created));
         Ok(())
-    })
+    };
+    unsafe { answered([Output::Model(model)], create) }
 }
 
 /// Frees a model. Null is allowed.
@@ -126,12 +131,13 @@ pub unsafe extern "C" fn cryptosim_progress(
     cycle: *mut c_longlong,
     done: *mut c_int,
 ) -> c_int {
-    guarded(|| {
+    let report = || {
         let (model, cycle, done) =
             unsafe { (place(model)?.running()?, place(cycle)?, place(done)?) };
         (*cycle, *done) = (model.cycles().total() as c_longlong, model.is_done().into());
         Ok(())
-    })
+    };
+    unsafe { answered([Output::Long(cycle), Output::Int(done)], report) }
 }
 
 /// Reads the register or memory at `path`, such as "z.sum". A memory is one number, word 0 lowest.
@@ -142,7 +148,7 @@ pub unsafe extern "C" fn cryptosim_read(
     value: *mut u32,
     words: c_int,
 ) -> c_int {
-    guarded(|| {
+    let read = || {
         let (model, path) = unsafe { (place(model)?.running()?, text(path)?) };
         let index = model.signals().iter().position(|signal| signal.path == path);
         let mut bits = Bits::default();
@@ -153,7 +159,8 @@ pub unsafe extern "C" fn cryptosim_read(
             &mut bits,
         );
         unsafe { store(&host::to_integer(&bits), value, words) }
-    })
+    };
+    unsafe { answered([Output::Number { value, words }], read) }
 }
 
 /// Gives the path and the bits of signal `index`, counted from 0; past the last, it fails. The path
@@ -165,11 +172,12 @@ pub unsafe extern "C" fn cryptosim_signal(
     path: *mut *const c_char,
     bits: *mut c_int,
 ) -> c_int {
-    guarded(|| {
+    let describe = || {
         let (model, path, bits) = unsafe { (place(model)?, place(path)?, place(bits)?) };
         let signal = model.running()?.signals().get(index as usize).cloned();
         let signal = signal.ok_or_else(|| format!("there is no signal {index}"))?;
         (*bits, *path) = (signal.bits() as c_int, model.lend(signal.path));
         Ok(())
-    })
+    };
+    unsafe { answered([Output::Text(path), Output::Int(bits)], describe) }
 }

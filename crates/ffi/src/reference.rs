@@ -7,7 +7,8 @@ use cryptosim_catalog::{Job, host};
 use cryptosim_reference::montgomery::Constants;
 use num_bigint::BigUint;
 
-use crate::boundary::{Failure, guarded, number, place, store, text};
+use crate::boundary::{Failure, number, place, store, text};
+use crate::output::{Output, answered};
 
 /// Applies `operation` to a modulus and two operands.
 unsafe fn modular(
@@ -16,12 +17,13 @@ unsafe fn modular(
     words: c_int,
     operation: impl FnOnce(BigUint, BigUint, BigUint) -> Result<BigUint, Failure>,
 ) -> c_int {
-    guarded(|| {
+    let apply = || {
         let [modulus, a, b] = inputs.map(|it| unsafe { number(it, words) });
         let modulus = modulus?;
         host::check_modulus(&modulus)?;
         unsafe { store(&operation(modulus, a?, b?)?, result, words) }
-    })
+    };
+    unsafe { answered([Output::Number { value: result, words }], apply) }
 }
 
 /// result = base^exponent mod modulus.
@@ -98,7 +100,7 @@ pub unsafe extern "C" fn cryptosim_scalar_mult(
     y: *const u32,
     words: c_int,
 ) -> c_int {
-    guarded(|| unsafe {
+    let multiply = || unsafe {
         let (is_infinity, (curve, job)) =
             (place(is_infinity)?, multiplication(curve, [scalar, x, y], words)?);
         if result_x.is_null() || result_y.is_null() || curve.bits() > 32 * words as usize {
@@ -108,7 +110,9 @@ pub unsafe extern "C" fn cryptosim_scalar_mult(
         let (x, y) = result.coordinates().unwrap_or((&BigUint::ZERO, &BigUint::ZERO));
         *is_infinity = (result == Point::Infinity).into();
         store(x, result_x, words).and(store(y, result_y, words))
-    })
+    };
+    let [x, y] = [result_x, result_y].map(|value| Output::Number { value, words });
+    unsafe { answered([x, y, Output::Int(is_infinity)], multiply) }
 }
 
 pub(crate) unsafe fn multiplication(

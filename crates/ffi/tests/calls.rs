@@ -147,5 +147,42 @@ fn misuse_gets_a_code_and_a_message() {
         invalid(cryptosim_read(model, c"nothing".as_ptr(), &mut word, 1), "no signal");
         cryptosim_free(model);
     }
-    assert_eq!(word, 7);
+}
+
+#[test]
+fn a_call_that_fails_writes_every_output() {
+    let (mut model, mut path) = (std::ptr::dangling_mut(), null());
+    let (mut cycle, mut flags, mut numbers) = (7, [7; 3], [[7; 2]; 7]);
+    let [done, bits, is_infinity] = &mut flags;
+    let [read, power, product, sum, difference, x, y] =
+        numbers.each_mut().map(|it| it.as_mut_ptr());
+    let (even, curve) = ([10, 0].as_ptr(), c"none".as_ptr());
+    let codes = unsafe {
+        [
+            cryptosim_create(c"--arch abacus".as_ptr(), &mut model),
+            cryptosim_progress(model, &mut cycle, done),
+            cryptosim_signal(model, 0, &mut path, bits),
+            cryptosim_read(model, c"z.a".as_ptr(), read, 2),
+            cryptosim_modexp(power, even, even, even, 2),
+            cryptosim_montmul(product, even, even, even, 2, 8),
+            cryptosim_modadd(sum, null(), even, even, 2),
+            cryptosim_modsub(difference, null(), even, even, 2),
+            cryptosim_scalar_mult(x, y, is_infinity, curve, even, even, even, 2),
+        ]
+    };
+    assert_eq!(codes, [CRYPTOSIM_INVALID; 9]);
+    assert_eq!((model, cycle, flags, numbers), (null_mut(), 0, [0; 3], [[0; 2]; 7]));
+    assert_eq!(unsafe { CStr::from_ptr(path) }, c"");
+
+    // One output that is null does not excuse the other.
+    let mut bits = 7;
+    assert_eq!(unsafe { cryptosim_signal(model, 0, null_mut(), &mut bits) }, CRYPTOSIM_INVALID);
+    assert_eq!(bits, 0);
+}
+
+#[test]
+fn a_result_may_replace_its_operand() {
+    let mut value = 9;
+    let place = &raw mut value;
+    assert_eq!((unsafe { cryptosim_modadd(place, &13, place, &6, 1) }, value), (CRYPTOSIM_OK, 2));
 }
