@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::shell::{Shell, TOY, assert_contains};
 
-fn diff(rest: &str) -> String {
+pub(crate) fn diff(rest: &str) -> String {
     format!("{} --against {rest}", TOY.replacen("run", "diff", 1))
 }
 

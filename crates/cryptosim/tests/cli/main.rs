@@ -27,3 +27,5 @@ mod table_traps;
 mod tables;
 mod vectors;
 mod watching;
+mod wave_cases;
+mod wave_forms;

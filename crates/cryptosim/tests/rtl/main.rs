@@ -4,6 +4,7 @@ mod benches;
 mod debugging;
 mod faults;
 mod formats;
+mod interfaces;
 mod mutation;
 mod registers;
 #[path = "../shell.rs"]

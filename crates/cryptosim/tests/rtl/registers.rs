@@ -60,7 +60,7 @@ pub(crate) fn compare(simulator: Simulator, cases: &[Twin]) {
         let pairing = Pairing::new(&dump, model.signals(), &all, &map).unwrap();
         assert_eq!(pairing.missing, [""; 0], "{name}");
         for pair in &pairing.pairs {
-            assert_eq!(pair.variable.width, pair.width, "{} of {name}", pair.label);
+            assert_eq!(pair.vector.width, pair.width, "{} of {name}", pair.label);
         }
         let comparison =
             diff::compare(dump, (&pairing, &map), &twin.model, 0..=u64::MAX - 1).unwrap();
