@@ -11,9 +11,6 @@
 
 #include <stdint.h>
 
-// A design, and the job that it runs once one is loaded.
-typedef struct CryptosimModel CryptosimModel;
-
 // A simulator's generated DPI header declares these functions too, with void * for a model. Where
 // svdpi.h can be included, they are declared that way here, and take either kind of pointer.
 // Define CRYPTOSIM_DPI as 0 or 1 to choose for yourself.
@@ -31,11 +28,17 @@ typedef struct CryptosimModel CryptosimModel;
 #define CRYPTOSIM_MODEL CryptosimModel
 #endif
 
-// Where cryptosim_create puts a model: a CryptosimModel **, or beside DPI-C a void ** too.
+// CryptosimModel is a design, and the job that it runs once one is loaded. CryptosimModelPlace is
+// where cryptosim_create puts one. C has no overloads, so beside DPI-C a union takes both kinds.
+#if defined(CRYPTOSIM_DPI) && CRYPTOSIM_DPI && !defined(__cplusplus)
+typedef void CryptosimModel;
+#else
+typedef struct CryptosimModel CryptosimModel;
+#endif
 #if defined(CRYPTOSIM_DPI) && CRYPTOSIM_DPI && !defined(__cplusplus) && defined(__GNUC__)
 typedef union __attribute__((transparent_union)) {
   void **handle;
-  CryptosimModel **model;
+  struct CryptosimModel **model;
 } CryptosimModelPlace;
 #else
 typedef CRYPTOSIM_MODEL **CryptosimModelPlace;

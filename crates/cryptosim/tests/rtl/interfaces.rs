@@ -60,7 +60,7 @@ fn the_header_may_stand_before_or_after_verilators() {
         ["cryptosim.h", "obj_dir/Vtop__Dpi.h"].map(|it| format!("#include \"{it}\"\n"));
     for includes in [format!("{ours}{theirs}"), format!("{theirs}{ours}"), ours] {
         let program = r#"int main(void) {
-            struct CryptosimModel *typed = 0;
+            CryptosimModel *typed = 0;
             void *handle = 0;
             if (cryptosim_create("--arch serial", &typed) || cryptosim_create("--arch ecc", &handle)) return 1;
             if (!typed || !handle || cryptosim_step(typed, 1) != CRYPTOSIM_INVALID) return 2;
