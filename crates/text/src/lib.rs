@@ -1,11 +1,13 @@
-//! Text as editors and shells save it, and faults in it by line.
+//! Text as editors and shells save it, faults in it by line, and refusals of parameters.
 
 mod encoding;
+mod parameter;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 pub use self::encoding::{decode, reader};
+pub use self::parameter::{Kind, Refusal, flag, respell};
 
 /// Why a file was refused, with the line to blame if there is one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,7 +18,7 @@ pub struct FileError {
 }
 
 impl FileError {
-    #[doc(hidden)]
+    /// A fault on `line`, or in the file as a whole.
     pub fn new(line: Option<usize>, message: impl Into<String>) -> Self {
         Self { line, message: message.into() }
     }

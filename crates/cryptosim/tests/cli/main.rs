@@ -20,6 +20,7 @@ mod run;
 mod schedule;
 #[path = "../shell.rs"]
 mod shell;
+mod snapshots;
 mod srp;
 mod staging;
 mod systems;

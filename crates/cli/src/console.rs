@@ -1,0 +1,154 @@
+//! Results on stdout; notes and progress on stderr.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use cryptosim_tasks::Observer;
+use cryptosim_text::{flag, respell};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use serde_json::Value;
+
+/// Standard output. A closed pipe is no error: what follows is dropped.
+pub(crate) struct Console {
+    out: Option<BufWriter<Stdout>>,
+    json: bool,
+    /// Whether the JSON object has been begun.
+    opened: bool,
+    progress: Option<Progress>,
+}
+
+impl Console {
+    pub(crate) fn new(json: bool) -> Self {
+        Self { out: Some(BufWriter::new(io::stdout())), json, opened: false, progress: None }
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.json
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        self.out.is_none()
+    }
+
+    pub(crate) fn line(&mut self, text: impl Display) -> Result<()> {
+        self.attempt(|out| writeln!(out, "{text}"))
+    }
+
+    /// Begins the JSON object with an array too long to hold in memory. Write its items with
+    /// [`Self::line`]; [`Self::object`] closes it.
+    pub(crate) fn begin_array(&mut self, name: &str) -> Result<()> {
+        self.opened = true;
+        self.line(format_args!("{{\n  \"schema\": 1,\n  \"{name}\": ["))
+    }
+
+    /// Prints the command's one JSON object, which has at least one field.
+    pub(crate) fn object(&mut self, fields: &Value) -> Result<()> {
+        let head = if self.opened { "  ]," } else { "{\n  \"schema\": 1," };
+        self.line(format_args!("{head}{}", &format!("{fields:#}")[1..]))
+    }
+
+    /// Prints `report` as the command's one JSON object, without holding its text.
+    pub(crate) fn report(&mut self, report: &impl Serialize) -> Result<()> {
+        #[derive(Serialize)]
+        struct Versioned<T> {
+            schema: u32,
+            #[serde(flatten)]
+            report: T,
+        }
+        self.attempt(|out| {
+            serde_json::to_writer_pretty(&mut *out, &Versioned { schema: 1, report })?;
+            writeln!(out)
+        })
+    }
+
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        self.attempt(Write::flush)
+    }
+
+    fn attempt(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
+    ) -> Result<()> {
+        match self.out.as_mut().map_or(Ok(()), write) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.out = None;
+                Ok(())
+            }
+            other => other.context("cannot write to standard output"),
+        }
+    }
+}
+
+impl Observer for Console {
+    fn note(&mut self, text: &str) {
+        note(text);
+    }
+
+    fn begin(&mut self, label: &str, total: u64) {
+        self.progress = Some(Progress::new(label, total));
+    }
+
+    fn advance(&mut self, position: u64) {
+        if let Some(progress) = &mut self.progress {
+            progress.set(position);
+        }
+    }
+
+    fn end(&mut self) {
+        self.progress = None;
+    }
+}
+
+/// `message` with its parameters spelled as flags.
+pub(crate) fn with_flags(message: impl Display) -> String {
+    respell(&message.to_string(), flag)
+}
+
+pub(crate) fn say(label: &str, text: impl Display) {
+    // If stderr is gone too, there is nowhere left to report that.
+    let _ = writeln!(io::stderr(), "{label}: {}", with_flags(text));
+}
+
+pub(crate) fn note(text: impl Display) {
+    say("note", text);
+}
+
+/// A bar that appears on a terminal once the work proves to be long.
+pub(crate) struct Progress {
+    label: String,
+    total: u64,
+    due: Option<Instant>,
+    bar: Option<ProgressBar>,
+}
+
+impl Progress {
+    pub(crate) fn new(label: &str, total: u64) -> Self {
+        let due = io::stderr().is_terminal().then(|| Instant::now() + Duration::from_millis(300));
+        Self { label: label.to_owned(), total, due, bar: None }
+    }
+
+    pub(crate) fn set(&mut self, position: u64) {
+        if self.due.take_if(|due| *due <= Instant::now()).is_some() {
+            let template = "{msg} [{bar:30}] {human_pos} of {human_len}, {eta} left";
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            let bar = ProgressBar::new(self.total).with_style(style.progress_chars("=> "));
+            let bar = bar.with_message(self.label.clone()).with_position(position);
+            bar.reset_eta();
+            self.bar = Some(bar);
+        }
+        if let Some(bar) = &self.bar {
+            bar.set_position(position);
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+    }
+}

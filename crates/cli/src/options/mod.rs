@@ -1,0 +1,61 @@
+//! Groups of flags that several commands share.
+
+mod curve;
+mod design;
+mod job;
+mod radix;
+mod study;
+mod system;
+
+pub(crate) use curve::{Multiplication, PointArgs};
+pub(crate) use design::{Arch, DesignArgs, USUAL_BITS};
+pub(crate) use job::{JobArgs, Op, Plan, Task};
+pub(crate) use radix::{Radix, RadixArgs};
+pub(crate) use study::StudyArgs;
+pub(crate) use system::{SystemArgs, note_size};
+
+use clap::ValueEnum;
+use cryptosim_vectors::layout::WordOrder;
+
+/// Refuses the first of `flags` that was given, since they are only for `owner`.
+pub(crate) fn refuse(
+    flags: impl IntoIterator<Item = (&'static str, bool)>,
+    owner: &str,
+) -> anyhow::Result<()> {
+    let given = flags.into_iter().find(|&(_, is_given)| is_given);
+    given.map_or(Ok(()), |(flag, _)| Err(anyhow::anyhow!("{flag} is for {owner}")))
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ModeArg {
+    /// Run every clock
+    Step,
+    /// Jump whole products: the same values and cycles
+    Fast,
+}
+
+impl From<ModeArg> for cryptosim_catalog::Mode {
+    fn from(mode: ModeArg) -> Self {
+        match mode {
+            ModeArg::Step => Self::Step,
+            ModeArg::Fast => Self::Fast,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum WordOrderArg {
+    #[value(aliases = ["lsw", "little"])]
+    LswFirst,
+    #[value(aliases = ["msw", "big"])]
+    MswFirst,
+}
+
+impl From<WordOrderArg> for WordOrder {
+    fn from(order: WordOrderArg) -> Self {
+        match order {
+            WordOrderArg::LswFirst => Self::LswFirst,
+            WordOrderArg::MswFirst => Self::MswFirst,
+        }
+    }
+}

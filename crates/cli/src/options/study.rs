@@ -1,0 +1,114 @@
+//! What to sweep.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use clap::Args;
+use cryptosim_explore::sweep::{Study, Sweep};
+
+use cryptosim_tasks::input;
+
+#[derive(Args)]
+#[command(next_help_heading = "Study")]
+pub(crate) struct StudyArgs {
+    /// A TOML file with the flags after --timing as its keys. Flags override it
+    study: Option<PathBuf>,
+    /// Take T_CK and area from this TOML or CSV table in place of the papers'
+    #[arg(long, value_name = "FILE")]
+    timing: Option<PathBuf>,
+    /// Designs [default: all but ecc]
+    #[arg(long, value_name = "LIST")]
+    arch: Option<String>,
+    /// RSA key sizes [default: 512,1024,2048,4096]
+    #[arg(long, value_name = "LIST")]
+    bits: Option<String>,
+    /// Word sizes [default: 32,64,128,256]
+    #[arg(long, value_name = "LIST")]
+    s: Option<String>,
+    /// Word-serial controllers [default: saggese]
+    #[arg(long, value_name = "LIST")]
+    variant: Option<String>,
+    /// no, yes or both [default: no,yes]
+    #[arg(long, value_name = "LIST", num_args = 0..=1, default_missing_value = "yes")]
+    crt: Option<String>,
+    /// An engine's processors, or copies of another design [default: 1, or 1,2,4,8,16 for an
+    /// engine; and the counts that the limits call for]
+    #[arg(long, value_name = "LIST")]
+    cores: Option<String>,
+    /// Of the systolic array [default: 2,16]
+    #[arg(long, value_name = "LIST")]
+    radix: Option<String>,
+    /// Of the systolic array [default: 1,4]
+    #[arg(long, value_name = "LIST")]
+    window: Option<String>,
+    /// Systolic arrays [default: 1,2]
+    #[arg(long, value_name = "LIST")]
+    arrays: Option<String>,
+    /// Built-in curves for ecc [default: P-256]
+    #[arg(long, value_name = "LIST")]
+    curve: Option<String>,
+    /// Of ecc [default: 1..4]
+    #[arg(long, value_name = "LIST")]
+    multipliers: Option<String>,
+    /// Of ecc [default: lim-lee]
+    #[arg(long, value_name = "LIST")]
+    algorithm: Option<String>,
+    /// With a full-length exponent, or with 65537 [default: sign]
+    #[arg(long, value_name = "sign|verify")]
+    op: Option<String>,
+    /// The unit of --max-area and --convert [default: your table's, else slices]
+    #[arg(long, value_name = "UNIT")]
+    area_unit: Option<String>,
+    /// A limit such as 10000 or 20000LUTs
+    #[arg(long, value_name = "AREA")]
+    max_area: Option<String>,
+    /// Rank other units too: LUTs=0.5 counts a LUT as half a slice
+    #[arg(long, value_name = "UNIT=FACTOR")]
+    convert: Option<String>,
+    /// A limit such as 50ms
+    #[arg(long, value_name = "TIME")]
+    max_latency: Option<String>,
+    /// Operations a second
+    #[arg(long, value_name = "RATE")]
+    min_throughput: Option<String>,
+    /// What to find [default: the least area under a limit on speed alone, else the most throughput]
+    #[arg(long, value_name = "throughput|area|latency")]
+    best: Option<String>,
+}
+
+impl StudyArgs {
+    pub(crate) fn sweep(&self) -> Result<(Study, Sweep)> {
+        let read = self.study.as_deref().map(|path| input::parsed(path, "a study", Study::parse));
+        let mut study = read.transpose()?.unwrap_or_default();
+        let flags = [
+            ("arch", &self.arch),
+            ("bits", &self.bits),
+            ("s", &self.s),
+            ("variant", &self.variant),
+            ("crt", &self.crt),
+            ("cores", &self.cores),
+            ("radix", &self.radix),
+            ("window", &self.window),
+            ("arrays", &self.arrays),
+            ("curve", &self.curve),
+            ("multipliers", &self.multipliers),
+            ("algorithm", &self.algorithm),
+            ("op", &self.op),
+            ("area-unit", &self.area_unit),
+            ("max-area", &self.max_area),
+            ("convert", &self.convert),
+            ("max-latency", &self.max_latency),
+            ("min-throughput", &self.min_throughput),
+            ("best", &self.best),
+        ];
+        for (flag, text) in
+            flags.into_iter().filter_map(|(flag, text)| Some((flag, text.as_deref()?)))
+        {
+            study.set(flag, text).map_err(|cause| anyhow!("--{flag}: {cause}"))?;
+        }
+        let table = self.timing.as_deref().map(input::timing_table).transpose()?;
+        study.settle(table.as_ref())?;
+        let sweep = Sweep::run(&study, table.as_ref())?;
+        Ok((study, sweep))
+    }
+}

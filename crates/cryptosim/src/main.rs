@@ -1,0 +1,5 @@
+//! The `cryptosim` command.
+
+fn main() -> std::process::ExitCode {
+    cryptosim_cli::main()
+}

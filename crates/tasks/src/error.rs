@@ -1,0 +1,100 @@
+//! Why a task did not give a report.
+
+use std::io;
+use std::path::PathBuf;
+
+use cryptosim_catalog::system;
+use cryptosim_text::Refusal;
+
+/// What a task gives.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Each message gives the cause and the cure, and names parameters as ‹parameter›.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A parameter of the request.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// An input file could not be read.
+    #[error("cannot read {}: {cause}; check the path", path.display())]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// An input file was read, and is not what it should be.
+    #[error("cannot use {}{}: {cause}", path.display(), role.map_or(String::new(), |it| format!(" as {it}")))]
+    Input {
+        /// The file.
+        path: PathBuf,
+        /// What it should be, such as "a key", unless its name says so.
+        role: Option<&'static str>,
+        /// What its reader said.
+        cause: Box<dyn std::error::Error + Send + Sync>,
+    },
+    /// An output could not be written. Nothing of it is left.
+    #[error("cannot write {}: {cause}", path.display())]
+    Output {
+        /// The file or folder.
+        path: PathBuf,
+        /// What stood in the way.
+        cause: Obstacle,
+    },
+    /// A design refused its job, or got it wrong.
+    #[error(transparent)]
+    Design(#[from] cryptosim_catalog::Error),
+    /// An accelerator or an engine did.
+    #[error(transparent)]
+    System(#[from] system::Error),
+    /// Vectors could not be made or checked.
+    #[error(transparent)]
+    Vectors(#[from] cryptosim_vectors::Error),
+    /// A protocol could not be run.
+    #[error(transparent)]
+    Workload(#[from] cryptosim_workloads::Error),
+    /// A sweep or the ledger could not be run.
+    #[error(transparent)]
+    Explore(#[from] cryptosim_explore::Error),
+}
+
+/// Why an output cannot be written.
+#[derive(Debug, thiserror::Error)]
+pub enum Obstacle {
+    /// It would replace an input.
+    #[error("it is an input of this command; choose another name")]
+    IsInput,
+    /// Its name is taken by something that must not be replaced.
+    #[error("it is read-only or not a regular file; choose another name")]
+    NotReplaceable,
+    /// Another program came first.
+    #[error(
+        "something else wrote there meanwhile, and its files were kept; give each run a place of its own"
+    )]
+    Overtaken,
+    /// The disk, a quota or a size limit is exhausted.
+    #[error("{0}; free some space or write less")]
+    NoRoom(io::Error),
+    /// The system refused for another reason.
+    #[error("{0}; choose a folder that exists and that you may write to")]
+    Io(io::Error),
+}
+
+impl Error {
+    /// What a design said, through whichever layer it came.
+    pub fn of_design(&self) -> Option<&cryptosim_catalog::Error> {
+        use cryptosim_explore::Error as Explore;
+        use cryptosim_workloads::Error as Workload;
+        use system::Error::Design as InSystem;
+        match self {
+            Self::Design(cause)
+            | Self::System(InSystem(cause))
+            | Self::Vectors(cryptosim_vectors::Error::Design(cause))
+            | Self::Workload(Workload::Design(cause) | Workload::System(InSystem(cause)))
+            | Self::Explore(Explore::Design(cause) | Explore::System(InSystem(cause))) => {
+                Some(cause)
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! Files and numbers that the user names.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use cryptosim_reference::curve::Curve;
+use cryptosim_reference::key::EcKey;
+use cryptosim_reference::rsa::RsaKey;
+use cryptosim_reference::{key, number};
+use cryptosim_text::{FileError, decode, refuse};
+use cryptosim_timing::Table;
+use cryptosim_vectors::manifest::{self, Manifest};
+use num_bigint::BigUint;
+
+use crate::{Error, Result, staging};
+
+/// Far above any key, table or study.
+const LARGEST_FILE: u64 = 16 << 20;
+
+/// A whole input file, which no output may then replace.
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
+    staging::protect(path);
+    read(path)
+}
+
+/// An endless file is refused as soon as it passes the limit.
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        let cause = format!(
+            "it is longer than the limit of {} MiB; check that it is the right file",
+            LARGEST_FILE >> 20
+        );
+        return Err(unusable(path, None, FileError::new(None, cause)));
+    }
+    Ok(bytes)
+}
+
+/// The refusal of the file at `path`, which was to have a `role` such as "a key".
+pub fn unusable(
+    path: &Path,
+    role: Option<&'static str>,
+    cause: impl std::error::Error + Send + Sync + 'static,
+) -> Error {
+    Error::Input { path: path.to_owned(), role, cause: Box::new(cause) }
+}
+
+/// The value of `parameter`: a number in any spelling, or `@FILE` that holds one.
+pub fn number(parameter: &'static str, argument: &str) -> Result<BigUint> {
+    let parsed = match argument.strip_prefix('@') {
+        Some(path) => {
+            let bytes = bytes(Path::new(path))
+                .map_err(|cause| refuse!(Unusable, parameter, "‹{parameter}›: {cause}"))?;
+            number::parse(&decode(&bytes))
+                .map_err(|cause| refuse!(Unusable, parameter, "‹{parameter}› {argument}: {cause}"))
+        }
+        None => number::parse(argument)
+            .map_err(|cause| refuse!(Unusable, parameter, "‹{parameter}›: {cause}")),
+    };
+    Ok(parsed?)
+}
+
+/// An RSA key or certificate in any of the usual formats.
+pub fn rsa_key(path: &Path) -> Result<RsaKey> {
+    key::read_rsa(&bytes(path)?).map_err(|cause| unusable(path, Some("a key"), cause))
+}
+
+/// An elliptic-curve key or certificate in any of the usual formats.
+pub fn ec_key(path: &Path) -> Result<EcKey> {
+    key::read_ec(&bytes(path)?).map_err(|cause| unusable(path, Some("a key"), cause))
+}
+
+/// A built-in curve, or else the one in the file of that name.
+pub fn curve(name: &str) -> Result<Curve> {
+    if let Some(curve) = Curve::named(name) {
+        return Ok(curve);
+    }
+    let (path, role) = (Path::new(name), Some("a curve"));
+    let bytes = bytes(path).map_err(|cause| {
+        let known: Vec<&str> = Curve::built_in().map(Curve::name).collect();
+        refuse!(Unusable, "curve", "‹curve› is none of {}: {cause}", known.join(", "))
+    })?;
+    let short_name = path.file_name().unwrap_or_default().to_string_lossy();
+    match key::read_curve(&bytes, &short_name) {
+        Some(encoded) => encoded.map_err(|cause| unusable(path, role, cause)),
+        None => {
+            Curve::parse(&decode(&bytes), &short_name).map_err(|cause| unusable(path, role, cause))
+        }
+    }
+}
+
+/// Reads the text file at `path`, which has a `role` such as "a study".
+pub fn parsed<T>(
+    path: &Path,
+    role: &'static str,
+    parse: impl FnOnce(&str) -> Result<T, FileError>,
+) -> Result<T> {
+    parse(&decode(&bytes(path)?)).map_err(|cause| unusable(path, Some(role), cause))
+}
+
+/// A timing table in TOML or CSV.
+pub fn timing_table(path: &Path) -> Result<Table> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    parsed(path, "a timing table", |text| Table::parse(text, &name))
+}
+
+/// The manifest at `path`, or in the folder at `path`; and the folder that holds it.
+pub fn manifest(path: &Path) -> Result<(Manifest, PathBuf)> {
+    let file = if path.is_dir() { path.join(manifest::NAME) } else { path.to_owned() };
+    let manifest =
+        Manifest::parse(&decode(&bytes(&file)?)).map_err(|cause| unusable(&file, None, cause))?;
+    Ok((manifest, file.parent().unwrap_or(path).to_owned()))
+}
+
+/// The manifest in a folder that is to be written. It is no input, so it may be replaced.
+pub fn earlier_manifest(folder: &Path) -> Option<Manifest> {
+    let file = Some(folder.join(manifest::NAME)).filter(|file| file.is_file())?;
+    Manifest::parse(&decode(&read(&file).ok()?)).ok()
+}

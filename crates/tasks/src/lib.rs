@@ -1,0 +1,14 @@
+//! Each command as a function from a request to a report.
+//!
+//! A request holds what the user said, and `None` for what they left out. A report is the command's
+//! JSON, with what its text needs beside it. Nothing here touches the terminal: notes and progress
+//! go to an [`Observer`].
+
+pub mod design;
+mod error;
+pub mod input;
+mod observer;
+pub mod staging;
+
+pub use error::{Error, Obstacle, Result};
+pub use observer::Observer;

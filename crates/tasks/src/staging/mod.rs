@@ -1,0 +1,44 @@
+//! Output that appears whole or not at all, even on a full disk or Ctrl-C.
+
+mod claims;
+mod file;
+mod folder;
+mod scratch;
+mod signals;
+mod stream;
+
+use std::path::Path;
+use std::{fs, io};
+
+pub use self::claims::{is_input, protect, spare_inputs};
+pub use self::file::StagedFile;
+pub use self::folder::StagedFolder;
+use crate::{Error, Obstacle};
+
+/// The error for a failed write to `path`, with its cure.
+pub fn cannot_write(path: &Path, cause: io::Error) -> Error {
+    use io::ErrorKind::*;
+    let cause = match cause.kind() {
+        AlreadyExists | DirectoryNotEmpty => Obstacle::Overtaken,
+        StorageFull | FileTooLarge | QuotaExceeded => Obstacle::NoRoom(cause),
+        _ => Obstacle::Io(cause),
+    };
+    Error::Output { path: path.to_owned(), cause }
+}
+
+/// The folder that holds `path`.
+fn parent(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// Renames a file, unless the new name is taken.
+fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
+    let mut file = tempfile::TempPath::try_from_path(from)?;
+    file.disable_cleanup(true);
+    match file.persist_noclobber(to) {
+        Ok(()) => Ok(()),
+        Err(_) if to.symlink_metadata().is_ok() => Err(io::ErrorKind::AlreadyExists.into()),
+        // Some shared folders have neither an exclusive rename nor hard links.
+        Err(_) => fs::rename(from, to),
+    }
+}
