@@ -106,11 +106,11 @@ fn ordinary_files_pass() {
         rows("{'result': '{result}'}"),
     ] {
         shell.write("results", &results);
-        assert_eq!(
-            status(&shell, "results"),
-            0,
-            "{results}\n{:?}",
-            shell.expect(0, "check vectors results")
+        let output = shell.command("check vectors results").output().unwrap();
+        assert!(
+            output.status.success(),
+            "{results}
+{output:?}"
         );
     }
     shell.write("results", rows("{result}"));
@@ -285,12 +285,9 @@ fn one_corrupted_value_never_passes_and_the_clean_file_does() {
                     shell.write(&name, (text + &lines.next().unwrap()).replace('\n', line_end));
                 };
                 write(false);
-                prop_assert_eq!(
-                    status(&shell, &format!("{name} {flags}")),
-                    0,
-                    "{}",
-                    shell.read(&name)
-                );
+                let output =
+                    shell.command(&format!("check vectors {name} {flags}")).output().unwrap();
+                prop_assert!(output.status.success(), "{:?}\n{}", output, shell.read(&name));
                 write(true);
                 for flags in [flags, ""] {
                     prop_assert_ne!(

@@ -6,9 +6,9 @@
 pub enum ResultsError {
     #[error("{0}")]
     Io(#[from] std::io::Error),
-    #[error("choose --split from 1 to 16384")]
+    #[error("choose ‹split› from 1 to 16384")]
     SplitOutOfRange,
-    #[error("give --name one name; or, for a point, the names of x, y and perhaps the flag")]
+    #[error("give ‹name› one name; or, for a point, the names of x, y and perhaps the flag")]
     NameCount,
     #[error("line {line} is longer than the limit of {mebibytes} MiB")]
     LongLine { line: usize, mebibytes: usize },
@@ -24,49 +24,49 @@ pub enum ResultsError {
     NotANumber { line: usize, text: String, radix: u32 },
     #[error(
         "line {line}: {text:?} is not a cycle count or an index; write it in decimal, comment the \
-         line out with # or //, or give --split for rows of words"
+         line out with # or //, or give ‹split› for rows of words"
     )]
     NotACount { line: usize, text: String },
     #[error("line {line}: {text:?} is not an infinity flag; write 0 or 1")]
     NotAFlag { line: usize, text: String },
     #[error(
         "line {line} has more than a result and its cycles; comment it out with # or //, write \
-         `{name} = VALUE`, name the columns in a first line, or give --split for rows of words"
+         `{name} = VALUE`, name the columns in a first line, or give ‹split› for rows of words"
     )]
     CrowdedLine { line: usize, name: String },
     #[error("line {line}: the address does not rise; dump the memory in order")]
     AddressFalls { line: usize },
     #[error(
         "line {line} heads the values but does not call any `{name}`; say which are the core's \
-         with --name, or start the line with #"
+         with ‹name›, or start the line with #"
     )]
     UnknownHeading { line: usize, name: String },
     #[error(
         "line {line} has {cells} cells under the {columns} columns of line {header}, so the \
          core's is not known; put commas between the cells and quote those that hold one, or give \
-         a column's name of several words with --name"
+         a column's name of several words with ‹name›"
     )]
     RaggedRow { line: usize, cells: usize, header: usize, columns: usize },
     #[error("line {line} has no `{name}`; give one in every record")]
     NoValue { line: usize, name: String },
     #[error("no value is called `{name}`{}", match .seen {
-        Some((line, other)) => format!("; if `{other}` on line {line} is the core's output, give --name {other:?}"),
-        None => "; write `NAME = VALUE` or bare values, and give any other name with --name".to_owned(),
+        Some((line, other)) => format!("; if `{other}` on line {line} is the core's output, give ‹name› {other:?}"),
+        None => "; write `NAME = VALUE` or bare values, and give any other name with ‹name›".to_owned(),
     })]
     NothingNamed { name: String, seen: Option<(usize, String)> },
     #[error(
         "line {line} has several values that could be the core's; call only that one `{name}`, \
-         or give its name with --name"
+         or give its name with ‹name›"
     )]
     SameName { line: usize, name: String },
     #[error(
         "line {line}: the file has several {what} that could be the core's output, {taken} and \
-         {rival}; say which it is with --name{hint}"
+         {rival}; say which it is with ‹name›{hint}"
     )]
     Rival { line: usize, what: &'static str, taken: String, rival: String, hint: &'static str },
     #[error(
         "line {line} reports a mismatch although the values that were read are right, so they may \
-         not be the core's; say which are with --name"
+         not be the core's; say which are with ‹name›"
     )]
     ReportedMismatch { line: usize },
     #[error("line {line}: index {due} is due here; give each vector's index once")]
@@ -85,7 +85,7 @@ pub enum ResultsError {
     OneCoordinate,
     #[error("line {line}: the last x has no y")]
     LastHasNoY { line: usize },
-    #[error("line {line}: the word is wider than {bits} bits; check --split")]
+    #[error("line {line}: the word is wider than {bits} bits; check ‹split›")]
     WideWord { line: usize, bits: usize },
 }
 

@@ -113,6 +113,12 @@ pub(super) struct Label {
     pub(super) is_plural: bool,
 }
 
+impl Label {
+    pub(super) fn could_be_output(&self) -> bool {
+        matches!(self.role, Role::Output | Role::Answer(..))
+    }
+}
+
 /// What the core's values may be called.
 pub(super) struct Candidate {
     /// The field that a file with this name holds.

@@ -11,6 +11,9 @@ const LONGEST_PHRASE: usize = 6;
 const LINKS: &[&str] = &["is", "was", "be", "of", "the", "equals"];
 const SEVERITIES: &[&str] = &["info", "note", "debug", "warning", "ok", "pass", "passed", "done"];
 
+/// Words of digits alone that may follow "got" or "output" in a sentence.
+const ENGLISH: &[&str] = &["a", "be", "we", "few", "due", "bad", "added", "feed"];
+
 /// A small decimal number before one of these is a count or a time.
 const UNITS: &[&str] = &[
     "fs",
@@ -132,7 +135,13 @@ pub(super) fn read<'a>(line: &'a str, number: usize, labels: &mut Labels, sized:
             }
             (Some(Token::Colon), None) => digits.is_some() || at == tokens.len(),
             (Some(_), next) => digits.is_some() || next != Some(Token::Equals),
-            (None, None) => digits.is_some_and(|it| !it.could_be_prose()),
+            // In "got bf", the letters are digits.
+            (None, None) => digits.is_some_and(|digits| {
+                !digits.could_be_prose()
+                    || !(is(ENGLISH, word) && matches!(tokens.get(at), Some(Token::Word(_))))
+                        && word.contains(char::is_alphabetic)
+                        && phrase.last().is_some_and(|name| labels.get(name).could_be_output())
+            }),
         };
         if !is_value {
             if is(SEVERITIES, word) {

@@ -190,9 +190,9 @@ impl Skipped {
         series.values.add(&cell.text);
         series.has_numbers |=
             digits.is_some() || NO_ANSWER.iter().any(|it| it.eq_ignore_ascii_case(&cell.text));
+        let may_stay = series.values.count == 1 || series.label.role == Role::Unnamed;
         series.rise = series.rise.zip(decimal).and_then(|((first, last), next)| {
-            (next > last || next == last && series.label.role == Role::Unnamed)
-                .then_some((first, next))
+            (next > last || next == last && may_stay).then_some((first, next))
         });
         let both = digits.zip(read.and_then(Digits::of));
         if !both.is_some_and(|(own, read)| own.significant().eq(read.significant())) {
@@ -247,11 +247,11 @@ impl Skipped {
             let (line, name) = (series.sized_on?, series.name());
             Some(match series.suspicion {
                 Suspicion::Sibling => {
-                    format!("line {line}: {name} was not compared; --expect chooses the field")
+                    format!("line {line}: {name} was not compared; ‹expect› chooses the field")
                 }
                 _ => format!(
                     "line {line}: a value of a result's size, {name}, was passed over; if it is \
-                     the core's output, give its name with --name"
+                     the core's output, give its name with ‹name›"
                 ),
             })
         });

@@ -62,7 +62,7 @@ impl Header {
         let delimiters = present.map(Some).chain([None]);
         let headers = delimiters.filter_map(|delimiter| {
             let mut names = split(text, delimiter);
-            if delimiter.is_none() {
+            if delimiter.is_none() && labels.sought().contains(' ') {
                 join_phrase(&mut names, &labels.sought());
             }
             let mut label = |name: &String| match before_comment(name) {
@@ -115,7 +115,13 @@ impl Header {
     fn cells(&self, cells: Vec<String>) -> Vec<String> {
         let [only] = &cells[..] else { return cells };
         let spaced = split(only, None);
-        if spaced.len() == self.columns.len() { spaced } else { cells }
+        if spaced.len() == self.columns.len()
+            && spaced.iter().all(|cell| Digits::of(cell).is_some())
+        {
+            spaced
+        } else {
+            cells
+        }
     }
 
     /// Hands over a record, or tells that it is not a row of the table.
@@ -126,11 +132,12 @@ impl Header {
         collector: &mut Collector,
     ) -> Result<bool, ResultsError> {
         let is_number = |cell: &str| Digits::of(before_comment(cell)).is_some();
-        // A comment after a number may hold the delimiter.
-        let commented = cells.iter().position(|cell| is_number(cell) && cell.contains(['#', '/']));
-        let comment = commented.filter(|&at| at + 1 >= self.columns.len()).map(|at| {
-            let rest = cells.split_off(at + 1).join(" , ");
-            format!("{} , {rest}", &cells[at][before_comment(&cells[at]).len()..])
+        // A comment after the last cell may hold the delimiter.
+        let last = self.columns.len() - 1;
+        let mark = cells.get(last).and_then(|cell| cell.find('#').or(cell.find("//")));
+        let comment = mark.map(|at| {
+            let rest = cells.split_off(last + 1).join(" , ");
+            format!("{} , {rest}", &cells[last][at..])
         });
         while cells.len() > self.columns.len() && cells.last().is_some_and(String::is_empty) {
             cells.pop();
