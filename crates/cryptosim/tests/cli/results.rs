@@ -74,7 +74,8 @@ fn ordinary_files_pass() {
     let shell = Shell::new();
     let vectors = shell.vectors(FOUR);
     let rows = |form: &str| filled(&vectors, form);
-    let array = |form: &str| format!("[{}]", rows(form).trim_end().replace('\n', ",\n"));
+    let array =
+        |form: &str| format!("[{}]", rows(&format!("{form},")).trim_end().trim_end_matches(','));
     for results in [
         rows("result[{index}] = {result}"),
         rows("Checking result {index} and output {index}\ntb.dut.result[31:0] = 32'h{result}"),
@@ -96,6 +97,7 @@ fn ordinary_files_pass() {
         format!("| index | result |\n|---|---|\n{}$finish called", rows("| {index} | {result} |")),
         format!("Checking result\nindex  a  result\n{}4 tests done", rows("{index} {a} {result}")),
         format!("expected,result,status\n{}", rows("{result},{result},PASS # a, b")),
+        format!("result,cycles\n{}", rows("{result},1.7495E+04")),
         array("\"{result}\""),
         array("{\n \"index\": {index},\n \"result\": \"{result}\"\n}"),
         format!(

@@ -177,7 +177,13 @@ impl Flag {
 
 /// A cycle count or an index.
 pub(super) fn count(word: &str, line: usize) -> Result<u64, ResultsError> {
-    // A spreadsheet may have made it 798.0 or 87,510.
+    // A spreadsheet may have made it 798.0, 87,510 or 8.7510E+04. The last must have every digit.
+    if let Some((mantissa, exponent)) = word.to_lowercase().split_once("e+")
+        && exponent.parse::<usize>().is_ok_and(|it| it < 15 && mantissa.len() >= it + 2)
+        && let Some(exact) = word.parse::<f64>().ok().filter(|it| it.fract() == 0.0 && *it >= 0.0)
+    {
+        return Ok(exact as u64);
+    }
     let whole = word.split_once('.').filter(|(_, zeros)| matches!(*zeros, "0" | "00"));
     let whole = whole.map_or(word, |(whole, _)| whole);
     let separators = [',', '.', ' ', '\u{a0}', '\u{202f}'];
