@@ -27,7 +27,7 @@ pub mod program;
 mod rules;
 
 use cryptosim_kernel::Bits;
-use cryptosim_schedule::Machine;
+use cryptosim_schedule::Units;
 use serde::{Deserialize, Serialize};
 
 pub use crate::jump::{Completion, jump};
@@ -87,13 +87,13 @@ impl Config {
     }
 
     /// What the scheduler plans for. With a central memory, a multiplication includes its moves.
-    pub fn machine(&self) -> Machine {
+    pub fn units(&self) -> Units {
         let (multiply, add) = (self.latency(Unit::Multiplier(0)), self.latency(Unit::Adder));
         let (moves, copy) = match self.memory {
             Memory::Distributed => (0, add),
             Memory::Central => (3 * self.latency(Unit::Mover), 0),
         };
-        Machine { multipliers: self.multipliers, multiply: multiply + moves, add, copy }
+        Units { multipliers: self.multipliers, multiply: multiply + moves, add, copy }
     }
 
     /// A command's cycles, for planning and for `fast` mode. Tests hold them to the stepped units.

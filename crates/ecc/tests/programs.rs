@@ -30,7 +30,7 @@ fn distributed(bits: usize, multipliers: usize) -> Config {
 
 fn assemble(config: Config, source: &str, effort: Effort) -> (Formula, Schedule, Program) {
     let formula = Formula::parse(source).unwrap();
-    let schedule = shortest(&formula, config.machine(), effort);
+    let schedule = shortest(&formula, config.units(), effort);
     let program = Program::of_schedule(config, &formula, &schedule);
     (formula, schedule, program)
 }

@@ -33,9 +33,10 @@ pub(crate) trait Chart {
 
 /// A picture format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Format {
+    /// Text, which can stand inside an HTML page.
     Svg,
+    /// Pixels, drawn with the embedded font.
     Png,
 }
 

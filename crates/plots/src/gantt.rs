@@ -1,13 +1,13 @@
 //! Bars of work on rows of units.
 
 use std::io;
+use std::ops::Range;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::Format;
-use crate::canvas::{COLOURS, Chart, Drawn, FONT};
+use crate::canvas::{COLOURS, Chart, Drawn, FONT, Format};
 
 const ROW_PIXELS: u32 = 64;
 const LABEL_PIXELS: u32 = 15;
@@ -20,7 +20,7 @@ pub struct Bar {
     /// Its kind, which gives its colour.
     pub kind: usize,
     /// Where it starts and ends.
-    pub span: (u64, u64),
+    pub span: Range<u64>,
     /// Shown if it fits.
     pub label: String,
 }
@@ -28,7 +28,7 @@ pub struct Bar {
 /// A Gantt chart.
 #[derive(Clone, Debug)]
 pub struct Gantt {
-    /// The heading.
+    /// Written above the chart.
     pub title: String,
     /// The time axis's name, with its unit.
     pub axis: &'static str,
@@ -36,7 +36,7 @@ pub struct Gantt {
     pub rows: Vec<String>,
     /// The kinds' names.
     pub kinds: [&'static str; 3],
-    /// The work.
+    /// The latest end among them sets the length of the time axis.
     pub bars: Vec<Bar>,
 }
 
@@ -55,7 +55,7 @@ impl Chart for Gantt {
     fn draw<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
         let text =
             |across| TextStyle::from((FONT, LABEL_PIXELS)).pos(Pos::new(across, VPos::Center));
-        let end = self.bars.iter().map(|bar| bar.span.1).max().unwrap_or(1);
+        let end = self.bars.iter().map(|bar| bar.span.end).max().unwrap_or(1);
         let mut chart = ChartBuilder::on(area)
             .caption(&self.title, (FONT, 22))
             .margin(12)
@@ -78,7 +78,7 @@ impl Chart for Gantt {
             let (left, middle) = chart.backend_coord(&(0, row as f64 + 0.5));
             area.draw_text(name, &text(HPos::Right), (left - 10, middle))?;
         }
-        for Bar { row, kind, span: (start, end), label } in &self.bars {
+        for Bar { row, kind, span: Range { start, end }, label } in &self.bars {
             let [(left, top), (right, bottom)] =
                 [(*start, *row as f64 + 0.1), (*end, *row as f64 + 0.9)]
                     .map(|corner| chart.backend_coord(&corner));

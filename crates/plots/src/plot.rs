@@ -1,13 +1,13 @@
 //! Series of points on two logarithmic axes.
 
 use std::io;
+use std::ops::RangeInclusive;
 
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::Format;
-use crate::canvas::{COLOURS, Chart, Drawn, FONT};
+use crate::canvas::{COLOURS, Chart, Drawn, FONT, Format};
 
 /// The plotting area's edges, in pixels.
 const LEFT: i32 = 110;
@@ -17,7 +17,7 @@ const BOTTOM: i32 = 500;
 
 const MOST_TICKS: usize = 9;
 
-/// An axis.
+/// A logarithmic axis, whose ends follow from the points.
 #[derive(Clone, Debug)]
 pub struct Axis {
     /// Its name, with its unit.
@@ -40,11 +40,11 @@ pub struct Series {
 /// A chart of up to [`Plot::MOST_SERIES`] series.
 #[derive(Clone, Debug)]
 pub struct Plot {
-    /// The heading.
+    /// Written above the chart.
     pub title: String,
     /// x and y.
     pub axes: [Axis; 2],
-    /// The data.
+    /// In the order of the legend.
     pub series: Vec<Series>,
     /// Points to ring, and what the legend calls them.
     pub ringed: Option<Series>,
@@ -60,12 +60,12 @@ impl Plot {
     }
 
     /// The logarithms of an axis's ends, with a margin.
-    fn range(&self, axis: usize) -> (f64, f64) {
+    fn range(&self, axis: usize) -> RangeInclusive<f64> {
         let logs = || self.series.iter().flat_map(drawable).map(|point| point[axis].log10());
         let (low, high) =
             (logs().reduce(f64::min).unwrap_or(0.0), logs().reduce(f64::max).unwrap_or(0.0));
         let margin = (0.05 * (high - low)).max(0.02).max((0.3 - (high - low)) / 2.0);
-        (low - margin, high + margin)
+        low - margin..=high + margin
     }
 }
 
@@ -74,11 +74,11 @@ fn drawable(series: &Series) -> impl Iterator<Item = [f64; 2]> {
 }
 
 /// The densest round values that leave room for their labels.
-fn ticks(axis: &Axis, (low, high): (f64, f64)) -> Vec<f64> {
+fn ticks(axis: &Axis, logs: &RangeInclusive<f64>) -> Vec<f64> {
     let ladder = |base: f64, steps: &[f64]| -> Vec<f64> {
         let values =
             (-60..60).flat_map(|power| steps.iter().map(move |step| step * base.powi(power)));
-        values.filter(|value| (low..=high).contains(&value.log10())).collect()
+        values.filter(|value| logs.contains(&value.log10())).collect()
     };
     let decimal = [&[1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0][..], &[1.0, 2.0, 5.0], &[1.0, 3.0]]
         .map(|steps| ladder(10.0, steps));
@@ -119,12 +119,13 @@ impl Chart for Plot {
         let text = |across| TextStyle::from((FONT, 16)).pos(Pos::new(across, VPos::Center));
         let ranges = [self.range(0), self.range(1)];
         let pixel = |axis: usize, value: f64| {
-            let ((low, high), (from, to)) = (ranges[axis], [(LEFT, RIGHT), (BOTTOM, TOP)][axis]);
+            let (low, high) = (ranges[axis].start(), ranges[axis].end());
+            let (from, to) = [(LEFT, RIGHT), (BOTTOM, TOP)][axis];
             from + (f64::from(to - from) * (value.log10() - low) / (high - low)).round() as i32
         };
         let place = |[x, y]: [f64; 2]| (pixel(0, x), pixel(1, y));
         for (number, axis) in self.axes.iter().enumerate() {
-            for tick in ticks(axis, ranges[number]) {
+            for tick in ticks(axis, &ranges[number]) {
                 let at = pixel(number, tick);
                 let (line, label, across) = match number {
                     0 => ([(at, TOP), (at, BOTTOM)], (at, BOTTOM + 16), HPos::Center),

@@ -31,7 +31,7 @@ pub fn negated_inverse(odd: &BigUint, bits: usize) -> BigUint {
 /// An odd modulus N with its constants for R = 2^`r_bits`.
 #[derive(Clone, Debug)]
 pub struct Constants {
-    /// N.
+    /// N, which is odd, so that R has an inverse.
     pub modulus: BigUint,
     /// R is 2 to this power.
     pub r_bits: usize,

@@ -7,15 +7,18 @@ use num_traits::{One, Zero};
 use crate::prime::{is_prime, random_prime};
 use crate::random::Random;
 
+/// The longest modulus that any design takes. Checking a longer key would take minutes.
+pub const LONGEST_MODULUS: usize = 16_384;
+
 /// The shortest modulus for which every length has two suitable primes.
 pub const SHORTEST_KEY: usize = 8;
 
 /// A public key, with its private half if that is known.
 #[derive(Clone, PartialEq, Eq)]
 pub struct RsaKey {
-    /// N.
+    /// N, the product of the primes.
     pub modulus: BigUint,
-    /// E.
+    /// E, which encrypts and verifies.
     pub public_exponent: BigUint,
     /// The private half.
     pub private: Option<Private>,

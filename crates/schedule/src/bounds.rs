@@ -21,7 +21,7 @@ pub(crate) fn at_start(problem: &Problem) -> u64 {
             .filter(|&(node, &own)| node.multiplies == first.multiplies && own >= head);
         let mut tails: Vec<u64> = rivals.map(|(node, _)| node.tail).collect();
         tails.sort_unstable_by(|a, b| b.cmp(a));
-        let units = if first.multiplies { problem.machine.multipliers as u64 } else { 1 };
+        let units = if first.multiplies { problem.units.multipliers as u64 } else { 1 };
         for (count, tail) in (1u64..).zip(tails) {
             bound = bound.max(head + count.div_ceil(units) * first.latency + tail);
         }

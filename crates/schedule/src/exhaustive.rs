@@ -1,7 +1,7 @@
 //! Branch and bound over every schedule, built in order of starting time.
 
-use crate::problem::{Problem, length};
-use crate::{Effort, Slot, Task, Unit, bounds};
+use crate::bounds;
+use crate::problem::{Effort, Problem, Slot, Task, Unit, length};
 
 /// Operations looked at in all partial schedules together: a fraction of a second.
 const BUDGET: usize = 20_000_000;
@@ -23,7 +23,7 @@ pub(crate) fn improve(
         slots: Vec::new(),
         computed: vec![None; count],
         copied: vec![None; count],
-        free: vec![0; problem.machine.multipliers + 1],
+        free: vec![0; problem.units.multipliers + 1],
         ends: vec![0; count],
     };
     let is_least = search.extend();
@@ -94,9 +94,9 @@ impl Search<'_> {
 
     /// Every task that can come next, each as early as its unit and operands allow.
     fn next_slots(&self) -> Vec<Slot> {
-        let Problem { machine, nodes } = self.problem;
+        let Problem { units, nodes } = self.problem;
         // Multipliers that have done nothing yet are all alike.
-        let used = self.free[..machine.multipliers].iter().filter(|&&free| free > 0).count();
+        let used = self.free[..units.multipliers].iter().filter(|&&free| free > 0).count();
         let mut slots = Vec::new();
         let mut offer = |task, unit, ready: u64, latency| {
             let start = ready.max(self.free[self.problem.place(unit)]);
@@ -106,13 +106,13 @@ impl Search<'_> {
             if let Some(made) = self.computed[index] {
                 let is_wanted =
                     |&reader: &usize| nodes[reader].multiplies && self.computed[reader].is_none();
-                let can_help = node.multiplies && machine.copy > 0 && machine.multipliers > 1;
+                let can_help = node.multiplies && units.copy > 0 && units.multipliers > 1;
                 if can_help && self.copied[index].is_none() && node.feeds.iter().any(is_wanted) {
-                    offer(Task::Copy(index), Unit::Adder, made.end, machine.copy);
+                    offer(Task::Copy(index), Unit::Adder, made.end, units.copy);
                 }
                 continue;
             }
-            let multipliers = (0..machine.multipliers.min(used + 1)).map(Unit::Multiplier);
+            let multipliers = (0..units.multipliers.min(used + 1)).map(Unit::Multiplier);
             for unit in multipliers
                 .filter(|_| node.multiplies)
                 .chain((!node.multiplies).then_some(Unit::Adder))
@@ -145,9 +145,9 @@ impl Search<'_> {
 
     /// No way to finish the partial schedule ends sooner.
     fn soonest_end(&mut self) -> u64 {
-        let Problem { machine, nodes } = self.problem;
+        let Problem { units, nodes } = self.problem;
         let now = self.slots.last().map_or(0, |slot| slot.start);
-        let (multipliers, adder) = self.free.split_at(machine.multipliers);
+        let (multipliers, adder) = self.free.split_at(units.multipliers);
         let soonest_free = [adder[0], multipliers.iter().copied().min().unwrap_or(0)];
         let (mut end, mut tails, mut first_start) = (0, [Vec::new(), Vec::new()], [u64::MAX; 2]);
         for (index, node) in nodes.iter().enumerate() {
@@ -167,11 +167,11 @@ impl Search<'_> {
             );
             end = end.max(self.ends[index] + node.tail);
         }
-        for (kind, (units, latency)) in
-            [(adder, machine.add), (multipliers, machine.multiply)].into_iter().enumerate()
+        for (kind, (free_from, latency)) in
+            [(adder, units.add), (multipliers, units.multiply)].into_iter().enumerate()
         {
             let mut free: Vec<u64> =
-                units.iter().map(|&free| free.max(first_start[kind])).collect();
+                free_from.iter().map(|&free| free.max(first_start[kind])).collect();
             end = end.max(bounds::of_queue(&mut free, &mut tails[kind], latency));
         }
         end
@@ -181,14 +181,14 @@ impl Search<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Formula, Machine};
+    use crate::{Formula, Units};
 
     #[test]
     fn it_finds_the_least_schedule_without_help_from_the_local_search() {
         // The two squares run side by side, and one is copied for the product.
         let formula = Formula::parse("input x, y; a = x * x; b = y * y; c = a * b").unwrap();
         let problem =
-            Problem::new(&formula, Machine { multipliers: 2, multiply: 10, add: 2, copy: 3 });
+            Problem::new(&formula, Units { multipliers: 2, multiply: 10, add: 2, copy: 3 });
         let slow = Slot { task: Task::Compute(0), unit: Unit::Adder, start: 0, end: 1000 };
         let (slots, is_least) = improve(&problem, vec![slow], 0, Effort::Full);
         assert_eq!((length(&slots), slots.len(), is_least), (23, 4, true));

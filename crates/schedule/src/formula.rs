@@ -10,15 +10,18 @@ const MOST_INPUTS: usize = 2 * MOST_OPERATIONS;
 
 /// What an operation computes. All but `Multiply` run on the adder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Operator {
+    /// Written `x * y`.
     Multiply,
+    /// Written `x + y`.
     Add,
+    /// Written `x - y`.
     Subtract,
+    /// Written `x / 2`, the only division.
     Halve,
 }
 
-/// An operand.
+/// Where an operand comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Value {
     /// The input of this number, which is in every memory from the start.

@@ -15,41 +15,15 @@ mod local;
 mod problem;
 
 pub use formula::{Formula, Operation, Operator, Value};
-pub use problem::{Machine, Schedule, Slot, Task, Unit};
+pub use problem::{Effort, Schedule, Slot, Task, Unit, Units, Usage};
 
 use crate::problem::Problem;
 
-/// How long to search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
-    /// A fraction of a second.
-    Full,
-    /// A millisecond or so, for formulas that run only once.
-    Brief,
-}
-
-impl Effort {
-    fn share(self, budget: usize) -> usize {
-        if self == Self::Full { budget } else { budget / 1000 }
-    }
-}
-
-impl Schedule {
-    /// Busy cycles of the `multipliers` and of the adder, over all the cycles that they have.
-    pub fn usage(&self, multipliers: usize) -> [f64; 2] {
-        [(false, multipliers as u64), (true, 1)].map(|(is_adder, units)| {
-            let slots = self.slots.iter().filter(|slot| (slot.unit == Unit::Adder) == is_adder);
-            slots.map(|slot| slot.end - slot.start).sum::<u64>() as f64
-                / (units * self.cycles) as f64
-        })
-    }
-}
-
-/// The shortest schedule of `formula` on `machine` that the search finds.
+/// The shortest schedule of `formula` on `units` that the search finds.
 ///
 /// Each task starts on cycle 0 or as another ends, so status flags alone can pace a controller.
-pub fn shortest(formula: &Formula, machine: Machine, effort: Effort) -> Schedule {
-    let problem = Problem::new(formula, machine);
+pub fn shortest(formula: &Formula, units: Units, effort: Effort) -> Schedule {
+    let problem = Problem::new(formula, units);
     let bound = bounds::at_start(&problem);
     let known = local::search(&problem, bound, effort);
     let (mut slots, is_least) = exhaustive::improve(&problem, known, bound, effort);

@@ -1,7 +1,6 @@
 //! Local search over the order of the operations and their binding to multipliers.
 
-use crate::problem::{Problem, length};
-use crate::{Effort, Slot, Task, Unit};
+use crate::problem::{Effort, Problem, Slot, Task, Unit, length};
 
 /// Operations placed in all trials together: a fraction of a second, whatever the formula's size.
 const BUDGET: usize = 12_000_000;
@@ -35,7 +34,7 @@ pub(crate) fn search(problem: &Problem, bound: u64, effort: Effort) -> Vec<Slot>
                 best = slots.to_vec();
             }
             // A worse plan is taken too, by a margin that shrinks to nothing.
-            let margin = problem.machine.multiply / 4 * left / trials as u64;
+            let margin = problem.units.multiply / 4 * left / trials as u64;
             let trial_cost = self::cost(problem, slots);
             if trial_cost <= cost.saturating_add(random.below(margin as usize + 1) as u64) {
                 std::mem::swap(&mut plan, &mut trial);
@@ -63,7 +62,7 @@ impl Plan {
         order.sort_by_key(|&index| std::cmp::Reverse(nodes[index].latency + nodes[index].tail));
         let mut unit = |multiplies| {
             if multiplies {
-                Unit::Multiplier(random.below(problem.machine.multipliers))
+                Unit::Multiplier(random.below(problem.units.multipliers))
             } else {
                 Unit::Adder
             }
@@ -77,7 +76,7 @@ impl Plan {
         let (index, kind) = (self.order[from], random.below(4));
         let node = &problem.nodes[index];
         if node.multiplies && kind < 2 {
-            self.units[index] = Unit::Multiplier(random.below(problem.machine.multipliers));
+            self.units[index] = Unit::Multiplier(random.below(problem.units.multipliers));
         } else if node.multiplies && kind == 2 {
             let other = random.below(self.order.len());
             if problem.nodes[other].multiplies {
@@ -110,8 +109,7 @@ struct Placer<'a> {
 
 impl<'a> Placer<'a> {
     fn new(problem: &'a Problem) -> Self {
-        let (count, busy) =
-            (problem.nodes.len(), vec![Vec::new(); problem.machine.multipliers + 1]);
+        let (count, busy) = (problem.nodes.len(), vec![Vec::new(); problem.units.multipliers + 1]);
         Self { problem, slots: Vec::new(), busy, ends: vec![0; count], copied: vec![None; count] }
     }
 
@@ -128,7 +126,7 @@ impl<'a> Placer<'a> {
                 if problem.needs_copy(plan.units[need], unit) {
                     let copied = self.copied[need];
                     available = copied.unwrap_or_else(|| {
-                        self.book(Task::Copy(need), Unit::Adder, available, problem.machine.copy)
+                        self.book(Task::Copy(need), Unit::Adder, available, problem.units.copy)
                     });
                     self.copied[need] = Some(available);
                 }

@@ -1,8 +1,6 @@
-//! Schedules against the rules of the machine, the best known lengths, and brute force.
+//! Schedules against the rules of the units, the best known lengths, and brute force.
 
-use cryptosim_schedule::{
-    Effort, Formula, Machine, Operator, Schedule, Task, Unit, Value, shortest,
-};
+use cryptosim_schedule::{Effort, Formula, Operator, Schedule, Task, Unit, Units, Value, shortest};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -17,7 +15,7 @@ fn needs(formula: &Formula, index: usize) -> impl Iterator<Item = usize> {
         .filter_map(|value| if let Value::Result(earlier) = value { Some(*earlier) } else { None })
 }
 
-fn assert_legal(formula: &Formula, machine: Machine, schedule: &Schedule) {
+fn assert_legal(formula: &Formula, units: Units, schedule: &Schedule) {
     let slot_of = |task| {
         let [slot] = schedule.slots.iter().filter(|slot| slot.task == task).collect::<Vec<_>>()[..]
         else {
@@ -29,21 +27,21 @@ fn assert_legal(formula: &Formula, machine: Machine, schedule: &Schedule) {
         let slot = slot_of(Task::Compute(index));
         match slot.unit {
             Unit::Multiplier(number) => {
-                assert!(number < machine.multipliers && slot.end - slot.start == machine.multiply)
+                assert!(number < units.multipliers && slot.end - slot.start == units.multiply)
             }
-            Unit::Adder => assert_eq!(slot.end - slot.start, machine.add),
+            Unit::Adder => assert_eq!(slot.end - slot.start, units.add),
         }
         assert_eq!(slot.unit == Unit::Adder, operation.operator != Operator::Multiply);
         for need in needs(formula, index) {
             let maker = slot_of(Task::Compute(need));
             assert!(maker.end <= slot.start);
-            if machine.copy > 0
+            if units.copy > 0
                 && maker.unit != slot.unit
                 && ![maker.unit, slot.unit].contains(&Unit::Adder)
             {
                 let copy = slot_of(Task::Copy(need));
                 assert!(maker.end <= copy.start && copy.end <= slot.start);
-                assert_eq!((copy.unit, copy.end - copy.start), (Unit::Adder, machine.copy));
+                assert_eq!((copy.unit, copy.end - copy.start), (Unit::Adder, units.copy));
             }
         }
     }
@@ -76,11 +74,11 @@ const BEST_KNOWN: [(&str, usize, u64, u64); 10] = [
 fn the_search_reaches_every_best_known_schedule() {
     for (name, multipliers, free, paid) in BEST_KNOWN {
         for (copy, best) in [(0, free), (41, paid)] {
-            let (formula, machine) =
-                (built_in(name), Machine { multipliers, multiply: 598, add: 41, copy });
-            let schedule = shortest(&formula, machine, Effort::Full);
-            assert_legal(&formula, machine, &schedule);
-            assert_eq!(schedule.cycles, best, "{name} on {machine:?}");
+            let (formula, units) =
+                (built_in(name), Units { multipliers, multiply: 598, add: 41, copy });
+            let schedule = shortest(&formula, units, Effort::Full);
+            assert_legal(&formula, units, &schedule);
+            assert_eq!(schedule.cycles, best, "{name} on {units:?}");
         }
     }
 }
@@ -89,11 +87,11 @@ fn the_search_reaches_every_best_known_schedule() {
 /// end, then each copy's; the adder is the last unit.
 fn brute_force(
     formula: &Formula,
-    machine: Machine,
+    units: Units,
     ends: &mut [Option<(usize, u64)>],
     free: &mut [u64],
 ) -> u64 {
-    let (count, adder) = (formula.operations().len(), machine.multipliers);
+    let (count, adder) = (formula.operations().len(), units.multipliers);
     if ends[..count].iter().all(Option::is_some) {
         return ends[..count].iter().flatten().map(|&(_, end)| end).max().unwrap();
     }
@@ -105,25 +103,25 @@ fn brute_force(
         }
         let available = |need: usize| {
             let (maker, end) = ends[need]?;
-            if machine.copy == 0 || maker == unit || maker == adder || unit == adder {
+            if units.copy == 0 || maker == unit || maker == adder || unit == adder {
                 Some(end)
             } else {
                 ends[count + need].map(|copy| copy.1)
             }
         };
         let (ready, latency) = match task.checked_sub(count) {
-            Some(product) => (available(product).filter(|_| multiplies), machine.copy),
+            Some(product) => (available(product).filter(|_| multiplies), units.copy),
             None => (
                 needs(formula, task)
                     .try_fold(0, |ready: u64, need| Some(ready.max(available(need)?))),
-                if multiplies { machine.multiply } else { machine.add },
+                if multiplies { units.multiply } else { units.add },
             ),
         };
         let Some(ready) = ready else { continue };
         let was_free = free[unit];
         free[unit] = ready.max(was_free) + latency;
         ends[task] = Some((unit, free[unit]));
-        least = least.min(brute_force(formula, machine, ends, free));
+        least = least.min(brute_force(formula, units, ends, free));
         (ends[task], free[unit]) = (None, was_free);
     }
     least
@@ -146,10 +144,10 @@ proptest! {
             format!("v{} = v{} {sign} v{}\n", index + 2, left % (index + 2), right % (index + 2))
         };
         let formula = Formula::parse(&format!("input v0, v1\n{}", lines.iter().enumerate().map(line).collect::<String>())).unwrap();
-        let machine = Machine { multipliers, multiply, add, copy };
-        let schedule = shortest(&formula, machine, Effort::Full);
-        assert_legal(&formula, machine, &schedule);
-        let least = brute_force(&formula, machine, &mut vec![None; 2 * lines.len()], &mut vec![0; multipliers + 1]);
+        let units = Units { multipliers, multiply, add, copy };
+        let schedule = shortest(&formula, units, Effort::Full);
+        assert_legal(&formula, units, &schedule);
+        let least = brute_force(&formula, units, &mut vec![None; 2 * lines.len()], &mut vec![0; multipliers + 1]);
         prop_assert_eq!((schedule.cycles, schedule.lower_bound), (least, least));
     }
 }

@@ -4,6 +4,7 @@ use cryptosim_catalog::ecc::host::{self, Loaded};
 use cryptosim_catalog::ecc::{Algorithm, Curve, Design, Job, Memory, Outcome, Point};
 use cryptosim_catalog::{Error, Mode};
 use cryptosim_kernel::Bits;
+use cryptosim_reference::curve::Search;
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 use proptest::prelude::*;

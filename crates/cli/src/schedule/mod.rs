@@ -11,7 +11,7 @@ use cryptosim_data::FORMULAS;
 use cryptosim_ecc::Config;
 use cryptosim_ecc::program::Program;
 use cryptosim_plots::Format;
-use cryptosim_schedule::{Effort, Formula, Machine};
+use cryptosim_schedule::{Effort, Formula, Units};
 use cryptosim_text as text;
 
 use self::report::Report;
@@ -89,8 +89,8 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 }
 
 impl Args {
-    fn machine(&self, config: Config) -> Result<Machine> {
-        let own = config.machine();
+    fn machine(&self, config: Config) -> Result<Units> {
+        let own = config.units();
         let multiply = self.multiply_cycles.unwrap_or(own.multiply);
         let add = self.add_cycles.unwrap_or(own.add);
         let copy = self.copy_cycles.unwrap_or(add);
@@ -101,7 +101,7 @@ impl Args {
                 "choose --{flag}-cycles from {least} to {LONGEST_LATENCY}"
             );
         }
-        Ok(Machine { multiply, add, copy, ..own })
+        Ok(Units { multiply, add, copy, ..own })
     }
 }
 

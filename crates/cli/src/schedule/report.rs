@@ -1,7 +1,7 @@
 //! A schedule as text, as a chart and as JSON.
 
 use cryptosim_plots::{Bar, Gantt};
-use cryptosim_schedule::{Formula, Machine, Schedule, Slot, Task, Unit};
+use cryptosim_schedule::{Formula, Schedule, Slot, Task, Unit, Units};
 use serde_json::{Value, json};
 
 use crate::layout::{grouped, table};
@@ -9,14 +9,15 @@ use crate::layout::{grouped, table};
 pub(super) struct Report<'a> {
     pub(super) name: &'a str,
     pub(super) formula: Formula,
-    pub(super) machine: Machine,
+    pub(super) machine: Units,
     pub(super) schedule: Schedule,
 }
 
 impl Report<'_> {
     /// Busy cycles of the multipliers and of the adder, over all the cycles that they have.
     fn usage(&self) -> [f64; 2] {
-        self.schedule.usage(self.machine.multipliers)
+        let usage = self.schedule.usage(self.machine.multipliers);
+        [usage.multipliers, usage.adder]
     }
 
     fn copies(&self) -> usize {
@@ -34,7 +35,7 @@ impl Report<'_> {
     }
 
     pub(super) fn text(&self) -> String {
-        let Machine { multipliers, multiply, add, copy } = self.machine;
+        let Units { multipliers, multiply, add, copy } = self.machine;
         let Schedule { cycles, lower_bound, .. } = self.schedule;
         let proof = if cycles == lower_bound {
             "proved least".to_owned()
@@ -74,7 +75,7 @@ impl Report<'_> {
             Bar {
                 row,
                 kind,
-                span: (slot.start, slot.end),
+                span: slot.start..slot.end,
                 label: self.formula.operations()[index].name.clone(),
             }
         };
@@ -88,7 +89,7 @@ impl Report<'_> {
     }
 
     pub(super) fn json(&self) -> Value {
-        let Machine { multipliers, multiply, add, copy } = self.machine;
+        let Units { multipliers, multiply, add, copy } = self.machine;
         let Schedule { cycles, lower_bound, .. } = self.schedule;
         let [multiplier_usage, adder_usage] = self.usage();
         let slot = |slot: &Slot| {

@@ -48,7 +48,7 @@ fn exported(name: &str, bits: usize, multipliers: usize) -> Twin {
     let source = cryptosim_data::FORMULAS.iter().find(|formula| formula.0 == name).unwrap().1;
     let config = ecc_host::config(&ecc::Design::new(bits, multipliers).unwrap());
     let formula = Formula::parse(source).unwrap();
-    let schedule = shortest(&formula, config.machine(), Effort::Full);
+    let schedule = shortest(&formula, config.units(), Effort::Full);
     let mut random = Random::new(1, "exported", 0);
     let p = random.odd(bits);
     let inputs = formula.inputs().iter().map(|_| host::to_bits(&random.below(&p))).collect();

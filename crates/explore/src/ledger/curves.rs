@@ -11,19 +11,19 @@ use cryptosim_reference::random::Random;
 use cryptosim_schedule::{self as schedule, Effort, Formula};
 use cryptosim_timing::Table;
 
-use super::{Experiment, Figures, STEP};
+use super::figures::{Experiment, Figures, STEP};
 use crate::{Error, seeded_multiplication};
 
 const BITS: usize = 160;
 
-fn parse(source: &str) -> Result<Formula, Error> {
-    Formula::parse(source).map_err(|cause| Error::Invalid(cause.to_string()))
+fn parse(source: &'static str) -> Formula {
+    Formula::parse(source).expect("tests read the built-in formulas")
 }
 
 /// Schedules a formula and steps the processor through it. Gives its cycles and the multipliers' usage.
-fn stepped(source: &str, multipliers: usize) -> Result<(f64, f64), Error> {
-    let (formula, config) = (parse(source)?, host::config(&Design::new(BITS, multipliers)?));
-    let schedule = schedule::shortest(&formula, config.machine(), Effort::Full);
+fn stepped(source: &'static str, multipliers: usize) -> Result<(f64, f64), Error> {
+    let (formula, config) = (parse(source), host::config(&Design::new(BITS, multipliers)?));
+    let schedule = schedule::shortest(&formula, config.units(), Effort::Full);
     let mut random = Random::new(1, "ledger", 0);
     let inputs = formula.inputs().iter().map(|_| to_bits(&random.bits(BITS - 1))).collect();
     let operands =
@@ -35,7 +35,9 @@ fn stepped(source: &str, multipliers: usize) -> Result<(f64, f64), Error> {
     machine.run_to(u64::MAX);
     match machine.circuit().fault() {
         Some(_) => Err(cryptosim_catalog::Error::WrongResult.into()),
-        None => Ok((machine.cycles().total() as f64, 100.0 * schedule.usage(multipliers)[0])),
+        None => {
+            Ok((machine.cycles().total() as f64, 100.0 * schedule.usage(multipliers).multipliers))
+        }
     }
 }
 
@@ -60,10 +62,10 @@ pub(super) fn laue(table: Option<&Table>) -> Vec<Experiment<'_>> {
 
 /// The paper's Table 2 charges nothing for copies, so no processor runs these schedules.
 fn schedule_addition(figures: &mut Figures, multipliers: usize) -> Result<(), Error> {
-    let paid = host::config(&Design::new(BITS, multipliers)?).machine();
+    let paid = host::config(&Design::new(BITS, multipliers)?).units();
     let schedule =
-        schedule::shortest(&parse(ADD)?, schedule::Machine { copy: 0, ..paid }, Effort::Full);
-    let usage = 100.0 * schedule.usage(multipliers)[0];
+        schedule::shortest(&parse(ADD), schedule::Units { copy: 0, ..paid }, Effort::Full);
+    let usage = 100.0 * schedule.usage(multipliers).multipliers;
     let depth = (schedule.cycles / paid.multiply) as f64;
     figures.add(
         &format!("add.m{multipliers}"),

@@ -1,21 +1,21 @@
 //! Each published figure beside ours.
 
 mod curves;
+mod figures;
 mod judge;
 mod rsa;
 mod systems;
-
-use std::collections::HashMap;
 
 use cryptosim_catalog::Mode;
 use cryptosim_catalog::papers::{Paper, Printed, Status};
 use cryptosim_timing::Table;
 use rayon::prelude::*;
 
+use self::figures::{Experiment, Figures};
 use self::judge::judge;
 use crate::Error;
 
-/// One figure.
+/// A figure that a paper prints, beside ours.
 #[derive(Clone, Debug)]
 pub struct Row {
     /// The short name of its paper.
@@ -39,30 +39,6 @@ impl Row {
     }
 }
 
-/// Our figures by the ids of the papers', each with the mode of its run.
-#[derive(Default)]
-struct Figures(HashMap<String, (f64, Option<Mode>)>);
-
-impl Figures {
-    /// Adds those that have a value, each as `prefix.name`.
-    fn add<'a>(
-        &mut self,
-        prefix: &str,
-        mode: Option<Mode>,
-        figures: impl IntoIterator<Item = (&'a str, Option<f64>)>,
-    ) {
-        let entry =
-            |(name, value): (&str, Option<f64>)| Some((format!("{prefix}.{name}"), (value?, mode)));
-        self.0.extend(figures.into_iter().filter_map(entry));
-    }
-}
-
-type Experiment<'a> = Box<dyn Fn(&mut Figures) -> Result<(), Error> + Send + Sync + 'a>;
-
-const WORD_SIZES: [usize; 4] = [32, 64, 128, 256];
-const STEP: Option<Mode> = Some(Mode::Step);
-const FAST: Option<Mode> = Some(Mode::Fast);
-
 /// Runs the experiments of `papers`, with `table` in the place of their own if there is one.
 pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Vec<Row>, Error> {
     let experiments = papers.iter().flat_map(|paper| match paper.name.as_str() {
@@ -70,7 +46,9 @@ pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Vec<
         "basile" => systems::engine(table),
         "cilardo" => rsa::cilardo(table),
         "groen" => rsa::groen(table),
-        _ => curves::laue(table),
+        "laue" => curves::laue(table),
+        // With no experiments, all its figures show as mismatches.
+        _ => Vec::new(),
     });
     let run = |experiment: Experiment<'_>| {
         let mut figures = Figures::default();

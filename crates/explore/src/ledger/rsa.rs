@@ -4,7 +4,7 @@ use cryptosim_catalog::{Design, Mode, Variant, host};
 use cryptosim_timing::Table;
 use rayon::prelude::*;
 
-use super::{Experiment, Figures, STEP, WORD_SIZES};
+use super::figures::{Experiment, Figures, STEP, WORD_SIZES};
 use crate::{Error, seeded_job};
 
 /// A full-length exponentiation, stepped.

@@ -5,7 +5,7 @@ use cryptosim_catalog::{Design, Mode, Variant};
 use cryptosim_timing::{Size, Table};
 use cryptosim_workloads::certificates::{Costs, figure};
 
-use super::{Experiment, FAST, Figures, STEP, WORD_SIZES};
+use super::figures::{Experiment, FAST, Figures, STEP, WORD_SIZES};
 use crate::{Error, seeded_job};
 
 const BITS: usize = 1024;

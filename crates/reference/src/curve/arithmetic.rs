@@ -15,7 +15,7 @@ impl Curve {
         point.coordinates().is_none_or(|(x, y)| x < p && y < p && y * y % p == self.cubic(x))
     }
 
-    /// −P.
+    /// The mirror image of a point in the x axis, which is its inverse in the group.
     pub fn negate(&self, point: &Point) -> Point {
         point
             .coordinates()
@@ -40,12 +40,12 @@ impl Curve {
 
     /// k·P for a point on the curve. The slopes are [`Self::add`]'s, with one division at the end.
     pub fn multiply(&self, scalar: &BigUint, point: &Point) -> Point {
-        let Some(addend) = point.coordinates() else { return Point::Infinity };
+        let Some((x, y)) = point.coordinates() else { return Point::Infinity };
         let mut sum = [BigUint::ZERO, BigUint::one(), BigUint::ZERO];
         for bit in (0..scalar.bits()).rev() {
             sum = self.doubled(&sum);
             if scalar.bit(bit) {
-                sum = self.plus(sum, addend);
+                sum = self.plus(sum, x, y);
             }
         }
         let [x, y, z] = sum;
@@ -67,7 +67,7 @@ impl Curve {
         self.third_point(point, &(x * 2u32), [rise, y * z * 2u32 % &self.p])
     }
 
-    fn plus(&self, sum: Homogeneous, (x2, y2): (&BigUint, &BigUint)) -> Homogeneous {
+    fn plus(&self, sum: Homogeneous, x2: &BigUint, y2: &BigUint) -> Homogeneous {
         let [x, y, z] = &sum;
         let slope @ [rise, run] = &[self.minus(y2 * z, y.clone()), self.minus(x2 * z, x.clone())];
         if z.is_zero() {
@@ -98,6 +98,7 @@ impl Curve {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::curve::Search;
 
     #[test]
     fn multiplying_is_repeated_affine_addition_on_every_point_of_toy_curves() {

@@ -11,6 +11,8 @@ use std::fmt;
 pub use cryptosim_text::FileError as CurveError;
 use num_bigint::BigUint;
 
+pub use self::search::Search;
+
 /// The longest p that any design takes.
 pub const LONGEST_FIELD: usize = 1024;
 

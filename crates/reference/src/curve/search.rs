@@ -5,18 +5,31 @@ use num_traits::{One, Zero};
 
 use super::{Curve, Point};
 
-impl Curve {
+/// Searches for points. They are a trait, so that they stay out of the stable interface of [`Curve`].
+pub trait Search {
     /// The point with this x and an odd or an even y, if there is one. y = 0 serves as either.
-    #[doc(hidden)]
-    pub fn lift(&self, x: &BigUint, is_odd: bool) -> Option<Point> {
+    fn lift(&self, x: &BigUint, is_odd: bool) -> Option<Point>;
+
+    /// Every point of a toy curve, infinity first.
+    fn points(&self) -> impl Iterator<Item = Point>;
+
+    /// The point with this y, if there is exactly one.
+    ///
+    /// Its x is the only root that f = x³ + ax + b − y² shares with x^p − x, so Euclid finds it.
+    fn with_y(&self, y: &BigUint) -> Option<Point>;
+
+    /// A point with the y of `point` and, as a rule, another x.
+    fn level_with(&self, point: &Point) -> Option<Point>;
+}
+
+impl Search for Curve {
+    fn lift(&self, x: &BigUint, is_odd: bool) -> Option<Point> {
         let y = square_root(self.cubic(x), &self.p).filter(|_| *x < self.p)?;
         let (is_wanted, point) = (y.bit(0) == is_odd, Point::Affine(x.clone(), y));
         Some(if is_wanted { point } else { self.negate(&point) })
     }
 
-    /// Every point of a toy curve, infinity first.
-    #[doc(hidden)]
-    pub fn points(&self) -> impl Iterator<Item = Point> {
+    fn points(&self) -> impl Iterator<Item = Point> {
         let abscissas = std::iter::successors(Some(BigUint::ZERO), |x| Some(x + 1u32));
         let even = abscissas.take_while(|x| *x < self.p).filter_map(|x| self.lift(&x, false));
         let both = even.flat_map(|point| {
@@ -26,11 +39,7 @@ impl Curve {
         [Point::Infinity].into_iter().chain(both)
     }
 
-    /// The point with this y, if there is exactly one.
-    ///
-    /// Its x is the only root that f = x³ + ax + b − y² shares with x^p − x, so Euclid finds it.
-    #[doc(hidden)]
-    pub fn with_y(&self, y: &BigUint) -> Option<Point> {
+    fn with_y(&self, y: &BigUint) -> Option<Point> {
         let (p, a, c) = (&self.p, &self.a, &self.minus(self.b.clone(), y * y));
         let times_x = |[u0, u1, u2]: [BigUint; 3]| {
             [self.minus(BigUint::ZERO, &u2 * c), self.minus(u0, &u2 * a), u1]
@@ -51,9 +60,7 @@ impl Curve {
         Some(Point::Affine(x, y.clone())).filter(|point| self.contains(point))
     }
 
-    /// A point with the y of `point` and, as a rule, another x.
-    #[doc(hidden)]
-    pub fn level_with(&self, point: &Point) -> Option<Point> {
+    fn level_with(&self, point: &Point) -> Option<Point> {
         let ((x, y), p) = (point.coordinates()?, &self.p);
         let root = square_root(self.minus(BigUint::ZERO, x * x * 3u32 + &self.a * 4u32), p)?;
         Some(Point::Affine(self.minus(root, x.clone()) * ((p + 1u32) >> 1u32) % p, y.clone()))

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::{Curve, LONGEST_FIELD, Point};
+use super::{Curve, LONGEST_FIELD, Point, Search};
 use crate::prime::is_prime;
 
 /// Below this p the points are counted; n is searched for factors up to it too.

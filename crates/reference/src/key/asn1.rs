@@ -9,8 +9,15 @@ use spki::SubjectPublicKeyInfoRef;
 use x509_cert::certificate::{CertificateInner, Raw};
 use x509_cert::request::CertReq;
 
-use super::{Key, KeyError, LONGEST_MODULUS, ec};
-use crate::rsa::{Private, RsaKey};
+use super::ec::{self, EcKey};
+use super::error::{KeyError, damaged};
+use crate::rsa::{LONGEST_MODULUS, Private, RsaKey};
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Key {
+    Rsa(RsaKey),
+    Ec(EcKey),
+}
 
 /// One block of a key file.
 pub(super) struct Item {
@@ -141,8 +148,4 @@ fn number(integer: UintRef<'_>) -> Result<BigUint, KeyError> {
         bits if bits > LONGEST_MODULUS => Err(KeyError::TooLong(bits)),
         _ => Ok(value),
     }
-}
-
-pub(super) fn damaged(error: impl std::fmt::Display) -> KeyError {
-    KeyError::Damaged(error.to_string())
 }

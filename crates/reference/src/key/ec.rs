@@ -4,9 +4,8 @@ use der::asn1::{AnyRef, BitStringRef, ObjectIdentifier};
 use der::{Decode, Tag, Tagged};
 use num_bigint::BigUint;
 
-use super::KeyError;
-use super::asn1::damaged;
-use crate::curve::{Curve, LONGEST_FIELD, Point};
+use super::error::{KeyError, damaged};
+use crate::curve::{Curve, LONGEST_FIELD, Point, Search};
 
 const PRIME_FIELD: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.1.1");
 
@@ -25,10 +24,12 @@ const OTHER_CURVES: [(&str, &str); 7] = [
 
 /// A key whose public point is on its curve, and is its private scalar times G.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct EcKey {
+    /// A built-in one, or the one that the file spells out.
     pub curve: Curve,
+    /// Computed from the scalar if the file leaves it out.
     pub public: Point,
+    /// The scalar, unless the file is a public key or a certificate.
     pub private: Option<BigUint>,
 }
 

@@ -7,21 +7,14 @@ mod foreign;
 mod pem;
 mod write;
 
+use self::asn1::Key;
 pub use self::ec::EcKey;
 pub use self::error::KeyError;
 use self::pem::Block;
 pub use self::write::public_pem;
 use crate::curve::Curve;
+pub use crate::rsa::LONGEST_MODULUS;
 use crate::rsa::RsaKey;
-
-/// The longest modulus that any design takes. Checking a longer key would take minutes.
-pub const LONGEST_MODULUS: usize = 16_384;
-
-#[derive(Clone, PartialEq)]
-enum Key {
-    Rsa(RsaKey),
-    Ec(EcKey),
-}
 
 /// Reads the RSA key in a file: its private key if it has one, else its first public key.
 pub fn read_rsa(file: &[u8]) -> Result<RsaKey, KeyError> {

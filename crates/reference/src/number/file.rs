@@ -6,10 +6,11 @@ use toml::de::{DeTable, DeValue};
 
 /// One number of a file.
 #[derive(Clone, Debug, Default)]
-#[allow(missing_docs)]
 pub struct Entry {
+    /// Where it stands, counted from 1, for a refusal to point at.
     pub line: usize,
     pub(crate) is_negative: bool,
+    /// Its value without the sign.
     pub size: BigUint,
 }
 

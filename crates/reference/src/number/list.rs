@@ -1,7 +1,7 @@
 //! Counts, and lists of them. Unlike in a long number, a space here may stand between two.
 
 use super::{NumberError, parse};
-use crate::key::LONGEST_MODULUS;
+use crate::rsa::LONGEST_MODULUS;
 
 /// One count or size. Spaces in a decimal one can only group its thousands.
 pub fn count<T: TryFrom<u64>>(text: &str) -> Result<T, NumberError> {

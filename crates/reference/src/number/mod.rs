@@ -13,32 +13,48 @@ const MOST_DIGITS: usize = 1 << 18;
 
 /// Why text is not a number. No message repeats the text, which may be a private exponent.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum NumberError {
+    /// Nothing is left once prefix, spaces and underscores are gone.
     #[error("there are no digits; write a number such as 65537, 0x10001 or 17'h10001")]
     Empty,
+    /// Hexadecimal is never guessed, as many such numbers also read as decimal.
     #[error("the digits include a to f; put 0x in front of a hexadecimal number")]
     BareHex,
+    /// `0b1` could be binary, or the start of a hexadecimal number.
     #[error("0b is ambiguous; write 'b101 for binary, or put 0x in front of a hexadecimal number")]
     ZeroB,
+    /// It has control characters, or bytes of no encoding.
     #[error(
         "it is binary data, not digits; convert it with `(echo 0x; od -An -v -tx1 FILE) > HEX`"
     )]
     NotText,
+    /// It starts with a minus sign.
     #[error("the number is negative; give a value of zero or more")]
     Negative,
+    /// The first stray character, and the base.
     #[error("{0:?} is not a base-{1} digit; write a number such as 65537, 0x10001 or 17'h10001")]
     Digit(char, u32),
+    /// It has a quote, and is no Verilog literal.
     #[error("a Verilog number is a width, a quote, one of h, d, o or b, then digits: 17'h10001")]
     Verilog,
+    /// Verilog would drop the top bits without a word.
     #[error("the value has {bits} bits but its Verilog width is {width}; write {bits}' in front")]
-    Width { width: u64, bits: u64 },
+    Width {
+        /// What stands before the quote.
+        width: u64,
+        /// What the value needs.
+        bits: u64,
+    },
+    /// It has colons, and is not as OpenSSL prints bytes.
     #[error("each colon-separated byte must have two hexadecimal digits, as in 01:00:01")]
     Bytes,
+    /// Refused before it is converted.
     #[error("the number has more than {MOST_DIGITS} digits; give a shorter one")]
     TooLong,
+    /// A count does not fit its integer type.
     #[error("the number is too large")]
     TooLarge,
+    /// Spaces in a count stand elsewhere than between thousands.
     #[error("these are several numbers; give one")]
     Several,
 }

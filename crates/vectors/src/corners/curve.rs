@@ -3,7 +3,7 @@
 use cryptosim_catalog::ecc::Comb;
 use cryptosim_catalog::ecc::host::scalar_bits;
 use cryptosim_catalog::host::length;
-use cryptosim_reference::curve::{Curve, Point};
+use cryptosim_reference::curve::{Curve, Point, Search};
 use cryptosim_reference::montgomery::power_of_two;
 use num_bigint::BigUint;
 use num_traits::Zero;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cryptosim_catalog::ecc::Comb;
 use cryptosim_catalog::host::length;
-use cryptosim_reference::curve::{Curve, Point};
+use cryptosim_reference::curve::{Curve, Point, Search};
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;

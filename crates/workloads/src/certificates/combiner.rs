@@ -3,8 +3,9 @@
 use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
 
-use super::shoup::Group;
-use super::{Fault, keys};
+use super::keys;
+use super::setup::{Fault, Faulty};
+use super::shoup::Scheme;
 
 /// What a replica returns for one request.
 #[derive(Clone)]
@@ -28,12 +29,12 @@ pub struct Certificate {
 pub(super) struct Combiner<'a> {
     pub(super) key: &'a RsaKey,
     /// `None` if each replica holds the whole key.
-    pub(super) group: Option<Group>,
+    pub(super) scheme: Option<Scheme>,
 }
 
 impl Combiner<'_> {
     /// The certificate and the replicas to blame; `None` if no majority gives a valid signature.
-    pub(super) fn judge(&self, replies: &[Reply]) -> Option<(Certificate, Vec<(usize, Fault)>)> {
+    pub(super) fn judge(&self, replies: &[Reply]) -> Option<(Certificate, Vec<Faulty>)> {
         let needed = replies.len() / 2 + 1;
         let agreeing = |text: &str| -> Vec<usize> {
             (0..replies.len()).filter(|&it| replies[it].text == text).collect()
@@ -46,8 +47,8 @@ impl Combiner<'_> {
         let message = keys::encode(self.key, text.as_bytes());
         let sign = |members: &[usize]| {
             let partials: Vec<_> = members.iter().map(|&it| (it, &replies[it].partial)).collect();
-            let signature = match &self.group {
-                Some(group) => group.combine(&message, &partials)?,
+            let signature = match &self.scheme {
+                Some(scheme) => scheme.combine(&message, &partials)?,
                 None => partials
                     .iter()
                     .all(|it| it.1 == partials[0].1)
@@ -67,11 +68,11 @@ impl Combiner<'_> {
 
         // A share is tested in the place of one that is known to be good.
         let fault = |replica: usize| match replica {
-            _ if !voters.contains(&replica) => Some((replica, Fault::Certificate)),
+            _ if !voters.contains(&replica) => Some(Faulty { replica, fault: Fault::Certificate }),
             _ if trusted.contains(&replica) => None,
             _ => sign(&[&trusted[1..], &[replica]].concat())
                 .is_none()
-                .then_some((replica, Fault::Share)),
+                .then_some(Faulty { replica, fault: Fault::Share }),
         };
         let digits = signature.to_bytes_be();
         let signature = [vec![0; keys::bytes(self.key) - digits.len()], digits].concat();
@@ -92,16 +93,19 @@ mod tests {
     #[test]
     fn two_wrong_shares_of_three_give_no_signature() {
         let key = shipped_key(1024).unwrap();
-        let (group, exponents) = shoup::deal(&key, 3, 2, &mut Random::new(1, "test", 0)).unwrap();
+        let (scheme, exponents) = shoup::deal(&key, 3, 2, &mut Random::new(1, "test", 0)).unwrap();
         let reply = |exponent| Reply {
             serial: 1,
             text: "a".into(),
             partial: keys::encode(&key, b"a").modpow(exponent, &key.modulus),
         };
         let mut replies: Vec<_> = exponents.iter().map(reply).collect();
-        let combiner = Combiner { key: &key, group: Some(group) };
+        let combiner = Combiner { key: &key, scheme: Some(scheme) };
         replies[0].partial += 1u32;
-        assert_eq!(combiner.judge(&replies).unwrap().1, [(0, Fault::Share)]);
+        assert_eq!(
+            combiner.judge(&replies).unwrap().1,
+            [Faulty { replica: 0, fault: Fault::Share }]
+        );
         replies[2].partial = BigUint::ZERO;
         assert!(combiner.judge(&replies).is_none());
     }

@@ -4,7 +4,7 @@ use cryptosim_text::{FileError, Toml};
 use serde::Deserialize;
 use toml::Spanned;
 
-/// An hour.
+/// An hour: far above any real cost.
 const LONGEST_MS: f64 = 3.6e6;
 
 /// The shipped file explains each.

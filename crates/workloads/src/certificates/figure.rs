@@ -5,7 +5,10 @@ use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
 use cryptosim_catalog::{Design, Mode, Variant};
 use rayon::prelude::*;
 
-use super::{Costs, Scheduler, Setup, run, shipped_key};
+use super::costs::Costs;
+use super::keys::shipped_key;
+use super::service::run;
+use super::setup::{Scheduler, Setup};
 use crate::Error;
 
 /// The paper's synthetic Registration Authorities.
@@ -22,7 +25,7 @@ pub struct Row {
     pub is_calibrated: bool,
     /// The authors' certificates a second.
     pub published: &'static Printed,
-    /// Ours.
+    /// Our certificates a second.
     pub throughput: f64,
 }
 

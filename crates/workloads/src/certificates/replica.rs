@@ -14,7 +14,8 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::combiner::Reply;
-use super::{Fault, Scheduler, Setup, keys};
+use super::keys;
+use super::setup::{Fault, Scheduler, Setup};
 use crate::Error;
 
 enum Stage {
@@ -58,7 +59,7 @@ impl<'a> Replica<'a> {
         let key = Job::new(setup.key.modulus.clone(), exponent, BigUint::ZERO)?;
         Ok(Self {
             setup,
-            fault: setup.faults.iter().find(|fault| fault.0 == number).map(|fault| fault.1),
+            fault: setup.faults.iter().find(|it| it.replica == number).map(|it| it.fault),
             key: engine.load_key(&key.with_exponent_bits(exponent_bits)?)?,
             engine,
             threads: (0..setup.threads())

@@ -9,22 +9,19 @@ use num_bigint::BigUint;
 
 use super::combiner::{Certificate, Combiner, Reply};
 use super::replica::Replica;
-use super::{Fault, Setup, keys, shoup};
-use crate::{Error, require};
-
-/// The combiner may try every majority of them.
-const MOST_REPLICAS: usize = 9;
-const MOST_REQUESTS: usize = 10_000_000;
+use super::setup::{Faulty, Setup};
+use super::shoup;
+use crate::Error;
 
 /// What an experiment came to.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Report {
+pub struct Outcome {
     /// The requests that got a certificate. The others found no majority.
     pub issued: usize,
     /// The requests that the replicas gave different serial numbers.
     pub diverged: usize,
     /// How often the combiner blamed each replica for each fault.
-    pub blamed: BTreeMap<(usize, Fault), usize>,
+    pub blamed: BTreeMap<Faulty, usize>,
     /// H in every engine.
     pub exponent_bits: usize,
     /// From the first request to the last answer.
@@ -36,42 +33,6 @@ pub struct Report {
 }
 
 impl Setup {
-    /// Without a client for each, a round of PDS could wait for ever.
-    pub fn threads(&self) -> usize {
-        self.system.config.cores.min(self.clients)
-    }
-
-    pub(super) fn cycles(&self, milliseconds: f64) -> u64 {
-        (milliseconds * 1e6 / self.system.clocks.fast.value).round() as u64
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        let Self { replicas, faults, .. } = self;
-        require((1..=MOST_REPLICAS).contains(replicas), || {
-            format!("choose --replicas from 1 to {MOST_REPLICAS}")
-        })?;
-        require(self.clients > 0, || "give --clients 1 or more".into())?;
-        require((1..=MOST_REQUESTS).contains(&self.requests), || {
-            format!("choose --requests from 1 to {MOST_REQUESTS}")
-        })?;
-        for (index, &(replica, _)) in faults.iter().enumerate() {
-            let is_new = faults[..index].iter().all(|fault| fault.0 != replica);
-            require(replica < *replicas && is_new, || {
-                format!("name each faulty replica once, from 1 to {replicas}")
-            })?;
-        }
-        let (faulty, masked) = (faults.len(), (replicas - 1) / 2);
-        require(faulty <= masked, || {
-            format!(
-                "a majority of {replicas} can mask {masked} of them being faulty, not {faulty}; use --replicas {} or more",
-                2 * faulty + 1
-            )
-        })?;
-        require(keys::bytes(&self.key) >= keys::SHORTEST_BYTES, || {
-            "the key is too short for SHA-256; give one of 512 bits or more".into()
-        })
-    }
-
     /// The combiner, and each replica's exponent.
     fn deal(&self) -> Result<(Combiner<'_>, Vec<BigUint>), Error> {
         let (key, replicas) = (&self.key, self.replicas);
@@ -80,22 +41,22 @@ impl Setup {
             .as_ref()
             .ok_or_else(|| Error::Invalid("signing needs a private key".into()))?;
         if !self.threshold {
-            return Ok((Combiner { key, group: None }, vec![private.d.clone(); replicas]));
+            return Ok((Combiner { key, scheme: None }, vec![private.d.clone(); replicas]));
         }
         let dealt =
             shoup::deal(key, replicas, replicas / 2 + 1, &mut Random::new(self.seed, "dealer", 0));
-        let (group, exponents) = dealt.ok_or_else(|| {
+        let (scheme, exponents) = dealt.ok_or_else(|| {
             Error::Invalid(format!(
                 "shares need a key of two primes whose e has no factor up to {replicas}; \
                  give such a key, or --no-threshold"
             ))
         })?;
-        Ok((Combiner { key, group: Some(group) }, exponents))
+        Ok((Combiner { key, scheme: Some(scheme) }, exponents))
     }
 }
 
 /// Runs the experiment, and shows `issue` each certificate.
-pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Report, Error> {
+pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Outcome, Error> {
     setup.check()?;
     let (combiner, exponents) = setup.deal()?;
     let longest = exponents.iter().max_by_key(|it| length(it)).unwrap_or(&BigUint::ZERO);
@@ -106,7 +67,7 @@ pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Report,
 
     let (start, hop) = (replicas[0].engine.now(), setup.cycles(setup.costs.network_ms));
     let mut network = Network::new(setup, start + 2 * hop);
-    let mut report = Report { exponent_bits, ..Report::default() };
+    let mut outcome = Outcome { exponent_bits, ..Outcome::default() };
     let (mut inbox, mut combiner_free_from) = (BTreeMap::<usize, BTreeMap<usize, Reply>>::new(), 0);
     let (mut now, mut answered, mut window) = (start, 0, (start, start));
     let warm_up = setup.requests / setup.threads() / 2 * setup.threads();
@@ -129,7 +90,7 @@ pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Report,
             }
             let replies: Vec<Reply> =
                 inbox.remove(&request).into_iter().flat_map(BTreeMap::into_values).collect();
-            report.record(&combiner, &replies).iter().for_each(&mut issue);
+            outcome.record(&combiner, &replies).iter().for_each(&mut issue);
             combiner_free_from =
                 (now + hop).max(combiner_free_from) + setup.cycles(setup.costs.combine_ms);
             answered += 1;
@@ -138,17 +99,17 @@ pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Report,
             network.send(window.1 + 2 * hop);
         }
     }
-    report.time_ns = setup.system.time_ns(window.1 - start);
-    report.throughput =
+    outcome.time_ns = setup.system.time_ns(window.1 - start);
+    outcome.throughput =
         (answered - warm_up) as f64 * 1e9 / setup.system.time_ns(window.1 - window.0);
-    report.throughput *= report.issued as f64 / answered as f64;
+    outcome.throughput *= outcome.issued as f64 / answered as f64;
     let working: Vec<u64> = replicas.iter().flat_map(|replica| replica.engine.usage().1).collect();
-    report.processor_use =
+    outcome.processor_use =
         working.iter().sum::<u64>() as f64 / working.len() as f64 / (window.1 - start) as f64;
-    Ok(report)
+    Ok(outcome)
 }
 
-impl Report {
+impl Outcome {
     fn record(&mut self, combiner: &Combiner<'_>, replies: &[Reply]) -> Option<Certificate> {
         self.diverged += usize::from(replies.iter().any(|reply| reply.serial != replies[0].serial));
         let (certificate, blamed) = combiner.judge(replies)?;

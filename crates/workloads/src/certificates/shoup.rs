@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::One;
 
 /// What anyone needs to combine partial signatures.
-pub(super) struct Group {
+pub(super) struct Scheme {
     modulus: BigUint,
     public_exponent: BigUint,
     /// Δ, the factorial of the number of replicas.
@@ -21,7 +21,7 @@ pub(super) fn deal(
     replicas: usize,
     needed: usize,
     random: &mut Random,
-) -> Option<(Group, Vec<BigUint>)> {
+) -> Option<(Scheme, Vec<BigUint>)> {
     let private = key.private.as_ref().filter(|private| private.other_primes.is_empty())?;
     // The order of the squares, if the primes are safe; for any others, a multiple of the fourth powers'.
     let order = (&private.p >> 1u32) * (&private.q >> 1u32);
@@ -34,10 +34,10 @@ pub(super) fn deal(
     let exponents = (1..=replicas).map(|point| share(point) * &delta * 2u32).collect();
     let (modulus, public_exponent) = (key.modulus.clone(), key.public_exponent.clone());
     let is_coprime = public_exponent.gcd(&(&delta * 2u32)).is_one();
-    is_coprime.then(|| (Group { modulus, public_exponent, delta: delta.into() }, exponents))
+    is_coprime.then(|| (Scheme { modulus, public_exponent, delta: delta.into() }, exponents))
 }
 
-impl Group {
+impl Scheme {
     /// What the `partials` of these replicas come to. It is the signature of `message` if they are
     /// right and enough.
     pub(super) fn combine(
@@ -76,13 +76,13 @@ mod tests {
         let message = random.below(&key.modulus);
         let signature = message.modpow(&key.private.as_ref().unwrap().d, &key.modulus);
         for replicas in 1..=6 {
-            let (group, exponents) = deal(&key, replicas, replicas / 2 + 1, &mut random).unwrap();
+            let (scheme, exponents) = deal(&key, replicas, replicas / 2 + 1, &mut random).unwrap();
             let partials: Vec<_> =
                 exponents.iter().map(|it| message.modpow(it, &key.modulus)).collect();
             for members in 0..1 << replicas {
                 let chosen: Vec<_> =
                     partials.iter().enumerate().filter(|it| members >> it.0 & 1 == 1).collect();
-                let signs = group.combine(&message, &chosen).as_ref() == Some(&signature);
+                let signs = scheme.combine(&message, &chosen).as_ref() == Some(&signature);
                 assert_eq!(signs, 2 * chosen.len() > replicas, "{members:b} of {replicas}");
             }
         }

@@ -8,9 +8,10 @@ use num_bigint::BigUint;
 
 /// A prime N and a generator g.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Group {
+    /// N, at best a safe prime.
     pub n: BigUint,
+    /// From 2 to N − 2.
     pub g: BigUint,
 }
 

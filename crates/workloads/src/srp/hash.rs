@@ -3,7 +3,16 @@
 use num_bigint::BigUint;
 use sha1::{Digest, Sha1};
 
-use super::{Group, Version};
+use super::group::Group;
+
+/// The versions differ in the multiplier k and the scrambler u.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// RFC 2945, as in Groen et al.
+    Three,
+    /// RFC 5054, with the session key and the proofs of RFC 2945.
+    SixA,
+}
 
 pub(super) fn sha1(parts: &[&[u8]]) -> Vec<u8> {
     Sha1::digest(parts.concat()).to_vec()
@@ -23,12 +32,12 @@ fn padded(group: &Group, value: &BigUint) -> Vec<u8> {
     [vec![0; group.n.to_bytes_be().len().saturating_sub(bytes.len())], bytes].concat()
 }
 
-/// x.
+/// x, the exponent that the password stands for.
 pub(super) fn private_key(salt: &[u8], user: &str, password: &[u8]) -> BigUint {
     BigUint::from_bytes_be(&sha1(&[salt, &sha1(&[user.as_bytes(), b":", password])]))
 }
 
-/// k.
+/// k, which keeps a false host from testing two passwords in one log-on.
 pub(super) fn multiplier(version: Version, group: &Group) -> BigUint {
     match version {
         Version::Three => 1u32.into(),
@@ -38,7 +47,7 @@ pub(super) fn multiplier(version: Version, group: &Group) -> BigUint {
     }
 }
 
-/// u.
+/// u, which keeps a thief of the verifier from logging on with it.
 pub(super) fn scrambler(version: Version, group: &Group, [a, b]: [&BigUint; 2]) -> BigUint {
     match version {
         Version::Three => BigUint::from_bytes_be(&sha1(&[&b.to_bytes_be()])[..4]),
@@ -49,7 +58,8 @@ pub(super) fn scrambler(version: Version, group: &Group, [a, b]: [&BigUint; 2]) 
 /// The client's proof M and the host's answer to it.
 pub(super) fn proofs(
     group: &Group,
-    (user, salt): (&str, &[u8]),
+    user: &str,
+    salt: &[u8],
     publics: [&BigUint; 2],
     key: &[u8],
 ) -> [Vec<u8>; 2] {

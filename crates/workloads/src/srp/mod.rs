@@ -19,36 +19,27 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 pub use self::group::Group;
-pub use self::hash::interleave;
+pub use self::hash::{Version, interleave};
 use crate::{Error, require};
-
-/// Which protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Version {
-    /// RFC 2945, as in Groen et al.
-    Three,
-    /// RFC 5054, with the session key and the proofs of RFC 2945.
-    SixA,
-}
 
 /// A registration and a log-on.
 #[derive(Clone)]
 pub struct Setup {
     /// Each side has one of these.
     pub design: Design,
-    /// How they run.
+    /// Whether the designs run every clock.
     pub mode: Mode,
-    /// The protocol.
+    /// How k and u are made.
     pub version: Version,
-    /// N and g.
+    /// The prime N and the generator g that both sides know.
     pub group: Group,
     /// The user's name.
     pub user: String,
     /// The password that is registered, and the one that is typed at the log-on.
     pub passwords: [Vec<u8>; 2],
-    /// s.
+    /// s, which is hashed with the password.
     pub salt: Vec<u8>,
-    /// a and b.
+    /// a and b, the client's and the host's exponents for this log-on.
     pub secrets: [BigUint; 2],
     /// What an attacker puts in the place of A and of B, if anything.
     pub forged: [Option<BigUint>; 2],
@@ -56,17 +47,19 @@ pub struct Setup {
 
 /// Who computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Side {
+    /// The client, once, to make the verifier.
     Registration,
+    /// The client at a log-on.
     Client,
+    /// The host at a log-on.
     Host,
 }
 
-/// One exponentiation.
+/// One exponentiation of the protocol, and what it cost.
 #[derive(Clone, Debug)]
 pub struct Step {
-    /// Whose.
+    /// Whose design ran it, and when.
     pub side: Side,
     /// In the protocol's symbols.
     pub name: &'static str,
@@ -87,11 +80,11 @@ pub struct Step {
 pub struct Exchange {
     /// In their order.
     pub steps: Vec<Step>,
-    /// v.
+    /// v = g^x, which the host keeps in place of the password.
     pub verifier: BigUint,
-    /// A and B.
+    /// A and B, as the host and the client received them.
     pub publics: [BigUint; 2],
-    /// u.
+    /// u, a hash of what was sent.
     pub scrambler: BigUint,
     /// The client's S and the host's.
     pub premasters: [BigUint; 2],
@@ -103,14 +96,14 @@ pub struct Exchange {
     pub is_accepted: bool,
 }
 
-struct Hardware<'a> {
+struct Stations<'a> {
     setup: &'a Setup,
     /// The client's, which also registers, and the host's.
-    stations: [Station; 2],
+    pair: [Station; 2],
     steps: Vec<Step>,
 }
 
-impl Hardware<'_> {
+impl Stations<'_> {
     fn power(
         &mut self,
         side: Side,
@@ -121,7 +114,7 @@ impl Hardware<'_> {
         let Setup { design, mode, group, .. } = self.setup;
         let job = Job::new(group.n.clone(), exponent.clone(), base.clone())?;
         let exponent_bits = private_exponent_bits(design, exponent);
-        let station = &mut self.stations[usize::from(side == Side::Host)];
+        let station = &mut self.pair[usize::from(side == Side::Host)];
         let (outcome, transfer_cycles) =
             station.run(&job.clone().with_exponent_bits(exponent_bits)?, *mode)?;
         let short = design.run(&job.clone().with_exponent_bits(length(exponent))?, *mode)?;
@@ -142,8 +135,8 @@ impl Hardware<'_> {
 /// Registers the user, and logs on.
 pub fn run(setup: &Setup) -> Result<Exchange, Error> {
     let Setup { version, group: group @ Group { n, g }, user, salt, secrets: [a, b], .. } = setup;
-    let mut hardware =
-        Hardware { setup, stations: [setup.design; 2].map(Station::new), steps: Vec::new() };
+    let mut stations =
+        Stations { setup, pair: [setup.design; 2].map(Station::new), steps: Vec::new() };
     let [registered, x] =
         setup.passwords.each_ref().map(|password| hash::private_key(salt, user, password));
     let k = hash::multiplier(*version, group);
@@ -159,22 +152,22 @@ pub fn run(setup: &Setup) -> Result<Exchange, Error> {
         Ok::<_, Error>(value)
     };
 
-    let verifier = hardware.power(Side::Registration, "g^x", g, &registered)?;
-    let public_a = received(0, hardware.power(Side::Client, "g^a", g, a)?)?;
-    let public_b = received(1, (&k * &verifier + hardware.power(Side::Host, "g^b", g, b)?) % n)?;
+    let verifier = stations.power(Side::Registration, "g^x", g, &registered)?;
+    let public_a = received(0, stations.power(Side::Client, "g^a", g, a)?)?;
+    let public_b = received(1, (&k * &verifier + stations.power(Side::Host, "g^b", g, b)?) % n)?;
     let publics = [&public_a, &public_b];
     let u = hash::scrambler(*version, group, publics);
     require(!u.is_zero(), || "the log-on is refused, as u is 0".into())?;
 
-    let blinding = k * hardware.power(Side::Client, "g^x", g, &x)? % n;
-    let client = hardware.power(
+    let blinding = k * stations.power(Side::Client, "g^x", g, &x)? % n;
+    let client = stations.power(
         Side::Client,
         "(B - k g^x)^(a + ux)",
         &(&public_b + n - blinding),
         &(a + &u * x),
     )?;
-    let scrambled = hardware.power(Side::Host, "v^u", &verifier, &u)?;
-    let host = hardware.power(Side::Host, "(A v^u)^b", &(&public_a * scrambled), b)?;
+    let scrambled = stations.power(Side::Host, "v^u", &verifier, &u)?;
+    let host = stations.power(Side::Host, "(A v^u)^b", &(&public_a * scrambled), b)?;
 
     let keys = [&client, &host].map(|premaster| interleave(&premaster.to_bytes_be()));
     // The interleaved hash drops an odd leading byte, so every S below 256 gives the same key.
@@ -182,10 +175,10 @@ pub fn run(setup: &Setup) -> Result<Exchange, Error> {
         "this group is too small to tell the two passwords apart; use a larger one".into()
     })?;
     let [[proof, awaited], [due, answer]] =
-        keys.each_ref().map(|key| hash::proofs(group, (user, salt), publics, key));
+        keys.each_ref().map(|key| hash::proofs(group, user, salt, publics, key));
     let answer = (proof == due).then_some(answer);
     Ok(Exchange {
-        steps: hardware.steps,
+        steps: stations.steps,
         verifier,
         publics: [public_a, public_b],
         scrambler: u,

@@ -42,7 +42,7 @@ impl Report {
         let Self { task, outcome, .. } = self;
         let (config, spec) = (config(&task.design), json!(host::spec(&task.design)));
         let (machine, word) =
-            (config.machine(), |field: &str| spec[field].as_str().unwrap_or_default());
+            (config.units(), |field: &str| spec[field].as_str().unwrap_or_default());
         let heading = format!(
             "Elliptic-curve processor (Laue and Huss)\n\
              {}, {} x 32 bits; {}, {} memory; {}; {} mode; {}\n\

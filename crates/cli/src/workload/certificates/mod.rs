@@ -11,7 +11,7 @@ use cryptosim_catalog::spec::USUAL_WORD_BITS;
 use cryptosim_catalog::{Design, Variant};
 use cryptosim_reference::key::public_pem;
 use cryptosim_workloads::certificates::{
-    self, Costs, Fault, Scheduler, Setup, figure, has_safe_primes, shipped_key,
+    self, Costs, Fault, Faulty, Scheduler, Setup, figure, has_safe_primes, shipped_key,
 };
 
 use self::report::{compare, json, text};
@@ -104,13 +104,13 @@ enum SchedulerArg {
 const FAULTS: [(&str, Fault); 2] = [("share", Fault::Share), ("certificate", Fault::Certificate)];
 
 /// The value of one `--faulty`.
-type Faults = Vec<(usize, Fault)>;
+type Faults = Vec<Faulty>;
 
-fn fault(text: &str) -> Result<(usize, Fault)> {
+fn fault(text: &str) -> Result<Faulty> {
     let (replica, kind) = text.split_once(':').unwrap_or((text, "share"));
     let kind = FAULTS.into_iter().find(|known| known.0.eq_ignore_ascii_case(kind.trim()));
     let replica = count::<usize>(replica)?.checked_sub(1).context("replicas count from 1")?;
-    Ok((replica, kind.context("a fault is `share` or `certificate`")?.1))
+    Ok(Faulty { replica, fault: kind.context("a fault is `share` or `certificate`")?.1 })
 }
 
 pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {

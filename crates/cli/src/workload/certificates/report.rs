@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use cryptosim_catalog::papers;
-use cryptosim_workloads::certificates::{Costs, Fault, Report, Scheduler, Setup, figure};
+use cryptosim_workloads::certificates::{Costs, Fault, Faulty, Outcome, Scheduler, Setup, figure};
 use serde_json::{Value, json};
 
 use super::FAULTS;
@@ -14,7 +14,7 @@ fn fault_name(fault: Fault) -> &'static str {
 }
 
 /// Where replicas diverge, one that loses the vote need not be faulty.
-fn blame(report: &Report) -> &'static str {
+fn blame(report: &Outcome) -> &'static str {
     if report.diverged > 0 { "outvoted" } else { "faulty" }
 }
 
@@ -26,7 +26,7 @@ fn scheduler_name(setup: &Setup) -> &'static str {
     }
 }
 
-pub(super) fn text(setup: &Setup, report: &Report) -> String {
+pub(super) fn text(setup: &Setup, report: &Outcome) -> String {
     let Setup { system, replicas, clients, mode, seed, .. } = setup;
     let signers = if setup.threshold {
         format!("any {} of their shares sign", replicas / 2 + 1)
@@ -67,7 +67,7 @@ pub(super) fn text(setup: &Setup, report: &Report) -> String {
         row("processor use", percent(report.processor_use)),
         row("host costs", origin.to_owned()),
     ];
-    rows.extend(report.blamed.iter().map(|(&(replica, fault), times)| {
+    rows.extend(report.blamed.iter().map(|(&Faulty { replica, fault }, times)| {
         row(
             blame(report),
             format!(
@@ -81,8 +81,8 @@ pub(super) fn text(setup: &Setup, report: &Report) -> String {
     format!("{heading}\n\n{}", table("<<", &rows))
 }
 
-pub(super) fn json(setup: &Setup, report: &Report) -> Value {
-    let named = |(&(replica, fault), times): (&(usize, Fault), &usize)| {
+pub(super) fn json(setup: &Setup, report: &Outcome) -> Value {
+    let named = |(&Faulty { replica, fault }, times): (&Faulty, &usize)| {
         json!({
             "replica": replica + 1,
             "fault": fault_name(fault),
