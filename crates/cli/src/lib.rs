@@ -36,6 +36,11 @@ const BAD_INPUT: u8 = 2;
 #[error("{0}")]
 struct Mismatch(String);
 
+/// What a command ends with once its report is printed.
+fn verdict(failure: Option<&str>) -> anyhow::Result<()> {
+    failure.map_or(Ok(()), |why| Err(Mismatch(why.to_owned()).into()))
+}
+
 /// A cycle-accurate simulator and reference model of public-key hardware.
 #[derive(Parser)]
 #[command(name = "cryptosim", version, max_term_width = 100, after_help = AFTER_HELP)]

@@ -10,8 +10,8 @@ use serde_json::json;
 use crate::console::Console;
 use crate::explore::report::{NO_ANSWER, Report};
 use crate::options::StudyArgs;
-use crate::reproduce::report::{Ledger, not_modelled};
-use crate::sheet::escaped;
+use cryptosim_tasks::reproduce::{self, Report as Ledger, not_modelled};
+use cryptosim_tasks::sheet::escaped;
 use cryptosim_tasks::staging::StagedFile;
 
 /// Write one HTML file with a study's answers, plots and points, and the ledger
@@ -44,7 +44,7 @@ svg { max-width: 100%; height: auto }
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let (study, sweep) = args.study.sweep()?;
     let file = StagedFile::create(&args.out)?;
-    let ledger = Ledger::new(papers::all(), None)?;
+    let ledger = reproduce::execute(&Default::default(), console)?;
     let sections = [study_section(&Report { study, sweep })?, ledger_section(&ledger)].concat();
     file.commit_with(format!("{HEAD}{sections}</body></html>\n").as_bytes())?;
     let path = args.out.display().to_string();
@@ -53,7 +53,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     } else {
         console.line(format_args!("Wrote {path}"))?
     }
-    ledger.verdict()
+    crate::verdict(ledger.failure())
 }
 
 fn study_section(report: &Report) -> Result<String> {

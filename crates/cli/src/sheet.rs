@@ -1,7 +1,7 @@
-//! One table in text, Markdown, CSV or HTML. Its cells may hold names from users' files.
+//! The choice of how to print a table.
 
-use anyhow::Result;
 use clap::ValueEnum;
+use cryptosim_tasks::sheet::Sheet;
 
 use crate::layout::table;
 
@@ -14,74 +14,13 @@ pub(crate) enum Format {
     Json,
 }
 
-pub(crate) struct Sheet {
-    /// `<` or `>` for each column.
-    alignments: String,
-    /// The first is the header.
-    rows: Vec<Vec<String>>,
-}
-
-impl Sheet {
-    /// Each column's name follows its alignment.
-    pub(crate) fn new(columns: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
-        let header = columns.iter().map(|column| column[1..].to_owned()).collect();
-        Self {
-            alignments: columns.iter().map(|column| &column[..1]).collect(),
-            rows: [header].into_iter().chain(rows).collect(),
+impl Format {
+    /// A table between paragraphs.
+    pub(crate) fn table(self, sheet: &Sheet) -> String {
+        if self == Self::Markdown {
+            sheet.markdown()
+        } else {
+            table(&sheet.alignments, &sheet.rows)
         }
     }
-
-    pub(crate) fn render(&self, format: Format) -> Result<String> {
-        Ok(match format {
-            Format::Text | Format::Json => table(&self.alignments, &self.rows),
-            Format::Csv => csv(&self.rows)?,
-            Format::Markdown => self.markdown(),
-        })
-    }
-
-    fn markdown(&self) -> String {
-        let cell = |text: &String| {
-            let plain = escaped(text).replace('\n', " ");
-            ['\\', '|', '[']
-                .iter()
-                .fold(plain, |text, mark| text.replace(*mark, &format!("\\{mark}")))
-        };
-        let rule =
-            self.alignments.chars().map(|it| if it == '>' { "---:" } else { "---" }.to_owned());
-        let mut rows: Vec<Vec<String>> =
-            self.rows.iter().map(|row| row.iter().map(cell).collect()).collect();
-        rows.insert(1, rule.collect());
-        rows.iter().map(|row| format!("| {} |", row.join(" | "))).collect::<Vec<_>>().join("\n")
-    }
-
-    pub(crate) fn html(&self) -> String {
-        let mut html = "<table>\n".to_owned();
-        for (index, row) in self.rows.iter().enumerate() {
-            let tag = if index == 0 { "th" } else { "td" };
-            html += "<tr>";
-            for (text, alignment) in row.iter().zip(self.alignments.chars()) {
-                let class = if alignment == '>' { " class=n" } else { "" };
-                html += &format!("<{tag}{class}>{}</{tag}>", escaped(text));
-            }
-            html += "</tr>\n";
-        }
-        html + "</table>\n"
-    }
-}
-
-pub(crate) fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-/// A cell that a spreadsheet would run as a formula gets an apostrophe before it.
-pub(crate) fn csv(rows: &[Vec<String>]) -> Result<String> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for row in rows {
-        writer.write_record(row.iter().map(|cell| {
-            let is_formula =
-                cell.trim_start().starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err();
-            if is_formula { format!("'{cell}") } else { cell.clone() }
-        }))?;
-    }
-    Ok(String::from_utf8(writer.into_inner()?)?.trim_end().to_owned())
 }

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::console::Console;
 use crate::options::Arch;
-use crate::sheet::csv;
+use cryptosim_tasks::sheet::csv;
 
 /// Print a technology table to start from, for --timing; or host costs, for --costs
 #[derive(clap::Args)]
@@ -53,7 +53,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let text = match args.format {
         _ if args.costs => CERTIFICATE_COSTS.trim_end().to_owned(),
         Format::Toml => Table::published(table).to_toml(parts),
-        Format::Csv => csv(&Table::published(table).to_cells(parts))?,
+        Format::Csv => csv(&Table::published(table).to_cells(parts)),
     };
     if console.is_json() {
         console.object(&json!({ "template": text }))

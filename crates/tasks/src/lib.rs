@@ -8,6 +8,9 @@ pub mod design;
 mod error;
 pub mod input;
 mod observer;
+pub mod reproduce;
+pub mod schedule;
+pub mod sheet;
 pub mod staging;
 
 pub use error::{Error, Obstacle, Result};

@@ -1,6 +1,7 @@
 //! Text as editors and shells save it, faults in it by line, and refusals of parameters.
 
 mod encoding;
+pub mod numbers;
 mod parameter;
 
 use serde::Deserialize;

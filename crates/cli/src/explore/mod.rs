@@ -12,7 +12,8 @@ use cryptosim_plots::Format as Picture;
 use self::report::Report;
 use crate::console::Console;
 use crate::options::StudyArgs;
-use crate::sheet::{Format, csv};
+use crate::sheet::Format;
+use cryptosim_tasks::sheet::csv;
 use cryptosim_tasks::staging::StagedFolder;
 
 /// Sweep designs and sizes, find the best one within your limits, and mark the Pareto front
@@ -47,7 +48,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     folder.map_or(Ok(()), |folder| draw(&sweep, folder))?;
     match if console.is_json() { Format::Json } else { args.format } {
         Format::Json => console.object(&json::render(&study, &sweep)),
-        Format::Csv => console.line(csv(&json::cells(&sweep.rows))?),
+        Format::Csv => console.line(csv(&json::cells(&sweep.rows))),
         format => console.line(Report { study, sweep }.text(format, args.all)?),
     }
 }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use cryptosim_explore::sweep::{Objective, Row, Study, Sweep};
 
 use crate::layout::{amount, counted, duration, significant};
-use crate::sheet::{Format, Sheet};
+use crate::sheet::Format;
+use cryptosim_tasks::sheet::Sheet;
 
 pub(crate) const NO_ANSWER: &str = "No design meets these limits.";
 
@@ -29,13 +30,14 @@ pub(crate) struct Report {
 
 impl Report {
     pub(super) fn text(&self, format: Format, lists_all: bool) -> Result<String> {
-        let answers =
-            self.answers().map_or(Ok(NO_ANSWER.to_owned()), |sheet| sheet.render(format))?;
+        let answers = self
+            .answers()
+            .map_or(Ok(NO_ANSWER.to_owned()), |sheet| anyhow::Ok(format.table(&sheet)))?;
         let mut sections = vec![self.question(), answers];
         if let Some(points) = self.points(|row| lists_all || row.is_feasible && row.is_on_front) {
             let front = "Within the limits and on the front of area, latency and throughput:";
             sections.push(if lists_all { "All points:" } else { front }.to_owned());
-            sections.push(points.render(format)?);
+            sections.push(format.table(&points));
         }
         sections.push(self.remarks().join("\n"));
         Ok(sections.join("\n\n"))

@@ -3,41 +3,18 @@
 mod curves;
 mod figures;
 mod judge;
+mod row;
 mod rsa;
 mod systems;
 
-use cryptosim_catalog::Mode;
-use cryptosim_catalog::papers::{Paper, Printed, Status};
+use cryptosim_catalog::papers::{Paper, Printed};
 use cryptosim_timing::Table;
 use rayon::prelude::*;
 
 use self::figures::{Experiment, Figures};
 use self::judge::judge;
+pub use self::row::Row;
 use crate::Error;
-
-/// A figure that a paper prints, beside ours.
-#[derive(Clone, Debug)]
-pub struct Row {
-    /// The short name of its paper.
-    pub paper: &'static str,
-    /// What the paper prints.
-    pub printed: &'static Printed,
-    /// `None` if no model has any use for the figure.
-    pub ours: Option<f64>,
-    /// The mode of the run that gave ours; `None` if it comes from a table alone.
-    pub mode: Option<Mode>,
-    /// How the two relate.
-    pub status: Status,
-    /// Why, unless they are equal.
-    pub reason: Option<&'static str>,
-}
-
-impl Row {
-    /// Ours less the paper's.
-    pub fn difference(&self) -> Option<f64> {
-        self.ours.map(|ours| ours - self.printed.number())
-    }
-}
 
 /// Runs the experiments of `papers`, with `table` in the place of their own if there is one.
 pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Vec<Row>, Error> {

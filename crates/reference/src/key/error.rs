@@ -36,7 +36,7 @@ pub enum KeyError {
         is_der: bool,
     },
     /// A file of parameters was given where a key was wanted.
-    #[error("it holds a curve's parameters and no key; give it as --curve")]
+    #[error("it holds a curve's parameters and no key; give it as ‹curve›")]
     OnlyParameters,
     /// The curve is spelt out, and fails the checks of any other curve.
     #[error("its curve is not valid: {0}")]

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 use cryptosim_catalog::host::{length, private_exponent_bits};
 use cryptosim_reference::random::Random;
+use cryptosim_text::refuse;
 use num_bigint::BigUint;
 
 use super::combiner::{Certificate, Combiner, Reply};
@@ -39,17 +40,19 @@ impl Setup {
         let private = key
             .private
             .as_ref()
-            .ok_or_else(|| Error::Invalid("signing needs a private key".into()))?;
+            .ok_or_else(|| refuse!(Unusable, "key", "signing needs a private key"))?;
         if !self.threshold {
             return Ok((Combiner { key, scheme: None }, vec![private.d.clone(); replicas]));
         }
         let dealt =
             shoup::deal(key, replicas, replicas / 2 + 1, &mut Random::new(self.seed, "dealer", 0));
         let (scheme, exponents) = dealt.ok_or_else(|| {
-            Error::Invalid(format!(
+            refuse!(
+                Unusable,
+                "key",
                 "shares need a key of two primes whose e has no factor up to {replicas}; \
-                 give such a key, or --no-threshold"
-            ))
+                 give such a key, or ‹no_threshold›"
+            )
         })?;
         Ok((Combiner { key, scheme: Some(scheme) }, exponents))
     }

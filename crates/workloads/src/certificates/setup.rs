@@ -3,10 +3,11 @@
 use cryptosim_catalog::Mode;
 use cryptosim_catalog::system::System;
 use cryptosim_reference::rsa::RsaKey;
+use cryptosim_text::require;
 
 use super::costs::Costs;
 use super::keys;
-use crate::{Error, require};
+use crate::Error;
 
 /// The combiner may try every majority of them.
 const MOST_REPLICAS: usize = 9;
@@ -80,28 +81,42 @@ impl Setup {
 
     pub(super) fn check(&self) -> Result<(), Error> {
         let Self { replicas, faults, .. } = self;
-        require((1..=MOST_REPLICAS).contains(replicas), || {
-            format!("choose --replicas from 1 to {MOST_REPLICAS}")
-        })?;
-        require(self.clients > 0, || "give --clients 1 or more".into())?;
-        require((1..=MOST_REQUESTS).contains(&self.requests), || {
-            format!("choose --requests from 1 to {MOST_REQUESTS}")
-        })?;
+        require!(
+            (1..=MOST_REPLICAS).contains(replicas),
+            OutOfRange,
+            "replicas",
+            "choose ‹replicas› from 1 to {MOST_REPLICAS}"
+        );
+        require!(self.clients > 0, OutOfRange, "clients", "give ‹clients› 1 or more");
+        require!(
+            (1..=MOST_REQUESTS).contains(&self.requests),
+            OutOfRange,
+            "requests",
+            "choose ‹requests› from 1 to {MOST_REQUESTS}"
+        );
         for (index, &Faulty { replica, .. }) in faults.iter().enumerate() {
             let is_new = faults[..index].iter().all(|fault| fault.replica != replica);
-            require(replica < *replicas && is_new, || {
-                format!("name each faulty replica once, from 1 to {replicas}")
-            })?;
+            require!(
+                replica < *replicas && is_new,
+                OutOfRange,
+                "faulty",
+                "name each faulty replica once, from 1 to {replicas}"
+            );
         }
         let (faulty, masked) = (faults.len(), (replicas - 1) / 2);
-        require(faulty <= masked, || {
-            format!(
-                "a majority of {replicas} can mask {masked} of them being faulty, not {faulty}; use --replicas {} or more",
-                2 * faulty + 1
-            )
-        })?;
-        require(keys::bytes(&self.key) >= keys::SHORTEST_BYTES, || {
-            "the key is too short for SHA-256; give one of 512 bits or more".into()
-        })
+        require!(
+            faulty <= masked,
+            OutOfRange,
+            "replicas",
+            "a majority of {replicas} can mask {masked} of them being faulty, not {faulty}; use ‹replicas› {} or more",
+            2 * faulty + 1
+        );
+        require!(
+            keys::bytes(&self.key) >= keys::SHORTEST_BYTES,
+            Unusable,
+            "key",
+            "the key is too short for SHA-256; give one of 512 bits or more"
+        );
+        Ok(())
     }
 }

@@ -15,12 +15,13 @@ mod hash;
 
 use cryptosim_catalog::host::{Station, length, private_exponent_bits};
 use cryptosim_catalog::{Design, Job, Mode};
+use cryptosim_text::require;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
 pub use self::group::Group;
 pub use self::hash::{Version, interleave};
-use crate::{Error, require};
+use crate::Error;
 
 /// A registration and a log-on.
 #[derive(Clone)]
@@ -141,14 +142,19 @@ pub fn run(setup: &Setup) -> Result<Exchange, Error> {
         setup.passwords.each_ref().map(|password| hash::private_key(salt, user, password));
     let k = hash::multiplier(*version, group);
     let received = |index: usize, sent: BigUint| {
-        let (name, side) = [("A", "host"), ("B", "client")][index];
-        let (value, advice) = match setup.forged[index].clone() {
-            Some(forged) => (forged, ""),
-            None => (sent, "; in a small group that happens by chance, so try another --seed"),
+        let (name, side, forgery) = [("A", "host", "forge_a"), ("B", "client", "forge_b")][index];
+        let (value, parameter, advice) = match setup.forged[index].clone() {
+            Some(forged) => (forged, forgery, ""),
+            None => {
+                (sent, "seed", "; in a small group that happens by chance, so try another ‹seed›")
+            }
         };
-        require(!(&value % n).is_zero(), || {
-            format!("the {side} refuses the log-on, as {name} is 0 mod N{advice}")
-        })?;
+        require!(
+            !(&value % n).is_zero(),
+            Unusable,
+            parameter,
+            "the {side} refuses the log-on, as {name} is 0 mod N{advice}"
+        );
         Ok::<_, Error>(value)
     };
 
@@ -157,7 +163,7 @@ pub fn run(setup: &Setup) -> Result<Exchange, Error> {
     let public_b = received(1, (&k * &verifier + stations.power(Side::Host, "g^b", g, b)?) % n)?;
     let publics = [&public_a, &public_b];
     let u = hash::scrambler(*version, group, publics);
-    require(!u.is_zero(), || "the log-on is refused, as u is 0".into())?;
+    require!(!u.is_zero(), Unusable, "seed", "the log-on is refused, as u is 0");
 
     let blinding = k * stations.power(Side::Client, "g^x", g, &x)? % n;
     let client = stations.power(
@@ -171,9 +177,12 @@ pub fn run(setup: &Setup) -> Result<Exchange, Error> {
 
     let keys = [&client, &host].map(|premaster| interleave(&premaster.to_bytes_be()));
     // The interleaved hash drops an odd leading byte, so every S below 256 gives the same key.
-    require(keys[0] != keys[1] || setup.passwords[0] == setup.passwords[1], || {
-        "this group is too small to tell the two passwords apart; use a larger one".into()
-    })?;
+    require!(
+        keys[0] != keys[1] || setup.passwords[0] == setup.passwords[1],
+        Unusable,
+        "group",
+        "this group is too small to tell the two passwords apart; use a larger one"
+    );
     let [[proof, awaited], [due, answer]] =
         keys.each_ref().map(|key| hash::proofs(group, user, salt, publics, key));
     let answer = (proof == due).then_some(answer);

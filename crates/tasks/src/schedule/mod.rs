@@ -1,0 +1,111 @@
+//! The shortest schedule of a field formula on the elliptic-curve processor.
+
+mod report;
+
+use std::path::{Path, PathBuf};
+
+use cryptosim_catalog::ecc::{Design, host};
+use cryptosim_catalog::spec::USUAL_MULTIPLIERS;
+use cryptosim_data::FORMULAS;
+use cryptosim_ecc::program::Program;
+use cryptosim_plots::Format;
+use cryptosim_schedule::{Effort, Formula, Units, shortest};
+use cryptosim_text::{decode, refuse, require};
+
+pub use self::report::{Latencies, Report, Slot};
+use crate::staging::StagedFile;
+use crate::{Observer, Result, input};
+
+/// The field of the paper's cycle counts.
+const USUAL_BITS: usize = 160;
+const LONGEST_LATENCY: u64 = 100_000_000;
+
+/// What to schedule, and on what. A latency that is left out is the processor's.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// A built-in formula's name, or the path of a file.
+    pub formula: String,
+    /// How many work side by side.
+    pub multipliers: Option<usize>,
+    /// The size of the field, which sets the processor's latencies.
+    pub bits: Option<usize>,
+    /// A curve, by name or path, whose field gives that size.
+    pub curve: Option<String>,
+    /// The latency of a multiplication.
+    pub multiply_cycles: Option<u64>,
+    /// The latency of an addition, a subtraction or a halving.
+    pub add_cycles: Option<u64>,
+    /// The latency of a copy; or else that of an addition.
+    pub copy_cycles: Option<u64>,
+    /// Where to draw the schedule, as SVG or PNG.
+    pub gantt: Option<PathBuf>,
+    /// Where to write it as a program for `$readmemh`.
+    pub export: Option<PathBuf>,
+}
+
+/// Searches for the schedule, and writes the files that were asked for.
+pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
+    let curve = request.curve.as_deref().map(input::curve).transpose()?;
+    let bits = request.bits.or(curve.map(|curve| curve.bits())).unwrap_or(USUAL_BITS);
+    let config =
+        host::config(&Design::new(bits, request.multipliers.unwrap_or(USUAL_MULTIPLIERS))?);
+    let units = request.units(config.units())?;
+    let formula = read_formula(&request.formula)?;
+    require!(
+        request.export.is_none() || units.copy > 0 || units.multipliers == 1,
+        Inapplicable,
+        "export",
+        "a schedule with free copies has none, so no processor can run it; leave out ‹copy_cycles› 0 or ‹export›"
+    );
+    let picture = request.gantt.as_deref().map(open_picture).transpose()?;
+    let export = request.export.as_deref().map(StagedFile::create).transpose()?;
+    let schedule = shortest(&formula, units, Effort::Full);
+    if let Some((file, format)) = picture {
+        let chart = report::gantt(&request.formula, &formula, units, &schedule);
+        let bytes = chart.render(format).map_err(|cause| file.failure(cause))?;
+        file.commit_with(&bytes)?;
+    }
+    if let Some(file) = export {
+        file.commit_with(Program::of_schedule(config, &formula, &schedule).to_memh().as_bytes())?;
+    }
+    Ok(Report::new(&formula, units, &schedule))
+}
+
+impl Request {
+    fn units(&self, own: Units) -> Result<Units> {
+        let multiply = self.multiply_cycles.unwrap_or(own.multiply);
+        let add = self.add_cycles.unwrap_or(own.add);
+        let copy = self.copy_cycles.unwrap_or(add);
+        for (parameter, least, cycles) in
+            [("multiply_cycles", 1, multiply), ("add_cycles", 1, add), ("copy_cycles", 0, copy)]
+        {
+            require!(
+                (least..=LONGEST_LATENCY).contains(&cycles),
+                OutOfRange,
+                parameter,
+                "choose ‹{parameter}› from {least} to {LONGEST_LATENCY}"
+            );
+        }
+        Ok(Units { multiply, add, copy, ..own })
+    }
+}
+
+fn read_formula(name: &str) -> Result<Formula> {
+    let path = Path::new(name);
+    let source = match FORMULAS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        Some((_, source)) => source.as_bytes().to_vec(),
+        None => input::bytes(path).map_err(|cause| {
+            refuse!(Unusable, "formula", "‹formula› is not double, add or ladder: {cause}")
+        })?,
+    };
+    Formula::parse(&decode(&source))
+        .map_err(|cause| input::unusable(path, Some("a formula"), cause))
+}
+
+fn open_picture(path: &Path) -> Result<(StagedFile, Format)> {
+    let format = Format::of(path).ok_or_else(|| {
+        let (path, cure) = (path.display(), "end the name in .svg or .png");
+        refuse!(Unusable, "gantt", "cannot tell the picture format of {path}; {cure}")
+    })?;
+    Ok((StagedFile::create(path)?, format))
+}
