@@ -6,8 +6,10 @@
 
 pub mod design;
 mod error;
+pub mod explore;
 pub mod input;
 mod observer;
+pub mod page;
 pub mod reproduce;
 pub mod schedule;
 pub mod sheet;

@@ -55,8 +55,7 @@ impl Sheet {
     }
 }
 
-/// Temporary.
-pub fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

@@ -2,11 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
 use clap::Args;
-use cryptosim_explore::sweep::{Study, Sweep};
-
-use cryptosim_tasks::input;
+use cryptosim_tasks::explore::StudyRequest;
 
 #[derive(Args)]
 #[command(next_help_heading = "Study")]
@@ -77,9 +74,7 @@ pub(crate) struct StudyArgs {
 }
 
 impl StudyArgs {
-    pub(crate) fn sweep(&self) -> Result<(Study, Sweep)> {
-        let read = self.study.as_deref().map(|path| input::parsed(path, "a study", Study::parse));
-        let mut study = read.transpose()?.unwrap_or_default();
+    pub(crate) fn request(&self) -> StudyRequest {
         let flags = [
             ("arch", &self.arch),
             ("bits", &self.bits),
@@ -94,21 +89,14 @@ impl StudyArgs {
             ("multipliers", &self.multipliers),
             ("algorithm", &self.algorithm),
             ("op", &self.op),
-            ("area-unit", &self.area_unit),
-            ("max-area", &self.max_area),
+            ("area_unit", &self.area_unit),
+            ("max_area", &self.max_area),
             ("convert", &self.convert),
-            ("max-latency", &self.max_latency),
-            ("min-throughput", &self.min_throughput),
+            ("max_latency", &self.max_latency),
+            ("min_throughput", &self.min_throughput),
             ("best", &self.best),
         ];
-        for (flag, text) in
-            flags.into_iter().filter_map(|(flag, text)| Some((flag, text.as_deref()?)))
-        {
-            study.set(flag, text).map_err(|cause| anyhow!("--{flag}: {cause}"))?;
-        }
-        let table = self.timing.as_deref().map(input::timing_table).transpose()?;
-        study.settle(table.as_ref())?;
-        let sweep = Sweep::run(&study, table.as_ref())?;
-        Ok((study, sweep))
+        let keys = flags.into_iter().filter_map(|(key, text)| Some((key, text.clone()?))).collect();
+        StudyRequest { file: self.study.clone(), keys, timing: self.timing.clone() }
     }
 }

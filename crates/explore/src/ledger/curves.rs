@@ -12,7 +12,8 @@ use cryptosim_schedule::{self as schedule, Effort, Formula};
 use cryptosim_timing::Table;
 
 use super::figures::{Experiment, Figures, STEP};
-use crate::{Error, seeded_multiplication};
+use crate::Error;
+use crate::seeded::seeded_multiplication;
 
 const BITS: usize = 160;
 

@@ -5,7 +5,8 @@ use cryptosim_timing::Table;
 use rayon::prelude::*;
 
 use super::figures::{Experiment, Figures, STEP, WORD_SIZES};
-use crate::{Error, seeded_job};
+use crate::Error;
+use crate::seeded::seeded_job;
 
 /// A full-length exponentiation, stepped.
 struct Measured {

@@ -6,7 +6,8 @@ use cryptosim_timing::{Size, Table};
 use cryptosim_workloads::certificates::{Costs, figure};
 
 use super::figures::{Experiment, FAST, Figures, STEP, WORD_SIZES};
-use crate::{Error, seeded_job};
+use crate::Error;
+use crate::seeded::seeded_job;
 
 const BITS: usize = 1024;
 

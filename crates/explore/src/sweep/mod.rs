@@ -13,6 +13,7 @@ mod values;
 
 use cryptosim_catalog::spec::Spec;
 use cryptosim_catalog::system::MOST_CORES;
+use cryptosim_text::require;
 use cryptosim_timing::Table;
 use rayon::prelude::*;
 
@@ -24,7 +25,7 @@ use crate::Error;
 /// What a study came to.
 #[derive(Clone, Debug)]
 pub struct Sweep {
-    /// Every point.
+    /// The listed points in their order, and then those that the limits call for.
     pub rows: Vec<Row>,
     answers: Vec<usize>,
     /// The points that the table gives no clock for.
@@ -43,10 +44,12 @@ impl Sweep {
         };
         let points = point::listed(study)?;
         let (listed, mut rows) = (points.len(), evaluate(points)?);
-        if rows.is_empty() {
-            let message = "the timing table gives no t_ck_ns for any of these designs";
-            return Err(Error::Invalid(message.into()));
-        }
+        require!(
+            !rows.is_empty(),
+            Unusable,
+            "timing",
+            "the timing table gives no t_ck_ns for any of these designs"
+        );
         let untimed = listed - rows.len();
         if study.cores.is_none() && study.max_area.or(study.min_throughput).is_some() {
             let singles = rows.par_iter().map(|row| &row.point).filter(|point| point.cores == 1);

@@ -3,6 +3,7 @@
 use cryptosim_catalog::ecc::{Algorithm, Curve, Memory};
 use cryptosim_catalog::spec::{Controller, Spec};
 use cryptosim_catalog::system::MOST_CORES;
+use cryptosim_text::refuse;
 
 use super::Study;
 use crate::Error;
@@ -107,7 +108,7 @@ impl Point {
 /// Every combination of the study's lists.
 pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
     if study.cores.iter().flatten().any(|count| !(1..=MOST_CORES).contains(count)) {
-        return Err(Error::Invalid(format!("choose --cores from 1 to {MOST_CORES}")));
+        return Err(refuse!(OutOfRange, "cores", "choose ‹cores› from 1 to {MOST_CORES}").into());
     }
     let mut points = Vec::new();
     for &arch in &study.arch {
@@ -117,9 +118,12 @@ pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
                 let point = |&cores| Point { arch, spec, bits, curve: curve.cloned(), crt, cores };
                 points.extend(counts.iter().map(point));
                 if points.len() > MOST_POINTS {
-                    return Err(Error::Invalid(format!(
+                    return Err(refuse!(
+                        OutOfRange,
+                        "study",
                         "the study has more than {MOST_POINTS} points; shorten its lists"
-                    )));
+                    )
+                    .into());
                 }
             }
         }

@@ -6,7 +6,8 @@ use cryptosim_catalog::{Mode, host};
 use cryptosim_timing::{Estimate, Figure, Table};
 
 use super::{Arch, Point, Study};
-use crate::{Error, seeded_job, seeded_multiplication};
+use crate::Error;
+use crate::seeded::{seeded_job, seeded_multiplication};
 
 /// The length of 65537.
 const PUBLIC_EXPONENT_BITS: usize = 17;

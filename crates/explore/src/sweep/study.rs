@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cryptosim_catalog::ecc::{Algorithm, Curve};
 use cryptosim_catalog::spec::{ALGORITHMS, Controller, VARIANTS};
-use cryptosim_text::{FileError, Toml};
+use cryptosim_text::{FileError, Refusal, Toml, refuse};
 use cryptosim_timing::{Table, area_unit};
 use toml::{Spanned, Value};
 
@@ -164,31 +164,38 @@ impl Study {
         let of_table = table.and_then(|table| area_unit(table.unit()).ok());
         self.area_unit =
             self.chosen_unit.or(self.limit_unit).or(of_table).unwrap_or(self.area_unit);
-        self.contradiction().map_or(Ok(()), |message| Err(Error::Invalid(message)))
+        self.contradiction().map_or(Ok(()), |refusal| Err(refusal.into()))
     }
 
-    fn contradiction(&self) -> Option<String> {
+    fn contradiction(&self) -> Option<Refusal> {
         let unit = self.area_unit;
         if let Some(limit) = self.limit_unit.filter(|&limit| limit != unit) {
-            return Some(format!(
-                "--area-unit is {unit}, and --max-area is in {limit}; give one of them"
+            return Some(refuse!(
+                Inapplicable,
+                "area_unit",
+                "‹area_unit› is {unit}, and ‹max_area› is in {limit}; give one of them"
             ));
         }
         let units: Vec<&str> =
             self.conversions.iter().map(|&(from, _)| from).chain([unit]).collect();
         if (1..units.len()).any(|index| units[..index].contains(&units[index])) {
-            return Some(format!("--convert takes each unit but {unit} once"));
+            return Some(refuse!(Unusable, "convert", "‹convert› takes each unit but {unit} once"));
         }
         for (keys, owners) in OWNERS {
             if !self.arch.iter().any(|arch| owners.contains(arch))
                 && let Some(key) = self.given.iter().find(|key| keys.contains(&key.as_str()))
             {
                 let owners = owners.iter().map(|arch| arch.name()).collect::<Vec<_>>().join(", ");
-                return Some(format!("--{key} is for --arch {owners}; add that, or leave it out"));
+                return Some(refuse!(
+                    Inapplicable,
+                    "arch",
+                    "‹{key}› is for ‹arch› {owners}; add that, or leave it out"
+                ));
             }
         }
-        (self.verifies && self.crt == [true])
-            .then(|| "CRT is a way to sign; leave out --crt or --op verify".into())
+        (self.verifies && self.crt == [true]).then(|| {
+            refuse!(Inapplicable, "crt", "CRT is a way to sign; leave out ‹crt› or ‹op› verify")
+        })
     }
 
     /// What was asked for, or else what the limits leave open.

@@ -1,20 +1,13 @@
 //! `cryptosim explore`.
 
-mod json;
-pub(crate) mod report;
-
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cryptosim_explore::sweep::Sweep;
-use cryptosim_plots::Format as Picture;
+use cryptosim_tasks::explore::{self, NO_ANSWER, Report, Request};
 
-use self::report::Report;
-use crate::console::Console;
+use crate::console::{Console, with_flags};
 use crate::options::StudyArgs;
 use crate::sheet::Format;
-use cryptosim_tasks::sheet::csv;
-use cryptosim_tasks::staging::StagedFolder;
 
 /// Sweep designs and sizes, find the best one within your limits, and mark the Pareto front
 #[derive(clap::Args)]
@@ -43,21 +36,26 @@ Examples:
   cryptosim explore study.toml --timing my-chip.csv --plots plots";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let folder = args.plots.as_deref().map(StagedFolder::create_empty).transpose()?;
-    let (study, sweep) = args.study.sweep()?;
-    folder.map_or(Ok(()), |folder| draw(&sweep, folder))?;
+    let request = Request { study: args.study.request(), plots: args.plots.clone() };
+    let report = explore::execute(&request, console)?;
     match if console.is_json() { Format::Json } else { args.format } {
-        Format::Json => console.object(&json::render(&study, &sweep)),
-        Format::Csv => console.line(csv(&json::cells(&sweep.rows))),
-        format => console.line(Report { study, sweep }.text(format, args.all)?),
+        Format::Json => console.report(&report),
+        Format::Csv => console.line(report.csv()),
+        format @ (Format::Text | Format::Markdown) => console.line(text(&report, format, args.all)),
     }
 }
 
-fn draw(sweep: &Sweep, folder: StagedFolder) -> Result<()> {
-    for (name, plot) in sweep.plots() {
-        for (extension, picture) in [("svg", Picture::Svg), ("png", Picture::Png)] {
-            folder.write(&format!("{name}.{extension}"), &plot.render(picture)?)?;
-        }
+fn text(report: &Report, format: Format, lists_all: bool) -> String {
+    let answers = report.answers().map_or(NO_ANSWER.to_owned(), |sheet| format.table(&sheet));
+    let mut sections = vec![report.question(), answers];
+    let (heading, points) = if lists_all {
+        ("All points:", report.all_points())
+    } else {
+        ("Within the limits and on the front of area, latency and throughput:", report.front())
+    };
+    if let Some(points) = points {
+        sections.extend([heading.to_owned(), format.table(&points)]);
     }
-    Ok(folder.commit_all()?)
+    sections.push(with_flags(report.remarks().join("\n")));
+    sections.join("\n\n")
 }

@@ -1,16 +1,17 @@
-//! A sweep for people.
+//! What a sweep came to, and the words and tables that the terminal and the page share.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use anyhow::Result;
 use cryptosim_explore::sweep::{Objective, Row, Study, Sweep};
+use cryptosim_text::numbers::{amount, counted, duration, significant};
+use serde::Serialize;
 
-use crate::layout::{amount, counted, duration, significant};
-use crate::sheet::Format;
-use cryptosim_tasks::sheet::Sheet;
+use super::fields::{self, Fields};
+use crate::sheet::{self, Sheet};
 
-pub(crate) const NO_ANSWER: &str = "No design meets these limits.";
+/// What stands in the place of the answers if there are none.
+pub const NO_ANSWER: &str = "No design meets these limits.";
 
 const COLUMNS: [&str; 8] = [
     "<task",
@@ -23,27 +24,45 @@ const COLUMNS: [&str; 8] = [
     "<device",
 ];
 
-pub(crate) struct Report {
-    pub(crate) study: Study,
+/// A study's points and its answers.
+#[derive(Debug, Serialize)]
+pub struct Report {
+    best: Vec<Fields>,
+    conversions: Vec<Conversion>,
+    rows: Vec<Fields>,
+    #[serde(skip)]
+    study: Study,
+    #[serde(skip)]
     pub(crate) sweep: Sweep,
 }
 
+/// One of the unit `from` counts as `factor` of the unit `to`.
+#[derive(Debug, Serialize)]
+struct Conversion {
+    from: &'static str,
+    to: &'static str,
+    factor: f64,
+}
+
 impl Report {
-    pub(super) fn text(&self, format: Format, lists_all: bool) -> Result<String> {
-        let answers = self
-            .answers()
-            .map_or(Ok(NO_ANSWER.to_owned()), |sheet| anyhow::Ok(format.table(&sheet)))?;
-        let mut sections = vec![self.question(), answers];
-        if let Some(points) = self.points(|row| lists_all || row.is_feasible && row.is_on_front) {
-            let front = "Within the limits and on the front of area, latency and throughput:";
-            sections.push(if lists_all { "All points:" } else { front }.to_owned());
-            sections.push(format.table(&points));
+    pub(super) fn new(study: Study, sweep: Sweep) -> Self {
+        let conversion = |&(from, factor)| Conversion { from, to: study.area_unit, factor };
+        Self {
+            best: sweep.answers().map(Fields::from).collect(),
+            conversions: study.conversions.iter().map(conversion).collect(),
+            rows: sweep.rows.iter().map(Fields::from).collect(),
+            study,
+            sweep,
         }
-        sections.push(self.remarks().join("\n"));
-        Ok(sections.join("\n\n"))
     }
 
-    pub(crate) fn question(&self) -> String {
+    /// Every point, with the fields of the JSON as columns.
+    pub fn csv(&self) -> String {
+        sheet::csv(&fields::cells(&self.rows))
+    }
+
+    /// What the study asks, as the heading of its answers.
+    pub fn question(&self) -> String {
         let study = &self.study;
         let goal = match study.objective() {
             Objective::Throughput => "The most operations a second",
@@ -58,12 +77,23 @@ impl Report {
         format!("{goal}{}:", limits.into_iter().flatten().collect::<String>())
     }
 
-    pub(crate) fn answers(&self) -> Option<Sheet> {
+    /// The best point of each task and unit of area, unless none meets the limits.
+    pub fn answers(&self) -> Option<Sheet> {
         sheet(self.sweep.answers().collect())
     }
 
+    /// Every point.
+    pub fn all_points(&self) -> Option<Sheet> {
+        self.points(|_| true)
+    }
+
+    /// The points that meet the limits and are on the Pareto front, if there are any.
+    pub fn front(&self) -> Option<Sheet> {
+        self.points(|row| row.is_feasible && row.is_on_front)
+    }
+
     /// Those that are `wanted`, by task, unit and area.
-    pub(crate) fn points(&self, wanted: impl Fn(&Row) -> bool) -> Option<Sheet> {
+    fn points(&self, wanted: impl Fn(&Row) -> bool) -> Option<Sheet> {
         let mut rows: Vec<&Row> = self.sweep.rows.iter().filter(|row| wanted(row)).collect();
         rows.sort_by(|a, b| {
             let [a, b] = [a, b].map(|row| (row.point.bits, &row.task, &row.ranked));
@@ -72,8 +102,9 @@ impl Report {
         sheet(rows)
     }
 
-    pub(crate) fn remarks(&self) -> Vec<String> {
-        let Self { study, sweep } = self;
+    /// Sentences on what the ranking leaves out. They may name ‹parameters›.
+    pub fn remarks(&self) -> Vec<String> {
+        let Self { study, sweep, .. } = self;
         let own = study.area_unit;
         let mut remarks = vec![counted(sweep.rows.len(), "point") + "."];
         for (unit, factor) in &study.conversions {
@@ -86,15 +117,15 @@ impl Report {
             if !units.is_empty() {
                 let units = units.join(" and ");
                 remarks.push(format!(
-                    "Areas in {units} cannot be held to a limit in {own}; --convert takes them in."
+                    "Areas in {units} cannot be held to a limit in {own}; ‹convert› takes them in."
                 ));
             }
         } else {
             if units.len() > 1 {
                 let units = units.join(", ");
-                remarks.push(format!("Areas in {units} are ranked apart; --convert joins them."));
+                remarks.push(format!("Areas in {units} are ranked apart; ‹convert› joins them."));
             }
-            remarks.push("Without --max-area, a point need not fit its device.".to_owned());
+            remarks.push("Without ‹max_area›, a point need not fit its device.".to_owned());
         }
         if !sweep.unpriced.is_empty() {
             let parts = sweep.unpriced.join(", ");
