@@ -27,6 +27,7 @@ pub mod program;
 mod rules;
 
 use cryptosim_kernel::Bits;
+pub use cryptosim_schedule::Scheduler;
 use cryptosim_schedule::Units;
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +63,8 @@ pub struct Config {
     pub multipliers: usize,
     /// Where the operands live.
     pub memory: Memory,
+    /// The search that plans its programs. Their cycles depend on it.
+    pub scheduler: Scheduler,
 }
 
 /// What the host writes before it starts a program.

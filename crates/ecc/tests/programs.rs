@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cryptosim_ecc::program::{Command, Flow, Instruction, Op, Place, Program, Unit};
-use cryptosim_ecc::{Config, Fault, Memory, Operands, Processor, jump};
+use cryptosim_ecc::{Config, Fault, Memory, Operands, Processor, Scheduler, jump};
 use cryptosim_kernel::{Bits, Machine, Model};
 use cryptosim_reference::montgomery::{Constants, ones};
 use cryptosim_reference::random::Random;
@@ -25,7 +25,7 @@ fn operands(p: &BigUint, inputs: &[BigUint]) -> Operands {
 }
 
 fn distributed(bits: usize, multipliers: usize) -> Config {
-    Config { bits, multipliers, memory: Memory::Distributed }
+    Config { bits, multipliers, memory: Memory::Distributed, scheduler: Scheduler::NEWEST }
 }
 
 fn assemble(config: Config, source: &str, effort: Effort) -> (Formula, Schedule, Program) {
@@ -106,7 +106,7 @@ proptest! {
             source += &format!("; v{index} = v{} {}", a % index, right.unwrap_or("/ 2".into()));
         }
         let memory = if is_central { Memory::Central } else { Memory::Distributed };
-        let config = Config { bits: size, multipliers, memory };
+        let config = Config { bits: size, multipliers, memory, scheduler: Scheduler::NEWEST };
         let (formula, schedule, program) = assemble(config, &source, Effort::Brief);
         let mut random = Random::new(seed, "test", 0);
         let p = if seed.is_multiple_of(2) { ones(size) } else { random.odd(size) };

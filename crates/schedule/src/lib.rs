@@ -19,15 +19,39 @@ pub use problem::{Effort, Schedule, Slot, Task, Unit, Units, Usage};
 
 use crate::problem::Problem;
 
-/// The shortest schedule of `formula` on `units` that the search finds.
+/// A version of the search.
 ///
-/// Each task starts on cycle 0 or as another ends, so status flags alone can pace a controller.
+/// Stored vectors carry cycle counts, which depend on every schedule of a program. So a released
+/// version keeps giving the same slots, and a better search is a new version beside it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Scheduler {
+    /// The local search, then the exhaustive one, each with its budget and its order of trials.
+    V1,
+}
+
+impl Scheduler {
+    /// The version for all work that no stored file depends on.
+    pub const NEWEST: Self = Self::V1;
+
+    /// The shortest schedule of `formula` on `units` that this version finds.
+    ///
+    /// Each task starts on cycle 0 or as another ends, so status flags alone can pace a controller.
+    pub fn shortest(self, formula: &Formula, units: Units, effort: Effort) -> Schedule {
+        let problem = Problem::new(formula, units);
+        let bound = bounds::at_start(&problem);
+        let (mut slots, is_least) = match self {
+            Self::V1 => {
+                let known = local::search(&problem, bound, effort);
+                exhaustive::improve(&problem, known, bound, effort)
+            }
+        };
+        problem::close_gaps(&mut slots);
+        let cycles = problem::length(&slots);
+        Schedule { slots, cycles, lower_bound: if is_least { cycles } else { bound } }
+    }
+}
+
+/// [`Scheduler::shortest`] by the newest version.
 pub fn shortest(formula: &Formula, units: Units, effort: Effort) -> Schedule {
-    let problem = Problem::new(formula, units);
-    let bound = bounds::at_start(&problem);
-    let known = local::search(&problem, bound, effort);
-    let (mut slots, is_least) = exhaustive::improve(&problem, known, bound, effort);
-    problem::close_gaps(&mut slots);
-    let cycles = problem::length(&slots);
-    Schedule { slots, cycles, lower_bound: if is_least { cycles } else { bound } }
+    Scheduler::NEWEST.shortest(formula, units, effort)
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 pub use cryptosim_ecc::Memory;
 pub use cryptosim_ecc::program::{Algorithm, Comb};
-use cryptosim_ecc::{Config, MOST_MULTIPLIERS, WORD_BITS};
+use cryptosim_ecc::{Config, MOST_MULTIPLIERS, Scheduler, WORD_BITS};
 use cryptosim_kernel::Phase;
 use cryptosim_reference::curve::LONGEST_FIELD;
 pub use cryptosim_reference::curve::{Curve, CurveError, Point};
@@ -58,7 +58,8 @@ impl Design {
         if !(1..=MOST_MULTIPLIERS).contains(&multipliers) {
             return Err(Error::Multipliers(multipliers));
         }
-        let config = Config { bits, multipliers, memory: Memory::default() };
+        let config =
+            Config { bits, multipliers, memory: Memory::default(), scheduler: Scheduler::NEWEST };
         Ok(Self { config, algorithm: Algorithm::default() })
     }
 
@@ -110,7 +111,7 @@ impl Design {
 
     /// Clock period and area from another table.
     pub fn timing_from(&self, table: &Table) -> Estimate {
-        let Config { bits, multipliers: units, memory } = self.config;
+        let Config { bits, multipliers: units, memory, .. } = self.config;
         let parts = &[NAME, "ecc-central"][..1 + usize::from(memory == Memory::Central)];
         table.estimate(parts, Size { bits, word_bits: WORD_BITS, units })
     }

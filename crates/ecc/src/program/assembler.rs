@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
 use cryptosim_kernel::Phase;
-use cryptosim_schedule::{Effort, Formula, Schedule, Units, shortest};
+use cryptosim_schedule::{Effort, Formula, Schedule, Scheduler, Units};
 
 use super::block::{self, Binding, Timed};
 use super::{Flow, Instruction, Place, Program, UNITS, Unit, central, slots};
@@ -97,7 +97,7 @@ impl Assembler {
         inputs: &[usize],
         outputs: &[(&str, usize)],
     ) -> impl Fn(&str) -> Place + use<> {
-        let planned = plan(source, self.program.config.units(), effort);
+        let planned = plan(source, &self.program.config, effort);
         let index = {
             let planned = planned.clone();
             move |name: &str| {
@@ -232,15 +232,17 @@ impl Assembler {
 }
 
 /// A search takes far longer than a run, so each is done once in a process.
-fn plan(source: &str, units: Units, effort: Effort) -> Arc<(Formula, Schedule)> {
+fn plan(source: &str, config: &Config, effort: Effort) -> Arc<(Formula, Schedule)> {
     type Entry = Arc<OnceLock<Arc<(Formula, Schedule)>>>;
-    static PLANS: LazyLock<Mutex<HashMap<(String, Units), Entry>>> = LazyLock::new(Mutex::default);
+    static PLANS: LazyLock<Mutex<HashMap<(String, Units, Scheduler), Entry>>> =
+        LazyLock::new(Mutex::default);
+    let (units, scheduler) = (config.units(), config.scheduler);
     let mut plans = PLANS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    let entry = plans.entry((source.to_owned(), units)).or_default().clone();
+    let entry = plans.entry((source.to_owned(), units, scheduler)).or_default().clone();
     drop(plans);
     let search = || {
         let formula = Formula::parse(source).expect("tests assemble every program");
-        let schedule = shortest(&formula, units, effort);
+        let schedule = scheduler.shortest(&formula, units, effort);
         Arc::new((formula, schedule))
     };
     entry.get_or_init(search).clone()
