@@ -1,12 +1,12 @@
 //! `cryptosim constants`.
 
-use anyhow::{Context, Result};
-use cryptosim_reference::montgomery::Constants;
-use serde_json::json;
+use anyhow::Result;
+use cryptosim_tasks::constants;
+use cryptosim_vectors::Sizes;
 
 use crate::console::Console;
 use crate::layout::table;
-use crate::options::{Radix, RadixArgs};
+use crate::options::RadixArgs;
 
 /// Print the Montgomery constants of a modulus
 #[derive(clap::Args)]
@@ -24,20 +24,14 @@ Examples:
   cryptosim constants --key key.pem --arch serial";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let Radix { modulus, bits, word_bits, r_bits, .. } = args.radix.resolve(false)?;
-    let constants = Constants::new(
-        modulus.context("give the modulus with --modulus, --key or --curve")?,
-        r_bits,
-    );
-    let named = cryptosim_vectors::constants(&constants, word_bits)
-        .map(|(field, value)| (field.to_string(), value));
-    let values = [("modulus".to_owned(), constants.modulus)].into_iter().chain(named);
+    let report = constants::execute(&args.radix.request(), console)?;
     if console.is_json() {
-        let mut object = json!({ "bits": bits, "word_bits": word_bits, "r_bits": r_bits });
-        values.for_each(|(name, value)| object[name] = format!("{value:x}").into());
-        return console.object(&object);
+        return console.report(&report);
     }
-    let rows: Vec<_> = values.map(|(name, value)| vec![name, format!("{value:#x}")]).collect();
+    let Sizes { bits, word_bits, r_bits } = report.sizes;
+    let values = report.values.iter();
+    let rows: Vec<_> =
+        values.map(|(field, value)| vec![field.to_string(), format!("{:#x}", value.0)]).collect();
     console.line(format_args!(
         "K = {bits}, R = 2^{r_bits}, {word_bits}-bit words\n\n{}",
         table("<<", &rows)

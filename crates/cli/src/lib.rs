@@ -106,7 +106,9 @@ pub fn main() -> ExitCode {
     let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };
     let cause = design_error(&error);
     console::say("error", format_args!("{error:#}{}", cause.map_or(String::new(), cure)));
-    let failed = error.is::<Mismatch>() || cause == Some(&Error::WrongResult);
+    let failed = error.is::<Mismatch>()
+        || matches!(error.downcast_ref(), Some(cryptosim_tasks::Error::NotReproduced))
+        || cause == Some(&Error::WrongResult);
     if !failed {
         check::withdraw_report(&format!("{error:#}"));
     }

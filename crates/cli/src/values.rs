@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use cryptosim_reference::number;
 
 /// A count or a size in any spelling.
@@ -22,4 +23,15 @@ pub(crate) fn window(text: &str) -> Result<RangeInclusive<u64>> {
     let window = end(from, 0)?..=end(to.trim_start_matches('='), u64::MAX)?;
     ensure!(!window.is_empty(), "the window ends before it starts; put the smaller cycle first");
     Ok(window)
+}
+
+/// One of a few values, each with the word that names it.
+pub(crate) fn choice<T: Clone + Send + Sync + 'static>(
+    choices: impl IntoIterator<Item = (T, PossibleValue)>,
+) -> impl TypedValueParser<Value = T> {
+    let choices: Vec<_> = choices.into_iter().collect();
+    PossibleValuesParser::new(choices.iter().map(|(_, word)| word.clone())).try_map(move |text| {
+        let found = choices.iter().find(|(_, word)| word.matches(&text, true));
+        found.map(|(value, _)| value.clone()).context("it is none of the choices")
+    })
 }

@@ -50,6 +50,19 @@ pub enum Error {
     /// Vectors could not be made or checked.
     #[error(transparent)]
     Vectors(#[from] cryptosim_vectors::Error),
+    /// A core's results could not be compared with their set.
+    #[error("cannot check {name}: {cause}")]
+    Unchecked {
+        /// The results file, or standard input.
+        name: String,
+        /// What is wrong with it, or with the set.
+        cause: Box<cryptosim_vectors::Error>,
+    },
+    /// A manifest gave other files than those that it lists. This is a failed comparison.
+    #[error(
+        "the files would differ from the manifest's hashes, so nothing was written; was it edited?"
+    )]
+    NotReproduced,
     /// A protocol could not be run.
     #[error(transparent)]
     Workload(#[from] cryptosim_workloads::Error),

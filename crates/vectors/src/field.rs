@@ -6,54 +6,97 @@ use std::str::FromStr;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
-use crate::{Op, Parameters};
-
-/// A value of a vector. The manual defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+/// A value of a vector. It displays as its name in files, such as `r2_mod_n`.
+// A JSON line lists them in this order, so a new one must move none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Field {
+    /// The vector's place in its sequence.
     Index,
+    /// How it was made, and the corners that it reaches.
     Tags,
+    /// N, or a curve's p.
     Modulus,
+    /// The first operand, or a curve's coefficient of x.
     A,
+    /// The second operand, or a curve's constant term.
     B,
+    /// The order n of a curve's base point.
     Order,
+    /// The k of k·P.
     Scalar,
+    /// The x of the point P.
     X,
+    /// The y of P.
     Y,
+    /// 1 if P is the point at infinity.
     Infinity,
+    /// The x of the second point, Q.
     X2,
+    /// The y of Q.
     Y2,
+    /// 1 if Q is the point at infinity.
     Infinity2,
+    /// What is raised to a power.
     Base,
+    /// That power; with a private key, its d.
     Exponent,
+    /// H, the bits of the exponent that a core runs through.
     ExponentBits,
+    /// A key's public exponent.
     E,
+    /// A key's first prime.
     P,
+    /// A key's second prime.
     Q,
+    /// d mod (p − 1).
     Dp,
+    /// d mod (q − 1).
     Dq,
+    /// q⁻¹ mod p.
     Qinv,
+    // The outputs start here.
+    /// The result mod p.
     Mp,
+    /// The result mod q.
     Mq,
+    /// The result mod p as a design gives it.
     RawP,
+    /// The result mod q as a design gives it.
     RawQ,
+    /// The answer, below N.
     Result,
+    /// The answer before its last correction by N.
     Raw,
+    /// The x of the point that results.
     ResultX,
+    /// The y of that point.
     ResultY,
+    /// 1 if the result is the point at infinity.
     ResultInfinity,
+    /// A design's clocks, as the manifest's convention counts them.
     Cycles,
+    /// The clocks before those, which build a point's tables.
     PrecomputeCycles,
+    // The outputs end here.
+    /// log₂R.
     RBits,
+    /// R mod N.
     RModN,
+    /// R² mod N.
     R2ModN,
+    /// R⁻¹ mod N.
     RInv,
+    /// −N⁻¹ modulo one word.
     NPrimeWord,
+    /// −N⁻¹ mod R.
     NPrime,
+    /// log₂R for the halves of a key.
     HalfRBits,
+    /// The square of that R, mod p.
     R2ModP,
+    /// The square of that R, mod q.
     R2ModQ,
 }
 
@@ -62,7 +105,11 @@ impl Field {
     pub(crate) fn is_count(self) -> bool {
         use Field::*;
         matches!(self, Index | ExponentBits | Cycles | PrecomputeCycles | RBits | HalfRBits)
-            || matches!(self, Infinity | Infinity2 | ResultInfinity)
+            || self.is_flag()
+    }
+
+    pub(crate) fn is_flag(self) -> bool {
+        matches!(self, Self::Infinity | Self::Infinity2 | Self::ResultInfinity)
     }
 
     /// Whether a core gives it, as opposed to taking it.
@@ -70,37 +117,9 @@ impl Field {
         (Self::Mp..=Self::PrecomputeCycles).contains(&self)
     }
 
-    /// What a core needs for `op`, the curve and the constants of the modulus aside.
-    pub(crate) fn operands(op: Op) -> &'static [Self] {
-        use Field::*;
-        match op {
-            Op::Modexp => &[Modulus, Base, Exponent],
-            Op::Montmul | Op::Modadd | Op::Modsub => &[Modulus, A, B],
-            Op::RsaCrt => &[Modulus, Base, P, Q, Dp, Dq, Qinv],
-            Op::ScalarMult => &[Scalar, X, Y, Infinity],
-            Op::PointAdd => &[X, Y, Infinity, X2, Y2, Infinity2],
-            Op::PointDouble => &[X, Y, Infinity],
-        }
-    }
-
-    /// The fields of a layout that does not choose its own.
-    pub fn defaults(parameters: &Parameters) -> Vec<Self> {
-        use Field::*;
-        let on_curve = |inputs: &[Self], counts: &[Self]| {
-            let counts = if parameters.design.is_some() { counts } else { &[] };
-            [inputs, &[ResultX, ResultY, ResultInfinity], counts].concat()
-        };
-        match (parameters.op, parameters.design.is_some()) {
-            (Op::ScalarMult, _) => on_curve(&[Scalar, X, Y, Infinity], &[Cycles, PrecomputeCycles]),
-            (Op::PointAdd, _) => on_curve(&[X, Y, Infinity, X2, Y2, Infinity2], &[Cycles]),
-            (Op::PointDouble, _) => on_curve(&[X, Y, Infinity], &[Cycles]),
-            (Op::Modexp, false) => vec![Modulus, Base, Exponent, Result],
-            (Op::Modexp, true) => vec![Modulus, Base, R2ModN, Exponent, ExponentBits, Raw, Cycles],
-            (Op::Montmul, true) => vec![Modulus, A, B, Raw, Cycles],
-            (Op::Montmul | Op::Modadd | Op::Modsub, _) => vec![Modulus, A, B, Result],
-            (Op::RsaCrt, false) => vec![Modulus, Base, P, Q, Dp, Dq, Qinv, Result],
-            (Op::RsaCrt, true) => vec![Modulus, Base, P, Q, Dp, Dq, Qinv, Result, Cycles],
-        }
+    /// The names of `fields`, for a message.
+    pub(crate) fn list<'a>(fields: impl IntoIterator<Item = &'a Self>) -> String {
+        fields.into_iter().map(Self::to_string).collect::<Vec<_>>().join(", ")
     }
 }
 

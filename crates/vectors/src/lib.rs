@@ -2,34 +2,36 @@
 //! of a core's results.
 //!
 //! ```text
-//! Parameters ─► Target ─► directed recipes ─► Case ─► Vector ─► layouts ─► files + Manifest
-//!                         random fill ───────┘   └► corners ─► tags
+//! Parameters ─► Target ─► generator ─► Case ─► operation ─► Vector ─► layouts ─► files + Manifest
 //! ```
 //!
-//! A manifest must regenerate its files in every later release. So whatever changes a vector, a tag
-//! or a byte of a layout needs a new `manifest::GENERATOR`, with the old behaviour kept beside it.
+//! A generator chooses the cases and tags them. An operation works out their answers.
 
-mod case;
 pub mod check;
-pub mod corners;
-mod directed;
 mod error;
+mod evaluate;
 mod field;
-mod group;
+mod generator;
 pub mod layout;
 pub mod manifest;
-mod modulus;
+pub mod op;
 mod parameters;
 mod set;
 mod steps;
 mod target;
+mod validation;
 mod vector;
 mod words;
 mod writer;
 
-pub use error::Error;
+pub use error::{Damage, Error, Versions};
+pub use evaluate::Evaluator;
 pub use field::Field;
-pub use modulus::constants;
-pub use parameters::{Domain, Hex, Key, Op, Parameters, Steps};
-pub use target::check_sizes;
+pub use generator::{Coverage, Generator};
+pub use op::Op;
+pub use parameters::{Domain, Hex, Key, Parameters};
+pub use set::Set;
+pub use steps::Steps;
+pub use validation::Sizes;
+pub use vector::{Values, Vector, constants};
 pub use writer::Writer;

@@ -1,12 +1,12 @@
 //! `manifest.json`: what a set holds, and all that is needed to make it again.
 
-use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::error::require;
+use crate::error::Versions;
+use crate::generator::{Coverage, Generator};
 use crate::layout::Layout;
 use crate::{Error, Hex, Parameters};
 
@@ -16,21 +16,17 @@ pub const NAME: &str = "manifest.json";
 /// The version of the manifest's own structure.
 pub(crate) const FORMAT: u32 = 1;
 
-/// The version of the recipes, tags and layouts: together they fix the bytes of a set.
-pub(crate) const GENERATOR: u32 = 1;
-
 /// A written set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
-    /// See [`FORMAT`].
     pub(crate) format_version: u32,
-    /// The version of the recipes, tags and layouts that made the set.
-    pub generator: u32,
+    /// What made the vectors.
+    pub generator: Generator,
     /// The cryptosim that wrote the set.
     pub(crate) tool_version: String,
     /// What the vectors depend on.
     pub parameters: Parameters,
-    /// R itself.
+    /// The Montgomery radix, 2 to the power `r_bits`.
     pub r: Hex,
     /// What `cycles` counts, if the vectors have it.
     pub(crate) cycle_convention: Option<String>,
@@ -46,65 +42,47 @@ pub struct Manifest {
 
 /// Vectors by origin.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs)]
 pub struct Counts {
+    /// Those that a recipe constructed for a corner.
     pub directed: u64,
+    /// Those with uniform operands.
     pub random: u64,
     /// The directed vectors at the head of the sequence, whether or not this set has them all.
     pub directed_available: u64,
 }
 
-/// Each corner of the operation is in exactly one of these.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Coverage {
-    /// With the number of vectors that reach it.
-    pub reached: BTreeMap<String, u64>,
-    /// With the reason why the parameters rule it out.
-    pub impossible: BTreeMap<String, String>,
-    /// Constructed, but cut off by the count, the start or the tag filter.
-    pub left_out: Vec<String>,
-    /// Not ruled out, but the recipes found no case.
-    pub not_found: Vec<String>,
-}
-
 /// A file of the set.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[allow(missing_docs)]
 pub struct File {
+    /// Its name within the set's folder.
     pub name: String,
+    /// Its length as it was written.
     pub bytes: u64,
-    pub sha256: String,
+    sha256: String,
 }
 
 impl Manifest {
     /// Reads a manifest of this or any earlier release.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        /// Read first, so that a newer file is not blamed for its new keys.
-        #[derive(Deserialize)]
-        struct Versions {
-            format_version: u32,
-            generator: u32,
+        // The versions are read first, so that a newer file is not blamed for its new keys.
+        let found: Versions = serde_json::from_str(text).map_err(Error::NotAManifest)?;
+        if found.format_version != FORMAT || Generator::numbered(found.generator).is_none() {
+            let [.., newest] = Generator::ALL;
+            let known = Versions { format_version: FORMAT, generator: newest as u32 };
+            return Err(Error::NewerManifest { found, known });
         }
-        let damaged = |cause| {
-            Error::Invalid(format!("it is not a cryptosim manifest, or is damaged: {cause}"))
-        };
-        let Versions { format_version, generator } = serde_json::from_str(text).map_err(damaged)?;
-        require!(
-            (format_version, generator) == (FORMAT, GENERATOR),
-            "it has format {format_version} and generator {generator}, and this cryptosim knows format {FORMAT} and generator {GENERATOR}; upgrade cryptosim"
-        );
-        serde_json::from_str(text).map_err(damaged)
+        serde_json::from_str(text).map_err(Error::NotAManifest)
     }
 }
 
 /// A file's size and hash, taken as it passes.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct Fingerprint {
     bytes: u64,
     hash: Sha256,
 }
 
-impl Tally {
+impl Fingerprint {
     pub(crate) fn add(&mut self, bytes: &[u8]) {
         self.bytes += bytes.len() as u64;
         self.hash.update(bytes);
@@ -119,13 +97,13 @@ impl Tally {
 impl File {
     /// Whether `contents` are the bytes that were written.
     pub fn matches(&self, contents: impl Read) -> io::Result<bool> {
-        let (mut contents, mut tally) =
-            (contents.take(self.bytes.saturating_add(1)), Tally::default());
+        let (mut contents, mut fingerprint) =
+            (contents.take(self.bytes.saturating_add(1)), Fingerprint::default());
         let mut block = vec![0; 1 << 16];
         loop {
             match contents.read(&mut block)? {
-                0 => return Ok(tally.finish(&self.name) == *self),
-                length => tally.add(&block[..length]),
+                0 => return Ok(fingerprint.finish(&self.name) == *self),
+                length => fingerprint.add(&block[..length]),
             }
         }
     }

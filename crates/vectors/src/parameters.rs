@@ -1,56 +1,12 @@
 //! What a set of vectors depends on. Manifests store these types, so their names are fixed.
 
-use std::fmt;
-
 use cryptosim_catalog::spec::Spec;
 use cryptosim_reference::curve::Curve;
+use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// The operation under test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Op {
-    /// base^exponent mod N.
-    Modexp,
-    /// a·b·R⁻¹ mod N.
-    Montmul,
-    /// a + b mod N.
-    Modadd,
-    /// a − b mod N.
-    Modsub,
-    /// base^d mod p·q, by the Chinese remainder theorem.
-    RsaCrt,
-    /// k·P on a curve.
-    ScalarMult,
-    /// P + Q.
-    PointAdd,
-    /// 2P.
-    PointDouble,
-}
-
-impl Op {
-    /// Whether its operands and result are points.
-    pub fn is_on_curve(self) -> bool {
-        matches!(self, Self::ScalarMult | Self::PointAdd | Self::PointDouble)
-    }
-}
-
-impl fmt::Display for Op {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
-/// How finely the intermediate values are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Steps {
-    /// After every Montgomery product.
-    Product,
-    /// After every iteration of every product's loop too.
-    Iteration,
-}
+use crate::{Op, Steps};
 
 /// A big integer, stored as lower-case hexadecimal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,29 +25,38 @@ impl<'de> Deserialize<'de> for Hex {
     }
 }
 
-/// A pinned private key.
+/// A pinned private key: its primes, then its public and private exponents.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[allow(missing_docs)]
 pub struct Key {
-    pub p: Hex,
-    pub q: Hex,
-    pub e: Hex,
-    pub d: Hex,
+    pub(crate) p: Hex,
+    pub(crate) q: Hex,
+    pub(crate) e: Hex,
+    pub(crate) d: Hex,
+}
+
+impl Key {
+    /// The stored form of `key`, if it is a private one.
+    pub fn of(key: &RsaKey) -> Option<Self> {
+        let private = key.private.as_ref()?;
+        let parts = [&private.p, &private.q, &key.public_exponent, &private.d];
+        let [p, q, e, d] = parts.map(|part| Hex(part.clone()));
+        Some(Self { p, q, e, d })
+    }
 }
 
 /// A curve in full, so that a manifest needs no other file. Its p is the modulus.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[allow(missing_docs)]
 pub struct Domain {
+    /// What reports call the curve.
     pub name: String,
-    pub a: Hex,
-    pub b: Hex,
-    pub gx: Hex,
-    pub gy: Hex,
-    pub n: Hex,
-    pub h: Hex,
+    pub(crate) a: Hex,
+    pub(crate) b: Hex,
+    pub(crate) gx: Hex,
+    pub(crate) gy: Hex,
+    pub(crate) n: Hex,
+    pub(crate) h: Hex,
 }
 
 impl From<&Curve> for Domain {
@@ -105,7 +70,7 @@ impl From<&Curve> for Domain {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Parameters {
-    /// The operation.
+    /// What the core computes.
     pub op: Op,
     /// K, the modulus capacity.
     pub bits: usize,
@@ -127,10 +92,11 @@ pub struct Parameters {
     /// The curve of every vector that has points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub curve: Option<Domain>,
-    /// Operands that stand at the head of the sequence, in place of the constructed ones.
+    /// Cases that stand at the head of the sequence, in place of the constructed ones. Each has
+    /// the operation's operands in their order.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub given: Vec<[Hex; 2]>,
-    /// The seed.
+    pub given: Vec<Vec<Hex>>,
+    /// It settles the drawn moduli and operands, the directed ones too.
     pub seed: u64,
     /// The first index.
     pub start: u64,

@@ -2,72 +2,126 @@
 
 use std::io;
 
-use cryptosim_catalog::host::length;
 use cryptosim_catalog::spec::Spec;
 use cryptosim_reference::montgomery::Constants;
+use cryptosim_text::require;
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
+use crate::Error;
 use crate::target::Target;
-use crate::vector::Vector;
-use crate::{Field, Op, Steps};
+
+/// How finely the intermediate values are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Steps {
+    /// After every Montgomery product.
+    Product,
+    /// After every iteration of every product's loop too.
+    Iteration,
+}
+
+impl Steps {
+    /// Refuses a design whose own steps are not those that a [`Walk`] shows.
+    pub(crate) fn check_design(self, spec: Spec) -> Result<(), Error> {
+        let is_binary = match spec {
+            Spec::Systolic { radix, window, .. } => {
+                window == 1 && (radix == 2 || self == Self::Product)
+            }
+            Spec::Serial { .. } | Spec::CarrySave | Spec::Ecc { .. } => true,
+        };
+        require!(
+            is_binary,
+            Inapplicable,
+            "steps",
+            "‹steps› follows the binary method, and its iterations radix 2; use ‹window› 1 with ‹steps› product or ‹radix› 2"
+        );
+        Ok(())
+    }
+}
+
+/// Which multiplier a product belongs to, with its letter in a file.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub(crate) enum Unit {
+    /// The one that squares.
+    Z = b'z',
+    /// The one that multiplies, and that takes a lone product.
+    P = b'p',
+}
+
+/// Whether a product ends with the subtraction of N.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Finish {
+    Raw,
+    Reduced,
+}
 
 /// One intermediate value.
 pub(crate) struct Step<'a> {
     pub(crate) product: usize,
-    /// `z` squares and `p` multiplies; a lone product is `p`.
-    pub(crate) unit: char,
+    pub(crate) unit: Unit,
     /// `None` for the finished product.
     pub(crate) iteration: Option<usize>,
     pub(crate) value: &'a BigUint,
 }
 
-/// Calls `emit` with each value in turn, since a long exponentiation has millions.
-///
-/// An exponentiation runs right to left. Its products stay unreduced where R allows that.
-pub(crate) fn walk(
-    target: &Target,
-    vector: &Vector,
-    detail: Steps,
-    emit: &mut dyn FnMut(Step<'_>) -> io::Result<()>,
-) -> io::Result<()> {
-    let constants = &vector.case.modulus.constants;
-    // The designs work in radix 2 on a multiple of B, and halve that many more times.
-    let shift = target.design.map(|(design, _)| Spec::of(&design).multiplicand_shift());
-    let shifted = shift
-        .map(|shift| (Constants::new(constants.modulus.clone(), target.r_bits + shift), shift));
-    let mut multiply = |product, unit, a: &BigUint, b: &BigUint| {
-        if detail == Steps::Iteration {
-            let (loop_constants, b, digit_bits) = match &shifted {
-                Some((shifted, shift)) => (shifted, b << shift, 1),
-                None => (constants, b.clone(), target.word.0),
-            };
-            for (iteration, value) in loop_constants.iterations(a, &b, digit_bits).enumerate() {
-                emit(Step { product, unit, iteration: Some(iteration), value: &value })?;
+type Emit<'a> = &'a mut dyn FnMut(Step<'_>) -> io::Result<()>;
+
+/// Works products out and passes each value on at once, since a long exponentiation has millions.
+pub(crate) struct Walk<'a> {
+    pub(crate) target: &'a Target,
+    constants: &'a Constants,
+    inner_loop: Option<Loop>,
+    emit: Emit<'a>,
+}
+
+/// The loop of a product. It adds B shifted up by `shift` bits, and halves that many more times.
+struct Loop {
+    constants: Constants,
+    shift: usize,
+    digit_bits: usize,
+}
+
+impl<'a> Walk<'a> {
+    pub(crate) fn new(
+        target: &'a Target,
+        constants: &'a Constants,
+        detail: Steps,
+        emit: Emit<'a>,
+    ) -> Self {
+        let inner_loop =
+            (detail == Steps::Iteration).then(|| match target.hardware.multiplicand_shift() {
+                Some(shift) => {
+                    let constants =
+                        Constants::new(constants.modulus.clone(), target.r_bits + shift);
+                    Loop { constants, shift, digit_bits: 1 }
+                }
+                None => {
+                    Loop { constants: constants.clone(), shift: 0, digit_bits: target.word_bits }
+                }
+            });
+        Self { target, constants, inner_loop, emit }
+    }
+
+    /// Shows the Montgomery product of `a` and `b` as number `product` of `unit`, and gives it.
+    pub(crate) fn multiply(
+        &mut self,
+        product: usize,
+        unit: Unit,
+        [a, b]: [&BigUint; 2],
+        finish: Finish,
+    ) -> io::Result<BigUint> {
+        if let Some(Loop { constants, shift, digit_bits }) = &self.inner_loop {
+            for (iteration, value) in
+                constants.iterations(a, &(b << shift), *digit_bits).enumerate()
+            {
+                (self.emit)(Step { product, unit, iteration: Some(iteration), value: &value })?;
             }
         }
-        let raw = constants.product(a, b).raw;
-        let value = if target.allows_unreduced() || target.op == Op::Montmul {
-            raw
-        } else {
-            raw % &constants.modulus
-        };
-        emit(Step { product, unit, iteration: None, value: &value }).map(|()| value)
-    };
-
-    let [a, b] = &vector.case.operands;
-    if target.op == Op::Montmul {
-        return multiply(0, 'p', a, b).map(drop);
+        let raw = self.constants.product(a, b).raw;
+        let value = if finish == Finish::Raw { raw } else { raw % &self.constants.modulus };
+        (self.emit)(Step { product, unit, iteration: None, value: &value })?;
+        Ok(value)
     }
-    let one = BigUint::from(1u32);
-    let exponent_bits = usize::try_from(&vector.values[&Field::ExponentBits]).unwrap_or(length(b));
-    let mut z = multiply(0, 'z', a, &constants.r2_mod_n)?;
-    let mut p = multiply(0, 'p', &one, &constants.r2_mod_n)?;
-    for product in 1..=exponent_bits {
-        let square = multiply(product, 'z', &z, &z)?;
-        if b.bit(product as u64 - 1) {
-            p = multiply(product, 'p', &p, &z)?;
-        }
-        z = square;
-    }
-    multiply(exponent_bits + 1, 'p', &p, &one).map(drop)
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cryptosim_ecc::program::{Command, PRECOMPUTE, PointOperation, Program};
-use cryptosim_ecc::{Completion, Config, Operands, Processor};
+use cryptosim_ecc::{Completion, Config, Operands, Processor, Scheduler};
 use cryptosim_kernel::{Bits, Machine, Model, PhaseCycles};
 use cryptosim_reference::montgomery::r_squared;
 use cryptosim_timing::{Estimate, Table};
@@ -28,6 +28,12 @@ pub struct Loaded {
 /// The hardware behind `design`.
 pub fn config(design: &Design) -> Config {
     design.config
+}
+
+/// `design` with its programs planned by `scheduler`, in place of the newest.
+pub fn with_scheduler(mut design: Design, scheduler: Scheduler) -> Design {
+    design.config.scheduler = scheduler;
+    design
 }
 
 /// `design` as flags and files name it.

@@ -5,9 +5,9 @@ mod job;
 
 use std::sync::LazyLock;
 
-pub use cryptosim_ecc::Memory;
 pub use cryptosim_ecc::program::{Algorithm, Comb};
-use cryptosim_ecc::{Config, MOST_MULTIPLIERS, Scheduler, WORD_BITS};
+use cryptosim_ecc::{Config, MOST_MULTIPLIERS, WORD_BITS};
+pub use cryptosim_ecc::{Memory, Scheduler};
 use cryptosim_kernel::Phase;
 use cryptosim_reference::curve::LONGEST_FIELD;
 pub use cryptosim_reference::curve::{Curve, CurveError, Point};

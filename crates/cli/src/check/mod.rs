@@ -2,22 +2,20 @@
 
 mod report;
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use clap::ValueEnum;
-use cryptosim_vectors::check::{Comparison, Options, Radix, Reading, junit};
-use cryptosim_vectors::manifest::Manifest;
-use cryptosim_vectors::{Error, Field};
+use anyhow::{Result, ensure};
+use clap::builder::TypedValueParser;
+use cryptosim_tasks::check;
+use cryptosim_text::flag;
+use cryptosim_vectors::Field;
+use cryptosim_vectors::check::{Options, Radix, Reading};
+use cryptosim_vectors::layout::WordOrder;
 
 use crate::Mismatch;
-use crate::console::{Console, note};
-use crate::options::WordOrderArg;
-use crate::values::count;
-use cryptosim_tasks::input;
-use cryptosim_tasks::staging::{StagedFile, protect};
+use crate::console::{Console, with_flags};
+use crate::values::{choice, count};
+use crate::vectors::word_order;
 
 /// Compare a core's results with a set of vectors, and diagnose what is wrong
 #[derive(clap::Args)]
@@ -35,28 +33,26 @@ pub(crate) struct Args {
     /// that fits better]
     #[arg(long, value_name = "FIELD")]
     expect: Option<Field>,
-    /// Cycles that your way of counting adds to every vector's
-    #[arg(long, value_name = "N", default_value = "0", allow_negative_numbers = true)]
-    cycle_offset: i64,
+    /// Cycles that your way of counting adds to every vector's [default: 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    cycle_offset: Option<i64>,
     /// Each result is several words of this width [default: told from the file]
     #[arg(long, value_name = "BITS", value_parser = count::<usize>)]
     split: Option<usize>,
     /// The order of those words [default: the set's]
-    #[arg(long, value_name = "ORDER", ignore_case = true)]
-    word_order: Option<WordOrderArg>,
+    #[arg(long, value_name = "ORDER", ignore_case = true, value_parser = word_order())]
+    word_order: Option<WordOrder>,
     /// The base of the results [default: hex, or bin if that is plain from their length]
-    #[arg(long, ignore_case = true)]
-    radix: Option<RadixArg>,
+    #[arg(long, ignore_case = true, value_parser = radix())]
+    radix: Option<Radix>,
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum RadixArg {
-    Hex,
-    Bin,
-    Dec,
+fn radix() -> impl TypedValueParser<Value = Radix> {
+    let radixes = [(Radix::Hex, "hex"), (Radix::Bin, "bin"), (Radix::Dec, "dec")];
+    choice(radixes.map(|(radix, name)| (radix, name.into())))
 }
 
 const AFTER_HELP: &str = "\
@@ -70,56 +66,32 @@ Examples:
   cryptosim check vectors dump.memh --word-order msw-first --junit report.xml";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let (manifest, folder) = input::manifest(&args.folder)?;
-    let is_stdin = args.results == Path::new("-");
-    let name = if is_stdin { "standard input".into() } else { args.results.to_string_lossy() };
-    let mut results = open(&args.results, &manifest)
-        .map_err(|cause| anyhow!("cannot read {name}: {cause}; check the path"))?;
-    manifest.files.iter().for_each(|file| protect(&folder.join(&file.name)));
-    let comparison = Comparison::new(&folder, &manifest, &mut results, &args.options())
-        .with_context(|| format!("cannot check {name}"))?;
-    if let Some(file) = args.junit.as_deref().map(StagedFile::create).transpose()? {
-        junit::write(&comparison, BufWriter::new(file.file())).map_err(|cause| match cause {
-            Error::Io(cause) => file.failure(cause),
-            other => other.into(),
-        })?;
-        file.commit()?;
-    }
-
-    comparison.verdict.notes.iter().for_each(note);
+    let reading = Reading {
+        name: args.name.clone(),
+        radix: args.radix,
+        split_bits: args.split,
+        word_order: args.word_order,
+    };
+    let request = check::Request {
+        folder: args.folder.clone(),
+        results: Some(args.results.clone()).filter(|path| path != Path::new("-")),
+        options: Options { expect: args.expect, cycle_offset: args.cycle_offset, reading },
+        junit: args.junit.clone(),
+        spell: flag,
+    };
+    let report = check::execute(&request, console)?;
+    let verdict = &report.comparison.verdict;
     if console.is_json() {
-        console.report(&comparison)?;
+        console.report(&report)?;
     } else {
-        console.line(report::text(&comparison.verdict))?;
+        console.line(with_flags(report::text(verdict)))?;
     }
-    ensure!(comparison.verdict.passed, Mismatch(format!("{name} does not match the vectors")));
+    ensure!(verdict.passed, Mismatch(format!("{} does not match the vectors", report.name)));
     Ok(())
 }
 
-/// The results are read more than once, so a stream is first copied to a temporary file.
-fn open(path: &Path, manifest: &Manifest) -> io::Result<File> {
-    protect(path);
-    let stream: Box<dyn Read> =
-        match (path != Path::new("-")).then(|| File::open(path)).transpose()? {
-            Some(file) if file.metadata()?.is_file() => return Ok(file),
-            Some(file) => Box::new(file),
-            None => Box::new(io::stdin().lock()),
-        };
-    // A regular file may have any length. A stream gets room for a long log around each value.
-    let per_vector = (manifest.parameters.bits as u64).saturating_mul(16).saturating_add(4096);
-    let limit = per_vector.saturating_mul(manifest.parameters.count).max(256 << 20);
-    let mut copy = tempfile::tempfile()?;
-    if io::copy(&mut stream.take(limit.saturating_add(1)), &mut copy)? > limit {
-        return Err(io::Error::other(format!(
-            "it is longer than the limit of {} MiB",
-            limit >> 20
-        )));
-    }
-    Ok(copy)
-}
-
-/// After exit status 2, CI must not find the report of an earlier run: `refusal` takes its place.
-/// The flags are read by hand, as they may be what was refused.
+/// Has the JUnit report of an earlier run withdrawn, if this is a `check` that names one. The flags
+/// are read by hand, as they may be what was refused.
 pub(crate) fn withdraw_report(refusal: &str) {
     let mut words = std::env::args_os().skip_while(|word| word != "check");
     let path = words.by_ref().find_map(|word| match word.to_str()?.strip_prefix("--junit")? {
@@ -127,33 +99,5 @@ pub(crate) fn withdraw_report(refusal: &str) {
         attached => Some(Some(attached.strip_prefix('=')?.into())),
     });
     let Some(path) = path.and_then(|attached| attached.or_else(|| words.next())) else { return };
-    let (mut head, mut report) = (Vec::new(), Vec::new());
-    let is_report = Path::new(&path).is_file()
-        && File::open(&path).and_then(|file| file.take(512).read_to_end(&mut head)).is_ok()
-        && junit::is_report(&String::from_utf8_lossy(&head));
-    if is_report && junit::write_error(refusal, &mut report).is_ok() {
-        let replaced = StagedFile::create(path.as_ref()).and_then(|file| file.commit_with(&report));
-        // The refusal itself has been shown; a failure here has nowhere better to go.
-        let _ = replaced.or_else(|_| fs::remove_file(&path));
-    }
-}
-
-impl Args {
-    fn options(&self) -> Options {
-        let radix = self.radix.map(|radix| match radix {
-            RadixArg::Hex => Radix::Hex,
-            RadixArg::Bin => Radix::Bin,
-            RadixArg::Dec => Radix::Dec,
-        });
-        Options {
-            expect: self.expect,
-            cycle_offset: self.cycle_offset,
-            reading: Reading {
-                name: self.name.clone(),
-                radix,
-                split_bits: self.split,
-                word_order: self.word_order.map(Into::into),
-            },
-        }
-    }
+    check::withdraw_report(path.as_ref(), &with_flags(refusal));
 }

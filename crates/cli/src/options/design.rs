@@ -97,7 +97,6 @@ enum VariantArg {
 }
 
 impl DesignArgs {
-    #[allow(dead_code)]
     pub(crate) fn request(&self) -> DesignRequest {
         DesignRequest {
             arch: self

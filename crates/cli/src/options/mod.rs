@@ -10,12 +10,11 @@ mod system;
 pub(crate) use curve::{Multiplication, PointArgs};
 pub(crate) use design::{Arch, DesignArgs, USUAL_BITS};
 pub(crate) use job::{JobArgs, Op, Plan, Task};
-pub(crate) use radix::{Radix, RadixArgs};
+pub(crate) use radix::RadixArgs;
 pub(crate) use study::StudyArgs;
 pub(crate) use system::{SystemArgs, note_size};
 
 use clap::ValueEnum;
-use cryptosim_vectors::layout::WordOrder;
 
 /// Refuses the first of `flags` that was given, since they are only for `owner`.
 pub(crate) fn refuse(
@@ -39,23 +38,6 @@ impl From<ModeArg> for cryptosim_catalog::Mode {
         match mode {
             ModeArg::Step => Self::Step,
             ModeArg::Fast => Self::Fast,
-        }
-    }
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum WordOrderArg {
-    #[value(aliases = ["lsw", "little"])]
-    LswFirst,
-    #[value(aliases = ["msw", "big"])]
-    MswFirst,
-}
-
-impl From<WordOrderArg> for WordOrder {
-    fn from(order: WordOrderArg) -> Self {
-        match order {
-            WordOrderArg::LswFirst => Self::LswFirst,
-            WordOrderArg::MswFirst => Self::MswFirst,
         }
     }
 }

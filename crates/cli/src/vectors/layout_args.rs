@@ -1,20 +1,20 @@
 //! How to lay the vectors out.
 
-use anyhow::{Result, anyhow, ensure};
-use clap::builder::BoolishValueParser;
-use clap::{Args, ValueEnum};
-use cryptosim_vectors::layout::{Column, Files, Format, Layout};
-use cryptosim_vectors::{Field, Parameters};
+use anyhow::{Result, anyhow};
+use clap::Args;
+use clap::builder::{BoolishValueParser, PossibleValue as Word, TypedValueParser};
+use cryptosim_tasks::vectors::LayoutRequest;
+use cryptosim_vectors::Field;
+use cryptosim_vectors::layout::{Column, Files, Format, WordOrder};
 
-use crate::options::WordOrderArg;
-use crate::values::count;
+use crate::values::{choice, count};
 
 #[derive(Args)]
 #[command(next_help_heading = "Layout")]
 pub(crate) struct LayoutArgs {
     /// Formats to write beside the JSON Lines
-    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
-    format: Vec<FormatArg>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = format())]
+    format: Vec<Option<Format>>,
     /// The fields and their order; NAME=FIELD renames one
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = column)]
     fields: Vec<Column>,
@@ -25,14 +25,14 @@ pub(crate) struct LayoutArgs {
     #[arg(long, conflicts_with = "split")]
     no_split: bool,
     /// The order of the words [default: lsw-first]
-    #[arg(long, value_name = "ORDER", ignore_case = true)]
-    word_order: Option<WordOrderArg>,
+    #[arg(long, value_name = "ORDER", ignore_case = true, value_parser = word_order())]
+    word_order: Option<WordOrder>,
     /// Zero words above each big integer
     #[arg(long, value_name = "N", value_parser = count::<usize>)]
     guard_words: Option<usize>,
     /// How the fields are spread over files [default: one]
-    #[arg(long, ignore_case = true)]
-    files: Option<FilesArg>,
+    #[arg(long, ignore_case = true, value_parser = files())]
+    files: Option<Files>,
     /// Describe the file and tag each vector [default: on, but off for lines and csv]
     #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     comments: Option<bool>,
@@ -47,36 +47,34 @@ pub(crate) struct LayoutArgs {
     separator: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FormatArg {
-    /// JSON Lines, which are always written
-    #[value(alias = "json")]
-    Jsonl,
-    /// For $readmemh
-    #[value(alias = "memh")]
-    Readmemh,
-    /// For $readmemb
-    #[value(alias = "memb")]
-    Readmemb,
-    /// Plain hexadecimal for $fscanf and VHDL textio
-    Lines,
-    /// An include file of localparams
-    Verilog,
-    /// A package
-    Vhdl,
-    /// A header
-    C,
-    /// A row for each vector
-    Csv,
-    /// name = value
-    Nist,
+fn format() -> impl TypedValueParser<Value = Option<Format>> {
+    let of = |format: Format, name, help| (Some(format), Word::new(name).help(help));
+    choice([
+        (None, Word::new("jsonl").alias("json").help("JSON Lines, which are always written")),
+        (Some(Format::Readmemh), Word::new("readmemh").alias("memh").help("For $readmemh")),
+        (Some(Format::Readmemb), Word::new("readmemb").alias("memb").help("For $readmemb")),
+        of(Format::Lines, "lines", "Plain hexadecimal for $fscanf and VHDL textio"),
+        of(Format::Verilog, "verilog", "An include file of localparams"),
+        of(Format::Vhdl, "vhdl", "A package"),
+        of(Format::C, "c", "A header"),
+        of(Format::Csv, "csv", "A row for each vector"),
+        of(Format::Nist, "nist", "name = value"),
+    ])
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum FilesArg {
-    One,
-    PerField,
-    InOut,
+fn files() -> impl TypedValueParser<Value = Files> {
+    choice([
+        (Files::One, Word::new("one")),
+        (Files::PerField, Word::new("per-field")),
+        (Files::InOut, Word::new("in-out")),
+    ])
+}
+
+pub(crate) fn word_order() -> impl TypedValueParser<Value = WordOrder> {
+    choice([
+        (WordOrder::LswFirst, Word::new("lsw-first").aliases(["lsw", "little"])),
+        (WordOrder::MswFirst, Word::new("msw-first").aliases(["msw", "big"])),
+    ])
 }
 
 fn column(text: &str) -> Result<Column> {
@@ -88,72 +86,20 @@ fn column(text: &str) -> Result<Column> {
     Ok(Column::new(name.map_or_else(|| field.to_string(), str::to_owned), field))
 }
 
-impl FormatArg {
-    fn format(self) -> Option<Format> {
-        Some(match self {
-            Self::Jsonl => return None,
-            Self::Readmemh => Format::Readmemh,
-            Self::Readmemb => Format::Readmemb,
-            Self::Lines => Format::Lines,
-            Self::Verilog => Format::Verilog,
-            Self::Vhdl => Format::Vhdl,
-            Self::C => Format::C,
-            Self::Csv => Format::Csv,
-            Self::Nist => Format::Nist,
-        })
-    }
-}
-
 impl LayoutArgs {
-    /// Each option applies to the formats that have it. One that applies to none is a mistake.
-    pub(crate) fn layouts(&self, parameters: &Parameters) -> Result<Vec<Layout>> {
-        let usual =
-            |format| Layout::usual(format, Field::defaults(parameters), parameters.word_bits);
-        let mut layouts: Vec<Layout> =
-            self.format.iter().filter_map(|arg| arg.format()).map(usual).collect();
-        let files = self.files.map(|files| match files {
-            FilesArg::One => Files::One,
-            FilesArg::PerField => Files::PerField,
-            FilesArg::InOut => Files::InOut,
-        });
-        let fields = Some(self.fields.clone()).filter(|fields| !fields.is_empty());
-        let (all, whole) = (&mut layouts, self.no_split.then_some(None));
-        set(all, "--fields", fields, |it| Some(&mut it.fields))?;
-        set(all, "--split", self.split.map(Some), |it| {
-            it.format.splits().then_some(&mut it.split_bits)
-        })?;
-        set(all, "--no-split", whole, |it| (it.format != Format::C).then_some(&mut it.split_bits))?;
-        set(all, "--word-order", self.word_order.map(Into::into), |it| {
-            it.split_bits.and(Some(&mut it.word_order))
-        })?;
-        set(all, "--guard-words", self.guard_words, |it| Some(&mut it.guard_words))?;
-        set(all, "--files", files, |it| it.format.is_data().then_some(&mut it.files))?;
-        set(all, "--comments", self.comments, |it| Some(&mut it.comments))?;
-        set(all, "--pad", self.pad, |it| it.format.is_free_text().then_some(&mut it.pad))?;
-        set(all, "--hex-prefix", self.hex_prefix, |it| {
-            it.format.is_free_text().then_some(&mut it.hex_prefix)
-        })?;
-        set(all, "--separator", self.separator.clone(), |it| {
-            it.format.is_free_text().then_some(&mut it.separator)
-        })?;
-        layouts.iter().try_for_each(Layout::check_readable)?;
-        Ok(layouts)
+    pub(crate) fn request(&self) -> LayoutRequest {
+        LayoutRequest {
+            formats: self.format.iter().flatten().copied().collect(),
+            fields: self.fields.clone(),
+            split: self.split,
+            no_split: self.no_split,
+            word_order: self.word_order,
+            guard_words: self.guard_words,
+            files: self.files,
+            comments: self.comments,
+            pad: self.pad,
+            hex_prefix: self.hex_prefix,
+            separator: self.separator.clone(),
+        }
     }
-}
-
-/// Gives a flag's value to each layout that has the `option`.
-fn set<T: Clone>(
-    layouts: &mut [Layout],
-    flag: &str,
-    given: Option<T>,
-    option: fn(&mut Layout) -> Option<&mut T>,
-) -> Result<()> {
-    let Some(value) = given else { return Ok(()) };
-    let options: Vec<&mut T> = layouts.iter_mut().filter_map(option).collect();
-    ensure!(
-        !options.is_empty(),
-        "{flag} changes none of the files asked for; see --format and --split in --help"
-    );
-    options.into_iter().for_each(|option| option.clone_from(&value));
-    Ok(())
 }

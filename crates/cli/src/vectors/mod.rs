@@ -4,20 +4,15 @@ mod layout_args;
 mod set_args;
 mod summary;
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use cryptosim_vectors::manifest;
-use cryptosim_vectors::{Error, Writer};
+use anyhow::Result;
+use cryptosim_tasks::vectors;
 
-pub(crate) use self::layout_args::LayoutArgs;
+pub(crate) use self::layout_args::{LayoutArgs, word_order};
 use self::set_args::SetArgs;
-use crate::Mismatch;
-use crate::console::{Console, Progress, note};
+use crate::console::Console;
 use crate::options::RadixArgs;
-use cryptosim_tasks::input;
-use cryptosim_tasks::staging::{StagedFolder, cannot_write, is_input, spare_inputs};
 
 /// Write test vectors: constructed corner cases first, then seeded random ones
 #[derive(clap::Args)]
@@ -57,77 +52,19 @@ Examples:
   cryptosim vectors --from montmul/manifest.json --out again";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let original =
-        args.from.as_deref().map(input::manifest).transpose()?.map(|(manifest, _)| manifest);
-    let (parameters, layouts) = match &original {
-        Some(manifest) => (manifest.parameters.clone(), manifest.layouts.clone()),
-        None => {
-            let parameters = args.set.parameters(&args.radix)?;
-            let layouts = args.layout.layouts(&parameters)?;
-            (parameters, layouts)
-        }
+    let request = vectors::Request {
+        out: args.out.clone(),
+        force: args.force,
+        from: args.from.clone(),
+        op: args.set.op,
+        set: args.set.request(),
+        core: args.radix.request(),
+        layout: args.layout.request(),
     };
-    let (folder, out) = (StagedFolder::create(&args.out)?, args.out.display());
-    ensure!(
-        args.force || folder.existing().is_empty(),
-        "{out} is not empty; choose another folder, or add --force to replace the vectors in it"
-    );
-
-    let mut progress = Progress::new("vectors", parameters.count);
-    let writer = Writer::new(parameters, layouts)?;
-    let mut names = writer.file_names();
-    // Written again in place, a set keeps the manifest that it was made from.
-    if original.is_some() && is_input(&args.out.join(manifest::NAME)) {
-        names.retain(|&name| name != manifest::NAME);
-    }
-    let replaced = replaceable(&args.out, &folder.existing(), &names)?;
-    let manifest =
-        writer.write(&folder.path(), |done| progress.set(done)).map_err(|error| match error {
-            Error::Io(cause) => cannot_write(&args.out, cause),
-            other => other.into(),
-        })?;
-    drop(progress);
-    if original.is_some_and(|original| original.files != manifest.files) {
-        bail!(Mismatch("the files would differ from the manifest's hashes, so nothing was written; was it edited?".into()));
-    }
-    folder.commit(&replaced.iter().map(String::as_str).collect::<Vec<_>>(), &names)?;
-
-    summary::notes(&manifest).into_iter().for_each(note);
+    let manifest = vectors::execute(&request, console)?;
     if console.is_json() {
-        console.object(&serde_json::to_value(&manifest)?)
+        console.report(&manifest)
     } else {
         console.line(summary::render(&manifest, &args.out))
     }
-}
-
-/// The files of an earlier set that the `new` ones displace, with its manifest first.
-///
-/// A file that its manifest lists goes if a new one takes its name, or if nobody has changed it.
-/// An input of this command never goes.
-fn replaceable(folder: &Path, existing: &[&str], new: &[&str]) -> Result<Vec<String>> {
-    let earlier = input::earlier_manifest(folder);
-    let listed = |name: &str| earlier.as_ref()?.files.iter().find(|file| file.name == name);
-    let mut replaced = Vec::new();
-    for &name in existing {
-        let path = folder.join(name);
-        let is_ours = path.is_file()
-            && (listed(name).is_some() || name == manifest::NAME && earlier.is_some());
-        let is_taken = new.contains(&name);
-        if is_taken {
-            spare_inputs(&path)?;
-        }
-        ensure!(
-            is_ours || !is_taken,
-            "{} is in the way, and no manifest beside it shows that cryptosim wrote it; move it or choose another folder",
-            path.display()
-        );
-        let is_unchanged = |file: &manifest::File| {
-            File::open(&path).and_then(|open| file.matches(open)).unwrap_or(false)
-        };
-        if is_ours && !is_input(&path) && (is_taken || listed(name).is_some_and(is_unchanged)) {
-            replaced.push(name.to_owned());
-        }
-    }
-    replaced.sort_by_key(|name| name != manifest::NAME);
-    Ok(replaced)
 }

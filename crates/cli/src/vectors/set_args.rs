@@ -1,27 +1,28 @@
 //! Which vectors to make.
 
-use anyhow::{Context, Result};
-use clap::{Args, ValueEnum};
-use cryptosim_vectors::{Hex, Key, Op, Parameters, Steps};
+use clap::Args;
+use clap::builder::{PossibleValue as Word, TypedValueParser};
+use cryptosim_tasks::vectors::SetRequest;
+use cryptosim_vectors::{Op, Steps, op};
 
-use crate::options::{ModeArg, RadixArgs};
-use crate::values::count;
+use crate::options::ModeArg;
+use crate::values::{choice, count};
 
 #[derive(Args)]
 #[command(next_help_heading = "Set")]
 pub(super) struct SetArgs {
     /// The operation
-    #[arg(long, required_unless_present = "from", ignore_case = true)]
-    op: Option<OpArg>,
-    /// How many vectors. The default holds all the directed ones, except on a toy curve
-    #[arg(long, value_name = "N", default_value = "256", value_parser = count::<u64>)]
-    count: u64,
-    /// The first index; disjoint ranges make disjoint shards
-    #[arg(long, value_name = "INDEX", default_value = "0", value_parser = count::<u64>)]
-    start: u64,
-    /// The seed
-    #[arg(long, default_value = "1", value_parser = count::<u64>)]
-    seed: u64,
+    #[arg(long, required_unless_present = "from", ignore_case = true, value_parser = operation())]
+    pub(super) op: Option<Op>,
+    /// How many vectors. The default holds all the directed ones, except on a toy curve [default: 256]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    count: Option<u64>,
+    /// The first index; disjoint ranges make disjoint shards [default: 0]
+    #[arg(long, value_name = "INDEX", value_parser = count::<u64>)]
+    start: Option<u64>,
+    /// The seed [default: 1]
+    #[arg(long, value_parser = count::<u64>)]
+    seed: Option<u64>,
     /// Keep only vectors with one of these tags
     #[arg(long, value_name = "TAGS", value_delimiter = ',')]
     include: Vec<String>,
@@ -32,82 +33,36 @@ pub(super) struct SetArgs {
     #[arg(long, value_name = "H", value_parser = count::<usize>)]
     exponent_bits: Option<usize>,
     /// Also write the value after every product, or after every loop iteration too
-    #[arg(long, value_name = "PER", ignore_case = true)]
-    steps: Option<StepsArg>,
-    /// How to run the design
-    #[arg(long, default_value = "fast", ignore_case = true)]
-    mode: ModeArg,
+    #[arg(long, value_name = "PER", ignore_case = true, value_parser = steps())]
+    steps: Option<Steps>,
+    /// How to run the design [default: fast]
+    #[arg(long, ignore_case = true)]
+    mode: Option<ModeArg>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum OpArg {
-    Modexp,
-    Montmul,
-    Modadd,
-    Modsub,
-    #[value(aliases = ["rsa", "crt"])]
-    RsaCrt,
-    #[value(alias = "point-mult")]
-    ScalarMult,
-    PointAdd,
-    PointDouble,
+fn operation() -> impl TypedValueParser<Value = Op> {
+    let word = |it: &op::Operation| Word::new(it.name).aliases(it.aliases);
+    choice(op::ALL.iter().map(move |&it| (it, word(op::describe(it)))))
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum StepsArg {
-    #[value(alias = "products")]
-    Product,
-    #[value(alias = "iterations")]
-    Iteration,
+fn steps() -> impl TypedValueParser<Value = Steps> {
+    choice([
+        (Steps::Product, Word::new("product").alias("products")),
+        (Steps::Iteration, Word::new("iteration").alias("iterations")),
+    ])
 }
 
 impl SetArgs {
-    pub(super) fn parameters(&self, radix: &RadixArgs) -> Result<Parameters> {
-        let op = match self.op.context("choose an operation with --op")? {
-            OpArg::Modexp => Op::Modexp,
-            OpArg::Montmul => Op::Montmul,
-            OpArg::Modadd => Op::Modadd,
-            OpArg::Modsub => Op::Modsub,
-            OpArg::RsaCrt => Op::RsaCrt,
-            OpArg::ScalarMult => Op::ScalarMult,
-            OpArg::PointAdd => Op::PointAdd,
-            OpArg::PointDouble => Op::PointDouble,
-        };
-        let radix = radix.resolve(op.is_on_curve())?;
-        // Only CRT vectors hold a private key, so only their manifest does.
-        let key = radix.key.filter(|_| op == Op::RsaCrt).and_then(|key| {
-            let private = key.private?;
-            Some(Key {
-                p: Hex(private.p),
-                q: Hex(private.q),
-                e: Hex(key.public_exponent),
-                d: Hex(private.d),
-            })
-        });
-        let tags = |tags: &[String]| {
-            tags.iter().map(|tag| tag.trim().to_lowercase().replace('_', "-")).collect()
-        };
-        Ok(Parameters {
-            op,
-            bits: radix.bits,
-            r_bits: radix.r_bits,
-            word_bits: radix.word_bits,
-            exponent_bits: self.exponent_bits,
-            design: radix.spec,
-            stepped: matches!(self.mode, ModeArg::Step),
-            modulus: radix.modulus.map(Hex),
-            key,
-            curve: radix.curve.as_ref().filter(|_| op.is_on_curve()).map(Into::into),
-            given: Vec::new(),
-            seed: self.seed,
-            start: self.start,
+    pub(super) fn request(&self) -> SetRequest {
+        SetRequest {
             count: self.count,
-            include: tags(&self.include),
-            exclude: tags(&self.exclude),
-            steps: self.steps.map(|steps| match steps {
-                StepsArg::Product => Steps::Product,
-                StepsArg::Iteration => Steps::Iteration,
-            }),
-        })
+            start: self.start,
+            seed: self.seed,
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            exponent_bits: self.exponent_bits,
+            steps: self.steps,
+            mode: self.mode.map(Into::into),
+        }
     }
 }

@@ -4,26 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use cryptosim_vectors::layout::Layout;
-use cryptosim_vectors::manifest::{Counts, Coverage, Manifest};
-use cryptosim_vectors::{Parameters, corners};
+use cryptosim_vectors::manifest::{Counts, Manifest};
+use cryptosim_vectors::{Coverage, Parameters};
 
 use crate::layout::{grouped, table, wrapped};
-
-pub(super) fn notes(manifest: &Manifest) -> Vec<String> {
-    let Parameters { start, count, .. } = manifest.parameters;
-    let available = manifest.counts.directed_available;
-    let mut notes = Vec::new();
-    if start + count < available {
-        notes.push(format!(
-            "--count cuts the {available} directed vectors short; use --count {} for the rest",
-            available - start
-        ));
-    }
-    if manifest.parameters.key.is_some() {
-        notes.push("the vectors and the manifest hold your private key".to_owned());
-    }
-    notes
-}
 
 pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
     let Parameters { op, bits, r_bits, word_bits, seed, count, design, stepped, .. } =
@@ -57,7 +41,7 @@ pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
 fn coverage(manifest: &Manifest) -> String {
     let Coverage { reached, impossible, left_out, not_found } = &manifest.corners;
     let total = reached.len() + impossible.len() + left_out.len() + not_found.len();
-    let in_table_order = corners::names(manifest.parameters.op).into_iter();
+    let in_table_order = manifest.generator.tags(manifest.parameters.op).into_iter();
     let counted = in_table_order.filter_map(|name| Some(format!("{name} {}", reached.get(name)?)));
     let mut groups = vec![(
         format!("Corners reached, {} of {total}, with their vectors", reached.len()),

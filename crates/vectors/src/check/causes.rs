@@ -10,25 +10,36 @@ use serde::{Serialize, Serializer};
 
 use super::results::Number;
 use crate::words::Words;
-use crate::{Field, Parameters};
+use crate::{Field, Sizes};
 
 /// A mistake that turns the expected value into the one found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
 pub enum Cause {
+    /// Some digits are x or z.
     UnknownDigits,
-    /// The width of the words.
+    /// Words of this width are in the opposite order.
     WordsReversed(usize),
+    /// All bytes are in the opposite order.
     BytesReversed,
+    /// The words are in order, and the bytes within each are not.
     BytesSwappedInWords,
+    /// All bits are in the opposite order.
     BitsReversed,
+    /// The value is N too high, perhaps cut to the output's width.
     PlusN,
+    /// The value is N too low, perhaps wrapped round.
     MinusN,
+    /// The value is still in Montgomery form.
     TimesR,
+    /// The value has left Montgomery form once too often.
     OverR,
+    /// The value is the previous vector's.
     Stale,
+    /// Decimal digits were read as hexadecimal.
     Decimal,
+    /// The output is zero, and should not be.
     Zero,
+    /// A point's y is p − y.
     Negated,
     /// A power of two at a word boundary is missing or extra; the number of that word.
     Carry(usize),
@@ -76,7 +87,7 @@ impl fmt::Display for Cause {
             Self::TimesR => "a stray factor of R: the value is still in Montgomery form",
             Self::OverR => "a stray factor of 1/R: an operand was not in Montgomery form, or was converted back twice",
             Self::Stale => "it is the previous vector's answer: the output was read too early",
-            Self::Decimal => "the digits are decimal; use --radix dec",
+            Self::Decimal => "the digits are decimal; use ‹radix› dec",
             Self::Zero => "the output is zero",
             Self::Negated => "it is the opposite point: y has the wrong sign",
         })
@@ -84,8 +95,8 @@ impl fmt::Display for Cause {
 }
 
 pub(super) struct Setting<'a> {
-    pub(super) parameters: &'a Parameters,
-    pub(super) word_bits: usize,
+    /// The words are those of the results, which may differ from the set's.
+    pub(super) sizes: Sizes,
     pub(super) modulus: &'a BigUint,
     pub(super) previous: Option<&'a BigUint>,
     pub(super) field: Field,
@@ -96,8 +107,9 @@ pub(super) fn explain(answer: &Number, expected: &BigUint, setting: &Setting<'_>
     if answer.unknown.is_some() {
         return Some(Cause::UnknownDigits);
     }
-    let &Setting { parameters, word_bits, modulus: n, previous, field } = setting;
-    let (found, bits) = (&answer.value, parameters.bits);
+    let &Setting { sizes: Sizes { bits, word_bits, r_bits }, modulus: n, previous, field } =
+        setting;
+    let found = &answer.value;
     // A core's output is K bits, or whole words, perhaps with a word to spare.
     let rounded = bits.next_multiple_of(word_bits);
     let widths = [bits, bits + 1, rounded, rounded + word_bits];
@@ -119,7 +131,7 @@ pub(super) fn explain(answer: &Number, expected: &BigUint, setting: &Setting<'_>
         let words = Words(word_bits).split(expected, rounded / word_bits);
         Words(word_bits).join(words.iter().rev().map(|word| reversed(word, 8, word_bits)))
     };
-    let times_r = |value: &BigUint| (value << parameters.r_bits) % n;
+    let times_r = |value: &BigUint| (value << r_bits) % n;
     let distance = found.max(expected) - found.min(expected);
     let carry_bit = length(&distance) - 1;
 

@@ -6,9 +6,9 @@ use std::fmt;
 use num_bigint::BigUint;
 use serde::Serialize;
 
+use super::failure::{Failure, Fault};
 use super::results::Number;
-use super::verdict::{Failure, Fault};
-use crate::{Field, Op, Parameters};
+use crate::{Field, Parameters, op};
 
 /// The failures that are tried with other values of R. The last ones are taken: a set ends in
 /// random vectors, where a special modulus does not make several values fit.
@@ -20,7 +20,7 @@ const SAMPLES: usize = 8;
 pub enum Diagnosis {
     /// The output never changes.
     Constant {
-        /// Its digits.
+        /// The digits of every answer.
         value: String,
     },
     /// Each value belongs to a neighbouring vector.
@@ -56,7 +56,7 @@ impl fmt::Display for Diagnosis {
             Self::WrongR { r_bits, set_r_bits, is_allowed } => {
                 write!(out, "the values fit R = 2^{r_bits}, and the set has R = 2^{set_r_bits}")?;
                 match is_allowed {
-                    true => write!(out, ". If the core is meant so, write the vectors again with --r-bits {r_bits}"),
+                    true => write!(out, ". If the core is meant so, write the vectors again with ‹r_bits› {r_bits}"),
                     false => out.write_str(". That R is below the largest modulus: the loop ends early"),
                 }
             }
@@ -142,16 +142,13 @@ fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize
     let Fault::Value { field, expected, found, .. } = &sample.fault else { return None };
     let n = sample.operands.get(&Field::Modulus)?;
     let (expected, found) = (&expected.0 % n, BigUint::parse_bytes(found.as_bytes(), 16)? % n);
-    let (two, four) = (BigUint::from(2u32), BigUint::from(4u32));
     // Each bit more in R multiplies the value by one of these factors, or divides it.
-    let (factors, divides) = match (field, parameters.op) {
-        (Field::RModN, _) => (vec![two], false),
-        (Field::R2ModN, _) => (vec![four], false),
-        (Field::RInv, _) | (Field::Result | Field::Raw, Op::Montmul) => (vec![two], true),
-        (Field::Result | Field::Raw, Op::Modexp) => {
-            // With the set's R², the base enters 4 times too small, and so may the starting 1.
-            let power = four.modpow(sample.operands.get(&Field::Exponent)?, n);
-            (vec![&power * four % n, power], true)
+    let (factors, divides) = match field {
+        Field::RModN => (vec![2u32.into()], false),
+        Field::R2ModN => (vec![4u32.into()], false),
+        Field::RInv => (vec![2u32.into()], true),
+        Field::Result | Field::Raw => {
+            (op::describe(parameters.op).wrong_r?(&sample.operands), true)
         }
         _ => return None,
     };

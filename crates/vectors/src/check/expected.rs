@@ -1,7 +1,6 @@
 //! Reading a set's own JSON Lines back.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::ops::ControlFlow;
@@ -11,8 +10,8 @@ use num_bigint::BigUint;
 use serde_json::value::RawValue;
 
 use crate::layout::jsonl;
-use crate::manifest::{self, Manifest, Tally};
-use crate::{Error, Field};
+use crate::manifest::{self, Fingerprint, Manifest};
+use crate::{Damage, Error, Field};
 
 /// Far above the longest line that any parameters give.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -32,14 +31,14 @@ pub(super) struct Expected<'a> {
 impl<'a> Expected<'a> {
     fn text(&self, field: Field) -> Result<&'a str, Error> {
         let text = self.fields.get(&field).map(|value| value.get());
-        text.ok_or_else(|| self.set.damaged(&format_args!("a vector has no {field}")))
+        text.ok_or_else(|| self.set.damaged(Damage::Missing(field)))
     }
 
     pub(super) fn number(&self, field: Field) -> Result<BigUint, Error> {
         let radix = if field.is_count() { 10 } else { 16 };
         let number = BigUint::parse_bytes(self.text(field)?.trim_matches('"').as_bytes(), radix);
         let number = number.filter(|number| field != Field::Modulus || number.bit(0));
-        number.ok_or_else(|| self.set.damaged(&format_args!("a vector's {field} is not valid")))
+        number.ok_or_else(|| self.set.damaged(Damage::Malformed(field)))
     }
 
     /// A count or a flag, if the set has it.
@@ -48,7 +47,8 @@ impl<'a> Expected<'a> {
     }
 
     pub(super) fn tags(&self) -> Result<Vec<&'a str>, Error> {
-        serde_json::from_str(self.text(Field::Tags)?).map_err(|cause| self.set.damaged(&cause))
+        serde_json::from_str(self.text(Field::Tags)?)
+            .map_err(|cause| self.set.damaged(Damage::NotJson(cause)))
     }
 }
 
@@ -57,11 +57,8 @@ impl Stored {
         Self { path: folder.join(jsonl::NAME), described: manifest.files.clone() }
     }
 
-    fn damaged(&self, cause: &dyn Display) -> Error {
-        let path = self.path.display();
-        Error::Invalid(format!(
-            "cannot use {path}: {cause}; write it again with `cryptosim vectors --from`"
-        ))
+    fn damaged(&self, damage: Damage) -> Error {
+        Error::DamagedSet { path: self.path.clone(), damage }
     }
 
     /// The fields that its vectors have.
@@ -79,30 +76,26 @@ impl Stored {
         &self,
         mut visit: impl FnMut(&Expected<'_>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {
-        let file = File::open(&self.path).map_err(|cause| self.damaged(&cause))?;
+        let unreadable = |cause| self.damaged(Damage::Unreadable(cause));
+        let file = File::open(&self.path).map_err(unreadable)?;
         let mut reader = BufReader::with_capacity(1 << 16, file);
-        let (mut tally, mut line) = (Tally::default(), String::new());
-        while reader
-            .by_ref()
-            .take(LONGEST_LINE)
-            .read_line(&mut line)
-            .map_err(|cause| self.damaged(&cause))?
-            > 0
-        {
+        let (mut fingerprint, mut line) = (Fingerprint::default(), String::new());
+        while reader.by_ref().take(LONGEST_LINE).read_line(&mut line).map_err(unreadable)? > 0 {
             let text = line.trim_start_matches('\u{feff}').trim();
             if !text.is_empty() {
-                tally.add(text.as_bytes());
-                tally.add(b"\n");
-                let fields = serde_json::from_str(text).map_err(|cause| self.damaged(&cause))?;
+                fingerprint.add(text.as_bytes());
+                fingerprint.add(b"\n");
+                let fields = serde_json::from_str(text)
+                    .map_err(|cause| self.damaged(Damage::NotJson(cause)))?;
                 if visit(&Expected { set: self, fields })?.is_break() {
                     return Ok(());
                 }
             }
             line.clear();
         }
-        match self.described.contains(&tally.finish(jsonl::NAME)) {
+        match self.described.contains(&fingerprint.finish(jsonl::NAME)) {
             true => Ok(()),
-            false => Err(self.damaged(&"it is not the file that the manifest describes")),
+            false => Err(self.damaged(Damage::Changed)),
         }
     }
 }

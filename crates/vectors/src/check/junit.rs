@@ -2,9 +2,13 @@
 
 use std::io::{self, Write};
 
+use cryptosim_text::respell;
 use quick_xml::escape::escape;
 
-use super::{Comparison, Failure, Fault, Judged, Verdict};
+use super::comparison::Comparison;
+use super::failure::{Failure, Fault};
+use super::judge::Judged;
+use super::verdict::Verdict;
 use crate::{Error, Field};
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -14,7 +18,14 @@ pub fn is_report(head: &str) -> bool {
     head.starts_with(DECLARATION) && head.contains("<testsuite name=\"cryptosim ")
 }
 
-fn begin(out: &mut impl Write, suite: &str, [tests, failures, errors]: [u64; 3]) -> io::Result<()> {
+struct Totals {
+    tests: u64,
+    failures: u64,
+    errors: u64,
+}
+
+fn begin(out: &mut impl Write, suite: &str, totals: &Totals) -> io::Result<()> {
+    let Totals { tests, failures, errors } = totals;
     let counts = format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\"");
     writeln!(
         out,
@@ -47,34 +58,32 @@ fn case(
     }
 }
 
-fn described(Failure { fault, tags, operands, .. }: &Failure) -> String {
+fn described(Failure { fault, tags, operands, .. }: &Failure, spell: fn(&str) -> String) -> String {
     let operands = operands.iter().map(|(field, value)| format!("{field} {value:x}\n"));
     let context = format!("{}tags: {}", operands.collect::<String>(), tags.join(" "));
-    match fault {
-        Fault::Value { expected, found, word, cause, .. } => complaint(
-            "failure",
-            &cause.map_or(format!("word {word} is wrong"), |cause| cause.to_string()),
-            &format!("expected {:x}\nfound {found}\n{context}", expected.0),
-        ),
-        Fault::Cycles { expected, found } => {
-            complaint("failure", &format!("{found} cycles in place of {expected}"), &context)
+    let values = match fault {
+        Fault::Value { expected, found, .. } => {
+            format!("expected {:x}\nfound {found}\n", expected.0)
         }
-    }
+        Fault::Cycles { .. } => String::new(),
+    };
+    complaint("failure", &respell(&fault.to_string(), spell), &(values + &context))
 }
 
-/// Writes the report of a comparison.
-pub fn write(comparison: &Comparison, mut out: impl Write) -> Result<(), Error> {
+/// Writes the report of a comparison. Its messages name parameters as `spell` does.
+pub fn write(
+    comparison: &Comparison,
+    spell: fn(&str) -> String,
+    mut out: impl Write,
+) -> Result<(), Error> {
     let Verdict { vectors, results, failed, .. } = comparison.verdict;
     let (suite, surplus) =
         (comparison.failures.parameters.op.to_string(), u64::from(results > vectors));
-    begin(
-        &mut out,
-        &suite,
-        [vectors + surplus, failed + vectors.saturating_sub(results) + surplus, 0],
-    )?;
+    let failures = failed + vectors.saturating_sub(results) + surplus;
+    begin(&mut out, &suite, &Totals { tests: vectors + surplus, failures, errors: 0 })?;
     comparison.failures.each(|vector, judged| {
         let complaint = match judged {
-            Some(Judged { failure, .. }) => failure.as_ref().map(described),
+            Some(Judged { failure, .. }) => failure.as_ref().map(|it| described(it, spell)),
             None => Some(complaint("failure", "no result", "")),
         };
         let name = format!("vector {}", vector.count(Field::Index).unwrap_or_default());
@@ -89,7 +98,7 @@ pub fn write(comparison: &Comparison, mut out: impl Write) -> Result<(), Error> 
 
 /// Writes the report of a comparison that could not be made.
 pub fn write_error(message: &str, mut out: impl Write) -> io::Result<()> {
-    begin(&mut out, "check", [1, 0, 1])?;
+    begin(&mut out, "check", &Totals { tests: 1, failures: 0, errors: 1 })?;
     case(&mut out, "check", "reading the results", Some(complaint("error", message, "")))?;
     end(&mut out)
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Judged;
 use super::diagnosis::Evidence;
 use super::expected::Expected;
-use super::verdict::{CycleRange, Failure, Fault, Verdict};
+use super::failure::{Failure, Fault};
+use super::judge::Judged;
+use super::verdict::{CycleRange, Verdict};
 use crate::{Error, Field, Parameters};
 
 pub(super) struct Tally {
@@ -36,7 +37,7 @@ impl Tally {
             tags: BTreeMap::new(),
             notes: Vec::new(),
         };
-        let is_raw = field == Field::Raw && !parameters.op.is_on_curve();
+        let is_raw = field == Field::Raw && !parameters.has_points();
         Self { verdict, evidence: Evidence::default(), unreduced: is_raw.then_some(0) }
     }
 
@@ -104,13 +105,13 @@ impl Tally {
             self.evidence.diagnosis(parameters).filter(|_| !verdict.causes.is_empty());
         if let Some(unreduced) = self.unreduced.filter(|_| verdict.passed) {
             verdict.notes.push(format!(
-                "{unreduced} of the {} values are not the reduced answer; if the core should reduce them, use --expect result",
+                "{unreduced} of the {} values are not the reduced answer; if the core should reduce them, use ‹expect› result",
                 verdict.vectors
             ));
         }
         if parameters.design.is_none() && verdict.cycles.is_some() {
             verdict.notes.push(
-                "the cycles were not compared, as only vectors made with --arch have any"
+                "the cycles were not compared, as only vectors made with ‹arch› have any"
                     .to_owned(),
             );
         } else if parameters.design.is_some() && verdict.cycles.is_none() && verdict.results > 0 {

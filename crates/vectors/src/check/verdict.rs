@@ -2,78 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use num_bigint::BigUint;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::causes::Cause;
 use super::diagnosis::Diagnosis;
-use crate::{Field, Hex};
-
-/// What was wrong with one answer.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Fault {
-    /// The value differs, and perhaps the cycles too.
-    Value {
-        /// The field that differs: of a point, the first coordinate that does.
-        field: Field,
-        /// The set's value.
-        expected: Hex,
-        /// The core's digits, in hexadecimal unless some are unknown.
-        found: String,
-        /// The lowest word that differs.
-        word: usize,
-        /// A usual cause that explains it.
-        cause: Option<Cause>,
-    },
-    /// The value is right and the cycles are not.
-    Cycles {
-        /// The set's count with the offset.
-        expected: i64,
-        /// The core's.
-        found: u64,
-    },
-}
-
-/// A vector that the core got wrong.
-#[derive(Clone, Debug, Serialize)]
-pub struct Failure {
-    /// What was wrong.
-    #[serde(flatten)]
-    pub fault: Fault,
-    /// The vector's index.
-    pub index: u64,
-    /// Where its answer starts in the results file.
-    pub line: usize,
-    /// The corners that the vector reaches.
-    pub tags: Vec<String>,
-    /// What the core was given.
-    #[serde(serialize_with = "as_in_a_set")]
-    pub operands: BTreeMap<Field, BigUint>,
-}
-
-fn as_in_a_set<S: Serializer>(
-    values: &BTreeMap<Field, BigUint>,
-    out: S,
-) -> Result<S::Ok, S::Error> {
-    out.collect_map(values.iter().map(|(field, value)| match u64::try_from(value) {
-        Ok(count) if field.is_count() => (field, serde_json::Value::from(count)),
-        _ => (field, format!("{value:x}").into()),
-    }))
-}
-
-impl Failure {
-    /// Lower for a case that is easier to follow by hand: a wrong value before wrong cycles, then
-    /// short operands, then few ones in them.
-    pub(super) fn complexity(&self) -> (bool, u64, u64) {
-        let total = |measure: fn(&BigUint) -> u64| self.operands.values().map(measure).sum();
-        (
-            matches!(self.fault, Fault::Cycles { .. }),
-            total(BigUint::bits),
-            total(BigUint::count_ones),
-        )
-    }
-}
+use super::failure::Failure;
+use crate::Field;
 
 /// How the vectors with one tag fared.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

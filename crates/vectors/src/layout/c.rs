@@ -1,7 +1,7 @@
 //! A header with an array of structs, valid as C99 and as C++.
 
-use super::sheet::hex;
-use super::{Column, Sheet};
+use super::options::Column;
+use super::sheet::{Sheet, hex};
 use crate::vector::Vector;
 
 pub(super) const TAIL: &str = "};\n\n#endif\n";

@@ -1,7 +1,8 @@
 //! Names and separators that would make a file unusable to its reader.
 
-use super::{Format, Layout};
-use crate::error::require;
+use cryptosim_text::{refuse, require};
+
+use super::options::{Column, Format, Layout};
 use crate::{Error, Field};
 
 /// The keywords of C23 and C++20, and what GCC and Clang define unasked.
@@ -34,17 +35,17 @@ impl Layout {
     ///
     /// This is for new layouts only: one from a stored manifest is written as it always was.
     pub fn check_readable(&self) -> Result<(), Error> {
-        for column in &self.fields {
-            if let Some(fault) = name_fault(self.format, &column.name) {
-                return Err(Error::Invalid(format!(
-                    "--format {} cannot have a field named {}: {fault}; rename it",
-                    self.format, column.name
-                )));
+        for Column { name, .. } in &self.fields {
+            if let Some(fault) = name_fault(self.format, name) {
+                let cause = format!("‹format› {} cannot have a field named {name}", self.format);
+                return Err(refuse!(Unusable, "fields", "{cause}: {fault}; rename it").into());
             }
         }
         let separator = self.separator.as_str();
         require!(
             self.format != Format::Csv || !self.splits_cells(),
+            Inapplicable,
+            "separator",
             "the separator {separator:?} would split a cell or a row of the CSV file; choose another, such as ; or a tab"
         );
         Ok(())

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::sheet::{hex, zero_padded};
-use super::{Column, Format, Sheet};
+use super::options::{Column, Format};
+use super::sheet::{Sheet, hex, zero_padded};
 use crate::Field;
 use crate::vector::Vector;
 

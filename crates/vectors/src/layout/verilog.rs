@@ -1,7 +1,7 @@
 //! An include file: a `localparam` for each value, and a function for each field that looks it up.
 
-use super::sheet::{hex, pieces};
-use super::{Column, Sheet};
+use super::options::Column;
+use super::sheet::{Sheet, hex, pieces};
 use crate::vector::Vector;
 
 pub(super) fn head(sheet: &Sheet) -> String {

@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 
-use super::sheet::{hex, pieces, zero_padded};
-use super::{Column, Sheet};
+use super::options::Column;
+use super::sheet::{Sheet, hex, pieces, zero_padded};
 use crate::vector::Vector;
 use crate::words::Words;
 
@@ -28,7 +28,9 @@ pub(super) fn head(sheet: &Sheet) -> String {
 
 pub(super) fn entry(sheet: &Sheet, vector: &Vector, position: u64) -> String {
     let element = |Column { name, field, bits, .. }: &Column| {
-        let literals: Vec<String> = pieces(&vector.values[field], *bits).map(literal).collect();
+        let literals: Vec<String> = pieces(&vector.values[field], *bits)
+            .map(|(piece, bits)| literal(&piece, bits))
+            .collect();
         format!("      {name} => {}", literals.join("\n        & "))
     };
     let elements: Vec<String> = sheet.columns().iter().map(element).collect();
@@ -37,10 +39,10 @@ pub(super) fn entry(sheet: &Sheet, vector: &Vector, position: u64) -> String {
 }
 
 /// Before VHDL-2008 a hexadecimal literal is whole digits, so the bits above them go in binary.
-fn literal((value, bits): (BigUint, usize)) -> String {
+fn literal(value: &BigUint, bits: usize) -> String {
     let whole = bits / 4 * 4;
-    let binary = format!("\"{}\"", zero_padded(format!("{:b}", &value >> whole), bits - whole));
-    let digits = format!("x\"{}\"", hex(&Words(whole).get(&value, 0), whole));
+    let binary = format!("\"{}\"", zero_padded(format!("{:b}", value >> whole), bits - whole));
+    let digits = format!("x\"{}\"", hex(&Words(whole).get(value, 0), whole));
     match (bits - whole, whole) {
         (0, _) => digits,
         (_, 0) => binary,

@@ -10,7 +10,7 @@ use cryptosim_catalog::Mode;
 use cryptosim_catalog::host;
 use cryptosim_catalog::spec::Spec;
 use cryptosim_reference::random::Random;
-use cryptosim_vectors::{Hex, Op, Parameters, Writer};
+use cryptosim_vectors::{Generator, Hex, Op, Parameters, Set, Writer};
 use cryptosim_workloads::srp::{self, Exchange, Group, Setup, Version};
 
 use self::report::Report;
@@ -117,8 +117,8 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let exchange = srp::run(&setup)?;
     if let Some(folder) = folder {
         let parameters = parameters(&setup, &exchange, args.seed);
-        let layouts = args.layout.layouts(&parameters)?;
-        Writer::new(parameters, layouts)?.write(&folder.path(), drop)?;
+        let layouts = args.layout.request().layouts(&parameters)?;
+        Writer::new(Set::new(Generator::V1, parameters)?, layouts)?.write(&folder.path(), drop)?;
         folder.commit_all()?;
         note("the vectors hold x, a and b; x allows guesses at the password");
     }
@@ -202,7 +202,7 @@ fn parameters(
         curve: None,
         given: steps
             .iter()
-            .map(|step| [step.job.base(), step.job.exponent()].map(|it| Hex(it.clone())))
+            .map(|step| [step.job.base(), step.job.exponent()].map(|it| Hex(it.clone())).to_vec())
             .collect(),
         seed,
         start: 0,

@@ -4,10 +4,10 @@ use cryptosim_reference::montgomery::ones;
 use num_bigint::BigUint;
 
 use super::error::{ResultsError, excerpt};
-use super::forms::Indices;
 use super::number::{Flag, Number, Radix, Unknown};
+use super::row::Indices;
+use super::sought::{Reading, Sought};
 use super::spool::{Record, Spool, Spooler};
-use super::{Reading, Sought};
 use crate::layout::WordOrder;
 use crate::words::Words;
 

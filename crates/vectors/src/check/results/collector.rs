@@ -24,7 +24,7 @@ pub(super) struct Parts<'a> {
 
 /// The name that the core's values have in this file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Choice {
+pub(super) struct Preference {
     pub(super) naming: Naming,
     pub(super) rank: Rank,
 }
@@ -33,7 +33,7 @@ pub(super) struct Collector {
     pub(super) labels: Labels,
     pub(super) skipped: Skipped,
     /// `None` while the values have no name.
-    pub(super) choice: Option<Choice>,
+    pub(super) choice: Option<Preference>,
     pub(super) is_point: bool,
     pub(super) spooler: Spooler,
     pub(super) records: u64,
@@ -138,7 +138,8 @@ impl Collector {
     pub(super) fn record(&mut self, row: Row<'_>) -> Result<(), ResultsError> {
         let line = row.line;
         let best = row.cells.iter().filter_map(Cell::rank).min();
-        self.choice = self.choice.or(best.map(|rank| Choice { naming: Naming::Assigned, rank }));
+        self.choice =
+            self.choice.or(best.map(|rank| Preference { naming: Naming::Assigned, rank }));
         let Parts { values: [value, y, flag], cycles, index, .. } =
             self.parts(row, Place::Record)?;
         let Some(value) = value else {
@@ -189,7 +190,7 @@ impl Collector {
     }
 }
 
-impl Choice {
+impl Preference {
     pub(super) fn is_unbeatable(self) -> bool {
         let rank = Rank { candidate: 0, wording: super::label::Wording::Plain };
         self == Self { naming: Naming::Assigned, rank }

@@ -10,6 +10,7 @@ const LONGEST_NUMBER: usize = 1 << 17;
 
 /// The base of the values in a results file. Cycles are always decimal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Radix {
     /// Base 2.
     Bin = 2,

@@ -6,6 +6,17 @@ use std::rc::Rc;
 use super::label::{Label, Rank, Role, Slot};
 use super::number::Digits;
 
+/// What the file's form says about the order of its records.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Indices {
+    /// Any that are given number the vectors.
+    Binding,
+    /// They start again and again, so they number the words of each value.
+    OfWords,
+    /// They belong to something else.
+    Unrelated,
+}
+
 const MISMATCHES: &[&str] = &[
     "mismatch",
     "mismatched",

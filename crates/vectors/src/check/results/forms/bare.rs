@@ -1,12 +1,22 @@
 //! Numbers without names: a value a line, or a dump of a memory.
 
-use super::Expectation;
 use crate::check::results::collector::Collector;
 use crate::check::results::error::{ResultsError, excerpt};
 use crate::check::results::label::says_expected;
 use crate::check::results::lines::{Comments, Line, Lines, bare_words};
 use crate::check::results::number::{Digits, Flag, count};
 use crate::check::results::spool::Record;
+
+/// What is known of the values before the file is read.
+#[derive(Clone, Copy)]
+pub(in crate::check::results) struct Expectation {
+    /// Whether the user says that they have no name.
+    pub(in crate::check::results) is_bare: bool,
+    /// Whether the user says that each is several words.
+    pub(in crate::check::results) are_words: bool,
+    pub(in crate::check::results) bits: usize,
+    pub(in crate::check::results) word_bits: usize,
+}
 
 /// A word alone on a line is taken for a damaged value, unless it is one of these.
 const REMARKS: &[&str] = &[

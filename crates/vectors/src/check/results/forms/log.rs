@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::Indices;
-use crate::check::results::collector::{Choice, Collector, Parts};
+use crate::check::results::collector::{Collector, Parts, Preference};
 use crate::check::results::error::ResultsError;
 use crate::check::results::lines::{Comments, Line, Lines};
 use crate::check::results::number::Flag;
+use crate::check::results::row::Indices;
 use crate::check::results::skipped::Place;
 use crate::check::results::spool::Record;
 
@@ -25,7 +25,7 @@ pub(super) fn prose(line: &Line, collector: &Collector) -> String {
 pub(super) fn read(
     mut lines: Lines<'_>,
     mut comments: Comments,
-    choice: Choice,
+    choice: Preference,
     collector: &mut Collector,
 ) -> Result<Indices, ResultsError> {
     collector.choice = Some(choice);

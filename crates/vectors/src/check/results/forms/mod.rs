@@ -7,11 +7,12 @@ mod table;
 
 use std::io::{Read, Seek};
 
+pub(super) use self::bare::Expectation;
 use self::table::Header;
-use super::collector::{Choice, Collector};
+use super::collector::{Collector, Preference};
 use super::error::ResultsError;
 use super::lines::{Comments, Lines, trim};
-use super::row::{Cell, Naming};
+use super::row::{Cell, Indices, Naming};
 
 /// How Questa and Riviera start lines of their own.
 const TRANSCRIPT_MARKS: [&str; 5] = ["# vsim", "# Loading ", "# ** ", "# run", "# KERNEL:"];
@@ -20,33 +21,11 @@ enum Form {
     /// Numbers alone.
     Bare,
     /// `result = VALUE` among other lines.
-    Log(Choice),
+    Log(Preference),
     /// Columns under a header.
     Table(Header),
     /// An object a line.
     JsonLines,
-}
-
-/// What the file's form says about the order of its records.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Indices {
-    /// Any that are given number the vectors.
-    Binding,
-    /// They start again and again, so they number the words of each value.
-    OfWords,
-    /// They belong to something else.
-    Unrelated,
-}
-
-/// What is known of the values before the file is read.
-#[derive(Clone, Copy)]
-pub(super) struct Expectation {
-    /// Whether the user says that they have no name.
-    pub(super) is_bare: bool,
-    /// Whether the user says that each is several words.
-    pub(super) are_words: bool,
-    pub(super) bits: usize,
-    pub(super) word_bits: usize,
 }
 
 /// Reads the whole file into `collector`. Also gives what messages call its values.
@@ -106,7 +85,7 @@ impl Survey {
         collector: &mut Collector,
     ) -> Result<Self, ResultsError> {
         let mut survey = Self::default();
-        let mut best: Option<Choice> = None;
+        let mut best: Option<Preference> = None;
         // A line of prose can look like a header; the row below tells.
         let (mut first_header, mut last_header) = (None::<Header>, None::<Header>);
         while let Some(whole) = lines.next()? {
@@ -139,13 +118,12 @@ impl Survey {
                         || collector.labels.is_chosen && cell.digits().is_some()
                 }
             };
-            let choices = row
-                .cells
-                .iter()
-                .filter(is_value)
-                .filter_map(|cell| Some(Choice { naming: cell.naming, rank: cell.rank()? }));
+            let choices =
+                row.cells.iter().filter(is_value).filter_map(|cell| {
+                    Some(Preference { naming: cell.naming, rank: cell.rank()? })
+                });
             best = choices.chain(best).min();
-            if best.is_some_and(Choice::is_unbeatable) {
+            if best.is_some_and(Preference::is_unbeatable) {
                 break;
             }
             if best.is_none() && line.text.contains(char::is_alphanumeric)

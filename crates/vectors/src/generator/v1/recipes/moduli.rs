@@ -10,16 +10,15 @@ use num_bigint::BigUint;
 use num_traits::One;
 use rayon::prelude::*;
 
-use super::crt;
-use crate::Op;
-use crate::modulus::Modulus;
-use crate::target::Target;
+use super::keys::keys;
+use crate::generator::v1::aim::{Aim, Kind};
+use crate::generator::v1::modulus::Modulus;
 use crate::words::Fill;
 
 /// Finding a longer prime takes from seconds to an hour.
 const LONGEST_PRIME: usize = 2048;
 
-pub(crate) struct Moduli {
+pub(in crate::generator::v1) struct Moduli {
     /// Full length and without structure; a prime where that is quick to find.
     pub(super) main: Arc<Modulus>,
     /// Its top word is all ones, so an operand's can be too.
@@ -33,18 +32,15 @@ pub(crate) struct Moduli {
 }
 
 impl Moduli {
-    pub(crate) fn new(target: &Target, seed: u64) -> Self {
-        if let Some(pinned) = &target.pinned {
+    pub(in crate::generator::v1) fn new(aim: &Aim, seed: u64) -> Self {
+        if let Some(pinned) = &aim.pinned {
             return Self::of(pinned.clone(), vec![pinned.clone(); 3]);
         }
-        let mut all: Vec<Arc<Modulus>> = if target.op == Op::RsaCrt {
-            crt::keys(target, seed)
-                .into_iter()
-                .map(|key| Modulus::of_key(key, target.r_bits))
-                .collect()
+        let mut all: Vec<Arc<Modulus>> = if aim.kind == Kind::RsaCrt {
+            keys(aim, seed).into_iter().map(|key| Modulus::of_key(key, aim.r_bits)).collect()
         } else {
-            let shapes = shapes(target, &mut Random::new(seed, "moduli", 0));
-            shapes.into_par_iter().map(|n| Modulus::new(n, target.r_bits)).collect()
+            let shapes = shapes(aim, &mut Random::new(seed, "moduli", 0));
+            shapes.into_par_iter().map(|n| Modulus::new(n, aim.r_bits)).collect()
         };
         Self::of(all.remove(0), all)
     }
@@ -61,9 +57,9 @@ impl Moduli {
     }
 }
 
-fn shapes(target: &Target, random: &mut Random) -> Vec<BigUint> {
-    let Target { bits, word, .. } = *target;
-    let (words, top) = (target.words(), power_of_two(bits));
+fn shapes(aim: &Aim, random: &mut Random) -> Vec<BigUint> {
+    let Aim { bits, word, .. } = *aim;
+    let (words, top) = (aim.words(), power_of_two(bits));
     let small = random.odd((bits / 2).clamp(1, 8));
 
     // At least 3/4 of 2^K, but with room above it for products that do not carry out.
@@ -80,7 +76,7 @@ fn shapes(target: &Target, random: &mut Random) -> Vec<BigUint> {
     let cofactor = (&top - 1u32 - random.bits(bits - 2)) / &square;
     let cofactor = if cofactor.bit(0) || cofactor.bits() == 0 { cofactor } else { cofactor - 1u32 };
     // Ones down to where a product can still reach 2^K, and at least through the top word.
-    let gap = ((words - 1) * word.0).min((2 * bits).saturating_sub(target.r_bits + 4));
+    let gap = ((words - 1) * word.0).min((2 * bits).saturating_sub(aim.r_bits + 4));
     let high = &top - random.odd(gap.max(1));
     let mut with = |fills: &dyn Fn(usize) -> Option<Fill>| {
         let mut n = random.odd(bits);

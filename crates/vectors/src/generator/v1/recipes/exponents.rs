@@ -3,13 +3,14 @@
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
-use super::{Moduli, Recipes};
-use crate::target::Target;
+use super::moduli::Moduli;
+use super::recipe::Recipes;
+use crate::generator::v1::aim::Aim;
 use crate::words::Fill;
 
-pub(super) fn shapes(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
-    let (main, word) = (&moduli.main, target.word);
-    let full = target.exponent_bits.unwrap_or(target.bits);
+pub(super) fn shapes(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
+    let (main, word) = (&moduli.main, aim.word);
+    let full = aim.exponent_bits.unwrap_or(aim.bits);
     let fixed = [0u32, 1, 2, 3, 4, 7, 65_537].map(BigUint::from);
     let patterns = [power_of_two(full - 1), ones(full), power_of_two(word.0), ones(word.0)];
     for exponent in fixed.into_iter().chain(patterns) {
@@ -18,8 +19,7 @@ pub(super) fn shapes(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
     recipes.add(main, |_| Some([BigUint::ZERO, BigUint::ZERO]));
     recipes.add(main, |draw| Some([draw.n() - 1u32, 2u32.into()]));
 
-    let lengths =
-        [word.0 - 1, word.0, word.0 + 1, full - 1, full, target.bits + 1, target.bits + 4];
+    let lengths = [word.0 - 1, word.0, word.0 + 1, full - 1, full, aim.bits + 1, aim.bits + 4];
     for length in lengths.into_iter().filter(|&length| length > 0) {
         recipes.add(main, move |draw| {
             Some([draw.any(), draw.random.bits(length) | power_of_two(length - 1)])

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use cryptosim_catalog::ecc::Comb;
 use cryptosim_catalog::host::length;
 use cryptosim_reference::curve::{Curve, Point, Search};
 use cryptosim_reference::montgomery::{ones, power_of_two};
@@ -10,11 +9,13 @@ use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::{ATTEMPTS, Draw, Recipe};
-use crate::Op;
-use crate::case::Case;
-use crate::group::Group;
-use crate::modulus::Modulus;
+use super::draw::Draw;
+use super::recipe::{ATTEMPTS, Recipe};
+use crate::generator::v1::aim::Kind;
+use crate::generator::v1::comb::Comb;
+use crate::generator::v1::draft::Draft;
+use crate::generator::v1::group::Group;
+use crate::generator::v1::modulus::Modulus;
 use crate::words::Words;
 
 /// A curve with no more cases than this is taken whole.
@@ -90,64 +91,61 @@ impl Book<'_> {
     fn add(&mut self, make: impl Fn(&mut Pick<'_>) -> Option<Inputs> + Send + Sync + 'static) {
         let make = move |draw: &mut Draw<'_>| {
             let inputs =
-                make(&mut Pick::new(draw.target.group.as_ref()?, draw.target.word, draw.random))?;
-            Some(case(draw, inputs))
+                make(&mut Pick::new(draw.aim.group.as_ref()?, draw.aim.word, draw.random))?;
+            Some(draft(draw, inputs))
         };
         self.recipes.push(Recipe { modulus: self.modulus.clone(), make: Box::new(make) });
     }
 }
 
-pub(super) fn recipes(op: Op, group: &Group, modulus: &Arc<Modulus>) -> Vec<Recipe> {
+pub(super) fn recipes(kind: Kind, group: &Group, modulus: &Arc<Modulus>) -> Vec<Recipe> {
     let mut book = Book { modulus, recipes: Vec::new() };
     for shape in POINTS {
         book.add(move |it| Some((it.scalar(), shape(it)?, it.point())));
-        book.add(move |it| shape(it).and_then(|result| it.leading_to(op, &result)));
-        if op == Op::PointAdd {
+        book.add(move |it| shape(it).and_then(|result| it.leading_to(kind, &result)));
+        if kind == Kind::PointAdd {
             book.add(move |it| Some((BigUint::ZERO, it.point(), shape(it)?)));
             book.add(move |it| shape(it).map(|point| (BigUint::ZERO, point.clone(), point)));
         }
     }
-    for shape in SCALARS.into_iter().filter(|_| op == Op::ScalarMult) {
+    for shape in SCALARS.into_iter().filter(|_| kind == Kind::ScalarMult) {
         book.add(move |it| Some((shape(it)?, it.curve.generator().clone(), Point::Infinity)));
         book.add(move |it| Some((shape(it)?, it.point(), Point::Infinity)));
     }
-    for partner in PARTNERS.into_iter().filter(|_| op == Op::PointAdd) {
+    for partner in PARTNERS.into_iter().filter(|_| kind == Kind::PointAdd) {
         book.add(move |it| {
             let point = it.point();
             Some((BigUint::ZERO, point.clone(), partner(it.curve, &point)?))
         });
     }
-    for inputs in whole(op, group).into_iter().flatten() {
+    for inputs in whole(kind, group).into_iter().flatten() {
         book.add(move |_| Some(inputs.clone()));
     }
     book.recipes
 }
 
 /// Every point, with every other point or every scalar up to n + 2, if those are few.
-fn whole(op: Op, group: &Group) -> Option<Vec<Inputs>> {
+fn whole(kind: Kind, group: &Group) -> Option<Vec<Inputs>> {
     let (size, n) = (group.size.to_u32()?, group.curve.order().to_u32()?);
-    let (scalars, others) = match op {
-        Op::ScalarMult => (u64::from(n) + 3, 1),
-        Op::PointAdd => (1, size as usize),
-        _ => (1, 1),
-    };
+    let scalars = if kind == Kind::ScalarMult { u64::from(n) + 3 } else { 1 };
+    let others = if kind == Kind::PointAdd { size as usize } else { 1 };
     let count = (scalars * others as u64).checked_mul(size.into())?;
     let points: Vec<Point> = (count <= MOST_WHOLE).then(|| group.curve.points().collect())?;
     let pairs = points.iter().flat_map(|p| points.iter().take(others).map(move |q| (p, q)));
     Some(pairs.flat_map(|(p, q)| (0..scalars).map(|k| (k.into(), p.clone(), q.clone()))).collect())
 }
 
-pub(super) fn uniform(draw: Draw<'_>, group: &Group) -> Case {
-    let mut pick = Pick::new(group, draw.target.word, draw.random);
+pub(super) fn uniform(draw: Draw<'_>, group: &Group) -> Draft {
+    let mut pick = Pick::new(group, draw.aim.word, draw.random);
     let inputs = (pick.scalar(), pick.point(), pick.point());
-    case(&draw, inputs)
+    draft(&draw, inputs)
 }
 
 /// Blanks what the operation does not take, so that equal cases compare equal.
-fn case(draw: &Draw<'_>, (k, p, q): Inputs) -> Case {
-    let k = if draw.target.op == Op::ScalarMult { k } else { BigUint::ZERO };
-    let q = if draw.target.op == Op::PointAdd { q } else { Point::Infinity };
-    Case { points: [p, q], ..Case::new(draw.modulus, [k, BigUint::ZERO]) }
+fn draft(draw: &Draw<'_>, (k, p, q): Inputs) -> Draft {
+    let k = if draw.aim.kind == Kind::ScalarMult { k } else { BigUint::ZERO };
+    let q = if draw.aim.kind == Kind::PointAdd { q } else { Point::Infinity };
+    Draft { points: [p, q], ..Draft::new(draw.modulus, [k, BigUint::ZERO]) }
 }
 
 impl<'a> Pick<'a> {
@@ -197,7 +195,7 @@ impl<'a> Pick<'a> {
     /// The sum before that addition is then e·P too.
     fn comb_doubles(&mut self, table: usize, multiple: u32) -> Option<BigUint> {
         let zero = self.n() * multiple;
-        let teeth = Comb::new(length(&zero)).teeth();
+        let teeth = Comb::new(length(&zero)).teeth;
         let digit = |k: &BigUint, table: usize| -> BigUint {
             teeth[table]
                 .iter()
@@ -213,14 +211,14 @@ impl<'a> Pick<'a> {
         (is_as_planned && entry.bits() > 0).then_some(k)
     }
 
-    /// Inputs on which `op` gives `result`, as a rule.
-    fn leading_to(&mut self, op: Op, result: &Point) -> Option<Inputs> {
+    /// Inputs on which `kind` gives `result`, as a rule.
+    fn leading_to(&mut self, kind: Kind, result: &Point) -> Option<Inputs> {
         let (curve, size) = (self.curve, &self.group.size);
-        if op == Op::PointAdd {
+        if kind == Kind::PointAdd {
             let point = self.point();
             return Some((BigUint::ZERO, curve.add(result, &curve.negate(&point)), point));
         }
-        let k = if op == Op::ScalarMult { self.scalar() } else { 2u32.into() };
+        let k = if kind == Kind::ScalarMult { self.scalar() } else { 2u32.into() };
         let point = curve.multiply(&k.modinv(size).or_else(|| k.modinv(self.n()))?, result);
         Some((k, point, Point::Infinity))
     }

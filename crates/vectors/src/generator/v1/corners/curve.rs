@@ -1,28 +1,28 @@
 //! The corners of operations on points. The manual defines each tag in words.
 
-use cryptosim_catalog::ecc::Comb;
-use cryptosim_catalog::ecc::host::scalar_bits;
 use cryptosim_catalog::host::length;
 use cryptosim_reference::curve::{Curve, Point, Search};
 use cryptosim_reference::montgomery::power_of_two;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+use super::corner::{Bar, Corner, open, recognise, two_words};
 use super::table::{is, is_single_bit};
-use super::{Bar, Corner, Origin, open, recognise, two_words};
-use crate::Op::{self, PointAdd, PointDouble, ScalarMult};
-use crate::case::Case;
-use crate::group::Group;
-use crate::target::Target;
+use crate::generator::sequence::Origin;
+use crate::generator::v1::aim::Aim;
+use crate::generator::v1::aim::Kind::{self, PointAdd, PointDouble, ScalarMult};
+use crate::generator::v1::comb::Comb;
+use crate::generator::v1::draft::Draft;
+use crate::generator::v1::group::Group;
 use crate::words::Fill::Zeros;
 
-const ALL: &[Op] = &[ScalarMult, PointAdd, PointDouble];
-const TIMES: &[Op] = &[ScalarMult];
-const PLUS: &[Op] = &[PointAdd];
+const ALL: &[Kind] = &[ScalarMult, PointAdd, PointDouble];
+const TIMES: &[Kind] = &[ScalarMult];
+const PLUS: &[Kind] = &[PointAdd];
 
 /// A worked-out case.
-pub(super) struct Seen<'a> {
-    target: &'a Target,
+pub(super) struct OnCurve<'a> {
+    aim: &'a Aim,
     curve: &'a Curve,
     k: &'a BigUint,
     points: &'a [Point; 2],
@@ -38,15 +38,15 @@ struct Exception {
     is_last_column: bool,
 }
 
-type Test = fn(&Seen<'_>) -> bool;
+type Test = fn(&OnCurve<'_>) -> bool;
 
 const fn on(
     name: &'static str,
-    ops: &'static [Op],
+    kinds: &'static [Kind],
     is_seen: Test,
-    bar: fn(&Target) -> Bar,
+    bar: fn(&Aim) -> Bar,
 ) -> Corner<Test> {
-    Corner { name, ops, is_seen, bar }
+    Corner { name, kinds, is_seen, bar }
 }
 
 #[rustfmt::skip]
@@ -62,7 +62,7 @@ pub(super) static CORNERS: &[Corner<Test>] = &[
     on("scalar-long", TIMES, |s| length(s.k) > length(s.curve.order()), open),
     on("scalar-single-bit", TIMES, |s| is_single_bit(s.k), open),
     on("scalar-all-ones", TIMES, |s| length(s.k) > 2 && is_single_bit(&(s.k + 1u32)), open),
-    on("scalar-zero-word", TIMES, |s| s.target.word.any(s.k, s.target.word.inside(s.k), Zeros), three_scalar_words),
+    on("scalar-zero-word", TIMES, |s| s.aim.word.any(s.k, s.aim.word.inside(s.k), Zeros), three_scalar_words),
     on("scalar-short", TIMES, |s| length(s.k) > 2 && s.is_short(s.k), two_words),
 
     on("binary-adds-equal", TIMES, |s| s.binary.iter().any(|it| it.are_equal), open),
@@ -92,21 +92,22 @@ pub(super) static CORNERS: &[Corner<Test>] = &[
     on("result-y-short", ALL, |s| any([s.result], |_, y| s.is_short(y)), two_words),
 ];
 
-pub(crate) fn tags(
-    target: &Target,
+pub(super) fn tags(
+    aim: &Aim,
     group: &Group,
-    case: &Case,
+    draft: &Draft,
     result: &Point,
     origin: Origin,
 ) -> Vec<&'static str> {
-    let (curve, k, points) = (&group.curve, &case.operands[0], &case.points);
-    let mut seen = Seen { target, curve, k, points, result, binary: Vec::new(), comb: Vec::new() };
-    if target.op == ScalarMult {
-        let (order, comb) = (group.order_of(&points[0]), Comb::new(scalar_bits(curve, k)));
+    let (curve, k, points) = (&group.curve, &draft.operands[0], &draft.points);
+    let mut seen = OnCurve { aim, curve, k, points, result, binary: Vec::new(), comb: Vec::new() };
+    if aim.kind == ScalarMult {
+        let order = group.order_of(&points[0]);
+        let comb = Comb::new(length(curve.order()).max(length(k)));
         seen.binary = exceptions(k, &order, length(k), &[[0]]);
-        seen.comb = exceptions(k, &order, comb.columns, &comb.teeth());
+        seen.comb = exceptions(k, &order, comb.columns, &comb.teeth);
     }
-    recognise(CORNERS, target.op, origin, |is_seen| is_seen(&seen))
+    recognise(CORNERS, aim.kind, origin, |is_seen| is_seen(&seen))
 }
 
 /// Follows a comb in multiples of a point of this `order`. The binary method has one tooth.
@@ -141,7 +142,7 @@ fn any<'a>(
     points.into_iter().filter_map(Point::coordinates).any(|(x, y)| test(x, y))
 }
 
-impl Seen<'_> {
+impl OnCurve<'_> {
     fn pair(&self, test: impl Fn(Coordinates<'_>, Coordinates<'_>) -> bool) -> bool {
         let [p, q] = self.points.each_ref().map(Point::coordinates);
         p.zip(q).is_some_and(|(p, q)| test(p, q))
@@ -152,20 +153,20 @@ impl Seen<'_> {
     }
 
     fn is_short(&self, value: &BigUint) -> bool {
-        !value.is_zero() && length(value) <= (self.target.words() - 1) * self.target.word.0
+        !value.is_zero() && length(value) <= (self.aim.words() - 1) * self.aim.word.0
     }
 }
 
-fn three_scalar_words(target: &Target) -> Bar {
-    let order = target.group.as_ref()?.curve.order();
-    (length(order) <= 2 * target.word.0).then_some("a scalar has no inner word")
+fn three_scalar_words(aim: &Aim) -> Bar {
+    let order = aim.group.as_ref()?.curve.order();
+    (length(order) <= 2 * aim.word.0).then_some("a scalar has no inner word")
 }
 
-fn b_is_square(target: &Target) -> Bar {
-    let point = target.group.as_ref()?.curve.lift(&BigUint::ZERO, false);
+fn b_is_square(aim: &Aim) -> Bar {
+    let point = aim.group.as_ref()?.curve.lift(&BigUint::ZERO, false);
     point.is_none().then_some("b has no square root")
 }
 
-fn even_size(target: &Target) -> Bar {
-    target.group.as_ref()?.size.bit(0).then_some("the curve has no point of order 2")
+fn even_size(aim: &Aim) -> Bar {
+    aim.group.as_ref()?.size.bit(0).then_some("the curve has no point of order 2")
 }

@@ -9,10 +9,9 @@ use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use crate::Op;
-use crate::case::Operands;
-use crate::modulus::Modulus;
-use crate::target::Target;
+use crate::generator::v1::aim::{Aim, Kind};
+use crate::generator::v1::draft::Operands;
+use crate::generator::v1::modulus::Modulus;
 use crate::words::Fill;
 
 /// Word positions are taken in this many interleaved groups, which bounds the size of a set.
@@ -22,7 +21,7 @@ pub(super) const GROUPS: usize = 8;
 const SHORT_EXPONENT_BITS: usize = 5;
 
 pub(super) struct Draw<'a> {
-    pub(super) target: &'a Target,
+    pub(super) aim: &'a Aim,
     pub(super) modulus: &'a Arc<Modulus>,
     pub(super) random: &'a mut Random,
 }
@@ -34,12 +33,12 @@ impl<'a> Draw<'a> {
 
     /// Whether the operands are in the target's domain.
     pub(super) fn accepts(&self, [a, b]: &Operands) -> bool {
-        let bound = self.n() * (1 + u32::from(self.target.allows_unreduced()));
+        let bound = self.n() * (1 + u32::from(self.aim.allows_unreduced()));
         *a < bound
-            && match self.target.op {
-                Op::Modexp => self.target.exponent_bits.is_none_or(|longest| length(b) <= longest),
-                Op::RsaCrt => true,
-                _ => *b < bound,
+            && match self.aim.kind {
+                Kind::Modexp => self.aim.exponent_bits.is_none_or(|longest| length(b) <= longest),
+                Kind::Montmul | Kind::Modadd | Kind::Modsub => *b < bound,
+                Kind::RsaCrt | Kind::ScalarMult | Kind::PointAdd | Kind::PointDouble => true,
             }
     }
 
@@ -57,7 +56,7 @@ impl<'a> Draw<'a> {
     pub(super) fn filled(&mut self, group: usize, fill: Fill) -> BigUint {
         let (n, mut value) = (self.n(), self.any());
         // Under a top word of ones, the lower words decide whether the value is below N.
-        let lower = n & ones((length(n) - 1) / self.target.word.0 * self.target.word.0);
+        let lower = n & ones((length(n) - 1) / self.aim.word.0 * self.aim.word.0);
         for mut candidate in [value.clone(), &value % lower.max(BigUint::one())] {
             self.fill(&mut candidate, group, fill);
             value = candidate & ones(length(n));
@@ -70,7 +69,7 @@ impl<'a> Draw<'a> {
 
     /// A value below N whose words are each an extreme, so that partial products have such words too.
     pub(super) fn edgy(&mut self) -> BigUint {
-        let Target { word, .. } = *self.target;
+        let Aim { word, .. } = *self.aim;
         let extreme = |_| match u8::try_from(self.random.bits(3)).unwrap_or(0) {
             0 | 1 => BigUint::ZERO,
             2 | 3 => ones(word.0),
@@ -79,7 +78,7 @@ impl<'a> Draw<'a> {
             6 => ones(word.0 - 1) + 1u32,
             _ => (ones(word.0 - 1) + self.random.bits(1) * 2u32) & ones(word.0),
         };
-        let value = word.join((0..self.target.words()).map(extreme)) & ones(length(self.n()));
+        let value = word.join((0..self.aim.words()).map(extreme)) & ones(length(self.n()));
         if value < *self.n() { value } else { value & ones(length(self.n()) - 1) }
     }
 
@@ -92,7 +91,7 @@ impl<'a> Draw<'a> {
         position: usize,
         side: Ordering,
     ) -> Option<BigUint> {
-        let word = self.target.word;
+        let word = self.aim.word;
         let (low, half, end) = (position * word.0, ones(word.0 - 1) + 1u32, ones(word.0) + 1u32);
         let (own, rest) = (word.get(pivot, position), pivot & ones(low));
         let (deciding, lower) = if side == Ordering::Less {
@@ -115,8 +114,8 @@ impl<'a> Draw<'a> {
     }
 
     pub(super) fn fill(&self, value: &mut BigUint, group: usize, fill: Fill) {
-        for position in (group..self.target.words()).step_by(GROUPS) {
-            self.target.word.set(value, position, fill);
+        for position in (group..self.aim.words()).step_by(GROUPS) {
+            self.aim.word.set(value, position, fill);
         }
     }
 
@@ -124,35 +123,36 @@ impl<'a> Draw<'a> {
     pub(super) fn pair(&mut self, a: BigUint, b: BigUint) -> Operands {
         match self.modulus.key.as_ref().and_then(|key| key.private.as_ref()) {
             Some(key) => [a, key.d.clone()],
-            None if self.target.op == Op::Modexp => [a, self.short_exponent()],
+            None if self.aim.kind == Kind::Modexp => [a, self.short_exponent()],
             None => [a, b],
         }
     }
 
     /// Odd, so that the base's residue goes straight into the result.
     fn short_exponent(&mut self) -> BigUint {
-        let longest = self.target.exponent_bits.unwrap_or(self.target.bits);
+        let longest = self.aim.exponent_bits.unwrap_or(self.aim.bits);
         self.random.odd(SHORT_EXPONENT_BITS.min(longest))
     }
 
     /// Operands whose sum, difference or first product is congruent to `value`.
     pub(super) fn reducing_to(&mut self, value: &BigUint) -> Option<Operands> {
         let (n, constants) = (self.n(), &self.modulus.constants);
-        let (a, b) = match self.target.op {
-            Op::Montmul => {
+        let (a, b) = match self.aim.kind {
+            Kind::Montmul => {
                 // A large a makes a product above N likely where one is possible.
                 let a = self.between(&(n >> 1), n)?;
                 (value * &constants.r_mod_n * a.modinv(n)? % n, a)
             }
-            Op::Modadd => {
+            Kind::Modadd => {
                 let b = self.any();
                 ((value + n - &b) % n, b)
             }
-            Op::Modsub => {
+            Kind::Modsub => {
                 let b = self.any();
                 ((value + &b) % n, b)
             }
-            _ => (value * &constants.r_inv % n, BigUint::ZERO),
+            Kind::Modexp | Kind::RsaCrt => (value * &constants.r_inv % n, BigUint::ZERO),
+            Kind::ScalarMult | Kind::PointAdd | Kind::PointDouble => return None,
         };
         Some(self.pair(a, b))
     }
@@ -160,24 +160,25 @@ impl<'a> Draw<'a> {
     /// Operands whose sum or first product is exactly `raw` before N is subtracted.
     pub(super) fn giving_raw(&mut self, raw: &BigUint) -> Option<Operands> {
         let n = self.n();
-        match self.target.op {
-            Op::Modadd => {
+        match self.aim.kind {
+            Kind::Modadd => {
                 let least = (raw + 1u32).max(n.clone()) - n;
                 let a = self.between(&least, &(raw + 1u32).min(n.clone()))?;
                 Some([raw - &a, a])
             }
-            Op::Modsub => self.reducing_to(raw),
-            _ if *raw > self.target.largest_raw() => None,
-            op => {
+            Kind::Modsub => self.reducing_to(raw),
+            Kind::RsaCrt | Kind::ScalarMult | Kind::PointAdd | Kind::PointDouble => None,
+            Kind::Modexp | Kind::Montmul if *raw > self.aim.largest_raw() => None,
+            kind @ (Kind::Modexp | Kind::Montmul) => {
                 let [a, b] = self.reducing_to(raw)?;
                 let gives = |[a, b]: &Operands| {
                     let factor =
-                        if op == Op::Montmul { b } else { &self.modulus.constants.r2_mod_n };
+                        if kind == Kind::Montmul { b } else { &self.modulus.constants.r2_mod_n };
                     self.modulus.constants.product(a, factor).raw == *raw
                 };
                 // Unreduced operands reach higher. They are a last resort, as some cores refuse them.
-                let lifted = [&a + n, if op == Op::Montmul { &b + n } else { b.clone() }];
-                let may_lift = self.target.pinned.is_some() && self.random.bits(3).bits() == 0;
+                let lifted = [&a + n, if kind == Kind::Montmul { &b + n } else { b.clone() }];
+                let may_lift = self.aim.pinned.is_some() && self.random.bits(3).bits() == 0;
                 [Some([a, b]), may_lift.then_some(lifted)].into_iter().flatten().find(gives)
             }
         }
@@ -190,7 +191,7 @@ impl<'a> Draw<'a> {
             None
         } else if let Some(key) = &self.modulus.key {
             Some(self.pair(result.modpow(&key.public_exponent, n), BigUint::ZERO))
-        } else if self.target.op != Op::Modexp {
+        } else if self.aim.kind != Kind::Modexp {
             self.reducing_to(result)
         } else if self.modulus.is_prime {
             let exponent = self.short_exponent();
@@ -203,10 +204,11 @@ impl<'a> Draw<'a> {
 
     /// Operands whose first product has `quotient` as its q, in as many low bits as N leaves free.
     pub(super) fn giving_quotient(&mut self, quotient: &BigUint) -> Option<Operands> {
-        let (n, bits) = (self.n(), self.target.r_bits);
-        let factor = match self.target.op {
-            Op::Montmul => self.any() | BigUint::one(),
-            _ => self.modulus.constants.r2_mod_n.clone(),
+        let (n, bits) = (self.n(), self.aim.r_bits);
+        let factor = if self.aim.kind == Kind::Montmul {
+            self.any() | BigUint::one()
+        } else {
+            self.modulus.constants.r2_mod_n.clone()
         };
         // a·factor + q·N ≡ 0 mod R. The factor's low zeros are q's too.
         let zeros = factor.trailing_zeros()? as usize;

@@ -8,10 +8,10 @@ use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
 use super::draw::{Draw, GROUPS};
-use super::{Moduli, Recipes};
-use crate::Op;
-use crate::modulus::Modulus;
-use crate::target::Target;
+use super::moduli::Moduli;
+use super::recipe::Recipes;
+use crate::generator::v1::aim::{Aim, Kind};
+use crate::generator::v1::modulus::Modulus;
 use crate::words::Fill::{Ones, Zeros};
 
 type Shape = fn(&mut Draw<'_>) -> BigUint;
@@ -27,17 +27,17 @@ const TOP_BIT: Shape = |draw| power_of_two(length(draw.n()) - 1);
 const ALL_ONES: Shape = |draw| ones(length(draw.n()) - 1);
 const EDGY: Shape = |draw| draw.edgy();
 
-fn is_binary(target: &Target) -> bool {
-    matches!(target.op, Op::Montmul | Op::Modadd | Op::Modsub)
+fn is_binary(aim: &Aim) -> bool {
+    matches!(aim.kind, Kind::Montmul | Kind::Modadd | Kind::Modsub)
 }
 
-fn groups(target: &Target) -> std::ops::Range<usize> {
-    0..target.words().min(GROUPS)
+fn groups(aim: &Aim) -> std::kinds::Range<usize> {
+    0..aim.words().min(GROUPS)
 }
 
 /// Every word position, or `most` of them spread from the lowest to the highest.
-fn positions(target: &Target, most: usize) -> impl Iterator<Item = usize> + use<> {
-    let (highest, count) = (target.words() - 1, target.words().min(most));
+fn positions(aim: &Aim, most: usize) -> impl Iterator<Item = usize> + use<> {
+    let (highest, count) = (aim.words() - 1, aim.words().min(most));
     (0..count).map(move |step| step * highest / (count - 1).max(1))
 }
 
@@ -48,11 +48,11 @@ fn shaped(a: Shape, b: Shape) -> impl Fn(&mut Draw<'_>) -> Option<[BigUint; 2]> 
     }
 }
 
-pub(super) fn operands(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
+pub(super) fn operands(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
     let main = &moduli.main;
     for shape in [ANY, ONE, TWO, LARGEST, R_MOD_N, R2_MOD_N, TOP_BIT, ALL_ONES, ZERO] {
         recipes.add(main, shaped(shape, ANY));
-        if is_binary(target) {
+        if is_binary(aim) {
             recipes.add(main, shaped(ANY, shape));
             recipes.add(main, move |draw| Some(shape(draw)).map(|value| [value.clone(), value]));
         }
@@ -60,40 +60,40 @@ pub(super) fn operands(recipes: &mut Recipes, target: &Target, moduli: &Moduli) 
     // A squarer doubles its cross products, and these words fill the doubled one's top word.
     for [even, odd] in [[0u32, 1], [1, 0]] {
         recipes.add(&moduli.high, move |draw| {
-            let (word, top) = (draw.target.word, draw.target.words() - 1);
+            let (word, top) = (draw.aim.word, draw.aim.words() - 1);
             let pattern = |at: usize| match at % 2 {
                 _ if at == top && top > 1 => ones(word.0 - 1),
                 0 => ones(word.0 - 1) + 1u32 + even,
                 _ => ones(word.0) - (1 - odd),
             };
             let value = word.join((0..=top).rev().map(pattern)) % draw.n();
-            if is_binary(draw.target) {
+            if is_binary(draw.aim) {
                 Some([value.clone(), value])
             } else {
                 draw.reducing_to(&value)
             }
         });
     }
-    if is_binary(target) {
+    if is_binary(aim) {
         for (a, b) in [(ZERO, LARGEST), (LARGEST, ONE), (ZERO, ONE)] {
             recipes.add(main, shaped(a, b));
         }
     }
     // Single bits on either side of a word boundary, and in the middle.
-    for bit in [target.word.0 - 1, target.word.0, target.bits / 2] {
+    for bit in [aim.word.0 - 1, aim.word.0, aim.bits / 2] {
         recipes.add(main, move |draw| {
             let (a, b) = (power_of_two(bit), draw.any());
             (a < *draw.n()).then(|| draw.pair(a, b))
         });
-        if is_binary(target) {
+        if is_binary(aim) {
             recipes.add(main, move |draw| {
                 (bit + 1 < length(draw.n())).then(|| [draw.any(), power_of_two(bit)])
             });
         }
     }
     let fills = [(Zeros, Ones), (Ones, Zeros), (Ones, Ones)];
-    for group in groups(target) {
-        for &(a, b) in &fills[..if is_binary(target) { 3 } else { 2 }] {
+    for group in groups(aim) {
+        for &(a, b) in &fills[..if is_binary(aim) { 3 } else { 2 }] {
             recipes.add(&moduli.high, move |draw| {
                 let (a, b) = (draw.filled(group, a), draw.filled(group, b));
                 Some(draw.pair(a, b))
@@ -102,16 +102,16 @@ pub(super) fn operands(recipes: &mut Recipes, target: &Target, moduli: &Moduli) 
     }
 }
 
-pub(super) fn results(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
-    let lowest_word: Shape = |draw| draw.random.odd(draw.target.word.0.min(length(draw.n()) - 1));
+pub(super) fn results(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
+    let lowest_word: Shape = |draw| draw.random.odd(draw.aim.word.0.min(length(draw.n()) - 1));
     let all_but_top: Shape =
-        |draw| draw.random.odd(((draw.target.words() - 1) * draw.target.word.0).max(1));
+        |draw| draw.random.odd(((draw.aim.words() - 1) * draw.aim.word.0).max(1));
     for shape in [ONE, TWO, LARGEST, lowest_word, all_but_top] {
         recipes.add(&moduli.main, move |draw| {
             Some(shape(draw)).and_then(|result| draw.giving_result(&result))
         });
     }
-    for (group, fill) in groups(target).flat_map(|group| [(group, Zeros), (group, Ones)]) {
+    for (group, fill) in groups(aim).flat_map(|group| [(group, Zeros), (group, Ones)]) {
         recipes.add(&moduli.main, move |draw| {
             Some(draw.filled(group, fill)).and_then(|result| draw.giving_result(&result))
         });
@@ -130,11 +130,11 @@ impl Recipes {
 }
 
 /// The comparison with N and the subtraction that follows it.
-pub(super) fn reductions(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
-    let (main, word_bits, bits) = (&moduli.main, target.word.0, target.bits);
+pub(super) fn reductions(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
+    let (main, word_bits, bits) = (&moduli.main, aim.word.0, aim.bits);
     recipes.raw(main, |draw| Some(draw.n() - 1u32));
     recipes.raw(main, |draw| Some(draw.n() + 1u32));
-    if matches!(target.op, Op::Modadd | Op::Modsub) {
+    if matches!(aim.kind, Kind::Modadd | Kind::Modsub) {
         recipes.raw(main, |draw| Some(draw.n().clone()));
     }
     for modulus in [&moduli.near_top, &moduli.high] {
@@ -142,8 +142,8 @@ pub(super) fn reductions(recipes: &mut Recipes, target: &Target, moduli: &Moduli
             recipes.raw(modulus, move |_| Some(ones(bits) + above));
         }
     }
-    for (position, side) in positions(target, 16).flat_map(|at| [(at, Less), (at, Greater)]) {
-        if target.op == Op::Modsub {
+    for (position, side) in positions(aim, 16).flat_map(|at| [(at, Less), (at, Greater)]) {
+        if aim.kind == Kind::Modsub {
             recipes.add(main, move |draw| {
                 Some(draw.any()).and_then(|b| Some([draw.beside(&b, position, side)?, b]))
             });
@@ -151,7 +151,7 @@ pub(super) fn reductions(recipes: &mut Recipes, target: &Target, moduli: &Moduli
             recipes.raw(main, move |draw| draw.beside(draw.n(), position, side));
         }
     }
-    for high in positions(target, 4).map(|at| (at + 1).min(target.words() - 1).max(1) * word_bits) {
+    for high in positions(aim, 4).map(|at| (at + 1).min(aim.words() - 1).max(1) * word_bits) {
         // A borrow from the lowest word that runs through this one, and a carry that does.
         recipes.raw(main, move |draw| Some(draw.n() + ones(high.min(bits - 1))));
         recipes.raw(main, move |draw| {
@@ -164,13 +164,11 @@ pub(super) fn reductions(recipes: &mut Recipes, target: &Target, moduli: &Moduli
 }
 
 /// What only a Montgomery product has: zero divisors, quotient digits and operands above N.
-pub(super) fn products(recipes: &mut Recipes, target: &Target, moduli: &Moduli) {
+pub(super) fn products(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
     for modulus in [&moduli.square, &moduli.square, &moduli.high] {
         recipes.add(modulus, |draw| {
-            let Some(factor) = draw
-                .modulus
-                .square_factor
-                .or(draw.modulus.factor.filter(|_| is_binary(draw.target)))
+            let Some(factor) =
+                draw.modulus.square_factor.or(draw.modulus.factor.filter(|_| is_binary(draw.aim)))
             else {
                 return Some(draw.any()).map(|other| draw.pair(draw.n().clone(), other));
             };
@@ -181,31 +179,31 @@ pub(super) fn products(recipes: &mut Recipes, target: &Target, moduli: &Moduli) 
         });
     }
     for fill in [Zeros, Ones] {
-        for group in groups(target) {
+        for group in groups(aim) {
             recipes.add(&moduli.main, move |draw| {
-                let mut quotient = draw.random.bits(draw.target.r_bits);
+                let mut quotient = draw.random.bits(draw.aim.r_bits);
                 draw.fill(&mut quotient, group, fill);
                 draw.giving_quotient(&quotient)
             });
         }
     }
     for modulus in [&moduli.main, &moduli.near_top] {
-        recipes.add(modulus, |draw| draw.giving_quotient(&ones(draw.target.r_bits)));
+        recipes.add(modulus, |draw| draw.giving_quotient(&ones(draw.aim.r_bits)));
     }
-    if target.op == Op::Montmul {
+    if aim.kind == Kind::Montmul {
         // A quotient of zero throughout: a·b is a multiple of R.
         recipes.add(&moduli.main, |draw| {
-            let (half, rest) = (draw.target.r_bits / 2, draw.target.r_bits.div_ceil(2));
+            let (half, rest) = (draw.aim.r_bits / 2, draw.aim.r_bits.div_ceil(2));
             Some([draw.any() >> half << half, draw.any() >> rest << rest])
                 .filter(|pair| pair.iter().all(|x| x.bits() > 0))
         });
     }
-    if target.allows_unreduced() {
+    if aim.allows_unreduced() {
         let lifted: Shape = |draw| draw.any() + draw.n();
         let highest: Shape = |draw| draw.n() * 2u32 - 1u32;
         recipes.add(&moduli.main, shaped(lifted, ANY));
         recipes.add(&moduli.main, shaped(|draw| ones(length(draw.n())), ANY));
-        if target.op == Op::Montmul {
+        if aim.kind == Kind::Montmul {
             recipes.add(&moduli.main, shaped(ANY, lifted));
             recipes.add(&moduli.main, shaped(ONE, |draw| draw.n().clone()));
         }
@@ -229,9 +227,9 @@ pub(super) fn each_modulus(recipes: &mut Recipes, moduli: &Moduli) {
                 let a = a(draw);
                 match b {
                     // An exponentiation's products see the base's residue, not the base.
-                    _ if !is_binary(draw.target) => draw.reducing_to(&a),
+                    _ if !is_binary(draw.aim) => draw.reducing_to(&a),
                     // A subtraction adds N back only if it borrows.
-                    Some(b) if draw.target.op == Op::Modsub => {
+                    Some(b) if draw.aim.kind == Kind::Modsub => {
                         let b = b(draw);
                         Some(if a < b { [a, b] } else { [b, a] })
                     }

@@ -1,0 +1,102 @@
+//! `vectors`: a folder of test vectors with its manifest.
+
+mod layout;
+mod replacement;
+mod set;
+
+use std::path::PathBuf;
+
+use cryptosim_text::{refuse, require};
+use cryptosim_vectors::manifest::{self, Manifest};
+use cryptosim_vectors::op::{self, Structure};
+use cryptosim_vectors::{Error as VectorsError, Generator, Op, Parameters, Set, Writer};
+
+pub use self::layout::LayoutRequest;
+pub use self::set::SetRequest;
+use crate::montgomery::CoreRequest;
+use crate::staging::{StagedFolder, cannot_write, is_input};
+use crate::{Error, Observer, Result, input};
+
+/// The set to write, and where.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The folder.
+    pub out: PathBuf,
+    /// Whether the folder may have files. Only those that cryptosim wrote are replaced.
+    pub force: bool,
+    /// A manifest whose files are to be written again. It settles all that follows.
+    pub from: Option<PathBuf>,
+    /// The operation.
+    pub op: Option<Op>,
+    /// Which of its vectors.
+    pub set: SetRequest,
+    /// The core that they are for.
+    pub core: CoreRequest,
+    /// The files that they go into.
+    pub layout: LayoutRequest,
+}
+
+/// The manifest of the set that was written.
+pub type Report = Manifest;
+
+/// Writes the whole set, or nothing.
+pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let (out, from) = (&request.out, request.from.as_deref());
+    let original = from.map(input::manifest).transpose()?.map(|(manifest, _)| manifest);
+    let (generator, parameters, layouts) = match &original {
+        Some(it) => (it.generator, it.parameters.clone(), it.layouts.clone()),
+        None => {
+            let op = request
+                .op
+                .ok_or_else(|| refuse!(Missing, "op", "choose an operation with ‹op›"))?;
+            let has_points = op::describe(op).structure == Structure::Curve;
+            let parameters =
+                request.set.parameters(op, &request.core.read(has_points, observer)?)?;
+            let layouts = request.layout.layouts(&parameters)?;
+            (Generator::default(), parameters, layouts)
+        }
+    };
+    let folder = StagedFolder::create(out)?;
+    require!(
+        request.force || folder.existing().is_empty(),
+        Unusable,
+        "out",
+        "{} is not empty; choose another folder, or add ‹force› to replace the vectors in it",
+        out.display()
+    );
+
+    observer.begin("vectors", parameters.count);
+    let writer = Writer::new(Set::new(generator, parameters)?, layouts)?;
+    let mut names = writer.file_names();
+    // Written again in place, a set keeps the manifest that it was made from.
+    if original.is_some() && is_input(&out.join(manifest::NAME)) {
+        names.retain(|&name| name != manifest::NAME);
+    }
+    let replaced = replacement::displaced(out, &folder.existing(), &names)?;
+    let written = writer.write(&folder.path(), |done| observer.advance(done));
+    observer.end();
+    let manifest = written.map_err(|error| match error {
+        VectorsError::Io(cause) => cannot_write(out, cause),
+        other => other.into(),
+    })?;
+    if original.is_some_and(|original| original.files != manifest.files) {
+        return Err(Error::NotReproduced);
+    }
+    folder.commit(&replaced.iter().map(String::as_str).collect::<Vec<_>>(), &names)?;
+    advise(&manifest, observer);
+    Ok(manifest)
+}
+
+fn advise(manifest: &Manifest, observer: &mut dyn Observer) {
+    let Parameters { start, count, .. } = manifest.parameters;
+    let available = manifest.counts.directed_available;
+    if start + count < available {
+        observer.note(&format!(
+            "‹count› cuts the {available} directed vectors short; use ‹count› {} for the rest",
+            available - start
+        ));
+    }
+    if manifest.parameters.key.is_some() {
+        observer.note("the vectors and the manifest hold your private key");
+    }
+}

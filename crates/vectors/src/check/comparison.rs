@@ -1,0 +1,83 @@
+//! A results file beside a set.
+
+use std::io::{Read, Seek};
+use std::path::Path;
+
+use cryptosim_text::require;
+use serde::Serialize;
+
+use super::expected::Stored;
+use super::judge::Judge;
+use super::results::{self, Reading, ResultsError, Sought};
+use super::tally::Tally;
+use super::verdict::Verdict;
+use crate::manifest::Manifest;
+use crate::{Error, Field};
+
+/// How to compare.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The field that the core gives. By default the result; for a design's set, `Raw` if that fits
+    /// the file better.
+    pub expect: Option<Field>,
+    /// Cycles that the core takes beyond the set's, by its own way of counting.
+    pub cycle_offset: Option<i64>,
+    /// How the file is written.
+    pub reading: Reading,
+}
+
+/// A core's results beside a set.
+#[derive(Serialize)]
+pub struct Comparison {
+    /// The totals, with the failures that are worth showing.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// A million failures do not fit in memory, so they are worked out again when they are listed.
+    pub(super) failures: Judge,
+}
+
+impl Comparison {
+    /// Compares a results file with the set in `folder`.
+    pub fn new(
+        folder: &Path,
+        manifest: &Manifest,
+        results: &mut (impl Read + Seek),
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let parameters = manifest.parameters.clone();
+        parameters.sizes().check(None)?;
+        let set = Stored::new(folder, manifest);
+        let fields = set.fields()?;
+        let field = options.expect.unwrap_or(Field::Result);
+        let numbers = || fields.iter().filter(|it| **it != Field::Tags);
+        require!(
+            fields.is_empty() || numbers().any(|it| *it == field),
+            OutOfRange,
+            "expect",
+            "these vectors have no number called {field}; ‹expect› takes {}",
+            Field::list(numbers())
+        );
+        let sought = Sought { manifest, field, fields: &fields };
+        let results = results::read(results, &sought, &options.reading)?;
+        let mut judge = Judge {
+            set,
+            answers: results.answers,
+            field: options.expect.unwrap_or(if results.are_raw { Field::Raw } else { field }),
+            is_point: sought.is_point(),
+            cycle_offset: options.cycle_offset.unwrap_or(0),
+            parameters,
+        };
+        let is_open = options.expect.is_none() && !results.are_raw && !judge.is_point;
+        if is_open && judge.parameters.design.is_some() && judge.fits_raw_better()? {
+            judge.field = Field::Raw;
+        }
+
+        let mut tally = Tally::new(&judge.parameters, judge.field, judge.answers.word_bits);
+        let surplus = judge.each(|vector, judged| tally.add(vector, judged))?;
+        let verdict = tally.finish(surplus, results.notes, &judge.parameters);
+        if let Some(line) = results.mismatch_on.filter(|_| verdict.passed) {
+            return Err(ResultsError::ReportedMismatch { line }.into());
+        }
+        Ok(Self { verdict, failures: judge })
+    }
+}

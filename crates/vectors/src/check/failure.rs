@@ -1,0 +1,126 @@
+//! One wrong answer. These types are also JSON of `cryptosim check`.
+
+use std::fmt;
+
+use cryptosim_reference::curve::Point;
+use num_bigint::BigUint;
+use serde::{Serialize, Serializer};
+
+use super::causes::{self, Cause, Setting};
+use super::results::Number;
+use crate::vector::{PointFields, Values, Vector};
+use crate::{Field, Hex, Sizes};
+
+/// What was wrong with one answer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Fault {
+    /// The value differs, and perhaps the cycles too.
+    Value {
+        /// The field that differs: of a point, the first coordinate that does.
+        field: Field,
+        /// The set's value.
+        expected: Hex,
+        /// The core's digits, in hexadecimal unless some are unknown.
+        found: String,
+        /// The lowest word that differs.
+        word: usize,
+        /// A usual cause that explains it.
+        cause: Option<Cause>,
+    },
+    /// The value is right and the cycles are not.
+    Cycles {
+        /// The set's count with the offset.
+        expected: i64,
+        /// The count in the results file.
+        found: u64,
+    },
+}
+
+impl Fault {
+    pub(super) fn of_value(found: &Number, expected: &BigUint, setting: &Setting<'_>) -> Self {
+        let unknown = found.unknown.as_ref().map_or(&BigUint::ZERO, |unknown| &unknown.mask);
+        let lowest = ((&found.value ^ expected) | unknown).trailing_zeros().unwrap_or(0);
+        Self::Value {
+            field: setting.field,
+            expected: Hex(expected.clone()),
+            found: found.spelled(),
+            word: lowest as usize / setting.sizes.word_bits,
+            cause: causes::explain(found, expected, setting),
+        }
+    }
+
+    pub(super) fn of_flag(is_infinity: bool, found: &str, cause: Option<Cause>) -> Self {
+        let (field, expected) = (Field::ResultInfinity, Hex(is_infinity.into()));
+        Self::Value { field, expected, found: found.to_owned(), word: 0, cause }
+    }
+
+    /// What is wrong with `found` as the `field` of `vector`, which has that field.
+    pub fn of_number(vector: &Vector, sizes: Sizes, field: Field, found: &BigUint) -> Option<Self> {
+        let expected = &vector.values[&field];
+        (found != expected).then(|| match field.is_flag() {
+            true => Self::of_flag(expected.bit(0), &found.to_string(), None),
+            false => {
+                let setting =
+                    Setting { sizes, modulus: &vector.constants.modulus, previous: None, field };
+                Self::of_value(&Number { value: found.clone(), unknown: None }, expected, &setting)
+            }
+        })
+    }
+
+    /// What is wrong with `found` as the result of `vector`, which is on a curve.
+    pub fn of_point(vector: &Vector, sizes: Sizes, found: &Point) -> Option<Self> {
+        let mut parts = PointFields::RESULT.write(found).into_iter();
+        parts.find_map(|(field, found)| Self::of_number(vector, sizes, field, &found))
+    }
+}
+
+/// The fault in one line.
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value { cause: Some(cause), .. } => cause.fmt(out),
+            Self::Value { word, .. } => write!(out, "word {word} is wrong"),
+            Self::Cycles { expected, found } => {
+                write!(out, "{found} cycles in place of {expected}")
+            }
+        }
+    }
+}
+
+/// A vector that the core got wrong.
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    /// What was wrong.
+    #[serde(flatten)]
+    pub fault: Fault,
+    /// The vector's index.
+    pub index: u64,
+    /// Where its answer starts in the results file.
+    pub line: usize,
+    /// The corners that the vector reaches.
+    pub tags: Vec<String>,
+    /// What the core was given.
+    #[serde(serialize_with = "as_in_a_set")]
+    pub operands: Values,
+}
+
+fn as_in_a_set<S: Serializer>(values: &Values, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(values.iter().map(|(field, value)| match u64::try_from(value) {
+        Ok(count) if field.is_count() => (field, serde_json::Value::from(count)),
+        _ => (field, format!("{value:x}").into()),
+    }))
+}
+
+impl Failure {
+    /// Lower for a case that is easier to follow by hand: a wrong value before wrong cycles, then
+    /// short operands, then few ones in them.
+    pub(super) fn complexity(&self) -> (bool, u64, u64) {
+        let total = |measure: fn(&BigUint) -> u64| self.operands.values().map(measure).sum();
+        (
+            matches!(self.fault, Fault::Cycles { .. }),
+            total(BigUint::bits),
+            total(BigUint::count_ones),
+        )
+    }
+}

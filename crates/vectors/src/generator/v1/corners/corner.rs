@@ -1,0 +1,64 @@
+//! A corner: how it is recognised, and when the parameters rule it out.
+
+use crate::generator::sequence::Origin;
+use crate::generator::v1::aim::{Aim, Kind};
+
+/// The tag of every case that some cores do not take.
+pub(super) const OUT_OF_DOMAIN: &str = "out-of-domain";
+
+const DOMAIN_BREAKERS: [&str; 8] = [
+    "modulus-short",
+    "operand-unreduced",
+    "exponent-zero",
+    "exponent-long",
+    "scalar-zero",
+    "scalar-unreduced",
+    "point-infinity",
+    "second-infinity",
+];
+
+/// Why no vector can reach a corner.
+pub(super) type Bar = Option<&'static str>;
+
+/// A row of a corner table, with the test that recognises it.
+pub(in crate::generator::v1) struct Corner<Test: ?Sized = dyn Sync> {
+    pub(in crate::generator::v1) name: &'static str,
+    pub(super) kinds: &'static [Kind],
+    /// Gives only reasons that are certain. A corner that is merely not found stays unbarred.
+    pub(super) bar: fn(&Aim) -> Bar,
+    pub(super) is_seen: Test,
+}
+
+pub(super) fn open(_: &Aim) -> Bar {
+    None
+}
+
+pub(super) fn two_words(aim: &Aim) -> Bar {
+    (aim.words() < 2).then_some("an operand is a single word")
+}
+
+impl Corner {
+    /// Why `aim` rules this corner out, given that its directed cases did not reach it.
+    pub(in crate::generator::v1) fn impossible(&self, aim: &Aim) -> Bar {
+        let is_of_modulus = self.name.starts_with("modulus-") || self.name.starts_with("primes-");
+        (is_of_modulus && aim.pinned.is_some())
+            .then_some("the modulus is pinned")
+            .or_else(|| (self.bar)(aim))
+    }
+}
+
+pub(super) fn recognise<Test>(
+    table: &[Corner<Test>],
+    kind: Kind,
+    origin: Origin,
+    passes: impl Fn(&Test) -> bool,
+) -> Vec<&'static str> {
+    let reached =
+        table.iter().filter(|corner| corner.kinds.contains(&kind) && passes(&corner.is_seen));
+    let mut tags = vec![origin.tag()];
+    tags.extend(reached.map(|corner| corner.name));
+    if tags.iter().any(|tag| DOMAIN_BREAKERS.contains(tag)) {
+        tags.push(OUT_OF_DOMAIN);
+    }
+    tags
+}

@@ -1,0 +1,128 @@
+//! The inputs of one vector as the recipes draw them, and what the computation does with them.
+
+use std::sync::Arc;
+
+use cryptosim_reference::curve::Point;
+use cryptosim_reference::montgomery::power_of_two;
+use cryptosim_reference::rsa::Private;
+use num_bigint::BigUint;
+
+use super::aim::{Aim, Kind};
+use super::modulus::Modulus;
+use super::ripple::{rippling_borrows, rippling_carries};
+use crate::Field;
+use crate::vector::{Case, PointFields, Values};
+
+/// `a` and `b`, or the base and the exponent, or a scalar and zero.
+pub(super) type Operands = [BigUint; 2];
+
+#[derive(Clone)]
+pub(super) struct Draft {
+    pub(super) modulus: Arc<Modulus>,
+    pub(super) operands: Operands,
+    /// P and Q. Those that the operation does not take are infinity.
+    pub(super) points: [Point; 2],
+}
+
+/// The results modulo p and q, and the factor that recombines them.
+pub(super) struct Halves<'a> {
+    pub(super) mp: &'a BigUint,
+    pub(super) mq: &'a BigUint,
+    pub(super) h: BigUint,
+}
+
+/// What a case is seen to do. Tags come from this, never from what a recipe meant.
+#[derive(Default)]
+pub(super) struct Events {
+    /// Sums and products before their subtraction of N.
+    pub(super) raws: Vec<BigUint>,
+    /// The quotients of the products that are not zero.
+    pub(super) quotients: Vec<BigUint>,
+    /// For each long addition, the bits that passed a carry on.
+    pub(super) carries: Vec<BigUint>,
+    /// For each long subtraction whose result is used, the bits that passed a borrow on.
+    pub(super) borrows: Vec<BigUint>,
+}
+
+impl Draft {
+    pub(super) fn new(modulus: &Arc<Modulus>, operands: Operands) -> Self {
+        Self { modulus: modulus.clone(), operands, points: [Point::Infinity, Point::Infinity] }
+    }
+
+    pub(super) fn private(&self) -> Option<&Private> {
+        self.modulus.key.as_ref()?.private.as_ref()
+    }
+
+    /// The same inputs, under the names that the operation gives them.
+    pub(super) fn case(&self, kind: Kind) -> Case<'_> {
+        let [a, b] = self.operands.clone();
+        let p = || PointFields::FIRST.write(&self.points[0]).into_iter();
+        let operands = match kind {
+            Kind::Modexp => Values::from([(Field::Base, a), (Field::Exponent, b)]),
+            Kind::Montmul | Kind::Modadd | Kind::Modsub => {
+                Values::from([(Field::A, a), (Field::B, b)])
+            }
+            Kind::RsaCrt => Values::from([(Field::Base, a)]),
+            Kind::ScalarMult => p().chain([(Field::Scalar, a)]).collect(),
+            Kind::PointAdd => p().chain(PointFields::SECOND.write(&self.points[1])).collect(),
+            Kind::PointDouble => p().collect(),
+        };
+        Case { constants: self.modulus.constants.clone(), key: self.modulus.key.as_ref(), operands }
+    }
+
+    /// The halves among the `values` of an `rsa-crt` vector.
+    pub(super) fn halves<'a>(&self, values: &'a Values) -> Option<Halves<'a>> {
+        let (mp, mq) = (values.get(&Field::Mp)?, values.get(&Field::Mq)?);
+        Some(Halves { mp, mq, h: self.private()?.recombine(mp, mq).0 })
+    }
+
+    /// Of an exponentiation, only the products that every method shares are watched: the base's
+    /// conversion and its first square.
+    pub(super) fn events(&self, aim: &Aim) -> Events {
+        let mut events = Events::default();
+        let ([a, b], n) = (&self.operands, self.modulus.n());
+        match aim.kind {
+            Kind::Montmul => self.multiply(aim, a, b, &mut events),
+            Kind::Modexp if b.bits() > 0 => {
+                self.multiply(aim, a, &self.modulus.constants.r2_mod_n, &mut events);
+                if b.bits() > 1 {
+                    let residue = &events.raws[0] % n;
+                    self.multiply(aim, &residue, &residue, &mut events);
+                }
+            }
+            Kind::Modadd => {
+                events.carries.push(rippling_carries(a, b, &(a + b)));
+                self.reduce(aim, a + b, &mut events);
+            }
+            Kind::Modsub => {
+                events.borrows.push(rippling_borrows(a, b, aim.bits));
+                if a < b {
+                    // a − b in two's complement, of K + 1 bits.
+                    let wrapped = a + power_of_two(aim.bits + 1) - b;
+                    events.carries.push(rippling_carries(&wrapped, n, &(&wrapped + n)));
+                }
+            }
+            Kind::Modexp | Kind::RsaCrt | Kind::ScalarMult | Kind::PointAdd | Kind::PointDouble => {
+            }
+        }
+        events
+    }
+
+    fn multiply(&self, aim: &Aim, a: &BigUint, b: &BigUint, events: &mut Events) {
+        let product = self.modulus.constants.product(a, b);
+        let upper_halves =
+            [a * b, &product.quotient * self.modulus.n()].map(|term| term >> aim.r_bits);
+        events.carries.push(rippling_carries(&upper_halves[0], &upper_halves[1], &product.raw));
+        if product.raw.bits() > 0 {
+            events.quotients.push(product.quotient);
+        }
+        self.reduce(aim, product.raw, events);
+    }
+
+    fn reduce(&self, aim: &Aim, raw: BigUint, events: &mut Events) {
+        if raw >= *self.modulus.n() {
+            events.borrows.push(rippling_borrows(&raw, self.modulus.n(), aim.bits));
+        }
+        events.raws.push(raw);
+    }
+}

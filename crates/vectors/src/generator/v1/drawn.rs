@@ -1,0 +1,193 @@
+//! The order of the vectors: the recipes' first, then seeded ones.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use cryptosim_catalog::host::length;
+use cryptosim_reference::random::Random;
+use cryptosim_text::{refuse, require};
+use rayon::prelude::*;
+
+use super::aim::{Aim, Kind};
+use super::corners;
+use super::draft::Draft;
+use super::recipes::{self, Moduli, Recipe};
+use crate::generator::sequence::{Coverage, Filter, Origin, Sequence};
+use crate::op::{self, Operation};
+use crate::target::Target;
+use crate::vector::Vector;
+use crate::{Error, Parameters};
+
+/// Draws of each kind for one index, before the next kind is tried.
+const DRAWS: usize = 8;
+
+/// Below this there are too few primes for keys of every shape.
+const SHORTEST_SEEDED_KEY: usize = 16;
+
+pub(in crate::generator) struct Drawn {
+    operation: &'static Operation,
+    target: Arc<Target>,
+    aim: Aim,
+    seed: u64,
+    filter: Filter,
+    moduli: Moduli,
+    directed: Vec<Directed>,
+    /// The tags of all directed vectors, before the filter.
+    constructed: BTreeSet<&'static str>,
+    /// A random vector that passes the filter, if such were seen.
+    trial: Option<Vector>,
+}
+
+struct Directed {
+    recipe: Recipe,
+    draft: Draft,
+    vector: Vector,
+}
+
+impl Drawn {
+    pub(in crate::generator) fn new(
+        parameters: &Parameters,
+        target: Arc<Target>,
+    ) -> Result<Self, Error> {
+        let &Parameters { op, seed, ref given, .. } = parameters;
+        let unknown = || refuse!(Inapplicable, "op", "generator 1 has no {op}; choose a later one");
+        let kind = Kind::of(op).ok_or_else(unknown)?;
+        require!(
+            given.iter().all(|operands| kind == Kind::Modexp && operands.len() == 2),
+            Inapplicable,
+            "given",
+            "only modexp takes given operands, as pairs of a base and an exponent"
+        );
+        require!(
+            kind != Kind::RsaCrt || target.key.is_some() || target.bits >= SHORTEST_SEEDED_KEY,
+            OutOfRange,
+            "bits",
+            "seeded keys need ‹bits› {SHORTEST_SEEDED_KEY} or more; below that, give ‹key›"
+        );
+        let (filter, aim) =
+            (Filter::new(parameters, &corners::names(kind))?, Aim::new(kind, &target));
+        let (operation, moduli) = (op::describe(op), Moduli::new(&aim, seed));
+        let (directed, constructed, trial) = Default::default();
+        let mut drawn =
+            Self { operation, target, aim, seed, filter, moduli, directed, constructed, trial };
+
+        let is_given = !given.is_empty();
+        let directed = drawn.construct(match is_given {
+            true => recipes::given(given, &drawn.moduli),
+            false => recipes::recipes(&drawn.aim, &drawn.moduli),
+        })?;
+        drawn.constructed = directed.iter().flat_map(|it| it.vector.tags.clone()).collect();
+        let passing = directed.into_iter().filter(|it| drawn.filter.passes(&it.vector));
+        drawn.directed = if is_given { passing.collect() } else { ordered(passing) };
+        drawn.trial = drawn.uniform(&mut Random::new(seed, "trial", 0), DRAWS)?;
+        require!(
+            drawn.samples().next().is_some(),
+            Inapplicable,
+            "include",
+            "no vector has the tags asked for at these sizes, or on this modulus or curve; loosen ‹include› or ‹exclude›"
+        );
+        Ok(drawn)
+    }
+
+    fn construct(&self, recipes: Vec<Recipe>) -> Result<Vec<Directed>, Error> {
+        let follow = |(position, recipe): (usize, Recipe)| {
+            let mut random = Random::new(self.seed, "directed", position as u64);
+            let draft = recipe.draw(&self.aim, &mut random)?;
+            let vector = self.work_out(&draft, Origin::Directed);
+            Some(vector.map(|vector| Directed { recipe, draft, vector }))
+        };
+        recipes.into_par_iter().with_max_len(1).enumerate().filter_map(follow).collect()
+    }
+
+    fn work_out(&self, draft: &Draft, origin: Origin) -> Result<Vector, Error> {
+        let mut vector = self.operation.evaluate(&self.target, draft.case(self.aim.kind))?;
+        vector.tags = corners::tags(&self.aim, draft, &vector.values, origin);
+        Ok(vector)
+    }
+
+    /// A random vector; or, if the filter wants what those never show, a recipe drawn anew.
+    fn fill(&self, index: u64) -> Result<Vector, Error> {
+        let mut random = Random::new(self.seed, "fill", index);
+        let turn = index.checked_rem(self.directed_count());
+        let draws = match (turn, &self.trial) {
+            (None, _) => 128 * DRAWS,
+            (Some(_), Some(_)) => DRAWS,
+            (Some(_), None) => 0,
+        };
+        if let Some(vector) = self.uniform(&mut random, draws)? {
+            return Ok(vector);
+        }
+        let original = turn.map(|turn| &self.directed[turn as usize]).ok_or_else(|| {
+            let cause = "too few random vectors have the tags asked for";
+            refuse!(Inapplicable, "include", "{cause}; loosen ‹include› or ‹exclude›")
+        })?;
+        for draft in (0..DRAWS).filter_map(|_| original.recipe.draw(&self.aim, &mut random)) {
+            let vector = self.work_out(&draft, Origin::Directed)?;
+            // Fields are as wide as the directed vectors need, and no wider.
+            let fits = |(new, old): (_, _)| length(new) <= length(old).max(self.aim.bits);
+            if self.filter.passes(&vector)
+                && draft.operands.iter().zip(&original.draft.operands).all(fits)
+            {
+                return Ok(vector);
+            }
+        }
+        Ok(original.vector.clone())
+    }
+
+    fn uniform(&self, random: &mut Random, draws: usize) -> Result<Option<Vector>, Error> {
+        for _ in 0..draws {
+            let draft = recipes::uniform(&self.aim, &self.moduli, random);
+            let vector = self.work_out(&draft, Origin::Random)?;
+            if self.filter.passes(&vector) {
+                return Ok(Some(vector));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Drops repeats. Those that reach a new corner go first, so that a short set loses the least.
+fn ordered(directed: impl Iterator<Item = Directed>) -> Vec<Directed> {
+    let (mut cases, mut reached) = (BTreeSet::new(), BTreeSet::new());
+    let distinct = directed.filter(|Directed { draft, .. }| {
+        cases.insert((draft.modulus.n().clone(), draft.operands.clone(), draft.points.clone()))
+    });
+    let (first, rest): (Vec<_>, Vec<_>) = distinct.partition(|it| {
+        let known = reached.len();
+        reached.extend(it.vector.tags.iter().copied());
+        reached.len() > known
+    });
+    first.into_iter().chain(rest).collect()
+}
+
+impl Sequence for Drawn {
+    fn get(&self, index: u64) -> Result<Vector, Error> {
+        let directed = usize::try_from(index).ok().and_then(|index| self.directed.get(index));
+        directed.map_or_else(|| self.fill(index), |it| Ok(it.vector.clone()))
+    }
+
+    fn directed_count(&self) -> u64 {
+        self.directed.len() as u64
+    }
+
+    fn samples(&self) -> Box<dyn Iterator<Item = &Vector> + '_> {
+        Box::new(self.directed.iter().map(|it| &it.vector).chain(&self.trial))
+    }
+
+    fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage {
+        let mut coverage = Coverage::default();
+        for corner in corners::of(self.aim.kind) {
+            let name = corner.name.to_owned();
+            if let Some(&vectors) = tags.get(corner.name) {
+                coverage.reached.insert(name, vectors);
+            } else if self.constructed.contains(corner.name) {
+                coverage.left_out.push(name);
+            } else if let Some(reason) = corner.impossible(&self.aim) {
+                coverage.impossible.insert(name, reason.to_owned());
+            } else {
+                coverage.not_found.push(name);
+            }
+        }
+        coverage
+    }
+}

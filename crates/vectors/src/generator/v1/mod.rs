@@ -1,0 +1,31 @@
+//! Generator 1. It is released, so nothing in this module may change what it draws.
+//!
+//! ```text
+//! Aim ─► recipes ─► Draft ─► the operation's answer ─► Vector
+//!        uniform ───┘  └► corners ─► tags ─────────────┘
+//! ```
+//!
+//! Each recipe is seeded by its position in the list, so even adding one would move all that follow.
+//! The manifests in `crates/cryptosim/tests/manifests` pin the bytes.
+
+mod aim;
+mod comb;
+mod corners;
+mod draft;
+mod drawn;
+mod group;
+mod modulus;
+mod recipes;
+mod ripple;
+
+use cryptosim_catalog::ecc::Scheduler;
+
+use self::aim::Kind;
+pub(super) use self::drawn::Drawn;
+use crate::Op;
+
+pub(super) const SCHEDULER: Scheduler = Scheduler::V1;
+
+pub(super) fn tags(op: Op) -> Vec<&'static str> {
+    Kind::of(op).map(corners::names).unwrap_or_default()
+}

@@ -1,0 +1,75 @@
+//! Recipes that construct corner cases backwards from the state that is wanted.
+
+mod arithmetic;
+mod crt;
+mod draw;
+mod exponents;
+mod keys;
+mod moduli;
+mod points;
+mod recipe;
+
+use cryptosim_reference::random::Random;
+
+use self::draw::Draw;
+pub(super) use self::moduli::Moduli;
+pub(super) use self::recipe::Recipe;
+use self::recipe::Recipes;
+use super::aim::{Aim, Kind};
+use super::draft::Draft;
+use super::modulus::Modulus;
+use crate::Hex;
+
+/// Every recipe for `aim`: at most 256, whatever its sizes, unless it takes a toy curve whole.
+pub(super) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
+    if let Some(group) = &aim.group {
+        return points::recipes(aim.kind, group, &moduli.main);
+    }
+    let mut recipes = Recipes::default();
+    arithmetic::operands(&mut recipes, aim, moduli);
+    arithmetic::results(&mut recipes, aim, moduli);
+    if aim.kind == Kind::RsaCrt {
+        crt::halves(&mut recipes, moduli);
+    } else {
+        arithmetic::reductions(&mut recipes, aim, moduli);
+    }
+    if matches!(aim.kind, Kind::Modexp | Kind::Montmul) {
+        arithmetic::products(&mut recipes, aim, moduli);
+    }
+    if aim.kind == Kind::Modexp {
+        exponents::shapes(&mut recipes, aim, moduli);
+    }
+    arithmetic::each_modulus(&mut recipes, moduli);
+    debug_assert!(recipes.0.len() <= 256);
+    recipes.0
+}
+
+/// A recipe for each pair of `operands`.
+pub(super) fn given(operands: &[Vec<Hex>], moduli: &Moduli) -> Vec<Recipe> {
+    let mut recipes = Recipes::default();
+    for pair in operands {
+        let pair = [pair[0].0.clone(), pair[1].0.clone()];
+        recipes.add(&moduli.main, move |_| Some(pair.clone()));
+    }
+    recipes.0
+}
+
+/// A case with uniform operands, and a new full-length modulus unless that is pinned or a key's.
+pub(super) fn uniform(aim: &Aim, moduli: &Moduli, random: &mut Random) -> Draft {
+    let modulus = if aim.pinned.is_some() || aim.kind == Kind::RsaCrt {
+        moduli.main.clone()
+    } else {
+        Modulus::new(random.odd(aim.bits), aim.r_bits)
+    };
+    let mut draw = Draw { aim, modulus: &modulus, random };
+    if let Some(group) = &aim.group {
+        return points::uniform(draw, group);
+    }
+    let [a, b] = [draw.any(), draw.any()];
+    let operands = if aim.kind == Kind::Modexp {
+        [a, draw.random.bits(aim.exponent_bits.unwrap_or(aim.bits))]
+    } else {
+        draw.pair(a, b)
+    };
+    Draft::new(&modulus, operands)
+}

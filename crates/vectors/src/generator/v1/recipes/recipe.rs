@@ -1,0 +1,45 @@
+//! A recipe, and a list of them.
+
+use std::sync::Arc;
+
+use cryptosim_reference::random::Random;
+
+use super::draw::Draw;
+use crate::generator::v1::aim::Aim;
+use crate::generator::v1::draft::{Draft, Operands};
+use crate::generator::v1::modulus::Modulus;
+
+/// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
+pub(super) const ATTEMPTS: usize = 48;
+
+type Make = dyn Fn(&mut Draw<'_>) -> Option<Draft> + Send + Sync;
+
+/// One way to draw a case of a certain shape.
+pub(in crate::generator::v1) struct Recipe {
+    pub(super) modulus: Arc<Modulus>,
+    pub(super) make: Box<Make>,
+}
+
+impl Recipe {
+    /// A case of this shape, if the target's sizes allow one.
+    pub(in crate::generator::v1) fn draw(&self, aim: &Aim, random: &mut Random) -> Option<Draft> {
+        let mut draw = Draw { aim, modulus: &self.modulus, random };
+        (0..ATTEMPTS).find_map(|_| (self.make)(&mut draw))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Recipes(pub(super) Vec<Recipe>);
+
+impl Recipes {
+    pub(super) fn add(
+        &mut self,
+        modulus: &Arc<Modulus>,
+        make: impl Fn(&mut Draw<'_>) -> Option<Operands> + Send + Sync + 'static,
+    ) {
+        let make = move |draw: &mut Draw<'_>| {
+            Some(Draft::new(draw.modulus, make(draw).filter(|operands| draw.accepts(operands))?))
+        };
+        self.0.push(Recipe { modulus: modulus.clone(), make: Box::new(make) });
+    }
+}

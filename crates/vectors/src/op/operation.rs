@@ -1,0 +1,87 @@
+//! What an operation says about itself. The rest of the crate asks this, and never which one it is.
+
+use std::io;
+
+use num_bigint::BigUint;
+
+use crate::steps::Walk;
+use crate::target::Target;
+use crate::vector::{Case, Values, Vector, constants};
+use crate::{Error, Field};
+
+/// One operation, described in a file of its own.
+pub struct Operation {
+    /// Its name in flags and files.
+    pub name: &'static str,
+    /// Other names that users may type.
+    pub aliases: &'static [&'static str],
+    /// What it works in.
+    pub structure: Structure,
+    /// What a case gives beside that structure.
+    pub operands: &'static [Field],
+    /// The fields of a layout that does not choose its own.
+    pub(crate) usual_fields: &'static [Field],
+    /// The least bits that a layout gives a field.
+    pub(crate) width: fn(&Target, Field) -> usize,
+    /// Adds the outputs, on the target's design if it has one. Refuses operands out of range.
+    pub(crate) answer: fn(&Target, &Case<'_>, &mut Values) -> Result<(), Error>,
+    /// `None` if no design does it.
+    pub(crate) on_design: Option<OnDesign>,
+    /// `None` if it has no Montgomery products to show.
+    pub(crate) steps: Option<StepRule>,
+    /// `None` if its result does not depend on R.
+    pub(crate) wrong_r: Option<WrongRRule>,
+}
+
+/// Takes a [`Walk`] through the products that lead to a vector's result.
+pub(crate) type StepRule = fn(&mut Walk<'_>, &Values) -> io::Result<()>;
+
+/// Given a core's inputs, the factors by which each bit more in its R may divide its result.
+pub(crate) type WrongRRule = fn(&Values) -> Vec<BigUint>;
+
+/// What an operation works in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Structure {
+    /// The integers modulo an odd N.
+    Modulus,
+    /// The same, with the two primes of N known.
+    PrivateKey,
+    /// The points of a curve.
+    Curve,
+}
+
+/// What changes when a design works the vectors out.
+pub(crate) struct OnDesign {
+    /// In place of [`Operation::usual_fields`].
+    pub(crate) usual_fields: &'static [Field],
+    /// What `cycles` counts, in pieces that are joined as they are.
+    pub(crate) cycle_convention: &'static [&'static str],
+}
+
+impl Operation {
+    /// The fields of a layout that does not choose its own.
+    pub fn usual_fields(&self, has_design: bool) -> &'static [Field] {
+        let on_design = self.on_design.as_ref().filter(|_| has_design);
+        on_design.map_or(self.usual_fields, |it| it.usual_fields)
+    }
+
+    /// What a core needs, the curve and the constants of the modulus aside.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = Field> {
+        use Field::*;
+        let of_structure: &[Field] = match self.structure {
+            Structure::Modulus => &[Modulus],
+            Structure::PrivateKey => &[Modulus, P, Q, Dp, Dq, Qinv],
+            Structure::Curve => &[],
+        };
+        of_structure.iter().chain(self.operands).copied()
+    }
+
+    /// Works `case` out. The vector has no tags yet, and its index is 0 until it is placed.
+    pub(crate) fn evaluate(&self, target: &Target, case: Case<'_>) -> Result<Vector, Error> {
+        let mut values = constants(&case.constants, target.word_bits);
+        values.extend([(Field::Index, BigUint::ZERO), (Field::RBits, target.r_bits.into())]);
+        (self.answer)(target, &case, &mut values)?;
+        values.extend(case.operands);
+        Ok(Vector { tags: Vec::new(), values, constants: case.constants })
+    }
+}

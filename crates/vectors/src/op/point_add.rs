@@ -1,0 +1,42 @@
+//! P + Q, for any two points of the curve.
+
+use cryptosim_catalog::ecc::Job;
+
+use super::operation::{OnDesign, Operation, Structure};
+use super::points;
+use crate::Error;
+use crate::Field::{Cycles, Infinity, Infinity2, ResultInfinity, ResultX, ResultY, X, X2, Y, Y2};
+use crate::target::Target;
+use crate::vector::{Case, PointFields, Values};
+
+pub(super) static OPERATION: Operation = Operation {
+    name: "point-add",
+    aliases: &[],
+    structure: Structure::Curve,
+    operands: &[X, Y, Infinity, X2, Y2, Infinity2],
+    usual_fields: &[X, Y, Infinity, X2, Y2, Infinity2, ResultX, ResultY, ResultInfinity],
+    width: Target::usual_width,
+    answer,
+    on_design: Some(OnDesign {
+        usual_fields: &[
+            X,
+            Y,
+            Infinity,
+            X2,
+            Y2,
+            Infinity2,
+            ResultX,
+            ResultY,
+            ResultInfinity,
+            Cycles,
+        ],
+        cycle_convention: &[points::CYCLE_CONVENTION],
+    }),
+    steps: None,
+    wrong_r: None,
+};
+
+fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
+    let [p, q] = [PointFields::FIRST, PointFields::SECOND].map(|it| it.read(&case.operands));
+    points::answer(target, values, |curve| Job::add(curve, p, q)).map(drop)
+}

@@ -1,0 +1,31 @@
+//! 2P, for any point of the curve.
+
+use cryptosim_catalog::ecc::Job;
+
+use super::operation::{OnDesign, Operation, Structure};
+use super::points;
+use crate::Error;
+use crate::Field::{Cycles, Infinity, ResultInfinity, ResultX, ResultY, X, Y};
+use crate::target::Target;
+use crate::vector::{Case, PointFields, Values};
+
+pub(super) static OPERATION: Operation = Operation {
+    name: "point-double",
+    aliases: &[],
+    structure: Structure::Curve,
+    operands: &[X, Y, Infinity],
+    usual_fields: &[X, Y, Infinity, ResultX, ResultY, ResultInfinity],
+    width: Target::usual_width,
+    answer,
+    on_design: Some(OnDesign {
+        usual_fields: &[X, Y, Infinity, ResultX, ResultY, ResultInfinity, Cycles],
+        cycle_convention: &[points::CYCLE_CONVENTION],
+    }),
+    steps: None,
+    wrong_r: None,
+};
+
+fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
+    let point = PointFields::FIRST.read(&case.operands);
+    points::answer(target, values, |curve| Job::double(curve, point)).map(drop)
+}

@@ -1,0 +1,57 @@
+//! base^d mod p·q, as an exponentiation modulo each prime and their recombination.
+
+use cryptosim_reference::montgomery::r_squared;
+use cryptosim_text::refuse;
+
+use super::modexp;
+use super::operation::{OnDesign, Operation, Structure};
+use crate::Error;
+use crate::Field::{self, Base, Cycles, Dp, Dq, Modulus, P, Q, Qinv};
+use crate::target::Target;
+use crate::vector::{Case, Values};
+
+pub(super) static OPERATION: Operation = Operation {
+    name: "rsa-crt",
+    aliases: &["rsa", "crt"],
+    structure: Structure::PrivateKey,
+    operands: &[Base],
+    usual_fields: &[Modulus, Base, P, Q, Dp, Dq, Qinv, Field::Result],
+    width: Target::usual_width,
+    answer,
+    on_design: Some(OnDesign {
+        usual_fields: &[Modulus, Base, P, Q, Dp, Dq, Qinv, Field::Result, Cycles],
+        cycle_convention: &[
+            "for either half on its own half-size processor: ",
+            modexp::CYCLE_CONVENTION,
+            ", nor is its recombination",
+        ],
+    }),
+    steps: None,
+    wrong_r: None,
+};
+
+fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
+    let missing = || refuse!(Missing, "key", "rsa-crt needs the two primes; give a private ‹key›");
+    let keys = case.key.and_then(|key| Some((key, key.private.as_ref()?)));
+    let (public, key) = keys.ok_or_else(missing)?;
+    let base = case.residue(Base, false)?;
+    let (mp, mq) = (base.modpow(&key.dp, &key.p), base.modpow(&key.dq, &key.q));
+    let (_, result) = key.recombine(&mp, &mq);
+    values.extend([
+        (Field::Exponent, key.d.clone()),
+        (Field::E, public.public_exponent.clone()),
+        (P, key.p.clone()),
+        (Q, key.q.clone()),
+        (Dp, key.dp.clone()),
+        (Dq, key.dq.clone()),
+        (Qinv, key.qinv.clone()),
+        (Field::Mp, mp),
+        (Field::Mq, mq),
+        (Field::Result, &result % case.n()),
+        (Field::Raw, result),
+        (Field::HalfRBits, target.half_r_bits.into()),
+        (Field::R2ModP, r_squared(&key.p, target.half_r_bits)),
+        (Field::R2ModQ, r_squared(&key.q, target.half_r_bits)),
+    ]);
+    target.hardware.exponentiate_halves(key, base, values)
+}

@@ -1,0 +1,179 @@
+//! Checking parameters against each other, which gives a [`Target`].
+
+use cryptosim_catalog::crt;
+use cryptosim_catalog::ecc::Scheduler;
+use cryptosim_catalog::host::{LONGEST_EXPONENT, capacity, check_fit, check_modulus, length};
+use cryptosim_reference::curve::Curve;
+use cryptosim_reference::key::LONGEST_MODULUS;
+use cryptosim_reference::rsa::RsaKey;
+use cryptosim_text::{refuse, require};
+use num_bigint::BigUint;
+
+use crate::op::{self, Structure};
+use crate::target::{Demands, Hardware, Target};
+use crate::{Domain, Error, Field, Key, Parameters};
+
+/// The sizes of a Montgomery core.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Sizes {
+    /// K, the modulus capacity.
+    pub bits: usize,
+    /// W, the width of a word.
+    pub word_bits: usize,
+    /// R is 2 to this power.
+    pub r_bits: usize,
+}
+
+impl Sizes {
+    /// Refuses sizes that make no sense together, or a `modulus` that does not fit them.
+    pub fn check(self, modulus: Option<&BigUint>) -> Result<(), Error> {
+        let Self { bits, word_bits, r_bits } = self;
+        capacity(bits)?;
+        require!(
+            (1..=LONGEST_MODULUS).contains(&word_bits),
+            OutOfRange,
+            "word_bits",
+            "a word of {word_bits} bits is out of range; choose ‹word_bits› from 1 to {LONGEST_MODULUS}"
+        );
+        if let Some(modulus) = modulus {
+            check_modulus(modulus)?;
+            check_fit(bits, modulus)?;
+        }
+        let most = 2 * LONGEST_MODULUS;
+        require!(
+            (bits..=most).contains(&r_bits),
+            OutOfRange,
+            "r_bits",
+            "R = 2^{r_bits} is out of range, as R must be above every modulus; choose ‹r_bits› from {bits} to {most}"
+        );
+        Ok(())
+    }
+
+    /// The R for primes of `half_bits`. It keeps R's margin: in whole words if R is whole words.
+    fn half_r_bits(self, half_bits: usize) -> usize {
+        let unit = if self.r_bits.is_multiple_of(self.word_bits) { self.word_bits } else { 1 };
+        half_bits.next_multiple_of(unit) + self.r_bits - self.bits.next_multiple_of(unit)
+    }
+}
+
+impl Parameters {
+    /// K, W and R.
+    pub fn sizes(&self) -> Sizes {
+        Sizes { bits: self.bits, word_bits: self.word_bits, r_bits: self.r_bits }
+    }
+
+    /// Whether the operands and the result are points.
+    pub fn has_points(&self) -> bool {
+        op::describe(self.op).structure == Structure::Curve
+    }
+
+    /// The target, whose elliptic-curve programs `scheduler` plans.
+    pub(crate) fn target(&self, scheduler: Scheduler) -> Result<Target, Error> {
+        let &Self { op, bits, r_bits, word_bits, exponent_bits, .. } = self;
+        let (operation, modulus) = (op::describe(op), self.modulus.clone().map(|it| it.0));
+        self.check_steps()?;
+        self.sizes().check(modulus.as_ref())?;
+        self.check_exponent_bits()?;
+        let has_halves = operation.structure == Structure::PrivateKey;
+        require!(
+            !has_halves || self.key.is_some() == modulus.is_some(),
+            Missing,
+            "key",
+            "‹op› {op} needs the two primes; give a private ‹key›, or no modulus"
+        );
+        let key = self.key.as_ref().zip(modulus.as_ref()).filter(|_| has_halves);
+        let key = key.map(|(key, modulus)| key.rebuild(modulus, op)).transpose()?;
+
+        let half_bits = crt::half_bits(bits, self.key.iter().flat_map(|key| [&key.p.0, &key.q.0]));
+        self.check_design()?;
+        let capacity = if has_halves { half_bits } else { bits };
+        let hardware = Hardware::new(self.design, capacity, self.stepped, scheduler)?;
+        Ok(Target {
+            bits,
+            r_bits,
+            word_bits,
+            exponent_bits,
+            half_bits,
+            half_r_bits: hardware.r_bits().unwrap_or(self.sizes().half_r_bits(half_bits)),
+            hardware,
+            curve: self.checked_curve()?,
+            modulus,
+            key,
+        })
+    }
+
+    fn check_design(&self) -> Result<(), Error> {
+        let Some(spec) = self.design else { return Ok(()) };
+        let (op, Demands { name, r_bits, has_points }) = (self.op, Demands::of(spec, self.bits)?);
+        require!(
+            op::describe(op).on_design.is_some() && has_points == self.has_points(),
+            Inapplicable,
+            "arch",
+            "the {name} design has no {op}; leave out ‹arch›"
+        );
+        require!(
+            self.r_bits == r_bits,
+            Inapplicable,
+            "r_bits",
+            "the {name} design has R = 2^{r_bits}; leave out ‹r_bits›, or ‹arch›"
+        );
+        Ok(())
+    }
+
+    fn check_steps(&self) -> Result<(), Error> {
+        let Some(steps) = self.steps else { return Ok(()) };
+        require!(
+            op::describe(self.op).steps.is_some(),
+            Inapplicable,
+            "steps",
+            "‹steps› applies to ‹op› {}; leave it out",
+            op::names_where(|it| it.steps.is_some())
+        );
+        self.design.map_or(Ok(()), |spec| steps.check_design(spec))
+    }
+
+    fn check_exponent_bits(&self) -> Result<(), Error> {
+        let Some(exponent_bits) = self.exponent_bits else { return Ok(()) };
+        let has_exponent = |it: &op::Operation| it.operands.contains(&Field::Exponent);
+        require!(
+            has_exponent(op::describe(self.op)),
+            Inapplicable,
+            "exponent_bits",
+            "‹exponent_bits› applies to ‹op› {} only; leave it out",
+            op::names_where(has_exponent)
+        );
+        require!(
+            (1..=LONGEST_EXPONENT).contains(&exponent_bits),
+            OutOfRange,
+            "exponent_bits",
+            "choose ‹exponent_bits› from 1 to {LONGEST_EXPONENT}"
+        );
+        Ok(())
+    }
+
+    fn checked_curve(&self) -> Result<Option<Curve>, Error> {
+        let (op, has_points) = (self.op, self.has_points());
+        let Some((domain, p)) = self.curve.as_ref().zip(self.modulus.as_ref()) else {
+            require!(!has_points, Missing, "curve", "‹op› {op} needs a curve; give ‹curve›");
+            return Ok(None);
+        };
+        require!(has_points, Inapplicable, "curve", "‹op› {op} takes a modulus and no curve");
+        let Domain { name, a, b, gx, gy, n, h } = domain;
+        match Curve::new(name, [p, a, b, gx, gy, n, h].map(|it| it.0.clone())) {
+            Ok(curve) => Ok(Some(curve)),
+            Err(cause) => Err(refuse!(Unusable, "curve", "the curve is not valid: {cause}").into()),
+        }
+    }
+}
+
+impl Key {
+    fn rebuild(&self, modulus: &BigUint, op: op::Op) -> Result<RsaKey, Error> {
+        let [p, q, e, d] = [&self.p, &self.q, &self.e, &self.d].map(|part| part.0.clone());
+        let is_short = [&p, &q, &e, &d].iter().all(|part| length(part) <= LONGEST_MODULUS);
+        let factors = is_short && length(&p) > 1 && length(&q) > 1 && &p * &q == *modulus;
+        let key = factors.then(|| RsaKey::from_parts(p, q, e, d)).flatten();
+        let unusable =
+            || refuse!(Unusable, "key", "‹op› {op} needs a consistent key of exactly two primes");
+        Ok(key.filter(|key| key.inconsistency().is_none()).ok_or_else(unusable)?)
+    }
+}
