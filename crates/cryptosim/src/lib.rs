@@ -18,12 +18,16 @@
 //! # Ok::<(), cryptosim::Error>(())
 //! ```
 //!
+//! [`vectors`] makes golden vectors for a core of your own, and judges its answers.
+//!
 //! What this page lists is the stable interface. The `cryptosim-*` crates behind it are internal.
 //! Nothing here runs in constant time or wipes memory: do not use it to protect secrets.
 
 pub use cryptosim_catalog::{Design, Error, Job, Mode, Outcome, Simulation, Variant};
 pub use cryptosim_kernel::{Phase, Signal};
 pub use num_bigint::BigUint;
+
+pub mod vectors;
 
 /// The elliptic-curve processor.
 ///

@@ -10,6 +10,7 @@ mod explore;
 mod key_formats;
 mod keys;
 mod layouts;
+mod library_vectors;
 mod lists;
 mod mangled;
 mod manual;

@@ -31,7 +31,7 @@ fn is_binary(aim: &Aim) -> bool {
     matches!(aim.kind, Kind::Montmul | Kind::Modadd | Kind::Modsub)
 }
 
-fn groups(aim: &Aim) -> std::kinds::Range<usize> {
+fn groups(aim: &Aim) -> std::ops::Range<usize> {
     0..aim.words().min(GROUPS)
 }
 

@@ -1,0 +1,193 @@
+//! Asking for vectors.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use cryptosim_tasks::input;
+use cryptosim_tasks::montgomery::{Core, Pinned};
+use cryptosim_tasks::vectors::SetRequest;
+use cryptosim_text::refuse;
+use cryptosim_vectors::{Evaluator, Field, Generator, Op, Parameters, Set, Sizes, Values};
+use num_bigint::BigUint;
+
+use super::error::Error;
+use super::vector::Vector;
+use crate::ecc::Curve;
+
+/// A core, its operation and the vectors that are wanted for it.
+///
+/// The methods mirror the flags of `cryptosim vectors`, and the same request gives the same vectors
+/// in every release. Of a modulus, a key and a curve, the last one given holds. Without any, each
+/// vector has a modulus or a key of its own.
+#[derive(Clone)]
+#[must_use]
+pub struct Request {
+    op: Op,
+    core: Core,
+    set: SetRequest,
+}
+
+impl Request {
+    /// The vectors of `op`. An operation on points also needs [`Self::with_curve`].
+    pub fn new(op: Op) -> Self {
+        Self { op, core: Core::default(), set: SetRequest::default() }
+    }
+
+    /// K, the bits of the longest modulus. By default those of the given modulus, else 1024.
+    pub fn with_bits(mut self, bits: usize) -> Self {
+        self.core.bits = Some(bits);
+        self
+    }
+
+    /// The width of the core's words, which the corners aim at. By default 32.
+    pub fn with_word_bits(mut self, word_bits: usize) -> Self {
+        self.core.word_bits = Some(word_bits);
+        self
+    }
+
+    /// The Montgomery radix R is 2 to this power. By default K in whole words.
+    pub fn with_r_bits(mut self, r_bits: usize) -> Self {
+        self.core.r_bits = Some(r_bits);
+        self
+    }
+
+    /// The bits of the longest exponent.
+    pub fn with_exponent_bits(mut self, exponent_bits: usize) -> Self {
+        self.set.exponent_bits = Some(exponent_bits);
+        self
+    }
+
+    /// One odd modulus for every vector.
+    pub fn with_modulus(mut self, modulus: BigUint) -> Self {
+        self.core.pinned = Some(Pinned::Modulus(modulus));
+        self
+    }
+
+    /// The RSA key in the file at `path`. [`Op::RsaCrt`] needs a private one, and the other
+    /// operations take its modulus.
+    pub fn with_key(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
+        self.core.pinned = Some(Pinned::Key(input::rsa_key(path.as_ref()).map_err(Error::new)?));
+        Ok(self)
+    }
+
+    /// The curve of the points. An operation on numbers takes its p as the modulus.
+    pub fn with_curve(mut self, curve: &Curve) -> Self {
+        self.core.pinned = Some(Pinned::Curve(curve.clone()));
+        self
+    }
+
+    /// How many vectors. By default 256, which holds all the directed ones except on a toy curve.
+    pub fn with_count(mut self, count: u64) -> Self {
+        self.set.count = Some(count);
+        self
+    }
+
+    /// The seed of the moduli and operands. By default 1.
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.set.seed = Some(seed);
+        self
+    }
+
+    /// Keeps only vectors that have `tag`, or another tag that was given here.
+    pub fn with_include(mut self, tag: &str) -> Self {
+        self.set.include.push(tag.to_owned());
+        self
+    }
+
+    /// Drops the vectors that have `tag`, such as `out-of-domain`.
+    pub fn with_exclude(mut self, tag: &str) -> Self {
+        self.set.exclude.push(tag.to_owned());
+        self
+    }
+
+    /// Constructs the directed vectors, which aim at corners. Seeded random ones follow them.
+    pub fn vectors(&self) -> Result<Vectors, Error> {
+        let parameters = self.parameters()?;
+        let positions = 0..parameters.count;
+        Ok(Vectors {
+            set: Set::new(Generator::default(), parameters).map_err(Error::new)?,
+            positions,
+        })
+    }
+
+    /// Prepares for cases of your own. The count, the seed and the tags do not apply to them.
+    pub fn oracle(&self) -> Result<Oracle, Error> {
+        let parameters = self.parameters()?;
+        let evaluator = Evaluator::new(Generator::default(), &parameters).map_err(Error::new)?;
+        Ok(Oracle { evaluator, sizes: parameters.sizes() })
+    }
+
+    fn parameters(&self) -> Result<Parameters, Error> {
+        self.set.parameters(self.op, &self.core).map_err(Error::new)
+    }
+}
+
+/// Leaves out the key, which may be private.
+impl fmt::Debug for Request {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Request").field("op", &self.op).finish_non_exhaustive()
+    }
+}
+
+/// The vectors of a [`Request`], in order. Each random one is drawn when it is reached, so a set of
+/// any length fits in memory, and [`Iterator::skip`] costs nothing.
+pub struct Vectors {
+    set: Set,
+    positions: Range<u64>,
+}
+
+impl Iterator for Vectors {
+    type Item = Result<Vector, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.nth(0)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        let vector = self.set.get(self.positions.nth(skipped)?).map_err(Error::new);
+        Some(vector.map(|vector| Vector::new(vector, self.set.parameters().sizes())))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.positions.size_hint()
+    }
+}
+
+impl fmt::Debug for Vectors {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Vectors").field("left", &self.positions).finish_non_exhaustive()
+    }
+}
+
+/// Works out cases of your own, for the core of a [`Request`].
+pub struct Oracle {
+    evaluator: Evaluator,
+    sizes: Sizes,
+}
+
+impl Oracle {
+    /// The vector of these operands, with its answers and constants. It has no tags, and index 0.
+    ///
+    /// Each [`Op`] names its operands. Add [`Field::Modulus`] unless the request has a modulus, a
+    /// key or a curve. A point at infinity is (0, 0) with [`Field::Infinity`] or
+    /// [`Field::Infinity2`] set to 1. Operands out of range, or off the curve, are refused.
+    pub fn evaluate(
+        &self,
+        operands: impl IntoIterator<Item = (Field, impl Into<BigUint>)>,
+    ) -> Result<Vector, Error> {
+        let mut values = Values::new();
+        for (field, value) in operands {
+            if values.insert(field, value.into()).is_some() {
+                return Err(Error::new(refuse!(Unusable, "operands", "{field} is given twice")));
+            }
+        }
+        Ok(Vector::new(self.evaluator.evaluate(values).map_err(Error::new)?, self.sizes))
+    }
+}
+
+impl fmt::Debug for Oracle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Oracle").field("sizes", &self.sizes).finish_non_exhaustive()
+    }
+}
