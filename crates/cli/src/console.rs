@@ -38,7 +38,7 @@ impl Console {
     }
 
     /// Begins the JSON object with an array too long to hold in memory. Write its items with
-    /// [`Self::line`]; [`Self::object`] closes it.
+    /// [`Self::line`]; [`Self::report`] closes it.
     pub(crate) fn begin_array(&mut self, name: &str) -> Result<()> {
         self.opened = true;
         self.line(format_args!("{{\n  \"schema\": 1,\n  \"{name}\": ["))
@@ -46,8 +46,16 @@ impl Console {
 
     /// Prints the command's one JSON object, which has at least one field.
     pub(crate) fn object(&mut self, fields: &Value) -> Result<()> {
-        let head = if self.opened { "  ]," } else { "{\n  \"schema\": 1," };
-        self.line(format_args!("{head}{}", &format!("{fields:#}")[1..]))
+        self.report(fields)
+    }
+
+    /// Prints `report` as JSON if that was asked for, and else as `text` puts it.
+    pub(crate) fn show<R: Serialize>(
+        &mut self,
+        report: &R,
+        text: impl FnOnce(&R) -> String,
+    ) -> Result<()> {
+        if self.json { self.report(report) } else { self.line(text(report)) }
     }
 
     /// Prints `report` as the command's one JSON object, without holding its text.
@@ -57,6 +65,9 @@ impl Console {
             schema: u32,
             #[serde(flatten)]
             report: T,
+        }
+        if self.opened {
+            return self.line(format_args!("  ],{}", &serde_json::to_string_pretty(report)?[1..]));
         }
         self.attempt(|out| {
             serde_json::to_writer_pretty(&mut *out, &Versioned { schema: 1, report })?;

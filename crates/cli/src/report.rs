@@ -27,10 +27,6 @@ Examples:
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = Request { study: args.study.request(), out: args.out.clone() };
     let report = page::execute(&request, console)?;
-    if console.is_json() {
-        console.report(&report)?
-    } else {
-        console.line(format_args!("Wrote {}", report.path))?
-    }
+    console.show(&report, |report| format!("Wrote {}", report.path))?;
     crate::verdict(report.failure)
 }

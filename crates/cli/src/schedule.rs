@@ -61,11 +61,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         export: args.export.clone(),
     };
     let report = schedule::execute(&request, console)?;
-    if console.is_json() {
-        console.report(&report)
-    } else {
-        console.line(text(&args.formula, &report))
-    }
+    console.show(&report, |report| text(&args.formula, report))
 }
 
 fn text(name: &str, report: &Report) -> String {

@@ -41,6 +41,17 @@ pub enum Error {
         /// What stood in the way.
         cause: Obstacle,
     },
+    /// A simulator's waveform gives no verdict.
+    #[error("cannot compare {}: {cause}", path.display())]
+    Waveform {
+        /// The waveform's file.
+        path: PathBuf,
+        /// What leaves the verdict in doubt.
+        cause: cryptosim_waves::Error,
+    },
+    /// The front end could not take a trace, and said this.
+    #[error(transparent)]
+    Trace(io::Error),
     /// A design refused its job, or got it wrong.
     #[error(transparent)]
     Design(#[from] cryptosim_catalog::Error),

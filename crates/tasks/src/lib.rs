@@ -7,16 +7,24 @@
 pub mod check;
 pub mod constants;
 pub mod design;
+pub mod diff;
 mod error;
 pub mod explore;
+pub mod fields;
+pub mod hardware;
 pub mod input;
+pub mod job;
 pub mod montgomery;
 mod observer;
 pub mod page;
 pub mod reproduce;
+pub mod run;
 pub mod schedule;
+pub mod settings;
 pub mod sheet;
 pub mod staging;
+mod subject;
+pub mod system;
 pub mod vectors;
 
 pub use error::{Error, Obstacle, Result};

@@ -1,25 +1,18 @@
 //! `cryptosim diff`.
 
+mod cycles;
 mod products;
-mod report;
-mod subject;
+mod sides;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use cryptosim_waves::diff::{self, Map, Pairing};
-use cryptosim_waves::read::Dump;
-use cryptosim_waves::select;
+use anyhow::Result;
+use cryptosim_tasks::diff::{self, Finding, Request};
 
-use self::report::Report;
-use self::subject::Subject;
-use crate::Mismatch;
-use crate::console::{Console, note};
-use crate::options::{DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs, refuse};
+use crate::console::{Console, with_flags};
+use crate::options::{DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs};
 use crate::values::{count, window};
-use cryptosim_tasks::input;
-use cryptosim_tasks::staging::{StagedFile, protect};
 
 /// Find the first cycle on which a simulator's waveform differs from the model
 #[derive(clap::Args)]
@@ -81,108 +74,36 @@ Examples:
   cryptosim diff --arch serial --op encrypt --against core.vcd --valid mul_done --result product";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let unusable = || format!("cannot compare {}", args.against.display());
-    ensure!(
-        !matches!(args.mode, Some(ModeArg::Fast)),
-        "fast mode has no cycles to compare; leave out --mode"
-    );
-    let map = args.map()?;
-    protect(&args.against);
-    let excerpt = args.wave.as_deref().map(StagedFile::waveform).transpose()?;
-    let dump = Dump::open(&args.against).with_context(unusable)?;
-    let subject = Subject::new(args)?;
-    let mut warnings = Vec::new();
-    warn(&mut warnings, subject.remark.clone());
-    if map.valid.is_some() || map.result.is_some() {
-        let own = [
-            ("--cycles", args.cycles.is_some()),
-            ("--signals", !args.signals.is_empty()),
-            ("--wave", excerpt.is_some()),
-        ];
-        refuse(own, "a comparison of cycles, not of products")?;
-        let job =
-            subject.exponentiation.context("only an exponentiation has a sequence of products")?;
-        return products::execute(dump, &map, args.units.as_deref(), &job, warnings, console)
-            .with_context(|| args.against.display().to_string());
-    }
-
-    refuse(
-        [("--units", args.units.is_some())],
-        "a comparison of products; give --valid and --result",
-    )?;
-    let model = (subject.start)();
-    let signals = model.signals();
-    if let Some(path) = &args.write_map {
-        ensure!(
-            path.symlink_metadata().is_err(),
-            "{} exists; choose another name for the new map",
-            path.display()
-        );
-        StagedFile::create(path)?
-            .commit_with(diff::starter(&dump, signals, &map).with_context(unusable)?.as_bytes())?;
-        return report::map_written(path, &warnings, console);
-    }
-    let (window, last) = (args.cycles.clone().unwrap_or(0..=u64::MAX), subject.last_cycle);
-    ensure!(
-        *window.start() <= last,
-        "the job ends on cycle {last}, before the window starts; lower --cycles"
-    );
-    let patterns = if args.signals.is_empty() { &["*".to_owned()][..] } else { &args.signals };
-    let selected = select(&subject.top_scope(), signals, patterns).context("--signals")?;
-    let (pairing, tick_fs) =
-        (Pairing::new(&dump, signals, &selected, &map).with_context(unusable)?, dump.tick_fs);
-    for pattern in &args.signals {
-        let chosen = select(&subject.top_scope(), signals, &[pattern])?;
-        let is_there =
-            chosen.is_empty() || pairing.pairs.iter().any(|pair| chosen.contains(&pair.signal));
-        ensure!(is_there, "--signals: {pattern} is not in the waveform, or the map ignores it");
-    }
-    let comparison =
-        diff::compare(dump, (&pairing, &map), &subject.start, window).with_context(unusable)?;
-    warn(&mut warnings, pairing.warnings.clone());
-    match (excerpt, &comparison.mismatch) {
-        (Some((file, format)), Some(mismatch)) => {
-            mismatch
-                .write((file.file(), format), &pairing.pairs)
-                .map_err(|cause| file.failure(cause))?;
-            file.commit()?;
-        }
-        (Some(_), None) => {
-            warn(&mut warnings, ["there is no difference, so --wave wrote nothing".to_owned()]);
-        }
-        (None, _) => {}
-    }
-    let report = Report { signals, pairing: &pairing, comparison: &comparison, tick_fs, warnings };
-    if console.is_json() {
-        console.object(&report.json())?
-    } else {
-        console.line(report.text())?
-    }
-    ensure!(
-        comparison.mismatch.is_none(),
-        Mismatch(format!("{} differs from the model", args.against.display()))
-    );
-    Ok(())
-}
-
-/// Says each warning on stderr, and keeps it for the JSON.
-fn warn(said: &mut Vec<String>, warnings: impl IntoIterator<Item = String>) {
-    said.extend(warnings.into_iter().inspect(|warning| note(warning)));
+    let mut report = diff::execute(&args.request(), console)?;
+    report.warnings = report.warnings.iter().map(with_flags).collect();
+    console.show(&report, |report| match &report.finding {
+        Finding::Cycles(report) => cycles::text(report),
+        Finding::Products(report) => products::text(report),
+        Finding::Starter { map } => format!("Wrote {map}. Fill it in, then compare with --map."),
+    })?;
+    crate::verdict(report.failure.as_deref())
 }
 
 impl Args {
-    /// The file's settings, with the flags' in their place.
-    fn map(&self) -> Result<Map> {
-        let read = self.map.as_deref().map(|path| input::parsed(path, "a map", Map::parse));
-        let mut map = read.transpose()?.unwrap_or_default();
-        map.job = self.job_number.or(map.job);
-        for (setting, flag) in [
-            (&mut map.scope, &self.scope),
-            (&mut map.valid, &self.valid),
-            (&mut map.result, &self.result),
-        ] {
-            *setting = flag.clone().or(setting.take());
+    fn request(&self) -> Request {
+        Request {
+            against: self.against.clone(),
+            design: self.design.request(),
+            system: self.system.request(),
+            job: self.job.request(),
+            point: self.point.request(),
+            mode: self.mode.map(Into::into),
+            job_number: self.job_number,
+            timing: self.timing.clone(),
+            map: self.map.clone(),
+            write_map: self.write_map.clone(),
+            scope: self.scope.clone(),
+            cycles: self.cycles.clone(),
+            signals: self.signals.clone(),
+            wave: self.wave.clone(),
+            valid: self.valid.clone(),
+            result: self.result.clone(),
+            units: self.units.clone(),
         }
-        Ok(map)
     }
 }

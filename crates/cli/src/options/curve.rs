@@ -1,13 +1,7 @@
 //! What to compute on a curve.
 
-use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
-use cryptosim_catalog::ecc::{Curve, Design, Job, Point};
-use cryptosim_reference::random::Random;
-use num_bigint::BigUint;
-
-use super::{DesignArgs, JobArgs};
-use cryptosim_tasks::input;
+use cryptosim_tasks::job::PointRequest;
 
 #[derive(Args)]
 #[command(next_help_heading = "Job on a curve")]
@@ -20,73 +14,8 @@ pub(crate) struct PointArgs {
     point: Option<String>,
 }
 
-/// One point multiplication.
-pub(crate) struct Multiplication {
-    pub(crate) design: Design,
-    pub(crate) job: Job,
-    pub(crate) curve: Curve,
-    pub(crate) scalar: BigUint,
-    pub(crate) point: Point,
-    /// Whether the scalar is the user's, and so may be a private key.
-    pub(crate) is_private: bool,
-    /// Where the scalar came from, in words.
-    pub(crate) origin: String,
-}
-
 impl PointArgs {
-    pub(crate) fn given(&self) -> [(&'static str, bool); 2] {
-        [("--scalar", self.scalar.is_some()), ("--point", self.point.is_some())]
+    pub(crate) fn request(&self) -> PointRequest {
+        PointRequest { scalar: self.scalar.clone(), point: self.point.clone() }
     }
-
-    pub(crate) fn plan(&self, design: &DesignArgs, job: &JobArgs) -> Result<Multiplication> {
-        super::refuse(
-            job.given_for_rsa(),
-            "the RSA designs; --arch ecc takes --curve, --scalar and --point",
-        )?;
-        let key = job.key.as_deref().map(input::ec_key).transpose()?;
-        let curve = design.curve_or_usual(key.as_ref())?;
-        let private = key.as_ref().and_then(|key| key.private.clone());
-        let point = match (&self.point, key) {
-            (Some(text), _) => point(&curve, text)?,
-            // With a scalar of its own, a key lends its public point, as in a key agreement.
-            (None, Some(key)) if private.is_none() || self.scalar.is_some() => key.public,
-            (None, _) => curve.generator().clone(),
-        };
-        let is_private = private.is_some() || self.scalar.is_some();
-        let (scalar, origin) = match (&self.scalar, private) {
-            (Some(text), _) => (input::number("scalar", text)?, "given scalar".to_owned()),
-            (None, Some(scalar)) => (scalar, "the key's scalar".to_owned()),
-            (None, None) => {
-                let scalar = Random::new(job.seed, "scalar", 0).below(curve.order());
-                (scalar, format!("scalar from seed {}", job.seed))
-            }
-        };
-        let spec = design.spec()?.context("choose a design with --arch")?;
-        Ok(Multiplication {
-            design: spec.build_ecc(design.bits(Some(curve.p()))?)?,
-            job: Job::multiply(&curve, scalar.clone(), point.clone())?,
-            curve,
-            scalar,
-            point,
-            is_private,
-            origin,
-        })
-    }
-}
-
-fn point(curve: &Curve, text: &str) -> Result<Point> {
-    let text = text.trim().trim_start_matches('(').trim_end_matches(')');
-    if ["infinity", "inf"].contains(&text.to_lowercase().as_str()) {
-        return Ok(Point::Infinity);
-    }
-    let [x, y] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
-        bail!("--point: write the two coordinates as X,Y, or `infinity`");
-    };
-    let point = Point::Affine(input::number("point", x)?, input::number("point", y)?);
-    ensure!(
-        curve.contains(&point),
-        "--point is not on {}; x and y must be below p, with y^2 = x^3 + ax + b mod p",
-        curve.name()
-    );
-    Ok(point)
 }

@@ -7,12 +7,12 @@ mod radix;
 mod study;
 mod system;
 
-pub(crate) use curve::{Multiplication, PointArgs};
+pub(crate) use curve::PointArgs;
 pub(crate) use design::{Arch, DesignArgs, USUAL_BITS};
-pub(crate) use job::{JobArgs, Op, Plan, Task};
+pub(crate) use job::JobArgs;
 pub(crate) use radix::RadixArgs;
 pub(crate) use study::StudyArgs;
-pub(crate) use system::{SystemArgs, note_size};
+pub(crate) use system::SystemArgs;
 
 use clap::ValueEnum;
 

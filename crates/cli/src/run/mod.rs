@@ -9,15 +9,13 @@ mod watch;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cryptosim_catalog::Mode;
-use cryptosim_timing::Table;
-use cryptosim_waves::Format;
+use cryptosim_tasks::run::{self, Report, Request};
 
+use self::trace::Printer;
 use self::watch::WatchArgs;
 use crate::console::Console;
-use crate::options::{Arch, DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs, refuse};
-use cryptosim_tasks::input;
-use cryptosim_tasks::staging::StagedFile;
+use crate::options::{DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs};
+use crate::values::{count, list};
 
 /// Run a design and report its result, cycles, time and area
 #[derive(clap::Args)]
@@ -44,9 +42,23 @@ pub(crate) struct Args {
     #[command(flatten)]
     system: SystemArgs,
     #[command(flatten)]
-    batch: engine::BatchArgs,
+    batch: BatchArgs,
     #[command(flatten)]
     watch: WatchArgs,
+}
+
+/// The value of one `--mix`.
+type Lengths = Vec<usize>;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Batch on the engine")]
+struct BatchArgs {
+    /// How many requests [default: 8 for each processor]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    requests: Option<u64>,
+    /// Exponent lengths that take turns, each with a seeded key of its own [default: one private key]
+    #[arg(long, value_name = "H,H,...", value_parser = |text: &str| list(text, count::<usize>), conflicts_with_all = ["key", "modulus", "op", "exponent_bits"])]
+    mix: Vec<Lengths>,
 }
 
 const AFTER_HELP: &str = "\
@@ -63,38 +75,24 @@ Examples:
   cryptosim run --arch ecc --curve P-256 --scalar 12345 --multipliers 3 --algorithm ladder
   cryptosim run --arch serial --wave rsa.fst --cycles 0..5000 --signals control,z";
 
-/// What is settled before any slow work, whatever the design.
-struct Setup {
-    mode: Mode,
-    table: Option<Table>,
-    wave: Option<(StagedFile, Format)>,
-}
-
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let is_engine = args.design.arch == Some(Arch::Engine);
-    if is_engine {
-        refuse(args.watch.given(), "a single job; use --arch accelerator")?;
-    } else {
-        refuse(
-            args.system.given_for_engine().into_iter().chain(args.batch.given()),
-            "--arch engine",
-        )?;
-    }
-    refuse(
-        [("--keys", args.system.has_keys() && !args.design.is_system())],
-        "--arch accelerator and engine",
-    )?;
-    let mode = args.mode.map_or(if is_engine { Mode::Fast } else { Mode::Step }, Mode::from);
-    let table = args.timing.as_deref().map(input::timing_table).transpose()?;
-    let setup = Setup { mode, table, wave: args.watch.open_wave(mode)? };
-    if args.design.is_ecc() {
-        return ecc::execute(args, setup, console);
-    }
-    let own = [("--export", args.export.is_some()), ("--curve", args.design.has_curve())];
-    refuse(args.point.given().into_iter().chain(own), "--arch ecc")?;
-    if is_engine {
-        engine::execute(args, &setup, console)
-    } else {
-        rsa::execute(args, setup, console)
-    }
+    let request = Request {
+        design: args.design.request(),
+        system: args.system.request(),
+        job: args.job.request(),
+        point: args.point.request(),
+        requests: args.batch.requests,
+        mix: args.batch.mix.concat(),
+        mode: args.mode.map(Into::into),
+        timing: args.timing.clone(),
+        show_private: args.show_private,
+        export: args.export.clone(),
+        watch: args.watch.request(),
+    };
+    let report = run::execute(&request, &mut Printer::new(console))?;
+    console.show(&report, |report| match report {
+        Report::Rsa(report) => rsa::text(report),
+        Report::Ecc(report) => ecc::text(report),
+        Report::Engine(report) => engine::text(report),
+    })
 }

@@ -63,7 +63,7 @@ pub(crate) fn compare(simulator: Simulator, cases: &[Twin]) {
             assert_eq!(pair.vector.width, pair.width, "{} of {name}", pair.label);
         }
         let comparison =
-            diff::compare(dump, (&pairing, &map), &twin.model, 0..=u64::MAX - 1).unwrap();
+            diff::compare(dump, &pairing, &map, &twin.model, 0..=u64::MAX - 1).unwrap();
         let first =
             comparison.mismatch.map(|it| (it.cycle, pairing.pairs[it.pairs[0]].label.clone()));
         assert_eq!(first, None, "{name}");

@@ -4,6 +4,8 @@ use cryptosim_explore::sweep::Row;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::settings::Settings;
+
 /// A row as one flat object, which is also a line of CSV.
 #[derive(Debug, Serialize)]
 pub(super) struct Fields {
@@ -40,26 +42,20 @@ pub(super) struct Fields {
 impl From<&Row> for Fields {
     fn from(row: &Row) -> Self {
         let (point, area) = (&row.point, row.area.as_ref());
-        let spec = serde_json::to_value(point.spec).unwrap_or_default();
-        let [radix, window, arrays] = match point.spec {
-            cryptosim_catalog::spec::Spec::Systolic { radix, window, arrays } => {
-                [radix, window, arrays].map(Value::from)
-            }
-            _ => Default::default(),
-        };
+        let mut settings = Settings::of(point.spec);
         Self {
             task: row.task.clone(),
             arch: point.arch.name(),
             bits: point.bits,
-            s: spec["s"].clone(),
-            variant: spec["variant"].clone(),
+            s: settings.take("s"),
+            variant: settings.take("variant"),
             crt: point.crt,
             cores: point.cores,
-            radix,
-            window,
-            arrays,
-            multipliers: spec["multipliers"].clone(),
-            algorithm: spec["algorithm"].clone(),
+            radix: settings.take("radix"),
+            window: settings.take("window"),
+            arrays: settings.take("arrays"),
+            multipliers: settings.take("multipliers"),
+            algorithm: settings.take("algorithm"),
             cycles: row.cycles,
             mode: row.method,
             period_ns: row.clock.value,

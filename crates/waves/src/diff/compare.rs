@@ -2,14 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use cryptosim_kernel::{Model, Position};
+use cryptosim_kernel::Model;
+use cryptosim_text::{refuse, require};
 
 use super::pairing::Evidence;
 use super::relay::relay;
 use super::sample::Nets;
 use super::walk::Walk;
-use super::{Map, Pairing, Value};
-use crate::read::{Dump, Error};
+use super::{Map, Mismatch, Pairing};
+use crate::Error;
+use crate::read::Dump;
 
 /// What a comparison came to.
 #[derive(Clone, Debug)]
@@ -20,49 +22,17 @@ pub struct Comparison {
     pub mismatch: Option<Mismatch>,
 }
 
-/// The first cycle that differs.
-#[derive(Clone, Debug)]
-pub struct Mismatch {
-    /// Its number in the model.
-    pub cycle: u64,
-    /// What the edge that began it worked on; `None` for cycle 0.
-    pub position: Option<Position>,
-    /// The pairs that differ on it, in the model's order.
-    pub pairs: Vec<usize>,
-    /// The cycles around it.
-    pub frames: Vec<Frame>,
-}
-
-/// Both sides of one cycle.
-#[derive(Clone, Debug)]
-pub struct Frame {
-    /// Its number in the model.
-    pub cycle: u64,
-    /// For each pair.
-    pub values: Vec<Difference>,
-}
-
-/// Both sides of one pair.
-#[derive(Clone, Debug)]
-pub struct Difference {
-    /// When the waveform's cycle begins.
-    pub ticks: u64,
-    /// The model's value.
-    pub model: Value,
-    /// The waveform's.
-    pub rtl: Value,
-}
-
 /// Compares the cycles of `window`, all of which the waveform must have. `start` gives a fresh model.
 pub fn compare(
     dump: Dump,
-    (pairing, map): (&Pairing, &Map),
+    pairing: &Pairing,
+    map: &Map,
     start: &dyn Fn() -> Box<dyn Model>,
     window: RangeInclusive<u64>,
 ) -> Result<Comparison, Error> {
     let (mut nets, first, advice) = (Nets::default(), *window.start(), dump.advice());
     let mut walk = Walk::new(pairing, map, &mut nets, start(), window);
-    relay(dump, (&pairing.controls, map), nets, |when, sample| walk.visit(when, sample))?;
+    relay(dump, &pairing.controls, map, nets, |when, sample| walk.visit(when, sample))?;
     let next = walk.next;
     if !walk.wrong.is_empty() {
         return Ok(Comparison { cycles: first..=next, mismatch: Some(walk.mismatch(start())) });
@@ -73,25 +43,40 @@ pub fn compare(
         Evidence::Exponent => is_early_window,
         Evidence::Control => false,
     };
-    Err(Error(if !is_earned {
-        format!(
-            "only control signals pair up, and they are the same for any data; name the datapath in a --map (--write-map starts one), or ask for just those with --signals{advice}"
-        )
-    } else if let Some((gap, cycle)) = walk.used_gap {
-        format!(
-            "it has only part of a register: it lacks {}, which the model uses on cycle {cycle}; widen or dump the register, or leave it out with --signals or the map's `ignore`",
+    require!(
+        is_earned,
+        Missing,
+        "map",
+        "only control signals pair up, and they are the same for any data; name the datapath in a ‹map› (‹write_map› starts one), or ask for just those with ‹signals›{advice}"
+    );
+    let doubt = if let Some((gap, cycle)) = walk.used_gap {
+        refuse!(
+            Unusable,
+            "signals",
+            "it has only part of a register: it lacks {}, which the model uses on cycle {cycle}; widen or dump the register, or leave it out with ‹signals› or the map's `ignore`",
             gap.label
         )
     } else if walk.is_complete {
         return Ok(Comparison { cycles: first..=next - 1, mismatch: None });
     } else if next > first {
-        format!(
-            "it ends or pauses before the job does, and agrees up to cycle {0}; dump more, or give --cycles {first}..{0}",
+        refuse!(
+            OutOfRange,
+            "cycles",
+            "it ends or pauses before the job does, and agrees up to cycle {0}; dump more, or give ‹cycles› {first}..{0}",
             next - 1
         )
     } else if let Some(oldest) = walk.oldest().filter(|&oldest| oldest > first) {
-        format!("it does not hold cycle {first}, and starts near cycle {oldest}; give --cycles")
+        refuse!(
+            OutOfRange,
+            "cycles",
+            "it does not hold cycle {first}, and starts near cycle {oldest}; give ‹cycles›"
+        )
     } else {
-        format!("it does not hold cycle {first} to its end; check --cycles and the map's latencies")
-    }))
+        refuse!(
+            OutOfRange,
+            "cycles",
+            "it does not hold cycle {first} to its end; check ‹cycles› and the map's latencies"
+        )
+    };
+    Err(doubt.into())
 }

@@ -12,18 +12,21 @@ const LONGEST_LATENCY: i64 = 1024;
 /// Everything in it is optional. The manual defines each key.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
-#[allow(missing_docs)]
 pub struct Map {
     format: Option<u32>,
+    /// The core's instance, if the waveform has several.
     pub scope: Option<String>,
     pub(super) clock: Option<String>,
     pub(super) reset: Option<String>,
     pub(super) start: Option<String>,
+    /// Which rise of `start` begins the job, counted from 1.
     pub job: Option<usize>,
     pub(super) first_cycle: Option<u64>,
     latency: Option<Spanned<i64>>,
     pub(super) ignore: Vec<String>,
+    /// The strobe that rises when a product is ready.
     pub valid: Option<String>,
+    /// The signal or memory that then holds the product.
     pub result: Option<String>,
     signals: BTreeMap<Spanned<String>, Value>,
     #[serde(skip)]

@@ -7,9 +7,9 @@
 
 mod compare;
 mod control;
-mod excerpt;
 mod group;
 mod map;
+mod mismatch;
 mod pair;
 mod pairing;
 mod relay;
@@ -22,10 +22,11 @@ mod value;
 mod vector;
 mod walk;
 
-pub use self::compare::{Comparison, Difference, Frame, Mismatch, compare};
+pub use self::compare::{Comparison, compare};
 pub use self::map::Map;
+pub use self::mismatch::{Frame, Mismatch, Sides};
 pub use self::pair::Pair;
-pub use self::pairing::Pairing;
+pub use self::pairing::{ControlNames, Pairing};
 pub use self::starter::starter;
 pub use self::strobes::{Strobe, Strobes};
 pub use self::value::Value;

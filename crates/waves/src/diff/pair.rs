@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use cryptosim_kernel::Signal;
+use cryptosim_text::Refusal;
 
 use super::scope::Found;
 use super::vector::{Element, Part, Vector, elements};
-use crate::read::Error;
 
 /// A vector, and the bits of a model's signal that it is held to.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl Cover {
         signal: &Signal,
         found: &Found<'_>,
         latency: i64,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Refusal> {
         let (elements, bits, mut cover) =
             (elements(found, Some(signal))?, signal.bits(), Self::default());
         let words = elements.iter().filter(|element| element.word.is_some());

@@ -3,19 +3,20 @@
 use std::collections::BTreeMap;
 
 use cryptosim_kernel::Signal;
+use cryptosim_text::{Refusal, refuse};
 
 use super::Map;
 use super::control::{is_control, is_exponent};
 use super::map::Entry;
 use super::pair::{Cover, Gap, Pair};
-use super::scope::{Controls, Found, Scope, only};
-use crate::read::{Dump, Error};
+use super::scope::{Controls, Found, Line, Scope, only};
+use crate::read::Dump;
 use crate::select;
 
 /// What is compared, and what is not.
 #[derive(Clone, Debug)]
 pub struct Pairing {
-    /// In the model's order.
+    /// What is compared, in the model's order.
     pub pairs: Vec<Pair>,
     /// The signals, or words of them, that the waveform lacks.
     pub missing: Vec<String>,
@@ -28,6 +29,17 @@ pub struct Pairing {
     pub(super) controls: Controls,
     pub(super) gaps: Vec<Gap>,
     pub(super) evidence: Evidence,
+}
+
+/// The signals that time a waveform, as its file names them.
+#[derive(Clone, Debug)]
+pub struct ControlNames {
+    /// Values are sampled just before its active edge.
+    pub clock: String,
+    /// Cycle 0 follows the edge that samples it.
+    pub start: Option<String>,
+    /// No job starts while it is active.
+    pub reset: Option<String>,
 }
 
 /// What it would show if all pairs agreed.
@@ -64,7 +76,7 @@ pub(super) fn locate<'a>(
     dump: &'a Dump,
     signals: &[Signal],
     map: &Map,
-) -> Result<Scope<'a>, Error> {
+) -> Result<Scope<'a>, Refusal> {
     let mut scope = Scope::new(dump, map)?;
     if scope.root.is_none() {
         let mut votes = BTreeMap::<&str, (usize, usize)>::new();
@@ -93,19 +105,24 @@ impl Pairing {
         signals: &[Signal],
         selected: &[usize],
         map: &Map,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Refusal> {
         if let Some(entry) =
             map.entries.iter().find(|entry| !signals.iter().any(|it| entry.covers(&it.path)))
         {
-            return Err(Error(format!(
-                "line {} of the map: the model has no {}; --write-map lists its signals",
-                entry.line, entry.path
-            )));
+            return Err(refuse!(
+                Unusable,
+                "map",
+                "line {} of the map: the model has no {}; ‹write_map› lists its signals",
+                entry.line,
+                entry.path
+            ));
         }
         let unwanted = select("", signals, &map.ignore)
-            .map_err(|cause| Error(format!("the map's `ignore`: {cause}")))?;
+            .map_err(|cause| refuse!(Unusable, "map", "the map's `ignore`: {cause}"))?;
         let scope = locate(dump, signals, map)?;
-        let advised = |Error(cause)| Error(cause + &dump.advice());
+        let advised = |cause: Refusal| {
+            Refusal::new(cause.kind, cause.parameter, format!("{cause}{}", dump.advice()))
+        };
         let (mut pairs, mut missing, mut ignored) = (Vec::<Pair>::new(), Vec::new(), Vec::new());
         let (mut gaps, mut compared, mut warnings) = (Vec::new(), Vec::new(), map.warnings());
         for (index, signal @ Signal { path, .. }) in signals.iter().enumerate() {
@@ -136,9 +153,11 @@ impl Pairing {
             it.name.is_some() && !is_paired(it) && missing.iter().any(|path| it.covers(path))
         }) {
             let Entry { line, path, .. } = entry;
-            return Err(Error(format!(
+            return Err(refuse!(
+                Unusable,
+                "map",
                 "line {line} of the map: the waveform has no signal of {path} under that name"
-            )));
+            ));
         }
         if pairs.is_empty() && !ignored.is_empty() {
             let lacked = if missing.is_empty() {
@@ -146,13 +165,17 @@ impl Pairing {
             } else {
                 format!("it lacks {}", missing.join(", "))
             };
-            return Err(advised(Error(format!(
+            return Err(advised(refuse!(
+                Unusable,
+                "signals",
                 "it shares no signal with those chosen for the comparison: {lacked}"
-            ))));
+            )));
         }
         if pairs.is_empty() {
-            return Err(advised(Error(
-                "it shares no signal with the model; --write-map starts a map of its names".into(),
+            return Err(advised(refuse!(
+                Missing,
+                "map",
+                "it shares no signal with the model; ‹write_map› starts a map of its names"
             )));
         }
         if !missing.is_empty() && !dump.advice().is_empty() {
@@ -167,10 +190,15 @@ impl Pairing {
         Ok(Self { pairs, missing, ignored, root, warnings, controls, gaps, evidence })
     }
 
-    /// The clock, and the start and reset signals if there are any.
-    pub fn controls(&self) -> [Option<&str>; 3] {
+    /// The signals that time the waveform.
+    pub fn control_names(&self) -> ControlNames {
         let Controls { clock, start, reset } = &self.controls;
-        [Some(clock), start.as_ref(), reset.as_ref()].map(|line| Some(line?.variable.name.as_str()))
+        let name = |line: &Line| line.variable.name.clone();
+        ControlNames {
+            clock: name(clock),
+            start: start.as_ref().map(name),
+            reset: reset.as_ref().map(name),
+        }
     }
 }
 
@@ -179,14 +207,17 @@ pub(super) fn find<'a>(
     scope: &Scope<'a>,
     path: &str,
     map: &Map,
-) -> Result<Option<Found<'a>>, Error> {
+) -> Result<Option<Found<'a>>, Refusal> {
     let Some((entry, name)) = map.rename(path) else {
         return scope.find(path, scope.root.is_none());
     };
     match scope.find(&name, true)? {
-        None if entry.path == path => {
-            Err(Error(format!("line {} of the map: the waveform has no {name}", entry.line)))
-        }
+        None if entry.path == path => Err(refuse!(
+            Unusable,
+            "map",
+            "line {} of the map: the waveform has no {name}",
+            entry.line
+        )),
         found => Ok(found),
     }
 }

@@ -7,7 +7,8 @@ use super::Map;
 use super::sample::{Nets, Sample};
 use super::sampler::{When, sample};
 use super::scope::Controls;
-use crate::read::{Dump, Error};
+use crate::Error;
+use crate::read::Dump;
 
 /// The samples in a batch take about this much, so that a few batches stay in the cache.
 const BATCH_BYTES: usize = 1 << 18;
@@ -15,14 +16,15 @@ const BATCH_BYTES: usize = 1 << 18;
 /// [`sample`], with `visit` on the calling thread. What lies beyond its break is no error.
 pub(super) fn relay(
     dump: Dump,
-    timing: (&Controls, &Map),
+    controls: &Controls,
+    map: &Map,
     nets: Nets,
     mut visit: impl FnMut(When, &Sample) -> ControlFlow<()>,
 ) -> Result<(), Error> {
     let ((to_visit, filled), (to_fill, spent)) = (mpsc::sync_channel(2), mpsc::channel());
     let read = move || {
         let (mut batch, mut length) = (Vec::<(When, Sample)>::new(), 0);
-        let outcome = sample(dump, timing, nets, |when, sample| {
+        let outcome = sample(dump, controls, map, nets, |when, sample| {
             batch.resize_with(batch.len().max(length + 1), || (when, Sample::default()));
             batch[length].0 = when;
             batch[length].1.copy(sample);

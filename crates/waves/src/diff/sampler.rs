@@ -2,11 +2,14 @@
 
 use std::ops::ControlFlow;
 
+use cryptosim_text::{refuse, require};
+
 use super::Map;
 use super::sample::{Nets, Place, Probe, Sample};
 use super::scope::Controls;
 use super::value::parse;
-use crate::read::{Dump, Error, Listener};
+use crate::Error;
+use crate::read::{Dump, Listener};
 
 /// Where a sample lies in the job.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,19 +49,20 @@ struct Sampler<V> {
 /// Shows `visit` each cycle until it breaks. Fails if the job never starts.
 pub(super) fn sample(
     dump: Dump,
-    (controls, map): (&Controls, &Map),
+    controls: &Controls,
+    map: &Map,
     mut nets: Nets,
     visit: impl FnMut(When, &Sample) -> ControlFlow<()>,
 ) -> Result<(), Error> {
     let [start, reset] =
         [&controls.start, &controls.reset].map(|line| line.as_ref().map(|line| nets.probe(line)));
     let job = map.job.unwrap_or(1);
-    if job == 0 || job > 1 && start.is_none() {
-        return Err(Error(
-            "jobs count from 1, and a later one is found by a start signal; name it in a --map"
-                .into(),
-        ));
-    }
+    require!(
+        job == 1 || job > 1 && start.is_some(),
+        OutOfRange,
+        "job",
+        "jobs count from 1, and a later one is found by a start signal; name it in a ‹map›"
+    );
     let mut sampler = Sampler {
         clock: nets.probe(&controls.clock),
         when: if start.is_some() {
@@ -66,7 +70,7 @@ pub(super) fn sample(
         } else {
             When::Cycle(map.first_cycle.unwrap_or(0))
         },
-        is_timed_by_period: dump.is_ours && start.is_none() && map.first_cycle.is_none(),
+        is_timed_by_period: dump.header.is_ours && start.is_none() && map.first_cycle.is_none(),
         start,
         reset,
         places: nets.places,
@@ -88,20 +92,17 @@ pub(super) fn sample(
         // Our last cycle ends half way, with the clock's fall.
         _ = sampler.emit_last(end.saturating_add(end - sampler.settled.ticks));
     }
-    match (&controls.start, sampler.edges, sampler.when) {
-        (_, 0, _) => Err(Error(format!("the clock {} has no edge", controls.clock.variable.name))),
-        (Some(start), _, When::Before) => Err(Error(format!(
-            "job {job} never starts, as {} is raised {} times{}; check --job, and the map's `start` and `reset`",
-            start.variable.name,
-            job - sampler.starts_left,
-            controls.reset.as_ref().map_or(String::new(), |it| format!(
-                " while {} is {}",
-                it.variable.name,
-                u8::from(!it.is_active_high)
-            ))
-        ))),
-        _ => Ok(()),
-    }
+    let clock = &controls.clock.variable.name;
+    require!(sampler.edges > 0, Unusable, "against", "the clock {clock} has no edge");
+    let (Some(start), When::Before) = (&controls.start, sampler.when) else { return Ok(()) };
+    let outside_reset = controls.reset.as_ref().map_or(String::new(), |reset| {
+        format!(" while {} is {}", reset.variable.name, u8::from(!reset.is_active_high))
+    });
+    let (start, rises) = (&start.variable.name, job - sampler.starts_left);
+    let cause =
+        format!("job {job} never starts, as {start} is raised {rises} times{outside_reset}");
+    Err(refuse!(OutOfRange, "job", "{cause}; check ‹job›, and the map's `start` and `reset`")
+        .into())
 }
 
 impl<V: FnMut(When, &Sample) -> ControlFlow<()>> Sampler<V> {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_text::{Refusal, refuse};
+
 use super::Map;
-use crate::read::{Dump, Error, Name, Span, Variable, split_index};
+use crate::read::{Dump, Name, Span, Variable, split_index};
 
 const CLOCKS: [&str; 5] = ["clk", "clock", "clk_i", "i_clk", "aclk"];
 const STARTS: [&str; 3] = ["start", "start_i", "i_start"];
@@ -57,9 +59,9 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn new(dump: &'a Dump, map: &Map) -> Result<Self, Error> {
+    pub(super) fn new(dump: &'a Dump, map: &Map) -> Result<Self, Refusal> {
         let mut groups = BTreeMap::<_, Vec<_>>::new();
-        for variable in &dump.variables {
+        for variable in &dump.header.variables {
             let (mut path, mut indices) = (variable.path.as_str(), Vec::new());
             loop {
                 groups.entry(path).or_default().push(Piece { indices: indices.clone(), variable });
@@ -99,12 +101,14 @@ impl<'a> Scope<'a> {
             scope.root = Some(match roots[..] {
                 _ if roots.contains(&wanted.as_str()) => wanted,
                 [only] => only.to_owned(),
-                [] => return Err(Error(format!("it has no scope {name}"))),
+                [] => return Err(refuse!(Unusable, "scope", "it has no scope {name}")),
                 _ => {
-                    return Err(Error(format!(
+                    return Err(refuse!(
+                        Unusable,
+                        "scope",
                         "the scope {name} is ambiguous: {}; give more of its path",
                         listed(&roots)
-                    )));
+                    ));
                 }
             });
         }
@@ -122,7 +126,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The register called `name` in the core. With `may_leave`, one further away will do.
-    pub(super) fn find(&self, name: &str, may_leave: bool) -> Result<Option<Found<'a>>, Error> {
+    pub(super) fn find(&self, name: &str, may_leave: bool) -> Result<Option<Found<'a>>, Refusal> {
         let (all, root) = (self.all(name), self.root.as_deref().unwrap_or(""));
         let distance = |found: &Found<'_>| match found.above {
             scopes if scopes == root => Some((0, 0)),
@@ -145,7 +149,11 @@ impl<'a> Scope<'a> {
     }
 
     /// The one-bit signal `given` by the user, or else the first of the `usual` names.
-    pub(super) fn line(&self, given: Option<&str>, usual: &[&str]) -> Result<Option<Line>, Error> {
+    pub(super) fn line(
+        &self,
+        given: Option<&str>,
+        usual: &[&str],
+    ) -> Result<Option<Line>, Refusal> {
         if given.is_some_and(|name| name.trim().is_empty()) {
             return Ok(None);
         }
@@ -161,12 +169,19 @@ impl<'a> Scope<'a> {
                 }));
             }
         }
-        given.map_or(Ok(None), |name| Err(Error(format!("it has no one-bit signal {name}"))))
+        given.map_or(Ok(None), |name| {
+            Err(refuse!(Unusable, "map", "it has no one-bit signal {name}"))
+        })
     }
 
-    pub(super) fn controls(&self, map: &Map) -> Result<Controls, Error> {
-        let missing =
-            || Error("it has no signal called clk or clock; name the clock in a --map".into());
+    pub(super) fn controls(&self, map: &Map) -> Result<Controls, Refusal> {
+        let missing = || {
+            refuse!(
+                Missing,
+                "map",
+                "it has no signal called clk or clock; name the clock in a ‹map›"
+            )
+        };
         Ok(Controls {
             clock: self.line(map.clock.as_deref(), &CLOCKS)?.ok_or_else(missing)?,
             start: if map.first_cycle.is_some() {
@@ -185,13 +200,18 @@ fn above<'a>(path: &'a str, name: &str) -> Option<&'a str> {
 }
 
 /// The one of the `candidates`, unless they are different nets.
-pub(super) fn only<'a>(name: &str, candidates: Vec<Found<'a>>) -> Result<Option<Found<'a>>, Error> {
+pub(super) fn only<'a>(
+    name: &str,
+    candidates: Vec<Found<'a>>,
+) -> Result<Option<Found<'a>>, Refusal> {
     if candidates.iter().any(|found| found.nets().ne(candidates[0].nets())) {
         let scopes: Vec<&str> = candidates.iter().map(|found| found.above).collect();
-        return Err(Error(format!(
-            "{name} is ambiguous, as it is in {}; choose one with --scope",
+        return Err(refuse!(
+            Missing,
+            "scope",
+            "{name} is ambiguous, as it is in {}; choose one with ‹scope›",
             listed(&scopes)
-        )));
+        ));
     }
     Ok(candidates.into_iter().next())
 }

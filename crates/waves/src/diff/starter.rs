@@ -3,17 +3,18 @@
 use std::collections::HashSet;
 
 use cryptosim_kernel::Signal;
+use cryptosim_text::Refusal;
 
 use super::Map;
 use super::control::is_control;
 use super::pairing::{find, locate};
 use super::scope::{Found, Scope};
-use crate::read::{Dump, Error};
+use crate::read::Dump;
 
 const MOST_LISTED: usize = 2000;
 
 /// A map of what pairs up by itself, with the rest of both sides in comments.
-pub fn starter(dump: &Dump, signals: &[Signal], map: &Map) -> Result<String, Error> {
+pub fn starter(dump: &Dump, signals: &[Signal], map: &Map) -> Result<String, Refusal> {
     let scope = locate(dump, signals, map).or_else(|_| Scope::new(dump, map))?;
     let root = scope.root.as_deref().unwrap_or("");
     let setting = |key: &str, value: Option<&str>, example: &str, remark: &str| match value {
@@ -52,7 +53,7 @@ pub fn starter(dump: &Dump, signals: &[Signal], map: &Map) -> Result<String, Err
         text += &setting(&format!("{path:?}"), name.filter(|_| has_data), &example, &size);
     }
     text += "\n# The waveform's other signals:\n";
-    let others = dump.variables.iter().filter(|it| !paired.contains(&it.net));
+    let others = dump.header.variables.iter().filter(|it| !paired.contains(&it.net));
     let others =
         others.filter_map(|it| Some((it.path.strip_prefix(root)?.escape_debug(), it.width)));
     text.extend(

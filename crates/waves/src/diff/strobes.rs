@@ -3,13 +3,16 @@
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
+use cryptosim_text::{Refusal, refuse, require};
+
 use super::sample::{Nets, Sample};
 use super::sampler::{When, sample};
 use super::scope::{Controls, Line, Scope};
 use super::vector::{Vector, number};
 use super::{Map, Value};
+use crate::Error;
 use crate::filter::globs_match;
-use crate::read::{Dump, Error};
+use crate::read::Dump;
 
 /// The result that belongs to a rise of the strobe.
 #[derive(Clone, Debug)]
@@ -37,10 +40,10 @@ pub struct Strobes {
 
 impl Strobes {
     /// Finds the map's `valid` and `result`.
-    pub fn new(dump: &Dump, map: &Map) -> Result<Self, Error> {
+    pub fn new(dump: &Dump, map: &Map) -> Result<Self, Refusal> {
         let names = map.valid.as_deref().zip(map.result.as_deref());
-        let (valid, result) =
-            names.ok_or_else(|| Error("the map needs both `valid` and `result`".into()))?;
+        let (valid, result) = names
+            .ok_or_else(|| refuse!(Missing, "result", "the map needs both `valid` and `result`"))?;
         let level = &valid[..valid.len() - valid.trim_start_matches([' ', '!', '~']).len()];
         let paths = [&valid[level.len()..], result].map(|name| name.trim().to_lowercase());
 
@@ -50,11 +53,12 @@ impl Strobes {
             Some((_, name)) if scope.all(path).is_empty() => name,
             _ => path.to_owned(),
         };
-        let missing = |name: &str| Error(format!("it has no signal {name}{}", dump.advice()));
+        let missing =
+            |name: &str| refuse!(Unusable, "against", "it has no signal {name}{}", dump.advice());
         let found = scope.find(&name(&scope, &paths[1]), true)?.ok_or_else(|| missing(result))?;
         scope.root.get_or_insert(found.above.to_owned());
         let strobe = format!("{level}{}", name(&scope, &paths[0]));
-        let lacking = || Error(format!("it lacks some words or bits of {result}"));
+        let lacking = || refuse!(Unusable, "result", "it lacks some words or bits of {result}");
 
         let mut warnings = map.warnings();
         let unused = map.entries.iter().filter(|it| !paths.iter().any(|path| it.covers(path)));
@@ -92,7 +96,7 @@ impl Strobes {
         // The cycles on which a result is due, and the samples that a rise may reach back to.
         let (mut due, mut recent) = (VecDeque::new(), VecDeque::<Sample>::new());
         let (mut was_valid, mut is_too_early) = (false, false);
-        sample(dump, (&self.controls, map), nets, |when, newest| {
+        sample(dump, &self.controls, map, nets, |when, newest| {
             if lead > 0 {
                 recent.push_front(newest.clone());
                 recent.truncate(lead as usize + 1);
@@ -119,11 +123,12 @@ impl Strobes {
                 is_open: newest.is_open,
             })
         })?;
-        if is_too_early {
-            return Err(Error(
-                "it begins after the first result; check the map's latencies".into(),
-            ));
-        }
+        require!(
+            !is_too_early,
+            OutOfRange,
+            "map",
+            "it begins after the first result; check the map's latencies"
+        );
         Ok(())
     }
 }

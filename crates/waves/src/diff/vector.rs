@@ -10,9 +10,10 @@
 use std::collections::BTreeMap;
 
 use cryptosim_kernel::Signal;
+use cryptosim_text::{Refusal, refuse};
 
 use super::scope::{Found, Piece};
-use crate::read::{Error, Span, Variable, WIDEST};
+use crate::read::{Span, Variable, WIDEST};
 
 /// One variable within a vector.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +28,7 @@ pub(super) struct Part {
 pub struct Vector {
     /// As the file has it. For one in several parts, with the range that they span.
     pub name: String,
-    /// Up to its highest bit.
+    /// Its bits up to the highest that is declared, gaps included.
     pub width: usize,
     /// Lowest first. They do not overlap, but there may be gaps.
     pub(super) parts: Vec<Part>,
@@ -69,7 +70,10 @@ fn origin(low: i64, high: i64, count: Option<usize>) -> i64 {
 
 /// What `found` holds of `signal`; or of a number of unknown length, without one. Bits that are
 /// declared twice give two elements, so that both are compared.
-pub(super) fn elements(found: &Found<'_>, signal: Option<&Signal>) -> Result<Vec<Element>, Error> {
+pub(super) fn elements(
+    found: &Found<'_>,
+    signal: Option<&Signal>,
+) -> Result<Vec<Element>, Refusal> {
     let word_bits = signal.and_then(|it| it.depth.map(|_| it.width));
     let is_flat = |piece: &Piece<'_>| piece.variable.width == 1 && piece.indices.len() == 1;
     let is_all_bits = found.pieces.iter().all(is_flat);
@@ -111,7 +115,7 @@ fn vectors(
     slices: Vec<Slice<'_>>,
     bits: Option<usize>,
     is_ascending: bool,
-) -> Result<Vec<Vector>, Error> {
+) -> Result<Vec<Vector>, Refusal> {
     let spans = || slices.iter().filter_map(|slice| slice.span);
     let low = spans().map(Span::low).min().unwrap_or(0);
     let high = spans().map(Span::high).max().unwrap_or(0);
@@ -132,7 +136,12 @@ fn vectors(
         };
         let offset = if is_ascending { high - span.high() } else { span.low() - first } as usize;
         if offset + variable.width > WIDEST {
-            return Err(Error(format!("{} is beyond the limit of {WIDEST} bits", variable.name)));
+            return Err(refuse!(
+                OutOfRange,
+                "against",
+                "{} is beyond the limit of {WIDEST} bits",
+                variable.name
+            ));
         }
         parts.push((Part { net: variable.net, offset, width: variable.width }, variable));
     }
@@ -155,7 +164,7 @@ fn vectors(
 }
 
 /// All of `found` as one number, word 0 lowest, unless some of it is lacking.
-pub(super) fn number(found: &Found<'_>) -> Result<Option<Vector>, Error> {
+pub(super) fn number(found: &Found<'_>) -> Result<Option<Vector>, Refusal> {
     let mut elements = elements(found, None)?;
     elements.dedup_by_key(|element| element.word);
     let Some(Element { word, vector }) = elements.first() else { return Ok(None) };

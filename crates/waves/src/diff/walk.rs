@@ -9,7 +9,7 @@ use super::group::{Group, agrees, due};
 use super::pair::Gap;
 use super::sample::{Nets, Place, Sample};
 use super::sampler::When;
-use super::{Difference, Frame, Map, Mismatch, Pair, Pairing, Value};
+use super::{Frame, Map, Mismatch, Pair, Pairing, Sides, Value};
 
 /// The cycles that are kept before and after a mismatch.
 const BEFORE: u64 = 16;
@@ -182,7 +182,7 @@ impl<'a> Walk<'a> {
             let side_by_side = |(pair, places): (&Pair, &Vec<Place>)| {
                 let (sample, mut whole) = (self.sample(near, pair.latency)?, Bits::default());
                 model.read(pair.signal, &mut whole);
-                Some(Difference {
+                Some(Sides {
                     ticks: sample.ticks,
                     model: due(pair, &whole).into(),
                     rtl: sample.joined(&pair.vector, places),

@@ -5,8 +5,10 @@
 use std::collections::HashMap;
 use std::io::Read;
 
+use super::header::{Header, Variable};
+use super::listener::Listener;
 use super::tokens::Tokens;
-use super::{Dump, Error, Listener, Variable};
+use crate::Error;
 
 /// Longer than any name, identifier or string value.
 const LONGEST_WORD: usize = 1 << 14;
@@ -43,7 +45,7 @@ impl Time {
     }
 }
 
-pub(super) fn open(input: Box<dyn Read + Send>) -> Result<Dump, Error> {
+pub(super) fn open(input: Box<dyn Read + Send>) -> Result<(Header, Body), Error> {
     let mut body = Body {
         tokens: Tokens::new(input),
         short: vec![0; SHORT_CODES],
@@ -93,7 +95,7 @@ pub(super) fn open(input: Box<dyn Read + Send>) -> Result<Dump, Error> {
             _ => {}
         }
     }
-    Ok(Dump { variables, low_bits: Vec::new(), tick_fs, is_ours, body: super::Body::Vcd(body) })
+    Ok((Header { variables, low_bits: Vec::new(), tick_fs, is_ours }, body))
 }
 
 fn femtoseconds(timescale: &str) -> Option<u128> {
@@ -113,7 +115,7 @@ fn short_code(code: &[u8]) -> Option<usize> {
 impl Body {
     #[cold]
     fn malformed(&self, cause: &str) -> Error {
-        Error(format!("{cause}, near byte {}", self.tokens.offset()))
+        Error::malformed(format!("{cause}, near byte {}", self.tokens.offset()))
     }
 
     fn next_word(&mut self) -> Result<String, Error> {

@@ -4,7 +4,8 @@ use std::io::{self, Seek, Write};
 
 use cryptosim_kernel::{Bits, Model, Signal};
 
-use super::sink::{self, Format, Sink};
+use super::format::{Format, open};
+use super::sink::Sink;
 
 /// The clock is declared first.
 const CLOCK: usize = 0;
@@ -28,16 +29,18 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// Writes the header for the `selected` signals of `model`, under a scope named `top`.
+    /// Writes the header for the `selected` ones of `signals`, under a scope named `top`.
     pub fn new(
-        (out, format): (impl Write + Seek + 'a, Format),
-        (top, model): (&str, &dyn Model),
+        out: impl Write + Seek + 'a,
+        format: Format,
+        top: &str,
+        signals: &[Signal],
         selected: &[usize],
         period_ns: f64,
     ) -> io::Result<Self> {
-        let (variables, tracks) = declare(top, model.signals(), selected);
+        let (variables, tracks) = declare(top, signals, selected);
         let period_ps = ((period_ns * 1000.0).round() as u64).max(2);
-        let sink = sink::open((out, format), &variables)?;
+        let sink = open(out, format, &variables)?;
         Ok(Self { sink, tracks, period_ps, value: Bits::default(), digits: Vec::new() })
     }
 

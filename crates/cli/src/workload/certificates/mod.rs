@@ -17,7 +17,7 @@ use cryptosim_workloads::certificates::{
 use self::report::{compare, json, text};
 use crate::Mismatch;
 use crate::console::{Console, Progress, note};
-use crate::options::{ModeArg, SystemArgs, USUAL_BITS, note_size};
+use crate::options::{ModeArg, SystemArgs, USUAL_BITS};
 use crate::values::count;
 use cryptosim_tasks::input;
 use cryptosim_tasks::staging::StagedFolder;
@@ -120,7 +120,7 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         return compare(costs, console);
     }
     let setup = args.setup(costs)?;
-    note_size(&setup.system);
+    cryptosim_tasks::system::note_size(&setup.system, console);
     let folder = args.out.as_deref().map(StagedFolder::create_empty).transpose()?;
     let mut written = Ok(());
     let mut save = |name: String, bytes: &[u8]| {
@@ -168,7 +168,7 @@ impl Args {
         let table = self.timing.as_deref().map(input::timing_table).transpose()?;
         let design = Design::serial(length(&key.modulus), self.s, Variant::Saggese)?;
         Ok(Setup {
-            system: self.system.engine(design, table.as_ref())?,
+            system: self.system.request().engine(design, table.as_ref())?,
             mode: self.mode.into(),
             key,
             replicas: self.replicas,

@@ -16,11 +16,11 @@ use cryptosim_workloads::srp::{self, Exchange, Group, Setup, Version};
 use self::report::Report;
 use crate::Mismatch;
 use crate::console::{Console, note};
-use crate::hardware::Hardware;
 use crate::layout::hex;
 use crate::options::{DesignArgs, ModeArg};
 use crate::values::count;
 use crate::vectors::LayoutArgs;
+use cryptosim_tasks::hardware::Hardware;
 use cryptosim_tasks::input;
 use cryptosim_tasks::staging::StagedFolder;
 
@@ -113,7 +113,7 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let folder = args.out.as_deref().map(StagedFolder::create_empty).transpose()?;
     let setup = args.setup()?;
     let hardware =
-        Hardware::bare(host::timing(&setup.design, table.as_ref()), setup.design.name())?;
+        Hardware::bare(&host::timing(&setup.design, table.as_ref()), setup.design.name())?;
     let exchange = srp::run(&setup)?;
     if let Some(folder) = folder {
         let parameters = parameters(&setup, &exchange, args.seed);

@@ -5,8 +5,8 @@ use cryptosim_catalog::papers;
 use cryptosim_workloads::srp::{Exchange, Setup, Side, Step, Version};
 use serde_json::{Value, json};
 
-use crate::hardware::Hardware;
 use crate::layout::{duration, grouped, hex, percent, table};
+use cryptosim_tasks::hardware::Hardware;
 
 const SIDES: [(Side, &str); 3] =
     [(Side::Registration, "registration"), (Side::Client, "client"), (Side::Host, "host")];
@@ -83,7 +83,13 @@ impl Report {
                 "\n{transfers} of the cycles are in the dual-port memories; each side loads N and R^2 once."
             );
         }
-        [heading, table("<>>>>>>", &rows), remarks, table("<<", &self.hardware.rows())].join("\n\n")
+        [
+            heading,
+            table("<>>>>>>", &rows),
+            remarks,
+            table("<<", &crate::hardware::rows(&self.hardware)),
+        ]
+        .join("\n\n")
     }
 
     pub(super) fn json(&self) -> Value {
@@ -119,8 +125,8 @@ impl Report {
             "steps": exchange.steps.iter().map(step).collect::<Value>(),
             "totals": Value::from_iter(totals),
             "software_time_modelled": false,
-            "clock": hardware.clock_json(),
-            "area": hardware.area_json(),
+            "clock": hardware.clock,
+            "area": hardware.area,
         })
     }
 }

@@ -4,11 +4,17 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-use super::damaged;
-use crate::read::Error;
+use crate::Error;
 
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::malformed(format!(
+        "the FST file is damaged or was not closed: {}",
+        cause.to_string().replace('\n', " ")
+    ))
 }
 
 /// Every other panic of the program still reaches the hook that was there before.

@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use flate2::read::ZlibDecoder;
 
-use crate::read::WIDEST;
+use crate::read::header::WIDEST;
 
 const HEADER: u8 = 0;
 const CHANGES: u8 = 1;

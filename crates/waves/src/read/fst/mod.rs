@@ -12,27 +12,23 @@ use fst_reader::{
     ReadSignalsError,
 };
 
-use self::guard::guarded;
-use super::{Dump, Error, Listener, Variable};
+use self::guard::{damaged, guarded};
+use super::header::{Header, Variable};
+use super::listener::Listener;
+use crate::Error;
 
 /// The first byte of a file that is packed as a whole, as GHDL's are.
 pub(super) const WRAPPED: u8 = 254;
 
 pub(super) struct Body(FstReader<BufReader<File>>);
 
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error(format!(
-        "the FST file is damaged or was not closed: {}",
-        cause.to_string().replace('\n', " ")
-    ))
-}
-
 /// The file within a wrapper, in a temporary one so that memory does not grow with it.
 fn unwrapped(mut file: File) -> Result<File, Error> {
     // Its kind, its packed length and its plain one.
     let mut head = [0; 17];
     file.read_exact(&mut head).map_err(damaged)?;
-    let unpackable = |cause| Error(format!("cannot unpack it into a temporary file: {cause}"));
+    let unpackable =
+        |cause| Error::malformed(format!("cannot unpack it into a temporary file: {cause}"));
     let mut plain = tempfile::tempfile().map_err(unpackable)?;
     match io::copy(&mut GzDecoder::new(file), &mut plain) {
         Ok(_) => Ok(plain),
@@ -41,8 +37,9 @@ fn unwrapped(mut file: File) -> Result<File, Error> {
     }
 }
 
-pub(super) fn open(mut file: File, is_wrapped: bool) -> Result<Dump, Error> {
-    file.rewind().map_err(|_| Error("an FST cannot be read from a pipe; give its file".into()))?;
+pub(super) fn open(mut file: File, is_wrapped: bool) -> Result<(Header, Body), Error> {
+    file.rewind()
+        .map_err(|_| Error::malformed("an FST cannot be read from a pipe; give its file"))?;
     let mut input = BufReader::new(if is_wrapped { unwrapped(file)? } else { file });
     let widths = lengths::check(&mut input).map_err(damaged)?;
     input.rewind()?;
@@ -78,13 +75,13 @@ pub(super) fn open(mut file: File, is_wrapped: bool) -> Result<Dump, Error> {
         outcome?;
         let header = reader.get_header();
         let exponent = u32::try_from(i32::from(header.timescale_exponent) + 15).ok();
-        Ok(Dump {
+        let header = Header {
             variables,
             low_bits,
             tick_fs: exponent.and_then(|exponent| 10u128.checked_pow(exponent)),
             is_ours: header.version.starts_with("cryptosim"),
-            body: super::Body::Fst(Box::new(Body(reader))),
-        })
+        };
+        Ok((header, Body(reader)))
     })
 }
 

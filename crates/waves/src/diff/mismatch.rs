@@ -1,18 +1,51 @@
-//! A short waveform with both sides of a mismatch.
+//! Both sides around the first difference, and a short waveform of them.
 
 use std::io::{self, Seek, Write};
 
-use cryptosim_kernel::Bits;
+use cryptosim_kernel::{Bits, Position};
 
-use super::{Mismatch, Pair, Value};
+use super::{Pair, Value};
 use crate::Format;
 use crate::write::open;
 
 const PERIOD_PS: u64 = 10_000;
 
+/// The first cycle that differs.
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    /// Its number in the model.
+    pub cycle: u64,
+    /// What the edge that began it worked on; `None` for cycle 0.
+    pub position: Option<Position>,
+    /// The pairs that differ on it, in the model's order.
+    pub pairs: Vec<usize>,
+    /// The cycles around it.
+    pub frames: Vec<Frame>,
+}
+
+/// Both sides of one cycle.
+#[derive(Clone, Debug)]
+pub struct Frame {
+    /// Its number in the model.
+    pub cycle: u64,
+    /// One for each pair, in the pairing's order.
+    pub values: Vec<Sides>,
+}
+
+/// Both sides of one pair.
+#[derive(Clone, Debug)]
+pub struct Sides {
+    /// When the waveform's cycle begins.
+    pub ticks: u64,
+    /// The model's value.
+    pub model: Value,
+    /// The waveform's value.
+    pub rtl: Value,
+}
+
 impl Mismatch {
     /// Writes `clk`, `cycle` and `differs`, then the `pairs` under `model` and under `rtl`.
-    pub fn write(&self, out: (impl Write + Seek, Format), pairs: &[Pair]) -> io::Result<()> {
+    pub fn write(&self, out: impl Write + Seek, format: Format, pairs: &[Pair]) -> io::Result<()> {
         let mut variables = [("diff.clk", 1), ("diff.cycle", 64), ("diff.differs", 1)]
             .map(|(name, width)| (name.to_owned(), width))
             .to_vec();
@@ -23,7 +56,7 @@ impl Mismatch {
             variables
                 .extend(pairs.iter().map(|pair| (name(pair), pair.width.max(pair.vector.width))));
         }
-        let mut sink = open(out, &variables)?;
+        let mut sink = open(out, format, &variables)?;
         for frame in &self.frames {
             sink.time(frame.cycle * PERIOD_PS)?;
             let differs = frame.values.iter().any(|it| it.model != it.rtl);

@@ -1,0 +1,65 @@
+//! A point multiplication, for people.
+
+use cryptosim_tasks::hardware::Hardware;
+use cryptosim_tasks::run::ecc::{Report, Run};
+
+use crate::hardware::{self, purpose, row};
+use crate::layout::{counted, duration, full, grouped, significant, table};
+
+pub(super) fn text(report: &Report) -> String {
+    let Report { settings, curve, mode, hardware, runs: [run], config, origin, .. } = report;
+    let units = config.units();
+    let heading = format!(
+        "Elliptic-curve processor (Laue and Huss)\n\
+         {curve}, {} x 32 bits; {}, {} memory; {}; {mode} mode; {origin}\n\
+         a multiplication takes {} cycles and an addition {} [calibrated on section 4.2]",
+        config.words(),
+        counted(config.multipliers, "multiplier"),
+        settings.word("memory").unwrap_or_default(),
+        settings.word("algorithm").unwrap_or_default(),
+        grouped(units.multiply),
+        units.add,
+    );
+    let mut values = Vec::from_iter(run.scalar.as_ref().map(|scalar| row("k", full(&scalar.0))));
+    match run.result.coordinates() {
+        Some((x, y)) => {
+            values.extend([row("x", full(x)), row("y", full(y) + "  agrees with num-bigint")]);
+        }
+        None => values.push(row("kP", "infinity  agrees with num-bigint".to_owned())),
+    }
+    [heading, table("<<", &values), cycles(run, hardware), table("<<", &hardware::rows(hardware))]
+        .join("\n\n")
+}
+
+fn cycles(run: &Run, hardware: &Hardware) -> String {
+    let &Run { cycles, precompute_cycles, published_clock: clock, .. } = run;
+    let row = |label: &str, cycles: u64, remark: &str| {
+        let time = hardware.time_ns(cycles).map_or(String::new(), duration);
+        vec![label.to_owned(), grouped(cycles), time, remark.to_owned()]
+    };
+    let beside = |ours: u64, published: u64| {
+        let remark = format!(
+            "{} at {} MHz, {}; estimate: ours is {:+.1}%",
+            duration(published as f64 * 1e3 / clock.number()),
+            clock.value,
+            clock.source,
+            100.0 * (ours as f64 / published as f64 - 1.0)
+        );
+        vec!["published".to_owned(), grouped(published), String::new(), remark]
+    };
+    let mut rows = vec![["", "cycles", "time"].map(str::to_owned).to_vec()];
+    for (phase, cycles) in &run.phases.0 {
+        rows.push(row(&format!("  {}", phase.name), *cycles, &purpose(phase)));
+    }
+    let rate = run.time_ns.map(|time| format!("{} operations/s", significant(1e9 / time)));
+    rows.push(row("simulated cycles", cycles, &rate.unwrap_or_default()));
+    rows.extend(run.published_cycles.map(|it| beside(cycles, it)));
+    if precompute_cycles > 0 {
+        rows.extend([
+            Vec::new(),
+            row("precomputation", precompute_cycles, "once for each point, before the rest"),
+        ]);
+        rows.extend(run.published_precompute_cycles.map(|it| beside(precompute_cycles, it)));
+    }
+    table("<>><", &rows)
+}

@@ -1,0 +1,121 @@
+//! Exponentiations, for people.
+
+use cryptosim_tasks::run::rsa::{Report, Run};
+
+use crate::hardware::{self, purpose, row};
+use crate::layout::{abridged, duration, full, grouped, scaled, significant, table};
+
+pub(super) fn text(report: &Report) -> String {
+    let Report { title, sizes, mode, origin, runs, .. } = report;
+    let heading = format!("{title}\n{sizes}; {mode} mode; {origin}");
+    let mut sections = vec![heading, values(report), cycles(report)];
+    // Only CRT puts a run on other hardware than the one before it.
+    let distinct = runs.iter().enumerate().filter(|(index, run)| *index == 0 || run.crt.is_some());
+    sections.extend(distinct.map(|(_, run)| hardware(run)));
+    sections.join("\n\n")
+}
+
+fn values(report: &Report) -> String {
+    let shown = if report.is_demonstration { abridged } else { full };
+    let mut rows = vec![row("base", shown(&report.runs[0].base.0))];
+    for Run { op, result, raw, .. } in &report.runs {
+        let mut text = format!("{}  agrees with num-bigint", shown(&result.0));
+        if raw != result {
+            text += "; the hardware gives N, as it has no final subtraction";
+        }
+        rows.push(row(&op.to_string(), text));
+    }
+    if let Some(private) = &report.private_key {
+        rows.push(row("n", full(&report.modulus.0)));
+        rows.extend(private.0.iter().map(|(name, part)| row(name, full(&part.0))));
+    }
+    table("<<", &rows)
+}
+
+fn cycles(report: &Report) -> String {
+    let runs = &report.runs;
+    let row = |label: &str, cell: &dyn Fn(&Run) -> Option<String>, remark: &str| {
+        let cells = runs.iter().map(|run| cell(run).unwrap_or_else(|| "-".to_owned()));
+        [label.to_owned()].into_iter().chain(cells).chain([remark.to_owned()]).collect::<Vec<_>>()
+    };
+    let mut rows = vec![
+        row("", &|run| Some(run.op.to_string()), ""),
+        row("exponent bits H", &|run| Some(grouped(run.exponent_bits as u64)), ""),
+        Vec::new(),
+    ];
+    for (index, (phase, _)) in runs[0].phases.0.iter().enumerate() {
+        let remark = purpose(phase);
+        let label = format!("  {}", phase.name);
+        rows.push(row(&label, &|run| Some(grouped(run.phases.0[index].1)), &remark));
+    }
+    rows.push(row("simulated cycles", &|run| Some(grouped(run.cycles)), ""));
+    if report.has_transfers {
+        rows.push(row("processor alone", &|run| Some(grouped(run.processor_cycles)), ""));
+    }
+    let mut formulas: Vec<&str> = runs.iter().map(|run| run.formula.text).collect();
+    formulas.dedup();
+    rows.push(row("formula", &|run| Some(grouped(run.formula_cycles)), &formulas.join("; ")));
+    if runs.iter().any(|run| run.processor_cycles != run.formula_cycles) {
+        let excess = |run: &Run| {
+            let (simulated, formula) = (run.processor_cycles, run.formula_cycles);
+            format!(
+                "{}{}",
+                if simulated < formula { '-' } else { '+' },
+                grouped(simulated.abs_diff(formula))
+            )
+        };
+        let remark =
+            runs[0].formula.caveat.map_or("mismatch".to_owned(), |why| format!("estimate: {why}"));
+        rows.push(row("  difference", &|run| Some(excess(run)), &remark));
+    }
+    let source = runs.iter().find_map(|run| run.published_source);
+    let published = |run: &Run| run.published_cycles.map(grouped);
+    rows.push(row(
+        "published",
+        &published,
+        source.unwrap_or("the paper prints no count for this size"),
+    ));
+
+    if runs[0].time_ns.is_some() {
+        let modulus_bits = report.modulus.0.bits() as f64;
+        let rate = |run: &Run| run.time_ns.map(|time| 1e9 / time);
+        let bit_rate = |rate| scaled(rate * modulus_bits, &["bit/s", "kbit/s", "Mbit/s", "Gbit/s"]);
+        rows.extend([Vec::new(), row("time", &|run| run.time_ns.map(duration), "")]);
+        if report.has_transfers {
+            let printed =
+                |run: &Run| run.published_time.map(|it| format!("{} {}", it.value, it.unit));
+            let source = runs.iter().find_map(|run| run.published_time).map_or("", |it| &it.source);
+            rows.push(row(
+                "  formula",
+                &|run| run.formula_ns.map(duration),
+                "equations (1) and (2), which do not move W",
+            ));
+            rows.push(row("  published", &printed, source));
+        }
+        rows.extend([
+            row("operations/s", &|run| rate(run).map(significant), ""),
+            row("throughput", &|run| rate(run).map(bit_rate), ""),
+        ]);
+    }
+    table(&format!("<{}<", ">".repeat(runs.len())), &rows)
+}
+
+fn hardware(run: &Run) -> String {
+    let mut rows = Vec::new();
+    if let Some(crt) = &run.crt {
+        let how = if crt.processors == 2 {
+            "side by side on two processors"
+        } else {
+            "in turn on one processor"
+        };
+        rows.extend([
+            row("CRT", format!("the halves run {how} with {}", crt.sizes)),
+            row(
+                "",
+                "the host reduces the base and recombines; its time is not modelled".to_owned(),
+            ),
+        ]);
+    }
+    rows.extend(hardware::rows(&run.hardware));
+    table("<<", &rows)
+}

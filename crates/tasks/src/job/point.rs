@@ -1,0 +1,106 @@
+//! What to compute on a curve.
+
+use cryptosim_catalog::ecc::{Curve, Design, Job, Point};
+use cryptosim_reference::random::Random;
+use cryptosim_text::{refuse, require};
+use num_bigint::BigUint;
+
+use super::request::{JobRequest, only_for};
+use crate::design::DesignRequest;
+use crate::{Observer, Result, input};
+
+/// The operands of k·P. Numbers are in any spelling, or `@FILE`.
+#[derive(Clone, Default)]
+pub struct PointRequest {
+    /// The scalar k; by default the key's, else from the seed.
+    pub scalar: Option<String>,
+    /// P as `X,Y` or `infinity`; by default a public key's, else the curve's base point.
+    pub point: Option<String>,
+}
+
+/// One point multiplication.
+pub(crate) struct Multiplication {
+    pub(crate) design: Design,
+    pub(crate) job: Job,
+    pub(crate) curve: Curve,
+    pub(crate) scalar: BigUint,
+    pub(crate) point: Point,
+    /// Whether the scalar is the user's, and so may be a private key.
+    pub(crate) is_private: bool,
+    /// Where the scalar came from, in words.
+    pub(crate) origin: String,
+}
+
+impl PointRequest {
+    pub(crate) fn given(&self) -> [(&'static str, bool); 2] {
+        [("scalar", self.scalar.is_some()), ("point", self.point.is_some())]
+    }
+
+    pub(crate) fn plan(
+        &self,
+        design: &DesignRequest,
+        job: &JobRequest,
+        observer: &mut dyn Observer,
+    ) -> Result<Multiplication> {
+        only_for(
+            "the RSA designs; ‹arch› ecc takes ‹curve›, ‹scalar› and ‹point›",
+            job.given_for_rsa(),
+        )?;
+        let key = job.key.as_deref().map(input::ec_key).transpose()?;
+        let curve = design.curve_or_usual(key.as_ref())?;
+        let private = key.as_ref().and_then(|key| key.private.clone());
+        let point = match (&self.point, key) {
+            (Some(text), _) => point(&curve, text)?,
+            // With a scalar of its own, a key lends its public point, as in a key agreement.
+            (None, Some(key)) if private.is_none() || self.scalar.is_some() => key.public,
+            (None, _) => curve.generator().clone(),
+        };
+        let is_private = private.is_some() || self.scalar.is_some();
+        let (scalar, origin) = match (&self.scalar, private) {
+            (Some(text), _) => (input::number("scalar", text)?, "given scalar".to_owned()),
+            (None, Some(scalar)) => (scalar, "the key's scalar".to_owned()),
+            (None, None) => {
+                let scalar = Random::new(job.seed(), "scalar", 0).below(curve.order());
+                (scalar, format!("scalar from seed {}", job.seed()))
+            }
+        };
+        let spec = design
+            .spec(observer)?
+            .ok_or_else(|| refuse!(Missing, "arch", "choose a design with ‹arch›"))?;
+        Ok(Multiplication {
+            design: spec.build_ecc(design.bits(Some(curve.p()))?)?,
+            job: Job::multiply(&curve, scalar.clone(), point.clone())?,
+            curve,
+            scalar,
+            point,
+            is_private,
+            origin,
+        })
+    }
+}
+
+fn point(curve: &Curve, text: &str) -> Result<Point> {
+    let text = text.trim().trim_start_matches('(').trim_end_matches(')');
+    if ["infinity", "inf"].contains(&text.to_lowercase().as_str()) {
+        return Ok(Point::Infinity);
+    }
+    let [x, y] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+        let cure = "write the two coordinates as X,Y, or `infinity`";
+        return Err(refuse!(Unusable, "point", "‹point›: {cure}").into());
+    };
+    let coordinate = |name: &str, text| {
+        input::number("point", text).map_err(|cause| {
+            let message = cause.to_string().replacen("‹point›", &format!("‹point›'s {name}"), 1);
+            refuse!(Unusable, "point", "{message}")
+        })
+    };
+    let point = Point::Affine(coordinate("x", x)?, coordinate("y", y)?);
+    require!(
+        curve.contains(&point),
+        OutOfRange,
+        "point",
+        "‹point› is not on {}; x and y must be below p, with y^2 = x^3 + ax + b mod p",
+        curve.name()
+    );
+    Ok(point)
+}

@@ -1,0 +1,127 @@
+//! A point multiplication on the elliptic-curve processor.
+
+mod report;
+
+use cryptosim_catalog::ecc::host::{Loaded, config, scalar_bits, spec, timing};
+use cryptosim_catalog::ecc::{Design, Memory, NAME, Outcome, Point};
+use cryptosim_catalog::{Mode, host, papers};
+use cryptosim_text::require;
+
+pub use self::report::{Report, Run};
+use super::request::{Request, Setup};
+use super::trace::{Label, RowKind, TraceSink};
+use super::views::Views;
+use crate::Result;
+use crate::fields::{Phases, hex};
+use crate::hardware::Hardware;
+use crate::job::Multiplication;
+use crate::settings::Settings;
+use crate::staging::StagedFile;
+use crate::subject::Subject;
+
+const OP: &str = "scalar-mult";
+
+pub(super) fn execute(
+    request: &Request,
+    Setup { mode, table, watch }: Setup,
+    sink: &mut dyn TraceSink,
+) -> Result<Report> {
+    let plan = request.point.plan(&request.design, &request.job, sink)?;
+    let design = &plan.design;
+    let hardware = Hardware::bare(&timing(design, table.as_ref()), NAME)?;
+    require!(
+        request.export.is_none() || config(design).memory == Memory::Distributed,
+        Inapplicable,
+        "export",
+        "‹export› writes programs for distributed memories; leave out ‹memory› central"
+    );
+    let export = request.export.as_deref().map(StagedFile::create).transpose()?;
+
+    let loaded = Loaded::new(design, &plan.job)?;
+    let subject = Subject::on_curve(loaded.clone());
+    watch.check(&subject)?;
+    if watch.is_active() && plan.is_private {
+        sink.note("a waveform or trace reveals the scalar");
+    }
+    let mut views = Views::begin(watch, &subject, OP, sink);
+    views.open_results(RowKind::Command, &["value"], design.r_bits())?;
+    let outcome = watched(&mut views, &loaded, mode, hardware.period_ns())?;
+    export.map_or(Ok(()), |file| file.commit_with(loaded.program.to_memh().as_bytes()))?;
+    views.finish()?;
+
+    Ok(Report {
+        arch: NAME,
+        settings: Settings::of(spec(design)),
+        curve: plan.curve.name().to_owned(),
+        bits: config(design).bits,
+        r_bits: design.r_bits(),
+        mode,
+        device: hardware.device.clone(),
+        modulus: hex(plan.curve.p()),
+        runs: [figures(&plan, outcome, &hardware, request.show_private)],
+        hardware,
+        config: config(design),
+        origin: plan.origin,
+    })
+}
+
+/// A trace has a row for each command. In `step` mode its value is read from the memory.
+fn watched(
+    views: &mut Views<'_>,
+    loaded: &Loaded,
+    mode: Mode,
+    period_ns: Option<f64>,
+) -> Result<Outcome> {
+    let completions = if views.wants_results() { loaded.completions() } else { Vec::new() };
+    let mut completions = completions.into_iter().peekable();
+    let label = |command| Label::Words(loaded.label(&command));
+    if mode != Mode::Step {
+        completions
+            .try_for_each(|(cycle, command, value)| views.row(cycle, label(command), &[value]))?;
+        return Ok(loaded.check(mode, loaded.jump(|_| ()))?);
+    }
+    let mut simulation = loaded.clone().start();
+    views.step(host::model(&mut simulation), period_ns, |views, model| {
+        while let Some((cycle, command, _)) =
+            completions.next_if(|due| due.0 <= model.cycles().total())
+        {
+            views.row(cycle, label(command), &[loaded.stored(model, &command)])?;
+        }
+        Ok(completions.peek().map_or(u64::MAX, |next| next.0))
+    })?;
+    Ok(simulation.finish()?)
+}
+
+fn figures(
+    plan: &Multiplication,
+    outcome: Outcome,
+    hardware: &Hardware,
+    show_private: bool,
+) -> Run {
+    let Multiplication { design, curve, scalar, point, .. } = plan;
+    // The paper measured its usual design, with two multipliers, on a curve of 160 bits.
+    let is_the_papers = Design::new(160, 2).as_ref() == Ok(design)
+        && curve.bits() == 160
+        && scalar.bits() <= curve.order().bits()
+        && *point != Point::Infinity;
+    let published_clock = papers::figure("ecc.clock");
+    let published = |id| {
+        is_the_papers
+            .then(|| (papers::figure(id).number() * published_clock.number() * 1e3).round() as u64)
+    };
+    Run {
+        op: OP,
+        scalar: (show_private || !plan.is_private).then(|| hex(scalar)),
+        scalar_bits: scalar_bits(curve, scalar),
+        point: point.clone(),
+        result: outcome.result,
+        cycles: outcome.cycles,
+        precompute_cycles: outcome.precompute_cycles,
+        published_cycles: published("ecc.multiplication"),
+        time_ns: hardware.time_ns(outcome.cycles),
+        precompute_time_ns: hardware.time_ns(outcome.precompute_cycles),
+        phases: Phases(outcome.phases),
+        published_precompute_cycles: published("ecc.precomputation"),
+        published_clock,
+    }
+}

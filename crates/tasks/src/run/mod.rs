@@ -1,0 +1,61 @@
+//! Running a design on a job, under a waveform or a trace if one is asked for.
+
+pub mod ecc;
+pub mod engine;
+mod request;
+pub mod rsa;
+pub mod trace;
+mod views;
+mod watch;
+
+use cryptosim_catalog::Mode;
+use serde::Serialize;
+
+pub use self::request::Request;
+use self::request::Setup;
+use self::trace::TraceSink;
+use self::watch::Watch;
+pub use self::watch::{Per, WatchRequest};
+use crate::job::only_for;
+use crate::{Result, input};
+
+/// What a run came to. Every result in it agrees with num-bigint.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+pub enum Report {
+    /// Exponentiations on a processor or the accelerator.
+    Rsa(Box<rsa::Report>),
+    /// A point multiplication.
+    Ecc(Box<ecc::Report>),
+    /// A batch of requests on the engine.
+    Engine(Box<engine::Report>),
+}
+
+/// Runs the job. The rows of a trace go to `sink` as they come, and are not in the report.
+pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
+    let Request { design, system, watch, .. } = request;
+    let is_engine = design.arch.as_deref() == Some("engine");
+    if is_engine {
+        only_for("a single job; use ‹arch› accelerator", watch.given())?;
+    } else {
+        let of_batch = [("requests", request.requests.is_some()), ("mix", !request.mix.is_empty())];
+        only_for("‹arch› engine", system.given_for_engine().into_iter().chain(of_batch))?;
+    }
+    only_for(
+        "‹arch› accelerator and engine",
+        [("keys", system.keys.is_some() && !design.is_system())],
+    )?;
+    let mode = request.mode.unwrap_or(if is_engine { Mode::Fast } else { Mode::Step });
+    let table = request.timing.as_deref().map(input::timing_table).transpose()?;
+    let setup = Setup { mode, table, watch: Watch::open(watch, mode)? };
+    if design.is_ecc() {
+        return Ok(Report::Ecc(ecc::execute(request, setup, sink)?.into()));
+    }
+    let own = [("export", request.export.is_some()), ("curve", design.curve.is_some())];
+    only_for("‹arch› ecc", request.point.given().into_iter().chain(own))?;
+    Ok(if is_engine {
+        Report::Engine(engine::execute(request, &setup, sink)?.into())
+    } else {
+        Report::Rsa(rsa::execute(request, setup, sink)?.into())
+    })
+}

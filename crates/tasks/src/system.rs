@@ -1,0 +1,47 @@
+//! The size of an accelerator or an engine.
+
+use cryptosim_catalog::Design;
+use cryptosim_catalog::system::{Cores, MOST_CORES, System, USUAL_KEYS};
+use cryptosim_timing::Table;
+
+use crate::{Observer, Result};
+
+/// What the user said of the hardware around the processors.
+#[derive(Clone, Debug, Default)]
+pub struct SystemRequest {
+    /// The engine's processors; by default, as many as fit `area`.
+    pub cores: Option<usize>,
+    /// The area for the whole engine, in the timing table's unit; by default, the device's.
+    pub area: Option<u64>,
+    /// The entries V of the key store.
+    pub keys: Option<usize>,
+}
+
+impl SystemRequest {
+    pub(crate) fn given_for_engine(&self) -> [(&'static str, bool); 2] {
+        [("cores", self.cores.is_some()), ("area", self.area.is_some())]
+    }
+
+    /// The accelerator around `design`.
+    pub fn accelerator(&self, design: Design, table: Option<&Table>) -> Result<System> {
+        Ok(System::new(design, Cores::Accelerator, self.keys.unwrap_or(USUAL_KEYS), table)?)
+    }
+
+    /// The engine whose processors are each a `design`.
+    pub fn engine(&self, design: Design, table: Option<&Table>) -> Result<System> {
+        let cores =
+            self.cores.map_or(Cores::Within(self.area.map(|area| area as f64)), Cores::Exactly);
+        Ok(System::new(design, cores, self.keys.unwrap_or(USUAL_KEYS), table)?)
+    }
+}
+
+/// Says so if the engine is not what its area suggests.
+pub fn note_size(system: &System, observer: &mut dyn Observer) {
+    if system.blocks.area().zip(system.capacity).is_some_and(|(area, whole)| area.value > whole) {
+        observer.note("this engine is larger than the timing table's device");
+    }
+    if system.budget.is_some() && system.config.cores == MOST_CORES {
+        observer
+            .note(&format!("an engine has at most {MOST_CORES} processors, though more may fit"));
+    }
+}
