@@ -23,6 +23,8 @@
 //! What this page lists is the stable interface. The `cryptosim-*` crates behind it are internal.
 //! Nothing here runs in constant time or wipes memory: do not use it to protect secrets.
 
+pub mod explore;
+
 pub use cryptosim_catalog::{Design, Error, Job, Mode, Outcome, Simulation, Variant};
 pub use cryptosim_kernel::{Phase, Signal};
 pub use num_bigint::BigUint;

@@ -1,5 +1,7 @@
 //! `explore`.
 
+use cryptosim::explore::{Point, Study};
+use cryptosim::timing::Table;
 use serde_json::Value;
 
 use crate::shell::{Shell, assert_contains};
@@ -105,4 +107,61 @@ fn a_study_equals_its_flags_and_draws_every_plot() {
     ] {
         shell.refuses(&format!("explore {flags}"), message);
     }
+}
+
+fn assert_same_points<'a>(points: impl ExactSizeIterator<Item = &'a Point>, rows: &Value) {
+    let rows = rows.as_array().unwrap();
+    assert!(!rows.is_empty() && rows.len() == points.len());
+    for (point, row) in points.zip(rows) {
+        let fields = serde_json::json!({
+            "task": point.task, "arch": point.arch, "bits": point.bits, "crt": point.crt,
+            "cores": point.cores, "cycles": point.cycles, "area_unit": point.area_unit,
+            "s": point.number("s"), "radix": point.number("radix"), "variant": point.word("variant"),
+            "feasible": point.is_feasible, "pareto": point.is_on_front,
+        });
+        for (name, value) in fields.as_object().unwrap() {
+            assert_eq!(&row[name], value, "{name} of {}", point.label);
+        }
+        for (name, value) in [
+            ("period_ns", point.clock.value),
+            ("area", point.area.as_ref().unwrap().value),
+            ("latency_ms", point.latency_ms),
+            ("ops_per_second", point.ops_per_second),
+        ] {
+            assert!((figure(row, name) / value - 1.0).abs() < 1e-12, "{name} of {}", point.label);
+        }
+    }
+}
+
+#[test]
+fn the_library_gives_the_points_and_answers_of_the_command() {
+    let shell = Shell::new();
+    let text = "arch = ['serial', 'systolic']\nbits = 1024\n";
+    shell.write("study.toml", text);
+    let study = Study::parse(text).unwrap().with("max_area", "5000").unwrap();
+    let (sweep, report) = (study.run().unwrap(), shell.json("explore study.toml --max-area 5000"));
+    assert_same_points(sweep.points(), &report["rows"]);
+    assert_same_points(sweep.best(), &report["best"]);
+
+    let table = shell.text("template --arch carry-save");
+    shell.write("chip.toml", &table);
+    let study = Study::new().with("arch", "carry-save").unwrap();
+    let sweep = study.run_with(&Table::parse(&table, "chip.toml").unwrap()).unwrap();
+    let report = shell.json("explore --arch carry-save --timing chip.toml");
+    assert_same_points(sweep.points(), &report["rows"]);
+    assert!(sweep.points().all(|point| point.clock.source.contains("chip.toml")));
+}
+
+#[test]
+fn the_library_names_a_refused_key_as_a_study_spells_it() {
+    let refusal = Study::new().with("max_latency", "soon").unwrap_err();
+    assert_eq!(refusal.key(), Some("max_latency"));
+    let study = Study::new().with("arch", "serial").unwrap().with("radix", "4").unwrap();
+    let refusal = study.run().unwrap_err();
+    assert_eq!(refusal.key(), Some("arch"));
+    assert_contains(&refusal.to_string(), "`radix` is for `arch` systolic");
+    assert_contains(
+        &Study::parse("bits = 1024\nsize = 3").unwrap_err().to_string(),
+        "line 2: size",
+    );
 }
