@@ -233,9 +233,9 @@ impl Assembler {
 
 /// A search takes far longer than a run, so each is done once in a process.
 fn plan(source: &str, config: &Config, effort: Effort) -> Arc<(Formula, Schedule)> {
+    type Asked = (String, Units, Scheduler);
     type Entry = Arc<OnceLock<Arc<(Formula, Schedule)>>>;
-    static PLANS: LazyLock<Mutex<HashMap<(String, Units, Scheduler), Entry>>> =
-        LazyLock::new(Mutex::default);
+    static PLANS: LazyLock<Mutex<HashMap<Asked, Entry>>> = LazyLock::new(Mutex::default);
     let (units, scheduler) = (config.units(), config.scheduler);
     let mut plans = PLANS.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
     let entry = plans.entry((source.to_owned(), units, scheduler)).or_default().clone();
