@@ -39,7 +39,7 @@ impl LayoutRequest {
     pub fn layouts(&self, parameters: &Parameters) -> Result<Vec<Layout>> {
         let usual_fields = op::describe(parameters.op).usual_fields(parameters.design.is_some());
         let usual =
-            |&format: &Format| Layout::usual(format, usual_fields.to_vec(), parameters.word_bits);
+            |&format: &Format| Layout::usual(format, usual_fields.clone(), parameters.word_bits);
         let mut layouts: Vec<Layout> = self.formats.iter().map(usual).collect();
         let fields = Some(self.fields.clone()).filter(|fields| !fields.is_empty());
         let (all, whole) = (&mut layouts, self.no_split.then_some(None));

@@ -22,7 +22,7 @@ pub(super) static OPERATION: Operation = Operation {
     width: Target::usual_width,
     answer,
     on_design: Some(OnDesign {
-        usual_fields: &[Modulus, Base, R2ModN, Exponent, ExponentBits, Raw, Cycles],
+        usual_fields: &[&[Modulus, Base, R2ModN, Exponent, ExponentBits, Raw, Cycles]],
         cycle_convention: &[CYCLE_CONVENTION],
     }),
     steps: Some(steps),

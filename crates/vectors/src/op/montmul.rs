@@ -18,7 +18,7 @@ pub(super) static OPERATION: Operation = Operation {
     width: Target::width_with_carry,
     answer,
     on_design: Some(OnDesign {
-        usual_fields: &[Modulus, A, B, Raw, Cycles],
+        usual_fields: &[&[Modulus, A, B, Raw, Cycles]],
         cycle_convention: &[
             "rising edges from one finished product of an exponentiation to the next",
         ],

@@ -52,17 +52,17 @@ pub enum Structure {
 
 /// What changes when a design works the vectors out.
 pub(crate) struct OnDesign {
-    /// In place of [`Operation::usual_fields`].
-    pub(crate) usual_fields: &'static [Field],
+    /// In place of [`Operation::usual_fields`], in pieces that follow each other.
+    pub(crate) usual_fields: &'static [&'static [Field]],
     /// What `cycles` counts, in pieces that are joined as they are.
     pub(crate) cycle_convention: &'static [&'static str],
 }
 
 impl Operation {
     /// The fields of a layout that does not choose its own.
-    pub fn usual_fields(&self, has_design: bool) -> &'static [Field] {
+    pub fn usual_fields(&self, has_design: bool) -> Vec<Field> {
         let on_design = self.on_design.as_ref().filter(|_| has_design);
-        on_design.map_or(self.usual_fields, |it| it.usual_fields)
+        on_design.map_or(self.usual_fields.to_vec(), |it| it.usual_fields.concat())
     }
 
     /// What a core needs, the curve and the constants of the modulus aside.

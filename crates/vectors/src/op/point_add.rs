@@ -5,31 +5,24 @@ use cryptosim_catalog::ecc::Job;
 use super::operation::{OnDesign, Operation, Structure};
 use super::points;
 use crate::Error;
-use crate::Field::{Cycles, Infinity, Infinity2, ResultInfinity, ResultX, ResultY, X, X2, Y, Y2};
+use crate::Field::{
+    self, Cycles, Infinity, Infinity2, ResultInfinity, ResultX, ResultY, X, X2, Y, Y2,
+};
 use crate::target::Target;
 use crate::vector::{Case, PointFields, Values};
+
+const USUAL: &[Field] = &[X, Y, Infinity, X2, Y2, Infinity2, ResultX, ResultY, ResultInfinity];
 
 pub(super) static OPERATION: Operation = Operation {
     name: "point-add",
     aliases: &[],
     structure: Structure::Curve,
     operands: &[X, Y, Infinity, X2, Y2, Infinity2],
-    usual_fields: &[X, Y, Infinity, X2, Y2, Infinity2, ResultX, ResultY, ResultInfinity],
+    usual_fields: USUAL,
     width: Target::usual_width,
     answer,
     on_design: Some(OnDesign {
-        usual_fields: &[
-            X,
-            Y,
-            Infinity,
-            X2,
-            Y2,
-            Infinity2,
-            ResultX,
-            ResultY,
-            ResultInfinity,
-            Cycles,
-        ],
+        usual_fields: &[USUAL, &[Cycles]],
         cycle_convention: &[points::CYCLE_CONVENTION],
     }),
     steps: None,

@@ -5,20 +5,22 @@ use cryptosim_catalog::ecc::Job;
 use super::operation::{OnDesign, Operation, Structure};
 use super::points;
 use crate::Error;
-use crate::Field::{Cycles, Infinity, ResultInfinity, ResultX, ResultY, X, Y};
+use crate::Field::{self, Cycles, Infinity, ResultInfinity, ResultX, ResultY, X, Y};
 use crate::target::Target;
 use crate::vector::{Case, PointFields, Values};
+
+const USUAL: &[Field] = &[X, Y, Infinity, ResultX, ResultY, ResultInfinity];
 
 pub(super) static OPERATION: Operation = Operation {
     name: "point-double",
     aliases: &[],
     structure: Structure::Curve,
     operands: &[X, Y, Infinity],
-    usual_fields: &[X, Y, Infinity, ResultX, ResultY, ResultInfinity],
+    usual_fields: USUAL,
     width: Target::usual_width,
     answer,
     on_design: Some(OnDesign {
-        usual_fields: &[X, Y, Infinity, ResultX, ResultY, ResultInfinity, Cycles],
+        usual_fields: &[USUAL, &[Cycles]],
         cycle_convention: &[points::CYCLE_CONVENTION],
     }),
     steps: None,

@@ -10,16 +10,18 @@ use crate::Field::{self, Base, Cycles, Dp, Dq, Modulus, P, Q, Qinv};
 use crate::target::Target;
 use crate::vector::{Case, Values};
 
+const USUAL: &[Field] = &[Modulus, Base, P, Q, Dp, Dq, Qinv, Field::Result];
+
 pub(super) static OPERATION: Operation = Operation {
     name: "rsa-crt",
     aliases: &["rsa", "crt"],
     structure: Structure::PrivateKey,
     operands: &[Base],
-    usual_fields: &[Modulus, Base, P, Q, Dp, Dq, Qinv, Field::Result],
+    usual_fields: USUAL,
     width: Target::usual_width,
     answer,
     on_design: Some(OnDesign {
-        usual_fields: &[Modulus, Base, P, Q, Dp, Dq, Qinv, Field::Result, Cycles],
+        usual_fields: &[USUAL, &[Cycles]],
         cycle_convention: &[
             "for either half on its own half-size processor: ",
             modexp::CYCLE_CONVENTION,

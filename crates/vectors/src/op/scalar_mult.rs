@@ -6,31 +6,23 @@ use super::operation::{OnDesign, Operation, Structure};
 use super::points;
 use crate::Error;
 use crate::Field::{
-    Cycles, Infinity, PrecomputeCycles, ResultInfinity, ResultX, ResultY, Scalar, X, Y,
+    self, Cycles, Infinity, PrecomputeCycles, ResultInfinity, ResultX, ResultY, Scalar, X, Y,
 };
 use crate::target::Target;
 use crate::vector::{Case, PointFields, Values};
+
+const USUAL: &[Field] = &[Scalar, X, Y, Infinity, ResultX, ResultY, ResultInfinity];
 
 pub(super) static OPERATION: Operation = Operation {
     name: "scalar-mult",
     aliases: &["point-mult"],
     structure: Structure::Curve,
     operands: &[Scalar, X, Y, Infinity],
-    usual_fields: &[Scalar, X, Y, Infinity, ResultX, ResultY, ResultInfinity],
+    usual_fields: USUAL,
     width: Target::usual_width,
     answer,
     on_design: Some(OnDesign {
-        usual_fields: &[
-            Scalar,
-            X,
-            Y,
-            Infinity,
-            ResultX,
-            ResultY,
-            ResultInfinity,
-            Cycles,
-            PrecomputeCycles,
-        ],
+        usual_fields: &[USUAL, &[Cycles, PrecomputeCycles]],
         cycle_convention: &[points::CYCLE_CONVENTION],
     }),
     steps: None,

@@ -168,7 +168,7 @@ impl Labels {
         // In "expected but got", the later word counts.
         let since_output = before.rsplit(is_output).next().unwrap_or(&[]);
         let is_expected = parts.iter().chain(since_output).any(|term| EXPECTED.contains(term))
-            && !parts.last().is_some_and(|part| *part == "got")
+            && parts.last().is_none_or(|part| *part != "got")
             && !(parts.len() == 1 && last != "result" && is_output(&last) && before.len() > 1)
             || parts.iter().chain(before.last()).any(|term| EXPECTED_NEARBY.contains(term));
         let own = last.rsplit('.').next().unwrap_or(last);

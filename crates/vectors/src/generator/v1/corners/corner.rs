@@ -25,8 +25,8 @@ pub(in crate::generator::v1) struct Corner<Test: ?Sized = dyn Sync> {
     pub(in crate::generator::v1) name: &'static str,
     pub(super) kinds: &'static [Kind],
     /// Gives only reasons that are certain. A corner that is merely not found stays unbarred.
-    pub(super) bar: fn(&Aim) -> Bar,
-    pub(super) is_seen: Test,
+    bar: fn(&Aim) -> Bar,
+    is_seen: Test,
 }
 
 pub(super) fn open(_: &Aim) -> Bar {
@@ -35,6 +35,17 @@ pub(super) fn open(_: &Aim) -> Bar {
 
 pub(super) fn two_words(aim: &Aim) -> Bar {
     (aim.words() < 2).then_some("an operand is a single word")
+}
+
+impl<Test> Corner<Test> {
+    pub(super) const fn new(
+        name: &'static str,
+        kinds: &'static [Kind],
+        is_seen: Test,
+        bar: fn(&Aim) -> Bar,
+    ) -> Self {
+        Self { name, kinds, bar, is_seen }
+    }
 }
 
 impl Corner {

@@ -38,58 +38,49 @@ struct Exception {
     is_last_column: bool,
 }
 
-type Test = fn(&OnCurve<'_>) -> bool;
-
-const fn on(
-    name: &'static str,
-    kinds: &'static [Kind],
-    is_seen: Test,
-    bar: fn(&Aim) -> Bar,
-) -> Corner<Test> {
-    Corner { name, kinds, is_seen, bar }
-}
+type Row = Corner<fn(&OnCurve<'_>) -> bool>;
 
 #[rustfmt::skip]
-pub(super) static CORNERS: &[Corner<Test>] = &[
-    on("scalar-zero", TIMES, |s| s.k.is_zero(), open),
-    on("scalar-one", TIMES, |s| is(s.k, 1), open),
-    on("scalar-two", TIMES, |s| is(s.k, 2), open),
-    on("scalar-n-minus-one", TIMES, |s| s.k + 1u32 == *s.curve.order(), open),
-    on("scalar-n", TIMES, |s| s.k == s.curve.order(), open),
-    on("scalar-n-plus-one", TIMES, |s| *s.k == s.curve.order() + 1u32, open),
-    on("scalar-n-plus-two", TIMES, |s| *s.k == s.curve.order() + 2u32, open),
-    on("scalar-unreduced", TIMES, |s| s.k >= s.curve.order(), open),
-    on("scalar-long", TIMES, |s| length(s.k) > length(s.curve.order()), open),
-    on("scalar-single-bit", TIMES, |s| is_single_bit(s.k), open),
-    on("scalar-all-ones", TIMES, |s| length(s.k) > 2 && is_single_bit(&(s.k + 1u32)), open),
-    on("scalar-zero-word", TIMES, |s| s.aim.word.any(s.k, s.aim.word.inside(s.k), Zeros), three_scalar_words),
-    on("scalar-short", TIMES, |s| length(s.k) > 2 && s.is_short(s.k), two_words),
+pub(super) static CORNERS: &[Row] = &[
+    Row::new("scalar-zero", TIMES, |s| s.k.is_zero(), open),
+    Row::new("scalar-one", TIMES, |s| is(s.k, 1), open),
+    Row::new("scalar-two", TIMES, |s| is(s.k, 2), open),
+    Row::new("scalar-n-minus-one", TIMES, |s| s.k + 1u32 == *s.curve.order(), open),
+    Row::new("scalar-n", TIMES, |s| s.k == s.curve.order(), open),
+    Row::new("scalar-n-plus-one", TIMES, |s| *s.k == s.curve.order() + 1u32, open),
+    Row::new("scalar-n-plus-two", TIMES, |s| *s.k == s.curve.order() + 2u32, open),
+    Row::new("scalar-unreduced", TIMES, |s| s.k >= s.curve.order(), open),
+    Row::new("scalar-long", TIMES, |s| length(s.k) > length(s.curve.order()), open),
+    Row::new("scalar-single-bit", TIMES, |s| is_single_bit(s.k), open),
+    Row::new("scalar-all-ones", TIMES, |s| length(s.k) > 2 && is_single_bit(&(s.k + 1u32)), open),
+    Row::new("scalar-zero-word", TIMES, |s| s.aim.word.any(s.k, s.aim.word.inside(s.k), Zeros), three_scalar_words),
+    Row::new("scalar-short", TIMES, |s| length(s.k) > 2 && s.is_short(s.k), two_words),
 
-    on("binary-adds-equal", TIMES, |s| s.binary.iter().any(|it| it.are_equal), open),
-    on("binary-adds-opposite", TIMES, |s| s.binary.iter().any(|it| !it.are_equal), open),
-    on("binary-midway", TIMES, |s| s.binary.iter().any(|it| !it.is_last_column), open),
-    on("comb-adds-equal", TIMES, |s| s.comb.iter().any(|it| it.are_equal), open),
-    on("comb-adds-opposite", TIMES, |s| s.comb.iter().any(|it| !it.are_equal), open),
+    Row::new("binary-adds-equal", TIMES, |s| s.binary.iter().any(|it| it.are_equal), open),
+    Row::new("binary-adds-opposite", TIMES, |s| s.binary.iter().any(|it| !it.are_equal), open),
+    Row::new("binary-midway", TIMES, |s| s.binary.iter().any(|it| !it.is_last_column), open),
+    Row::new("comb-adds-equal", TIMES, |s| s.comb.iter().any(|it| it.are_equal), open),
+    Row::new("comb-adds-opposite", TIMES, |s| s.comb.iter().any(|it| !it.are_equal), open),
 
-    on("points-equal", PLUS, |s| s.pair(|p, q| p == q), open),
-    on("points-opposite", PLUS, |s| s.pair(|p, q| p.0 == q.0 && s.is_minus(p.1, q.1)), open),
-    on("points-same-y", PLUS, |s| s.pair(|p, q| p.0 != q.0 && p.1 == q.1), open),
-    on("points-opposite-y", PLUS, |s| s.pair(|p, q| p.0 != q.0 && s.is_minus(p.1, q.1)), open),
-    on("second-infinity", PLUS, |s| s.points[1] == Point::Infinity, open),
+    Row::new("points-equal", PLUS, |s| s.pair(|p, q| p == q), open),
+    Row::new("points-opposite", PLUS, |s| s.pair(|p, q| p.0 == q.0 && s.is_minus(p.1, q.1)), open),
+    Row::new("points-same-y", PLUS, |s| s.pair(|p, q| p.0 != q.0 && p.1 == q.1), open),
+    Row::new("points-opposite-y", PLUS, |s| s.pair(|p, q| p.0 != q.0 && s.is_minus(p.1, q.1)), open),
+    Row::new("second-infinity", PLUS, |s| s.points[1] == Point::Infinity, open),
 
-    on("point-infinity", ALL, |s| s.points[0] == Point::Infinity, open),
-    on("point-generator", ALL, |s| s.points.contains(s.curve.generator()), open),
-    on("x-zero", ALL, |s| any(s.points, |x, _| x.is_zero()), b_is_square),
-    on("y-zero", ALL, |s| any(s.points, |_, y| y.is_zero()), even_size),
-    on("x-short", ALL, |s| any(s.points, |x, _| s.is_short(x)), two_words),
-    on("y-short", ALL, |s| any(s.points, |_, y| s.is_short(y)), two_words),
-    on("x-near-p", ALL, |s| any(s.points, |x, _| 2 * length(&(s.curve.p() - x)) <= s.curve.bits()), open),
+    Row::new("point-infinity", ALL, |s| s.points[0] == Point::Infinity, open),
+    Row::new("point-generator", ALL, |s| s.points.contains(s.curve.generator()), open),
+    Row::new("x-zero", ALL, |s| any(s.points, |x, _| x.is_zero()), b_is_square),
+    Row::new("y-zero", ALL, |s| any(s.points, |_, y| y.is_zero()), even_size),
+    Row::new("x-short", ALL, |s| any(s.points, |x, _| s.is_short(x)), two_words),
+    Row::new("y-short", ALL, |s| any(s.points, |_, y| s.is_short(y)), two_words),
+    Row::new("x-near-p", ALL, |s| any(s.points, |x, _| 2 * length(&(s.curve.p() - x)) <= s.curve.bits()), open),
 
-    on("result-infinity", ALL, |s| *s.result == Point::Infinity, open),
-    on("result-x-zero", ALL, |s| any([s.result], |x, _| x.is_zero()), b_is_square),
-    on("result-y-zero", ALL, |s| any([s.result], |_, y| y.is_zero()), even_size),
-    on("result-x-short", ALL, |s| any([s.result], |x, _| s.is_short(x)), two_words),
-    on("result-y-short", ALL, |s| any([s.result], |_, y| s.is_short(y)), two_words),
+    Row::new("result-infinity", ALL, |s| *s.result == Point::Infinity, open),
+    Row::new("result-x-zero", ALL, |s| any([s.result], |x, _| x.is_zero()), b_is_square),
+    Row::new("result-y-zero", ALL, |s| any([s.result], |_, y| y.is_zero()), even_size),
+    Row::new("result-x-short", ALL, |s| any([s.result], |x, _| s.is_short(x)), two_words),
+    Row::new("result-y-short", ALL, |s| any([s.result], |_, y| s.is_short(y)), two_words),
 ];
 
 pub(super) fn tags(
