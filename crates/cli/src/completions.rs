@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::Cli;
 use crate::console::Console;
@@ -22,13 +22,14 @@ Examples:
   source <(cryptosim completions bash)
   cryptosim completions fish > ~/.config/fish/completions/cryptosim.fish";
 
+#[derive(Serialize)]
+struct Report {
+    script: String,
+}
+
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "cryptosim", &mut script);
-    let script = String::from_utf8(script)?;
-    if console.is_json() {
-        console.object(&json!({ "script": script }))
-    } else {
-        console.line(script.trim_end())
-    }
+    let report = Report { script: String::from_utf8(script)? };
+    console.show(&report, |report| report.script.trim_end().to_owned())
 }

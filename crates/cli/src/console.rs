@@ -9,7 +9,6 @@ use cryptosim_tasks::Observer;
 use cryptosim_text::{flag, respell};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use serde_json::Value;
 
 /// Standard output. A closed pipe is no error: what follows is dropped.
 pub(crate) struct Console {
@@ -42,11 +41,6 @@ impl Console {
     pub(crate) fn begin_array(&mut self, name: &str) -> Result<()> {
         self.opened = true;
         self.line(format_args!("{{\n  \"schema\": 1,\n  \"{name}\": ["))
-    }
-
-    /// Prints the command's one JSON object, which has at least one field.
-    pub(crate) fn object(&mut self, fields: &Value) -> Result<()> {
-        self.report(fields)
     }
 
     /// Prints `report` as JSON if that was asked for, and else as `text` puts it.
@@ -128,7 +122,7 @@ pub(crate) fn note(text: impl Display) {
 }
 
 /// A bar that appears on a terminal once the work proves to be long.
-pub(crate) struct Progress {
+struct Progress {
     label: String,
     total: u64,
     due: Option<Instant>,
@@ -136,12 +130,12 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
-    pub(crate) fn new(label: &str, total: u64) -> Self {
+    fn new(label: &str, total: u64) -> Self {
         let due = io::stderr().is_terminal().then(|| Instant::now() + Duration::from_millis(300));
         Self { label: label.to_owned(), total, due, bar: None }
     }
 
-    pub(crate) fn set(&mut self, position: u64) {
+    fn set(&mut self, position: u64) {
         if self.due.take_if(|due| *due <= Instant::now()).is_some() {
             let template = "{msg} [{bar:30}] {human_pos} of {human_len}, {eta} left";
             let style = ProgressStyle::with_template(template).expect("the template is valid");

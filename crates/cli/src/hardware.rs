@@ -4,7 +4,7 @@ use cryptosim_kernel::Phase;
 use cryptosim_tasks::hardware::{Clock, Hardware, Memories, Provenance};
 use cryptosim_timing::Basis;
 
-use crate::layout::{amount, duration, scaled};
+use crate::layout::{amount, duration, row, scaled};
 
 /// A label and a text in each.
 pub(crate) fn rows(Hardware { device, clock, area, memories }: &Hardware) -> Vec<Vec<String>> {
@@ -20,10 +20,6 @@ pub(crate) fn rows(Hardware { device, clock, area, memories }: &Hardware) -> Vec
     rows.extend(shares.map(|(block, share)| row("", format!("{:>8}  {block}", amount(*share)))));
     rows.extend(device.iter().map(|device| row("device", device.clone())));
     rows
-}
-
-pub(crate) fn row(label: &str, text: String) -> Vec<String> {
-    vec![label.to_owned(), text]
 }
 
 fn clock_rows(clock @ Clock { period_ns, limited_by, .. }: &Clock) -> Vec<Vec<String>> {

@@ -5,11 +5,6 @@ pub(crate) use cryptosim_text::numbers::{
 };
 use num_bigint::BigUint;
 
-/// A big integer as JSON has it.
-pub(crate) fn hex(value: &BigUint) -> String {
-    format!("{value:x}")
-}
-
 /// Hexadecimal, and decimal too where a person could check that by hand.
 pub(crate) fn full(value: &BigUint) -> String {
     if (4..=32).contains(&value.bits()) {
@@ -38,6 +33,16 @@ pub(crate) fn wrapped(items: &[String]) -> String {
         }
     }
     lines.join(",\n")
+}
+
+/// A label and its text, as a row of a [`table`].
+pub(crate) fn row(label: &str, text: String) -> Vec<String> {
+    vec![label.to_owned(), text]
+}
+
+/// A row of a [`table`] from borrowed texts.
+pub(crate) fn cells<const N: usize>(texts: [&str; N]) -> Vec<String> {
+    texts.map(str::to_owned).into()
 }
 
 /// Lines whose cells line up. `alignments` has `<` or `>` for each column.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use cryptosim_tasks::schedule::{self, Latencies, Report, Request, Slot};
 
 use crate::console::Console;
-use crate::layout::{grouped, table};
+use crate::layout::{cells, grouped, table};
 use crate::values::count;
 
 /// Find the shortest schedule of a field formula on multipliers with a memory each
@@ -84,7 +84,7 @@ fn text(name: &str, report: &Report) -> String {
     let row = |slot: &Slot| {
         vec![grouped(slot.start), grouped(slot.end), slot.unit.clone(), slot.work.clone()]
     };
-    let header = ["start", "end", "unit", "work"].map(str::to_owned).to_vec();
+    let header = cells(["start", "end", "unit", "work"]);
     let rows: Vec<_> = [header].into_iter().chain(report.slots.iter().map(row)).collect();
     format!("{}\n\n{}", table("<<", &summary), table(">><<", &rows))
 }

@@ -2,35 +2,29 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
-use cryptosim_data::{
-    CERTIFICATE_COSTS, CILARDO_TIMING, GROEN_TIMING, LAUE_TIMING, SAGGESE_TIMING,
-};
-use cryptosim_timing::Table;
-use serde_json::json;
+use clap::builder::PossibleValue;
+use cryptosim_tasks::template::{self, Format, Request};
 
 use crate::console::Console;
 use crate::options::Arch;
-use cryptosim_tasks::sheet::csv;
+use crate::values::choice;
 
 /// Print a technology table to start from, for --timing; or host costs, for --costs
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// The design whose blocks it has
-    #[arg(long, default_value = "serial", ignore_case = true)]
-    arch: Arch,
-    /// The file format
-    #[arg(long, default_value = "toml", ignore_case = true)]
-    format: Format,
+    /// The design whose blocks it has [default: serial]
+    #[arg(long, ignore_case = true)]
+    arch: Option<Arch>,
+    /// The file format [default: toml]
+    #[arg(long, ignore_case = true, value_parser = choice([
+        (Format::Toml, PossibleValue::new("toml")),
+        (Format::Csv, PossibleValue::new("csv")),
+    ]))]
+    format: Option<Format>,
     /// The host and network costs of the certificate service
     #[arg(long, conflicts_with_all = ["arch", "format"])]
     costs: bool,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
-    Toml,
-    Csv,
 }
 
 const AFTER_HELP: &str = "\
@@ -40,24 +34,8 @@ Examples:
   cryptosim template --costs > my-hosts.toml";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let (table, parts): (_, &[&str]) = match args.arch {
-        Arch::Serial => (SAGGESE_TIMING, &["serial"]),
-        Arch::Accelerator => (SAGGESE_TIMING, &["serial", "accelerator"]),
-        Arch::Engine => (SAGGESE_TIMING, &["serial", "accelerator", "engine"]),
-        Arch::CarrySave => (CILARDO_TIMING, &["carry-save"]),
-        Arch::Systolic => {
-            (GROEN_TIMING, &["systolic", "systolic-faster", "systolic-radix", "systolic-window"])
-        }
-        Arch::Ecc => (LAUE_TIMING, &["ecc", "ecc-central"]),
-    };
-    let text = match args.format {
-        _ if args.costs => CERTIFICATE_COSTS.trim_end().to_owned(),
-        Format::Toml => Table::published(table).to_toml(parts),
-        Format::Csv => csv(&Table::published(table).to_cells(parts)),
-    };
-    if console.is_json() {
-        console.object(&json!({ "template": text }))
-    } else {
-        console.line(text)
-    }
+    let arch = args.arch.and_then(|arch| Some(arch.to_possible_value()?.get_name().to_owned()));
+    let report =
+        template::execute(&Request { arch, format: args.format, costs: args.costs }, console)?;
+    console.show(&report, |report| report.template.clone())
 }

@@ -25,7 +25,9 @@ pub mod sheet;
 pub mod staging;
 mod subject;
 pub mod system;
+pub mod template;
 pub mod vectors;
+pub mod workload;
 
 pub use error::{Error, Obstacle, Result};
 pub use observer::Observer;

@@ -3,7 +3,7 @@
 use cryptosim_tasks::diff::cycles::{Moment, Report, WrongCycle};
 
 use super::sides::{self, around, row, time};
-use crate::layout::{grouped, table, wrapped};
+use crate::layout::{cells, grouped, table, wrapped};
 
 pub(super) fn text(report: &Report) -> String {
     let Report { scope, compared, missing, ignored, controls, .. } = report;
@@ -47,7 +47,7 @@ fn failure(report: &Report, wrong: &WrongCycle) -> String {
         (!also.is_empty()).then(|| format!("Also wrong on that cycle:\n{}", wrapped(also))),
     );
 
-    let mut history = vec![["  cycle", "model", "rtl"].map(str::to_owned).to_vec()];
+    let mut history = vec![cells(["  cycle", "model", "rtl"])];
     for Moment { cycle, model, rtl } in &wrong.history {
         history.push(vec![grouped(*cycle), around(model, bits), around(rtl, bits)]);
     }

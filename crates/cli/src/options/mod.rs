@@ -1,6 +1,7 @@
 //! Groups of flags that several commands share.
 
 mod curve;
+#[expect(dead_code, reason = "only its flags and their request are in use")]
 mod design;
 mod job;
 mod radix;
@@ -8,7 +9,7 @@ mod study;
 mod system;
 
 pub(crate) use curve::PointArgs;
-pub(crate) use design::{Arch, DesignArgs, USUAL_BITS};
+pub(crate) use design::{Arch, DesignArgs};
 pub(crate) use job::JobArgs;
 pub(crate) use radix::RadixArgs;
 pub(crate) use study::StudyArgs;

@@ -3,8 +3,8 @@
 use cryptosim_tasks::hardware::Hardware;
 use cryptosim_tasks::run::ecc::{Report, Run};
 
-use crate::hardware::{self, purpose, row};
-use crate::layout::{counted, duration, full, grouped, significant, table};
+use crate::hardware::{self, purpose};
+use crate::layout::{cells, counted, duration, full, grouped, row, significant, table};
 
 pub(super) fn text(report: &Report) -> String {
     let Report { settings, curve, mode, hardware, runs: [run], config, origin, .. } = report;
@@ -47,7 +47,7 @@ fn cycles(run: &Run, hardware: &Hardware) -> String {
         );
         vec!["published".to_owned(), grouped(published), String::new(), remark]
     };
-    let mut rows = vec![["", "cycles", "time"].map(str::to_owned).to_vec()];
+    let mut rows = vec![cells(["", "cycles", "time"])];
     for (phase, cycles) in &run.phases.0 {
         rows.push(row(&format!("  {}", phase.name), *cycles, &purpose(phase)));
     }

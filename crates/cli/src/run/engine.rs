@@ -2,8 +2,8 @@
 
 use cryptosim_tasks::run::engine::{Report, Usage};
 
-use crate::hardware::{self, row};
-use crate::layout::{counted, duration, grouped, percent, significant, table, wrapped};
+use crate::hardware;
+use crate::layout::{counted, duration, grouped, percent, row, significant, table, wrapped};
 
 pub(super) fn text(report: &Report) -> String {
     let Report { sizes, mode, .. } = report;

@@ -2,8 +2,8 @@
 
 use cryptosim_tasks::run::rsa::{Report, Run};
 
-use crate::hardware::{self, purpose, row};
-use crate::layout::{abridged, duration, full, grouped, scaled, significant, table};
+use crate::hardware::{self, purpose};
+use crate::layout::{abridged, duration, full, grouped, row, scaled, significant, table};
 
 pub(super) fn text(report: &Report) -> String {
     let Report { title, sizes, mode, origin, runs, .. } = report;

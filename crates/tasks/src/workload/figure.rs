@@ -1,0 +1,63 @@
+//! The certificate service in the five configurations of its paper's Figure 7.
+
+use std::path::PathBuf;
+
+use cryptosim_catalog::Mode;
+use cryptosim_catalog::papers::Printed;
+use cryptosim_workloads::certificates::{Costs, figure};
+use serde::Serialize;
+
+use super::certificates::{WORKLOAD, read_costs};
+use crate::fields::as_word;
+use crate::{Observer, Result};
+
+/// The figure settles everything but the costs.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// A TOML file of host and network costs that override the shipped ones.
+    pub costs: Option<PathBuf>,
+}
+
+/// Our throughputs beside the authors'.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    workload: &'static str,
+    /// How the engines were run.
+    #[serde(serialize_with = "as_word")]
+    pub mode: Mode,
+    /// In the figure's order.
+    pub rows: Vec<Row>,
+}
+
+/// One configuration, in certificates a second.
+#[derive(Clone, Debug, Serialize)]
+pub struct Row {
+    /// What the figure calls it.
+    pub configuration: &'static str,
+    /// What the authors measured.
+    pub published: f64,
+    /// What our service gives.
+    pub ours: f64,
+    /// How far ours is above theirs, as a share of theirs.
+    pub error: f64,
+    /// `calibrated` if one of these costs was chosen to fit it, and else `predicted`.
+    pub status: &'static str,
+    /// The authors' figure as they printed it, with its source.
+    #[serde(skip)]
+    pub printed: &'static Printed,
+}
+
+/// Runs all five configurations.
+pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
+    let costs = read_costs(request.costs.as_deref())?;
+    let row = |figure::Row { is_calibrated, published, throughput }| Row {
+        configuration: &published.figure,
+        published: published.number(),
+        ours: throughput,
+        error: throughput / published.number() - 1.0,
+        status: if is_calibrated && costs == Costs::shipped() { "calibrated" } else { "predicted" },
+        printed: published,
+    };
+    let rows = figure::rows(costs)?.into_iter().map(row).collect();
+    Ok(Report { workload: WORKLOAD, mode: Mode::Fast, rows })
+}

@@ -1,0 +1,65 @@
+//! Registering a user and logging on with SRP.
+
+mod report;
+mod request;
+
+use cryptosim_catalog::host;
+use cryptosim_catalog::spec::Spec;
+use cryptosim_text::require;
+use cryptosim_vectors::{Generator, Op, Parameters, Set, Writer};
+pub use cryptosim_workloads::srp::Version;
+use cryptosim_workloads::srp::{self, Setup};
+
+pub use self::report::{Cost, Report, Step};
+pub use self::request::{Password, Request};
+use crate::fields::hex;
+use crate::hardware::Hardware;
+use crate::montgomery::{Core, Pinned};
+use crate::staging::StagedFolder;
+use crate::vectors::SetRequest;
+use crate::{Observer, Result, input};
+
+/// Runs the exchange, and writes its vectors if they were asked for. A log-on that is rejected gives
+/// a report, and no error.
+pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let design = &request.design;
+    require!(
+        !design.is_ecc() && !design.is_system() && design.curve.is_none(),
+        Inapplicable,
+        "arch",
+        "SRP runs on a bare RSA design; use ‹arch› serial, carry-save or systolic"
+    );
+    let table = request.timing.as_deref().map(input::timing_table).transpose()?;
+    let folder = request.out.as_deref().map(StagedFolder::create_empty).transpose()?;
+    let setup = request.setup(observer)?;
+    let hardware =
+        Hardware::bare(&host::timing(&setup.design, table.as_ref()), setup.design.name())?;
+    let exchange = srp::run(&setup)?;
+    if let Some(folder) = folder {
+        let parameters = parameters(&setup, &exchange.steps, request.seed())?;
+        let layouts = request.layout.layouts(&parameters)?;
+        Writer::new(Set::new(Generator::V1, parameters)?, layouts)?.write(&folder.path(), drop)?;
+        folder.commit_all()?;
+        observer.note("the vectors hold x, a and b; x allows guesses at the password");
+    }
+    Ok(Report::new(&setup, &exchange, hardware))
+}
+
+/// The set whose vectors are the exchange's `steps`.
+fn parameters(setup: &Setup, steps: &[srp::Step], seed: u64) -> Result<Parameters> {
+    let core = Core {
+        pinned: Some(Pinned::Modulus(setup.group.n.clone())),
+        design: Some(Spec::of(&setup.design)),
+        bits: Some(setup.design.bits()),
+        ..Core::default()
+    };
+    let set = SetRequest {
+        count: Some(steps.len() as u64),
+        seed: Some(seed),
+        exponent_bits: steps.iter().map(|step| step.exponent_bits).max(),
+        mode: Some(setup.mode),
+        ..SetRequest::default()
+    };
+    let given = steps.iter().map(|step| vec![hex(step.job.base()), hex(step.job.exponent())]);
+    Ok(Parameters { given: given.collect(), ..set.parameters(Op::Modexp, &core)? })
+}
