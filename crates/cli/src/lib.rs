@@ -22,9 +22,7 @@ mod workload;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use cryptosim_catalog::Error;
-
-use cryptosim_tasks::Observer;
+use cryptosim_tasks::{Error, Observer};
 
 use crate::console::Console;
 
@@ -104,51 +102,11 @@ pub fn main() -> ExitCode {
     console.end();
     let flushed = console.flush();
     let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };
-    let cause = design_error(&error);
-    console::say("error", format_args!("{error:#}{}", cause.map_or(String::new(), cure)));
-    let failed = error.is::<Mismatch>()
-        || matches!(error.downcast_ref(), Some(cryptosim_tasks::Error::NotReproduced))
-        || cause == Some(&Error::WrongResult);
+    let of_task = error.downcast_ref::<Error>();
+    console::say("error", format_args!("{error:#}{}", of_task.map_or(String::new(), Error::cure)));
+    let failed = error.is::<Mismatch>() || of_task.is_some_and(Error::is_failed_comparison);
     if !failed {
         check::withdraw_report(&format!("{error:#}"));
     }
     ExitCode::from(if failed { COMPARISON_FAILED } else { BAD_INPUT })
-}
-
-/// What a design said, through whichever layer it came.
-fn design_error(error: &anyhow::Error) -> Option<&Error> {
-    if let Some(error) = error.downcast_ref::<cryptosim_tasks::Error>() {
-        return error.of_design();
-    }
-    use cryptosim_catalog::system::Error as System;
-    use cryptosim_workloads::Error as Workload;
-    if let Some(
-        cryptosim_explore::Error::Design(cause)
-        | cryptosim_explore::Error::System(System::Design(cause)),
-    ) = error.downcast_ref()
-    {
-        return Some(cause);
-    }
-    match (error.downcast_ref(), error.downcast_ref(), error.downcast_ref()) {
-        (Some(cryptosim_vectors::Error::Design(cause)), ..)
-        | (_, Some(System::Design(cause)), _)
-        | (.., Some(Workload::Design(cause) | Workload::System(System::Design(cause)))) => {
-            Some(cause)
-        }
-        _ => error.downcast_ref(),
-    }
-}
-
-/// The library names sizes; the command line adds the flag that changes them.
-fn cure(error: &Error) -> String {
-    match error {
-        Error::ModulusDoesNotFit { needed, .. } => format!("; use --bits {needed} or more"),
-        Error::ExponentDoesNotFit { needed, .. } => {
-            format!("; use --exponent-bits {needed} or more")
-        }
-        Error::Multipliers(_) => " with --multipliers".to_owned(),
-        Error::Capacity(_) | Error::FieldSize(_) => " with --bits".to_owned(),
-        Error::WordSize(_) => " with --s".to_owned(),
-        _ => String::new(),
-    }
 }

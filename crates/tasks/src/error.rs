@@ -105,8 +105,29 @@ pub enum Obstacle {
 }
 
 impl Error {
+    /// Whether something was compared and found wrong, as opposed to input that could not be used.
+    pub fn is_failed_comparison(&self) -> bool {
+        matches!(self, Self::NotReproduced)
+            || self.of_design() == Some(&cryptosim_catalog::Error::WrongResult)
+    }
+
+    /// What to add to the message of a design, which names a size and not the parameter that sets it.
+    pub fn cure(&self) -> String {
+        use cryptosim_catalog::Error::*;
+        match self.of_design() {
+            Some(ModulusDoesNotFit { needed, .. }) => format!("; use ‹bits› {needed} or more"),
+            Some(ExponentDoesNotFit { needed, .. }) => {
+                format!("; use ‹exponent_bits› {needed} or more")
+            }
+            Some(Multipliers(_)) => " with ‹multipliers›".to_owned(),
+            Some(Capacity(_) | FieldSize(_)) => " with ‹bits›".to_owned(),
+            Some(WordSize(_)) => " with ‹s›".to_owned(),
+            _ => String::new(),
+        }
+    }
+
     /// What a design said, through whichever layer it came.
-    pub fn of_design(&self) -> Option<&cryptosim_catalog::Error> {
+    fn of_design(&self) -> Option<&cryptosim_catalog::Error> {
         use cryptosim_explore::Error as Explore;
         use cryptosim_workloads::Error as Workload;
         use system::Error::Design as InSystem;

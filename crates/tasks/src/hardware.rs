@@ -98,7 +98,7 @@ impl From<&Figure> for Provenance {
 
 impl Hardware {
     /// The bare design called `name`. Refuses a user's table that says nothing about it.
-    pub fn bare(timing: &Estimate, name: &str) -> Result<Self> {
+    pub(crate) fn bare(timing: &Estimate, name: &str) -> Result<Self> {
         require!(
             !timing.blocks.is_empty(),
             Unusable,
@@ -115,7 +115,7 @@ impl Hardware {
     }
 
     /// An accelerator or an engine.
-    pub fn of_system(system: &System) -> Self {
+    pub(crate) fn of_system(system: &System) -> Self {
         let System { clocks, config, blocks, .. } = system;
         let slow = SlowClock {
             margin_ns: clocks.margin_ns,

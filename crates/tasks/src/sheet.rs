@@ -60,7 +60,7 @@ pub(crate) fn escaped(text: &str) -> String {
 }
 
 /// A cell that a spreadsheet would run as a formula gets an apostrophe before it.
-pub fn csv(rows: &[Vec<String>]) -> String {
+pub(crate) fn csv(rows: &[Vec<String>]) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer

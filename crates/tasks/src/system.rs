@@ -23,12 +23,12 @@ impl SystemRequest {
     }
 
     /// The accelerator around `design`.
-    pub fn accelerator(&self, design: Design, table: Option<&Table>) -> Result<System> {
+    pub(crate) fn accelerator(&self, design: Design, table: Option<&Table>) -> Result<System> {
         Ok(System::new(design, Cores::Accelerator, self.keys.unwrap_or(USUAL_KEYS), table)?)
     }
 
     /// The engine whose processors are each a `design`.
-    pub fn engine(&self, design: Design, table: Option<&Table>) -> Result<System> {
+    pub(crate) fn engine(&self, design: Design, table: Option<&Table>) -> Result<System> {
         let cores =
             self.cores.map_or(Cores::Within(self.area.map(|area| area as f64)), Cores::Exactly);
         Ok(System::new(design, cores, self.keys.unwrap_or(USUAL_KEYS), table)?)
@@ -36,7 +36,7 @@ impl SystemRequest {
 }
 
 /// Says so if the engine is not what its area suggests.
-pub fn note_size(system: &System, observer: &mut dyn Observer) {
+pub(crate) fn note_size(system: &System, observer: &mut dyn Observer) {
     if system.blocks.area().zip(system.capacity).is_some_and(|(area, whole)| area.value > whole) {
         observer.note("this engine is larger than the timing table's device");
     }
