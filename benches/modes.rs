@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use cryptosim::{Design, Job, Variant};
-use cryptosim_catalog::host;
+use cryptosim::{Design, Job, Mode, Variant};
+use cryptosim_catalog::{Exponentiation, Run};
 use cryptosim_reference::random::Random;
 
 fn job(design: &Design) -> Job {
@@ -29,7 +29,9 @@ fn step(criterion: &mut Criterion) {
     group.sample_size(10).warm_up_time(Duration::from_secs(1));
     for (name, design) in designs(&[32, 64, 128, 256]) {
         let job = job(&design);
-        group.throughput(Throughput::Elements(host::last_cycle(&design, &job)));
+        group.throughput(Throughput::Elements(
+            Exponentiation::new(&design, &job).unwrap().last_cycle(),
+        ));
         group.bench_function(name, |bencher| {
             bencher.iter(|| design.load(&job).unwrap().run_to(u64::MAX))
         });
@@ -42,7 +44,7 @@ fn fast(criterion: &mut Criterion) {
     for (name, design) in designs(&[64]) {
         let job = job(&design);
         group.bench_function(&name, |bencher| {
-            bencher.iter(|| host::jumper(&design, &job).unwrap().finish())
+            bencher.iter(|| Exponentiation::new(&design, &job).unwrap().output(Mode::Fast))
         });
         group.bench_function(format!("{name}, num-bigint's modpow"), |bencher| {
             bencher.iter(|| job.base().modpow(job.exponent(), job.modulus()));

@@ -19,8 +19,8 @@ use std::time::Instant;
 
 use cryptosim::{BigUint, Design, Job, Mode, Variant, ecc};
 use cryptosim_catalog::ecc::host::Loaded;
-use cryptosim_catalog::host;
 use cryptosim_catalog::system::{Cores, System, batch};
+use cryptosim_catalog::{Exponentiation, Run};
 use rayon::prelude::*;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -90,7 +90,11 @@ fn step_against_verilator(
 
 fn fast_against_modpow(design: Design, target: f64) -> (String, bool) {
     let job = seeded_job(design.bits(), design.bits(), 0);
-    against_modpow(|| drop(black_box(host::jumper(&design, &job).unwrap().finish())), &job, target)
+    against_modpow(
+        || drop(black_box(Exponentiation::new(&design, &job).unwrap().output(Mode::Fast))),
+        &job,
+        target,
+    )
 }
 
 /// Loading and the precomputation count. The first round finds the schedules, which are then kept.
@@ -152,7 +156,16 @@ fn engine_against_bare() -> (String, bool) {
         (Design::serial(1024, 64, Variant::Saggese).unwrap(), seeded_job(1024, 1024, 0));
     let system = System::new(design, Cores::Exactly(15), 4, None).unwrap();
     let engine = || {
-        drop(batch::run(&system, std::slice::from_ref(&job), (1000, 1), Mode::Fast, drop).unwrap())
+        drop(
+            batch::run(
+                &system,
+                std::slice::from_ref(&job),
+                batch::Load { requests: 1000, seed: 1 },
+                Mode::Fast,
+                drop,
+            )
+            .unwrap(),
+        )
     };
     let bare = || (0..1000).for_each(|_| drop(black_box(design.run(&job, Mode::Fast).unwrap())));
     let [ours, theirs] = best_of(5, [&engine, &bare]);

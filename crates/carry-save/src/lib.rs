@@ -16,6 +16,7 @@
 //! ```
 
 mod control;
+mod description;
 mod probes;
 mod processor;
 mod ripple;
@@ -23,26 +24,19 @@ mod section;
 mod slices;
 mod timetable;
 
-use cryptosim_kernel::{Isa, Machine, Model, Operands};
-
-use crate::processor::Processor;
+pub use crate::description::{DESCRIPTION, build};
 
 /// The parameters of one processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Config {
+struct Config {
     /// K, at least 2.
-    pub bits: usize,
+    bits: usize,
 }
 
 impl Config {
     /// 4B + N stays below 9N, so it needs K + 4 bits.
-    pub fn slices(&self) -> usize {
+    fn slices(&self) -> usize {
         self.bits + 4
-    }
-
-    /// A processor just after the edge that starts it on `operands`.
-    pub fn start(self, operands: &Operands, isa: Isa) -> Box<dyn Model> {
-        Machine::boxed(Processor::start(self, operands, isa))
     }
 
     /// The loop adds 4B, so it halves K + 4 times, a clock after V is first chosen. The conversion

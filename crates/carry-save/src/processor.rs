@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use cryptosim_kernel::{Bits, Circuit, Isa, Operands, Phase, Position, Probes};
+use cryptosim_kernel::{
+    Bits, Circuit, Isa, Operands, Phase, Position, Probes, RightToLeft, UnitValue,
+};
 use fearless_simd::dispatch;
 
 use crate::Config;
@@ -164,8 +166,8 @@ impl Circuit for Processor {
         self.product_valid
     }
 
-    fn product(&self) -> (Bits, Bits) {
-        (self.z.s.value(), self.p.s.value())
+    fn product(&self) -> Vec<UnitValue> {
+        RightToLeft::values(self.z.s.value(), self.p.s.value())
     }
 
     fn result(&self) -> Bits {

@@ -1,13 +1,12 @@
 //! What can go wrong, and the limits.
 
-use std::ops::RangeInclusive;
-
 use cryptosim_ecc::MOST_MULTIPLIERS;
 use cryptosim_reference::curve::LONGEST_FIELD;
 use cryptosim_reference::key::LONGEST_MODULUS;
+use num_bigint::BigUint;
 
-pub(crate) const CAPACITIES: RangeInclusive<usize> = 2..=LONGEST_MODULUS;
-pub(crate) const WORD_SIZES: RangeInclusive<usize> = 4..=1024;
+use crate::number::length;
+
 /// The largest H.
 pub const LONGEST_EXPONENT: usize = 65_536;
 
@@ -52,7 +51,7 @@ pub enum Error {
         given: usize,
     },
     /// The systolic array has no such radix, window or number of arrays.
-    #[error("no systolic array has these options; the nearest has --radix {} --window {} --arrays {}", nearest[0], nearest[1], nearest[2])]
+    #[error("no systolic array has these options; the nearest has radix {}, window {} and arrays {}", nearest[0], nearest[1], nearest[2])]
     ArrayOptions {
         /// The nearest radix, window and number of arrays.
         nearest: [usize; 3],
@@ -80,4 +79,23 @@ pub enum Error {
     /// The model disagrees with num-bigint.
     #[error("the model's result differs from num-bigint's; this is a bug in cryptosim")]
     WrongResult,
+    /// The model had not finished on this cycle, which is far beyond its job's last.
+    #[error("the model had not finished after {0} cycles; this is a bug in cryptosim")]
+    Hung(u64),
+}
+
+/// `bits`, if it is in range as a K.
+pub fn capacity(bits: usize) -> Result<usize, Error> {
+    if (2..=LONGEST_MODULUS).contains(&bits) { Ok(bits) } else { Err(Error::Capacity(bits)) }
+}
+
+/// `bits`, if it is in range as the longest field of an elliptic-curve design.
+pub(crate) fn field_size(bits: usize) -> Result<usize, Error> {
+    if (3..=LONGEST_FIELD).contains(&bits) { Ok(bits) } else { Err(Error::FieldSize(bits)) }
+}
+
+/// Refuses a modulus that is longer than K = `capacity`.
+pub fn check_fit(capacity: usize, modulus: &BigUint) -> Result<(), Error> {
+    let needed = length(modulus);
+    if needed > capacity { Err(Error::ModulusDoesNotFit { needed, capacity }) } else { Ok(()) }
 }

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use crate::Error;
 use crate::error::LONGEST_EXPONENT;
+use crate::number::length;
 
 /// base^exponent mod modulus.
 #[derive(Clone, PartialEq, Eq)]
@@ -76,9 +77,4 @@ pub fn check_modulus(modulus: &BigUint) -> Result<(), Error> {
     } else {
         Ok(())
     }
-}
-
-/// The bits in `value`, without leading zeros.
-pub fn length(value: &BigUint) -> usize {
-    value.bits() as usize
 }

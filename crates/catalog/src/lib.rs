@@ -1,25 +1,44 @@
 //! The designs, and the host that drives them.
 //!
-//! The host validates a job, computes its constants, starts a model and checks the result against
-//! num-bigint. The items at this level are the public library, which the `cryptosim` crate
-//! re-exports; the public modules serve the other crates of the workspace.
+//! [`Arch`] is the one enum of designs, and [`Choice::parse`] the one parser of their parameters.
+//! The host validates a job and computes its constants; [`Run`] steps and finishes it on any
+//! design; and a separate call checks the output against num-bigint.
+//!
+//! The `cryptosim` crate re-exports [`Design`], [`Job`], [`Simulation`] and what they name. Their
+//! public methods are the stable library, so internal calls are functions or types beside them.
 
+mod arch;
+mod choice;
 pub mod crt;
 mod design;
 pub mod ecc;
 mod error;
+mod exponentiation;
+mod flag;
 pub mod host;
 mod job;
+mod multiplication;
+mod number;
 mod outcome;
 pub mod papers;
 pub mod products;
+mod run;
 mod simulation;
-pub mod spec;
+mod spec;
 pub mod system;
+pub mod timing;
 
+pub use arch::{Arch, Family};
+pub use choice::{Arithmetic, Choice, Parsed};
+pub use cryptosim_kernel::Operation;
 pub use cryptosim_serial::Variant;
 pub use design::Design;
 pub use error::Error;
+pub use exponentiation::Exponentiation;
+pub use flag::Flag;
 pub use job::Job;
+pub use multiplication::{LoneProduct, Multiplied};
 pub use outcome::{Mode, Outcome};
+pub use run::{Output, Run};
 pub use simulation::Simulation;
+pub use spec::Value;

@@ -1,10 +1,10 @@
 //! Following the Montgomery products of a core that has our algorithm but not our timing.
 
+use cryptosim_kernel::Order;
 use num_bigint::BigUint;
 
-use crate::host::{self, to_integer};
-use crate::spec::Spec;
-use crate::{Design, Error, Job};
+use crate::number::{length, to_integer};
+use crate::{Design, Error, Exponentiation, Job};
 
 /// A product that a core may show.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,10 +53,12 @@ pub struct Verdict {
 impl Follower {
     /// Works out the products of `job` with the R of `design`. `order`, such as `p,z`, rules out the others.
     pub fn new(design: &Design, job: &Job, order: Option<&str>) -> Result<Self, Error> {
-        if matches!(Spec::of(design), Spec::Systolic { window: 2.., .. }) {
+        let method = design.hardware().method();
+        if method.window > 1 || method.order != Order::RightToLeft {
             return Err(Error::Unsupported("M-ary systolic"));
         }
-        let (mut jumper, modulus) = (host::jumper(design, job)?, job.modulus().clone());
+        let mut jumper = Exponentiation::new(design, job)?.jumper();
+        let modulus = job.modulus().clone();
         let (exponent, last) = (job.exponent(), design.exponent_bits(job) + 1);
         let step = |product: cryptosim_kernel::Product| {
             let index = product.index;
@@ -67,7 +69,10 @@ impl Follower {
                 is_needed,
             };
             let multiplies = index == last || index > 0 && exponent.bit(index as u64 - 1);
-            [due("p", &product.p, multiplies), due("z", &product.z, index < host::length(exponent))]
+            [
+                due("p", &product.values[1].value, multiplies),
+                due("z", &product.values[0].value, index < length(exponent)),
+            ]
         };
         let steps = std::iter::from_fn(|| jumper.next_product()).map(step).collect();
         let is_other = |units: &[&str]| order.is_some_and(|order| order != units.join(","));

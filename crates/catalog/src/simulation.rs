@@ -1,32 +1,24 @@
 //! A job in progress, clock by clock.
 
-use cryptosim_kernel::{Bits, Isa, Model, Operands, Signal};
+use cryptosim_kernel::{Bits, Model, Signal};
 use num_bigint::BigUint;
 
-use crate::{Design, Error, Job, Mode, Outcome, host};
+use crate::number::to_integer;
+use crate::{Error, Job, Output, run};
 
 /// A design running a job in `step` mode.
 pub struct Simulation<J = Job> {
     pub(crate) model: Box<dyn Model>,
+    /// The cycle on which the model counts as hung.
+    pub(crate) limit: u64,
     pub(crate) job: J,
 }
 
-impl Simulation {
-    pub(crate) fn start(design: &Design, job: &Job, operands: &Operands, isa: Isa) -> Self {
-        let mut job = job.clone();
-        job.exponent_bits = Some(operands.exponent_bits);
-        Self { model: design.start(operands, isa), job }
-    }
-
-    /// Runs to the end and checks the result against num-bigint.
-    pub fn finish(mut self) -> Result<Outcome, Error> {
-        self.run_to(u64::MAX);
-        let run = (self.model.result(), self.model.cycles().clone());
-        host::check(&self.job, self.job.exponent_bits.unwrap_or_default(), Mode::Step, run)
-    }
-}
-
 impl<J> Simulation<J> {
+    pub(crate) fn output(&mut self) -> Result<Output, Error> {
+        run::finish(self.model.as_mut(), self.limit)
+    }
+
     /// One rising edge. Does nothing once the job is done.
     pub fn step(&mut self) {
         self.model.advance(1);
@@ -64,6 +56,6 @@ impl<J> Simulation<J> {
         let index = self.signals().iter().position(|signal| signal.path == path);
         let mut value = Bits::default();
         self.model.read(index.ok_or_else(|| Error::UnknownSignal(path.to_owned()))?, &mut value);
-        Ok(host::to_integer(&value))
+        Ok(to_integer(&value))
     }
 }

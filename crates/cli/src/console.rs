@@ -117,7 +117,7 @@ pub(crate) fn say(label: &str, text: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {}", with_flags(text));
 }
 
-pub(crate) fn note(text: impl Display) {
+fn note(text: impl Display) {
     say("note", text);
 }
 

@@ -1,12 +1,12 @@
 //! `cryptosim template`.
 
 use anyhow::Result;
-use clap::ValueEnum;
 use clap::builder::PossibleValue;
+use cryptosim_catalog::Arch;
 use cryptosim_tasks::template::{self, Format, Request};
 
 use crate::console::Console;
-use crate::options::Arch;
+use crate::options::arch;
 use crate::values::choice;
 
 /// Print a technology table to start from, for --timing; or host costs, for --costs
@@ -14,7 +14,7 @@ use crate::values::choice;
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
     /// The design whose blocks it has [default: serial]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, value_parser = arch())]
     arch: Option<Arch>,
     /// The file format [default: toml]
     #[arg(long, ignore_case = true, value_parser = choice([
@@ -34,8 +34,9 @@ Examples:
   cryptosim template --costs > my-hosts.toml";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let arch = args.arch.and_then(|arch| Some(arch.to_possible_value()?.get_name().to_owned()));
-    let report =
-        template::execute(&Request { arch, format: args.format, costs: args.costs }, console)?;
+    let report = template::execute(
+        &Request { arch: args.arch, format: args.format, costs: args.costs },
+        console,
+    )?;
     console.show(&report, |report| report.template.clone())
 }

@@ -13,8 +13,8 @@
 //! # Ok::<(), cryptosim::explore::Error>(())
 //! ```
 
+use cryptosim_catalog::Choice;
 use cryptosim_explore::sweep::{self, Row};
-use cryptosim_tasks::settings::Settings;
 use cryptosim_text::respell;
 
 use crate::timing::{Figure, Table};
@@ -51,7 +51,7 @@ impl Study {
     }
 
     fn sweep(&self, table: Option<&Table>) -> Result<Sweep, Error> {
-        let mut study = self.0.clone();
+        let (mut study, table) = (self.0.clone(), table.map(cryptosim_catalog::timing::rows));
         study.settle(table).map_err(Error::of_sweep)?;
         let sweep = sweep::Sweep::run(&study, table).map_err(Error::of_sweep)?;
         Ok(Sweep {
@@ -112,7 +112,7 @@ pub struct Point {
     pub is_feasible: bool,
     /// Whether no point of its task and unit is as good in area, latency and throughput, and better in one.
     pub is_on_front: bool,
-    settings: Settings,
+    choice: Choice,
 }
 
 impl Point {
@@ -120,7 +120,7 @@ impl Point {
         Self {
             task: row.task.clone(),
             label: row.point.describe(),
-            arch: row.point.arch.name(),
+            arch: row.point.choice.arch().name(),
             bits: row.point.bits,
             crt: row.point.crt,
             cores: row.point.cores,
@@ -132,18 +132,18 @@ impl Point {
             ops_per_second: row.throughput,
             is_feasible: row.is_feasible,
             is_on_front: row.is_on_front,
-            settings: Settings::of(row.point.spec),
+            choice: row.point.choice,
         }
     }
 
     /// The value of a parameter such as `s` or `radix`, if the design has it and it takes numbers.
     pub fn number(&self, parameter: &str) -> Option<usize> {
-        self.settings.number(parameter)
+        self.choice.number(parameter)
     }
 
     /// The value of one such as `variant` or `algorithm`, which takes words.
     pub fn word(&self, parameter: &str) -> Option<&str> {
-        self.settings.word(parameter)
+        self.choice.word(parameter)
     }
 }
 

@@ -17,6 +17,7 @@
 
 mod adder;
 mod control;
+mod description;
 mod jump;
 mod memory;
 mod mover;
@@ -31,6 +32,7 @@ pub use cryptosim_schedule::Scheduler;
 use cryptosim_schedule::Units;
 use serde::{Deserialize, Serialize};
 
+pub use crate::description::{ALGORITHM, DESCRIPTION, MEMORY, MULTIPLIERS, algorithm};
 pub use crate::jump::{Completion, jump};
 pub use crate::processor::Processor;
 use crate::program::Unit;

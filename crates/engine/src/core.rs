@@ -1,6 +1,6 @@
 //! A word-serial processor behind its write and result ports.
 
-use cryptosim_kernel::{Bits, Jump, Jumper, Model, Operands};
+use cryptosim_kernel::{Bits, Jump, Model, Operands, RightToLeft};
 use cryptosim_serial::Config;
 
 use crate::layout::Operand;
@@ -30,9 +30,9 @@ impl Core {
         let operands = Operands { modulus, base, exponent, exponent_bits, r_squared };
         if is_stepped {
             self.left = Some(config.timetable().last_cycle(exponent_bits));
-            self.model = Some(config.start(&operands));
+            self.model = Some(config.model(&operands));
         } else {
-            let (result, cycles) = Jumper::new(config.timetable(), operands).finish();
+            let (result, cycles) = RightToLeft::new(config.timetable(), operands).finish();
             (self.result, self.left) = (result, Some(cycles.total()));
         }
     }

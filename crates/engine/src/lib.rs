@@ -18,12 +18,14 @@ mod check;
 mod controller;
 mod core;
 mod datapath;
+mod description;
 mod gearbox;
 mod layout;
 mod probes;
 mod system;
 
 pub use crate::controller::{Command, Refusal, Status};
+pub use crate::description::{ACCELERATOR, ENGINE};
 pub use crate::layout::{Exponent, Key, Request};
 pub use crate::system::{COMPUTE, System, Usage};
 

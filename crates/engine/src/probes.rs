@@ -67,7 +67,7 @@ fn declare_processors(probes: &mut Probes<System>, config: &crate::Config) {
     let [modulus, base, exponent, r_squared] = Default::default();
     let blank =
         Operands { modulus, base, exponent, r_squared, exponent_bits: config.exponent_bits };
-    let sample = config.processor.start(&blank);
+    let sample = config.processor.model(&blank);
     for core in 0..config.cores {
         for (index, signal) in sample.signals().iter().enumerate() {
             let path = format!("processor{core}.{}", signal.path);

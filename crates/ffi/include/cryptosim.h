@@ -71,8 +71,8 @@ int cryptosim_watch(CRYPTOSIM_MODEL *model, const char *signals, int bits);
 // edge. If not, it returns CRYPTOSIM_MISMATCH, and the message names the cycle and the signal.
 int cryptosim_compare(CRYPTOSIM_MODEL *model, const uint32_t *values);
 
-// Creates the design that `flags` name, such as "--arch serial --s 64 --bits 1024". It is serial,
-// carry-save, systolic or ecc. Without --bits, it takes the size of each job's modulus.
+// Creates the design that `flags` name, such as "--arch serial --s 64 --bits 1024". They are the
+// design flags of `cryptosim run`. Without --bits, it takes the size of each job's modulus.
 int cryptosim_create(const char *flags, CryptosimModelPlace model);
 
 // Frees a model. Null is allowed.

@@ -5,6 +5,7 @@ use std::ffi::{CStr, CString, c_char, c_int};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use cryptosim_text::{flag, respell};
 use num_bigint::BigUint;
 
 /// Done and right.
@@ -27,7 +28,7 @@ pub(crate) struct Failure(pub(crate) c_int, pub(crate) String);
 
 impl<E: Display> From<E> for Failure {
     fn from(cause: E) -> Self {
-        Self(CRYPTOSIM_INVALID, cause.to_string())
+        Self(CRYPTOSIM_INVALID, respell(&cause.to_string(), flag))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::{c_char, c_int};
 
 use cryptosim_catalog::host::to_integer;
-use cryptosim_kernel::{Bits, Comparison, Field, Model};
+use cryptosim_kernel::{Bits, Comparison, Model, Span};
 use cryptosim_waves::select;
 use num_bigint::BigUint;
 
@@ -27,11 +27,11 @@ pub unsafe extern "C" fn cryptosim_watch(
         let (model, patterns) = unsafe { (place(model)?, text(signals)?) };
         let running = model.running.as_ref().ok_or(NO_JOB)?;
         let signals = running.signals();
-        let (mut fields, mut offset) = (Vec::new(), 0);
+        let (mut spans, mut offset) = (Vec::new(), 0);
         for index in
             select("", signals, &patterns.split(',').collect::<Vec<_>>())?.into_iter().rev()
         {
-            fields.push(Field { signal: index, offset, width: signals[index].bits() });
+            spans.push(Span { signal: index, offset, width: signals[index].bits() });
             offset += signals[index].bits();
         }
         if usize::try_from(bits) != Ok(offset) || offset == 0 {
@@ -40,7 +40,7 @@ pub unsafe extern "C" fn cryptosim_watch(
             ))?;
         }
         model.watch = Some(Watch {
-            comparison: running.comparison(fields),
+            comparison: running.comparison(spans),
             words: offset.div_ceil(32) as c_int,
         });
         Ok(())
@@ -61,8 +61,8 @@ pub unsafe extern "C" fn cryptosim_compare(
             .zip(watch.as_mut())
             .ok_or("choose signals with cryptosim_watch first")?;
         let words = unsafe { slice(values, watch.words) }?;
-        if let Some(field) = model.first_difference(&mut watch.comparison, words) {
-            return Err(mismatch(model, field, words));
+        if let Some(span) = model.first_difference(&mut watch.comparison, words) {
+            return Err(mismatch(model, span, words));
         }
         model.advance(1);
         Ok(())
@@ -72,7 +72,7 @@ pub unsafe extern "C" fn cryptosim_compare(
 #[cold]
 fn mismatch(
     model: &dyn Model,
-    Field { signal: index, offset, width }: Field,
+    Span { signal: index, offset, width }: Span,
     words: &[u32],
 ) -> Failure {
     let (signal, mut due) = (&model.signals()[index], Bits::default());

@@ -2,19 +2,19 @@
 
 use std::ffi::{CString, c_char, c_int, c_longlong};
 
-use cryptosim_catalog::spec::Spec;
-use cryptosim_catalog::{Job, ecc, host};
+use cryptosim_catalog::ecc::host::Loaded;
+use cryptosim_catalog::{Job, Run, host, system};
 use cryptosim_kernel::{Bits, Model};
 
 use crate::boundary::{Failure, guarded, number, place, store, text};
+use crate::flags::{self, Flags};
 use crate::lockstep::Watch;
 use crate::output::{Output, answered};
-use crate::{flags, reference};
+use crate::reference;
 
 /// A design, and the job that it runs once one is loaded.
 pub struct CryptosimModel {
-    spec: Spec,
-    bits: Option<usize>,
+    flags: Flags,
     pub(crate) running: Option<Box<dyn Model>>,
     pub(crate) watch: Option<Watch>,
     /// What the last string result points into.
@@ -41,18 +41,18 @@ impl CryptosimModel {
     }
 }
 
-/// Creates the design that `flags` name, such as "--arch serial --s 64 --bits 1024". It is serial,
-/// carry-save, systolic or ecc. Without --bits, it takes the size of each job's modulus.
+/// Creates the design that `flags` name, such as "--arch serial --s 64 --bits 1024". They are the
+/// design flags of `cryptosim run`. Without --bits, it takes the size of each job's modulus.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cryptosim_create(
     flags: *const c_char,
     model: CryptosimModelPlace,
 ) -> c_int {
     let create = || {
-        let ((spec, bits), model) = unsafe { (flags::parse(text(flags)?)?, place(model)?) };
-        spec.r_bits(bits.unwrap_or(64))?;
+        let (flags, model) = unsafe { (flags::parse(text(flags)?)?, place(model)?) };
+        flags.choice.arithmetic(flags.bits.unwrap_or(64))?;
         let created =
-            CryptosimModel { spec, bits, running: None, watch: None, lent: CString::default() };
+            CryptosimModel { flags, running: None, watch: None, lent: CString::default() };
         *model = Box::into_raw(Box::new(created));
         Ok(())
     };
@@ -86,8 +86,9 @@ pub unsafe extern "C" fn cryptosim_load(
         if let Ok(exponent_bits) = exponent_bits.try_into() {
             job = job.with_exponent_bits(exponent_bits)?;
         }
-        let design = model.spec.build(model.bits.unwrap_or(host::length(job.modulus())))?;
-        model.start(host::into_model(design.load(&job)?));
+        let Flags { choice, bits } = model.flags;
+        let design = choice.build(bits.unwrap_or(host::length(job.modulus())))?;
+        model.start(system::load(choice.arch(), design, &job)?.model());
         Ok(())
     })
 }
@@ -106,8 +107,8 @@ pub unsafe extern "C" fn cryptosim_load_point(
     guarded(|| {
         let model = unsafe { place(model) }?;
         let (curve, job) = unsafe { reference::multiplication(curve, [scalar, x, y], words) }?;
-        let design: ecc::Design = model.spec.build_ecc(model.bits.unwrap_or(curve.bits()))?;
-        model.start(host::into_model(design.load(&job)?));
+        let design = model.flags.choice.build_ecc(model.flags.bits.unwrap_or(curve.bits()))?;
+        model.start(Loaded::new(&design, &job)?.model());
         Ok(())
     })
 }

@@ -17,17 +17,24 @@ pub struct Operands {
     pub r_squared: Bits,
 }
 
-/// The unreduced results of one pair of Montgomery products.
+/// The unreduced results of the Montgomery products that a design's units finish together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Product {
-    /// 0 converts into Montgomery form, 1 to H take an exponent bit each, H + 1 converts back.
+    /// How many came before it in the job.
     pub index: usize,
-    /// The first cycle on which the registers hold both values.
+    /// The first cycle on which the registers hold the values.
     pub cycle: u64,
-    /// The running square.
-    pub z: Bits,
-    /// The running product; unchanged by an exponent bit of zero.
-    pub p: Bits,
+    /// One for each of [`Method::units`](crate::Method::units), in that order.
+    pub values: Vec<UnitValue>,
+}
+
+/// What one unit holds after a product. A unit that sat the product out keeps its last value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnitValue {
+    /// The unit's name, such as `z` for a running square.
+    pub unit: &'static str,
+    /// Below 2N.
+    pub value: Bits,
 }
 
 /// A synchronous circuit that has been started on a job.
@@ -48,14 +55,14 @@ pub trait Circuit: Sized + Send + Sync + 'static {
     /// Every register and memory.
     fn probes(&self) -> Probes<Self>;
 
-    /// Whether the last edge finished a pair of an exponentiation's products.
+    /// Whether the last edge finished a [`Product`].
     fn product_valid(&self) -> bool {
         false
     }
 
-    /// Z and P, while [`Self::product_valid`] holds.
-    fn product(&self) -> (Bits, Bits) {
-        Default::default()
+    /// Its values, while [`Self::product_valid`] holds.
+    fn product(&self) -> Vec<UnitValue> {
+        Vec::new()
     }
 
     /// What the host has collected from the result port.

@@ -8,16 +8,18 @@ use crate::{Bits, Probes};
 
 /// Where a concatenation of signals has one of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs)]
-pub struct Field {
+pub struct Span {
+    /// Its index among the model's signals.
     pub signal: usize,
+    /// The place of its lowest bit.
     pub offset: usize,
+    /// All its bits, if it is a memory.
     pub width: usize,
 }
 
-/// Up to 64 bits of a field.
+/// Up to 64 bits of a span.
 struct Piece {
-    field: Field,
+    span: Span,
     /// The limb of the reader's value that has these bits.
     limb: usize,
     /// Their place in the concatenation.
@@ -38,20 +40,20 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub(crate) fn new(sources: &[Source], mut fields: Vec<Field>) -> Self {
-        let bits: usize = fields.iter().map(|field| field.width).sum();
+    pub(crate) fn new(sources: &[Source], mut spans: Vec<Span>) -> Self {
+        let bits: usize = spans.iter().map(|span| span.width).sum();
         let (mut pieces, mut readers) = (Vec::new(), Vec::new());
-        fields.sort();
-        let reader = |field: &Field| sources[field.signal].reader;
-        for neighbours in fields.chunk_by(|one, next| reader(one) == reader(next)) {
+        spans.sort();
+        let reader = |span: &Span| sources[span.signal].reader;
+        for neighbours in spans.chunk_by(|one, next| reader(one) == reader(next)) {
             let first = pieces.len();
-            for &field in neighbours {
-                pieces.extend((0..field.width).step_by(64).map(|low| Piece {
-                    field,
-                    limb: (sources[field.signal].offset + low) / 64,
-                    byte: (field.offset + low) / 8,
-                    shift: (field.offset % 8) as u32,
-                    mask: low_mask(field.width - low),
+            for &span in neighbours {
+                pieces.extend((0..span.width).step_by(64).map(|low| Piece {
+                    span,
+                    limb: (sources[span.signal].offset + low) / 64,
+                    byte: (span.offset + low) / 8,
+                    shift: (span.offset % 8) as u32,
+                    mask: low_mask(span.width - low),
                 }));
             }
             readers.push((reader(&neighbours[0]), first..pieces.len()));
@@ -61,9 +63,10 @@ impl Comparison {
 
     pub(crate) fn first_difference<C>(
         &mut self,
-        (circuit, probes): (&C, &Probes<C>),
+        circuit: &C,
+        probes: &Probes<C>,
         words: &[u32],
-    ) -> Option<Field> {
+    ) -> Option<Span> {
         for (bytes, word) in self.packed.as_chunks_mut().0.iter_mut().zip(words) {
             *bytes = word.to_le_bytes();
         }
@@ -75,7 +78,7 @@ impl Comparison {
                 // The shift is below 8 already; saying so spares a branch.
                 let found = (u128::from_le_bytes(bytes) >> (piece.shift % 8)) as u64;
                 if found & piece.mask != self.read.limb(piece.limb) {
-                    return Some(piece.field);
+                    return Some(piece.span);
                 }
             }
         }

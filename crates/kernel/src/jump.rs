@@ -1,6 +1,6 @@
-//! `fast` mode: right-to-left exponentiation, a whole product at a time.
+//! `fast` mode: an exponentiation, a whole product at a time.
 
-use crate::{Bits, Montgomery, Operands, Phase, PhaseCycles, Product};
+use crate::{Bits, Method, Montgomery, Operands, Order, Phase, PhaseCycles, Product, UnitValue};
 
 /// What a design's controller does around its products. Tests hold it to the stepped circuit.
 #[derive(Clone, Debug)]
@@ -38,9 +38,10 @@ pub trait Jump {
     fn finish(&mut self) -> (Bits, PhaseCycles);
 }
 
-/// The binary method on a fixed timetable.
+/// The right-to-left binary method on a fixed timetable. Product 0 converts into Montgomery form,
+/// 1 to H take an exponent bit each, and H + 1 converts back.
 #[derive(Clone, Debug)]
-pub struct Jumper {
+pub struct RightToLeft {
     timetable: Timetable,
     operands: Operands,
     montgomery: Montgomery,
@@ -50,7 +51,22 @@ pub struct Jumper {
     cycles: PhaseCycles,
 }
 
-impl Jumper {
+impl RightToLeft {
+    /// In radix 2, with a loop that adds 2B.
+    pub const METHOD: Method = Method {
+        order: Order::RightToLeft,
+        window: 1,
+        digit_bits: 1,
+        multiplicand_shift: 1,
+        units: &["z", "p"],
+    };
+
+    /// Names the running square `z` and the running product `p`.
+    pub fn values(z: Bits, p: Bits) -> Vec<UnitValue> {
+        let named = Self::METHOD.units.iter().zip([z, p]);
+        named.map(|(unit, value)| UnitValue { unit, value }).collect()
+    }
+
     /// Loads the operands.
     pub fn new(timetable: Timetable, operands: Operands) -> Self {
         let montgomery = Montgomery::new(&operands.modulus, timetable.r_bits);
@@ -92,13 +108,15 @@ impl Jumper {
     }
 }
 
-impl Jump for Jumper {
+impl Jump for RightToLeft {
     fn next_product(&mut self) -> Option<Product> {
         self.jump().then(|| Product {
             index: self.products - 1,
             cycle: self.cycles.total() + self.timetable.latency,
-            z: Bits::from_limbs(self.z.clone()),
-            p: Bits::from_limbs(self.p.clone()),
+            values: Self::values(
+                Bits::from_limbs(self.z.clone()),
+                Bits::from_limbs(self.p.clone()),
+            ),
         })
     }
 

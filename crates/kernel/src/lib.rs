@@ -1,29 +1,37 @@
 //! What every cryptosim architecture is built from.
 //!
 //! An architecture implements [`Circuit`]: registers and one rising edge. [`Machine`] wraps it
-//! with the cycle counters and the probes, and is driven as a [`Model`]. [`Jumper`] is the `fast`
-//! mode that all RSA designs share.
+//! with the cycle counters and the probes, and is driven as a [`Model`]. [`RightToLeft`] is the
+//! `fast` mode that the papers' RSA designs share.
+//!
+//! It says what it is in a [`Description`], and, if it exponentiates, implements [`Exponentiator`].
 
 mod bits;
 mod circuit;
 mod compare;
+mod description;
+mod exponentiator;
 mod isa;
 mod jump;
 mod machine;
 mod montgomery;
-mod phase;
+mod parameter;
+pub mod phase;
 mod probe;
 mod sequence;
 mod shift;
 mod word;
 
 pub use bits::Bits;
-pub use circuit::{Circuit, Operands, Product};
-pub use compare::{Comparison, Field};
+pub use circuit::{Circuit, Operands, Product, UnitValue};
+pub use compare::{Comparison, Span};
+pub use description::{Addition, Blocks, Description, Operation, Standing};
+pub use exponentiator::{Caption, Exponentiator, Factors, Formula, Link, Method, Order};
 pub use isa::Isa;
-pub use jump::{Jump, Jumper, Timetable};
+pub use jump::{Jump, RightToLeft, Timetable};
 pub use machine::{Machine, Model};
 pub use montgomery::Montgomery;
+pub use parameter::{Keyword, Parameter, Setting, Settings, Values};
 pub use phase::{Phase, PhaseCycles, Position};
 pub use probe::{Probes, Signal, counter_width};
 pub use sequence::ProductCounter;

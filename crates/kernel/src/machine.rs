@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use crate::probe::Source;
-use crate::{Bits, Circuit, Comparison, Field, PhaseCycles, Position, Probes, Product, Signal};
+use crate::{Bits, Circuit, Comparison, PhaseCycles, Position, Probes, Product, Signal, Span};
 
 /// A running circuit of any architecture. Cycle 0 is the state just after the edge that starts it.
 pub trait Model: Send + Sync {
@@ -15,6 +15,17 @@ pub trait Model: Send + Sync {
         while self.cycles().total() < cycle && !self.is_done() {
             self.advance(cycle - self.cycles().total());
         }
+    }
+
+    /// Takes edges until one finishes a product, unless the job or cycle `limit` comes first.
+    fn next_product(&mut self, limit: u64) -> Option<Product> {
+        while self.cycles().total() < limit && !self.is_done() {
+            self.advance(limit - self.cycles().total());
+            if let Some(product) = self.product() {
+                return Some(product);
+            }
+        }
+        None
     }
 
     /// The edges taken so far, by phase.
@@ -32,11 +43,11 @@ pub trait Model: Send + Sync {
     /// Sets `value` to the present value of `signals()[index]`.
     fn read(&self, index: usize, value: &mut Bits);
 
-    /// Prepares to compare signals with a concatenation that consists of `fields`.
-    fn comparison(&self, fields: Vec<Field>) -> Comparison;
+    /// Prepares to compare signals with a concatenation that consists of `spans`.
+    fn comparison(&self, spans: Vec<Span>) -> Comparison;
 
-    /// The first signal, in the model's order, that differs from its field of `words`.
-    fn first_difference(&self, comparison: &mut Comparison, words: &[u32]) -> Option<Field>;
+    /// The first signal, in the model's order, that differs from its span of `words`.
+    fn first_difference(&self, comparison: &mut Comparison, words: &[u32]) -> Option<Span>;
 
     /// The product that the last edge finished, if it finished one.
     fn product(&self) -> Option<Product>;
@@ -116,17 +127,17 @@ impl<C: Circuit> Model for Machine<C> {
         }
     }
 
-    fn comparison(&self, fields: Vec<Field>) -> Comparison {
-        Comparison::new(&self.probes().sources, fields)
+    fn comparison(&self, spans: Vec<Span>) -> Comparison {
+        Comparison::new(&self.probes().sources, spans)
     }
 
-    fn first_difference(&self, comparison: &mut Comparison, words: &[u32]) -> Option<Field> {
-        comparison.first_difference((&self.circuit, self.probes()), words)
+    fn first_difference(&self, comparison: &mut Comparison, words: &[u32]) -> Option<Span> {
+        comparison.first_difference(&self.circuit, self.probes(), words)
     }
 
     fn product(&self) -> Option<Product> {
-        let (z, p) = self.circuit.product_valid().then(|| self.circuit.product())?;
-        Some(Product { index: self.products - 1, cycle: self.cycles.total(), z, p })
+        let values = self.circuit.product_valid().then(|| self.circuit.product())?;
+        Some(Product { index: self.products - 1, cycle: self.cycles.total(), values })
     }
 
     fn result(&self) -> Bits {

@@ -14,16 +14,14 @@ pub struct Phase {
     pub inferred: bool,
 }
 
-impl Phase {
-    #[doc(hidden)]
-    pub const fn published(name: &'static str, purpose: &'static str) -> Self {
-        Self { name, purpose, inferred: false }
-    }
+/// A phase that the design's paper describes.
+pub const fn published(name: &'static str, purpose: &'static str) -> Phase {
+    Phase { name, purpose, inferred: false }
+}
 
-    #[doc(hidden)]
-    pub const fn inferred(name: &'static str, purpose: &'static str) -> Self {
-        Self { name, purpose, inferred: true }
-    }
+/// A phase that is our reading of a paper's totals.
+pub const fn inferred(name: &'static str, purpose: &'static str) -> Phase {
+    Phase { name, purpose, inferred: true }
 }
 
 /// Cycles spent in each phase, in the order in which the phases first ran.

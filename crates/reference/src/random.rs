@@ -25,6 +25,16 @@ impl Random {
         BigUint::from_bytes_le(&bytes) >> (8 * bytes.len() - bits)
     }
 
+    /// 64 uniform bits.
+    pub fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A place in a list of `length` items, which is not empty.
+    pub fn index(&mut self, length: usize) -> usize {
+        ((u128::from(self.word()) * length as u128) >> 64) as usize
+    }
+
     /// A uniform number below `bound`, which is not zero.
     pub fn below(&mut self, bound: &BigUint) -> BigUint {
         // The 64 spare bits put the bias below 2^-64.

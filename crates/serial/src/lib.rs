@@ -16,6 +16,7 @@
 //! ```
 
 mod control;
+mod description;
 mod memory;
 mod probes;
 mod processor;
@@ -24,6 +25,7 @@ mod unit;
 
 use cryptosim_kernel::{Machine, Model, Operands};
 
+pub use crate::description::{DESCRIPTION, VARIANT, WORD_SIZE, build};
 use crate::processor::Processor;
 
 /// Whose controller sequences the datapath.
@@ -55,7 +57,7 @@ impl Config {
     }
 
     /// A processor just after the edge that starts it on `operands`.
-    pub fn start(self, operands: &Operands) -> Box<dyn Model> {
+    pub fn model(self, operands: &Operands) -> Box<dyn Model> {
         match self.word_bits.div_ceil(64) {
             1 => Machine::boxed(Processor::<1>::start(self, operands)),
             2 => Machine::boxed(Processor::<2>::start(self, operands)),

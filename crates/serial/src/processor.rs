@@ -1,6 +1,8 @@
 //! The blocks wired together, and one rising edge.
 
-use cryptosim_kernel::{Bits, Circuit, Operands, Phase, Position, Probes, Word, WordFormat};
+use cryptosim_kernel::{
+    Bits, Circuit, Operands, Phase, Position, Probes, RightToLeft, UnitValue, Word, WordFormat,
+};
 
 use crate::Config;
 use crate::control::{Control, State};
@@ -205,8 +207,8 @@ impl<const L: usize> Circuit for Processor<L> {
         self.product_valid
     }
 
-    fn product(&self) -> (Bits, Bits) {
-        (self.join(&self.z.u), self.join(&self.p.u))
+    fn product(&self) -> Vec<UnitValue> {
+        RightToLeft::values(self.join(&self.z.u), self.join(&self.p.u))
     }
 
     fn result(&self) -> Bits {

@@ -15,42 +15,36 @@
 
 mod array;
 mod control;
-pub mod faster;
-pub mod link;
+mod description;
+mod faster;
+mod link;
 mod memory;
 mod probes;
 mod processor;
 mod stripes;
 mod timetable;
 
-use cryptosim_kernel::{Isa, Machine, Model, Operands};
-
-use crate::processor::Processor;
+pub use crate::description::{ARRAYS, DESCRIPTION, RADIX, WINDOW, build};
 
 /// Bits in a unit.
-pub const UNIT_BITS: usize = 8;
+const UNIT_BITS: usize = 8;
 
 /// The parameters of one array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Config {
+struct Config {
     /// K, at least 2.
-    pub bits: usize,
+    bits: usize,
 }
 
 impl Config {
     /// The 8-bit units, without the top one that only holds S's overflow.
-    pub fn units(&self) -> usize {
+    fn units(&self) -> usize {
         (self.bits + 1).div_ceil(UNIT_BITS)
     }
 
     /// w.
-    pub fn width(&self) -> usize {
+    fn width(&self) -> usize {
         self.units() * UNIT_BITS
-    }
-
-    /// An array just after the edge that starts it on `operands`.
-    pub fn start(self, operands: &Operands, isa: Isa) -> Box<dyn Model> {
-        Machine::boxed(Processor::start(self, operands, isa))
     }
 
     /// w + 3 iterations, each with a slot for the square and one for the product.

@@ -2,7 +2,7 @@
 //!
 //! Both of its ports are 32 bits wide, so two numbers move side by side, a word of each on a clock.
 
-use cryptosim_kernel::{Bits, Operands};
+use cryptosim_kernel::{Bits, Link, Operands};
 
 use crate::Config;
 
@@ -10,41 +10,24 @@ const PORT_BITS: usize = 32;
 
 /// The memory, and the array's own copies of N and R², which last from one job to the next.
 #[derive(Clone, Debug)]
-pub struct Link {
+pub(crate) struct DualPort {
     words: usize,
     /// What the software has written: N and R², or base and exponent; then the result.
     memory: [Vec<u32>; 2],
     constants: [Bits; 2],
     /// The clocks on which words have moved.
-    pub cycles: u64,
+    cycles: u64,
 }
 
-impl Link {
+impl DualPort {
     /// The link of an array that holds no modulus yet.
-    pub fn new(config: Config) -> Self {
+    pub(crate) fn new(config: Config) -> Self {
         Self {
             words: config.width().div_ceil(PORT_BITS),
             memory: Default::default(),
             constants: Default::default(),
             cycles: 0,
         }
-    }
-
-    /// Gives the operands as they reach the array's memories. N and R² move only if N is new.
-    pub fn send(&mut self, written: &Operands) -> Operands {
-        if written.modulus != self.constants[0] {
-            self.constants = self.pass([&written.modulus, &written.r_squared], self.words);
-        }
-        let words = self.words.max(written.exponent_bits.div_ceil(PORT_BITS));
-        let [base, exponent] = self.pass([&written.base, &written.exponent], words);
-        let [modulus, r_squared] = self.constants.clone();
-        Operands { modulus, base, exponent, r_squared, exponent_bits: written.exponent_bits }
-    }
-
-    /// Gives the result as it reaches the software.
-    pub fn receive(&mut self, result: &Bits) -> Bits {
-        let [result, _] = self.pass([result, &Bits::default()], self.words);
-        result
     }
 
     fn pass(&mut self, values: [&Bits; 2], words: usize) -> [Bits; 2] {
@@ -58,5 +41,27 @@ impl Link {
             self.cycles += 1;
         }
         arrived
+    }
+}
+
+impl Link for DualPort {
+    /// N and R² move only if N is new.
+    fn send(&mut self, written: &Operands) -> Operands {
+        if written.modulus != self.constants[0] {
+            self.constants = self.pass([&written.modulus, &written.r_squared], self.words);
+        }
+        let words = self.words.max(written.exponent_bits.div_ceil(PORT_BITS));
+        let [base, exponent] = self.pass([&written.base, &written.exponent], words);
+        let [modulus, r_squared] = self.constants.clone();
+        Operands { modulus, base, exponent, r_squared, exponent_bits: written.exponent_bits }
+    }
+
+    fn receive(&mut self, result: &Bits) -> Bits {
+        let [result, _] = self.pass([result, &Bits::default()], self.words);
+        result
+    }
+
+    fn cycles(&self) -> u64 {
+        self.cycles
     }
 }

@@ -1,6 +1,8 @@
 //! The array, its memories and its controllers wired together, and one rising edge.
 
-use cryptosim_kernel::{Bits, Circuit, Isa, Operands, Phase, Position, Probes};
+use cryptosim_kernel::{
+    Bits, Circuit, Isa, Operands, Phase, Position, Probes, RightToLeft, UnitValue,
+};
 use fearless_simd::{Simd, dispatch};
 
 use crate::array::{Array, TAKES_B, TAKES_ONE, UNLOAD};
@@ -157,8 +159,8 @@ impl Circuit for Processor {
         self.product_valid
     }
 
-    fn product(&self) -> (Bits, Bits) {
-        (self.z.value(), self.p.value())
+    fn product(&self) -> Vec<UnitValue> {
+        RightToLeft::values(self.z.value(), self.p.value())
     }
 
     fn result(&self) -> Bits {

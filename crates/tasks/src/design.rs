@@ -1,8 +1,7 @@
 //! Which hardware to build.
 
-use cryptosim_catalog::ecc::{Algorithm, Curve, Memory};
-use cryptosim_catalog::spec::{Controller, Spec, USUAL_MULTIPLIERS, USUAL_WORD_BITS};
-use cryptosim_catalog::{Design, host};
+use cryptosim_catalog::ecc::Curve;
+use cryptosim_catalog::{Arch, Choice, Design, Operation, Parsed, host};
 use cryptosim_reference::key::EcKey;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
@@ -14,21 +13,19 @@ pub const USUAL_BITS: usize = 1024;
 /// The paper's prototype ran at 160 bits.
 const USUAL_FIELD_BITS: usize = 160;
 
+const NO_DESIGN: &str = "choose a design with ‹arch›";
+
 /// A design as the user names it.
 #[derive(Clone, Debug, Default)]
-#[allow(missing_docs)]
 pub struct DesignRequest {
-    pub arch: Option<String>,
+    /// The architecture.
+    pub arch: Option<Arch>,
+    /// The modulus capacity K.
     pub bits: Option<usize>,
+    /// A built-in curve's name, or a file.
     pub curve: Option<String>,
-    pub s: Option<usize>,
-    pub variant: Option<Controller>,
-    pub radix: Option<usize>,
-    pub window: Option<usize>,
-    pub arrays: Option<usize>,
-    pub multipliers: Option<usize>,
-    pub memory: Option<Memory>,
-    pub algorithm: Option<Algorithm>,
+    /// The name and the text of each of the design's own parameters, such as `s` and `64`.
+    pub parameters: Vec<(&'static str, String)>,
 }
 
 impl DesignRequest {
@@ -38,55 +35,30 @@ impl DesignRequest {
         Ok(self.bits.or(modulus.map(host::length)).unwrap_or(USUAL_BITS))
     }
 
-    /// The design, if one was named. Of a system, its processor.
-    pub fn spec(&self, observer: &mut dyn Observer) -> Result<Option<Spec>> {
-        let Some(arch) = self.arch.as_deref() else { return Ok(None) };
-        for (name, value) in
-            [("radix", self.radix), ("window", self.window), ("arrays", self.arrays)]
-        {
-            require!(
-                value.is_none() || arch == "systolic",
-                Inapplicable,
-                name,
-                "‹{name}› is for ‹arch› systolic; use that, or leave the flag out"
-            );
-        }
-        let spec = match arch {
-            "carry-save" => Spec::CarrySave,
-            "systolic" => Spec::Systolic {
-                radix: self.radix.unwrap_or(2),
-                window: self.window.unwrap_or(1),
-                arrays: self.arrays.unwrap_or(1),
-            },
-            "ecc" => Spec::Ecc {
-                multipliers: self.multipliers.unwrap_or(USUAL_MULTIPLIERS),
-                memory: self.memory.unwrap_or_default(),
-                algorithm: self.algorithm.unwrap_or_default(),
-            },
-            _ => Spec::Serial {
-                variant: self.variant.unwrap_or(Controller::Saggese),
-                s: self.s.unwrap_or(USUAL_WORD_BITS),
-            },
+    /// The design, if one was named.
+    pub fn choice(&self, observer: &mut dyn Observer) -> Result<Option<Choice>> {
+        let Some(arch) = self.arch else {
+            require!(self.parameters.is_empty(), Missing, "arch", "{NO_DESIGN}");
+            return Ok(None);
         };
-        if (self.s.is_some() || self.variant.is_some()) && !matches!(spec, Spec::Serial { .. }) {
-            observer.note("‹s› and ‹variant› apply to the word-serial processor only");
-        }
-        if (self.multipliers.is_some() || self.algorithm.is_some() || self.memory.is_some())
-            && !self.is_ecc()
-        {
-            observer.note("‹multipliers›, ‹algorithm› and ‹memory› apply to ‹arch› ecc only");
-        }
-        Ok(Some(spec))
+        let Parsed { choice, notes } = Choice::parse(arch, self.parameters.iter().cloned())?;
+        notes.iter().for_each(|note| observer.note(note));
+        Ok(Some(choice))
+    }
+
+    /// As [`Self::choice`], where a design is needed.
+    pub fn required_choice(&self, observer: &mut dyn Observer) -> Result<Choice> {
+        Ok(self.choice(observer)?.ok_or_else(|| refuse!(Missing, "arch", "{NO_DESIGN}"))?)
     }
 
     /// Whether the design works on curves.
     pub fn is_ecc(&self) -> bool {
-        self.arch.as_deref() == Some("ecc")
+        self.arch.is_some_and(|arch| arch.does(Operation::Points))
     }
 
-    /// Whether [`Self::spec`] is only the processor inside a larger system.
+    /// Whether the design is built around processors of another.
     pub fn is_system(&self) -> bool {
-        matches!(self.arch.as_deref(), Some("accelerator" | "engine"))
+        self.arch.is_some_and(Arch::is_system)
     }
 
     /// The curve that was named, or else the `key`'s.
@@ -122,9 +94,6 @@ impl DesignRequest {
 
     /// The exponentiator that holds `modulus`.
     pub fn build(&self, modulus: Option<&BigUint>, observer: &mut dyn Observer) -> Result<Design> {
-        let spec = self
-            .spec(observer)?
-            .ok_or_else(|| refuse!(Missing, "arch", "choose a design with ‹arch›"))?;
-        Ok(spec.build(self.bits(modulus)?)?)
+        Ok(self.required_choice(observer)?.build(self.bits(modulus)?)?)
     }
 }

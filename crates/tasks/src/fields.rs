@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use cryptosim_catalog::Choice;
 use cryptosim_kernel::Phase;
 pub use cryptosim_vectors::Hex;
 use num_bigint::BigUint;
@@ -58,4 +59,15 @@ pub(crate) fn as_word<S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_str(word)
+}
+
+/// The parameter `name` of a design, if it has that.
+pub(crate) fn parameter(choice: Choice, name: &str) -> Option<cryptosim_catalog::Value> {
+    choice.settings().find(name).map(Into::into)
+}
+
+/// All its parameters, defaults included, but for those that a report has `placed` elsewhere.
+pub(crate) fn parameters(choice: Choice, placed: &[&str]) -> Named<cryptosim_catalog::Value> {
+    let rest = choice.settings().iter().filter(|setting| !placed.contains(&setting.parameter.name));
+    rest.map(|setting| (setting.parameter.name, setting.into())).collect()
 }

@@ -20,7 +20,6 @@ pub mod page;
 pub mod reproduce;
 pub mod run;
 pub mod schedule;
-pub mod settings;
 pub mod sheet;
 pub mod staging;
 mod subject;

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use cryptosim_catalog::Choice;
 use cryptosim_catalog::host::{check_modulus, length};
-use cryptosim_catalog::spec::Spec;
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_text::require;
@@ -48,7 +48,7 @@ pub struct Core {
     /// Without it, a generator draws the moduli.
     pub pinned: Option<Pinned>,
     /// The design, if the core is one of ours.
-    pub design: Option<Spec>,
+    pub design: Option<Choice>,
     /// K.
     pub bits: Option<usize>,
     /// W.
@@ -83,7 +83,7 @@ impl CoreRequest {
         };
         Ok(Core {
             pinned,
-            design: design.spec(observer)?,
+            design: design.choice(observer)?,
             bits: design.bits,
             word_bits: self.word_bits,
             r_bits: self.r_bits,
@@ -102,14 +102,14 @@ impl Core {
 
     /// K, W and R with their defaults filled in, and checked against each other.
     pub fn sizes(&self) -> Result<Sizes> {
-        let (modulus, spec) = (self.modulus(), self.design);
+        let (modulus, choice) = (self.modulus(), self.design);
         modulus.map(check_modulus).transpose()?;
         let bits = self.bits.or(modulus.map(length)).unwrap_or(USUAL_BITS);
+        let own = choice.map(|choice| choice.arithmetic(bits)).transpose()?;
         let word_bits =
-            self.word_bits.or(spec.and_then(Spec::word_bits)).unwrap_or(USUAL_WORD_BITS);
-        let own = spec.map(|spec| spec.r_bits(bits)).transpose()?;
+            self.word_bits.or(own.and_then(|it| it.word_bits)).unwrap_or(USUAL_WORD_BITS);
         let whole_words = bits.checked_next_multiple_of(word_bits).unwrap_or(bits);
-        let r_bits = own.or(self.r_bits).unwrap_or(whole_words);
+        let r_bits = own.map(|it| it.r_bits).or(self.r_bits).unwrap_or(whole_words);
         require!(
             self.r_bits.is_none_or(|given| given == r_bits),
             Inapplicable,

@@ -66,7 +66,6 @@ enum Quantity {
 
 impl Table {
     /// The blocks of the rows whose `arch` is one of `parts` or is left out, at `size`.
-    #[doc(hidden)]
     pub fn estimate(&self, parts: &[&str], size: Size) -> Estimate {
         self.estimate_rows(size, |row| {
             row.is_of(parts) && matches!(row.domain, Domain::Fast | Domain::Both)
@@ -74,7 +73,6 @@ impl Table {
     }
 
     /// The blocks of the rows whose `arch` is `part`, and of no others.
-    #[doc(hidden)]
     pub fn addition(&self, part: &str, size: Size) -> Vec<Block> {
         self.estimate_rows(size, |row| row.arch.as_deref() == Some(part)).blocks
     }

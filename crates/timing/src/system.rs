@@ -25,8 +25,8 @@ pub struct Clocks {
 #[error("{0}")]
 pub struct ClockError(String);
 
-#[doc(hidden)]
 impl Table {
+    /// T_F and Q of a system of this `size`.
     pub fn clocks(&self, size: Size) -> Result<Clocks, ClockError> {
         let slowest = |domains: &[Domain]| {
             let estimate =
@@ -76,6 +76,7 @@ impl Table {
         self.estimate_rows(size, |row| row.is_of(&PARTS))
     }
 
+    /// The unit of every area; empty if there is none.
     pub fn unit(&self) -> &str {
         &self.area_unit
     }
@@ -85,6 +86,7 @@ impl Table {
         self.rows.iter().any(|row| row.arch.as_deref() == Some(arch))
     }
 
+    /// The device's whole area.
     pub fn capacity(&self) -> Option<f64> {
         self.capacity
     }

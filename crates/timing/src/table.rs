@@ -11,20 +11,6 @@ use crate::{Basis, area_unit, spreadsheet};
 
 pub(crate) const MOST_ROWS: usize = 4096;
 
-/// What a row's `arch` may say.
-const ARCHITECTURES: [&str; 10] = [
-    "serial",
-    "carry-save",
-    "systolic",
-    "systolic-faster",
-    "systolic-radix",
-    "systolic-window",
-    "accelerator",
-    "engine",
-    "ecc",
-    "ecc-central",
-];
-
 /// What a Virtex delay-locked loop divides by, as Saggese et al. list it.
 const USUAL_DIVIDERS: [f64; 6] = [1.5, 2.0, 2.5, 3.0, 4.0, 8.0];
 
@@ -130,8 +116,9 @@ fn from_toml(text: &str) -> Result<Draft, TableError> {
 }
 
 impl Table {
-    /// Reads a user's table from TOML or CSV. `name` stands as its source unless it gives one.
-    pub fn parse(text: &str, name: &str) -> Result<Self, TableError> {
+    /// Reads a user's table from TOML or CSV. `name` stands as its source unless it gives one, and
+    /// `parts` are what a row's `arch` may say.
+    pub fn parse(text: &str, name: &str, parts: &[&str]) -> Result<Self, TableError> {
         let is_csv = [".csv", ".tsv"].iter().any(|ending| name.to_lowercase().ends_with(ending));
         let draft = match spreadsheet::read(text) {
             Some(draft) => draft?,
@@ -143,18 +130,18 @@ impl Table {
             }
             None => from_toml(text)?,
         };
-        Self::check(draft, name, Basis::User)
+        Self::check(draft, name, Some(parts))
     }
 
     /// Reads one of the tables that ship with cryptosim.
-    #[doc(hidden)]
     pub fn published(text: &str) -> Self {
         from_toml(text)
-            .and_then(|draft| Self::check(draft, "", Basis::Published))
+            .and_then(|draft| Self::check(draft, "", None))
             .expect("tests read every shipped table")
     }
 
-    fn check(mut draft: Draft, name: &str, basis: Basis) -> Result<Self, TableError> {
+    /// A shipped table has no `parts` to keep to.
+    fn check(mut draft: Draft, name: &str, parts: Option<&[&str]>) -> Result<Self, TableError> {
         let refuse = |line, message: &str| Err(TableError::new(line, message));
         match draft.rows.len() {
             0 => return refuse(None, "it has no blocks; add a [[block]] with a name and t_ck_ns"),
@@ -178,15 +165,16 @@ impl Table {
         }
         let mut rows: Vec<Row> = Vec::new();
         for (line, row) in without_totals(draft.rows)? {
-            if let Some(fault) =
-                row.fault(unit.is_some()).or_else(|| rows.iter().find_map(|other| row.clash(other)))
+            if let Some(fault) = row
+                .fault(unit.is_some(), parts)
+                .or_else(|| rows.iter().find_map(|other| row.clash(other)))
             {
                 return refuse(Some(line), &format!("block {:?} {fault}", row.name));
             }
             rows.push(row);
         }
         Ok(Self {
-            basis,
+            basis: if parts.is_some() { Basis::User } else { Basis::Published },
             source: draft.source.unwrap_or_else(|| name.to_owned()),
             device: draft.device,
             area_unit: unit.unwrap_or_default().to_owned(),
@@ -211,11 +199,11 @@ impl Row {
         self.arch.as_deref().is_none_or(|arch| parts.contains(&arch))
     }
 
-    fn fault(&self, has_area_unit: bool) -> Option<String> {
+    fn fault(&self, has_area_unit: bool, parts: Option<&[&str]>) -> Option<String> {
         Some(if self.name.is_empty() {
             "needs a name".into()
-        } else if self.arch.as_deref().is_some_and(|arch| !ARCHITECTURES.contains(&arch)) {
-            format!("has an unknown arch; use one of {}", ARCHITECTURES.join(", "))
+        } else if let Some(parts) = parts.filter(|parts| !self.is_of(parts)) {
+            format!("has an unknown arch; use one of {}", parts.join(", "))
         } else if self.t_ck_ns.is_none() && self.area.is_none() {
             "needs t_ck_ns, area or both".into()
         } else if self.t_ck_ns.is_some_and(|period| !PERIODS_NS.contains(&period)) {

@@ -30,7 +30,6 @@ fn cells(row: &Row) -> Cells {
     ])
 }
 
-#[doc(hidden)]
 impl Table {
     fn contents(&self, parts: &[&str]) -> (Cells, Vec<Cells>) {
         let is_system = parts.contains(&"accelerator");

@@ -8,7 +8,7 @@ fn saggese(bits: usize, word_bits: usize) -> Estimate {
 }
 
 fn user(text: &str, bits: usize, word_bits: usize) -> Estimate {
-    Table::parse(text, "mine.toml")
+    Table::parse(text, "mine.toml", &["serial", "carry-save", "systolic"])
         .unwrap()
         .estimate(&["serial"], Size { bits, word_bits, units: 1 })
 }
@@ -100,7 +100,9 @@ fn a_faulty_table_is_refused_with_its_line() {
         (format!("{row}t_ck_ns = 1\n{row}t_ck_ns = 2"), "line 4: block \"a\" is given twice"),
         (format!("{row}t_ck_ns = 1\n{row}t_ck_ns = 2\ns = 8"), "in some rows only"),
     ] {
-        let error = Table::parse(&text, "mine.toml").unwrap_err().to_string();
+        let error = Table::parse(&text, "mine.toml", &["serial", "carry-save", "systolic"])
+            .unwrap_err()
+            .to_string();
         assert!(error.contains(message), "{error}");
     }
 }

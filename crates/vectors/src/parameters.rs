@@ -1,6 +1,6 @@
 //! What a set of vectors depends on. Manifests store these types, so their names are fixed.
 
-use cryptosim_catalog::spec::Spec;
+use cryptosim_catalog::Choice;
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
@@ -81,7 +81,7 @@ pub struct Parameters {
     /// The longest exponent, and the H of every vector.
     pub exponent_bits: Option<usize>,
     /// The design whose raw results and cycles the vectors carry.
-    pub design: Option<Spec>,
+    pub design: Option<Choice>,
     /// Whether the design runs in `step` mode. The vectors are the same in `fast`.
     #[serde(skip)]
     pub stepped: bool,

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use cryptosim_catalog::spec::Spec;
+use cryptosim_catalog::{Design, host};
+use cryptosim_kernel::{Method, Order};
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_text::require;
 use num_bigint::BigUint;
@@ -23,13 +24,11 @@ pub enum Steps {
 
 impl Steps {
     /// Refuses a design whose own steps are not those that a [`Walk`] shows.
-    pub(crate) fn check_design(self, spec: Spec) -> Result<(), Error> {
-        let is_binary = match spec {
-            Spec::Systolic { radix, window, .. } => {
-                window == 1 && (radix == 2 || self == Self::Product)
-            }
-            Spec::Serial { .. } | Spec::CarrySave | Spec::Ecc { .. } => true,
-        };
+    pub(crate) fn check_design(self, design: &Design) -> Result<(), Error> {
+        let Method { order, window, digit_bits, .. } = host::hardware(design).method();
+        let is_binary = order == Order::RightToLeft
+            && window == 1
+            && (digit_bits == 1 || self == Self::Product);
         require!(
             is_binary,
             Inapplicable,

@@ -3,8 +3,9 @@
 
 use cryptosim_catalog::ecc::{self, Scheduler};
 use cryptosim_catalog::host::{self, length};
-use cryptosim_catalog::spec::Spec;
-use cryptosim_catalog::{Design, Job, Mode, crt};
+use cryptosim_catalog::{
+    Choice, Design, Exponentiation, Job, LoneProduct, Mode, Multiplied, Operation, crt,
+};
 use cryptosim_reference::curve::{Curve, Point};
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_reference::rsa::{Private, RsaKey};
@@ -67,9 +68,9 @@ pub(crate) struct Demands {
 }
 
 impl Demands {
-    pub(crate) fn of(spec: Spec, bits: usize) -> Result<Self, Error> {
-        let has_points = matches!(spec, Spec::Ecc { .. });
-        Ok(Self { name: spec.name(), r_bits: spec.r_bits(bits)?, has_points })
+    pub(crate) fn of(choice: Choice, bits: usize) -> Result<Self, Error> {
+        let has_points = choice.arch().does(Operation::Points);
+        Ok(Self { name: choice.arch().name(), r_bits: choice.arithmetic(bits)?.r_bits, has_points })
     }
 }
 
@@ -82,19 +83,19 @@ pub(crate) struct Hardware {
 }
 
 impl Hardware {
-    /// `spec` with a capacity of `bits`. `scheduler` plans any elliptic-curve programs.
+    /// `choice` with a capacity of `bits`. `scheduler` plans any elliptic-curve programs.
     pub(crate) fn new(
-        spec: Option<Spec>,
+        choice: Option<Choice>,
         bits: usize,
         stepped: bool,
         scheduler: Scheduler,
     ) -> Result<Self, Error> {
         let (mut design, mut ecc) = (None, None);
-        match spec {
-            Some(spec) if Demands::of(spec, bits)?.has_points => {
-                ecc = Some(ecc::host::with_scheduler(spec.build_ecc(bits)?, scheduler));
+        match choice {
+            Some(choice) if Demands::of(choice, bits)?.has_points => {
+                ecc = Some(ecc::host::with_scheduler(choice.build_ecc(bits)?, scheduler));
             }
-            Some(spec) => design = Some(spec.build(bits)?),
+            Some(choice) => design = Some(choice.build(bits)?),
             None => {}
         }
         Ok(Self { design, ecc, mode: if stepped { Mode::Step } else { Mode::Fast } })
@@ -107,7 +108,7 @@ impl Hardware {
 
     /// The bits by which an exponentiator's loop shifts B up.
     pub(crate) fn multiplicand_shift(&self) -> Option<usize> {
-        self.design.map(|design| Spec::of(&design).multiplicand_shift())
+        self.design.map(|design| host::hardware(&design).method().multiplicand_shift)
     }
 
     /// The raw Montgomery product. A design's cycles go into `values`.
@@ -118,7 +119,8 @@ impl Hardware {
         values: &mut Values,
     ) -> Result<BigUint, Error> {
         let Some(design) = &self.design else { return Ok(constants.product(a, b).raw) };
-        let (raw, cycles) = host::multiply(design, constants, [a, b], self.mode)?;
+        let Multiplied { raw, cycles } =
+            LoneProduct::new(design, constants, a, b)?.checked(self.mode)?;
         values.insert(Field::Cycles, cycles.into());
         Ok(raw)
     }
@@ -131,7 +133,8 @@ impl Hardware {
         values: &mut Values,
     ) -> Result<Option<BigUint>, Error> {
         let Some(design) = &self.design else { return Ok(None) };
-        let outcome = host::run_unreduced(design, job, base, self.mode)?;
+        let outcome =
+            Exponentiation::new(design, job)?.with_unreduced_base(base).checked(self.mode)?;
         values.insert(Field::ExponentBits, outcome.exponent_bits.into());
         values.insert(Field::Cycles, outcome.cycles.into());
         Ok(Some(outcome.raw))

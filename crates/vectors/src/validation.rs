@@ -103,8 +103,8 @@ impl Parameters {
     }
 
     fn check_design(&self) -> Result<(), Error> {
-        let Some(spec) = self.design else { return Ok(()) };
-        let (op, Demands { name, r_bits, has_points }) = (self.op, Demands::of(spec, self.bits)?);
+        let Some(choice) = self.design else { return Ok(()) };
+        let (op, Demands { name, r_bits, has_points }) = (self.op, Demands::of(choice, self.bits)?);
         require!(
             op::describe(op).on_design.is_some() && has_points == self.has_points(),
             Inapplicable,
@@ -129,7 +129,8 @@ impl Parameters {
             "‹steps› applies to ‹op› {}; leave it out",
             op::names_where(|it| it.steps.is_some())
         );
-        self.design.map_or(Ok(()), |spec| steps.check_design(spec))
+        let design = self.design.and_then(|choice| choice.build(self.bits).ok());
+        design.map_or(Ok(()), |design| steps.check_design(&design))
     }
 
     fn check_exponent_bits(&self) -> Result<(), Error> {

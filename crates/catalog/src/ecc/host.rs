@@ -4,46 +4,40 @@ use std::sync::Arc;
 
 use cryptosim_ecc::program::{Command, PRECOMPUTE, PointOperation, Program};
 use cryptosim_ecc::{Completion, Config, Operands, Processor, Scheduler};
-use cryptosim_kernel::{Bits, Machine, Model, PhaseCycles};
+use cryptosim_kernel::{Bits, Description, Machine, Model, PhaseCycles};
 use cryptosim_reference::montgomery::r_squared;
 use cryptosim_timing::{Estimate, Table};
 use num_bigint::BigUint;
 
 use super::job::Work;
 use super::{Curve, Design, Job, Outcome, Point};
-use crate::host::{check_fit, length, to_bits, to_integer};
-use crate::spec::Spec;
-use crate::{Error, Mode, Simulation};
+use crate::error::check_fit;
+use crate::number::{length, to_bits, to_integer};
+use crate::{Error, Mode, Output, Run};
 
 /// A job with the program and the values that the host writes for it.
 #[derive(Clone)]
 pub struct Loaded {
     job: Job,
-    #[doc(hidden)]
+    /// What the controller runs.
     pub program: Arc<Program>,
-    #[doc(hidden)]
+    /// What the host writes.
     pub operands: Operands,
 }
 
 /// The hardware behind `design`.
 pub fn config(design: &Design) -> Config {
-    design.config
+    design.config()
 }
 
 /// `design` with its programs planned by `scheduler`, in place of the newest.
-pub fn with_scheduler(mut design: Design, scheduler: Scheduler) -> Design {
-    design.config.scheduler = scheduler;
-    design
-}
-
-/// `design` as flags and files name it.
-pub fn spec(&Design { config, algorithm }: &Design) -> Spec {
-    Spec::Ecc { multipliers: config.multipliers, memory: config.memory, algorithm }
+pub fn with_scheduler(design: Design, scheduler: Scheduler) -> Design {
+    Design { scheduler, ..design }
 }
 
 /// Clock period and area from `table`, or else from the design's paper.
 pub fn timing(design: &Design, table: Option<&Table>) -> Estimate {
-    table.map_or_else(|| design.timing(), |table| design.timing_from(table))
+    crate::timing::estimate(&design.config().blocks(), table)
 }
 
 /// The bits of `scalar` that the controller runs through: n's, so that its own length stays hidden.
@@ -60,14 +54,17 @@ pub fn expected(Job { curve, point, work }: &Job) -> Point {
     }
 }
 
-#[doc(hidden)]
 impl Loaded {
+    /// Refuses a job that `design` does not hold.
     pub fn new(design: &Design, job: &Job) -> Result<Self, Error> {
-        let (curve, config, zero) = (&job.curve, design.config, &BigUint::ZERO);
+        let (curve, config, zero) = (&job.curve, design.config(), &BigUint::ZERO);
         check_fit(config.bits, curve.p())?;
         let (operation, scalar, other) = match &job.work {
             Work::Multiply(scalar) => (
-                PointOperation::Multiply(design.algorithm, scalar_bits(curve, scalar)),
+                PointOperation::Multiply(
+                    cryptosim_ecc::algorithm(design.choice.settings()),
+                    scalar_bits(curve, scalar),
+                ),
                 scalar,
                 &Point::Infinity,
             ),
@@ -85,11 +82,6 @@ impl Loaded {
             scalar: operation.scalar(config, &to_bits(scalar), &to_bits(&(curve.p() - 2u32))),
         };
         Ok(Self { job: job.clone(), program: Arc::new(operation.program(config)), operands })
-    }
-
-    pub fn start(self) -> Simulation<Self> {
-        let model = Machine::boxed(Processor::start(self.program.clone(), &self.operands));
-        Simulation { model, job: self }
     }
 
     /// Runs in `fast` mode, without the check.
@@ -118,15 +110,14 @@ impl Loaded {
         Bits::from_limbs(words.field(command.to.slot * width, width).collect())
     }
 
+    /// `command` in words.
     pub fn label(&self, command: &Command) -> String {
         format!("{}: {}", command.unit, self.program.describe(command))
     }
 
-    pub fn check(
-        &self,
-        mode: Mode,
-        (result, cycles): (Bits, PhaseCycles),
-    ) -> Result<Outcome, Error> {
+    /// Holds `output` against num-bigint.
+    pub fn check(&self, output: Output) -> Result<Outcome, Error> {
+        let Output { raw: result, cycles, mode } = output;
         let (outputs, is_infinity) = self.program.unpack(&result);
         let [x, y] = [0, 1].map(|index| to_integer(&outputs[index]));
         let is_blank = is_infinity && x.bits() + y.bits() == 0;
@@ -137,5 +128,29 @@ impl Loaded {
         let phases: Vec<_> = cycles.iter().filter(|(phase, _)| *phase != PRECOMPUTE).collect();
         let own = phases.iter().map(|phase| phase.1).sum();
         Ok(Outcome { result, cycles: own, precompute_cycles: cycles.total() - own, phases, mode })
+    }
+}
+
+impl Run for Loaded {
+    fn description(&self) -> &'static Description {
+        &cryptosim_ecc::DESCRIPTION
+    }
+
+    fn model(&self) -> Box<dyn Model> {
+        Machine::boxed(Processor::start(self.program.clone(), &self.operands))
+    }
+
+    fn fast_output(&self) -> Result<Output, Error> {
+        let (raw, cycles) = self.jump(|_| ());
+        Ok(Output { raw, cycles, mode: Mode::Fast })
+    }
+
+    fn last_cycle(&self) -> u64 {
+        self.jump(|_| ()).1.total()
+    }
+
+    /// A bound from the program alone, since the last cycle costs a run in `fast` mode.
+    fn cycle_limit(&self) -> u64 {
+        self.program.most_cycles()
     }
 }

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::{Curve, Point};
 use crate::Error;
 use crate::error::LONGEST_SCALAR;
-use crate::job::length;
+use crate::number::length;
 
 /// k·P, P + Q or 2P.
 #[derive(Clone, PartialEq, Eq)]

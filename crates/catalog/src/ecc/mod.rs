@@ -3,33 +3,25 @@
 pub mod host;
 mod job;
 
-use std::sync::LazyLock;
-
 pub use cryptosim_ecc::program::{Algorithm, Comb};
-use cryptosim_ecc::{Config, MOST_MULTIPLIERS, WORD_BITS};
+use cryptosim_ecc::{ALGORITHM, Config, MEMORY, MULTIPLIERS};
 pub use cryptosim_ecc::{Memory, Scheduler};
 use cryptosim_kernel::Phase;
-use cryptosim_reference::curve::LONGEST_FIELD;
 pub use cryptosim_reference::curve::{Curve, CurveError, Point};
-use cryptosim_timing::{Basis, Estimate, Size, Table};
+use cryptosim_timing::Estimate;
 
 use self::host::Loaded;
 pub use self::job::Job;
-use crate::{Error, Mode, Simulation};
-
-/// The design's name on the command line.
-pub const NAME: &str = "ecc";
-
-/// The longest field that the authors' one prototype takes.
-const PROTOTYPE_BITS: usize = 256;
-
-static LAUE: LazyLock<Table> = LazyLock::new(|| Table::published(cryptosim_data::LAUE_TIMING));
+use crate::error::field_size;
+use crate::timing::{self, UserTable};
+use crate::{Arch, Choice, Error, Mode, Operation, Run, Simulation};
 
 /// The processor of Laue and Huss, with its sizes fixed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Design {
-    config: Config,
-    algorithm: Algorithm,
+    choice: Choice,
+    bits: usize,
+    scheduler: Scheduler,
 }
 
 /// A point that agrees with num-bigint, and the cycles that it took.
@@ -52,75 +44,76 @@ impl Design {
     /// A processor for fields of up to `bits` bits (3 to 1,024), with 1 to 16 multipliers, a memory
     /// for each, and Lim and Lee's algorithm.
     pub fn new(bits: usize, multipliers: usize) -> Result<Self, Error> {
-        if !(3..=LONGEST_FIELD).contains(&bits) {
-            return Err(Error::FieldSize(bits));
-        }
-        if !(1..=MOST_MULTIPLIERS).contains(&multipliers) {
+        let bits = field_size(bits)?;
+        if MULTIPLIERS.values.nearest(multipliers) != multipliers {
             return Err(Error::Multipliers(multipliers));
         }
-        let config =
-            Config { bits, multipliers, memory: Memory::default(), scheduler: Scheduler::NEWEST };
-        Ok(Self { config, algorithm: Algorithm::default() })
+        Choice::usual(Arch::Ecc).set(&MULTIPLIERS, multipliers).build_ecc(bits)
     }
 
     /// Sets where the operands live.
     pub fn with_memory(self, memory: Memory) -> Self {
-        Self { config: Config { memory, ..self.config }, ..self }
+        Self { choice: self.choice.set(&MEMORY, memory as usize), ..self }
     }
 
     /// Sets how the controller multiplies a point.
     pub fn with_algorithm(self, algorithm: Algorithm) -> Self {
-        Self { algorithm, ..self }
+        Self { choice: self.choice.set(&ALGORITHM, algorithm as usize), ..self }
     }
 
     /// The design's Montgomery radix R is 2 to this power.
     pub fn r_bits(&self) -> usize {
-        self.config.r_bits()
+        self.config().r_bits()
     }
 
     /// Loads `job` and starts it. The simulation stands on cycle 0.
     ///
     /// The first job on a design of each size searches for its schedules, which may take a second.
     pub fn load(&self, job: &Job) -> Result<Simulation<Loaded>, Error> {
-        Ok(Loaded::new(self, job)?.start())
+        let job = Loaded::new(self, job)?;
+        Ok(Simulation { model: job.model(), limit: job.cycle_limit(), job })
     }
 
     /// Runs `job` to its end and checks the result against num-bigint.
     pub fn run(&self, job: &Job, mode: Mode) -> Result<Outcome, Error> {
         let loaded = Loaded::new(self, job)?;
-        match mode {
-            Mode::Step => loaded.start().finish(),
-            Mode::Fast => loaded.check(mode, loaded.jump(|_| ())),
-        }
+        loaded.check(loaded.output(mode)?)
     }
 
     /// Clock period and area from the design's paper.
     pub fn timing(&self) -> Estimate {
-        let mut estimate = self.timing_from(&LAUE);
-        // The authors built two multipliers with a memory each, and nothing else.
-        if (self.config.multipliers, self.config.memory) != (2, Memory::Distributed) {
-            let periods = estimate.blocks.iter_mut().filter_map(|block| block.t_ck_ns.as_mut());
-            periods.for_each(|period| period.basis = Basis::Extrapolated);
-        }
-        if self.config.bits > PROTOTYPE_BITS {
-            let areas = estimate.blocks.iter_mut().filter_map(|block| block.area.as_mut());
-            areas.for_each(|area| area.basis = Basis::Extrapolated);
-        }
-        estimate
+        timing::estimate(&self.config().blocks(), None)
     }
 
     /// Clock period and area from another table.
-    pub fn timing_from(&self, table: &Table) -> Estimate {
-        let Config { bits, multipliers: units, memory, .. } = self.config;
-        let parts = &[NAME, "ecc-central"][..1 + usize::from(memory == Memory::Central)];
-        table.estimate(parts, Size { bits, word_bits: WORD_BITS, units })
+    pub fn timing_from(&self, table: &UserTable) -> Estimate {
+        timing::estimate(&self.config().blocks(), Some(&table.0))
+    }
+
+    fn config(&self) -> Config {
+        Config { scheduler: self.scheduler, ..Config::new(self.bits, self.choice.settings()) }
+    }
+}
+
+impl Choice {
+    /// The elliptic-curve design for a field of `bits` bits.
+    pub fn build_ecc(self, bits: usize) -> Result<Design, Error> {
+        if !self.arch().does(Operation::Points) {
+            return Err(Error::Unsupported(self.arch().name()));
+        }
+        Ok(Design { choice: self, bits: field_size(bits)?, scheduler: Scheduler::NEWEST })
+    }
+
+    /// What `design` was built from.
+    pub fn of_ecc(design: &Design) -> Self {
+        design.choice
     }
 }
 
 impl Simulation<Loaded> {
     /// Runs to the end and checks the result against num-bigint.
     pub fn finish(mut self) -> Result<Outcome, Error> {
-        self.run_to(u64::MAX);
-        self.job.check(Mode::Step, (self.model.result(), self.model.cycles().clone()))
+        let output = self.output()?;
+        self.job.check(output)
     }
 }

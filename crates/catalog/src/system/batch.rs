@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use cryptosim_reference::random::Random;
+use cryptosim_text::require;
 use num_bigint::BigUint;
 
 use super::{Answer, Driver, Error, System, Usage};
@@ -27,19 +28,29 @@ pub struct Batch {
     working: Vec<u64>,
 }
 
-/// Runs `requests` seeded requests, each on one of the `keys`, and tells `progress` how many are done.
+/// What the host asks of the engine.
+#[derive(Clone, Copy, Debug)]
+pub struct Load {
+    /// How many exponentiations.
+    pub requests: u64,
+    /// What their bases are drawn from.
+    pub seed: u64,
+}
+
+/// Runs the requests, each on one of the `keys`, and tells `progress` how many are done.
 pub fn run(
     system: &System,
     keys: &[Job],
-    (requests, seed): (u64, u64),
+    Load { requests, seed }: Load,
     mode: Mode,
     mut progress: impl FnMut(u64),
 ) -> Result<Batch, Error> {
-    if requests == 0 || keys.is_empty() {
-        return Err(Error::Size(
-            "a batch needs a key and a request; give --requests 1 or more".into(),
-        ));
-    }
+    require!(
+        requests > 0 && !keys.is_empty(),
+        OutOfRange,
+        "requests",
+        "a batch needs a key and a request; give ‹requests› 1 or more"
+    );
     let longest = keys.iter().map(|key| system.design.exponent_bits(key)).fold(0, usize::max);
     let mut driver = Driver::new(&system.clone().holding_exponents(longest), mode);
     let slots: Vec<_> = keys.iter().map(|key| driver.load_key(key)).collect::<Result<_, _>>()?;

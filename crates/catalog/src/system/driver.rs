@@ -2,11 +2,12 @@
 
 use cryptosim_engine::{self as engine, Command, Exponent, Key, Refusal, Request, Status, Usage};
 use cryptosim_kernel::{Circuit, Machine, Model, PhaseCycles};
+use cryptosim_text::refuse;
 use num_bigint::BigUint;
 
 use super::{Error, System};
-use crate::host::{self, to_bits};
-use crate::{Design, Job, Mode};
+use crate::number::to_bits;
+use crate::{Design, Exponentiation, Job, Mode, Output, exponentiation};
 
 /// A request that has been answered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +54,7 @@ impl Driver {
         if let Some(core) = self.outstanding.iter().position(Option::is_some) {
             return Err(Refusal::Busy(core).into());
         }
-        let operands = host::operands(&self.design, key)?;
+        let operands = Exponentiation::new(&self.design, key)?.operands;
         let (needed, given) = (operands.exponent_bits, self.config.exponent_bits);
         if needed > given {
             return Err(crate::Error::ExponentDoesNotFit { needed, given }.into());
@@ -82,7 +83,7 @@ impl Driver {
         let entry = self
             .outstanding
             .get_mut(core)
-            .ok_or_else(|| Error::Size(format!("there is no processor {core}")))?;
+            .ok_or_else(|| refuse!(OutOfRange, "core", "there is no processor {core}"))?;
         if entry.is_some() {
             return Err(Refusal::Busy(core).into());
         }
@@ -114,8 +115,12 @@ impl Driver {
 
     fn answer(&mut self, core: usize) -> Result<Answer, Error> {
         let (job, submitted) = self.outstanding[core].take().ok_or(crate::Error::WrongResult)?;
-        let outcome =
-            host::check(&job, 0, self.mode, (self.hardware.data(core), PhaseCycles::default()))?;
+        let output = Output {
+            raw: self.hardware.data(core),
+            cycles: PhaseCycles::default(),
+            mode: self.mode,
+        };
+        let outcome = exponentiation::check(&job, 0, output)?;
         Ok(Answer { core, result: outcome.result, latency: self.now - submitted })
     }
 

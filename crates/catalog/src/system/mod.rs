@@ -2,14 +2,16 @@
 
 pub mod batch;
 mod driver;
+mod transaction;
 
 pub use cryptosim_engine::{COMPUTE, Exponent, Request, Usage};
 use cryptosim_engine::{Config, MOST_KEYS, Refusal};
+use cryptosim_text::{refuse, require};
 use cryptosim_timing::{ClockError, Clocks, Estimate, Size, Table};
 
 pub use self::driver::{Answer, Driver};
-use crate::design::{Architecture, SAGGESE};
-use crate::{Design, Job, Mode, Outcome, Simulation};
+pub use self::transaction::{Transaction, load};
+use crate::{Arch, Design, timing};
 
 /// The key store of both papers.
 pub const USUAL_KEYS: usize = 4;
@@ -20,11 +22,11 @@ pub const MOST_CORES: usize = 1024;
 /// Why a system or a request was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// A size is out of range. The text names the cure.
-    #[error("{0}")]
-    Size(String),
+    /// A size is out of range, or cannot be worked out.
+    #[error(transparent)]
+    Size(#[from] cryptosim_text::Refusal),
     /// Every one of this many slots holds a key.
-    #[error("the key store is full at V = {0}; make it larger with --keys")]
+    #[error("the key store is full at V = {0}; make it larger with ‹keys›")]
     StoreFull(usize),
     /// The table's clocks have no solution.
     #[error(transparent)]
@@ -51,6 +53,8 @@ pub enum Cores {
 /// A system with its sizes fixed and its clocks solved.
 #[derive(Clone, Debug)]
 pub struct System {
+    /// The accelerator or the engine.
+    pub arch: Arch,
     /// Each processor.
     pub design: Design,
     /// The hardware.
@@ -73,19 +77,22 @@ impl System {
         keys: usize,
         table: Option<&Table>,
     ) -> Result<Self, Error> {
-        let Architecture::Serial(processor) = design.0 else {
+        let arch = if cores == Cores::Accelerator { Arch::Accelerator } else { Arch::Engine };
+        if design.choice.arch() != arch.processor() {
             return Err(crate::Error::Unsupported(design.name()).into());
-        };
-        let table = table.unwrap_or(&SAGGESE);
+        }
+        let processor = cryptosim_serial::Config::new(design.bits(), design.choice.settings());
+        let table = table.unwrap_or_else(|| timing::shipped(arch.description().table));
         let size = |units| Size { bits: processor.bits, word_bits: processor.word_bits, units };
         let blocks = |units| table.system(size(units), cores != Cores::Accelerator);
         let area = |units| Some(blocks(units).area()?.value);
         let is_flat = area(1).is_some() && area(1) == area(2);
-        if is_flat && cores != Cores::Accelerator && table.has("engine") {
-            let message =
-                "the table's engine does not grow with its processors; give their rows each = true";
-            return Err(Error::Size(message.into()));
-        }
+        require!(
+            !is_flat || cores == Cores::Accelerator || !table.has("engine"),
+            Unusable,
+            "timing",
+            "the table's engine does not grow with its processors; give their rows each = true"
+        );
         let (count, budget) = match cores {
             Cores::Accelerator => (1, None),
             Cores::Exactly(count) => (count, None),
@@ -94,21 +101,24 @@ impl System {
                 (fitting(budget, area(1).zip(area(2)).filter(|_| !is_flat))?, budget)
             }
         };
-        if !(1..=MOST_CORES).contains(&count) {
-            return Err(Error::Size(format!(
-                "{count} processors are out of range; choose --cores from 1 to {MOST_CORES}"
-            )));
-        }
-        if !(1..=MOST_KEYS).contains(&keys) {
-            return Err(Error::Size(format!(
-                "a store of {keys} keys is out of range; choose --keys from 1 to {MOST_KEYS}"
-            )));
-        }
+        require!(
+            (1..=MOST_CORES).contains(&count),
+            OutOfRange,
+            "cores",
+            "{count} processors are out of range; choose ‹cores› from 1 to {MOST_CORES}"
+        );
+        require!(
+            (1..=MOST_KEYS).contains(&keys),
+            OutOfRange,
+            "keys",
+            "a store of {keys} keys is out of range; choose ‹keys› from 1 to {MOST_KEYS}"
+        );
         let clocks = table.clocks(size(1))?;
         let slow_halves = (2.0 * clocks.divider) as u64;
         let config =
             Config { processor, cores: count, keys, exponent_bits: processor.bits, slow_halves };
         Ok(Self {
+            arch,
             design,
             config,
             clocks,
@@ -145,50 +155,18 @@ impl System {
         let slow = (2 * bits / 32 + self.config.cores) as f64 * self.clocks.divider;
         (5 * (bits.div_ceil(word_bits.min(32)) + 1)) as u64 + slow as u64
     }
-
-    /// Loads the job's key, then requests the job. Cycle 0 is when the host has written the command.
-    pub fn load(&self, job: &Job, mode: Mode) -> Result<Simulation, Error> {
-        let system = self.clone().holding_exponents(self.design.exponent_bits(job));
-        let mut driver = Driver::new(&system, mode);
-        let request = driver.load_key(job)?;
-        driver.submit(0, request, job.base())?;
-        let job = job.clone().with_exponent_bits(self.design.exponent_bits(job))?;
-        Ok(Simulation { model: driver.into_model(), job })
-    }
-
-    /// The cycle on which the host has the result of `job`.
-    pub fn last_cycle(&self, job: &Job) -> Result<u64, Error> {
-        let mut simulation = self.load(job, Mode::Fast)?;
-        simulation.run_to(u64::MAX);
-        Ok(simulation.cycle())
-    }
-
-    /// The cycle that is the processor's own cycle 0.
-    pub fn start_cycle(&self, job: &Job) -> Result<u64, Error> {
-        let mut simulation = self.load(job, Mode::Fast)?;
-        while simulation.model.position().is_some_and(|position| *position.phase != COMPUTE) {
-            simulation.step();
-        }
-        Ok(simulation.cycle())
-    }
-
-    /// Runs one job, transfers included, and checks it against num-bigint.
-    pub fn run(&self, job: &Job, mode: Mode) -> Result<Outcome, Error> {
-        let mut outcome = self.load(job, mode)?.finish()?;
-        outcome.mode = mode;
-        Ok(outcome)
-    }
 }
 
 /// The most processors whose system is within `budget`, given its `areas` with one and with two.
 fn fitting(budget: Option<f64>, areas: Option<(f64, f64)>) -> Result<usize, Error> {
-    let lacks = |what: &str| Error::Size(format!("the timing table has no {what}"));
-    let (one, two) = areas.ok_or_else(|| lacks("area for a processor; give --cores"))?;
-    let budget = budget.ok_or_else(|| lacks("capacity; give --cores or --area"))?;
-    if one > budget || budget.is_nan() {
-        return Err(Error::Size(format!(
-            "an engine with one processor takes an area of {one:.0}, and there is {budget}; raise --area or give --cores"
-        )));
-    }
+    let lacks = |what: &str| refuse!(Missing, "cores", "the timing table has no {what}");
+    let (one, two) = areas.ok_or_else(|| lacks("area for a processor; give ‹cores›"))?;
+    let budget = budget.ok_or_else(|| lacks("capacity; give ‹cores› or ‹area›"))?;
+    require!(
+        (one..).contains(&budget),
+        OutOfRange,
+        "area",
+        "an engine with one processor takes an area of {one:.0}, and there is {budget}; raise ‹area› or give ‹cores›"
+    );
     Ok((((budget - one) / (two - one)) as usize).saturating_add(1).min(MOST_CORES))
 }

@@ -24,7 +24,7 @@ proptest! {
     fn raw_products_equal_the_word_serial_designs((k, job) in sized_job(sizes())) {
         let values = |design: Design| {
             let (products, outcome) = stepped_products(&design, &job);
-            (products.into_iter().map(|product| (product.z, product.p)).collect::<Vec<_>>(), outcome.raw)
+            (products.into_iter().map(|product| product.values).collect::<Vec<_>>(), outcome.raw)
         };
         let serial = Design::serial(k, 64, Variant::Cilardo).unwrap();
         prop_assert_eq!(values(Design::carry_save(k).unwrap()), values(serial));

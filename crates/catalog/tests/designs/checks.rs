@@ -1,7 +1,8 @@
 //! What must hold for every design.
 
-use cryptosim_catalog::spec::Spec;
-use cryptosim_catalog::{Design, Job, Mode, Outcome, Simulation, host};
+use cryptosim_catalog::{
+    Design, Exponentiation, Job, LoneProduct, Mode, Outcome, Run, Simulation, host,
+};
 use cryptosim_kernel::{Isa, Product};
 use cryptosim_reference::montgomery::Constants;
 use num_bigint::BigUint;
@@ -9,23 +10,23 @@ use num_bigint::BigUint;
 use crate::strategies::small_job;
 
 pub(crate) fn stepped_products(design: &Design, job: &Job) -> (Vec<Product>, Outcome) {
-    let mut simulation = design.load(job).unwrap();
-    let products = host::products(host::model(&mut simulation)).collect();
-    (products, simulation.finish().unwrap())
+    let run = Exponentiation::new(design, job).unwrap();
+    let mut model = run.model();
+    let products = std::iter::from_fn(|| model.next_product(u64::MAX)).collect();
+    (products, run.check(run.finish(model.as_mut()).unwrap()).unwrap())
 }
 
 /// Both modes give num-bigint's result, the same products and the same cycles in each phase.
 pub(crate) fn modes_agree(design: &Design, job: &Job) -> Outcome {
     let (products, stepped) = stepped_products(design, job);
     assert_eq!(stepped.result, job.base().modpow(job.exponent(), job.modulus()));
-    let closing = match Spec::of(design) {
-        Spec::Systolic { window: window @ 2.., .. } => (1 << window) - 1,
-        _ => 0,
-    };
+    let window = host::hardware(design).method().window;
+    let closing = if window > 1 { (1 << window) - 1 } else { 0 };
     assert_eq!(products.len(), stepped.exponent_bits + 2 + closing);
-    assert_eq!(stepped.cycles, host::last_cycle(design, job));
+    let run = Exponentiation::new(design, job).unwrap();
+    assert_eq!(stepped.cycles, run.last_cycle());
 
-    let mut jumper = host::jumper(design, job).unwrap();
+    let mut jumper = run.jumper();
     assert_eq!(std::iter::from_fn(|| jumper.next_product()).collect::<Vec<_>>(), products);
     let fast = design.run(job, Mode::Fast).unwrap();
     assert_eq!((&fast.raw, &fast.phases), (&stepped.raw, &stepped.phases));
@@ -39,8 +40,8 @@ pub(crate) fn widest_products_are_right(design: &Design) {
         let constants = Constants::new(&top - less, design.r_bits());
         let operands = [1u32, 2, 7].map(|less| &constants.modulus * 2u32 - less);
         for (a, b) in operands.iter().flat_map(|a| operands.iter().map(move |b| (a, b))) {
-            let stepped = host::multiply(design, &constants, [a, b], Mode::Step).unwrap();
-            assert_eq!(host::multiply(design, &constants, [a, b], Mode::Fast), Ok(stepped));
+            let product = LoneProduct::new(design, &constants, a, b).unwrap();
+            assert_eq!(product.checked(Mode::Fast), Ok(product.checked(Mode::Step).unwrap()));
         }
     }
 }
@@ -49,8 +50,12 @@ pub(crate) fn widest_products_are_right(design: &Design) {
 /// every set of vector instructions that this processor has, the portable one too.
 pub(crate) fn strides_match_single_steps(design: &Design, job: &Job, stride: u64) {
     let mut single = design.load(job).unwrap();
-    let mut strided: Vec<_> =
-        Isa::all().into_iter().map(|isa| host::load(design, job, isa).unwrap()).collect();
+    let start = |isa| {
+        let mut run = Exponentiation::new(design, job).unwrap();
+        run.isa = isa;
+        run.simulation()
+    };
+    let mut strided: Vec<_> = Isa::all().into_iter().map(start).collect();
     while !single.is_done() {
         (0..stride).for_each(|_| single.step());
         let expected = state(&single);

@@ -1,5 +1,6 @@
 //! The elliptic-curve processor.
 
+use cryptosim_catalog::Run;
 use cryptosim_catalog::ecc::host::{self, Loaded};
 use cryptosim_catalog::ecc::{Algorithm, Curve, Design, Job, Memory, Outcome, Point};
 use cryptosim_catalog::{Error, Mode};
@@ -140,12 +141,11 @@ fn every_command_leaves_the_same_value_on_the_same_cycle_in_both_modes() {
     {
         let design = Design::new(70, 3).unwrap().with_algorithm(algorithm).with_memory(memory);
         let loaded = Loaded::new(&design, &job).unwrap();
-        let (completions, mut simulation) = (loaded.completions(), loaded.clone().start());
+        let (completions, mut model) = (loaded.completions(), loaded.model());
         assert!(completions.len() > 300);
         for (cycle, command, value) in completions {
-            simulation.run_to(cycle);
-            let stored: Bits =
-                loaded.stored(cryptosim_catalog::host::model(&mut simulation), &command);
+            model.run_to(cycle);
+            let stored: Bits = loaded.stored(model.as_ref(), &command);
             assert_eq!(stored, value, "{command:?} on cycle {cycle}");
         }
     }
@@ -180,9 +180,9 @@ fn bad_jobs_and_a_wrong_result_are_refused() {
     let short = Design::new(4, 1).unwrap().run(&job, Mode::Fast);
     assert_eq!(short, Err(Error::ModulusDoesNotFit { needed: 5, capacity: 4 }));
     let loaded = Loaded::new(&design(curve, Algorithm::LimLee), &job).unwrap();
-    let (mut result, cycles) = loaded.jump(|_| ());
-    result.deposit(64, [1]);
-    assert_eq!(loaded.check(Mode::Fast, (result, cycles)), Err(Error::WrongResult));
+    let mut output = loaded.output(Mode::Fast).unwrap();
+    output.raw.deposit(64, [1]);
+    assert_eq!(loaded.check(output), Err(Error::WrongResult));
 }
 
 proptest! {

@@ -2,6 +2,7 @@
 
 mod carry_save;
 mod checks;
+mod choice;
 mod ecc;
 mod faster;
 mod serial;

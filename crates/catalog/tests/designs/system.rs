@@ -1,10 +1,12 @@
 //! The accelerator and the engine.
 
+use cryptosim_catalog::Run;
+use cryptosim_catalog::system::Transaction;
 use cryptosim_catalog::system::{Cores, Driver, Error, Request, System, batch};
 use cryptosim_catalog::{Design, Job, Mode, Variant};
 use cryptosim_engine::Refusal;
 use cryptosim_reference::random::Random;
-use cryptosim_timing::Table;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -38,8 +40,14 @@ fn the_accelerator_gives_tables_4_5_and_7() {
 fn the_engine_gives_table_i() {
     for (s, cores, rate) in [(32, 18, 52.72), (64, 15, 64.28), (128, 9, 47.83), (256, 6, 35.29)] {
         let system = system(1024, s, Cores::Within(None));
-        let batch =
-            batch::run(&system, &[key(1024, 1024, 1)], (2 * cores, 1), Mode::Fast, drop).unwrap();
+        let batch = batch::run(
+            &system,
+            &[key(1024, 1024, 1)],
+            batch::Load { requests: 2 * cores, seed: 1 },
+            Mode::Fast,
+            drop,
+        )
+        .unwrap();
         assert_eq!((system.config.cores as u64, batch.bottleneck()), (cores, "processors"));
         assert!((batch.throughput(&system) / rate - 1.0).abs() < 0.001, "S = {s}");
     }
@@ -49,9 +57,14 @@ fn the_engine_gives_table_i() {
 fn throughput_is_linear_until_the_memory_interface_saturates() {
     let run = |cores| {
         let system = system(256, 64, Cores::Exactly(cores));
-        let batch =
-            batch::run(&system, &[key(256, 3, 1)], (40 * cores as u64, 1), Mode::Fast, drop)
-                .unwrap();
+        let batch = batch::run(
+            &system,
+            &[key(256, 3, 1)],
+            batch::Load { requests: 40 * cores as u64, seed: 1 },
+            Mode::Fast,
+            drop,
+        )
+        .unwrap();
         (batch.throughput(&system), batch.bottleneck())
     };
     let [one, eight, many, more] = [1, 8, 64, 128].map(run);
@@ -83,8 +96,12 @@ fn q_comes_from_the_table() {
             "block = [{{ name = 'core', t_ck_ns = {t_ck} }}, {{ name = 'ram', t_ck_ns = 47.6, domain = 'slow' }}]"
         );
         let design = Design::serial(64, 32, Variant::Saggese).unwrap();
-        let system =
-            System::new(design, Cores::Accelerator, 1, Some(&Table::parse(&text, "").unwrap()));
+        let system = System::new(
+            design,
+            Cores::Accelerator,
+            1,
+            Some(&cryptosim_catalog::timing::parse(&text, "").unwrap()),
+        );
         system.map(|system| system.clocks.divider).map_err(|cause| cause.to_string())
     };
     assert_eq!([8.74, 11.6, 11.9, 18.6, 30.9].map(divider), [8.0, 8.0, 4.0, 3.0, 2.0].map(Ok));
@@ -108,14 +125,16 @@ proptest! {
         (system.config.processor.bits, system.config.processor.word_bits) = (bits, s);
         system.config.slow_halves = halves;
         let keys: Vec<_> = lengths.iter().map(|&h| key(bits, h, seed ^ h as u64)).collect();
-        let [step, fast] = [Mode::Step, Mode::Fast].map(|mode| batch::run(&system, &keys, (7, seed), mode, drop));
+        let [step, fast] = [Mode::Step, Mode::Fast].map(|mode| batch::run(&system, &keys, batch::Load { requests: 7, seed }, mode, drop));
         prop_assert_eq!(step.unwrap(), fast.unwrap());
 
         let short = key(bits, 2, seed);
-        let mut single = system.load(&short, Mode::Step).unwrap();
+        let run = Transaction::new(&system, &short).unwrap();
+        let mut single = run.model();
         while !single.is_done() {
-            single.step();
+            single.advance(1);
         }
-        prop_assert_eq!(single.finish().unwrap().phases, system.run(&short, Mode::Fast).unwrap().phases);
+        let stepped = run.check(run.finish(single.as_mut()).unwrap());
+        prop_assert_eq!(stepped.unwrap().phases, system.run(&short, Mode::Fast).unwrap().phases);
     }
 }

@@ -1,30 +1,22 @@
 //! Groups of flags that several commands share.
 
 mod curve;
-#[expect(dead_code, reason = "only its flags and their request are in use")]
 mod design;
 mod job;
+mod parameters;
 mod radix;
 mod study;
 mod system;
 
 pub(crate) use curve::PointArgs;
-pub(crate) use design::{Arch, DesignArgs};
+pub(crate) use design::DesignArgs;
 pub(crate) use job::JobArgs;
+pub(crate) use parameters::arch;
 pub(crate) use radix::RadixArgs;
 pub(crate) use study::StudyArgs;
 pub(crate) use system::SystemArgs;
 
 use clap::ValueEnum;
-
-/// Refuses the first of `flags` that was given, since they are only for `owner`.
-pub(crate) fn refuse(
-    flags: impl IntoIterator<Item = (&'static str, bool)>,
-    owner: &str,
-) -> anyhow::Result<()> {
-    let given = flags.into_iter().find(|&(_, is_given)| is_given);
-    given.map_or(Ok(()), |(flag, _)| Err(anyhow::anyhow!("{flag} is for {owner}")))
-}
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum ModeArg {

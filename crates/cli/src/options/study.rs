@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use cryptosim_tasks::explore::StudyRequest;
 
+use super::parameters::ParameterArgs;
+
 #[derive(Args)]
 #[command(next_help_heading = "Study")]
 pub(crate) struct StudyArgs {
@@ -19,12 +21,6 @@ pub(crate) struct StudyArgs {
     /// RSA key sizes [default: 512,1024,2048,4096]
     #[arg(long, value_name = "LIST")]
     bits: Option<String>,
-    /// Word sizes [default: 32,64,128,256]
-    #[arg(long, value_name = "LIST")]
-    s: Option<String>,
-    /// Word-serial controllers [default: saggese]
-    #[arg(long, value_name = "LIST")]
-    variant: Option<String>,
     /// no, yes or both [default: no,yes]
     #[arg(long, value_name = "LIST", num_args = 0..=1, default_missing_value = "yes")]
     crt: Option<String>,
@@ -32,24 +28,11 @@ pub(crate) struct StudyArgs {
     /// engine; and the counts that the limits call for]
     #[arg(long, value_name = "LIST")]
     cores: Option<String>,
-    /// Of the systolic array [default: 2,16]
-    #[arg(long, value_name = "LIST")]
-    radix: Option<String>,
-    /// Of the systolic array [default: 1,4]
-    #[arg(long, value_name = "LIST")]
-    window: Option<String>,
-    /// Systolic arrays [default: 1,2]
-    #[arg(long, value_name = "LIST")]
-    arrays: Option<String>,
     /// Built-in curves for ecc [default: P-256]
     #[arg(long, value_name = "LIST")]
     curve: Option<String>,
-    /// Of ecc [default: 1..4]
-    #[arg(long, value_name = "LIST")]
-    multipliers: Option<String>,
-    /// Of ecc [default: lim-lee]
-    #[arg(long, value_name = "LIST")]
-    algorithm: Option<String>,
+    #[command(flatten)]
+    parameters: ParameterArgs<true>,
     /// With a full-length exponent, or with 65537 [default: sign]
     #[arg(long, value_name = "sign|verify")]
     op: Option<String>,
@@ -78,16 +61,9 @@ impl StudyArgs {
         let flags = [
             ("arch", &self.arch),
             ("bits", &self.bits),
-            ("s", &self.s),
-            ("variant", &self.variant),
             ("crt", &self.crt),
             ("cores", &self.cores),
-            ("radix", &self.radix),
-            ("window", &self.window),
-            ("arrays", &self.arrays),
             ("curve", &self.curve),
-            ("multipliers", &self.multipliers),
-            ("algorithm", &self.algorithm),
             ("op", &self.op),
             ("area_unit", &self.area_unit),
             ("max_area", &self.max_area),
@@ -96,7 +72,8 @@ impl StudyArgs {
             ("min_throughput", &self.min_throughput),
             ("best", &self.best),
         ];
-        let keys = flags.into_iter().filter_map(|(key, text)| Some((key, text.clone()?))).collect();
+        let keys = flags.into_iter().filter_map(|(key, text)| Some((key, text.clone()?)));
+        let keys = keys.chain(self.parameters.0.iter().cloned()).collect();
         StudyRequest { file: self.study.clone(), keys, timing: self.timing.clone() }
     }
 }

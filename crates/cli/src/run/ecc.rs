@@ -7,7 +7,7 @@ use crate::hardware::{self, purpose};
 use crate::layout::{cells, counted, duration, full, grouped, row, significant, table};
 
 pub(super) fn text(report: &Report) -> String {
-    let Report { settings, curve, mode, hardware, runs: [run], config, origin, .. } = report;
+    let Report { choice, curve, mode, hardware, runs: [run], config, origin, .. } = report;
     let units = config.units();
     let heading = format!(
         "Elliptic-curve processor (Laue and Huss)\n\
@@ -15,8 +15,8 @@ pub(super) fn text(report: &Report) -> String {
          a multiplication takes {} cycles and an addition {} [calibrated on section 4.2]",
         config.words(),
         counted(config.multipliers, "multiplier"),
-        settings.word("memory").unwrap_or_default(),
-        settings.word("algorithm").unwrap_or_default(),
+        choice.word("memory").unwrap_or_default(),
+        choice.word("algorithm").unwrap_or_default(),
         grouped(units.multiply),
         units.add,
     );

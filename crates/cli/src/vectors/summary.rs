@@ -25,8 +25,10 @@ pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
     }
     if let Some(design) = design {
         let mode = if stepped { "step" } else { "fast" };
-        heading +=
-            &format!("; raw results and cycles of the {} design in {mode} mode", design.name());
+        heading += &format!(
+            "; raw results and cycles of the {} design in {mode} mode",
+            design.arch().name()
+        );
     }
     let files: Vec<_> = manifest
         .files

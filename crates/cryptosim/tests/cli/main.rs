@@ -27,6 +27,7 @@ mod staging;
 mod systems;
 mod table_traps;
 mod tables;
+mod toy;
 mod vectors;
 mod watching;
 mod wave_cases;

@@ -57,7 +57,7 @@ pub(crate) fn compare(simulator: Simulator, cases: &[Twin]) {
         let (dump, model) = (Dump::open(&shell.path("out.vcd")).unwrap(), (twin.model)());
         let map = Map::parse(&format!("scope = 'case{index}.twin'")).unwrap();
         let all: Vec<usize> = (0..model.signals().len()).collect();
-        let pairing = Pairing::new(&dump, model.signals(), &all, &map).unwrap();
+        let pairing = Pairing::new(&dump, twin.description, model.signals(), &all, &map).unwrap();
         assert_eq!(pairing.missing, [""; 0], "{name}");
         for pair in &pairing.pairs {
             assert_eq!(pair.vector.width, pair.width, "{} of {name}", pair.label);

@@ -7,11 +7,10 @@ use std::sync::Arc;
 
 use cryptosim::{BigUint, Design, Job, ecc};
 use cryptosim_catalog::ecc::host::Loaded;
-use cryptosim_catalog::host;
-use cryptosim_catalog::spec::{Controller, Spec};
+use cryptosim_catalog::{Exponentiation, Run, host};
 use cryptosim_ecc::program::Program;
 use cryptosim_ecc::{Operands, Processor};
-use cryptosim_kernel::{Bits, Machine, Model};
+use cryptosim_kernel::{Bits, Description, Machine, Model};
 use tempfile::NamedTempFile;
 
 pub(crate) fn rtl_folder() -> PathBuf {
@@ -39,6 +38,7 @@ pub(crate) fn libraries() -> &'static Path {
 
 /// A twin sized for one job.
 pub(crate) struct Twin {
+    pub(crate) description: &'static Description,
     pub(crate) top: String,
     pub(crate) folder: PathBuf,
     /// Each name with its value in Verilog.
@@ -74,18 +74,12 @@ fn words(
 
 impl Twin {
     pub(crate) fn new(design: &Design, job: &Job) -> Self {
-        let operands = host::operands(design, job).unwrap();
+        let (run, hardware) = (Exponentiation::new(design, job).unwrap(), host::hardware(design));
+        let operands = run.operands.clone();
         let (k, e_bits) = (design.bits(), design.bits().max(operands.exponent_bits));
         let mut parameters = vec![("K", k), ("E_BITS", e_bits)];
-        let port_bits = match Spec::of(design) {
-            Spec::Serial { variant, s } => {
-                parameters
-                    .extend([("S", s), ("CILARDO", usize::from(variant == Controller::Cilardo))]);
-                s
-            }
-            Spec::CarrySave => 1,
-            _ => 8,
-        };
+        parameters.extend(hardware.twin_parameters().unwrap());
+        let port_bits = hardware.word_bits().unwrap_or(1);
 
         let values = [&operands.modulus, &operands.base, &operands.r_squared, &operands.exponent];
         let mut writes = Vec::new();
@@ -96,10 +90,11 @@ impl Twin {
                 .extend(words(value, bits, port_bits).map(|(address, word)| (code, address, word)));
         }
         let name = design.name().replace('-', "_");
-        let (design, job) = (*design, job.clone());
+        let top = run.description().twin.unwrap();
         Self {
-            top: format!("{name}_rsa"),
-            sources: vec![format!("{name}_rsa.v")],
+            description: run.description(),
+            top: top.to_owned(),
+            sources: vec![format!("{top}.v")],
             folder: rtl_folder().join(name),
             parameters: parameters
                 .into_iter()
@@ -108,7 +103,7 @@ impl Twin {
             port_bits,
             writes,
             host: Host::Listens { exponent_bits: operands.exponent_bits },
-            model: Box::new(move || host::into_model(design.load(&job).unwrap())),
+            model: Box::new(move || run.model()),
         }
     }
 
@@ -138,6 +133,7 @@ impl Twin {
             .iter()
             .flat_map(|it| (0..s).map(|word| [it.memory, 32 * it.slot + word]));
         Self {
+            description: &cryptosim_ecc::DESCRIPTION,
             top: "ecc_processor".to_owned(),
             sources: vec!["ecc_processor.v".to_owned()],
             folder: rtl_folder().join("ecc"),

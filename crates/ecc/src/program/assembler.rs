@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::sync::{Arc, LazyLock, Mutex, OnceLock};
 
-use cryptosim_kernel::Phase;
+use cryptosim_kernel::{Phase, phase};
 use cryptosim_schedule::{Effort, Formula, Schedule, Scheduler, Units};
 
 use super::block::{self, Binding, Timed};
 use super::{Flow, Instruction, Place, Program, UNITS, Unit, central, slots};
 use crate::{Config, Memory, WORD_BITS};
 
-pub(super) static FORMULA: Phase = Phase::published("formula", "run the schedule");
+pub(super) static FORMULA: Phase = phase::published("formula", "run the schedule");
 static WRITE_BACK: Phase =
-    Phase::inferred("write-back", "copy a schedule's last products to all memories");
+    phase::inferred("write-back", "copy a schedule's last products to all memories");
 
 const EVERY_UNIT: u32 = (1 << UNITS) - 1;
 

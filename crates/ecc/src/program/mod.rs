@@ -202,6 +202,13 @@ impl Program {
         ((0..count).map(output).collect(), result.bit(count * width))
     }
 
+    /// More cycles than any run takes. There is one index, so loops do not nest, and none is longer
+    /// than the scalar register; no instruction waits for longer than a multiplication.
+    pub fn most_cycles(&self) -> u64 {
+        let executed = (self.instructions.len() + 1) * (self.scalar_bits + 1);
+        executed as u64 * self.config.units().multiply
+    }
+
     pub(crate) fn pack(&self, outputs: impl Iterator<Item = Bits>, zero: bool) -> Bits {
         let mut result = Bits::default();
         for (index, value) in outputs.chain([u64::from(zero).into()]).enumerate() {

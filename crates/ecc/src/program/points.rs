@@ -4,7 +4,7 @@
 //! zero status set for the point at infinity.
 
 use cryptosim_data::{ADD, DOUBLE, LADDER};
-use cryptosim_kernel::{Bits, Phase};
+use cryptosim_kernel::{Bits, Phase, phase};
 use cryptosim_schedule::Effort::{Brief, Full};
 use serde::{Deserialize, Serialize};
 
@@ -14,17 +14,17 @@ use crate::Config;
 
 /// Lim-Lee's work for a new point. Reports count it apart.
 pub static PRECOMPUTE: Phase =
-    Phase::published("precompute", "convert the point and build its tables");
-static ENTER: Phase = Phase::published("enter", "convert into Montgomery form");
-static DOUBLING: Phase = Phase::published("double", "the doubling's schedule");
-static ADDITION: Phase = Phase::published("add", "the addition's schedule, dummies too");
-static SELECT: Phase = Phase::inferred("select", "fetch a table's point; test and keep the sum");
+    phase::published("precompute", "convert the point and build its tables");
+static ENTER: Phase = phase::published("enter", "convert into Montgomery form");
+static DOUBLING: Phase = phase::published("double", "the doubling's schedule");
+static ADDITION: Phase = phase::published("add", "the addition's schedule, dummies too");
+static SELECT: Phase = phase::inferred("select", "fetch a table's point; test and keep the sum");
 static EXCEPTION: Phase =
-    Phase::inferred("exception", "add infinity, an equal or an opposite point");
-static STEP: Phase = Phase::published("step", "the ladder step's schedule");
-static RECOVER: Phase = Phase::inferred("recover", "find y from the ladder's two points");
-static INVERT: Phase = Phase::inferred("invert", "raise Z to the power p - 2");
-static LEAVE: Phase = Phase::published("leave", "convert to affine, out of Montgomery form");
+    phase::inferred("exception", "add infinity, an equal or an opposite point");
+static STEP: Phase = phase::published("step", "the ladder step's schedule");
+static RECOVER: Phase = phase::inferred("recover", "find y from the ladder's two points");
+static INVERT: Phase = phase::inferred("invert", "raise Z to the power p - 2");
+static LEAVE: Phase = phase::published("leave", "convert to affine, out of Montgomery form");
 
 /// Okeya and Sakurai's y of (x1 : z1), given (x2 : z2) = (x1 : z1) + (x, y).
 const RECOVER_Y: &str = "input x1, z1, x2, z2, x, y, a, b, zero

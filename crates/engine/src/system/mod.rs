@@ -5,23 +5,23 @@ mod tests;
 
 use std::collections::VecDeque;
 
-use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
+use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes, UnitValue, phase};
 
 use crate::Config;
 use crate::controller::{Command, Controller, Polling, State, Status};
 use crate::datapath::{Datapath, ScratchPad};
 use crate::layout::{Key, Operand, Request, join, split};
 
-static LOAD_KEY: Phase = Phase::published("load-key", "staging memory to key store; wipe it");
+static LOAD_KEY: Phase = phase::published("load-key", "staging memory to key store; wipe it");
 static COMMAND: Phase =
-    Phase::inferred("command", "take the command, read the request, start, poll");
-static KEY: Phase = Phase::published("key", "N, exponent and W from the key store");
-static FILL: Phase = Phase::published("fill", "scratch-pad to BufferIn, on the slow clock");
-static DATA: Phase = Phase::published("data", "BufferIn to the processor");
+    phase::inferred("command", "take the command, read the request, start, poll");
+static KEY: Phase = phase::published("key", "N, exponent and W from the key store");
+static FILL: Phase = phase::published("fill", "scratch-pad to BufferIn, on the slow clock");
+static DATA: Phase = phase::published("data", "BufferIn to the processor");
 /// The phase in which the controller waits for a processor.
-pub static COMPUTE: Phase = Phase::published("compute", "the processor's exponentiation");
-static RESULT: Phase = Phase::published("result", "processor to BufferOut");
-static DRAIN: Phase = Phase::published("drain", "BufferOut to scratch-pad, on the slow clock");
+pub static COMPUTE: Phase = phase::published("compute", "the processor's exponentiation");
+static RESULT: Phase = phase::published("result", "processor to BufferOut");
+static DRAIN: Phase = phase::published("drain", "BufferOut to scratch-pad, on the slow clock");
 
 /// The fast cycles for which each shared resource was in use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -241,9 +241,9 @@ impl Circuit for System {
         self.datapath.cores[0].model.as_ref().is_some_and(|model| model.product().is_some())
     }
 
-    fn product(&self) -> (Bits, Bits) {
+    fn product(&self) -> Vec<UnitValue> {
         let product = self.datapath.cores[0].model.as_ref().and_then(|model| model.product());
-        product.map(|product| (product.z, product.p)).unwrap_or_default()
+        product.map(|product| product.values).unwrap_or_default()
     }
 
     fn result(&self) -> Bits {

@@ -1,6 +1,5 @@
 //! The plots of a sweep.
 
-use cryptosim_catalog::spec::Spec;
 use cryptosim_plots::{Axis, Plot, Series};
 
 use super::point::Without;
@@ -47,8 +46,9 @@ fn units<'a>(rows: &[&'a Row]) -> Vec<&'a str> {
 
 fn area_time(rows: &[&Row], task: &str, unit: &str) -> Plot {
     let place = |row: &Row| Some([row.latency_ms, row.area_in(unit)?]);
-    let name =
-        |row: &Row| row.point.arch.name().to_owned() + if row.point.crt { " CRT" } else { "" };
+    let name = |row: &Row| {
+        row.point.choice.arch().name().to_owned() + if row.point.crt { " CRT" } else { "" }
+    };
     let front = scattered(
         rows,
         |_| "front of area, time and throughput".to_owned(),
@@ -87,7 +87,7 @@ fn scaling(rows: &[&Row], task: &str) -> Plot {
 
 fn growth(mut rows: Vec<&Row>) -> Plot {
     // A system's cycles lie on its processor's line, and CRT's on that of half the size.
-    let is_plain = |row: &&Row| !row.point.crt && !row.point.arch.is_system();
+    let is_plain = |row: &&Row| !row.point.crt && !row.point.choice.arch().is_system();
     if rows.iter().any(is_plain) {
         rows.retain(is_plain);
     }
@@ -98,7 +98,7 @@ fn growth(mut rows: Vec<&Row>) -> Plot {
 }
 
 fn word_size(row: &Row) -> Option<f64> {
-    if let Spec::Serial { s, .. } = row.point.spec { Some(s as f64) } else { None }
+    row.point.choice.number(super::point::WORD_SIZE).map(|bits| bits as f64)
 }
 
 fn plot(mut title: String, axes: [Axis; 2], mut series: Vec<Series>) -> Plot {

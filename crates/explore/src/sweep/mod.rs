@@ -11,13 +11,13 @@ mod row;
 mod study;
 mod values;
 
-use cryptosim_catalog::spec::Spec;
+use cryptosim_catalog::Arch;
 use cryptosim_catalog::system::MOST_CORES;
 use cryptosim_text::require;
 use cryptosim_timing::Table;
 use rayon::prelude::*;
 
-pub use self::point::{Arch, Point};
+pub use self::point::Point;
 pub use self::row::{Area, Row};
 pub use self::study::{Objective, Study};
 use crate::Error;
@@ -83,20 +83,28 @@ fn fitted(single: &Point, study: &Study, table: Option<&Table>) -> Vec<Point> {
         study.min_throughput.map(|least| 1 + rising.partition_point(|&it| rate(it) < least));
 
     let found = fastest.into_iter().chain(fewest.filter(|_| fewest != fastest));
-    let is_new =
-        |cores: &usize| rising.contains(cores) && !single.arch.usual_counts().contains(cores);
+    let is_new = |cores: &usize| {
+        rising.contains(cores) && !point::usual_counts(single.choice.arch()).contains(cores)
+    };
     found.filter(is_new).map(with).collect()
 }
 
 /// What the `rows` have that a user's `table` has no blocks for.
 fn unpriced(rows: &[Row], table: &Table) -> Vec<&'static str> {
-    let has = |test: fn(&Point) -> bool| rows.iter().any(|row| test(&row.point));
-    let parts = [
-        ("accelerator", has(|it| it.arch == Arch::Accelerator)),
-        ("engine", has(|it| it.arch == Arch::Engine) && !table.has("accelerator")),
-        ("systolic-radix", has(|it| matches!(it.spec, Spec::Systolic { radix: 4.., .. }))),
-        ("systolic-window", has(|it| matches!(it.spec, Spec::Systolic { window: 2.., .. }))),
-    ];
-    let lacking = parts.into_iter().filter(|&(part, is_used)| is_used && !table.has(part));
-    lacking.map(|(part, _)| part).collect()
+    let mut parts = Vec::new();
+    for Point { choice, bits, .. } in rows.iter().map(|row| &row.point) {
+        let arch = choice.arch();
+        // An engine without rows of its own is priced as so many accelerators.
+        let is_priced = arch == Arch::Engine && table.has(Arch::Accelerator.name());
+        let around = (arch.is_system() && !is_priced).then(|| arch.name());
+        let additions = choice.blocks(*bits).into_iter().flat_map(|blocks| blocks.additions);
+        let large = additions.filter(|addition| addition.is_large).map(|addition| addition.part);
+        for part in around.into_iter().chain(large) {
+            if !parts.contains(&part) && !table.has(part) {
+                parts.push(part);
+            }
+        }
+    }
+    parts.sort_unstable();
+    parts
 }

@@ -2,10 +2,10 @@
 
 use cryptosim_catalog::ecc::{self, Curve};
 use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
-use cryptosim_catalog::{Mode, host};
+use cryptosim_catalog::{Arch, Exponentiation, Mode, Run, host};
 use cryptosim_timing::{Estimate, Figure, Table};
 
-use super::{Arch, Point, Study};
+use super::{Point, Study};
 use crate::Error;
 use crate::seeded::{seeded_job, seeded_multiplication};
 
@@ -14,9 +14,10 @@ const PUBLIC_EXPONENT_BITS: usize = 17;
 
 /// An area as it is ranked. Only those of one unit are compared.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
-#[allow(missing_docs)]
 pub struct Area {
+    /// Such as slices.
     pub unit: String,
+    /// How many of them.
     pub value: f64,
 }
 
@@ -134,25 +135,26 @@ fn side_by_side(point: &Point, cycles: u64, method: &'static str, blocks: Estima
 }
 
 fn on_curve(point: &Point, curve: &Curve, table: Option<&Table>) -> Result<Cost, Error> {
-    let design = point.spec.build_ecc(point.bits)?;
+    let design = point.choice.build_ecc(point.bits)?;
     let cycles = design.run(&seeded_multiplication(curve)?, Mode::Fast)?.cycles;
     Ok(side_by_side(point, cycles, "fast", ecc::host::timing(&design, table)))
 }
 
 fn rsa(point: &Point, study: &Study, table: Option<&Table>) -> Result<Cost, Error> {
     let halves = 1 + usize::from(point.crt);
-    let design = point.spec.build(host::capacity(point.bits)?.div_ceil(halves))?;
+    let design = point.choice.build(host::capacity(point.bits)?.div_ceil(halves))?;
     let job = if study.verifies {
         seeded_job(design.bits(), PUBLIC_EXPONENT_BITS)?.with_exponent_bits(PUBLIC_EXPONENT_BITS)?
     } else {
         seeded_job(design.bits(), design.bits())?
     };
-    let (computing, blocks) = (host::last_cycle(&design, &job), host::timing(&design, table));
-    if !point.arch.is_system() || blocks.clock().is_none() {
+    let computing = Exponentiation::new(&design, &job)?.last_cycle();
+    let blocks = host::timing(&design, table);
+    if !point.choice.arch().is_system() || blocks.clock().is_none() {
         return Ok(side_by_side(point, computing, "formula", blocks));
     }
 
-    let is_engine = point.arch == Arch::Engine;
+    let is_engine = point.choice.arch() == Arch::Engine;
     let cores = if is_engine { Cores::Exactly(point.cores) } else { Cores::Accelerator };
     let system = System::new(design, cores, USUAL_KEYS, table)?;
     let transfers = system.formula_transfers();
@@ -182,9 +184,9 @@ mod tests {
     fn the_closed_forms_give_the_stepped_cycles() {
         let study = "bits = [47, 128]\ns = [8, 32, 64]\ncrt = false\ncores = 1\nvariant = 'saggese,cilardo'";
         for Row { point, cycles, .. } in rows(study) {
-            let design = point.spec.build(point.bits).unwrap();
+            let design = point.choice.build(point.bits).unwrap();
             let job = seeded_job(point.bits, point.bits).unwrap();
-            if point.arch.is_system() {
+            if point.choice.arch().is_system() {
                 // Each of three slow transfers may wait for an edge of the slow clock.
                 let system = System::new(design, Cores::Accelerator, 4, None).unwrap();
                 let stepped = system.run(&job, Mode::Step).unwrap();
@@ -199,10 +201,12 @@ mod tests {
     fn the_engines_closed_form_follows_it_into_saturation() {
         let study = "arch = 'engine'\nbits = 256\ns = 64\nop = 'verify'\ncores = [1, 16, 128]";
         for Row { point, throughput, .. } in rows(study) {
-            let design = point.spec.build(256).unwrap();
+            let design = point.choice.build(256).unwrap();
             let system = System::new(design, Cores::Exactly(point.cores), 4, None).unwrap();
             let (keys, requests) = ([seeded_job(256, 17).unwrap()], 30 * point.cores as u64);
-            let batch = batch::run(&system, &keys, (requests, 1), Mode::Step, drop).unwrap();
+            let batch =
+                batch::run(&system, &keys, batch::Load { requests, seed: 1 }, Mode::Step, drop)
+                    .unwrap();
             let ratio = batch.throughput(&system) / throughput;
             assert!((ratio - 1.0).abs() < 0.05, "{} cores: {ratio}", point.cores);
         }

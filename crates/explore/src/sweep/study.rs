@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_catalog::ecc::{Algorithm, Curve};
-use cryptosim_catalog::spec::{ALGORITHMS, Controller, VARIANTS};
-use cryptosim_text::{FileError, Refusal, Toml, refuse};
+use cryptosim_catalog::ecc::Curve;
+use cryptosim_catalog::{Arch, Flag, Operation};
+use cryptosim_kernel::{Parameter, Setting};
+use cryptosim_text::{FileError, Refusal, Toml, refuse, respell};
 use cryptosim_timing::{Table, area_unit};
 use toml::{Spanned, Value};
 
+use super::Area;
 use super::values::{conversion, names, numbers, quantity, scaled, word, words};
-use super::{Arch, Area};
 use crate::Error;
 
-const KEYS: &str = "arch, bits, s, variant, crt, cores, radix, window, arrays, curve, multipliers, \
-                    algorithm, op, max_area, area_unit, convert, max_latency, min_throughput, best";
+/// Those beside the designs' own parameters.
+const KEYS: &str = "arch, bits, crt, cores, curve, op, max_area, area_unit, convert, max_latency, min_throughput, best";
 
 const YES_OR_NO: [(&str, bool); 6] =
     [("no", false), ("yes", true), ("false", false), ("true", true), ("off", false), ("on", true)];
@@ -27,47 +28,38 @@ const OBJECTIVES: [(&str, Objective); 3] = [
 const MILLISECONDS: [(&str, f64); 5] =
     [("ms", 1.0), ("s", 1e3), ("us", 1e-3), ("µs", 1e-3), ("", 1.0)];
 
-/// Keys that only some designs have, with those designs.
-const OWNERS: [(&[&str], &[Arch]); 4] = [
-    (&["s", "variant"], &[Arch::Serial, Arch::Accelerator, Arch::Engine]),
-    (&["radix", "window", "arrays"], &[Arch::Systolic]),
-    (&["curve", "multipliers", "algorithm"], &[Arch::Ecc]),
-    (&["bits", "crt", "op"], &Arch::RSA),
-];
-
 /// What the answer is the best in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum Objective {
+    /// The most operations a second.
     Throughput,
+    /// The least area.
     Area,
+    /// The least time from request to result.
     Latency,
 }
 
 /// Each list is an axis of the sweep. The manual defines them.
 #[derive(Clone, Debug)]
-#[allow(missing_docs)]
 pub struct Study {
     pub(super) arch: Vec<Arch>,
     pub(super) bits: Vec<usize>,
-    pub(super) s: Vec<usize>,
-    pub(super) variant: Vec<Controller>,
     pub(super) crt: Vec<bool>,
     pub(super) cores: Option<Vec<usize>>,
-    pub(super) radix: Vec<usize>,
-    pub(super) window: Vec<usize>,
-    pub(super) arrays: Vec<usize>,
     pub(super) curve: Vec<Curve>,
-    pub(super) multipliers: Vec<usize>,
-    pub(super) algorithm: Vec<Algorithm>,
+    /// The values that were listed for the designs' own parameters, by name.
+    listed: BTreeMap<&'static str, Vec<usize>>,
     /// Whether the exponent is 65537, and not a private one.
     pub(super) verifies: bool,
+    /// A design must fit it to be an answer.
     pub max_area: Option<f64>,
     /// The unit of `max_area` and of the conversions.
     pub area_unit: &'static str,
     /// What one of another unit counts as.
     pub conversions: Vec<(&'static str, f64)>,
+    /// An answer takes no longer for one operation.
     pub max_latency_ms: Option<f64>,
+    /// An answer does at least this many operations a second.
     pub min_throughput: Option<f64>,
     best: Option<Objective>,
     /// The keys that were set.
@@ -80,18 +72,12 @@ pub struct Study {
 impl Default for Study {
     fn default() -> Self {
         Self {
-            arch: Arch::RSA.into(),
+            arch: doing(Operation::Exponentiation),
             bits: vec![512, 1024, 2048, 4096],
-            s: vec![32, 64, 128, 256],
-            variant: vec![Controller::Saggese],
             crt: vec![false, true],
             cores: None,
-            radix: vec![2, 16],
-            window: vec![1, 4],
-            arrays: vec![1, 2],
             curve: Vec::from_iter(Curve::named("P-256")),
-            multipliers: vec![1, 2, 3, 4],
-            algorithm: vec![Algorithm::LimLee],
+            listed: BTreeMap::new(),
             verifies: false,
             max_area: None,
             area_unit: "slices",
@@ -128,18 +114,11 @@ impl Study {
         let curve = |name: &str| Curve::named(name).ok_or(format!("{name:?} is no built-in curve"));
         let key = key.to_lowercase().replace('-', "_");
         match key.as_str() {
-            "arch" => self.arch = words(text, &Arch::ALL.map(|arch| (arch.name(), arch)))?,
+            "arch" => self.arch = names(text, |name| name.parse().map_err(in_words))?,
             "bits" => self.bits = numbers(text)?,
-            "s" => self.s = numbers(text)?,
-            "variant" => self.variant = words(text, &VARIANTS)?,
             "crt" => self.crt = words(text, &YES_OR_NO)?,
             "cores" => self.cores = Some(numbers(text)?),
-            "radix" => self.radix = numbers(text)?,
-            "window" => self.window = numbers(text)?,
-            "arrays" => self.arrays = numbers(text)?,
             "curve" => self.curve = names(text, curve)?,
-            "multipliers" => self.multipliers = numbers(text)?,
-            "algorithm" => self.algorithm = words(text, &ALGORITHMS)?,
             "op" => self.verifies = word(text, &IS_PUBLIC)?,
             "area_unit" => self.chosen_unit = Some(area_unit(text)?),
             "max_area" => {
@@ -153,7 +132,16 @@ impl Study {
                 self.min_throughput = Some(scaled(text, &[("/s", 1.0), ("", 1.0)])?)
             }
             "best" => self.best = Some(word(text, &OBJECTIVES)?),
-            _ => return Err(format!("it is unknown; the keys are {KEYS}")),
+            other => {
+                let flag = Flag::named(other).ok_or_else(|| {
+                    let own: Vec<_> = Flag::all().iter().map(|flag| flag.name).collect();
+                    format!("it is unknown; the keys are {}, {KEYS}", own.join(", "))
+                })?;
+                let word = |word: &str| Ok(flag.read(word).map_err(in_words)?.value);
+                let takes_words = flag.words().next().is_some();
+                let values = if takes_words { names(text, word) } else { numbers(text) };
+                self.listed.insert(flag.name, values?);
+            }
         }
         self.given.push(key);
         Ok(())
@@ -181,10 +169,13 @@ impl Study {
         if (1..units.len()).any(|index| units[..index].contains(&units[index])) {
             return Some(refuse!(Unusable, "convert", "‹convert› takes each unit but {unit} once"));
         }
-        for (keys, owners) in OWNERS {
-            if !self.arch.iter().any(|arch| owners.contains(arch))
-                && let Some(key) = self.given.iter().find(|key| keys.contains(&key.as_str()))
-            {
+        for key in &self.given {
+            let owners = match key.as_str() {
+                "curve" => doing(Operation::Points),
+                "bits" | "crt" | "op" => doing(Operation::Exponentiation),
+                other => Flag::named(other).map_or(Arch::ALL, |flag| &flag.owners).to_vec(),
+            };
+            if !self.arch.iter().any(|arch| owners.contains(arch)) {
                 let owners = owners.iter().map(|arch| arch.name()).collect::<Vec<_>>().join(", ");
                 return Some(refuse!(
                     Inapplicable,
@@ -196,6 +187,17 @@ impl Study {
         (self.verifies && self.crt == [true]).then(|| {
             refuse!(Inapplicable, "crt", "CRT is a way to sign; leave out ‹crt› or ‹op› verify")
         })
+    }
+
+    /// The values to try for `parameter`. One that suits only another swept design's parameter of
+    /// the same name is left to that design.
+    pub(super) fn axis(&self, parameter: &'static Parameter) -> Vec<Setting> {
+        let values = self.listed.get(parameter.name).map_or(parameter.swept, Vec::as_slice);
+        let all = || self.arch.iter().flat_map(|arch| arch.description().parameters);
+        let suits = |it: &Parameter, value| it.values.nearest(value) == value;
+        let is_anothers = |value| all().any(|it| it.name == parameter.name && suits(it, value));
+        let own = values.iter().filter(|&&value| suits(parameter, value) || !is_anothers(value));
+        own.map(|&value| Setting { parameter, value }).collect()
     }
 
     /// What was asked for, or else what the limits leave open.
@@ -212,6 +214,14 @@ impl Study {
             None => Area { unit: unit.to_owned(), value },
         }
     }
+}
+
+fn doing(operation: Operation) -> Vec<Arch> {
+    Arch::ALL.iter().copied().filter(|arch| arch.does(operation)).collect()
+}
+
+fn in_words(refusal: Refusal) -> String {
+    respell(&refusal.to_string(), str::to_owned)
 }
 
 /// A file's value as the flag of the same name has it.

@@ -1,6 +1,8 @@
 //! `fast` mode: the controller's rounds, each by word arithmetic.
 
-use cryptosim_kernel::{Bits, Jump, Montgomery, Operands, PhaseCycles, Product};
+use cryptosim_kernel::{
+    Bits, Exponentiator, Jump, Montgomery, Operands, PhaseCycles, Product, RightToLeft,
+};
 
 use super::Config;
 use super::rounds::{Rounds, Source};
@@ -66,7 +68,7 @@ impl Jump for Jumper {
         // The unload wave goes up the array and the top byte comes back, a unit a clock.
         let cycle = self.cycles.total() + self.config.length(State::Drain) as u64 - 1;
         let [z, p] = [&self.z, &self.p[self.bucket]].map(|limbs| Bits::from_limbs(limbs.clone()));
-        let product = Product { index: rounds.round, cycle, z, p };
+        let product = Product { index: rounds.round, cycle, values: RightToLeft::values(z, p) };
         self.rounds = rounds.advance().then_some(rounds);
         Some(product)
     }

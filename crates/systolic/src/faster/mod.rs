@@ -4,29 +4,30 @@
 //! An exponentiation is a series of rounds. Each has one B, by which it multiplies Z and one P.
 
 mod array;
+mod description;
 mod jump;
 mod probes;
 mod processor;
 mod rounds;
 
-use cryptosim_kernel::{Jump, Machine, Model, Operands};
-
-use self::jump::Jumper;
-use self::processor::Processor;
-use self::rounds::Rounds;
 use crate::control::State;
+
+/// The rows of a timing table for what every faster array adds, and for two of the options.
+pub(crate) const ANY_PART: &str = "systolic-faster";
+pub(crate) const RADIX_PART: &str = "systolic-radix";
+pub(crate) const WINDOW_PART: &str = "systolic-window";
 
 /// The parameters of one such design. At least one of the three is not the plain array's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Config {
+pub(crate) struct Config {
     /// The array that it grew from.
-    pub plain: crate::Config,
-    /// k: 1, 2 or 4. Above half a unit, the unregistered bits would ripple through the whole array.
-    pub digit_bits: usize,
+    pub(crate) plain: crate::Config,
+    /// k: 1, 2 or 4.
+    pub(crate) digit_bits: usize,
     /// m, from 1 to 6.
-    pub window: usize,
+    pub(crate) window: usize,
     /// 1 or 2.
-    pub arrays: usize,
+    pub(crate) arrays: usize,
 }
 
 /// How a round's two products share the hardware.
@@ -41,45 +42,14 @@ enum Sharing {
 }
 
 impl Config {
-    /// log₂R: the plain array's, in whole digits.
-    pub fn r_bits(&self) -> usize {
-        (self.plain.width() + 2).next_multiple_of(self.digit_bits)
+    /// log₂R in digits: the plain array's, rounded up.
+    fn digits(&self) -> usize {
+        (self.plain.width() + 2).div_ceil(self.digit_bits)
     }
 
     /// The memories for P: one for each digit of the exponent but zero.
-    pub fn buckets(&self) -> usize {
+    fn buckets(&self) -> usize {
         (1 << self.window) - 1
-    }
-
-    /// The hardware just after the edge that starts it on `operands`.
-    pub fn start(self, operands: &Operands) -> Box<dyn Model> {
-        Machine::boxed(Processor::start(self, operands))
-    }
-
-    /// The same in `fast` mode.
-    pub fn jump(self, operands: &Operands) -> Box<dyn Jump> {
-        Box::new(Jumper::new(self, operands))
-    }
-
-    /// The cycle on which the job is due to finish, which depends on the exponent's digits.
-    pub fn last_cycle(self, operands: &Operands) -> u64 {
-        let mut rounds = Rounds::start(self, operands);
-        let mut total = self.length(State::LoadN) + self.length(State::Drain);
-        loop {
-            total += rounds.timetable().map(|(_, edges)| edges).sum::<usize>();
-            if !rounds.advance() {
-                return total as u64;
-            }
-        }
-    }
-
-    /// The rough count of sections 6.1 to 6.3, and its value. No model uses it.
-    pub fn formula(&self, exponent_bits: usize) -> (&'static str, u64) {
-        let (text, products) = match self.arrays {
-            1 => ("(H + H/m) n/k, n = w - 1", exponent_bits + exponent_bits / self.window),
-            _ => ("H n/k, n = w - 1", exponent_bits),
-        };
-        (text, (products * (self.plain.width() - 1) / self.digit_bits) as u64)
     }
 
     fn sharing(&self) -> Sharing {
@@ -96,7 +66,7 @@ impl Config {
         match state {
             State::LoadN | State::LoadB => self.plain.units(),
             State::Build => (1 << self.digit_bits) - 2,
-            State::Iterate => clocks * (self.r_bits() / self.digit_bits + 1),
+            State::Iterate => clocks * (self.digits() + 1),
             // The second slot lets a result's first byte reach its memory before it is read.
             State::Unload => 2,
             State::Drain => 2 * self.plain.units(),

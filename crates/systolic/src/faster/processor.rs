@@ -8,7 +8,7 @@
 //!                    └────────── before the closing rounds ────────┘
 //! ```
 
-use cryptosim_kernel::{Bits, Circuit, Operands, Phase, Position, Probes};
+use cryptosim_kernel::{Bits, Circuit, Operands, Phase, Position, Probes, RightToLeft, UnitValue};
 
 use super::array::{Array, Command};
 use super::rounds::{Pass, Rounds, Source};
@@ -190,8 +190,8 @@ impl Circuit for Processor {
         self.product_valid
     }
 
-    fn product(&self) -> (Bits, Bits) {
-        (self.z.value(), self.p[self.bucket].value())
+    fn product(&self) -> Vec<UnitValue> {
+        RightToLeft::values(self.z.value(), self.p[self.bucket].value())
     }
 
     fn result(&self) -> Bits {

@@ -105,9 +105,9 @@ pub(super) fn compare(
         "cycles",
         "the job ends on cycle {last}, before the window starts; lower ‹cycles›"
     );
-    let (signals, tick_fs) = ((subject.start)().signals().to_vec(), dump.tick_fs());
+    let (signals, tick_fs) = (subject.run.model().signals().to_vec(), dump.tick_fs());
     let selected = subject.select(&signals, &request.signals, &["*"])?;
-    let pairing = Pairing::new(&dump, &signals, &selected, map)
+    let pairing = Pairing::new(&dump, subject.run.description(), &signals, &selected, map)
         .map_err(|cause| request.cannot_compare(cause))?;
     for pattern in &request.signals {
         let chosen = subject.select(&signals, std::slice::from_ref(pattern), &[])?;
@@ -120,7 +120,7 @@ pub(super) fn compare(
             "‹signals›: {pattern} is not in the waveform, or the map ignores it"
         );
     }
-    let comparison = diff::compare(dump, &pairing, map, &subject.start, window)
+    let comparison = diff::compare(dump, &pairing, map, &|| subject.run.model(), window)
         .map_err(|cause| request.cannot_compare(cause))?;
     pairing.warnings.iter().for_each(|warning| observer.note(warning));
     match (excerpt, &comparison.mismatch) {

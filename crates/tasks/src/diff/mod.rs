@@ -8,7 +8,7 @@ mod request;
 use std::path::Path;
 
 use cryptosim_catalog::ecc::host::Loaded;
-use cryptosim_catalog::{Design, Job, Mode};
+use cryptosim_catalog::{Arch, Design, Job, Mode};
 use cryptosim_text::{refuse, require};
 use cryptosim_waves::diff::{Map, starter};
 use cryptosim_waves::read::Dump;
@@ -119,7 +119,7 @@ fn write_starter(
         path.display()
     );
     let file = StagedFile::create(path)?;
-    let text = starter(dump, (subject.start)().signals(), map)
+    let text = starter(dump, subject.run.description(), subject.run.model().signals(), map)
         .map_err(|cause| request.cannot_compare(cause))?;
     file.commit_with(text.as_bytes())?;
     Ok(Finding::Starter { map: path.display().to_string() })
@@ -150,7 +150,7 @@ impl Expected {
     fn new(request: &Request, observer: &mut dyn Observer) -> Result<Self> {
         let Request { design, system, job, point, .. } = request;
         require!(
-            design.arch.as_deref() != Some("engine"),
+            design.arch != Some(Arch::Engine),
             Inapplicable,
             "arch",
             "a comparison follows one job; use ‹arch› serial with ‹scope› for one of the engine's processors"
@@ -158,7 +158,7 @@ impl Expected {
         only_for("‹arch› engine", system.given_for_engine())?;
         if design.is_ecc() {
             let plan = point.plan(design, job, observer)?;
-            let subject = Subject::on_curve(Loaded::new(&plan.design, &plan.job)?);
+            let subject = Subject::new(Loaded::new(&plan.design, &plan.job)?);
             return Ok(Self { subject, exponentiation: None, remark: None });
         }
         only_for(
@@ -174,7 +174,7 @@ impl Expected {
         };
         let system = design.is_system().then(accelerator).transpose()?;
         Ok(Self {
-            subject: Subject::exponentiation(first, system, job.clone())?,
+            subject: Subject::exponentiation(&first, system.as_ref(), job)?,
             exponentiation: Some((first, job.clone())),
             remark: plan.followed("the comparison follows"),
         })

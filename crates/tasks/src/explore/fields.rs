@@ -1,10 +1,13 @@
 //! A sweep's rows for scripts and spreadsheets.
 
+use cryptosim_catalog::Value;
 use cryptosim_explore::sweep::Row;
 use serde::Serialize;
-use serde_json::Value;
 
-use crate::settings::Settings;
+use crate::fields::{Named, parameter};
+
+/// The parameters that every sweep has a column for.
+const FIXED: [&str; 7] = ["s", "variant", "radix", "window", "arrays", "multipliers", "algorithm"];
 
 /// A row as one flat object, which is also a line of CSV.
 #[derive(Debug, Serialize)]
@@ -12,15 +15,15 @@ pub(super) struct Fields {
     task: String,
     arch: &'static str,
     bits: usize,
-    s: Value,
-    variant: Value,
+    s: Option<Value>,
+    variant: Option<Value>,
     crt: bool,
     cores: usize,
-    radix: Value,
-    window: Value,
-    arrays: Value,
-    multipliers: Value,
-    algorithm: Value,
+    radix: Option<Value>,
+    window: Option<Value>,
+    arrays: Option<Value>,
+    multipliers: Option<Value>,
+    algorithm: Option<Value>,
     cycles: u64,
     mode: &'static str,
     period_ns: f64,
@@ -37,25 +40,42 @@ pub(super) struct Fields {
     ranked_unit: Option<String>,
     feasible: bool,
     pareto: bool,
+    /// The other parameters that vary in the sweep. They come last, so that no column moves.
+    #[serde(flatten)]
+    others: Named<Option<Value>>,
 }
 
-impl From<&Row> for Fields {
-    fn from(row: &Row) -> Self {
+impl Fields {
+    /// Some `rows`, with the columns of `all`.
+    pub(super) fn of<'a>(rows: impl IntoIterator<Item = &'a Row>, all: &[Row]) -> Vec<Self> {
+        let mut others = Vec::new();
+        for setting in all.iter().flat_map(|row| row.point.choice.settings().iter()) {
+            let name = setting.parameter.name;
+            let varies = !setting.is_default() || setting.parameter.swept.len() > 1;
+            if varies && !FIXED.contains(&name) && !others.contains(&name) {
+                others.push(name);
+            }
+        }
+        rows.into_iter().map(|row| Self::new(row, &others)).collect()
+    }
+
+    fn new(row: &Row, others: &[&'static str]) -> Self {
         let (point, area) = (&row.point, row.area.as_ref());
-        let mut settings = Settings::of(point.spec);
+        let value = |name| parameter(point.choice, name);
+        let [s, variant, radix, window, arrays, multipliers, algorithm] = FIXED.map(value);
         Self {
             task: row.task.clone(),
-            arch: point.arch.name(),
+            arch: point.choice.arch().name(),
             bits: point.bits,
-            s: settings.take("s"),
-            variant: settings.take("variant"),
+            s,
+            variant,
             crt: point.crt,
             cores: point.cores,
-            radix: settings.take("radix"),
-            window: settings.take("window"),
-            arrays: settings.take("arrays"),
-            multipliers: settings.take("multipliers"),
-            algorithm: settings.take("algorithm"),
+            radix,
+            window,
+            arrays,
+            multipliers,
+            algorithm,
             cycles: row.cycles,
             mode: row.method,
             period_ns: row.clock.value,
@@ -72,12 +92,14 @@ impl From<&Row> for Fields {
             ranked_unit: row.unit().map(str::to_owned),
             feasible: row.is_feasible,
             pareto: row.is_on_front,
+            others: others.iter().map(|&name| (name, value(name))).collect(),
         }
     }
 }
 
 /// The fields as columns, under a header.
 pub(super) fn cells(rows: &[Fields]) -> Vec<Vec<String>> {
+    use serde_json::Value;
     let objects = || {
         rows.iter().map(|row| match serde_json::to_value(row) {
             Ok(Value::Object(fields)) => fields,

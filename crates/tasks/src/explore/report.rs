@@ -48,9 +48,9 @@ impl Report {
     pub(super) fn new(study: Study, sweep: Sweep) -> Self {
         let conversion = |&(from, factor)| Conversion { from, to: study.area_unit, factor };
         Self {
-            best: sweep.answers().map(Fields::from).collect(),
+            best: Fields::of(sweep.answers(), &sweep.rows),
             conversions: study.conversions.iter().map(conversion).collect(),
-            rows: sweep.rows.iter().map(Fields::from).collect(),
+            rows: Fields::of(&sweep.rows, &sweep.rows),
             study,
             sweep,
         }

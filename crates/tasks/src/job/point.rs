@@ -64,11 +64,8 @@ impl PointRequest {
                 (scalar, format!("scalar from seed {}", job.seed()))
             }
         };
-        let spec = design
-            .spec(observer)?
-            .ok_or_else(|| refuse!(Missing, "arch", "choose a design with ‹arch›"))?;
         Ok(Multiplication {
-            design: spec.build_ecc(design.bits(Some(curve.p()))?)?,
+            design: design.required_choice(observer)?.build_ecc(design.bits(Some(curve.p()))?)?,
             job: Job::multiply(&curve, scalar.clone(), point.clone())?,
             curve,
             scalar,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use cryptosim_catalog::spec::Spec;
+use cryptosim_catalog::Choice;
 use cryptosim_catalog::{Design, Job, crt, host};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
@@ -207,5 +207,5 @@ fn half_design<'a>(
     whole: &Design,
     primes: impl IntoIterator<Item = &'a BigUint>,
 ) -> Result<Design> {
-    Ok(Spec::of(whole).build(crt::half_bits(whole.bits(), primes))?)
+    Ok(Choice::of(whole).build(crt::half_bits(whole.bits(), primes))?)
 }

@@ -8,7 +8,7 @@ pub mod trace;
 mod views;
 mod watch;
 
-use cryptosim_catalog::Mode;
+use cryptosim_catalog::{Arch, Mode};
 use serde::Serialize;
 
 pub use self::request::Request;
@@ -34,7 +34,7 @@ pub enum Report {
 /// Runs the job. The rows of a trace go to `sink` as they come, and are not in the report.
 pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
     let Request { design, system, watch, .. } = request;
-    let is_engine = design.arch.as_deref() == Some("engine");
+    let is_engine = design.arch == Some(Arch::Engine);
     if is_engine {
         only_for("a single job; use ‹arch› accelerator", watch.given())?;
     } else {

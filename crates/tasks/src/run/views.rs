@@ -115,6 +115,7 @@ impl<'a> Views<'a> {
         let traced = if is_per_cycle { self.open_cycles(model.signals())? } else { Vec::new() };
         let mut values = vec![Bits::default(); traced.len()];
 
+        let limit = self.subject.run.cycle_limit();
         loop {
             let (cycle, is_traced) =
                 (model.cycles().total(), is_per_cycle && self.layout.is_some());
@@ -129,7 +130,7 @@ impl<'a> Views<'a> {
             }
             let next_visit = visit(self, model)?;
             self.sink.advance(cycle);
-            if model.is_done() {
+            if model.is_done() || cycle >= limit {
                 break;
             }
             let is_watched = (wave.is_some() || is_traced) && cycle < *self.window.end();
@@ -147,7 +148,8 @@ impl<'a> Views<'a> {
     /// Opens a trace per cycle, and gives the indices of its signals.
     fn open_cycles(&mut self, signals: &[Signal]) -> Result<Vec<usize>> {
         let Self { subject, watch, .. } = self;
-        let selected = subject.select(signals, &watch.request.signals, subject.trace_signals)?;
+        let selected =
+            subject.select(signals, &watch.request.signals, subject.run.trace_signals())?;
         let column = |&index: &usize| {
             let Signal { path, width, depth, .. } = &signals[index];
             Column { name: path.clone(), words: depth.unwrap_or(1), word_bits: *width }

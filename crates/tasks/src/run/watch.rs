@@ -85,7 +85,7 @@ impl Watch {
             "the run ends on cycle {last_cycle}, before the window starts; lower ‹cycles›"
         );
         if !self.request.signals.is_empty() {
-            subject.select((subject.start)().signals(), &self.request.signals, &[])?;
+            subject.select(subject.run.model().signals(), &self.request.signals, &[])?;
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ mod report;
 use std::path::{Path, PathBuf};
 
 use cryptosim_catalog::ecc::{Design, host};
-use cryptosim_catalog::spec::USUAL_MULTIPLIERS;
 use cryptosim_data::FORMULAS;
 use cryptosim_ecc::program::Program;
 use cryptosim_plots::Format;
@@ -47,8 +46,10 @@ pub struct Request {
 pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
     let curve = request.curve.as_deref().map(input::curve).transpose()?;
     let bits = request.bits.or(curve.map(|curve| curve.bits())).unwrap_or(USUAL_BITS);
-    let config =
-        host::config(&Design::new(bits, request.multipliers.unwrap_or(USUAL_MULTIPLIERS))?);
+    let config = host::config(&Design::new(
+        bits,
+        request.multipliers.unwrap_or(cryptosim_ecc::MULTIPLIERS.default),
+    )?);
     let units = request.units(config.units())?;
     let formula = read_formula(&request.formula)?;
     require!(

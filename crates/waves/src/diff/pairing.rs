@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_kernel::Signal;
+use cryptosim_kernel::{Description, Signal};
 use cryptosim_text::{Refusal, refuse};
 
 use super::Map;
@@ -54,13 +54,15 @@ pub(super) enum Evidence {
 }
 
 impl Evidence {
-    fn of(compared: &[&str], missing: &[String], map: &Map) -> Self {
-        let is_lacking = missing.iter().any(|it| !is_control(it.trim_start_matches(PART)));
+    fn of(design: &Description, compared: &[&str], missing: &[String], map: &Map) -> Self {
+        let is_lacking = missing.iter().any(|it| !is_control(design, it.trim_start_matches(PART)));
         let is_named = |path: &&str| map.rename(path).is_some();
-        if !is_lacking || compared.iter().all(is_named) || !compared.iter().all(|it| is_control(it))
+        if !is_lacking
+            || compared.iter().all(is_named)
+            || !compared.iter().all(|it| is_control(design, it))
         {
             Self::Enough
-        } else if compared.iter().all(|path| is_exponent(path)) {
+        } else if compared.iter().all(|path| is_exponent(design, path)) {
             Self::Exponent
         } else {
             Self::Control
@@ -102,6 +104,7 @@ impl Pairing {
     /// Pairs the `selected` ones of `signals`.
     pub fn new(
         dump: &Dump,
+        design: &Description,
         signals: &[Signal],
         selected: &[usize],
         map: &Map,
@@ -181,8 +184,8 @@ impl Pairing {
         if !missing.is_empty() && !dump.advice().is_empty() {
             warnings.push(format!("some signals count as absent{}", dump.advice()));
         }
-        let evidence = Evidence::of(&compared, &missing, map);
-        if compared.iter().all(|path| is_control(path)) {
+        let evidence = Evidence::of(design, &compared, &missing, map);
+        if compared.iter().all(|path| is_control(design, path)) {
             warnings.push("only control signals were compared, and none of the arithmetic".into());
         }
         let root = scope.root.as_deref().unwrap_or("").trim_end_matches('.').to_owned();

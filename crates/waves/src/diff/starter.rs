@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use cryptosim_kernel::Signal;
+use cryptosim_kernel::{Description, Signal};
 use cryptosim_text::Refusal;
 
 use super::Map;
@@ -14,7 +14,12 @@ use crate::read::Dump;
 const MOST_LISTED: usize = 2000;
 
 /// A map of what pairs up by itself, with the rest of both sides in comments.
-pub fn starter(dump: &Dump, signals: &[Signal], map: &Map) -> Result<String, Refusal> {
+pub fn starter(
+    dump: &Dump,
+    design: &Description,
+    signals: &[Signal],
+    map: &Map,
+) -> Result<String, Refusal> {
     let scope = locate(dump, signals, map).or_else(|_| Scope::new(dump, map))?;
     let root = scope.root.as_deref().unwrap_or("");
     let setting = |key: &str, value: Option<&str>, example: &str, remark: &str| match value {
@@ -39,7 +44,8 @@ pub fn starter(dump: &Dump, signals: &[Signal], map: &Map) -> Result<String, Ref
     .concat();
     let found = |path: &str| find(&scope, path, &Map::default()).ok().flatten();
     // A map that names control signals alone asks to pass on them, which only the user may do.
-    let has_data = signals.iter().any(|it| !is_control(&it.path) && found(&it.path).is_some());
+    let has_data =
+        signals.iter().any(|it| !is_control(design, &it.path) && found(&it.path).is_some());
     let mut paired = HashSet::new();
     for Signal { path, width, depth, .. } in signals {
         let size = format!(

@@ -2,9 +2,9 @@
 
 mod report;
 
-use cryptosim_catalog::ecc::host::{Loaded, config, scalar_bits, spec, timing};
-use cryptosim_catalog::ecc::{Design, Memory, NAME, Outcome, Point};
-use cryptosim_catalog::{Mode, host, papers};
+use cryptosim_catalog::ecc::host::{Loaded, config, scalar_bits, timing};
+use cryptosim_catalog::ecc::{Design, Memory, Outcome, Point};
+use cryptosim_catalog::{Choice, Mode, Run as _, papers};
 use cryptosim_text::require;
 
 pub use self::report::{Report, Run};
@@ -12,10 +12,10 @@ use super::request::{Request, Setup};
 use super::trace::{Label, RowKind, TraceSink};
 use super::views::Views;
 use crate::Result;
+use crate::fields::parameters;
 use crate::fields::{Phases, hex};
 use crate::hardware::Hardware;
 use crate::job::Multiplication;
-use crate::settings::Settings;
 use crate::staging::StagedFile;
 use crate::subject::Subject;
 
@@ -27,8 +27,8 @@ pub(super) fn execute(
     sink: &mut dyn TraceSink,
 ) -> Result<Report> {
     let plan = request.point.plan(&request.design, &request.job, sink)?;
-    let design = &plan.design;
-    let hardware = Hardware::bare(&timing(design, table.as_ref()), NAME)?;
+    let (design, choice) = (&plan.design, Choice::of_ecc(&plan.design));
+    let hardware = Hardware::bare(&timing(design, table.as_ref()), choice.arch().name())?;
     require!(
         request.export.is_none() || config(design).memory == Memory::Distributed,
         Inapplicable,
@@ -38,7 +38,7 @@ pub(super) fn execute(
     let export = request.export.as_deref().map(StagedFile::create).transpose()?;
 
     let loaded = Loaded::new(design, &plan.job)?;
-    let subject = Subject::on_curve(loaded.clone());
+    let subject = Subject::new(loaded.clone());
     watch.check(&subject)?;
     if watch.is_active() && plan.is_private {
         sink.note("a waveform or trace reveals the scalar");
@@ -50,8 +50,9 @@ pub(super) fn execute(
     views.finish()?;
 
     Ok(Report {
-        arch: NAME,
-        settings: Settings::of(spec(design)),
+        arch: choice.arch().name(),
+        settings: parameters(choice, &[]),
+        choice,
         curve: plan.curve.name().to_owned(),
         bits: config(design).bits,
         r_bits: design.r_bits(),
@@ -78,10 +79,10 @@ fn watched(
     if mode != Mode::Step {
         completions
             .try_for_each(|(cycle, command, value)| views.row(cycle, label(command), &[value]))?;
-        return Ok(loaded.check(mode, loaded.jump(|_| ()))?);
+        return Ok(loaded.check(loaded.fast_output()?)?);
     }
-    let mut simulation = loaded.clone().start();
-    views.step(host::model(&mut simulation), period_ns, |views, model| {
+    let mut model = loaded.model();
+    views.step(model.as_mut(), period_ns, |views, model| {
         while let Some((cycle, command, _)) =
             completions.next_if(|due| due.0 <= model.cycles().total())
         {
@@ -89,7 +90,7 @@ fn watched(
         }
         Ok(completions.peek().map_or(u64::MAX, |next| next.0))
     })?;
-    Ok(simulation.finish()?)
+    Ok(loaded.check(loaded.finish(model.as_mut())?)?)
 }
 
 fn figures(

@@ -3,12 +3,12 @@
 use cryptosim_catalog::Mode;
 use cryptosim_catalog::ecc::Point;
 use cryptosim_catalog::papers::Printed;
+use cryptosim_catalog::{Choice, Value};
 use cryptosim_ecc::Config;
 use serde::{Serialize, Serializer};
 
 use crate::fields::{Hex, Named, Phases, as_word, hex};
 use crate::hardware::Hardware;
-use crate::settings::Settings;
 
 /// The processor, its curve and one run.
 #[derive(Clone, Debug, Serialize)]
@@ -17,7 +17,10 @@ pub struct Report {
     pub arch: &'static str,
     /// The design's parameters.
     #[serde(flatten)]
-    pub settings: Settings,
+    pub settings: Named<Value>,
+    /// The same, for a reader.
+    #[serde(skip)]
+    pub choice: Choice,
     /// The curve's name, or its file's.
     pub curve: String,
     /// The longest field that the design holds.

@@ -56,9 +56,13 @@ pub(super) fn execute(
         "‹mix› has more lengths than there are ‹requests›"
     );
     observer.begin("requests", requests);
-    let batch = batch::run(&system, &keys, (requests, job.seed()), setup.mode, |done| {
-        observer.advance(done)
-    })?;
+    let batch = batch::run(
+        &system,
+        &keys,
+        batch::Load { requests, seed: job.seed() },
+        setup.mode,
+        |done| observer.advance(done),
+    )?;
     observer.end();
     if batch.is_saturated() && requests < SETTLED_ROUNDS * cores {
         observer.note(&format!(

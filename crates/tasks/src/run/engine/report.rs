@@ -1,18 +1,17 @@
 //! What a batch came to.
 
 use cryptosim_catalog::papers::{self, Printed};
-use cryptosim_catalog::spec::Spec;
 use cryptosim_catalog::system::System;
 use cryptosim_catalog::system::batch::Batch;
+use cryptosim_catalog::{Choice, Exponentiation, Run as _, Value};
 use cryptosim_catalog::{Job, Mode, host};
 use serde::{Serialize, Serializer};
-use serde_json::Value;
 
+use crate::fields::parameter;
 use crate::fields::{Hex, Named, as_word, hex};
 use crate::hardware::Hardware;
 use crate::job::RsaOp;
 use crate::run::request::Setup;
-use crate::settings::Settings;
 
 const PERCENTILES: [(&str, u64); 5] =
     [("min", 0), ("p50", 50), ("p90", 90), ("p99", 99), ("max", 100)];
@@ -23,11 +22,11 @@ pub struct Report {
     /// The architecture's name.
     pub arch: &'static str,
     /// The processors' controller.
-    pub variant: Value,
+    pub variant: Option<Value>,
     /// Their modulus capacity K.
     pub bits: usize,
     /// Their word size S.
-    pub s: Value,
+    pub s: Option<Value>,
     /// How they were run.
     #[serde(serialize_with = "as_word")]
     pub mode: Mode,
@@ -126,7 +125,8 @@ impl Report {
             && papers::published(design, 1024).is_some();
         let published = papers::find(&format!("engine.s{}.throughput", config.processor.word_bits));
         let first = batch.first.iter().map(|(base, answer)| {
-            let compute = host::last_cycle(design, &keys[0]);
+            let compute =
+                Exponentiation::new(design, &keys[0]).expect("the batch ran it").last_cycle();
             Run {
                 op,
                 modulus: hex(keys[0].modulus()),
@@ -142,12 +142,12 @@ impl Report {
         });
         let latencies =
             PERCENTILES.map(|(name, percent)| (name, system.time_ns(batch.latency(percent))));
-        let mut settings = Settings::of(Spec::of(design));
+        let choice = Choice::of(design);
         Self {
             arch: "engine",
-            variant: settings.take("variant"),
+            variant: parameter(choice, "variant"),
             bits: design.bits(),
-            s: settings.take("s"),
+            s: parameter(choice, "s"),
             mode: setup.mode,
             cores: config.cores,
             requests: batch.requests,

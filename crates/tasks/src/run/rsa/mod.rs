@@ -3,9 +3,9 @@
 mod figures;
 mod report;
 
-use cryptosim_catalog::spec::Spec;
-use cryptosim_catalog::system::System;
-use cryptosim_catalog::{Design, Job, Mode, Outcome, host, papers};
+use cryptosim_catalog::system::{System, Transaction};
+use cryptosim_catalog::{Choice, Design, Exponentiation, Job, Mode, Outcome, Output, host, papers};
+use cryptosim_kernel::Product;
 use cryptosim_timing::Table;
 
 use self::figures::Finished;
@@ -16,9 +16,9 @@ use super::views::Views;
 use super::watch::Watch;
 use crate::Result;
 use crate::fields::hex;
+use crate::fields::{parameter, parameters};
 use crate::hardware::Hardware;
 use crate::job::RsaOp;
-use crate::settings::Settings;
 use crate::subject::Subject;
 
 pub(super) fn execute(
@@ -43,7 +43,7 @@ pub(super) fn execute(
     }
 
     let (design, hardware) = (&plan.design, runs[runs.len() - 1].hardware.clone());
-    let (mut settings, description) = (Settings::of(Spec::of(design)), papers::describe(design));
+    let (choice, description) = (Choice::of(design), papers::describe(design));
     let private = plan.key.as_ref().and_then(|key| key.private.as_ref());
     let private_key = private.filter(|_| request.show_private).map(|key| {
         let parts = [
@@ -59,16 +59,16 @@ pub(super) fn execute(
     let is_accelerator = request.design.is_system();
     Ok(Report {
         arch: if is_accelerator { "accelerator" } else { design.name() },
-        variant: settings.take("variant"),
+        variant: parameter(choice, "variant"),
         bits: design.bits(),
-        s: settings.take("s"),
+        s: parameter(choice, "s"),
         r_bits: design.r_bits(),
         mode,
         device: hardware.device.clone(),
         hardware,
         modulus: hex(plan.calculations[0].job.modulus()),
         runs,
-        settings,
+        settings: parameters(choice, &["variant", "s"]),
         private_key,
         title: if is_accelerator { "RSA accelerator (Saggese et al.)" } else { description.title },
         sizes: description.sizes,
@@ -100,7 +100,7 @@ impl Bench {
     }
 
     fn subject(&self, job: &Job) -> Result<Subject> {
-        Subject::exponentiation(self.design, self.system.clone(), job.clone())
+        Subject::exponentiation(&self.design, self.system.as_ref(), job)
     }
 
     fn run(
@@ -117,32 +117,31 @@ impl Bench {
         }
         let mut views = Views::begin(watch, &subject, &op.to_string(), sink);
         // Products lie below 2N.
-        views.open_results(RowKind::Product, &["z", "p"], design.bits() + 1)?;
-        let outcome = if mode == Mode::Step {
-            let mut simulation = match system {
-                Some(system) => system.load(job, Mode::Step)?,
-                None => design.load(job)?,
-            };
-            views.step(host::model(&mut simulation), hardware.period_ns(), |views, model| {
-                if let Some(product) = views.wants_results().then(|| model.product()).flatten() {
-                    let values = [product.z, product.p];
-                    views.row(product.cycle, Label::Index(product.index), &values)?;
-                }
-                Ok(u64::MAX)
-            })?;
-            simulation.finish()?
-        } else {
-            let delay = system.as_ref().map_or(Ok(0), |system| system.start_cycle(job))?;
-            let mut jumper = host::jumper(design, job)?;
-            while let Some(product) = jumper.next_product() {
-                let values = [product.z, product.p];
-                views.row(delay + product.cycle, Label::Index(product.index), &values)?;
-            }
-            match system {
-                Some(system) => system.run(job, mode)?,
-                None => host::finish_jumping(design, job, jumper)?,
-            }
+        let units = host::hardware(design).method().units;
+        views.open_results(RowKind::Product, units, design.bits() + 1)?;
+        let row = |views: &mut Views<'_>, delay: u64, product: Product| {
+            let values: Vec<_> = product.values.into_iter().map(|unit| unit.value).collect();
+            views.row(delay + product.cycle, Label::Index(product.index), &values)
         };
+        let computation = Exponentiation::new(design, job)?;
+        let output = if mode == Mode::Step {
+            let mut model = subject.run.model();
+            views.step(model.as_mut(), hardware.period_ns(), |views, model| {
+                let product = views.wants_results().then(|| model.product()).flatten();
+                product.map_or(Ok(()), |product| row(views, 0, product)).map(|()| u64::MAX)
+            })?;
+            subject.run.finish(model.as_mut())?
+        } else {
+            let transaction = system.as_ref().map(|it| Transaction::new(it, job)).transpose()?;
+            let delay = transaction.as_ref().map_or(0, Transaction::start_cycle);
+            let mut jumper = computation.jumper();
+            while let Some(product) = jumper.next_product() {
+                row(&mut views, delay, product)?;
+            }
+            let (raw, cycles) = jumper.finish();
+            transaction.map_or(Ok(Output { raw, cycles, mode }), |_| subject.run.fast_output())?
+        };
+        let outcome = computation.check(output)?;
         views.finish()?;
         Ok(outcome)
     }

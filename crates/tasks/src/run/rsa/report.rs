@@ -1,14 +1,13 @@
 //! What exponentiations came to.
 
 use cryptosim_catalog::Mode;
+use cryptosim_catalog::Value;
 use cryptosim_catalog::papers::{Formula, Printed};
 use serde::Serialize;
-use serde_json::Value;
 
 use crate::fields::{Hex, Named, Phases, as_word};
 use crate::hardware::Hardware;
 use crate::job::RsaOp;
-use crate::settings::Settings;
 
 /// One exponentiation, or an encryption and the decryption of its result.
 #[derive(Clone, Debug, Serialize)]
@@ -16,11 +15,11 @@ pub struct Report {
     /// The architecture's name.
     pub arch: &'static str,
     /// The word-serial processor's controller; null for other designs.
-    pub variant: Value,
+    pub variant: Option<Value>,
     /// The modulus capacity K.
     pub bits: usize,
     /// The word size S; null for a design without one.
-    pub s: Value,
+    pub s: Option<Value>,
     /// The Montgomery radix R is 2 to this power.
     pub r_bits: usize,
     /// How the design was run.
@@ -37,7 +36,7 @@ pub struct Report {
     pub runs: Vec<Run>,
     /// The design's other parameters.
     #[serde(flatten)]
-    pub settings: Settings,
+    pub settings: Named<Value>,
     /// The private key's parts, if the user asked for them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub private_key: Option<Named<Hex>>,

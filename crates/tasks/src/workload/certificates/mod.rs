@@ -4,7 +4,7 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use cryptosim_catalog::Mode;
+use cryptosim_catalog::{Arch, Mode};
 use cryptosim_reference::key::public_pem;
 use cryptosim_text::refuse;
 use cryptosim_workloads::certificates::{self, Costs, Setup, figure, has_safe_primes, shipped_key};
@@ -102,8 +102,9 @@ pub(super) fn read_costs(path: Option<&Path>) -> Result<Costs> {
 impl Request {
     fn setup(&self, observer: &mut dyn Observer) -> Result<Setup> {
         let costs = read_costs(self.costs.as_deref())?;
-        let arch = Some("engine".to_owned());
-        let engine = DesignRequest { arch, bits: self.bits, s: self.s, ..DesignRequest::default() };
+        let parameters = self.s.iter().map(|s| ("s", s.to_string())).collect();
+        let engine =
+            DesignRequest { arch: Some(Arch::Engine), bits: self.bits, curve: None, parameters };
         let key = match &self.key {
             Some(path) => input::rsa_key(path)?,
             None => shipped_key(engine.bits(None)?).ok_or_else(|| {

@@ -3,8 +3,8 @@
 mod report;
 mod request;
 
+use cryptosim_catalog::Choice;
 use cryptosim_catalog::host;
-use cryptosim_catalog::spec::Spec;
 use cryptosim_text::require;
 use cryptosim_vectors::{Generator, Op, Parameters, Set, Writer};
 pub use cryptosim_workloads::srp::Version;
@@ -49,7 +49,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
 fn parameters(setup: &Setup, steps: &[srp::Step], seed: u64) -> Result<Parameters> {
     let core = Core {
         pinned: Some(Pinned::Modulus(setup.group.n.clone())),
-        design: Some(Spec::of(&setup.design)),
+        design: Some(Choice::of(&setup.design)),
         bits: Some(setup.design.bits()),
         ..Core::default()
     };

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cryptosim_catalog::Mode;
+use cryptosim_catalog::{Arch, Mode};
 use cryptosim_reference::random::Random;
 use cryptosim_text::{decode, refuse, require};
 use cryptosim_workloads::srp::{Group, Setup, Version};
@@ -64,7 +64,7 @@ impl Request {
 
     pub(super) fn setup(&self, observer: &mut dyn Observer) -> Result<Setup> {
         let (group, mut design) = (self.group()?, self.design.clone());
-        design.arch.get_or_insert("systolic".to_owned());
+        design.arch.get_or_insert(Arch::Systolic);
         let design = design.build(Some(&group.n), observer)?;
         let (mut random, password) = (Random::new(self.seed(), "srp", 0), self.password()?);
         let typed = [&password[..], if self.wrong_password { b"?" } else { b"" }].concat();

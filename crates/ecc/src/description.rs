@@ -1,0 +1,133 @@
+//! The processor as the rest of cryptosim knows it.
+
+use cryptosim_kernel::{
+    Blocks, Description, Keyword, Operation, Parameter, Settings, Standing, Values,
+};
+
+use crate::program::Algorithm;
+use crate::{Config, MOST_MULTIPLIERS, Memory, Scheduler, WORD_BITS};
+
+/// The longest field that the authors' one prototype takes.
+const PROTOTYPE_BITS: usize = 256;
+
+const CENTRAL_PART: &str = "ecc-central";
+
+/// The elliptic-curve processor. Its defaults are the paper's prototype.
+pub static DESCRIPTION: Description = Description {
+    name: "ecc",
+    summary: "Elliptic-curve processor",
+    noun: "elliptic-curve processor",
+    parameters: &[&MULTIPLIERS, &MEMORY, &ALGORITHM],
+    operations: &[Operation::Points],
+    table: cryptosim_data::LAUE_TIMING,
+    parts: &["ecc", CENTRAL_PART],
+    twin: Some("ecc_processor"),
+    control_signals: &[
+        "control.*",
+        "mover.*",
+        "*.state",
+        "*.beat",
+        "*.to",
+        "*.outer",
+        "*.inner",
+        "*.multiplier.a",
+        "*.multiplier.b",
+        "adder.a",
+        "adder.b",
+        "adder.*_memory",
+        "adder.op",
+        "adder.targets",
+        "adder.word",
+    ],
+    exponent_signal: Some("control.scalar"),
+    trace_signals: &["adder.state", "adder.x", "*.multiplier.state", "*.multiplier.sum"],
+    processor: None,
+};
+
+/// The Montgomery multipliers that work side by side.
+pub static MULTIPLIERS: Parameter = Parameter {
+    name: "multipliers",
+    placeholder: "N",
+    help: "Multipliers of the elliptic-curve processor",
+    values: Values::Range { least: 1, most: MOST_MULTIPLIERS, subject: "{} multipliers are" },
+    default: 2,
+    swept: &[1, 2, 3, 4],
+    is_extension: false,
+    is_tolerated: true,
+};
+
+/// Its words are in the order of [`Memory`].
+pub static MEMORY: Parameter = Parameter {
+    name: "memory",
+    placeholder: "MEMORY",
+    help: "Where the elliptic-curve processor's operands live",
+    values: Values::Words(&[
+        Keyword {
+            name: "distributed",
+            aliases: &[],
+            help: "A dual-port memory for each multiplier",
+        },
+        Keyword {
+            name: "central",
+            aliases: &[],
+            help: "One memory, and operand registers in each multiplier",
+        },
+    ]),
+    default: Memory::Distributed as usize,
+    swept: &[Memory::Distributed as usize],
+    is_extension: false,
+    is_tolerated: true,
+};
+
+/// Its words are in the order of [`Algorithm`].
+pub static ALGORITHM: Parameter = Parameter {
+    name: "algorithm",
+    placeholder: "ALGORITHM",
+    help: "How the elliptic-curve processor multiplies a point",
+    values: Values::Words(&[
+        Keyword {
+            name: "lim-lee",
+            aliases: &["limlee", "comb"],
+            help: "A comb with eight precomputed points",
+        },
+        Keyword { name: "ladder", aliases: &[], help: "The Montgomery ladder" },
+    ]),
+    default: Algorithm::LimLee as usize,
+    swept: &[Algorithm::LimLee as usize],
+    is_extension: false,
+    is_tolerated: true,
+};
+
+/// How the controller multiplies a point.
+pub fn algorithm(settings: Settings) -> Algorithm {
+    [Algorithm::LimLee, Algorithm::Ladder][settings.get(&ALGORITHM)]
+}
+
+impl Config {
+    /// The processor for fields of up to `bits` bits.
+    pub fn new(bits: usize, settings: Settings) -> Self {
+        let memory = [Memory::Distributed, Memory::Central][settings.get(&MEMORY)];
+        Self { bits, multipliers: settings.get(&MULTIPLIERS), memory, scheduler: Scheduler::NEWEST }
+    }
+
+    /// Its rows of a timing table.
+    pub fn blocks(&self) -> Blocks {
+        let standing =
+            |is_built| if is_built { Standing::Measured } else { Standing::Extrapolated };
+        let is_central = self.memory == Memory::Central;
+        Blocks {
+            table: DESCRIPTION.table,
+            parts: [DESCRIPTION.name]
+                .into_iter()
+                .chain(is_central.then_some(CENTRAL_PART))
+                .collect(),
+            additions: Vec::new(),
+            bits: self.bits,
+            word_bits: WORD_BITS,
+            units: self.multipliers,
+            // The authors built two multipliers with a memory each, and nothing else.
+            clock: standing(self.multipliers == MULTIPLIERS.default && !is_central),
+            area: standing(self.bits <= PROTOTYPE_BITS),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What an architecture says about itself. Nothing else in cryptosim repeats it.
+
+use crate::Parameter;
+
+/// What holds for an architecture whatever its parameters are set to.
+#[derive(Debug)]
+pub struct Description {
+    /// What users call it: the value of `--arch`.
+    pub name: &'static str,
+    /// What it is, in a line of help.
+    pub summary: &'static str,
+    /// What one of it is called inside a sentence.
+    pub noun: &'static str,
+    /// In the order in which files store them and sweeps nest them.
+    pub parameters: &'static [&'static Parameter],
+    /// The jobs that it takes.
+    pub operations: &'static [Operation],
+    /// The text of the timing table that ships for it.
+    pub table: &'static str,
+    /// The values of a timing table's `arch` column that stand for its blocks.
+    pub parts: &'static [&'static str],
+    /// The top module of its Verilog twin, which is in the folder `examples/rtl/NAME`.
+    pub twin: Option<&'static str>,
+    /// Patterns for the signals that only sequence the work. They are the same for every base or
+    /// point, so their agreement with a core says nothing about its arithmetic.
+    pub control_signals: &'static [&'static str],
+    /// The control signal that is the controller's copy of the exponent or the scalar.
+    pub exponent_signal: Option<&'static str>,
+    /// The signals that show best what it does in a cycle.
+    pub trace_signals: &'static [&'static str],
+    /// For a system, the design inside it, whose signals are in the scopes `processorN`.
+    pub processor: Option<&'static Description>,
+}
+
+/// A kind of job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    /// X^E mod N.
+    Exponentiation,
+    /// One Montgomery product.
+    Product,
+    /// k·P, P + Q and 2P on a curve.
+    Points,
+}
+
+/// The rows of a timing table that one piece of hardware consists of, and at which size.
+#[derive(Clone, Debug)]
+pub struct Blocks {
+    /// The text of the shipped table that has them.
+    pub table: &'static str,
+    /// Its values of the `arch` column. Rows that leave the column out count too.
+    pub parts: Vec<&'static str>,
+    /// What it has beyond the design that the table was made for.
+    pub additions: Vec<Addition>,
+    /// The longest modulus of the hardware as it is built.
+    pub bits: usize,
+    /// The width of whatever it works on in one clock.
+    pub word_bits: usize,
+    /// Its multipliers or arrays.
+    pub units: usize,
+    /// How far the shipped table's clock periods hold for it.
+    pub clock: Standing,
+    /// How far the shipped table's areas do.
+    pub area: Standing,
+}
+
+/// Rows that count on top of a design's own.
+#[derive(Clone, Copy, Debug)]
+pub struct Addition {
+    /// Their value of the `arch` column.
+    pub part: &'static str,
+    /// How many of it the hardware has.
+    pub units: usize,
+    /// Whether a table that lacks it flatters the design enough to warn of.
+    pub is_large: bool,
+}
+
+/// How a piece of hardware relates to what a paper measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// The table's own labels hold.
+    Measured,
+    /// It is a form of the design that the authors did not build.
+    Extrapolated,
+    /// Nobody built it.
+    Estimated,
+}

@@ -1,0 +1,142 @@
+//! All that the rest of cryptosim asks of a design that exponentiates.
+
+use crate::{Bits, Blocks, Isa, Jump, Model, Operands};
+
+/// An exponentiator with its sizes fixed. K is its modulus capacity and H an exponent's length.
+pub trait Exponentiator {
+    /// The hardware just after the edge that starts it on `operands`.
+    fn start(&self, operands: &Operands, isa: Isa) -> Box<dyn Model>;
+
+    /// The same in `fast` mode.
+    fn jump(&self, operands: Operands) -> Box<dyn Jump>;
+
+    /// The cycle on which the job is due to finish. It may depend on the exponent and H alone.
+    fn last_cycle(&self, operands: &Operands) -> u64;
+
+    /// Starts a lone product. It is the first value of the first product that the model finishes,
+    /// and a second product follows, so that the host can count the cycles between the two.
+    ///
+    /// By default it is an exponentiation's conversion X·R², with B loaded in the place of R².
+    fn start_product(&self, factors: &Factors, isa: Isa) -> Box<dyn Model> {
+        self.start(&factors.as_conversion(), isa)
+    }
+
+    /// The same in `fast` mode.
+    fn jump_product(&self, factors: &Factors) -> Box<dyn Jump> {
+        self.jump(factors.as_conversion())
+    }
+
+    /// Its Montgomery radix R is 2 to this power.
+    fn r_bits(&self) -> usize;
+
+    /// The word that its corner cases depend on, if it works in words.
+    fn word_bits(&self) -> Option<usize>;
+
+    /// How it multiplies, and in which order.
+    fn method(&self) -> Method;
+
+    /// The H that it always runs through unless a job sets one, if it cannot stop early.
+    fn fixed_exponent_bits(&self) -> Option<usize> {
+        None
+    }
+
+    /// The memory between the host and the design, if the design's paper has one.
+    fn link(&self) -> Option<Box<dyn Link>> {
+        None
+    }
+
+    /// Its rows of a timing table.
+    fn blocks(&self) -> Blocks;
+
+    /// How reports name it.
+    fn caption(&self) -> Caption;
+
+    /// The closed form for its cycles at H = `exponent_bits`. No model uses it.
+    fn formula(&self, exponent_bits: usize) -> Formula;
+
+    /// The id under which `data/published.toml` would have a paper's count for it at that H.
+    fn published_id(&self, _exponent_bits: usize) -> Option<String> {
+        None
+    }
+
+    /// The twin's Verilog parameters other than K and E_BITS, if the twin can be this design.
+    fn twin_parameters(&self) -> Option<Vec<(&'static str, usize)>> {
+        None
+    }
+}
+
+/// What the host writes for one Montgomery product A·B/R.
+#[derive(Clone, Debug)]
+pub struct Factors {
+    /// N: odd, and within the design's capacity.
+    pub modulus: Bits,
+    /// The multiplier, below 2N.
+    pub a: Bits,
+    /// The multiplicand, below 2N.
+    pub b: Bits,
+}
+
+impl Factors {
+    fn as_conversion(&self) -> Operands {
+        let Self { modulus, a, b } = self.clone();
+        Operands { modulus, base: a, exponent: Bits::default(), exponent_bits: 1, r_squared: b }
+    }
+}
+
+/// The algorithm of an exponentiator, as far as its intermediate values depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Method {
+    /// Which end of the exponent it starts from.
+    pub order: Order,
+    /// The exponent bits for each multiplication.
+    pub window: usize,
+    /// The multiplier's bits for each iteration of a product.
+    pub digit_bits: usize,
+    /// The loop adds B shifted up by this many bits, and divides by as many more than log₂R.
+    pub multiplicand_shift: usize,
+    /// The names of the values in each finished [`Product`](crate::Product).
+    pub units: &'static [&'static str],
+}
+
+/// The direction in which an exponent is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// From bit 0 up, with a running square Z and a running product P.
+    RightToLeft,
+    /// From the top bit down, with one running value.
+    LeftToRight,
+}
+
+/// A design in words.
+#[derive(Clone, Debug)]
+pub struct Caption {
+    /// What it is, and whose.
+    pub title: &'static str,
+    /// Its sizes in the paper's symbols.
+    pub sizes: String,
+    /// The signals that show best what it does in a cycle.
+    pub trace_signals: &'static [&'static str],
+}
+
+/// A closed form for the cycles.
+#[derive(Clone, Copy, Debug)]
+pub struct Formula {
+    /// As printed.
+    pub text: &'static str,
+    /// Its value.
+    pub cycles: u64,
+    /// Why it is only an estimate, if the model is known to differ from it.
+    pub caveat: Option<&'static str>,
+}
+
+/// A memory through which operands and results pass, and which lasts from one job to the next.
+pub trait Link: Send + Sync {
+    /// Gives the operands as they reach the design.
+    fn send(&mut self, written: &Operands) -> Operands;
+
+    /// Gives the result as it reaches the software.
+    fn receive(&mut self, result: &Bits) -> Bits;
+
+    /// The clocks on which words have moved.
+    fn cycles(&self) -> u64;
+}
