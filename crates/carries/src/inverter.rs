@@ -1,0 +1,199 @@
+//! Inversion by the binary Euclidean algorithm (Hankerson, Menezes and Vanstone, "Guide to Elliptic
+//! Curve Cryptography", Algorithm 2.22), and Kaliski's "The Montgomery inverse and its applications".
+//!
+//! Both reduce a pair (u, v) = (a, N) to 1 by halving and subtracting, and so share its events. The
+//! first keeps a cofactor x for each modulo N, and halves an odd one as (x + N) / 2. Kaliski's doubles
+//! the other cofactor, and counts the halvings. Fermat's method is an exponentiation, so its events are
+//! the multiplier's.
+
+use cryptosim_reference::montgomery::{ones, power_of_two};
+use cryptosim_reference::random::Random;
+use num_bigint::BigUint;
+
+use crate::algorithm::{Algorithm, Listing, Status};
+use crate::reducer::edgy_residue;
+use crate::words::{Format, Word, passed_borrows};
+use crate::{Aim, Case};
+
+/// A run takes time by the bits times the words. This is the work of one round of proposals.
+const PROPOSAL_WORK: usize = 1 << 21;
+
+pub(crate) struct Inverter {
+    aim: Aim,
+    listing: Listing,
+    shortest: usize,
+    longest: usize,
+    carries_out: usize,
+    zero_word: usize,
+    /// By word.
+    pair_borrows: usize,
+    cofactor_borrows: usize,
+    halving_carries: usize,
+    correction_carries: usize,
+}
+
+/// A number of the algorithm, and a format's worth of arithmetic on it.
+struct Register(Vec<Word>);
+
+impl Register {
+    fn is_odd(&self) -> bool {
+        self.0[0] & 1 == 1
+    }
+
+    fn is_one(&self) -> bool {
+        self.0[0] == 1 && self.0[1..].iter().all(|&word| word == 0)
+    }
+
+    fn is_below(&self, other: &Self) -> bool {
+        self.0.iter().rev().lt(other.0.iter().rev())
+    }
+
+    /// Adds `other`, or with `subtracts` its complement and one. Gives the carry out.
+    fn add(&mut self, other: &Self, subtracts: bool, format: Format) -> bool {
+        let flip = if subtracts { format.ones } else { 0 };
+        self.0.iter_mut().zip(&other.0).fold(subtracts, |mut carry, (word, &other)| {
+            (*word, carry) = format.add(*word, other ^ flip, carry);
+            carry
+        })
+    }
+
+    fn halve(&mut self, top: bool, format: Format) {
+        self.0.iter_mut().rfold(top, |above, word| {
+            let low = *word & 1 == 1;
+            *word = *word >> 1 | if above { format.top_bit() } else { 0 };
+            low
+        });
+    }
+}
+
+impl Inverter {
+    /// `None` for an even modulus, which no halving suits.
+    pub(crate) fn new(aim: &Aim) -> Option<Self> {
+        let (mut listing, words, modulus) =
+            (Listing::default(), aim.words(), aim.largest_modulus());
+        let is_long = (&modulus * 2u32 - 2u32).bits() > aim.bits as u64;
+        let mut add = |what, status| listing.add(format!("in a binary inversion, {what}"), status);
+        let [shortest, longest] =
+            ["the shortest run", "the longest run"].map(|it| add(it, Status::Open));
+        let carries_out = add(
+            "a carry out of x + N before it is halved",
+            Status::open_if(is_long, "2N fits in K bits"),
+        );
+        let zero_word =
+            add("a difference whose low word is zero", Status::open_if(words > 1, "N is one word"));
+        let [pair_borrows, cofactor_borrows, halving_carries, correction_carries] = [
+            "a borrow of u - v",
+            "a borrow of the cofactors' difference",
+            "a carry of x + N before it is halved",
+            "a carry of adding N to a negative cofactor",
+        ]
+        .map(|what| listing.add_ripple(&format!("in a binary inversion, {what}"), words - 1));
+        modulus.bit(0).then(|| Self {
+            aim: aim.clone(),
+            listing,
+            shortest,
+            longest,
+            carries_out,
+            zero_word,
+            pair_borrows,
+            cofactor_borrows,
+            halving_carries,
+            correction_carries,
+        })
+    }
+}
+
+impl Algorithm for Inverter {
+    fn family(&self) -> &'static str {
+        "inversion"
+    }
+
+    fn statuses(&self) -> Vec<Status> {
+        self.listing.statuses()
+    }
+
+    fn describe(&self, event: usize) -> String {
+        self.listing.name(event)
+    }
+
+    fn observe(&self, Case { modulus, a, .. }: &Case, hit: &mut dyn FnMut(usize)) {
+        let (format, words) = (self.aim.format(), self.aim.words());
+        let register = |value: &BigUint| Register(format.split(value, words));
+        // The top word has no word above it to pass a carry to.
+        let (n, inner, top_bits) =
+            (register(modulus), ..words - 1, self.aim.bits - (words - 1) * format.bits);
+        let mut sides =
+            [(a, 1u32), (modulus, 0)].map(|(value, x)| (register(value), register(&x.into())));
+        let mut halvings = 0;
+        loop {
+            for (value, x) in &mut sides {
+                while !value.is_odd() {
+                    let mut carry = false;
+                    if x.is_odd() {
+                        format.passed_carries(&x.0[inner], &n.0, |word| {
+                            hit(self.halving_carries + word)
+                        });
+                        carry = x.add(&n, false, format);
+                        if carry || x.0[words - 1] >> (top_bits - 1) > 1 {
+                            hit(self.carries_out);
+                        }
+                    }
+                    x.halve(carry, format);
+                    value.halve(false, format);
+                    halvings += 1;
+                }
+            }
+            // Kaliski's goes on until the two are equal, which they are at 1.
+            if sides.iter().all(|(value, _)| value.is_one()) {
+                break;
+            }
+            if sides[0].0.is_below(&sides[1].0) {
+                sides.swap(0, 1);
+            }
+            let [(larger, x), (smaller, other)] = &mut sides;
+            let is_euclids = !smaller.is_one();
+            passed_borrows(&larger.0[inner], &smaller.0, |word| hit(self.pair_borrows + word));
+            larger.add(smaller, true, format);
+            if larger.0[0] == 0 {
+                hit(self.zero_word);
+            }
+            // The first algorithm has stopped once either is 1.
+            let mut hit = |event| is_euclids.then(|| hit(event)).unwrap_or(());
+            passed_borrows(&x.0[inner], &other.0, |word| hit(self.cofactor_borrows + word));
+            if !x.add(other, true, format) {
+                format.passed_carries(
+                    &x.0[inner],
+                    &n.0,
+                    |word| hit(self.correction_carries + word),
+                );
+                x.add(&n, false, format);
+            }
+        }
+        let bits = modulus.bits() - 1;
+        if halvings <= bits {
+            hit(self.shortest);
+        } else if halvings == 2 * bits {
+            hit(self.longest);
+        }
+    }
+
+    fn propose(&self, _: &[bool], random: &mut Random) -> Vec<Case> {
+        let (aim, unit) = (&self.aim, self.aim.model_word_bits());
+        let modulus = aim.draw_modulus(random);
+        let top = power_of_two(modulus.bits() as usize - 1);
+        let mut cases = Vec::from([1u32.into(), top].map(|a| Case::single(modulus.clone(), a)));
+        for _ in 0..(PROPOSAL_WORK / aim.bits / aim.words()).clamp(8, 512) {
+            let modulus = aim.draw_modulus(random);
+            let edgy = edgy_residue(&modulus, unit, random);
+            let a = match random.index(4) {
+                0 => Some(edgy),
+                // The first difference is N − a.
+                1 => Some((&modulus - edgy) & ones(aim.bits)),
+                // The last cofactors are the result times small powers of two.
+                _ => edgy.modinv(&modulus).map(|a| (a << random.index(4)) % &modulus),
+            };
+            cases.extend(a.map(|a| Case::single(modulus, a)));
+        }
+        cases
+    }
+}

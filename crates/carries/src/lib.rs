@@ -1,0 +1,30 @@
+//! The rare events inside word-level modular arithmetic, and operands that cause them.
+//!
+//! An *event* is something that one place in one algorithm does once in about 2^W random products,
+//! such as passing a carry through a word. Faults that ship sit in those places.
+//!
+//! ```text
+//! Aim ─► Models ─► each proposes cases ─► all observe them ─► a small cover, the best first
+//!                         ▲                      │
+//!                         └── events still open ─┘
+//! ```
+//!
+//! Generator 2's bytes depend on all that [`Models::search`] and [`Aim::patterned`] do. Once that is
+//! released, a change to what they give belongs in a new generator.
+
+mod aim;
+mod algorithm;
+mod coverage;
+mod inverter;
+mod locate;
+mod models;
+mod multiplier;
+mod reducer;
+mod search;
+mod words;
+
+pub use aim::{Aim, Case, Work};
+pub use coverage::Coverage;
+pub use locate::Suspects;
+pub use models::{Events, Models};
+pub use reducer::special_form;

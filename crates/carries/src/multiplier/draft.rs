@@ -1,0 +1,39 @@
+//! A case as words, while it is being worked on.
+
+use super::scanning::Inputs;
+use super::unit::Unit;
+use super::variant::Variant;
+use crate::Case;
+use crate::words::{Format, Word};
+
+#[derive(Clone)]
+pub(super) struct Draft {
+    pub(super) n: Vec<Word>,
+    pub(super) a: Vec<Word>,
+    /// `None` in a square.
+    pub(super) b: Option<Vec<Word>>,
+}
+
+impl Draft {
+    pub(super) fn of(case: &Case, format: Format, words: usize) -> Self {
+        let [n, a, b] = [&case.modulus, &case.a, &case.b].map(|value| format.split(value, words));
+        Self { n, a, b: Some(b) }
+    }
+
+    pub(super) fn case(&self, format: Format) -> Case {
+        let [modulus, a, b] = [&self.n, &self.a, self.b()].map(|words| format.join(words));
+        Case { modulus, a, b }
+    }
+
+    fn b(&self) -> &Vec<Word> {
+        self.b.as_ref().unwrap_or(&self.a)
+    }
+
+    /// Gives the double-width sum.
+    pub(super) fn run(&self, variant: Variant, unit: &mut impl Unit) -> Vec<Word> {
+        let (format, mut t) = (unit.format(), vec![0; 2 * self.n.len() + 2]);
+        let n_prime = format.inverse(self.n[0]).wrapping_neg() & format.ones;
+        variant.run(&mut t, Inputs { a: &self.a, b: self.b(), n: &self.n, n_prime }, unit);
+        t
+    }
+}

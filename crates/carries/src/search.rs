@@ -1,0 +1,126 @@
+//! Gathering cases until every event has several, and keeping a small set that covers them.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use cryptosim_reference::random::Random;
+use rayon::prelude::*;
+
+use crate::algorithm::{MOST_WORDS_IN_FULL, Status};
+use crate::{Case, Events, Models, Work};
+
+/// A core's order of additions may not be ours, so each event is sought in this many cases.
+const WAYS: u8 = 3;
+
+/// Observing a case takes time by the square of its words. These are for one word.
+const PATTERNED_WORK: usize = 1 << 21;
+const MOST_PATTERNED: usize = 2048;
+
+struct Found {
+    case: Case,
+    events: Events,
+}
+
+struct Gathering<'a> {
+    models: &'a Models,
+    ways: u8,
+    /// The cases that cause each event, up to `ways`.
+    counts: Vec<u8>,
+    seen: BTreeSet<Case>,
+    found: Vec<Found>,
+}
+
+impl Gathering<'_> {
+    /// Keeps those that cause an event which has too few.
+    fn offer(&mut self, cases: Vec<Case>) {
+        let observe = |case| Found { events: self.models.observe(&case), case };
+        for found in cases.into_par_iter().map(observe).collect::<Vec<_>>() {
+            let is_useful = found.events.iter().any(|event| self.counts[event] < self.ways);
+            if is_useful && self.seen.insert(found.case.clone()) {
+                for event in found.events.iter() {
+                    self.counts[event] = self.ways.min(self.counts[event] + 1);
+                }
+                self.found.push(found);
+            }
+        }
+    }
+}
+
+impl Models {
+    /// The steps that [`Self::search`] reports.
+    pub fn search_steps(&self) -> u64 {
+        (self.rounds() * self.members.len()) as u64
+    }
+
+    fn rounds(&self) -> usize {
+        if self.aim.words() <= MOST_WORDS_IN_FULL { 6 } else { 3 }
+    }
+
+    /// Up to `most` cases, each with the events that it causes. Those that add most come first: they
+    /// cause each event once, and then again in other ways. `progress` is given the steps done.
+    pub fn search(&self, most: usize, progress: &mut dyn FnMut(u64)) -> Vec<(Case, Events)> {
+        let (aim, words) = (&self.aim, self.aim.words());
+        let ways = if words <= MOST_WORDS_IN_FULL { WAYS } else { WAYS - 1 };
+        let (counts, seen) = (vec![0; self.statuses.len()], BTreeSet::new());
+        let mut gathering = Gathering { models: self, ways, counts, seen, found: Vec::new() };
+
+        let mut random = Random::new(aim.seed, "patterned", 0);
+        let patterned = (PATTERNED_WORK / words / words).clamp(8, MOST_PATTERNED);
+        gathering.offer((0..patterned).map(|_| aim.patterned(&mut random)).collect());
+
+        let turns = (0..self.rounds()).flat_map(|_| &self.members);
+        for (step, member) in (1..).zip(turns) {
+            let is_wanted = |event: usize| {
+                self.statuses[event] == Status::Open && gathering.counts[event] < ways
+            };
+            let wanted: Vec<bool> = member.events.clone().map(is_wanted).collect();
+            if wanted.contains(&true) {
+                let mut random = Random::new(aim.seed, "propose", step);
+                gathering.offer(member.algorithm.propose(&wanted, &mut random));
+            }
+            progress(step);
+        }
+        self.cover(gathering.found, ways, most)
+    }
+
+    /// The greedy cover. A family's events weigh the same in all, so that a short set has some of each.
+    fn cover(&self, found: Vec<Found>, ways: u8, most: usize) -> Vec<(Case, Events)> {
+        let families = self.coverage(&Events::default());
+        let mut weights = vec![0; self.statuses.len()];
+        for member in &self.members {
+            let family = families.iter().find(|row| row.algorithm == member.algorithm.family());
+            weights[member.events.clone()]
+                .fill((1 << 32) / family.map_or(1, |it| it.not_found + 1));
+        }
+        // Many cores take only products of reduced operands, so those cover all that they can.
+        let is_wide = |Case { modulus, a, .. }: &Case| {
+            self.aim.work == Work::Reduce && *a >= modulus * modulus
+        };
+
+        let mut left: Vec<Option<Found>> = found.into_iter().map(Some).collect();
+        let (mut counts, mut chosen) = (vec![0u8; weights.len()], Vec::new());
+        for (way, takes_wide) in (1..=ways).flat_map(|way| [(way, false), (way, true)]) {
+            let gain = |found: &Found, counts: &[u8]| -> u64 {
+                found.events.iter().filter(|&event| counts[event] < way).map(|it| weights[it]).sum()
+            };
+            let entry = |(index, found): (usize, &Option<Found>)| {
+                let found = found.as_ref().filter(|it| takes_wide || !is_wide(&it.case))?;
+                Some((gain(found, &counts), Reverse(index)))
+            };
+            let mut queue: BinaryHeap<_> = left.iter().enumerate().filter_map(entry).collect();
+            // Gains only fall, so an entry that is still right at the head of the queue is the best.
+            while let Some((stale @ 1.., Reverse(index))) = queue.pop()
+                && chosen.len() < most
+            {
+                let now = left[index].as_ref().map_or(0, |found| gain(found, &counts));
+                if now < stale {
+                    queue.push((now, Reverse(index)));
+                } else if let Some(Found { case, events }) = left[index].take() {
+                    events.iter().for_each(|event| counts[event] = counts[event].saturating_add(1));
+                    chosen.push((case, events));
+                }
+            }
+        }
+        chosen
+    }
+}
