@@ -6,7 +6,7 @@ use cryptosim_timing::{Estimate, Table};
 use num_bigint::BigUint;
 
 pub use crate::error::{LONGEST_EXPONENT, capacity, check_fit};
-pub use crate::job::check_modulus;
+pub use crate::job::{check_exponent, check_modulus, check_modulus_size};
 pub use crate::number::{length, to_bits, to_integer};
 use crate::{Design, Error, Exponentiation, Job, Mode, Outcome, Output, Run};
 

@@ -32,14 +32,8 @@ impl Job {
 
     /// Sets H, the number of exponent bits that the controller runs through, leading zeros too.
     pub fn with_exponent_bits(self, exponent_bits: usize) -> Result<Self, Error> {
-        let needed = length(&self.exponent);
-        if exponent_bits > LONGEST_EXPONENT {
-            Err(Error::ExponentTooLong(exponent_bits))
-        } else if exponent_bits < needed {
-            Err(Error::ExponentDoesNotFit { needed, given: exponent_bits })
-        } else {
-            Ok(Self { exponent_bits: Some(exponent_bits), ..self })
-        }
+        check_exponent(&self.exponent, exponent_bits)?;
+        Ok(Self { exponent_bits: Some(exponent_bits), ..self })
     }
 
     /// The modulus N.
@@ -66,14 +60,30 @@ impl fmt::Debug for Job {
     }
 }
 
+/// Refuses an H = `exponent_bits` that is out of range, or too short for `exponent`.
+pub fn check_exponent(exponent: &BigUint, exponent_bits: usize) -> Result<(), Error> {
+    let needed = length(exponent);
+    if exponent_bits > LONGEST_EXPONENT {
+        Err(Error::ExponentTooLong(exponent_bits))
+    } else if exponent_bits < needed {
+        Err(Error::ExponentDoesNotFit { needed, given: exponent_bits })
+    } else {
+        Ok(())
+    }
+}
+
 /// Refuses a modulus that no design takes.
 pub fn check_modulus(modulus: &BigUint) -> Result<(), Error> {
+    check_modulus_size(modulus)?;
+    if modulus.bit(0) { Ok(()) } else { Err(Error::EvenModulus) }
+}
+
+/// Refuses a modulus, odd or even, that is too small or too long.
+pub fn check_modulus_size(modulus: &BigUint) -> Result<(), Error> {
     if *modulus < BigUint::from(3u32) {
         Err(Error::ModulusTooSmall)
     } else if length(modulus) > LONGEST_MODULUS {
         Err(Error::ModulusTooLong(length(modulus)))
-    } else if !modulus.bit(0) {
-        Err(Error::EvenModulus)
     } else {
         Ok(())
     }

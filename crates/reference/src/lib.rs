@@ -9,3 +9,4 @@ pub mod number;
 pub mod prime;
 pub mod random;
 pub mod rsa;
+pub mod x25519;

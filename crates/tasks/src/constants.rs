@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_catalog::host::check_modulus;
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_text::refuse;
 use cryptosim_vectors::{Field, Hex, Sizes, constants};
@@ -28,6 +29,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let missing =
         || refuse!(Missing, "modulus", "give the modulus with ‹modulus›, ‹key› or ‹curve›");
     let modulus = core.modulus().ok_or_else(missing)?.clone();
+    check_modulus(&modulus)?;
     let values = constants(&Constants::new(modulus, sizes.r_bits), sizes.word_bits);
     Ok(Report {
         sizes,

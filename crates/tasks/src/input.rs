@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::key::EcKey;
 use cryptosim_reference::rsa::RsaKey;
-use cryptosim_reference::{key, number};
-use cryptosim_text::{FileError, decode, refuse};
+use cryptosim_reference::{key, number, x25519};
+use cryptosim_text::{FileError, decode, refuse, require};
 use cryptosim_timing::Table;
 use cryptosim_vectors::manifest::{self, Manifest};
 use num_bigint::BigUint;
@@ -74,11 +74,22 @@ pub fn ec_key(path: &Path) -> Result<EcKey> {
     key::read_ec(&bytes(path)?).map_err(|cause| unusable(path, Some("a key"), cause))
 }
 
+/// Whether `name` means Curve25519. A curve file of that name goes first.
+pub(crate) fn is_25519(name: &str) -> bool {
+    x25519::is_name(name) && !Path::new(name).is_file()
+}
+
 /// A built-in curve, or else the one in the file of that name.
 pub fn curve(name: &str) -> Result<Curve> {
     if let Some(curve) = Curve::named(name) {
         return Ok(curve);
     }
+    require!(
+        !is_25519(name),
+        Inapplicable,
+        "curve",
+        "‹curve› {name} is no Weierstrass curve: it serves only as the modulus of `vectors` and `constants`. For its points, write vectors of x25519"
+    );
     let (path, role) = (Path::new(name), Some("a curve"));
     let bytes = bytes(path).map_err(|cause| {
         let known: Vec<&str> = Curve::built_in().map(Curve::name).collect();

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use cryptosim_catalog::Choice;
-use cryptosim_catalog::host::{check_modulus, length};
+use cryptosim_catalog::host::{check_modulus_size, length};
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::rsa::RsaKey;
+use cryptosim_reference::x25519;
 use cryptosim_text::require;
 use cryptosim_vectors::Sizes;
 use num_bigint::BigUint;
@@ -74,8 +75,13 @@ impl CoreRequest {
                 "modulus",
                 "points need a whole curve; give ‹curve› in place of ‹modulus›"
             );
-            let key = key.as_deref().map(input::ec_key).transpose()?;
-            Some(Pinned::Curve(design.curve_or_usual(key.as_ref())?))
+            if !has_points && key.is_none() && design.curve.as_deref().is_some_and(input::is_25519)
+            {
+                Some(Pinned::Modulus(x25519::prime()))
+            } else {
+                let key = key.as_deref().map(input::ec_key).transpose()?;
+                Some(Pinned::Curve(design.curve_or_usual(key.as_ref())?))
+            }
         } else if let Some(text) = modulus {
             Some(Pinned::Modulus(input::number("modulus", text)?))
         } else {
@@ -103,7 +109,7 @@ impl Core {
     /// K, W and R with their defaults filled in, and checked against each other.
     pub fn sizes(&self) -> Result<Sizes> {
         let (modulus, choice) = (self.modulus(), self.design);
-        modulus.map(check_modulus).transpose()?;
+        modulus.map(check_modulus_size).transpose()?;
         let bits = self.bits.or(modulus.map(length)).unwrap_or(USUAL_BITS);
         let own = choice.map(|choice| choice.arithmetic(bits)).transpose()?;
         let word_bits =

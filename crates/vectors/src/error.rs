@@ -63,7 +63,7 @@ pub enum Damage {
     /// A line lacks this field.
     #[error("a vector has no {0}")]
     Missing(Field),
-    /// This field is no number, or is an even modulus.
+    /// This field is no number, or is a modulus below 2.
     #[error("a vector's {0} is not valid")]
     Malformed(Field),
     /// The file's hash is not the manifest's.

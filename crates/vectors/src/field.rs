@@ -26,6 +26,8 @@ pub enum Field {
     Order,
     /// The k of k·P.
     Scalar,
+    /// The u-coordinate of a point of Curve25519, or of its twist.
+    U,
     /// The x of the point P.
     X,
     /// The y of P.
@@ -115,6 +117,11 @@ impl Field {
     /// Whether a core gives it, as opposed to taking it.
     pub(crate) fn is_output(self) -> bool {
         (Self::Mp..=Self::PrecomputeCycles).contains(&self)
+    }
+
+    /// Whether it is a Montgomery constant of N.
+    pub(crate) fn needs_odd_modulus(self) -> bool {
+        (Self::RModN..=Self::NPrime).contains(&self)
     }
 
     /// The names of `fields`, for a message.

@@ -7,6 +7,7 @@
 //!
 //! A generator chooses the cases and tags them. An operation works out their answers.
 
+mod cases;
 pub mod check;
 mod error;
 mod evaluate;
@@ -16,6 +17,7 @@ pub mod layout;
 pub mod manifest;
 pub mod op;
 mod parameters;
+mod ring;
 mod set;
 mod steps;
 mod target;
@@ -24,6 +26,7 @@ mod vector;
 mod words;
 mod writer;
 
+pub use cases::Cases;
 pub use error::{Damage, Error, Versions};
 pub use evaluate::Evaluator;
 pub use field::Field;

@@ -1,12 +1,14 @@
 //! What a set of vectors depends on. Manifests store these types, so their names are fixed.
 
+use std::collections::BTreeMap;
+
 use cryptosim_catalog::Choice;
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Op, Steps};
+use crate::{Cases, Field, Op, Steps};
 
 /// A big integer, stored as lower-case hexadecimal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,10 +94,15 @@ pub struct Parameters {
     /// The curve of every vector that has points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub curve: Option<Domain>,
-    /// Cases that stand at the head of the sequence, in place of the constructed ones. Each has
-    /// the operation's operands in their order.
+    /// Generator 1's form of `cases`: pairs of a base and an exponent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub given: Vec<Vec<Hex>>,
+    /// The user's own cases. They stand at the head of the sequence, in place of the constructed ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cases: Option<Cases>,
+    /// Operands that every vector shares: the exponent, or the three fields of the first point.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pinned: BTreeMap<Field, Hex>,
     /// It settles the drawn moduli and operands, the directed ones too.
     pub seed: u64,
     /// The first index.

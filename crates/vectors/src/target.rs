@@ -28,12 +28,25 @@ pub(crate) struct Target {
     pub(crate) modulus: Option<BigUint>,
     pub(crate) key: Option<RsaKey>,
     pub(crate) curve: Option<Curve>,
+    /// Operands that every vector shares: the exponent, or the three fields of the first point.
+    pub(crate) pinned: Values,
+    /// Whether a modulus may be even: no Montgomery form is involved.
+    pub(crate) takes_even_modulus: bool,
 }
 
 impl Target {
     /// With 4N ≤ R, products of operands below 2N stay below 2N and need no subtraction.
     pub(crate) fn has_margin(&self) -> bool {
         self.r_bits >= self.bits + 2
+    }
+
+    /// Refuses a modulus that this core cannot work in.
+    pub(crate) fn check_modulus(&self, modulus: &BigUint) -> Result<(), Error> {
+        match self.takes_even_modulus {
+            true => host::check_modulus_size(modulus)?,
+            false => host::check_modulus(modulus)?,
+        }
+        Ok(host::check_fit(self.bits, modulus)?)
     }
 
     /// The bits that a layout gives `field`, unless the operation says otherwise.
@@ -44,7 +57,7 @@ impl Target {
             Infinity | Infinity2 | ResultInfinity => 1,
             Index | Cycles | PrecomputeCycles => 64,
             Order | Scalar => self.curve.as_ref().map_or(0, |curve| length(curve.order())),
-            X | Y | X2 | Y2 | ResultX | ResultY => self.bits,
+            U | X | Y | X2 | Y2 | ResultX | ResultY => self.bits,
             ExponentBits | RBits | HalfRBits => 32,
             NPrimeWord => self.word_bits,
             NPrime => self.r_bits,
@@ -99,6 +112,11 @@ impl Hardware {
             None => {}
         }
         Ok(Self { design, ecc, mode: if stepped { Mode::Step } else { Mode::Fast } })
+    }
+
+    /// Whether a design works the vectors out.
+    pub(crate) fn is_present(&self) -> bool {
+        self.design.is_some() || self.ecc.is_some()
     }
 
     /// An exponentiator's log₂R.

@@ -2,10 +2,13 @@
 
 use cryptosim_catalog::crt;
 use cryptosim_catalog::ecc::Scheduler;
-use cryptosim_catalog::host::{LONGEST_EXPONENT, capacity, check_fit, check_modulus, length};
+use cryptosim_catalog::host::{
+    LONGEST_EXPONENT, capacity, check_fit, check_modulus, check_modulus_size, length,
+};
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::key::LONGEST_MODULUS;
 use cryptosim_reference::rsa::RsaKey;
+use cryptosim_reference::x25519;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
@@ -36,7 +39,7 @@ impl Sizes {
             "a word of {word_bits} bits is out of range; choose ‹word_bits› from 1 to {LONGEST_MODULUS}"
         );
         if let Some(modulus) = modulus {
-            check_modulus(modulus)?;
+            check_modulus_size(modulus)?;
             check_fit(bits, modulus)?;
         }
         let most = 2 * LONGEST_MODULUS;
@@ -73,6 +76,15 @@ impl Parameters {
         let (operation, modulus) = (op::describe(op), self.modulus.clone().map(|it| it.0));
         self.check_steps()?;
         self.sizes().check(modulus.as_ref())?;
+        let takes_even_modulus =
+            operation.takes_even_modulus && self.design.is_none() && self.steps.is_none();
+        modulus.as_ref().filter(|_| !takes_even_modulus).map(check_modulus).transpose()?;
+        require!(
+            operation.structure != Structure::Curve25519 || modulus == Some(x25519::prime()),
+            Inapplicable,
+            "modulus",
+            "‹op› {op} works modulo 2^255 − 19; leave out ‹modulus›, ‹key› and ‹curve›"
+        );
         self.check_exponent_bits()?;
         let has_halves = operation.structure == Structure::PrivateKey;
         require!(
@@ -99,6 +111,8 @@ impl Parameters {
             curve: self.checked_curve()?,
             modulus,
             key,
+            pinned: self.pinned.iter().map(|(&field, value)| (field, value.0.clone())).collect(),
+            takes_even_modulus,
         })
     }
 

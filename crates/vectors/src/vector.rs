@@ -1,14 +1,16 @@
 //! A case, and the vector that it becomes with its answers, constants and tags.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+use cryptosim_catalog::host::length;
 use cryptosim_reference::curve::Point;
 use cryptosim_reference::montgomery::{Constants, negated_inverse};
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_text::require;
 use num_bigint::BigUint;
 
+use crate::ring::Ring;
+use crate::target::Target;
 use crate::{Error, Field};
 
 /// Numbers by field, in the order of a JSON line.
@@ -16,30 +18,63 @@ pub type Values = BTreeMap<Field, BigUint>;
 
 /// The inputs of one vector.
 pub(crate) struct Case<'a> {
-    pub(crate) constants: Arc<Constants>,
+    pub(crate) ring: Ring,
     /// The private key whose modulus that is, if the operation takes one.
     pub(crate) key: Option<&'a RsaKey>,
     /// A value for each of the operation's operands.
     pub(crate) operands: Values,
 }
 
+/// What a design's operands stay below.
+#[derive(Clone, Copy)]
+pub(crate) enum Bound {
+    Modulus,
+    TwiceModulus,
+}
+
 impl Case<'_> {
     pub(crate) fn n(&self) -> &BigUint {
-        &self.constants.modulus
+        self.ring.n()
     }
 
-    /// The operand `field`, which must be below N; or below 2N, if it `may_be_unreduced`.
-    pub(crate) fn residue(&self, field: Field, may_be_unreduced: bool) -> Result<&BigUint, Error> {
-        let (value, n) = (&self.operands[&field], self.n());
+    /// The operand `field`, which may be anything that a port of `bits` holds.
+    pub(crate) fn within(&self, field: Field, bits: usize) -> Result<&BigUint, Error> {
+        let value = &self.operands[&field];
         require!(
-            value < n || may_be_unreduced && value - n < *n,
+            length(value) <= bits,
             OutOfRange,
             "operands",
-            "{field} must be below {}the modulus",
-            if may_be_unreduced { "twice " } else { "" }
+            "{field} has {} bits, and the core takes {bits}",
+            length(value)
         );
         Ok(value)
     }
+
+    /// The operand `field` for a design, which is right only below its `bound`.
+    pub(crate) fn below(&self, field: Field, bound: Bound) -> Result<&BigUint, Error> {
+        let (value, n) = (&self.operands[&field], self.n());
+        let (is_below, limit) = match bound {
+            Bound::Modulus => (value < n, "the modulus"),
+            Bound::TwiceModulus => (value >> 1u32 < *n, "twice the modulus"),
+        };
+        require!(is_below, OutOfRange, "operands", "with ‹arch›, {field} must be below {limit}");
+        Ok(value)
+    }
+
+    /// The operand `field` of a Montgomery product. With a margin in R it may be any earlier
+    /// product, which is below 2N but need not fit K bits.
+    pub(crate) fn factor(&self, field: Field, target: &Target) -> Result<&BigUint, Error> {
+        let bound = if target.has_margin() { Bound::TwiceModulus } else { Bound::Modulus };
+        match self.below(field, bound) {
+            Err(_) if !target.hardware.is_present() => self.within(field, target.bits),
+            bounded => bounded,
+        }
+    }
+}
+
+/// The outputs of an operation that leaves no correction by N to do.
+pub(crate) fn reduced_answer(result: BigUint) -> [(Field, BigUint); 2] {
+    [(Field::Raw, result.clone()), (Field::Result, result)]
 }
 
 /// A worked-out case.
@@ -49,15 +84,15 @@ pub struct Vector {
     pub tags: Vec<&'static str>,
     /// Every field but the tags.
     pub values: Values,
-    pub(crate) constants: Arc<Constants>,
+    pub(crate) ring: Ring,
 }
 
 /// The three fields that hold a point. Infinity is (0, 0) with its flag set.
 #[derive(Clone, Copy)]
 pub(crate) struct PointFields {
-    x: Field,
-    y: Field,
-    infinity: Field,
+    pub(crate) x: Field,
+    pub(crate) y: Field,
+    pub(crate) infinity: Field,
 }
 
 impl PointFields {

@@ -74,6 +74,7 @@ impl Writer {
             let positions: Vec<u64> = (first..count.min(first + batch)).collect();
             let render = |&position: &u64| {
                 let vector = self.set.get(position)?;
+                self.layouts.iter().try_for_each(|layout| layout.check_constants(&vector))?;
                 let sheets = self.sheets.iter().map(|sheet| sheet.entry(&vector, position));
                 let entries: Vec<String> =
                     [jsonl::line(&vector)].into_iter().chain(sheets).collect();
@@ -119,7 +120,8 @@ impl Writer {
             ))?;
             text.write(&format!("{index} {product} {unit} {minus_one} {value}\n"))
         };
-        rule(&mut Walk::new(&self.set.target, &vector.constants, detail, &mut emit), &vector.values)
+        let constants = vector.ring.constants().map_err(io::Error::other)?;
+        rule(&mut Walk::new(&self.set.target, constants, detail, &mut emit), &vector.values)
     }
 
     fn manifest(&self, tags: &BTreeMap<&str, u64>, files: Vec<manifest::File>) -> Manifest {

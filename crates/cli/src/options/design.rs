@@ -16,7 +16,7 @@ pub(crate) struct DesignArgs {
     /// Modulus capacity K [default: the modulus's length, else 1024]
     #[arg(long, value_name = "K", value_parser = count::<usize>)]
     bits: Option<usize>,
-    /// A built-in curve such as P-256, or a TOML file with p, a, b, gx, gy, n and h
+    /// A built-in curve such as P-256, or a TOML file with p, a, b, gx, gy, n and h; as a modulus, 25519 too
     /// [default: the longest built-in one within --bits, else secp160r1]
     #[arg(long, value_name = "NAME|FILE")]
     curve: Option<String>,

@@ -11,7 +11,7 @@ use crate::values::count;
 #[derive(Args)]
 #[command(next_help_heading = "Core")]
 pub(crate) struct RadixArgs {
-    /// Use this odd modulus
+    /// Use this modulus. It must be odd wherever Montgomery form is involved
     #[arg(long, value_name = "N", conflicts_with_all = ["key", "curve"], allow_negative_numbers = true)]
     modulus: Option<String>,
     /// Use this RSA key's modulus, or for points this key's curve

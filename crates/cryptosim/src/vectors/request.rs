@@ -58,7 +58,7 @@ impl Request {
         self
     }
 
-    /// One odd modulus for every vector.
+    /// One modulus for every vector. It must be odd wherever Montgomery form is involved.
     pub fn with_modulus(mut self, modulus: BigUint) -> Self {
         self.core.pinned = Some(Pinned::Modulus(modulus));
         self

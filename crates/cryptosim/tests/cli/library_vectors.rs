@@ -2,7 +2,7 @@
 
 use cryptosim::BigUint;
 use cryptosim::ecc::{Curve, Point};
-use cryptosim::vectors::{Check, Field, Op, Radix, Request, Vector, WordOrder};
+use cryptosim::vectors::{Check, Field, Op, Oracle, Radix, Request, Vector, WordOrder};
 
 use crate::shell::{Shell, assert_contains, key_file, number};
 
@@ -93,6 +93,75 @@ fn own_cases_get_their_answers() {
 }
 
 #[test]
+fn every_operand_that_a_port_holds_has_its_answer_on_odd_and_even_moduli() {
+    use Field::{A, B, Base, Exponent, Modulus, R2ModN};
+    let oracle = |op| Request::new(op).with_bits(4).with_word_bits(4).oracle().unwrap();
+    let [add, sub, mul, reduce, invert, power, montmul] =
+        [Op::Modadd, Op::Modsub, Op::Modmul, Op::Reduce, Op::Modinv, Op::Modexp, Op::Montmul]
+            .map(oracle);
+    for (n, a, b) in (3 << 8..16 << 8).map(|all: u64| (all >> 8, all >> 4 & 15, all & 15)) {
+        let result = |oracle: &Oracle, operands: &[(Field, u64)]| {
+            let vector = oracle.evaluate([&[(Modulus, n)], operands].concat()).ok()?;
+            assert_eq!(vector.get(R2ModN).is_some(), n % 2 == 1);
+            u64::try_from(&vector[Field::Result]).ok()
+        };
+        let both = [(A, a), (B, b)];
+        assert_eq!(result(&add, &both), Some((a + b) % n));
+        assert_eq!(result(&sub, &both), Some((a + 16 * n - b) % n));
+        assert_eq!(result(&mul, &both), Some(a * b % n));
+        assert_eq!(result(&reduce, &[(A, 16 * a + b)]), Some((16 * a + b) % n));
+        assert_eq!(result(&invert, &[(A, a)]), (0..n).find(|it| it * a % n == 1));
+        assert_eq!(result(&power, &[(Base, a), (Exponent, b)]), Some(a.pow(b as u32) % n));
+        let product = (0..n).find(|it| n % 2 == 1 && it * 16 % n == a * b % n);
+        assert_eq!(result(&montmul, &both), product);
+    }
+}
+
+#[test]
+fn unreduced_coordinates_name_the_same_point() {
+    let curve = secp160r1();
+    let oracle = Request::new(Op::PointDouble).with_curve(&curve).with_bits(161).oracle().unwrap();
+    let (x, y) = curve.generator().coordinates().unwrap();
+    let vector = oracle.evaluate([(Field::X, x + curve.p()), (Field::Y, y + curve.p())]).unwrap();
+    assert_eq!(vector[Field::X], x + curve.p());
+    assert_eq!(vector.judge_point(&curve.add(curve.generator(), curve.generator())), Ok(()));
+}
+
+#[test]
+fn x25519_gives_the_answers_of_rfc_7748() {
+    // The RFC prints little-endian bytes.
+    let decoded = |hex: &str| {
+        let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).unwrap();
+        BigUint::from_bytes_le(&(0..hex.len()).step_by(2).map(byte).collect::<Vec<_>>())
+    };
+    let oracle = Request::new(Op::X25519).oracle().unwrap();
+    for [scalar, u, result] in [
+        [
+            "a546e36bf0527c9d3b16154b82465edd62144c0ac1fc5a18506a2244ba449ac4",
+            "e6db6867583030db3594c1a424b15f7c726624ec26b3353b10a903a6d0ab1c4c",
+            "c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b4075577a28552",
+        ],
+        [
+            "4b66e9d4d1b4673c5ad22691957d6af5c11b6421e0ea01d42ca4169e7918ba0d",
+            "e5210f12786811d3f4b7959d0538ae2c31dbe7106fc03c3efc4cd549c715a493",
+            "95cbde9476e8907d7aade45cb4b873f88b595a68799fa152e6f8f7647aac7957",
+        ],
+        ["09", "09", "422c8e7a6227d7bca1350b3e2bb7279f7897b87bb6854b783c60e80311ae3079"],
+        [
+            "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a",
+            "de9edb7d7b7dc1b4d35b61c2ece435373f8343c85b78674dadfc7e146f882b4f",
+            "4a5d9d5ba4ce2de1728e3bf480350f25e07e21c947d19e3376f09b3c1e161742",
+        ],
+        // Points of order 2 and 4.
+        ["09", "00", "00"],
+        ["09", "01", "00"],
+    ] {
+        let case = [(Field::Scalar, decoded(scalar)), (Field::U, decoded(u))];
+        assert_eq!(oracle.evaluate(case).unwrap()[Field::Result], decoded(result), "{scalar}");
+    }
+}
+
+#[test]
 fn what_cannot_be_worked_out_is_refused_with_its_cause() {
     use Field::{A, B, Base, Infinity, Modulus, X, Y};
     let free = Request::new(Op::Modadd).with_bits(8);
@@ -103,10 +172,13 @@ fn what_cannot_be_worked_out_is_refused_with_its_cause() {
         assert_contains(&refusal.to_string(), cause);
     };
     refuses(&free, &[(A, 1), (B, 2)], "a case needs a modulus; give `modulus`");
-    refuses(&free, &[(Modulus, 10), (A, 1), (B, 2)], "odd");
+    refuses(&Request::new(Op::Montmul), &[(Modulus, 10), (A, 1), (B, 2)], "odd");
+    refuses(&Request::new(Op::Modinv), &[(Modulus, 15), (A, 6)], "shares a factor");
+    refuses(&Request::new(Op::Modinv), &[(Modulus, 11), (A, 0)], "no inverse");
+    refuses(&Request::new(Op::Reduce).with_bits(4), &[(Modulus, 11), (A, 256)], "a has 9 bits");
     refuses(&free, &[(Modulus, 257), (A, 1), (B, 2)], "9 bits");
     refuses(&pinned, &[(Modulus, 13), (A, 1), (B, 2)], "another modulus");
-    refuses(&pinned, &[(A, 11), (B, 2)], "a must be below the modulus");
+    refuses(&pinned, &[(A, 256), (B, 2)], "a has 9 bits, and the core takes 8");
     refuses(&pinned, &[(A, 1)], "modadd takes the operands a, b");
     refuses(&pinned, &[(A, 1), (B, 2), (Base, 3)], "modadd takes the operands a, b");
     refuses(&pinned, &[(A, 1), (B, 2), (A, 3)], "a is given twice");

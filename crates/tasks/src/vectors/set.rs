@@ -1,6 +1,9 @@
 //! Which vectors to make.
 
+use std::collections::BTreeMap;
+
 use cryptosim_catalog::Mode;
+use cryptosim_reference::x25519;
 use cryptosim_vectors::op::{self, Structure};
 use cryptosim_vectors::{Hex, Key, Op, Parameters, Steps};
 
@@ -34,6 +37,9 @@ pub struct SetRequest {
 impl SetRequest {
     /// The parameters of these vectors of `op` for `core`.
     pub fn parameters(&self, op: Op, core: &Core) -> Result<Parameters> {
+        let is_25519 = op::describe(op).structure == Structure::Curve25519;
+        let implied = is_25519.then(|| Pinned::Modulus(x25519::prime()));
+        let core = &Core { pinned: core.pinned.clone().or(implied), ..core.clone() };
         let sizes = core.sizes()?;
         // A manifest holds a private key only if its vectors do.
         let (key, curve) = match (&core.pinned, op::describe(op).structure) {
@@ -56,6 +62,8 @@ impl SetRequest {
             key,
             curve,
             given: Vec::new(),
+            cases: None,
+            pinned: BTreeMap::new(),
             seed: self.seed.unwrap_or(1),
             start: self.start.unwrap_or(0),
             count: self.count.unwrap_or(USUAL_COUNT),

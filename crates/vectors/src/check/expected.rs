@@ -37,7 +37,7 @@ impl<'a> Expected<'a> {
     pub(super) fn number(&self, field: Field) -> Result<BigUint, Error> {
         let radix = if field.is_count() { 10 } else { 16 };
         let number = BigUint::parse_bytes(self.text(field)?.trim_matches('"').as_bytes(), radix);
-        let number = number.filter(|number| field != Field::Modulus || number.bit(0));
+        let number = number.filter(|number| field != Field::Modulus || number.bits() > 1);
         number.ok_or_else(|| self.set.damaged(Damage::Malformed(field)))
     }
 

@@ -61,8 +61,7 @@ impl Fault {
         (found != expected).then(|| match field.is_flag() {
             true => Self::of_flag(expected.bit(0), &found.to_string(), None),
             false => {
-                let setting =
-                    Setting { sizes, modulus: &vector.constants.modulus, previous: None, field };
+                let setting = Setting { sizes, modulus: vector.ring.n(), previous: None, field };
                 Self::of_value(&Number { value: found.clone(), unknown: None }, expected, &setting)
             }
         })

@@ -3,7 +3,7 @@
 use cryptosim_text::require;
 
 use super::options::{Column, Format, Layout};
-use crate::{Error, Field, Set};
+use crate::{Error, Field, Set, Vector};
 
 const WIDEST_WORD: usize = 16_384;
 const MOST_GUARD_WORDS: usize = 16;
@@ -12,6 +12,7 @@ impl Layout {
     /// Checks the options, and works out each column's width.
     pub(crate) fn fit(&mut self, set: &Set) -> Result<(), Error> {
         self.check()?;
+        set.sequence.samples().take(1).try_for_each(|vector| self.check_constants(vector))?;
         let samples = || set.sequence.samples().map(|vector| &vector.values);
         for column in &mut self.fields {
             let field = column.field;
@@ -33,6 +34,19 @@ impl Layout {
                 Some(_) => (words * word_bits, words),
                 None => (if guard > 0 { words * word_bits } else { bits }, 1),
             };
+        }
+        Ok(())
+    }
+
+    /// Refuses a Montgomery constant of a `vector` that has none.
+    pub(crate) fn check_constants(&self, vector: &Vector) -> Result<(), Error> {
+        for Column { field, .. } in &self.fields {
+            require!(
+                !field.needs_odd_modulus() || vector.ring.constants().is_ok(),
+                Inapplicable,
+                "fields",
+                "an even modulus has no {field}; drop it from ‹fields›, or add ‹exclude› even-modulus"
+            );
         }
         Ok(())
     }

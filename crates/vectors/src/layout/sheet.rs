@@ -31,7 +31,7 @@ impl Layout {
         let sheet = |(stem, fields): (String, Vec<Column>)| Sheet {
             name: format!("{stem}.{}", self.format.extension()),
             layout: Self { fields, ..self.clone() },
-            parameters: parameters.clone(),
+            parameters: Parameters { cases: None, ..parameters.clone() },
         };
         groups.into_iter().filter(|(_, fields)| !fields.is_empty()).map(sheet).collect()
     }

@@ -2,14 +2,18 @@
 
 mod modadd;
 mod modexp;
+mod modinv;
+mod modmul;
 mod modsub;
 mod montmul;
 mod operation;
 mod point_add;
 mod point_double;
 mod points;
+mod reduce;
 mod rsa_crt;
 mod scalar_mult;
+mod x25519;
 
 use std::fmt;
 
@@ -56,6 +60,14 @@ operations! {
     PointAdd => point_add,
     /// Twice the point (`x`, `y`).
     PointDouble => point_double,
+    /// `a`·`b` mod N.
+    Modmul => modmul,
+    /// `a` mod N, for an `a` of twice the modulus capacity.
+    Reduce => reduce,
+    /// The inverse of `a`, mod N.
+    Modinv => modinv,
+    /// RFC 7748's X25519 of `scalar` and `u`, which are the integers before clamping.
+    X25519 => x25519,
 }
 
 /// The names of the operations that pass `test`, for a message.

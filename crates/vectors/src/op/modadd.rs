@@ -14,13 +14,15 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, A, B, Field::Result],
     width: Target::width_with_carry,
     answer,
+    takes_even_modulus: true,
+    check_defined: None,
     on_design: None,
     steps: None,
     wrong_r: None,
 };
 
-fn answer(_: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let sum = case.residue(A, false)? + case.residue(B, false)?;
+fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
+    let sum = case.within(A, target.bits)? + case.within(B, target.bits)?;
     values.extend([(Field::Result, &sum % case.n()), (Raw, sum)]);
     Ok(())
 }

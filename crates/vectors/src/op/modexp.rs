@@ -3,7 +3,7 @@
 use std::io;
 
 use cryptosim_catalog::Job;
-use cryptosim_catalog::host::length;
+use cryptosim_catalog::host::{check_exponent, length};
 use num_bigint::BigUint;
 
 use super::operation::{OnDesign, Operation, Structure};
@@ -21,6 +21,8 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, Base, Exponent, Field::Result],
     width: Target::usual_width,
     answer,
+    takes_even_modulus: true,
+    check_defined: None,
     on_design: Some(OnDesign {
         usual_fields: &[&[Modulus, Base, R2ModN, Exponent, ExponentBits, Raw, Cycles]],
         cycle_convention: &[CYCLE_CONVENTION],
@@ -34,13 +36,20 @@ pub(super) const CYCLE_CONVENTION: &str = "rising edges after the one that sampl
     before start are not counted";
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let (base, exponent) = (case.residue(Base, target.has_margin())?, &case.operands[&Exponent]);
-    let mut job = Job::new(case.n().clone(), exponent.clone(), base.clone())?;
-    if let Some(exponent_bits) = target.exponent_bits {
-        job = job.with_exponent_bits(exponent_bits)?;
-    }
-    let raw = target.hardware.exponentiate(&job, base, values)?.unwrap_or_else(|| {
-        values.insert(ExponentBits, target.exponent_bits.unwrap_or(length(exponent)).into());
+    let (base, exponent) = (case.factor(Base, target)?, &case.operands[&Exponent]);
+    let exponent_bits = target.exponent_bits.unwrap_or(length(exponent));
+    check_exponent(exponent, exponent_bits)?;
+    let raw = if target.hardware.is_present() {
+        let mut job = Job::new(case.n().clone(), exponent.clone(), base.clone())?;
+        if target.exponent_bits.is_some() {
+            job = job.with_exponent_bits(exponent_bits)?;
+        }
+        target.hardware.exponentiate(&job, base, values)?
+    } else {
+        None
+    };
+    let raw = raw.unwrap_or_else(|| {
+        values.insert(ExponentBits, exponent_bits.into());
         base.modpow(exponent, case.n())
     });
     values.extend([(Field::Result, &raw % case.n()), (Raw, raw)]);

@@ -16,14 +16,16 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, A, B, Field::Result],
     width: Target::width_with_carry,
     answer,
+    takes_even_modulus: true,
+    check_defined: None,
     on_design: None,
     steps: None,
     wrong_r: None,
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let (a, b, n) = (case.residue(A, false)?, case.residue(B, false)?, case.n());
+    let (a, b, n) = (case.within(A, target.bits)?, case.within(B, target.bits)?, case.n());
     let wrapped = a + (BigUint::from(a < b) << (target.bits + 1)) - b;
-    values.extend([(Field::Result, (a + n - b) % n), (Raw, wrapped)]);
+    values.extend([(Field::Result, (a + n - b % n) % n), (Raw, wrapped)]);
     Ok(())
 }

@@ -17,6 +17,8 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, A, B, Field::Result],
     width: Target::width_with_carry,
     answer,
+    takes_even_modulus: false,
+    check_defined: None,
     on_design: Some(OnDesign {
         usual_fields: &[&[Modulus, A, B, Raw, Cycles]],
         cycle_convention: &[
@@ -28,8 +30,8 @@ pub(super) static OPERATION: Operation = Operation {
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let (a, b) = (case.residue(A, target.has_margin())?, case.residue(B, target.has_margin())?);
-    let raw = target.hardware.multiply(&case.constants, [a, b], values)?;
+    let (a, b) = (case.factor(A, target)?, case.factor(B, target)?);
+    let raw = target.hardware.multiply(case.ring.constants()?, [a, b], values)?;
     values.extend([(Field::Result, &raw % case.n()), (Raw, raw)]);
     Ok(())
 }

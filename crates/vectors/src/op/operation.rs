@@ -4,6 +4,7 @@ use std::io;
 
 use num_bigint::BigUint;
 
+use crate::ring::Ring;
 use crate::steps::Walk;
 use crate::target::Target;
 use crate::vector::{Case, Values, Vector, constants};
@@ -25,6 +26,10 @@ pub struct Operation {
     pub(crate) width: fn(&Target, Field) -> usize,
     /// Adds the outputs, on the target's design if it has one. Refuses operands out of range.
     pub(crate) answer: fn(&Target, &Case<'_>, &mut Values) -> Result<(), Error>,
+    /// Whether it can do without Montgomery form, which needs an odd modulus.
+    pub(crate) takes_even_modulus: bool,
+    /// Refuses a user's case that `answer` settles only by convention. `None` if there is none.
+    pub(crate) check_defined: Option<CaseRule>,
     /// `None` if no design does it.
     pub(crate) on_design: Option<OnDesign>,
     /// `None` if it has no Montgomery products to show.
@@ -32,6 +37,8 @@ pub struct Operation {
     /// `None` if its result does not depend on R.
     pub(crate) wrong_r: Option<WrongRRule>,
 }
+
+pub(crate) type CaseRule = fn(&Case<'_>) -> Result<(), Error>;
 
 /// Takes a [`Walk`] through the products that lead to a vector's result.
 pub(crate) type StepRule = fn(&mut Walk<'_>, &Values) -> io::Result<()>;
@@ -42,12 +49,14 @@ pub(crate) type WrongRRule = fn(&Values) -> Vec<BigUint>;
 /// What an operation works in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Structure {
-    /// The integers modulo an odd N.
+    /// The integers modulo N.
     Modulus,
     /// The same, with the two primes of N known.
     PrivateKey,
     /// The points of a curve.
     Curve,
+    /// The u-coordinates of Curve25519 and its twist. The modulus is 2^255 − 19.
+    Curve25519,
 }
 
 /// What changes when a design works the vectors out.
@@ -71,17 +80,20 @@ impl Operation {
         let of_structure: &[Field] = match self.structure {
             Structure::Modulus => &[Modulus],
             Structure::PrivateKey => &[Modulus, P, Q, Dp, Dq, Qinv],
-            Structure::Curve => &[],
+            Structure::Curve | Structure::Curve25519 => &[],
         };
         of_structure.iter().chain(self.operands).copied()
     }
 
     /// Works `case` out. The vector has no tags yet, and its index is 0 until it is placed.
     pub(crate) fn evaluate(&self, target: &Target, case: Case<'_>) -> Result<Vector, Error> {
-        let mut values = constants(&case.constants, target.word_bits);
+        let mut values = match &case.ring {
+            Ring::Odd(odd) => constants(odd, target.word_bits),
+            Ring::Even(_) => Values::from([(Field::Modulus, case.n().clone())]),
+        };
         values.extend([(Field::Index, BigUint::ZERO), (Field::RBits, target.r_bits.into())]);
         (self.answer)(target, &case, &mut values)?;
         values.extend(case.operands);
-        Ok(Vector { tags: Vec::new(), values, constants: case.constants })
+        Ok(Vector { tags: Vec::new(), values, ring: case.ring })
     }
 }

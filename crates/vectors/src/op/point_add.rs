@@ -21,6 +21,8 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: USUAL,
     width: Target::usual_width,
     answer,
+    takes_even_modulus: false,
+    check_defined: None,
     on_design: Some(OnDesign {
         usual_fields: &[USUAL, &[Cycles]],
         cycle_convention: &[points::CYCLE_CONVENTION],
@@ -30,6 +32,7 @@ pub(super) static OPERATION: Operation = Operation {
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let [p, q] = [PointFields::FIRST, PointFields::SECOND].map(|it| it.read(&case.operands));
+    let p = points::read(target, case, PointFields::FIRST)?;
+    let q = points::read(target, case, PointFields::SECOND)?;
     points::answer(target, values, |curve| Job::add(curve, p, q)).map(drop)
 }

@@ -19,6 +19,8 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: USUAL,
     width: Target::usual_width,
     answer,
+    takes_even_modulus: false,
+    check_defined: None,
     on_design: Some(OnDesign {
         usual_fields: &[USUAL, &[Cycles]],
         cycle_convention: &[points::CYCLE_CONVENTION],
@@ -28,6 +30,6 @@ pub(super) static OPERATION: Operation = Operation {
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let point = PointFields::FIRST.read(&case.operands);
+    let point = points::read(target, case, PointFields::FIRST)?;
     points::answer(target, values, |curve| Job::double(curve, point)).map(drop)
 }

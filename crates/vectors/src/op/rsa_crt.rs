@@ -8,7 +8,7 @@ use super::operation::{OnDesign, Operation, Structure};
 use crate::Error;
 use crate::Field::{self, Base, Cycles, Dp, Dq, Modulus, P, Q, Qinv};
 use crate::target::Target;
-use crate::vector::{Case, Values};
+use crate::vector::{Bound, Case, Values};
 
 const USUAL: &[Field] = &[Modulus, Base, P, Q, Dp, Dq, Qinv, Field::Result];
 
@@ -20,6 +20,8 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: USUAL,
     width: Target::usual_width,
     answer,
+    takes_even_modulus: false,
+    check_defined: None,
     on_design: Some(OnDesign {
         usual_fields: &[USUAL, &[Cycles]],
         cycle_convention: &[
@@ -36,7 +38,10 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
     let missing = || refuse!(Missing, "key", "rsa-crt needs the two primes; give a private ‹key›");
     let keys = case.key.and_then(|key| Some((key, key.private.as_ref()?)));
     let (public, key) = keys.ok_or_else(missing)?;
-    let base = case.residue(Base, false)?;
+    let base = match target.hardware.is_present() {
+        true => case.below(Base, Bound::Modulus)?,
+        false => case.within(Base, target.bits)?,
+    };
     let (mp, mq) = (base.modpow(&key.dp, &key.p), base.modpow(&key.dq, &key.q));
     let (_, result) = key.recombine(&mp, &mq);
     values.extend([

@@ -21,6 +21,8 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: USUAL,
     width: Target::usual_width,
     answer,
+    takes_even_modulus: false,
+    check_defined: None,
     on_design: Some(OnDesign {
         usual_fields: &[USUAL, &[Cycles, PrecomputeCycles]],
         cycle_convention: &[points::CYCLE_CONVENTION],
@@ -30,7 +32,8 @@ pub(super) static OPERATION: Operation = Operation {
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let (scalar, point) = (case.operands[&Scalar].clone(), PointFields::FIRST.read(&case.operands));
+    let (scalar, point) =
+        (case.operands[&Scalar].clone(), points::read(target, case, PointFields::FIRST)?);
     let cycles = points::answer(target, values, |curve| Job::multiply(curve, scalar, point))?;
     values.extend(cycles.map(|cycles| (PrecomputeCycles, cycles.into())));
     Ok(())

@@ -11,6 +11,7 @@ use super::aim::{Aim, Kind};
 use super::modulus::Modulus;
 use super::ripple::{rippling_borrows, rippling_carries};
 use crate::Field;
+use crate::ring::Ring;
 use crate::vector::{Case, PointFields, Values};
 
 /// `a` and `b`, or the base and the exponent, or a scalar and zero.
@@ -67,7 +68,11 @@ impl Draft {
             Kind::PointAdd => p().chain(PointFields::SECOND.write(&self.points[1])).collect(),
             Kind::PointDouble => p().collect(),
         };
-        Case { constants: self.modulus.constants.clone(), key: self.modulus.key.as_ref(), operands }
+        Case {
+            ring: Ring::Odd(self.modulus.constants.clone()),
+            key: self.modulus.key.as_ref(),
+            operands,
+        }
     }
 
     /// The halves among the `values` of an `rsa-crt` vector.

@@ -53,6 +53,18 @@ impl Drawn {
         let unknown = || refuse!(Inapplicable, "op", "generator 1 has no {op}; choose a later one");
         let kind = Kind::of(op).ok_or_else(unknown)?;
         require!(
+            target.modulus.as_ref().is_none_or(|n| n.bit(0)),
+            Inapplicable,
+            "modulus",
+            "generator 1 has no even moduli; choose a later one"
+        );
+        require!(
+            parameters.cases.is_none() && parameters.pinned.is_empty(),
+            Inapplicable,
+            "generator",
+            "generator 1 takes no ‹operands›, ‹point› or ‹exponent›; choose a later one"
+        );
+        require!(
             given.iter().all(|operands| kind == Kind::Modexp && operands.len() == 2),
             Inapplicable,
             "given",
