@@ -3,6 +3,7 @@
 use cryptosim_reference::random::Random;
 
 use crate::Case;
+use crate::words::Word;
 
 /// Up to this many words, every position is an event. Above it, every row and every column is.
 pub(crate) const MOST_WORDS_IN_FULL: usize = 16;
@@ -24,6 +25,13 @@ impl Status {
     }
 }
 
+/// A case as numbers, and split once for all the models that work in words.
+pub(crate) struct Observed<'a> {
+    pub(crate) case: &'a Case,
+    /// N, a and b, with a spare word.
+    pub(crate) words: [Vec<Word>; 3],
+}
+
 /// One way to compute, instrumented. It numbers its events from 0.
 pub(crate) trait Algorithm: Send + Sync {
     /// The row of the coverage table that it counts towards.
@@ -36,7 +44,7 @@ pub(crate) trait Algorithm: Send + Sync {
     fn describe(&self, event: usize) -> String;
 
     /// Computes `case`, and calls `hit` with each event on the way.
-    fn observe(&self, case: &Case, hit: &mut dyn FnMut(usize));
+    fn observe(&self, case: &Observed, hit: &mut dyn FnMut(usize));
 
     /// Cases that are likely to cause the events that are `wanted`. They need not be valid.
     fn propose(&self, wanted: &[bool], random: &mut Random) -> Vec<Case>;

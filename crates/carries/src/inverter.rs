@@ -10,7 +10,7 @@ use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
-use crate::algorithm::{Algorithm, Listing, Status};
+use crate::algorithm::{Algorithm, Listing, Observed, Status};
 use crate::reducer::edgy_residue;
 use crate::words::{Format, Word, passed_borrows};
 use crate::{Aim, Case};
@@ -116,7 +116,8 @@ impl Algorithm for Inverter {
         self.listing.name(event)
     }
 
-    fn observe(&self, Case { modulus, a, .. }: &Case, hit: &mut dyn FnMut(usize)) {
+    fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
+        let Case { modulus, a, .. } = observed.case;
         let (format, words) = (self.aim.format(), self.aim.words());
         let register = |value: &BigUint| Register(format.split(value, words));
         // The top word has no word above it to pass a carry to.

@@ -1,6 +1,6 @@
 //! All the algorithms that a core with some aim may use.
 
-use crate::algorithm::{Algorithm, Status};
+use crate::algorithm::{Algorithm, Observed, Status};
 use crate::inverter::Inverter;
 use crate::{Aim, Case, Work, multiplier, reducer};
 
@@ -75,6 +75,8 @@ impl Models {
     pub fn observe(&self, case: &Case) -> Events {
         let mut events = Events::default();
         if self.aim.admits(case) {
+            let split = |value| self.aim.format().split(value, self.aim.words() + 1);
+            let case = &Observed { case, words: [&case.modulus, &case.a, &case.b].map(split) };
             for Member { algorithm, events: own } in &self.members {
                 algorithm.observe(case, &mut |event| events.insert(own.start + event));
             }

@@ -12,9 +12,11 @@ use crate::{Case, Events, Models, Work};
 /// A core's order of additions may not be ours, so each event is sought in this many cases.
 const WAYS: u8 = 3;
 
+const HOPEFUL_ROUNDS: u64 = 3;
+
 /// Observing a case takes time by the square of its words. These are for one word.
 const PATTERNED_WORK: usize = 1 << 21;
-const MOST_PATTERNED: usize = 2048;
+const MOST_PATTERNED: usize = 1536;
 
 struct Found {
     case: Case,
@@ -32,7 +34,13 @@ struct Gathering<'a> {
 
 impl Gathering<'_> {
     /// Keeps those that cause an event which has too few.
-    fn offer(&mut self, cases: Vec<Case>) {
+    fn offer(&mut self, mut cases: Vec<Case>) {
+        // A core may scan either operand.
+        if self.ways == WAYS && matches!(self.models.aim.work, Work::Montmul | Work::Modmul) {
+            let mirror = |Case { modulus, a, b }| Case { modulus, a: b, b: a };
+            let both = |case: Case| [(case.a != case.b).then(|| mirror(case.clone())), Some(case)];
+            cases = cases.into_iter().flat_map(both).flatten().collect();
+        }
         let observe = |case| Found { events: self.models.observe(&case), case };
         for found in cases.into_par_iter().map(observe).collect::<Vec<_>>() {
             let is_useful = found.events.iter().any(|event| self.counts[event] < self.ways);
@@ -53,7 +61,7 @@ impl Models {
     }
 
     fn rounds(&self) -> usize {
-        if self.aim.words() <= MOST_WORDS_IN_FULL { 6 } else { 3 }
+        if self.aim.words() <= MOST_WORDS_IN_FULL { 5 } else { 3 }
     }
 
     /// Up to `most` cases, each with the events that it causes. Those that add most come first: they
@@ -70,8 +78,11 @@ impl Models {
 
         let turns = (0..self.rounds()).flat_map(|_| &self.members);
         for (step, member) in (1..).zip(turns) {
+            // What three rounds did not find at all is seldom there to be found.
+            let least = u8::from(step > HOPEFUL_ROUNDS * self.members.len() as u64);
             let is_wanted = |event: usize| {
-                self.statuses[event] == Status::Open && gathering.counts[event] < ways
+                self.statuses[event] == Status::Open
+                    && (least..ways).contains(&gathering.counts[event])
             };
             let wanted: Vec<bool> = member.events.clone().map(is_wanted).collect();
             if wanted.contains(&true) {

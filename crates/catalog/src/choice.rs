@@ -47,7 +47,7 @@ impl Choice {
                 let unknown = || refuse!(Inapplicable, "arch", "no design has a {name:?}");
                 let flag = Flag::named(&name).ok_or_else(unknown)?;
                 flag.read(text)?;
-                notes.push(flag.without_owner()?);
+                notes.push(flag.without_owner(arch)?);
             }
         }
         let choice = given.into_iter().fold(usual, |choice, it| choice.set(it.parameter, it.value));

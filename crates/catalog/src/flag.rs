@@ -90,14 +90,14 @@ impl Flag {
         self.owners.iter().map(|arch| arch.name()).collect::<Vec<_>>().join(", ")
     }
 
-    /// The remark for a design that lacks it, or its refusal.
-    pub(crate) fn without_owner(&self) -> Result<String, Refusal> {
+    /// The remark for `arch`, which lacks it, or its refusal.
+    pub(crate) fn without_owner(&self, arch: Arch) -> Result<String, Refusal> {
         let (name, owners) = (self.name, self.owner_names());
         require!(
             self.parameters.iter().any(|parameter| parameter.is_tolerated),
             Inapplicable,
             name,
-            "‹{name}› is for ‹arch› {owners}; use that, or leave the flag out"
+            "‹{name}› is no flag of ‹arch› {arch}. ‹{name}› is for ‹arch› {owners}; use that, or leave the flag out"
         );
         Ok(format!("‹{name}› applies to ‹arch› {owners} only"))
     }

@@ -90,6 +90,9 @@ impl Shell {
     /// Sends `signal` to a long command as soon as it has begun to write.
     #[cfg(unix)]
     pub(crate) fn interrupt(&self, signal: i32, arguments: &str) {
+        // A test run in the background ignores Ctrl-C, and its children would too. A handler is not inherited.
+        signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into()))
+            .unwrap();
         let before = self.list(".");
         let mut child =
             self.command(arguments).stderr(std::process::Stdio::null()).spawn().unwrap();

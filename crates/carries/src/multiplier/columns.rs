@@ -17,6 +17,7 @@ impl Accumulator {
     #[inline(always)]
     fn add(&mut self, site: Site, [low, middle, high]: [Word; 3], unit: &mut impl Unit) {
         let (low, carry) = unit.sum(self.0[0], low, false);
+        unit.watch_below(low);
         let (middle, carry) = unit.add(site, self.0[1], middle, carry);
         self.0 = [low, middle, unit.sum(self.0[2], high, carry).0];
     }

@@ -48,16 +48,19 @@ fn square_root(value: &BigUint, bits: usize) -> Option<BigUint> {
     Some((inverse * value) & ones(bits))
 }
 
-/// The digits q for which `word` of q·N is zero, from the least up. With one free word there is about
-/// one, so it cannot be left to chance.
-pub(super) fn zeroing(format: Format, n: &[Word], word: usize) -> impl Iterator<Item = Word> {
-    // The words more than two below move the result by less than 2^-W.
-    let near = &n[word.saturating_sub(2).min(n.len())..n.len().min(word + 1)];
-    let below = format.bits * word.min(2);
-    let (factor, modulus) = (format.join(near), power_of_two(below + format.bits));
+/// The digits q from 1 up for which the word of q·`n` at n's top word is `target`. With one free word
+/// there is about one, so it cannot be left to chance.
+pub(super) fn multiples_with(
+    format: Format,
+    n: &[Word],
+    target: Word,
+) -> impl Iterator<Item = Word> + use<> {
+    let below = format.bits * (n.len() - 1);
+    let (factor, modulus) = (format.join(n), power_of_two(below + format.bits));
     let next = move |from: Word| {
         // from + x is a solution when x·factor lands in the window, moved back by from·factor.
-        let start = &modulus - &factor * from % &modulus;
+        let start =
+            ((BigUint::from(target) << below) + &modulus - &factor * from % &modulus) % &modulus;
         let end = &start + ones(below);
         let step = match end >= modulus {
             true => BigUint::ZERO,
@@ -65,7 +68,7 @@ pub(super) fn zeroing(format: Format, n: &[Word], word: usize) -> impl Iterator<
         };
         Word::try_from(step + from).ok().filter(|&digit| digit <= format.ones)
     };
-    std::iter::successors(next(2), move |&digit| next(digit.checked_add(1)?))
+    std::iter::successors(next(1), move |&digit| next(digit.checked_add(1)?))
 }
 
 /// The least x with `low` ≤ x·`factor` mod `modulus` ≤ `high`, by Euclid's descent.
@@ -93,13 +96,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_zeroing_digits_are_those_that_a_scan_finds() {
+    fn the_digits_are_those_that_a_scan_finds() {
         let (format, mut random) = (Format::new(8), Random::new(1, "test", 0));
         for _ in 0..200 {
             let n = format.split(&random.bits(24), 3);
-            let is_zeroing = |&digit: &Word| format.split(&(format.join(&n) * digit), 3)[2] == 0;
-            let scanned: Vec<_> = (2..256).filter(is_zeroing).collect();
-            assert_eq!(zeroing(format, &n, 2).collect::<Vec<_>>(), scanned);
+            for target in [0, 255] {
+                let is_it =
+                    |&digit: &Word| format.split(&(format.join(&n) * digit), 3)[2] == target;
+                let scanned: Vec<_> = (1..256).filter(is_it).collect();
+                assert_eq!(multiples_with(format, &n, target).collect::<Vec<_>>(), scanned);
+            }
         }
     }
 

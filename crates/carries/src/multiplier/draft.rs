@@ -25,15 +25,16 @@ impl Draft {
         Case { modulus, a, b }
     }
 
+    pub(super) fn is_reduced(&self) -> bool {
+        [&self.a, self.b()].iter().all(|operand| operand.iter().rev().lt(self.n.iter().rev()))
+    }
+
     fn b(&self) -> &Vec<Word> {
         self.b.as_ref().unwrap_or(&self.a)
     }
 
     /// Gives the double-width sum.
     pub(super) fn run(&self, variant: Variant, unit: &mut impl Unit) -> Vec<Word> {
-        let (format, mut t) = (unit.format(), vec![0; 2 * self.n.len() + 2]);
-        let n_prime = format.inverse(self.n[0]).wrapping_neg() & format.ones;
-        variant.run(&mut t, Inputs { a: &self.a, b: self.b(), n: &self.n, n_prime }, unit);
-        t
+        variant.run(Inputs::new(unit.format(), &self.n, &self.a, self.b()), unit)
     }
 }

@@ -1,17 +1,31 @@
 //! One multiplier's events: their numbers, their names, and which of them are ruled out.
 
+use std::collections::BTreeMap;
+
 use cryptosim_reference::random::Random;
 use rayon::prelude::*;
 
+use super::digits::multiples_with;
 use super::draft::Draft;
+use super::row::{Row, Style};
+use super::scanning::{Inputs, REDUCING};
 use super::solver::Solver;
 use super::unit::{Bounds, CHAINS, Recorder, Site};
 use super::variant::Variant;
-use crate::algorithm::{Algorithm, MOST_WORDS_IN_FULL, Status};
+use crate::algorithm::{Algorithm, MOST_WORDS_IN_FULL, Observed, Status};
 use crate::{Aim, Case};
 
 const NO_CARRY: &str = "no carry can come into the word";
 const TOO_SMALL: &str = "the two words cannot add up to all ones";
+
+const AT_TOP: &str = "the product would outgrow its words";
+const NO_DIGIT: &str = "no quotient digit gives it with this modulus";
+
+/// In a long product, the earliest sites of a row or a word are the quickest to reach.
+const SITES_KEPT: usize = 5;
+
+/// Where more digits than this give a word of q·N, the modulus has a pattern, and no proof is tried.
+const MOST_DIGITS: usize = 16;
 
 /// Which operand a core takes a word at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +44,8 @@ pub(super) struct Multiplier {
     variant: Variant,
     pairing: Pairing,
     statuses: Vec<Status>,
+    /// For each event, the first few sites that may cause it.
+    sites: Vec<Vec<Site>>,
 }
 
 /// Where in a chain an event is. A word counts from the row's first column, as in a core that shifts.
@@ -41,27 +57,75 @@ enum Place {
 
 impl Multiplier {
     pub(super) fn new(aim: &Aim, words: usize, variant: Variant, pairing: Pairing) -> Self {
-        let mut model = Self { aim: aim.clone(), words, variant, pairing, statuses: Vec::new() };
+        let mut model = Self {
+            aim: aim.clone(),
+            words,
+            variant,
+            pairing,
+            statuses: Vec::new(),
+            sites: Vec::new(),
+        };
         let format = aim.format();
         let n = format.split(&aim.largest_modulus(), words);
         let top = n.iter().rposition(|&word| word > 0).unwrap_or(0);
         let a = (0..words).map(|index| if index < top { format.ones } else { n[index] }).collect();
 
         let mut statuses = vec![Status::Absent; CHAINS * model.places()];
-        let judge = |site, can_fill, can_carry| {
-            let status = Status::open_if(
-                can_fill && can_carry,
-                if can_carry { TOO_SMALL } else { NO_CARRY },
-            );
+        let mut sites = vec![Vec::new(); statuses.len()];
+        let lacks_digit = model.lacks_digit();
+        let judge = |site: Site, can_fill: bool, can_carry: bool| {
+            let word = site.column - site.row;
+            let status = match () {
+                () if !can_carry => Status::Impossible(NO_CARRY),
+                () if !can_fill => Status::Impossible(TOO_SMALL),
+                () if variant.is_at_top(site, words) => Status::Impossible(AT_TOP),
+                () if site.chain == REDUCING && lacks_digit.get(word) == Some(&true) => {
+                    Status::Impossible(NO_DIGIT)
+                }
+                () => Status::Open,
+            };
             for event in model.events(site) {
+                if status == Status::Open && sites[event].len() < SITES_KEPT {
+                    sites[event].push(site);
+                }
                 if statuses[event] != Status::Open {
                     statuses[event] = status;
                 }
             }
         };
         Draft { n, a, b: None }.run(variant, &mut Bounds(format, judge));
-        model.statuses = statuses;
+        (model.statuses, model.sites) = (statuses, sites);
         model
+    }
+
+    /// Where the first chain of q·N adds only that product's own halves, a pinned modulus leaves the one
+    /// digit free. This tells for each word that none of its values causes the event.
+    fn lacks_digit(&self) -> Vec<bool> {
+        let (format, Some(modulus)) = (self.aim.format(), &self.aim.modulus) else {
+            return Vec::new();
+        };
+        let n = format.split(modulus, if self.is_long() { 0 } else { self.words });
+        let lacks = |word: usize| {
+            let digits = |target| multiples_with(format, &n[..=word], target);
+            let causes = |digit| {
+                let (site, mut is_hit) = (Site { chain: 0, row: 0, column: 0 }, false);
+                let mut recorder = Recorder(format, |it| is_hit |= it == site.at(0, word));
+                let row = Row { site, x: &n, y: digit, kept: false };
+                row.add_to(&mut vec![0; n.len() + 1], Style::Product, &mut recorder);
+                is_hit
+            };
+            match self.variant.style() {
+                Some(Style::Product) => {
+                    !digits(0).enumerate().any(|(at, it)| at == MOST_DIGITS || causes(it))
+                }
+                // The carried word may hold a carry of the sum too.
+                Some(Style::CarryFirst) => {
+                    digits(format.ones).chain(digits(format.ones - 1)).next().is_none()
+                }
+                Some(Style::Mac | Style::HighFirst | Style::LowFirst) | None => false,
+            }
+        };
+        (0..n.len()).map(lacks).collect()
     }
 
     fn is_long(&self) -> bool {
@@ -101,22 +165,19 @@ impl Multiplier {
 
     /// The wanted sites, in lines whose columns rise. One case can often cause a whole line's events.
     fn lines(&self, wanted: &[bool], random: &mut Random) -> Vec<Vec<Site>> {
-        let mut lines = Vec::new();
-        for (chain, own) in wanted.chunks(self.places()).enumerate() {
-            let site = |row, word| Site { chain, row, column: row + word };
-            let mut of_chain = vec![Vec::new(); self.words + 1];
-            // Any row serves for a word, and any word for a row. A square's rows start further up.
-            let (any_row, any_word) = (random.index(self.words.min(4)), 1 + random.index(2));
-            let diagonal = |row| any_word + if self.variant.is_square() { row + 1 } else { 0 };
-            for event in (0..own.len()).filter(|&event| own[event]) {
-                match self.place(event) {
-                    Place::Both { row, word } => of_chain[row].push(site(row, word)),
-                    Place::Word(word) => of_chain[any_row].push(site(any_row, word)),
-                    Place::Row(row) => of_chain[self.words].push(site(row, diagonal(row))),
-                }
-            }
-            lines.extend(of_chain.into_iter().filter(|line| !line.is_empty()));
+        let (mut lines, choice) =
+            (BTreeMap::<_, Vec<Site>>::new(), 1 + random.index(SITES_KEPT - 1));
+        for event in (0..wanted.len()).filter(|&event| wanted[event]) {
+            let site = self.sites[event][choice.min(self.sites[event].len() - 1)];
+            let line = match self.place(event) {
+                Place::Both { row, .. } => row,
+                Place::Word(_) => 0,
+                Place::Row(_) => 1,
+            };
+            lines.entry((site.chain, line)).or_default().push(site);
         }
+        let mut lines = Vec::from_iter(lines.into_values());
+        lines.iter_mut().for_each(|line| line.sort_by_key(|site| site.column));
         lines
     }
 }
@@ -146,30 +207,28 @@ impl Algorithm for Multiplier {
         format!("in {name}{rows}, a carry through {place}, when adding {addition}")
     }
 
-    fn observe(&self, case: &Case, hit: &mut dyn FnMut(usize)) {
-        if self.pairing == Pairing::Square && case.a != case.b {
-            return;
-        }
-        let format = self.aim.format();
-        let mut draft = Draft::of(case, format, self.words);
-        if let (Pairing::Swapped, Some(b)) = (self.pairing, &mut draft.b) {
-            std::mem::swap(&mut draft.a, b);
-        }
-        let record = |site| self.events(site).for_each(&mut *hit);
-        draft.run(self.variant, &mut Recorder(format, record));
+    fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
+        let [n, a, b] = observed.words.each_ref().map(|words| &words[..self.words]);
+        let (a, b) = match self.pairing {
+            Pairing::Square if a != b => return,
+            Pairing::Straight | Pairing::Square => (a, b),
+            Pairing::Swapped => (b, a),
+        };
+        let (format, record) = (self.aim.format(), |site| self.events(site).for_each(&mut *hit));
+        self.variant.run(Inputs::new(format, n, a, b), &mut Recorder(format, record));
     }
 
     fn propose(&self, wanted: &[bool], random: &mut Random) -> Vec<Case> {
+        if self.pairing == Pairing::Swapped {
+            // The search tries every case both ways round.
+            return Vec::new();
+        }
         let (lines, seed) = (self.lines(wanted, random), random.word());
         let solve = |(index, line): (usize, Vec<Site>)| {
             let random = Random::new(seed, "line", index as u64);
             let is_square = self.pairing == Pairing::Square;
             Solver::new(&self.aim, self.words, self.variant, is_square, random).solve(line)
         };
-        let mut cases: Vec<Case> = lines.into_par_iter().enumerate().flat_map_iter(solve).collect();
-        if self.pairing == Pairing::Swapped {
-            cases.iter_mut().for_each(|case| std::mem::swap(&mut case.a, &mut case.b));
-        }
-        cases
+        lines.into_par_iter().enumerate().flat_map_iter(solve).collect()
     }
 }

@@ -72,7 +72,8 @@ impl Row<'_> {
                     let [early, late] = if style == Style::Mac { [*t, high] } else { [high, *t] };
                     unit.watch(at(0), early, low, late != 0);
                     (half, first) = unit.sum(early, low, false);
-                    unit.watch(at(1), half, late, first);
+                    // A sum that has overflowed is not all ones itself.
+                    unit.watch(at(1), half, late, first && late != 0);
                     (*t, second) = unit.sum(half, late, false);
                     // x·y + t + C < 2^(2W), so this cannot overflow.
                     high = unit.sum(next_high, first.into(), second).0;

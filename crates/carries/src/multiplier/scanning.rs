@@ -3,7 +3,7 @@
 
 use super::row::{ROW_CHAINS, Row, Style, ripple};
 use super::unit::{Site, Unit};
-use crate::words::Word;
+use crate::words::{Format, Word};
 
 /// The first chain of the rows of q·N, and of what follows them.
 pub(super) const REDUCING: usize = ROW_CHAINS;
@@ -20,6 +20,10 @@ pub(super) struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
+    pub(super) fn new(format: Format, n: &'a [Word], a: &'a [Word], b: &'a [Word]) -> Self {
+        Self { a, b, n, n_prime: format.inverse(n[0]).wrapping_neg() & format.ones }
+    }
+
     fn of_product(self, chain: usize, row: usize) -> Row<'a> {
         Row { site: Site { chain, row, column: row }, x: self.a, y: self.b[row], kept: false }
     }
@@ -107,7 +111,7 @@ pub(super) fn fios(t: &mut [Word], of: Inputs, unit: &mut impl Unit) {
         let (low, high) = unit.multiply(x, y);
         unit.watch(site, t, low, carried != 0);
         let (half, first) = unit.sum(t, low, false);
-        unit.watch(site.at(1, site.column), half, carried, first);
+        unit.watch(site.at(1, site.column), half, carried, first && carried != 0);
         let (sum, second) = unit.sum(half, carried, false);
         (sum, unit.sum(high, first.into(), second).0)
     }

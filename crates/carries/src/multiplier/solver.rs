@@ -5,22 +5,29 @@
 //! solve a whole line, a knob for each site, from the lowest column up. Each attempt draws the
 //! partner and the other words anew, and a run of the multiplier decides what it achieved.
 
+use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
 
-use super::digits::{realise, zeroing};
+use super::digits::{multiples_with, realise};
 use super::draft::Draft;
 use super::knob::{self, Range};
 use super::scanning::REDUCING;
 use super::unit::{Probe, Reading, Recorder, Site};
 use super::variant::Variant;
+use crate::algorithm::MOST_WORDS_IN_FULL;
 use crate::words::{Format, Word, one_of};
 use crate::{Aim, Case};
 
 const MOST_ATTEMPTS: usize = 96;
+const CLIMB_STEPS: usize = 192;
+const LONGEST_LEAD: usize = 8;
 
-/// The additions that one line may take, for each word of an operand.
-const ADDITIONS_PER_WORD: usize = 40_000;
-const MOST_ADDITIONS: usize = 8_000_000;
+/// After this many sites in a row that it cannot solve, an attempt is left as it stands.
+const PATIENCE: usize = 6;
+
+/// The additions that one line may take, for each word of a row in each row, and at most.
+const ADDITIONS_PER_SITE: usize = 2_000;
+const MOST_ADDITIONS: usize = 12_000_000;
 
 /// The number whose words are the knobs.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +48,7 @@ pub(super) struct Solver<'a> {
 }
 
 /// One try at a line.
+#[derive(Clone)]
 struct Attempt {
     draft: Draft,
     digits: Vec<Word>,
@@ -95,18 +103,37 @@ impl<'a> Solver<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.additions > MOST_ADDITIONS.min(ADDITIONS_PER_WORD * self.words)
+        self.additions > MOST_ADDITIONS.min(ADDITIONS_PER_SITE * (self.words + 4).pow(2))
     }
 
     fn attempt(&mut self, line: &[Site]) -> Option<Case> {
-        let mut attempt = self.draw(line[0]);
-        let mut is_promising =
-            attempt.knobs == Knobs::Digits && self.set_zeroing(&mut attempt, line[0]);
-        for &site in line {
-            if self.is_spent() || is_promising && attempt.first_free == 0 {
-                break;
+        let head = line[0];
+        if head.column > head.row + self.words && self.random.index(4) == 0 {
+            let site = one_of(line, &mut self.random);
+            return self.with_ones_above(site);
+        }
+        let mut attempt = self.draw(head);
+        let has_digits = attempt.knobs == Knobs::Digits && self.set_digits(&mut attempt, head);
+        let mut is_promising = has_digits;
+        if !has_digits {
+            if self.words <= MOST_WORDS_IN_FULL && self.random.index(CLIMB_STEPS / 8) == 0 {
+                self.climb(&mut attempt, head);
+            } else {
+                // Where N has zero words, a carry comes only from further down, through each of them.
+                let lead = one_of(&[0, self.random.index(LONGEST_LEAD)], &mut self.random);
+                for column in head.column.saturating_sub(lead).max(head.row)..head.column {
+                    self.turn(&mut attempt, head.at(0, column));
+                }
             }
-            is_promising |= self.turn(&mut attempt, site);
+            let mut patience = PATIENCE / 2;
+            for &site in line {
+                if patience == 0 || self.is_spent() {
+                    break;
+                }
+                let is_solved = self.turn(&mut attempt, site);
+                patience = if is_solved { PATIENCE } else { patience - 1 };
+                is_promising |= is_solved;
+            }
         }
         if !is_promising {
             return None;
@@ -117,8 +144,7 @@ impl<'a> Solver<'a> {
                 .map(|_| realise(self.format, &draft.n, digits, self.is_square, &mut self.random));
             return tries.find_map(|case| case);
         }
-        let case = attempt.draft.case(self.format);
-        (case.a < case.modulus && case.b < case.modulus).then_some(case)
+        attempt.draft.is_reduced().then(|| attempt.draft.case(self.format))
     }
 
     /// Words to start from, with a partner that suits `site`.
@@ -182,22 +208,75 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// Half the time, gives rows the digit that zeroes the site's word of q·N, if there is one.
-    fn set_zeroing(&mut self, attempt: &mut Attempt, site: Site) -> bool {
-        if self.random.index(2) == 0 {
-            return false;
-        }
-        let all = zeroing(self.format, &attempt.draft.n, site.column - site.row);
-        let Some(digit) = all.take(1 + self.random.index(3)).last() else { return false };
+    /// Half the time, gives all rows a digit that makes the site's word of q·N zero, or near all ones.
+    fn set_digits(&mut self, attempt: &mut Attempt, site: Site) -> bool {
+        let word = site.column - site.row;
+        // The words more than two below move it by less than 2^-W.
+        let Some(near) = attempt.draft.n.get(word.saturating_sub(2)..=word) else { return false };
+        let ones = self.format.ones;
+        let Some(&target) = [0, ones, ones - 1].get(self.random.index(6)) else { return false };
+        let digits = multiples_with(self.format, near, target).take(1 + self.random.index(3));
         let first = usize::from(self.is_square && site.row > 0);
-        attempt.digits[first..].fill(digit);
-        true
+        digits.last().map(|digit| attempt.digits[first..].fill(digit)).is_some()
+    }
+
+    /// Some events need several words at their edges at once, which no one knob gives. This changes a
+    /// word at a time to a patterned one, and keeps each change that does not move away from the event.
+    fn climb(&mut self, attempt: &mut Attempt, site: Site) {
+        let (format, top) = (self.format, top_word(&attempt.draft.n));
+        let distance = |Reading { miss, carry, .. }| {
+            let signed: Word = Word::min(miss, miss.wrapping_neg() & format.ones);
+            signed.saturating_mul(2).saturating_add((!carry).into())
+        };
+        let Some(mut best) = self.read(attempt, site).map(distance) else { return };
+        for _ in 0..CLIMB_STEPS {
+            if best == 0 || self.is_spent() {
+                break;
+            }
+            let (mut changed, random) = (attempt.clone(), &mut self.random);
+            for _ in 0..1 + random.index(2) {
+                let (Attempt { draft, digits, knobs, .. }, index) =
+                    (&mut changed, random.index(top + 1));
+                let most = if index == top { draft.n[top] } else { format.ones };
+                let number = match (*knobs, &mut draft.b, random.index(2)) {
+                    (Knobs::Digits, ..) => digits,
+                    (Knobs::Modulus, _, 0) if (1..top).contains(&index) => &mut draft.n,
+                    (_, Some(b), _) if random.index(2) == 0 => b,
+                    _ => &mut draft.a,
+                };
+                let step = format.uniform(random) >> random.index(format.bits);
+                let near = [number[index].saturating_add(step), number[index].saturating_sub(step)];
+                let edge = most.saturating_sub(random.index(6) as Word);
+                number[index] =
+                    one_of(&[near[0], near[1], edge, format.patterned(random)], random).min(most);
+            }
+            let now = self.read(&changed, site).map_or(Word::MAX, distance);
+            if now <= best && (changed.knobs == Knobs::Digits || changed.draft.is_reduced()) {
+                (*attempt, best) = (changed, now);
+            }
+        }
+    }
+
+    /// Knobs work from the low end. Division gives a product whose upper words are as wanted instead:
+    /// all ones from the middle up to the site, for a carry to cross.
+    fn with_ones_above(&mut self, site: Site) -> Option<Case> {
+        let (aim, format, random) = (self.aim, self.format, &mut self.random);
+        let modulus = aim.draw_modulus(random);
+        let run = ones(format.bits * (site.column + 1)) >> (format.bits * self.words);
+        let product = random.below(&(&modulus * &modulus)) | run << (format.bits * self.words);
+        let least = &product / &modulus + 1u32;
+        let a = match self.is_square {
+            true => product.sqrt(),
+            false => (least < modulus).then(|| random.below(&(&modulus - &least)) + least)?,
+        };
+        let b = if self.is_square { a.clone() } else { product / &a };
+        Some(Case { modulus, a, b })
     }
 
     /// Tries the knobs that reach `site`, and gives whether it now has its event.
     fn turn(&mut self, attempt: &mut Attempt, site: Site) -> bool {
         let Some(reading) = self.read(attempt, site) else { return false };
-        if reading.miss == 0 {
+        if reading.miss == 0 && (reading.carry || reading.below.is_none()) {
             return reading.carry;
         }
         let top = top_word(&attempt.draft.n);
@@ -231,7 +310,12 @@ impl<'a> Solver<'a> {
                 knob::by_congruence(range, miss)
             };
             // Words that add up to all ones with no carry would keep one from all the sites above.
-            let solution = solved.filter(|_| last.carry);
+            let is_carried = |_: &Word| {
+                last.carry
+                    || index > attempt.first_free.max(usable.start)
+                        && self.carry_from_below(attempt, site, index - 1)
+            };
+            let solution = solved.filter(is_carried);
             *attempt.knob(index) = solution.unwrap_or(start);
             if solution.is_some() {
                 attempt.first_free = index + 1;
@@ -241,9 +325,32 @@ impl<'a> Solver<'a> {
         false
     }
 
+    /// A column's first term reaches all ones only with factors near all ones, whose low half is tiny.
+    /// So the column before must leave all ones in the word below, which takes a knob of its own.
+    fn carry_from_below(&mut self, attempt: &mut Attempt, site: Site, index: usize) -> bool {
+        if self.read(attempt, site).is_none_or(|reading| reading.below.is_none()) {
+            return false;
+        }
+        let (format, start) = (self.format, *attempt.knob(index));
+        let below = |value| {
+            *attempt.knob(index) = value;
+            self.read(attempt, site).and_then(|reading| reading.below).unwrap_or(1)
+        };
+        let is_solved =
+            knob::by_secant(Range { format, start, most: format.ones, grain: 1 }, below).is_some()
+                && self
+                    .read(attempt, site)
+                    .is_some_and(|reading| reading.miss == 0 && reading.carry);
+        if !is_solved {
+            *attempt.knob(index) = start;
+        }
+        is_solved
+    }
+
     fn read(&mut self, attempt: &Attempt, site: Site) -> Option<Reading> {
         let digits = (attempt.knobs == Knobs::Digits).then_some(&attempt.digits[..]);
-        let mut probe = Probe { format: self.format, site, digits, reading: None, additions: 0 };
+        let mut probe =
+            Probe { format: self.format, site, digits, below: None, reading: None, additions: 0 };
         attempt.draft.run(self.variant, &mut probe);
         self.additions += probe.additions + self.words;
         probe.reading

@@ -31,6 +31,10 @@ pub(super) trait Unit {
     /// Sees the two words that `site` adds, and whether anything comes in beside them.
     fn watch(&mut self, site: Site, x: Word, y: Word, carry: bool);
 
+    /// Sees the sum that the next site's carry comes from, where that is no site itself.
+    #[inline(always)]
+    fn watch_below(&mut self, _sum: Word) {}
+
     #[inline(always)]
     fn multiply(&self, x: Word, y: Word) -> (Word, Word) {
         self.format().multiply(x, y)
@@ -91,6 +95,8 @@ pub(super) struct Reading {
     /// x + y + 1 mod 2^W, which the event needs to be zero.
     pub(super) miss: Word,
     pub(super) carry: bool,
+    /// The sum of the words below, if it is watched. It carries when it wraps to zero.
+    pub(super) below: Option<Word>,
 }
 
 /// Reads one site, and skips what cannot bear on it.
@@ -99,6 +105,7 @@ pub(super) struct Probe<'a> {
     pub(super) site: Site,
     /// Quotient digits to use in place of those that the operands give.
     pub(super) digits: Option<&'a [Word]>,
+    pub(super) below: Option<Word>,
     pub(super) reading: Option<Reading>,
     /// The additions made, as a measure of time that is the same on every machine.
     pub(super) additions: usize,
@@ -113,8 +120,13 @@ impl Unit for Probe<'_> {
     fn watch(&mut self, site: Site, x: Word, y: Word, carry: bool) {
         self.additions += 1;
         if site == self.site {
-            self.reading = Some(Reading { miss: self.format.add(x, y, true).0, carry });
+            self.reading =
+                Some(Reading { miss: self.format.add(x, y, true).0, carry, below: self.below });
         }
+    }
+
+    fn watch_below(&mut self, sum: Word) {
+        self.below = Some(sum);
     }
 
     fn digit(&self, row: usize, low: Word, n_prime: Word) -> Word {

@@ -3,7 +3,7 @@
 use super::columns::{self, Doubling, Terms};
 use super::row::Style;
 use super::scanning::{self, CLOSING, Inputs, REDUCING, Top};
-use super::unit::{CHAINS, Unit};
+use super::unit::{CHAINS, Site, Unit};
 use crate::words::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,8 +85,28 @@ impl Variant {
         chain >= CLOSING || !matches!(self, Self::Reduction(_, Top::Blocks(_)))
     }
 
-    /// Leaves a·b in `t`, or a·b + q·N. `t` is zero, and two words longer than a product.
-    pub(super) fn run(self, t: &mut [Word], of: Inputs, unit: &mut impl Unit) {
+    /// How its rows add, if it has rows of one style.
+    pub(super) fn style(self) -> Option<Style> {
+        match self {
+            Self::Rows(style)
+            | Self::SquareRows(style)
+            | Self::Cios(style)
+            | Self::Reduction(style, _) => Some(style),
+            Self::MergedFios => Some(Style::Product),
+            Self::Fios | Self::Comba { .. } | Self::SquareComba { .. } | Self::Fips(_) => None,
+        }
+    }
+
+    /// Whether a carry out of `site` would leave a plain product, or the rows of it so far.
+    pub(super) fn is_at_top(self, site: Site, words: usize) -> bool {
+        let top = if self.style().is_some() { site.row + words } else { 2 * words - 1 };
+        !self.reduces() && site.column >= top
+    }
+
+    /// Gives a·b, or a·b + q·N, with two spare words.
+    pub(super) fn run(self, of: Inputs, unit: &mut impl Unit) -> Vec<Word> {
+        let mut sum = vec![0; 2 * of.n.len() + 2];
+        let t = &mut sum[..];
         if self.takes_product() {
             scanning::product(t, of, Style::Mac, CHAINS, unit);
         }
@@ -103,6 +123,7 @@ impl Variant {
             Self::Fips(terms) => columns::montgomery(t, of, terms, unit),
             Self::Reduction(style, top) => scanning::reduce(t, of, style, top, unit),
         }
+        sum
     }
 
     pub(super) fn family(self) -> &'static str {

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::wide::{self, PRIME};
-use crate::algorithm::{Algorithm, Listing, Status};
+use crate::algorithm::{Algorithm, Listing, Observed, Status};
 use crate::words::passed_borrows;
 use crate::{Aim, Case, Work};
 
@@ -122,7 +122,8 @@ impl Algorithm for Barrett {
         self.listing.name(event)
     }
 
-    fn observe(&self, Case { modulus, a, b }: &Case, hit: &mut dyn FnMut(usize)) {
+    fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
+        let Case { modulus, a, b } = observed.case;
         let (Shifts { low, all }, wide) = (shifts(&self.aim, self.cut, modulus), a * b);
         // A modulus shorter than K may leave T beyond what its μ is for.
         if wide < *modulus || wide.bits() > all as u64 {

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::wide;
-use crate::algorithm::{Algorithm, Listing, Status};
+use crate::algorithm::{Algorithm, Listing, Observed, Status};
 use crate::words::Word;
 use crate::{Aim, Case};
 
@@ -78,7 +78,8 @@ impl Algorithm for Division {
         self.listing.name(event)
     }
 
-    fn observe(&self, Case { modulus, a, b }: &Case, hit: &mut dyn FnMut(usize)) {
+    fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
+        let Case { modulus, a, b } = observed.case;
         let (format, words) = (self.aim.format(), self.words);
         let Some(shift) = (words * format.bits).checked_sub(modulus.bits() as usize) else {
             return;

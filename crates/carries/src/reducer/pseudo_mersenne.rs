@@ -6,7 +6,7 @@ use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
 use super::wide::{self, PRIME};
-use crate::algorithm::{Algorithm, Listing, Status};
+use crate::algorithm::{Algorithm, Listing, Observed, Status};
 use crate::words::Format;
 use crate::{Aim, Case, Work};
 
@@ -119,7 +119,8 @@ impl Algorithm for PseudoMersenne {
         self.listing.name(event)
     }
 
-    fn observe(&self, Case { a, b, .. }: &Case, hit: &mut dyn FnMut(usize)) {
+    fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
+        let Case { a, b, .. } = observed.case;
         let halves = |value: BigUint| [&value & ones(self.edge), (value >> self.edge) * &self.c];
         let first = halves(a * b);
         let second = halves(&first[0] + &first[1]);

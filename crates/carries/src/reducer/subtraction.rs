@@ -5,7 +5,7 @@ use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
 use super::wide::{edgy_cases, zero_product};
-use crate::algorithm::{Algorithm, Listing, Status};
+use crate::algorithm::{Algorithm, Listing, Observed, Status};
 use crate::words::passed_borrows;
 use crate::{Aim, Case};
 
@@ -50,7 +50,8 @@ impl Algorithm for Subtraction {
         self.listing.name(event)
     }
 
-    fn observe(&self, Case { modulus, a, b }: &Case, hit: &mut dyn FnMut(usize)) {
+    fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
+        let Case { modulus, a, b } = observed.case;
         let (r_bits, product) = (self.aim.r_bits, a * b);
         let quotient = (&product * negated_inverse(modulus, r_bits)) & ones(r_bits);
         let raw: BigUint = (product + quotient * modulus) >> r_bits;

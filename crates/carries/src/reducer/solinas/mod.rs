@@ -13,7 +13,7 @@ use num_integer::Integer;
 
 pub(super) use self::prime::Prime;
 use super::wide::{self, PRIME};
-use crate::algorithm::{Algorithm, Listing, Status};
+use crate::algorithm::{Algorithm, Listing, Observed, Status};
 use crate::words::{Format, passed_borrows};
 use crate::{Aim, Case};
 
@@ -68,10 +68,16 @@ impl Solinas {
                 escapes: add(", and a running sum that one correction does not reduce", with_sum),
                 near_ends: [", and a running sum near p", ", and a running sum near 0"]
                     .map(|it| add(it, with_sum)),
-                ripples: listing.add_ripple(
-                    &format!("{NAME}, a carry or borrow of term {index}"),
-                    words * index.min(1),
-                ),
+                ripples: listing.add_each(words, |word| {
+                    let status = match most.trailing_zeros().unwrap_or(0) as usize / 32 {
+                        _ if word == 0 || index == 0 => Status::Absent,
+                        zeros => Status::open_if(word > zeros, "the term has no lower word"),
+                    };
+                    (
+                        format!("{NAME}, a carry or borrow of term {index} through word {word}"),
+                        status,
+                    )
+                }),
             }
         };
         let terms = prime.values(&most).iter().enumerate().map(term).collect();
@@ -138,7 +144,8 @@ impl Algorithm for Solinas {
         self.listing.name(event)
     }
 
-    fn observe(&self, Case { a, b, .. }: &Case, hit: &mut dyn FnMut(usize)) {
+    fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
+        let Case { a, b, .. } = observed.case;
         let (words, wide, p) = (self.prime.words, a * b, BigInt::from(self.prime.p.clone()));
         if wide.bits() > 64 * words as u64 {
             return;
