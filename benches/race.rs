@@ -252,6 +252,22 @@ fn peak_memory_in(folder: &Path, line: &str, status: i32, limit_mb: f64) -> (Str
     (format!("{peak:.1} MB, target under {limit_mb} MB"), peak < limit_mb)
 }
 
+/// A whole process on all cores, from its start to its last file.
+fn deep_set(flags: &str, limit_seconds: f64) -> (String, bool) {
+    let (folder, start) = (TempDir::new().unwrap(), Instant::now());
+    let line = format!("vectors --deep {flags} --out out");
+    let (memory, is_small) = peak_memory_in(folder.path(), &line, 0, 200.0);
+    let seconds = start.elapsed().as_secs_f64();
+    let vectors = BufReader::new(File::open(folder.path().join("out/vectors.jsonl")).unwrap());
+    (
+        format!(
+            "{} in {seconds:.2} s, target under {limit_seconds} s; {memory}",
+            vectors.lines().count()
+        ),
+        seconds < limit_seconds && is_small,
+    )
+}
+
 /// A million products in `set`, with files of right and of wrong results.
 fn million_results() -> TempDir {
     let folder = TempDir::new().unwrap();
@@ -328,6 +344,21 @@ fn main() -> ExitCode {
             "f".repeat(256)
         );
         heat(&format!("memory, {count} vectors"), &|| peak_memory(&line, 20.0));
+    }
+    for op in ["montmul", "modmul", "reduce", "modinv", "modexp", "rsa-crt"] {
+        for (bits, limit_seconds) in [(256, 5.0), (4096, 30.0)] {
+            let flags = format!("--op {op} --bits {bits}");
+            heat(&format!("deep {op}, {bits} bits"), &|| deep_set(&flags, limit_seconds));
+        }
+    }
+    for op in ["montmul", "modmul", "scalar-mult", "point-add", "point-double"] {
+        heat(&format!("deep {op}, P-256"), &|| deep_set(&format!("--op {op} --curve P-256"), 5.0));
+    }
+    heat("deep x25519", &|| deep_set("--op x25519", 5.0));
+    heat("deep modadd, 16384 bits", &|| deep_set("--op modadd --bits 16384", 5.0));
+    for op in ["montmul", "modexp"] {
+        let flags = format!("--op {op} --bits 4096 --count 1");
+        heat(&format!("deep {op}, 4096 bits, 1 vector"), &|| deep_set(&flags, 0.5));
     }
     let million = LazyCell::new(million_results);
     for (name, results, flags, status) in [

@@ -40,6 +40,11 @@ impl Events {
         })
     }
 
+    /// Whether it has all of `other`.
+    pub fn includes(&self, other: &Self) -> bool {
+        other.iter().all(|event| self.contains(event))
+    }
+
     /// Adds all of `other`.
     pub fn extend(&mut self, other: &Self) {
         self.0.resize(self.0.len().max(other.0.len()), 0);

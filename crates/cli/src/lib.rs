@@ -53,7 +53,7 @@ struct Cli {
 const AFTER_HELP: &str = "\
 Examples:
   cryptosim run --arch serial --s 64
-  cryptosim vectors --op montmul --bits 256 --format readmemh --out vectors
+  cryptosim vectors --deep --op montmul --bits 256 --format readmemh --out vectors
   cryptosim check vectors results.txt
   cryptosim explore --bits 2048 --max-area 10000
   cryptosim reproduce

@@ -7,7 +7,9 @@
 //!
 //! A generator chooses the cases and tags them. An operation works out their answers.
 
+mod carries;
 mod cases;
+mod census;
 pub mod check;
 mod error;
 mod evaluate;
@@ -27,13 +29,15 @@ mod words;
 mod writer;
 
 pub use cases::Cases;
+pub use census::Census;
+pub use cryptosim_carries::Coverage as AlgorithmCoverage;
 pub use error::{Damage, Error, Versions};
 pub use evaluate::Evaluator;
 pub use field::Field;
-pub use generator::{Coverage, Generator};
+pub use generator::{Coverage, DOMAIN_BREAKERS, Generator, OUT_OF_DOMAIN, Progress};
 pub use op::Op;
 pub use parameters::{Domain, Hex, Key, Parameters};
-pub use set::Set;
+pub use set::{Extent, Set};
 pub use steps::Steps;
 pub use validation::Sizes;
 pub use vector::{Values, Vector, constants};

@@ -36,6 +36,12 @@ pub struct Manifest {
     pub counts: Counts,
     /// What they reach.
     pub corners: Coverage,
+    /// The rare events that they cause in each family of word-level algorithms.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub algorithms: Vec<cryptosim_carries::Coverage>,
+    /// The reduction that the modulus has by its special form, such as `Solinas`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub special_reduction: Option<String>,
     /// Every file but this one.
     pub files: Vec<File>,
 }
@@ -45,10 +51,14 @@ pub struct Manifest {
 pub struct Counts {
     /// Those that a recipe constructed for a corner.
     pub directed: u64,
-    /// Those with uniform operands.
+    /// Those that were drawn to fill the set up.
     pub random: u64,
+    /// Those of the random ones whose words are patterned. The rest are uniform.
+    #[serde(default, skip_serializing_if = "num_traits::Zero::is_zero")]
+    pub patterned: u64,
     /// The directed vectors at the head of the sequence, whether or not this set has them all.
-    pub directed_available: u64,
+    /// `None` for a set so short that the rest were never constructed.
+    pub directed_available: Option<u64>,
 }
 
 /// A file of the set.
@@ -67,8 +77,7 @@ impl Manifest {
         // The versions are read first, so that a newer file is not blamed for its new keys.
         let found: Versions = serde_json::from_str(text).map_err(Error::NotAManifest)?;
         if found.format_version != FORMAT || Generator::numbered(found.generator).is_none() {
-            let [.., newest] = Generator::ALL;
-            let known = Versions { format_version: FORMAT, generator: newest as u32 };
+            let known = Versions { format_version: FORMAT, generator: Generator::NEWEST as u32 };
             return Err(Error::NewerManifest { found, known });
         }
         serde_json::from_str(text).map_err(Error::NotAManifest)

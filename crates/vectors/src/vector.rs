@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_carries::Events;
 use cryptosim_catalog::host::length;
 use cryptosim_reference::curve::Point;
 use cryptosim_reference::montgomery::{Constants, negated_inverse};
@@ -85,6 +86,8 @@ pub struct Vector {
     /// Every field but the tags.
     pub values: Values,
     pub(crate) ring: Ring,
+    /// The rare events that it causes, in each view of its generator's models.
+    pub(crate) events: Vec<Events>,
 }
 
 /// The three fields that hold a point. Infinity is (0, 0) with its flag set.

@@ -1,6 +1,5 @@
 //! Streaming a set to disk.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -9,12 +8,11 @@ use cryptosim_reference::montgomery::power_of_two;
 use cryptosim_text::require;
 use rayon::prelude::*;
 
-use crate::generator::Origin;
 use crate::layout::{Layout, Sheet, jsonl};
-use crate::manifest::{self, Counts, Fingerprint, Manifest};
+use crate::manifest::{self, Fingerprint, Manifest};
 use crate::steps::{Step, Walk};
 use crate::vector::Vector;
-use crate::{Error, Field, Hex, Parameters, Set, op};
+use crate::{Census, Error, Field, Hex, Parameters, Set, op};
 
 /// Vectors that each thread works out between writes. It bounds the memory in use.
 const BATCH_PER_THREAD: u64 = 128;
@@ -68,7 +66,7 @@ impl Writer {
             output.write(&sheet.head())?;
         }
 
-        let mut tags = BTreeMap::new();
+        let mut census = Census::default();
         let batch = BATCH_PER_THREAD * rayon::current_num_threads() as u64;
         for first in (0..count).step_by(batch as usize) {
             let positions: Vec<u64> = (first..count.min(first + batch)).collect();
@@ -90,7 +88,7 @@ impl Writer {
                 if let [json, text] = &mut *step_files {
                     self.write_steps(vector, json, text)?;
                 }
-                vector.tags.iter().for_each(|&tag| *tags.entry(tag).or_insert(0) += 1);
+                census.add(vector);
             }
             progress(first + rendered.len() as u64);
         }
@@ -99,7 +97,7 @@ impl Writer {
             sheet.tail().try_for_each(|piece| output.write(&piece))?;
         }
         let files = outputs.into_iter().map(Output::finish).collect::<io::Result<_>>()?;
-        let manifest = self.manifest(&tags, files);
+        let manifest = self.manifest(&census, files);
         let mut output = Output::create(folder, manifest::NAME)?;
         output
             .write(&(serde_json::to_string_pretty(&manifest).map_err(io::Error::other)? + "\n"))?;
@@ -124,8 +122,7 @@ impl Writer {
         rule(&mut Walk::new(&self.set.target, constants, detail, &mut emit), &vector.values)
     }
 
-    fn manifest(&self, tags: &BTreeMap<&str, u64>, files: Vec<manifest::File>) -> Manifest {
-        let count = |origin: Origin| tags.get(origin.tag()).copied().unwrap_or(0);
+    fn manifest(&self, census: &Census, files: Vec<manifest::File>) -> Manifest {
         let Parameters { op, design, .. } = self.set.parameters;
         let on_design = design.and(op::describe(op).on_design.as_ref());
         Manifest {
@@ -136,12 +133,10 @@ impl Writer {
             r: Hex(power_of_two(self.set.parameters.r_bits)),
             cycle_convention: on_design.map(|it| it.cycle_convention.concat()),
             layouts: self.layouts.clone(),
-            counts: Counts {
-                directed: count(Origin::Directed),
-                random: count(Origin::Random),
-                directed_available: self.set.sequence.directed_count(),
-            },
-            corners: self.set.sequence.coverage(tags),
+            counts: census.counts(&self.set),
+            corners: census.corners(&self.set),
+            algorithms: census.algorithms(&self.set),
+            special_reduction: self.set.special_reduction().map(str::to_owned),
             files,
         }
     }

@@ -41,6 +41,11 @@ pub(super) fn text(verdict: &Verdict) -> String {
     }
     let mut sections = vec![format!("FAIL: {}", faults.join("; "))];
     sections.extend(verdict.diagnosis.as_ref().map(|it| format!("In the file as a whole, {it}.")));
+    if !verdict.suspects.is_empty() {
+        let heading =
+            "The core probably goes wrong at one of these events, which the failed vectors share:";
+        sections.push(format!("{heading}\n  {}", verdict.suspects.join("\n  ")));
+    }
     if let Some((simplest, first)) = verdict.simplest.as_ref().zip(verdict.first.as_ref()) {
         if simplest.index != first.index {
             sections.push(failure("The simplest", simplest, verdict.word_bits));

@@ -14,7 +14,13 @@ pub(super) struct SetArgs {
     /// The operation
     #[arg(long, required_unless_present = "from", ignore_case = true, value_parser = operation())]
     pub(super) op: Option<Op>,
-    /// How many vectors. The default holds all the directed ones, except on a toy curve [default: 256]
+    /// Use the newest generator, which also reaches the rare carries inside word-level arithmetic
+    #[arg(long)]
+    deep: bool,
+    /// Pin the generator: 1, or 2 as with --deep [default: 1, where it has the operation]
+    #[arg(long, value_name = "1|2", value_parser = count::<u32>)]
+    generator: Option<u32>,
+    /// How many vectors [default: all the directed ones; 256 from generator 1]
     #[arg(long, value_name = "N", value_parser = count::<u64>)]
     count: Option<u64>,
     /// The first index; disjoint ranges make disjoint shards [default: 0]
@@ -55,6 +61,8 @@ fn steps() -> impl TypedValueParser<Value = Steps> {
 impl SetArgs {
     pub(super) fn request(&self) -> SetRequest {
         SetRequest {
+            deep: self.deep,
+            generator: self.generator,
             count: self.count,
             start: self.start,
             seed: self.seed,

@@ -5,20 +5,25 @@ use std::path::Path;
 
 use cryptosim_vectors::layout::Layout;
 use cryptosim_vectors::manifest::{Counts, Manifest};
-use cryptosim_vectors::{Coverage, Parameters};
+use cryptosim_vectors::{AlgorithmCoverage, Coverage, Parameters};
 
 use crate::layout::{grouped, table, wrapped};
 
 pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
     let Parameters { op, bits, r_bits, word_bits, seed, count, design, stepped, .. } =
         manifest.parameters;
-    let Counts { directed, random, .. } = manifest.counts;
+    let Counts { directed, random, patterned, .. } = manifest.counts;
+    let of_random = match patterned {
+        0 => String::new(),
+        _ => format!(", {} of those with patterned words", grouped(patterned)),
+    };
     let mut heading = format!(
-        "{} {op} vectors in {}: {} directed, {} random\nK = {bits}, R = 2^{r_bits}, {word_bits}-bit words, seed {seed}",
+        "{} {op} vectors in {}: {} directed, {} random{of_random}\nK = {bits}, R = 2^{r_bits}, {word_bits}-bit words, generator {}, seed {seed}",
         grouped(count),
         folder.display(),
         grouped(directed),
         grouped(random),
+        manifest.generator as u32,
     );
     if let Some(curve) = &manifest.parameters.curve {
         heading += &format!(", on {}", curve.name);
@@ -37,7 +42,29 @@ pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
         .collect();
     let layouts: String =
         manifest.layouts.iter().map(|layout| format!("\n{}", describe(layout))).collect();
-    format!("{heading}\n\n{}\n\n{}{layouts}", coverage(manifest), table("<>", &files))
+    let parts =
+        [Some(heading), Some(coverage(manifest)), algorithms(manifest), Some(table("<>", &files))];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + &layouts
+}
+
+fn algorithms(manifest: &Manifest) -> Option<String> {
+    manifest.algorithms.first()?;
+    let mut rows =
+        vec![["Rare events in", "reached", "impossible", "not found"].map(String::from).to_vec()];
+    let mut reasons = BTreeMap::<&str, u64>::new();
+    for AlgorithmCoverage { algorithm, reached, impossible, not_found } in &manifest.algorithms {
+        let counts = [*reached, impossible.values().sum(), *not_found].map(grouped);
+        rows.push([format!("  {algorithm}")].into_iter().chain(counts).collect());
+        impossible
+            .iter()
+            .for_each(|(reason, events)| *reasons.entry(reason).or_default() += events);
+    }
+    let special =
+        manifest.special_reduction.iter().map(|name| format!("The modulus is a {name} prime."));
+    let reasons = reasons
+        .into_iter()
+        .map(|(reason, events)| format!("{} impossible, as {reason}", grouped(events)));
+    Some(special.chain([table("<>>>", &rows)]).chain(reasons).collect::<Vec<_>>().join("\n"))
 }
 
 fn coverage(manifest: &Manifest) -> String {
@@ -57,7 +84,7 @@ fn coverage(manifest: &Manifest) -> String {
         by_reason.into_iter().map(|(reason, names)| (format!("Impossible, as {reason}"), names)),
     );
     groups.push(("Left out by the count, the start or the tags".to_owned(), left_out.clone()));
-    let is_given = !manifest.parameters.given.is_empty();
+    let is_given = !manifest.parameters.given.is_empty() || manifest.parameters.cases.is_some();
     let lacking = if is_given { "Not among these operands" } else { "Not found at these sizes" };
     groups.push((lacking.to_owned(), not_found.clone()));
     let shown = groups.into_iter().filter(|(_, names)| !names.is_empty());

@@ -87,6 +87,7 @@ impl Check {
             failed: verdict.failed,
             simplest: verdict.simplest.map(Failure::new),
             diagnosis: verdict.diagnosis.map(|it| respell(&it.to_string(), quoted)),
+            suspects: verdict.suspects,
             notes: verdict.notes,
         })
     }
@@ -109,6 +110,8 @@ pub struct Verdict {
     pub simplest: Option<Failure>,
     /// One mistake that accounts for the whole file, such as another R, in words.
     pub diagnosis: Option<String>,
+    /// With a deep set, the rare events that set the failed vectors apart, in words.
+    pub suspects: Vec<String>,
     /// What else to know about the comparison, such as cycles that were not compared.
     pub notes: Vec<String>,
 }

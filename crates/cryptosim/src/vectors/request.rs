@@ -6,9 +6,9 @@ use std::path::Path;
 
 use cryptosim_tasks::input;
 use cryptosim_tasks::montgomery::{Core, Pinned};
-use cryptosim_tasks::vectors::SetRequest;
+use cryptosim_tasks::vectors::{Plan, SetRequest};
 use cryptosim_text::refuse;
-use cryptosim_vectors::{Evaluator, Field, Generator, Op, Parameters, Set, Sizes, Values};
+use cryptosim_vectors::{Evaluator, Field, Op, Set, Sizes, Values};
 use num_bigint::BigUint;
 
 use super::error::Error;
@@ -77,7 +77,20 @@ impl Request {
         self
     }
 
-    /// How many vectors. By default 256, which holds all the directed ones except on a toy curve.
+    /// Uses the newest generator, which also reaches the rare carries inside word-level arithmetic.
+    /// A later release may have a newer one: [`Self::with_generator`] keeps the vectors.
+    pub fn with_deep(mut self) -> Self {
+        self.set.deep = true;
+        self
+    }
+
+    /// Pins the generator: 1 or 2. By default 1, where it has the operation.
+    pub fn with_generator(mut self, number: u32) -> Self {
+        self.set.generator = Some(number);
+        self
+    }
+
+    /// How many vectors. By default 256 from generator 1, and all the directed ones from a later one.
     pub fn with_count(mut self, count: u64) -> Self {
         self.set.count = Some(count);
         self
@@ -103,23 +116,20 @@ impl Request {
 
     /// Constructs the directed vectors, which aim at corners. Seeded random ones follow them.
     pub fn vectors(&self) -> Result<Vectors, Error> {
-        let parameters = self.parameters()?;
-        let positions = 0..parameters.count;
-        Ok(Vectors {
-            set: Set::new(Generator::default(), parameters).map_err(Error::new)?,
-            positions,
-        })
+        let set = self.plan()?.construct(&mut ()).map_err(Error::new)?;
+        Ok(Vectors { positions: 0..set.parameters().count, set })
     }
 
     /// Prepares for cases of your own. The count, the seed and the tags do not apply to them.
     pub fn oracle(&self) -> Result<Oracle, Error> {
-        let parameters = self.parameters()?;
-        let evaluator = Evaluator::new(Generator::default(), &parameters).map_err(Error::new)?;
+        let Plan { generator, parameters, .. } = self.plan()?;
+        let evaluator = Evaluator::new(generator, &parameters).map_err(Error::new)?;
         Ok(Oracle { evaluator, sizes: parameters.sizes() })
     }
 
-    fn parameters(&self) -> Result<Parameters, Error> {
-        self.set.parameters(self.op, &self.core).map_err(Error::new)
+    fn plan(&self) -> Result<Plan, Error> {
+        let parameters = self.set.parameters(self.op, &self.core);
+        parameters.and_then(|it| self.set.plan(it)).map_err(Error::new)
     }
 }
 

@@ -5,6 +5,7 @@ mod certificates;
 mod check;
 mod crt;
 mod curves;
+mod deep;
 mod diff;
 mod explore;
 mod key_formats;

@@ -13,11 +13,11 @@ fn power_of_two(exponent: &Value) -> BigUint {
     BigUint::from(1u32) << exponent.as_u64().unwrap()
 }
 
-fn has(vector: &Value, tag: &str) -> bool {
+pub(crate) fn has(vector: &Value, tag: &str) -> bool {
     vector["tags"].as_array().unwrap().contains(&json!(tag))
 }
 
-fn assert_right(op: &str, vector: &Value, word_bits: usize) {
+pub(crate) fn assert_right(op: &str, vector: &Value, word_bits: usize) {
     let get = |field: &str| number(&vector[field]);
     let (n, r, result, one) =
         (get("modulus"), power_of_two(&vector["r_bits"]), get("result"), BigUint::from(1u32));

@@ -7,12 +7,13 @@ mod set;
 use std::path::PathBuf;
 
 use cryptosim_text::{refuse, require};
+use cryptosim_vectors::layout::Layout;
 use cryptosim_vectors::manifest::{self, Manifest};
 use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Error as VectorsError, Generator, Op, Parameters, Set, Writer};
+use cryptosim_vectors::{Error as VectorsError, Extent, Generator, Op, Parameters, Writer};
 
 pub use self::layout::LayoutRequest;
-pub use self::set::SetRequest;
+pub use self::set::{Plan, SetRequest};
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write, is_input};
 use crate::{Error, Observer, Result, input};
@@ -43,8 +44,11 @@ pub type Report = Manifest;
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
     let (out, from) = (&request.out, request.from.as_deref());
     let original = from.map(input::manifest).transpose()?.map(|(manifest, _)| manifest);
-    let (generator, parameters, layouts) = match &original {
-        Some(it) => (it.generator, it.parameters.clone(), it.layouts.clone()),
+    let (plan, layouts) = match &original {
+        Some(it) => {
+            let (generator, parameters) = (it.generator, it.parameters.clone());
+            (Plan { generator, parameters, extent: Extent::Count }, it.layouts.clone())
+        }
         None => {
             let op = request
                 .op
@@ -53,7 +57,11 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
             let parameters =
                 request.set.parameters(op, &request.core.read(has_points, observer)?)?;
             let layouts = request.layout.layouts(&parameters)?;
-            (Generator::default(), parameters, layouts)
+            let mut plan = request.set.plan(parameters)?;
+            if layouts.iter().any(Layout::needs_odd_modulus) {
+                plan.generator.keep_moduli_odd(&mut plan.parameters);
+            }
+            (plan, layouts)
         }
     };
     let folder = StagedFolder::create(out)?;
@@ -65,8 +73,9 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         out.display()
     );
 
-    observer.begin("vectors", parameters.count);
-    let writer = Writer::new(Set::new(generator, parameters)?, layouts)?;
+    let set = plan.construct(observer)?;
+    observer.begin("vectors", set.parameters().count);
+    let writer = Writer::new(set, layouts)?;
     let mut names = writer.file_names();
     // Written again in place, a set keeps the manifest that it was made from.
     if original.is_some() && is_input(&out.join(manifest::NAME)) {
@@ -83,18 +92,25 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         return Err(Error::NotReproduced);
     }
     folder.commit(&replaced.iter().map(String::as_str).collect::<Vec<_>>(), &names)?;
-    advise(&manifest, observer);
+    advise(request, &manifest, observer);
     Ok(manifest)
 }
 
-fn advise(manifest: &Manifest, observer: &mut dyn Observer) {
+fn advise(request: &Request, manifest: &Manifest, observer: &mut dyn Observer) {
     let Parameters { start, count, .. } = manifest.parameters;
-    let available = manifest.counts.directed_available;
-    if start + count < available {
-        observer.note(&format!(
+    match manifest.counts.directed_available {
+        Some(available) if start + count < available => observer.note(&format!(
             "‹count› cuts the {available} directed vectors short; use ‹count› {} for the rest",
             available - start
-        ));
+        )),
+        Some(_) => {}
+        None => observer.note("‹count› cuts the directed vectors short; leave it out for them all"),
+    }
+    let is_chosen = request.from.is_some() || request.set.generator.is_some();
+    if manifest.generator == Generator::V1 && !is_chosen {
+        observer.note(
+            "these are generator 1's vectors; add ‹deep› to reach the rare carries inside a multiplier too",
+        );
     }
     if manifest.parameters.key.is_some() {
         observer.note("the vectors and the manifest hold your private key");

@@ -4,19 +4,24 @@ use std::collections::BTreeMap;
 
 use cryptosim_catalog::Mode;
 use cryptosim_reference::x25519;
+use cryptosim_text::{refuse, require};
 use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Hex, Key, Op, Parameters, Steps};
+use cryptosim_vectors::{Extent, Generator, Hex, Key, Op, Parameters, Progress, Set, Steps};
 
-use crate::Result;
 use crate::montgomery::{Core, Pinned};
+use crate::{Observer, Result};
 
-/// It holds all the directed vectors, except on a toy curve.
+/// It holds all of generator 1's directed vectors, except on a toy curve.
 const USUAL_COUNT: u64 = 256;
 
 /// Which of an operation's vectors the user wants.
 #[derive(Clone, Debug, Default)]
 pub struct SetRequest {
-    /// How many. By default 256.
+    /// Whether to use the newest generator.
+    pub deep: bool,
+    /// The number of the generator. By default the oldest that takes the request.
+    pub generator: Option<u32>,
+    /// How many. By default 256 from generator 1, and all the directed ones from a later one.
     pub count: Option<u64>,
     /// The first index. By default 0.
     pub start: Option<u64>,
@@ -34,7 +39,62 @@ pub struct SetRequest {
     pub mode: Option<Mode>,
 }
 
+/// A set that is yet to be constructed.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// What makes the vectors.
+    pub generator: Generator,
+    /// What they depend on.
+    pub parameters: Parameters,
+    /// Where they end.
+    pub extent: Extent,
+}
+
+impl Plan {
+    /// Constructs the directed vectors.
+    pub fn construct(self, observer: &mut dyn Observer) -> Result<Set> {
+        let mut show = |Progress { label, done, total }| match done {
+            0 => observer.begin(label, total),
+            _ => observer.advance(done),
+        };
+        let set = Set::new(self.generator, self.parameters, self.extent, &mut show);
+        observer.end();
+        Ok(set?)
+    }
+}
+
 impl SetRequest {
+    /// The generator and the extent that this request means for `parameters`.
+    pub fn plan(&self, parameters: Parameters) -> Result<Plan> {
+        let newest = Generator::NEWEST as u32;
+        let numbered = |number| {
+            let unknown = || {
+                refuse!(
+                    OutOfRange,
+                    "generator",
+                    "there is no generator {number}; choose ‹generator› from 1 to {newest}"
+                )
+            };
+            Generator::numbered(number).ok_or_else(unknown)
+        };
+        let pinned = self.generator.map(numbered).transpose()?;
+        require!(
+            !self.deep || pinned != Some(Generator::V1),
+            Inapplicable,
+            "generator",
+            "generator 1 has no deep vectors; leave out ‹deep› or ‹generator›"
+        );
+        let unpinned =
+            if self.deep { Generator::NEWEST } else { Generator::oldest_for(&parameters) };
+        let generator = pinned.unwrap_or(unpinned);
+        let is_counted = self.count.is_some() || generator == Generator::V1;
+        Ok(Plan {
+            generator,
+            parameters,
+            extent: if is_counted { Extent::Count } else { Extent::Directed },
+        })
+    }
+
     /// The parameters of these vectors of `op` for `core`.
     pub fn parameters(&self, op: Op, core: &Core) -> Result<Parameters> {
         let is_25519 = op::describe(op).structure == Structure::Curve25519;

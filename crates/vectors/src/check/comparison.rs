@@ -12,7 +12,7 @@ use super::results::{self, Reading, ResultsError, Sought};
 use super::tally::Tally;
 use super::verdict::Verdict;
 use crate::manifest::Manifest;
-use crate::{Error, Field};
+use crate::{Error, Field, Generator};
 
 /// How to compare.
 #[derive(Clone, Debug, Default)]
@@ -74,7 +74,12 @@ impl Comparison {
 
         let mut tally = Tally::new(&judge.parameters, judge.field, judge.answers.word_bits);
         let surplus = judge.each(|vector, judged| tally.add(vector, judged))?;
-        let verdict = tally.finish(surplus, results.notes, &judge.parameters);
+        let mut verdict = tally.finish(surplus, results.notes, &judge.parameters);
+        let is_unexplained = !verdict.causes.is_empty() && verdict.diagnosis.is_none();
+        let is_answer = matches!(judge.field, Field::Result | Field::Raw);
+        if is_unexplained && is_answer && manifest.generator != Generator::V1 {
+            verdict.suspects = judge.suspects()?;
+        }
         if let Some(line) = results.mismatch_on.filter(|_| verdict.passed) {
             return Err(ResultsError::ReportedMismatch { line }.into());
         }

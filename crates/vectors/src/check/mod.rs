@@ -8,6 +8,7 @@ mod failure;
 mod judge;
 pub mod junit;
 mod results;
+mod suspects;
 mod tally;
 mod verdict;
 
@@ -16,4 +17,5 @@ pub use self::comparison::{Comparison, Options};
 pub use self::diagnosis::Diagnosis;
 pub use self::failure::{Failure, Fault};
 pub use self::results::{Radix, Reading, ResultsError};
+pub use self::suspects::{Trial, suspects};
 pub use self::verdict::{CycleRange, Score, Verdict};

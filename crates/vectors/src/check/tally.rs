@@ -29,6 +29,7 @@ impl Tally {
             cycles: None,
             word_bits,
             diagnosis: None,
+            suspects: Vec::new(),
             simplest: None,
             first: None,
             causes: BTreeMap::new(),

@@ -51,6 +51,9 @@ pub struct Verdict {
     pub word_bits: usize,
     /// One mistake that accounts for the file as a whole.
     pub diagnosis: Option<Diagnosis>,
+    /// In words, the rare events that set the failed vectors apart. Generator 1's sets name none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<String>,
     /// The failure that is easiest to follow by hand.
     pub simplest: Option<Failure>,
     /// The failure with the lowest index.

@@ -3,30 +3,47 @@
 //! A manifest names its generator and must give the same bytes in every later release. So a released
 //! generator is never edited: better corners go into a new one, in a module beside it.
 
+mod domain;
 mod sequence;
 mod v1;
+mod v2;
 
 use std::sync::Arc;
 
 use cryptosim_catalog::ecc::Scheduler;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-pub use self::sequence::Coverage;
+use self::domain::EVEN_MODULUS;
+pub use self::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
+pub use self::sequence::{Coverage, Progress};
 pub(crate) use self::sequence::{Origin, Sequence};
+pub(crate) use self::v2::PATTERNED;
 use crate::target::Target;
 use crate::{Error, Op, Parameters};
 
 /// A version of the recipes, the tags and the order of the vectors.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Generator {
     /// Corners of the operands, the modulus and the final subtraction. Without a choice, a command
     /// keeps giving these bytes.
-    #[default]
     V1 = 1,
+    /// The same corners, and the rare carries inside word-level arithmetic.
+    V2 = 2,
 }
 
 impl Generator {
-    pub(crate) const ALL: [Self; 1] = [Self::V1];
+    const ALL: [Self; 2] = [Self::V1, Self::V2];
+
+    /// The one that `--deep` chooses.
+    pub const NEWEST: Self = Self::V2;
+
+    /// The oldest that takes these `parameters`, so that a command that once worked keeps its bytes.
+    pub fn oldest_for(parameters: &Parameters) -> Self {
+        let Parameters { op, modulus, cases, pinned, .. } = parameters;
+        let is_odd = modulus.as_ref().is_none_or(|n| n.0.bit(0));
+        let is_old = v1::aim::Kind::of(*op).is_some() && cases.is_none() && pinned.is_empty();
+        if is_old && is_odd { Self::V1 } else { Self::V2 }
+    }
 
     /// The generator that a manifest calls `number`.
     pub fn numbered(number: u32) -> Option<Self> {
@@ -37,24 +54,38 @@ impl Generator {
     pub fn tags(self, op: Op) -> Vec<&'static str> {
         match self {
             Self::V1 => v1::tags(op),
+            Self::V2 => v2::tags(op),
+        }
+    }
+
+    /// Excludes the even moduli that it would draw, for a core that needs Montgomery constants.
+    pub fn keep_moduli_odd(self, parameters: &mut Parameters) {
+        let are_drawn = parameters.modulus.is_none() && parameters.cases.is_none();
+        let is_excluded = parameters.exclude.iter().any(|tag| tag == EVEN_MODULUS);
+        if are_drawn && !is_excluded && self.tags(parameters.op).contains(&EVEN_MODULUS) {
+            parameters.exclude.push(EVEN_MODULUS.to_owned());
         }
     }
 
     /// The search that plans the elliptic-curve programs, and so fixes their cycle counts.
     pub(crate) fn scheduler(self) -> Scheduler {
         match self {
-            Self::V1 => v1::SCHEDULER,
+            Self::V1 | Self::V2 => v1::SCHEDULER,
         }
     }
 
+    /// Its sequence, ready for every index below `end`.
     pub(crate) fn sequence(
         self,
         parameters: &Parameters,
         target: Arc<Target>,
+        end: u64,
+        progress: &mut dyn FnMut(Progress),
     ) -> Result<Box<dyn Sequence>, Error> {
-        match self {
-            Self::V1 => Ok(Box::new(v1::Drawn::new(parameters, target)?)),
-        }
+        Ok(match self {
+            Self::V1 => Box::new(v1::Drawn::new(parameters, target)?),
+            Self::V2 => Box::new(v2::Staged::new(parameters, target, end, progress)?),
+        })
     }
 }
 

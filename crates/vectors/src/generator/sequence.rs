@@ -2,24 +2,47 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_text::require;
+use cryptosim_text::{Refusal, refuse, require};
 use serde::{Deserialize, Serialize};
 
+use crate::carries::Carries;
 use crate::vector::Vector;
-use crate::{Error, Parameters};
+use crate::{Error, Field, Parameters};
 
 /// Directed vectors first, then seeded ones without end. Only those that pass the tag filter count.
 pub(crate) trait Sequence: Send + Sync {
     /// Vector `index`. It does not depend on which others are asked for.
     fn get(&self, index: u64) -> Result<Vector, Error>;
 
-    fn directed_count(&self) -> u64;
+    /// `None` if the vectors that were asked for end before the rest had to be constructed.
+    fn directed_count(&self) -> Option<u64>;
 
-    /// Vectors that between them show every field, at its widest.
+    /// Vectors that between them show every field.
     fn samples(&self) -> Box<dyn Iterator<Item = &Vector> + '_>;
+
+    /// The bits that `field` may need, if that is more than it has in the samples.
+    fn reserved_bits(&self, _field: Field) -> usize {
+        0
+    }
+
+    /// The models whose events its vectors carry.
+    fn carries(&self) -> Option<&Carries> {
+        None
+    }
 
     /// The corners of a set that has each of `tags` on that many vectors.
     fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage;
+}
+
+/// How far one piece of a set's construction has come. Each piece starts with `done` at 0.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// What is being made.
+    pub label: &'static str,
+    /// The steps that are behind it.
+    pub done: u64,
+    /// All its steps.
+    pub total: u64,
 }
 
 /// How a case was made. Its name is the vector's first tag.
@@ -66,6 +89,36 @@ impl Filter {
         let has_any = |tags: &[String]| tags.iter().any(|tag| vector.tags.contains(&tag.as_str()));
         (self.include.is_empty() || has_any(&self.include)) && !has_any(&self.exclude)
     }
+
+    pub(super) fn is_open(&self) -> bool {
+        self.include.is_empty() && self.exclude.is_empty()
+    }
+
+    pub(super) fn excludes(&self, tag: &str) -> bool {
+        self.exclude.iter().any(|it| it == tag)
+    }
+
+    pub(super) fn names(&self, tag: &str) -> bool {
+        self.excludes(tag) || self.include.iter().any(|it| it == tag)
+    }
+
+    /// Whether a vector needs one of `tags`.
+    pub(super) fn needs_one_of(&self, tags: &[&str]) -> bool {
+        !self.include.is_empty() && self.include.iter().all(|it| tags.contains(&it.as_str()))
+    }
+}
+
+pub(super) fn no_vector() -> Refusal {
+    refuse!(
+        Inapplicable,
+        "include",
+        "no vector has the tags asked for at these sizes, or on this modulus or curve; loosen ‹include› or ‹exclude›"
+    )
+}
+
+pub(super) fn too_few() -> Refusal {
+    let cause = "too few random vectors have the tags asked for";
+    refuse!(Inapplicable, "include", "{cause}; loosen ‹include› or ‹exclude›")
 }
 
 /// Each corner of the operation is in exactly one of these.
@@ -75,7 +128,7 @@ pub struct Coverage {
     pub reached: BTreeMap<String, u64>,
     /// With the reason why the parameters rule it out.
     pub impossible: BTreeMap<String, String>,
-    /// Constructed, but cut off by the count, the start or the tag filter.
+    /// Cut off by the count, the start or the tag filter.
     pub left_out: Vec<String>,
     /// Not ruled out, but the recipes found no case.
     pub not_found: Vec<String>,

@@ -38,6 +38,11 @@ impl Layout {
         Ok(())
     }
 
+    /// Whether it has a Montgomery constant.
+    pub fn needs_odd_modulus(&self) -> bool {
+        self.fields.iter().any(|column| column.field.needs_odd_modulus())
+    }
+
     /// Refuses a Montgomery constant of a `vector` that has none.
     pub(crate) fn check_constants(&self, vector: &Vector) -> Result<(), Error> {
         for Column { field, .. } in &self.fields {

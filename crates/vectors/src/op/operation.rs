@@ -94,6 +94,6 @@ impl Operation {
         values.extend([(Field::Index, BigUint::ZERO), (Field::RBits, target.r_bits.into())]);
         (self.answer)(target, &case, &mut values)?;
         values.extend(case.operands);
-        Ok(Vector { tags: Vec::new(), values, ring: case.ring })
+        Ok(Vector { tags: Vec::new(), values, ring: case.ring, events: Vec::new() })
     }
 }

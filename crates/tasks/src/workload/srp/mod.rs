@@ -6,7 +6,7 @@ mod request;
 use cryptosim_catalog::Choice;
 use cryptosim_catalog::host;
 use cryptosim_text::require;
-use cryptosim_vectors::{Generator, Op, Parameters, Set, Writer};
+use cryptosim_vectors::{Extent, Generator, Op, Parameters, Set, Writer};
 pub use cryptosim_workloads::srp::Version;
 use cryptosim_workloads::srp::{self, Setup};
 
@@ -38,7 +38,8 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     if let Some(folder) = folder {
         let parameters = parameters(&setup, &exchange.steps, request.seed())?;
         let layouts = request.layout.layouts(&parameters)?;
-        Writer::new(Set::new(Generator::V1, parameters)?, layouts)?.write(&folder.path(), drop)?;
+        let set = Set::new(Generator::V1, parameters, Extent::Count, &mut drop)?;
+        Writer::new(set, layouts)?.write(&folder.path(), drop)?;
         folder.commit_all()?;
         observer.note("the vectors hold x, a and b; x allows guesses at the password");
     }

@@ -13,7 +13,7 @@ use crate::words::Words;
 
 /// The operations that this generator has recipes for. Later ones are no concern of it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Modexp,
     Montmul,
     Modadd,
@@ -25,7 +25,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
-    pub(super) fn of(op: Op) -> Option<Self> {
+    pub(crate) fn of(op: Op) -> Option<Self> {
         let known = [
             (Op::Modexp, Self::Modexp),
             (Op::Montmul, Self::Montmul),
@@ -40,22 +40,22 @@ impl Kind {
     }
 }
 
-pub(super) struct Aim {
-    pub(super) kind: Kind,
+pub(crate) struct Aim {
+    pub(crate) kind: Kind,
     /// K, the modulus capacity.
-    pub(super) bits: usize,
-    pub(super) r_bits: usize,
-    pub(super) word: Words,
-    pub(super) exponent_bits: Option<usize>,
+    pub(crate) bits: usize,
+    pub(crate) r_bits: usize,
+    pub(crate) word: Words,
+    pub(crate) exponent_bits: Option<usize>,
     /// The capacity for each prime of an RSA key.
-    pub(super) half_bits: usize,
-    pub(super) pinned: Option<Arc<Modulus>>,
-    pub(super) group: Option<Group>,
+    pub(crate) half_bits: usize,
+    pub(crate) pinned: Option<Arc<Modulus>>,
+    pub(crate) group: Option<Group>,
 }
 
 impl Aim {
-    pub(super) fn new(kind: Kind, target: &Target) -> Self {
-        let &Target { bits, r_bits, word_bits, exponent_bits, half_bits, .. } = target;
+    pub(crate) fn new(kind: Kind, target: &Target, r_bits: usize) -> Self {
+        let &Target { bits, word_bits, exponent_bits, half_bits, .. } = target;
         let of_key = target.key.clone().map(|key| Modulus::of_key(key, r_bits));
         let pinned = of_key.or_else(|| Some(Modulus::new(target.modulus.clone()?, r_bits)));
         let (word, group) = (Words(word_bits), target.curve.clone().map(Group::new));
@@ -63,26 +63,26 @@ impl Aim {
     }
 
     /// Words in an operand.
-    pub(super) fn words(&self) -> usize {
+    pub(crate) fn words(&self) -> usize {
         self.bits.div_ceil(self.word.0)
     }
 
     /// Words that lie wholly within K bits.
-    pub(super) fn whole_words(&self) -> usize {
+    pub(crate) fn whole_words(&self) -> usize {
         self.bits / self.word.0
     }
 
     /// With 4N ≤ R, products of operands below 2N stay below 2N and need no subtraction.
-    pub(super) fn allows_unreduced(&self) -> bool {
+    pub(crate) fn allows_unreduced(&self) -> bool {
         matches!(self.kind, Kind::Modexp | Kind::Montmul) && self.r_bits >= self.bits + 2
     }
 
-    pub(super) fn largest_modulus(&self) -> BigUint {
+    pub(crate) fn largest_modulus(&self) -> BigUint {
         self.pinned.as_ref().map_or_else(|| ones(self.bits), |pinned| pinned.n().clone())
     }
 
     /// No sum or product exceeds this before its subtraction.
-    pub(super) fn largest_raw(&self) -> BigUint {
+    pub(crate) fn largest_raw(&self) -> BigUint {
         let n = self.largest_modulus();
         let operand = &n * (1 + u32::from(self.allows_unreduced())) - 1u32;
         if self.kind == Kind::Modadd {

@@ -15,47 +15,47 @@ use crate::ring::Ring;
 use crate::vector::{Case, PointFields, Values};
 
 /// `a` and `b`, or the base and the exponent, or a scalar and zero.
-pub(super) type Operands = [BigUint; 2];
+pub(crate) type Operands = [BigUint; 2];
 
 #[derive(Clone)]
-pub(super) struct Draft {
-    pub(super) modulus: Arc<Modulus>,
-    pub(super) operands: Operands,
+pub(crate) struct Draft {
+    pub(crate) modulus: Arc<Modulus>,
+    pub(crate) operands: Operands,
     /// P and Q. Those that the operation does not take are infinity.
-    pub(super) points: [Point; 2],
+    pub(crate) points: [Point; 2],
 }
 
 /// The results modulo p and q, and the factor that recombines them.
-pub(super) struct Halves<'a> {
-    pub(super) mp: &'a BigUint,
-    pub(super) mq: &'a BigUint,
-    pub(super) h: BigUint,
+pub(crate) struct Halves<'a> {
+    pub(crate) mp: &'a BigUint,
+    pub(crate) mq: &'a BigUint,
+    pub(crate) h: BigUint,
 }
 
 /// What a case is seen to do. Tags come from this, never from what a recipe meant.
 #[derive(Default)]
-pub(super) struct Events {
+pub(crate) struct Events {
     /// Sums and products before their subtraction of N.
-    pub(super) raws: Vec<BigUint>,
+    pub(crate) raws: Vec<BigUint>,
     /// The quotients of the products that are not zero.
-    pub(super) quotients: Vec<BigUint>,
+    pub(crate) quotients: Vec<BigUint>,
     /// For each long addition, the bits that passed a carry on.
-    pub(super) carries: Vec<BigUint>,
+    pub(crate) carries: Vec<BigUint>,
     /// For each long subtraction whose result is used, the bits that passed a borrow on.
-    pub(super) borrows: Vec<BigUint>,
+    pub(crate) borrows: Vec<BigUint>,
 }
 
 impl Draft {
-    pub(super) fn new(modulus: &Arc<Modulus>, operands: Operands) -> Self {
+    pub(crate) fn new(modulus: &Arc<Modulus>, operands: Operands) -> Self {
         Self { modulus: modulus.clone(), operands, points: [Point::Infinity, Point::Infinity] }
     }
 
-    pub(super) fn private(&self) -> Option<&Private> {
-        self.modulus.key.as_ref()?.private.as_ref()
+    pub(crate) fn private(&self) -> Option<&Private> {
+        self.modulus.private()
     }
 
     /// The same inputs, under the names that the operation gives them.
-    pub(super) fn case(&self, kind: Kind) -> Case<'_> {
+    pub(crate) fn case(&self, kind: Kind) -> Case<'_> {
         let [a, b] = self.operands.clone();
         let p = || PointFields::FIRST.write(&self.points[0]).into_iter();
         let operands = match kind {
@@ -76,14 +76,14 @@ impl Draft {
     }
 
     /// The halves among the `values` of an `rsa-crt` vector.
-    pub(super) fn halves<'a>(&self, values: &'a Values) -> Option<Halves<'a>> {
+    pub(crate) fn halves<'a>(&self, values: &'a Values) -> Option<Halves<'a>> {
         let (mp, mq) = (values.get(&Field::Mp)?, values.get(&Field::Mq)?);
         Some(Halves { mp, mq, h: self.private()?.recombine(mp, mq).0 })
     }
 
     /// Of an exponentiation, only the products that every method shares are watched: the base's
     /// conversion and its first square.
-    pub(super) fn events(&self, aim: &Aim) -> Events {
+    pub(crate) fn events(&self, aim: &Aim) -> Events {
         let mut events = Events::default();
         let ([a, b], n) = (&self.operands, self.modulus.n());
         match aim.kind {

@@ -12,7 +12,7 @@ use super::aim::{Aim, Kind};
 use super::corners;
 use super::draft::Draft;
 use super::recipes::{self, Moduli, Recipe};
-use crate::generator::sequence::{Coverage, Filter, Origin, Sequence};
+use crate::generator::sequence::{Coverage, Filter, Origin, Sequence, no_vector, too_few};
 use crate::op::{self, Operation};
 use crate::target::Target;
 use crate::vector::Vector;
@@ -20,9 +20,6 @@ use crate::{Error, Parameters};
 
 /// Draws of each kind for one index, before the next kind is tried.
 const DRAWS: usize = 8;
-
-/// Below this there are too few primes for keys of every shape.
-const SHORTEST_SEEDED_KEY: usize = 16;
 
 pub(in crate::generator) struct Drawn {
     operation: &'static Operation,
@@ -70,15 +67,12 @@ impl Drawn {
             "given",
             "only modexp takes given operands, as pairs of a base and an exponent"
         );
-        require!(
-            kind != Kind::RsaCrt || target.key.is_some() || target.bits >= SHORTEST_SEEDED_KEY,
-            OutOfRange,
-            "bits",
-            "seeded keys need ‹bits› {SHORTEST_SEEDED_KEY} or more; below that, give ‹key›"
+        recipes::check_key_size(kind, &target)?;
+        let (filter, aim) = (
+            Filter::new(parameters, &corners::names(kind))?,
+            Aim::new(kind, &target, target.r_bits),
         );
-        let (filter, aim) =
-            (Filter::new(parameters, &corners::names(kind))?, Aim::new(kind, &target));
-        let (operation, moduli) = (op::describe(op), Moduli::new(&aim, seed));
+        let (operation, moduli) = (op::describe(op), Moduli::new(&aim, seed, usize::MAX));
         let (directed, constructed, trial) = Default::default();
         let mut drawn =
             Self { operation, target, aim, seed, filter, moduli, directed, constructed, trial };
@@ -92,12 +86,7 @@ impl Drawn {
         let passing = directed.into_iter().filter(|it| drawn.filter.passes(&it.vector));
         drawn.directed = if is_given { passing.collect() } else { ordered(passing) };
         drawn.trial = drawn.uniform(&mut Random::new(seed, "trial", 0), DRAWS)?;
-        require!(
-            drawn.samples().next().is_some(),
-            Inapplicable,
-            "include",
-            "no vector has the tags asked for at these sizes, or on this modulus or curve; loosen ‹include› or ‹exclude›"
-        );
+        drawn.samples().next().ok_or_else(no_vector)?;
         Ok(drawn)
     }
 
@@ -120,7 +109,7 @@ impl Drawn {
     /// A random vector; or, if the filter wants what those never show, a recipe drawn anew.
     fn fill(&self, index: u64) -> Result<Vector, Error> {
         let mut random = Random::new(self.seed, "fill", index);
-        let turn = index.checked_rem(self.directed_count());
+        let turn = index.checked_rem(self.directed.len() as u64);
         let draws = match (turn, &self.trial) {
             (None, _) => 128 * DRAWS,
             (Some(_), Some(_)) => DRAWS,
@@ -129,10 +118,7 @@ impl Drawn {
         if let Some(vector) = self.uniform(&mut random, draws)? {
             return Ok(vector);
         }
-        let original = turn.map(|turn| &self.directed[turn as usize]).ok_or_else(|| {
-            let cause = "too few random vectors have the tags asked for";
-            refuse!(Inapplicable, "include", "{cause}; loosen ‹include› or ‹exclude›")
-        })?;
+        let original = turn.map(|turn| &self.directed[turn as usize]).ok_or_else(too_few)?;
         for draft in (0..DRAWS).filter_map(|_| original.recipe.draw(&self.aim, &mut random)) {
             let vector = self.work_out(&draft, Origin::Directed)?;
             // Fields are as wide as the directed vectors need, and no wider.
@@ -178,8 +164,8 @@ impl Sequence for Drawn {
         directed.map_or_else(|| self.fill(index), |it| Ok(it.vector.clone()))
     }
 
-    fn directed_count(&self) -> u64 {
-        self.directed.len() as u64
+    fn directed_count(&self) -> Option<u64> {
+        Some(self.directed.len() as u64)
     }
 
     fn samples(&self) -> Box<dyn Iterator<Item = &Vector> + '_> {

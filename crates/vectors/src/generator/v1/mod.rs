@@ -7,16 +7,19 @@
 //!
 //! Each recipe is seeded by its position in the list, so even adding one would move all that follow.
 //! The manifests in `crates/cryptosim/tests/manifests` pin the bytes.
+//!
+//! Generator 2 builds on these recipes and corners. It alone asks for R = 1, with which a
+//! Montgomery product is the plain one.
 
-mod aim;
+pub(super) mod aim;
 mod comb;
-mod corners;
-mod draft;
+pub(super) mod corners;
+pub(super) mod draft;
 mod drawn;
 mod group;
-mod modulus;
-mod recipes;
-mod ripple;
+pub(super) mod modulus;
+pub(super) mod recipes;
+pub(super) mod ripple;
 
 use cryptosim_catalog::ecc::Scheduler;
 

@@ -4,34 +4,42 @@ use std::sync::Arc;
 
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_reference::prime::{is_prime, small_factors};
-use cryptosim_reference::rsa::RsaKey;
+use cryptosim_reference::rsa::{Private, RsaKey};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-pub(super) struct Modulus {
-    pub(super) constants: Arc<Constants>,
-    pub(super) is_prime: bool,
+pub(crate) struct Modulus {
+    pub(crate) constants: Arc<Constants>,
+    pub(crate) is_prime: bool,
+    /// Neither this nor `is_prime` holds of a modulus that was not tested and has no small factor.
+    pub(crate) is_composite: bool,
     /// A small prime that divides N and is not N.
-    pub(super) factor: Option<u32>,
+    pub(crate) factor: Option<u32>,
     /// A small prime whose square divides N.
-    pub(super) square_factor: Option<u32>,
+    pub(crate) square_factor: Option<u32>,
     /// The private key whose modulus this is.
-    pub(super) key: Option<RsaKey>,
+    pub(crate) key: Option<RsaKey>,
 }
 
 impl Modulus {
-    pub(super) fn new(n: BigUint, r_bits: usize) -> Arc<Self> {
-        Self::build(is_prime(&n), n, r_bits, None)
+    pub(crate) fn new(n: BigUint, r_bits: usize) -> Arc<Self> {
+        Self::build(Some(is_prime(&n)), n, r_bits, None)
     }
 
-    pub(super) fn of_key(key: RsaKey, r_bits: usize) -> Arc<Self> {
-        Self::build(false, key.modulus.clone(), r_bits, Some(key))
+    pub(crate) fn untested(n: BigUint, r_bits: usize) -> Arc<Self> {
+        Self::build(None, n, r_bits, None)
     }
 
-    fn build(is_prime: bool, n: BigUint, r_bits: usize, key: Option<RsaKey>) -> Arc<Self> {
+    pub(crate) fn of_key(key: RsaKey, r_bits: usize) -> Arc<Self> {
+        Self::build(Some(false), key.modulus.clone(), r_bits, Some(key))
+    }
+
+    fn build(tested: Option<bool>, n: BigUint, r_bits: usize, key: Option<RsaKey>) -> Arc<Self> {
+        let is_prime = tested == Some(true);
         let factors: Vec<u32> = small_factors(&n).filter(|_| !is_prime).collect();
         Arc::new(Self {
             is_prime,
+            is_composite: tested == Some(false) || !factors.is_empty(),
             factor: factors.last().copied(),
             square_factor: factors.into_iter().rfind(|prime| (&n % (prime * prime)).is_zero()),
             constants: Arc::new(Constants::new(n, r_bits)),
@@ -39,7 +47,11 @@ impl Modulus {
         })
     }
 
-    pub(super) fn n(&self) -> &BigUint {
+    pub(crate) fn private(&self) -> Option<&Private> {
+        self.key.as_ref()?.private.as_ref()
+    }
+
+    pub(crate) fn n(&self) -> &BigUint {
         &self.constants.modulus
     }
 }

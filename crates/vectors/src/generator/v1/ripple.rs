@@ -5,13 +5,13 @@ use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
 /// The bits of a + b that take a carry and pass it on. `sum` may include a carry into bit 0.
-pub(super) fn rippling_carries(a: &BigUint, b: &BigUint, sum: &BigUint) -> BigUint {
+pub(crate) fn rippling_carries(a: &BigUint, b: &BigUint, sum: &BigUint) -> BigUint {
     let propagates = a ^ b;
     (sum ^ &propagates) & propagates
 }
 
 /// The low `bits` bits of a − b that take a borrow and pass it on.
-pub(super) fn rippling_borrows(a: &BigUint, b: &BigUint, bits: usize) -> BigUint {
+pub(crate) fn rippling_borrows(a: &BigUint, b: &BigUint, bits: usize) -> BigUint {
     let difference = a + power_of_two(bits.max(length(b))) - b;
     difference & (((a ^ b) & ones(bits)) ^ ones(bits))
 }

@@ -1,28 +1,15 @@
 //! A corner: how it is recognised, and when the parameters rule it out.
 
+use crate::generator::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
 use crate::generator::sequence::Origin;
 use crate::generator::v1::aim::{Aim, Kind};
-
-/// The tag of every case that some cores do not take.
-pub(super) const OUT_OF_DOMAIN: &str = "out-of-domain";
-
-const DOMAIN_BREAKERS: [&str; 8] = [
-    "modulus-short",
-    "operand-unreduced",
-    "exponent-zero",
-    "exponent-long",
-    "scalar-zero",
-    "scalar-unreduced",
-    "point-infinity",
-    "second-infinity",
-];
 
 /// Why no vector can reach a corner.
 pub(super) type Bar = Option<&'static str>;
 
 /// A row of a corner table, with the test that recognises it.
-pub(in crate::generator::v1) struct Corner<Test: ?Sized = dyn Sync> {
-    pub(in crate::generator::v1) name: &'static str,
+pub(crate) struct Corner<Test: ?Sized = dyn Sync> {
+    pub(crate) name: &'static str,
     pub(super) kinds: &'static [Kind],
     /// Gives only reasons that are certain. A corner that is merely not found stays unbarred.
     bar: fn(&Aim) -> Bar,
@@ -50,7 +37,7 @@ impl<Test> Corner<Test> {
 
 impl Corner {
     /// Why `aim` rules this corner out, given that its directed cases did not reach it.
-    pub(in crate::generator::v1) fn impossible(&self, aim: &Aim) -> Bar {
+    pub(crate) fn impossible(&self, aim: &Aim) -> Bar {
         let is_of_modulus = self.name.starts_with("modulus-") || self.name.starts_with("primes-");
         (is_of_modulus && aim.pinned.is_some())
             .then_some("the modulus is pinned")

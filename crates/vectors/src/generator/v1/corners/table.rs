@@ -74,7 +74,7 @@ pub(super) static CORNERS: &[Row] = &[
     Row::new("modulus-low-one", KEYLESS, |s| s.aim.word.get(s.n(), 0).is_one(), two_words),
     Row::new("modulus-low-ones", KEYLESS, |s| s.aim.word.any(s.n(), 0..1, Ones), a_whole_word),
     Row::new("modulus-prime", KEYLESS, |s| s.draft.modulus.is_prime, open),
-    Row::new("modulus-composite", KEYLESS, |s| !s.draft.modulus.is_prime, open),
+    Row::new("modulus-composite", KEYLESS, |s| s.draft.modulus.is_composite, open),
     Row::new("modulus-square-factor", KEYLESS, |s| s.draft.modulus.square_factor.is_some(), open),
 
     Row::new("operand-zero", ALL, |s| s.any_operand(Zero::is_zero), open),
@@ -157,7 +157,7 @@ fn is_small(value: &BigUint, bits: usize) -> bool {
 }
 
 fn is_just_below(value: &BigUint, bits: usize) -> bool {
-    is_small(&(power_of_two(bits) - value), bits)
+    length(value) <= bits && is_small(&(power_of_two(bits) - value), bits)
 }
 
 fn is_near_half(seen: &Seen<'_>) -> bool {

@@ -163,8 +163,8 @@ pub(super) fn reductions(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
     recipes.raw(&moduli.near_top, |draw| Some(draw.n() * 2u32 - 2u32));
 }
 
-/// What only a Montgomery product has: zero divisors, quotient digits and operands above N.
-pub(super) fn products(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
+/// Products of zero from operands that are not.
+pub(super) fn zero_divisors(recipes: &mut Recipes, moduli: &Moduli) {
     for modulus in [&moduli.square, &moduli.square, &moduli.high] {
         recipes.add(modulus, |draw| {
             let Some(factor) =
@@ -178,6 +178,10 @@ pub(super) fn products(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
             Some(draw.pair(a, b))
         });
     }
+}
+
+/// What only a Montgomery product has: quotient digits and operands above N.
+pub(super) fn products(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
     for fill in [Zeros, Ones] {
         for group in groups(aim) {
             recipes.add(&moduli.main, move |draw| {

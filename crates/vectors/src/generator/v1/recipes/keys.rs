@@ -4,45 +4,66 @@ use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::prime::{is_prime, random_prime};
 use cryptosim_reference::random::Random;
 use cryptosim_reference::rsa::RsaKey;
+use cryptosim_text::require;
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
-use crate::generator::v1::aim::Aim;
+use crate::Error;
+use crate::generator::v1::aim::{Aim, Kind};
+use crate::target::Target;
 use crate::words::Fill;
 
-/// An ordinary key, two near the top, then the other shapes.
-pub(super) fn keys(aim: &Aim, seed: u64) -> Vec<RsaKey> {
-    let (long, short) = (aim.bits.div_ceil(2), aim.bits / 2);
-    let shorter = short - aim.word.0.min(short / 2);
-    let prime = |(index, bits): (usize, usize)| {
-        // With their top two bits set, two primes have a product of full length.
-        random_prime(&mut Random::new(seed, "primes", index as u64), bits, |p| {
-            p.bit(bits as u64 - 2)
-        })
-    };
-    let next_below = |bound: &BigUint| {
-        let mut odd_numbers = std::iter::successors(Some(bound - 2u32), |odd| Some(odd - 2u32));
-        odd_numbers.find(is_prime).unwrap_or_default()
-    };
-    let mut primes: Vec<BigUint> =
-        [long, short, shorter].into_par_iter().enumerate().map(prime).collect();
-    if primes[0] == primes[1] {
-        primes[1] = next_below(&primes[0]);
-    }
-    primes.sort();
-    let [small, middle, large] = [&primes[0], &primes[1], &primes[2]];
-    let top = next_below(&(ones(long) + 2u32));
-    let under_top = next_below(&(ones(short) + 2u32).min(top.clone()));
+/// Below this there are too few primes for keys of every shape.
+const SHORTEST_SEEDED_KEY: usize = 16;
 
-    // The public exponent is the first of its series that suits both primes.
-    let key = |p: &BigUint, q: &BigUint, least: u32| {
-        (least..least + 1000)
-            .step_by(2)
-            .find_map(|e| RsaKey::from_primes(p.clone(), q.clone(), e.into()))
+pub(crate) fn check_key_size(kind: Kind, target: &Target) -> Result<(), Error> {
+    require!(
+        kind != Kind::RsaCrt || target.key.is_some() || target.bits >= SHORTEST_SEEDED_KEY,
+        OutOfRange,
+        "bits",
+        "seeded keys need ‹bits› {SHORTEST_SEEDED_KEY} or more; below that, give ‹key›"
+    );
+    Ok(())
+}
+
+/// With their top two bits set, two primes have a product of full length.
+pub(crate) fn high_prime(seed: u64, index: u64, bits: usize) -> BigUint {
+    random_prime(&mut Random::new(seed, "primes", index), bits, |p| p.bit(bits as u64 - 2))
+}
+
+/// Two primes without structure, the larger first.
+pub(crate) fn ordinary_primes(aim: &Aim, seed: u64) -> [BigUint; 2] {
+    let (long, short) = (aim.bits.div_ceil(2), aim.bits / 2);
+    let (p, q) = rayon::join(|| high_prime(seed, 0, long), || high_prime(seed, 1, short));
+    let q = if p == q { next_below(&p) } else { q };
+    if p > q { [p, q] } else { [q, p] }
+}
+
+pub(crate) fn usual_key(aim: &Aim, p: &BigUint, q: &BigUint) -> Option<RsaKey> {
+    key(p, q, if aim.bits > 32 { 65_537 } else { 3 })
+}
+
+/// The public exponent is the first from `least` on that suits both primes.
+fn key(p: &BigUint, q: &BigUint, least: u32) -> Option<RsaKey> {
+    (least..least + 1000)
+        .step_by(2)
+        .find_map(|e| RsaKey::from_primes(p.clone(), q.clone(), e.into()))
+}
+
+fn next_below(bound: &BigUint) -> BigUint {
+    let mut odd_numbers = std::iter::successors(Some(bound - 2u32), |odd| Some(odd - 2u32));
+    odd_numbers.find(is_prime).unwrap_or_default()
+}
+
+/// The key of the ordinary primes, two near the top, then the other shapes.
+pub(super) fn keys(aim: &Aim, seed: u64, [large, middle]: [BigUint; 2]) -> Vec<RsaKey> {
+    let (long, short) = (aim.bits.div_ceil(2), aim.bits / 2);
+    let small = || high_prime(seed, 2, short - aim.word.0.min(short / 2));
+    let tops = || {
+        let top = next_below(&(ones(long) + 2u32));
+        (next_below(&(ones(short) + 2u32).min(top.clone())), top)
     };
-    let usual = if aim.bits > 32 { 65_537 } else { 3 };
     // An inner word of zeros in p and of ones in q, where enough other bits are left to find primes.
-    let patterned = [(long, Fill::Zeros), (short, Fill::Ones)].map(|(bits, fill)| {
+    let patterned = |bits: usize, fill| {
         let mut random = Random::new(seed, "primes", 3);
         let candidates = std::iter::repeat_with(|| {
             let mut candidate = random.odd(bits) | power_of_two(bits - 2);
@@ -50,15 +71,19 @@ pub(super) fn keys(aim: &Aim, seed: u64) -> Vec<RsaKey> {
             candidate
         });
         candidates.take(if short >= 2 * aim.word.0 + 16 { usize::MAX } else { 0 }).find(is_prime)
-    });
-    let pairs = [
-        (large, middle, usual),
-        (&top, &under_top, usual),
-        (&under_top, &top, 3),
-        (middle, large, 3),
-        (large, small, usual),
-        (small, large, usual),
+    };
+    let (((under_top, top), small), (with_zeros, with_ones)) = rayon::join(
+        || rayon::join(tops, small),
+        || rayon::join(|| patterned(long, Fill::Zeros), || patterned(short, Fill::Ones)),
+    );
+    let keys = [
+        usual_key(aim, &large, &middle),
+        usual_key(aim, &top, &under_top),
+        key(&under_top, &top, 3),
+        key(&middle, &large, 3),
+        usual_key(aim, &large, &small),
+        usual_key(aim, &small, &large),
+        with_zeros.zip(with_ones).and_then(|(p, q)| usual_key(aim, &p, &q)),
     ];
-    let patterned = patterned[0].iter().zip(&patterned[1]).map(|(p, q)| (p, q, usual));
-    pairs.into_iter().chain(patterned).filter_map(|(p, q, least)| key(p, q, least)).collect()
+    keys.into_iter().flatten().collect()
 }

@@ -12,8 +12,9 @@ mod recipe;
 use cryptosim_reference::random::Random;
 
 use self::draw::Draw;
-pub(super) use self::moduli::Moduli;
-pub(super) use self::recipe::Recipe;
+pub(crate) use self::keys::{check_key_size, high_prime, ordinary_primes, usual_key};
+pub(crate) use self::moduli::{LONGEST_PRIME, Moduli};
+pub(crate) use self::recipe::Recipe;
 use self::recipe::Recipes;
 use super::aim::{Aim, Kind};
 use super::draft::Draft;
@@ -21,19 +22,24 @@ use super::modulus::Modulus;
 use crate::Hex;
 
 /// Every recipe for `aim`: at most 256, whatever its sizes, unless it takes a toy curve whole.
-pub(super) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
+pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
     if let Some(group) = &aim.group {
         return points::recipes(aim.kind, group, &moduli.main);
     }
     let mut recipes = Recipes::default();
     arithmetic::operands(&mut recipes, aim, moduli);
     arithmetic::results(&mut recipes, aim, moduli);
+    let multiplies = matches!(aim.kind, Kind::Modexp | Kind::Montmul);
+    let has_radix = aim.r_bits > 0;
     if aim.kind == Kind::RsaCrt {
         crt::halves(&mut recipes, moduli);
-    } else {
+    } else if has_radix || !multiplies {
         arithmetic::reductions(&mut recipes, aim, moduli);
     }
-    if matches!(aim.kind, Kind::Modexp | Kind::Montmul) {
+    if multiplies {
+        arithmetic::zero_divisors(&mut recipes, moduli);
+    }
+    if multiplies && has_radix {
         arithmetic::products(&mut recipes, aim, moduli);
     }
     if aim.kind == Kind::Modexp {

@@ -10,38 +10,49 @@ use num_bigint::BigUint;
 use num_traits::One;
 use rayon::prelude::*;
 
-use super::keys::keys;
+use super::keys::{keys, ordinary_primes};
 use crate::generator::v1::aim::{Aim, Kind};
 use crate::generator::v1::modulus::Modulus;
 use crate::words::Fill;
 
 /// Finding a longer prime takes from seconds to an hour.
-const LONGEST_PRIME: usize = 2048;
+pub(crate) const LONGEST_PRIME: usize = 2048;
 
-pub(in crate::generator::v1) struct Moduli {
+pub(crate) struct Moduli {
     /// Full length and without structure; a prime where that is quick to find.
-    pub(super) main: Arc<Modulus>,
+    pub(crate) main: Arc<Modulus>,
     /// Its top word is all ones, so an operand's can be too.
-    pub(super) high: Arc<Modulus>,
+    pub(crate) high: Arc<Modulus>,
     /// 2^K − small, where products can pass 2^K.
-    pub(super) near_top: Arc<Modulus>,
+    pub(crate) near_top: Arc<Modulus>,
     /// It has a square factor, so non-zero operands can give zero.
-    pub(super) square: Arc<Modulus>,
+    pub(crate) square: Arc<Modulus>,
     /// Every shape but the main one.
-    pub(super) shapes: Vec<Arc<Modulus>>,
+    pub(crate) shapes: Vec<Arc<Modulus>>,
 }
 
 impl Moduli {
-    pub(in crate::generator::v1) fn new(aim: &Aim, seed: u64) -> Self {
+    /// A shape of more than `longest_tested` bits is not tested for primality.
+    pub(crate) fn new(aim: &Aim, seed: u64, longest_tested: usize) -> Self {
         if let Some(pinned) = &aim.pinned {
             return Self::of(pinned.clone(), vec![pinned.clone(); 3]);
         }
-        let mut all: Vec<Arc<Modulus>> = if aim.kind == Kind::RsaCrt {
-            keys(aim, seed).into_iter().map(|key| Modulus::of_key(key, aim.r_bits)).collect()
-        } else {
-            let shapes = shapes(aim, &mut Random::new(seed, "moduli", 0));
-            shapes.into_par_iter().map(|n| Modulus::new(n, aim.r_bits)).collect()
+        if aim.kind == Kind::RsaCrt {
+            return Self::of_keys(aim, seed, ordinary_primes(aim, seed));
+        }
+        let shapes = shapes(aim, &mut Random::new(seed, "moduli", 0));
+        let modulus = |n| match length(&n) <= longest_tested {
+            true => Modulus::new(n, aim.r_bits),
+            false => Modulus::untested(n, aim.r_bits),
         };
+        let mut all: Vec<_> = shapes.into_par_iter().map(modulus).collect();
+        Self::of(all.remove(0), all)
+    }
+
+    /// Keys of every shape. The main one has the `ordinary` primes.
+    pub(crate) fn of_keys(aim: &Aim, seed: u64, ordinary: [BigUint; 2]) -> Self {
+        let keys = keys(aim, seed, ordinary).into_iter();
+        let mut all: Vec<_> = keys.map(|key| Modulus::of_key(key, aim.r_bits)).collect();
         Self::of(all.remove(0), all)
     }
 

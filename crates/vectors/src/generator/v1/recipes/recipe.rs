@@ -15,14 +15,14 @@ pub(super) const ATTEMPTS: usize = 48;
 type Make = dyn Fn(&mut Draw<'_>) -> Option<Draft> + Send + Sync;
 
 /// One way to draw a case of a certain shape.
-pub(in crate::generator::v1) struct Recipe {
+pub(crate) struct Recipe {
     pub(super) modulus: Arc<Modulus>,
     pub(super) make: Box<Make>,
 }
 
 impl Recipe {
     /// A case of this shape, if the target's sizes allow one.
-    pub(in crate::generator::v1) fn draw(&self, aim: &Aim, random: &mut Random) -> Option<Draft> {
+    pub(crate) fn draw(&self, aim: &Aim, random: &mut Random) -> Option<Draft> {
         let mut draw = Draw { aim, modulus: &self.modulus, random };
         (0..ATTEMPTS).find_map(|_| (self.make)(&mut draw))
     }

@@ -1,0 +1,97 @@
+//! Which generator a command gets, and how its vectors follow each other.
+
+use serde_json::Value;
+
+use crate::shell::{Shell, assert_contains};
+use crate::vectors::has;
+
+const SET: &str = "--op montmul --bits 96 --word-bits 32";
+
+fn reached(manifest: &Value) -> u64 {
+    let rows = manifest["algorithms"].as_array().unwrap();
+    rows.iter().map(|row| row["reached"].as_u64().unwrap()).sum()
+}
+
+#[test]
+fn the_old_generator_stays_unless_another_is_asked_for_or_needed() {
+    let shell = Shell::new();
+    for (flags, generator, is_advised) in [
+        ("--op montmul --bits 32", 1, true),
+        ("--op montmul --bits 32 --generator 1", 1, false),
+        ("--op montmul --bits 32 --generator 2", 2, false),
+        ("--op montmul --bits 32 --deep", 2, false),
+        ("--op modmul --bits 32", 2, false),
+        ("--op modadd --modulus 1000", 2, false),
+    ] {
+        let (json, notes) =
+            shell.expect(0, &format!("vectors {flags} --count 3 --out out --force --json"));
+        let manifest: Value = serde_json::from_str(&json).unwrap();
+        assert_eq!(manifest["generator"], generator, "{flags}");
+        assert_eq!(notes.contains("add --deep"), is_advised, "{flags}: {notes}");
+        assert!(generator == 2 || manifest.get("algorithms").is_none());
+    }
+    for (flags, message) in [
+        ("--op montmul --generator 3", "choose --generator from 1 to 2"),
+        ("--op montmul --generator 1 --deep", "leave out --deep or --generator"),
+        ("--op modmul --generator 1", "generator 1"),
+        ("--op modadd --modulus 1000 --generator 1", "even"),
+        ("--op montmul --deep --modulus 1000", "even"),
+        (
+            "--op montmul --deep --bits 32 --modulus 0xfffffffb --include raw-equals-n --exclude out-of-domain",
+            "no vector has the tags",
+        ),
+    ] {
+        shell.refuses(&format!("vectors {flags} --out refused"), message);
+    }
+}
+
+#[test]
+fn any_slice_is_part_of_one_sequence_that_ends_in_patterned_and_uniform_vectors() {
+    let shell = Shell::new();
+    let directed = shell.vectors(&format!("--deep {SET}"));
+    let all = shell.vectors(&format!("--deep {SET} --count {}", directed.len() + 40));
+    assert_eq!(all[..directed.len()], directed);
+    for (start, count) in [(0, 1), (2, 20), (100, 30), (directed.len() - 5, 30)] {
+        let slice = shell.vectors(&format!("--deep {SET} --start {start} --count {count}"));
+        assert_eq!(slice, all[start..start + count]);
+    }
+    for tag in ["patterned", "uniform"] {
+        let is_of_kind = |it: &&Value| has(it, "random") && has(it, tag);
+        assert_eq!(all.iter().filter(is_of_kind).count(), 20);
+    }
+}
+
+#[test]
+fn those_that_add_most_come_first() {
+    let shell = Shell::new();
+    let set = |flags: &str| shell.json(&format!("vectors --deep {SET} {flags} --out out --force"));
+    let whole = set("");
+    let count = whole["parameters"]["count"].as_u64().unwrap();
+    let [head, tail] =
+        [0, count - count / 4].map(|start| set(&format!("--start {start} --count {}", count / 4)));
+    assert_eq!(head["corners"]["left_out"], whole["corners"]["left_out"]);
+    assert!(10 * reached(&head) > 9 * reached(&whole) && reached(&tail) < reached(&head));
+}
+
+#[test]
+fn one_vector_does_not_construct_the_rest() {
+    let shell = Shell::new();
+    let (json, notes) =
+        shell.expect(0, "vectors --deep --op modexp --bits 4096 --count 1 --out out --json");
+    let manifest: Value = serde_json::from_str(&json).unwrap();
+    assert!(manifest["counts"]["directed_available"].is_null());
+    assert_contains(&notes, "--count cuts the directed vectors short");
+}
+
+#[test]
+fn the_summary_gives_each_algorithm_and_why_events_are_impossible() {
+    let summary = Shell::new().text(&format!("vectors --deep {SET} --out out"));
+    for part in [
+        "reached impossible not found",
+        "operand scanning",
+        "final subtraction",
+        "impossible, as no carry can come into the word",
+    ] {
+        assert_contains(&summary, part);
+    }
+}

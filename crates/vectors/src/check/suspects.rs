@@ -1,0 +1,74 @@
+//! Where a core probably loses its carry, told from the rare events in the vectors that it fails.
+
+use cryptosim_carries::Suspects;
+use rayon::prelude::*;
+
+use super::failure::Fault;
+use super::judge::Judge;
+use crate::carries::{Carries, form};
+use crate::{Error, Field, Parameters, Values, op};
+
+/// The directed vectors come first in a set, and those after them seldom cause an event.
+const MOST_WEIGHED: usize = 8192;
+
+/// The vectors whose events are held at once.
+const BATCH: usize = 256;
+
+/// A vector, and how a core did on it.
+pub struct Trial {
+    /// Its inputs, and any other of its fields.
+    pub values: Values,
+    /// Whether the core's value was wrong.
+    pub has_failed: bool,
+}
+
+/// In words, the few events that set the failed `trials` apart from the others, if any do. The
+/// trials are vectors of a set with these `parameters`, in their order.
+pub fn suspects(parameters: &Parameters, trials: &[Trial]) -> Vec<String> {
+    let trials = &trials[..trials.len().min(MOST_WEIGHED)];
+    let failed = trials.iter().filter(|trial| trial.has_failed).count();
+    // What most vectors fail is no rare event.
+    if failed == 0 || 2 * failed > trials.len() {
+        return Vec::new();
+    }
+    let carries = Carries::new(parameters, &trials[0].values);
+    let mut views: Vec<_> = carries.views.iter().map(|it| (it, Suspects::default())).collect();
+    for batch in trials.chunks(BATCH) {
+        let events: Vec<_> = batch.par_iter().map(|it| carries.observe(&it.values)).collect();
+        for (trial, events) in batch.iter().zip(events) {
+            for ((_, suspects), events) in views.iter_mut().zip(events) {
+                suspects.add(&events, trial.has_failed);
+            }
+        }
+    }
+    let named = views.into_iter().flat_map(|(models, suspects)| {
+        suspects.likeliest(models).into_iter().map(move |event| event + form(models))
+    });
+    named.collect()
+}
+
+impl Judge {
+    /// The suspects of a results file. The set is read again for them.
+    pub(super) fn suspects(&self) -> Result<Vec<String>, Error> {
+        let parameters = &self.parameters;
+        parameters.sizes().check(parameters.modulus.as_ref().map(|n| &n.0))?;
+        let operation = op::describe(parameters.op);
+        let of_key = [Field::P, Field::Q, Field::HalfRBits];
+        let has_key = operation.structure == op::Structure::PrivateKey;
+        let fields = || operation.inputs().chain(of_key.into_iter().filter(|_| has_key));
+        let mut trials = Vec::new();
+        self.each(|vector, judged| {
+            if let Some(judged) = judged.filter(|_| trials.len() < MOST_WEIGHED) {
+                let values = fields().map(|field| Ok((field, vector.number(field)?)));
+                trials.push(Trial {
+                    values: values.collect::<Result<_, Error>>()?,
+                    has_failed: judged
+                        .failure
+                        .is_some_and(|it| matches!(it.fault, Fault::Value { .. })),
+                });
+            }
+            Ok(())
+        })?;
+        Ok(suspects(parameters, &trials))
+    }
+}

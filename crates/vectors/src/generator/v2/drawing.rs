@@ -1,0 +1,142 @@
+//! Drawing values, points and whole cases, with uniform or with patterned words.
+
+use std::sync::Arc;
+
+use cryptosim_catalog::host::length;
+use cryptosim_reference::curve::{Curve, Point, Search};
+use cryptosim_reference::montgomery::{ones, power_of_two};
+use cryptosim_reference::random::Random;
+use cryptosim_reference::x25519::{BASE_POINT, ENCODED_BITS};
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::One;
+
+use super::draft::Draft;
+use super::scope::Scope;
+use crate::generator::v1::modulus::Modulus;
+use crate::words::Fill;
+use crate::{Field, Op};
+
+/// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
+pub(super) const ATTEMPTS: usize = 48;
+
+/// The bits below a word that share its fill, so that a carry or a borrow all but surely comes in.
+const LEAD_IN_BITS: usize = 6;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Style {
+    Patterned,
+    Uniform,
+}
+
+pub(super) struct Drawing<'a> {
+    pub(super) scope: &'a Scope,
+    pub(super) random: Random,
+}
+
+impl<'a> Drawing<'a> {
+    /// That of the recipe with this `name`.
+    pub(super) fn new(scope: &'a Scope, name: &str) -> Self {
+        Self { scope, random: scope.random(name) }
+    }
+
+    pub(super) fn below(&mut self, bound: &BigUint, style: Style) -> BigUint {
+        match style {
+            Style::Patterned => self.scope.patterns.patterned_below(bound, &mut self.random),
+            Style::Uniform => self.random.below(bound),
+        }
+    }
+
+    /// A uniform value from `low` up to but not including `high`.
+    pub(super) fn between(&mut self, low: &BigUint, high: &BigUint) -> Option<BigUint> {
+        (low < high).then(|| low + self.random.below(&(high - low)))
+    }
+
+    /// A value below `bound` whose words at `positions` are `fill`, as far as the bound allows.
+    pub(super) fn with_runs(
+        &mut self,
+        bound: &BigUint,
+        positions: impl Iterator<Item = usize>,
+        fill: Fill,
+    ) -> BigUint {
+        let (mut value, word_bits) = (self.random.below(bound), self.scope.word.0);
+        for position in positions {
+            let low = (position * word_bits).saturating_sub(LEAD_IN_BITS);
+            for bit in low..((position + 1) * word_bits).min(length(bound)) {
+                value.set_bit(bit as u64, fill == Fill::Ones);
+            }
+        }
+        if value < *bound { value } else { value & ones(length(bound) - 1) }
+    }
+
+    /// One of the two points with this `x`, if it has any.
+    pub(super) fn lift(&mut self, curve: &Curve, x: &BigUint) -> Option<Point> {
+        curve.lift(x, self.random.index(2) == 1)
+    }
+
+    pub(super) fn point(&mut self, curve: &Curve, style: Style) -> Point {
+        let found = (0..ATTEMPTS).find_map(|_| {
+            let x = self.below(curve.p(), style);
+            self.lift(curve, &x)
+        });
+        found.unwrap_or_else(|| curve.generator().clone())
+    }
+
+    /// The modulus that all vectors share, or else a new one of full length.
+    pub(super) fn modulus(&mut self, style: Style) -> Arc<Modulus> {
+        self.scope.modulus(match style {
+            Style::Patterned => self.scope.patterns.patterned(&mut self.random).modulus,
+            Style::Uniform => self.random.odd(self.scope.target.bits),
+        })
+    }
+
+    /// A case within every core's domain.
+    pub(super) fn case(&mut self, modulus: &Arc<Modulus>, style: Style) -> Draft {
+        let (n, target) = (modulus.n(), &self.scope.target);
+        if let Some(curve) = self.scope.curve() {
+            let scalar = self.below(curve.order(), style).max(BigUint::one());
+            let has_fixed_base = self.scope.op == Op::ScalarMult && self.random.index(4) == 0;
+            let p =
+                if has_fixed_base { curve.generator().clone() } else { self.point(curve, style) };
+            let q = if self.scope.op == Op::PointAdd {
+                self.point(curve, style)
+            } else {
+                Point::Infinity
+            };
+            return Draft::of_points(modulus, scalar, [&p, &q]);
+        }
+        let (a, b) = (self.below(n, style), self.below(n, style));
+        let draft = Draft::of_numbers(modulus, a.clone(), b.clone());
+        match self.scope.op {
+            Op::Modexp => {
+                let bound = power_of_two(target.exponent_bits.unwrap_or(target.bits));
+                draft.with(Field::Exponent, self.below(&bound, style).max(BigUint::one()))
+            }
+            Op::RsaCrt => match modulus.private() {
+                Some(key) => {
+                    let halves = [&key.p, &key.q].map(|prime| self.below(prime, style));
+                    draft.with(Field::Base, key.recombine(&halves[0], &halves[1]).1)
+                }
+                None => draft,
+            },
+            Op::Reduce if style == Style::Patterned => {
+                draft.with(Field::A, self.below(&(n * n), style))
+            }
+            Op::Reduce => draft.with(Field::A, a * b),
+            Op::Modinv => {
+                let unit = (0..ATTEMPTS).map(|_| self.below(n, style)).find(|a| a.gcd(n).is_one());
+                draft.with(Field::A, unit.unwrap_or_else(BigUint::one))
+            }
+            Op::X25519 => {
+                let scalar = self.below(&power_of_two(ENCODED_BITS), style);
+                let u = if self.random.index(4) == 0 { BASE_POINT.into() } else { a };
+                Draft::new(modulus, [(Field::Scalar, scalar), (Field::U, u)])
+            }
+            Op::Montmul | Op::Modmul if style == Style::Patterned && self.random.index(4) == 0 => {
+                draft.with(Field::B, a)
+            }
+            Op::Montmul | Op::Modmul | Op::Modadd | Op::Modsub => draft,
+            Op::ScalarMult | Op::PointAdd | Op::PointDouble => draft,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The vectors after the directed ones: patterned and uniform in turn, as far as the filter allows.
+
+use cryptosim_reference::random::Random;
+
+use super::bench::Bench;
+use super::draft::Draft;
+use super::drawing::{Drawing, Style};
+use super::recipes;
+use super::tags::{PATTERNED, Source, UNIFORM};
+use crate::generator::sequence::too_few;
+use crate::vector::Vector;
+use crate::{Error, Field, op};
+
+/// Draws of each kind for one index, before the next kind is tried.
+const DRAWS: usize = 8;
+
+pub(super) struct Filling<'a> {
+    bench: &'a Bench,
+    drawing: Drawing<'a>,
+    style: Style,
+}
+
+impl<'a> Filling<'a> {
+    /// For the vector that is `place` places after the directed ones.
+    pub(super) fn new(bench: &'a Bench, place: u64) -> Self {
+        let (scope, filter) = (&bench.scope, &bench.filter);
+        let is_barred = |own, other| filter.excludes(own) || filter.needs_one_of(&[other]);
+        let is_turn = place.is_multiple_of(2) || is_barred(UNIFORM, PATTERNED);
+        let is_patterned = is_turn && !is_barred(PATTERNED, UNIFORM);
+        let style = if is_patterned { Style::Patterned } else { Style::Uniform };
+        Self {
+            bench,
+            drawing: Drawing { scope, random: Random::new(scope.seed, "fill", place) },
+            style,
+        }
+    }
+
+    /// A new case that passes the filter, if a few draws show one.
+    pub(super) fn fresh(&mut self) -> Result<Option<Vector>, Error> {
+        for _ in 0..DRAWS {
+            let modulus = self.drawing.modulus(self.style);
+            let draft = self.drawing.case(&modulus, self.style);
+            if let Some(vector) = self.bench.passing(draft, Source::Drawn(self.style))? {
+                return Ok(Some(vector));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A new case, where there is no directed one to fall back on.
+    pub(super) fn insist(&mut self) -> Result<Vector, Error> {
+        for _ in 0..128 {
+            if let Some(vector) = self.fresh()? {
+                return Ok(vector);
+            }
+            self.style = Style::Uniform;
+        }
+        Err(too_few().into())
+    }
+
+    /// A case like `original`, for a filter that wants what new ones seldom show. It keeps the
+    /// modulus, or all but one operand, such as the base of a fresh scalar; or else the recipe.
+    pub(super) fn like(&mut self, original: &Draft) -> Result<Option<Vector>, Error> {
+        let scope = &self.bench.scope;
+        let operands = op::describe(scope.op).operands;
+        let is_same_point =
+            |_: &Field, next: &Field| next.is_flag() || matches!(next, Field::Y | Field::Y2);
+        // Patterned scalars and short operands would repeat.
+        let fresh = self.drawing.case(&original.modulus, Style::Uniform);
+        let parts = operands.chunk_by(is_same_point).filter(|part| part.len() < operands.len());
+        for part in [operands].into_iter().chain(parts) {
+            let mut draft = original.clone();
+            draft.operands.extend(part.iter().map(|field| (*field, fresh.operands[field].clone())));
+            if let Some(vector) = self.bench.passing(draft, Source::Drawn(Style::Uniform))? {
+                return Ok(Some(vector));
+            }
+        }
+        for recipe in original.recipe.iter().cycle().take(DRAWS) {
+            for draft in recipes::follow(scope, recipe, &mut self.drawing.random) {
+                if let Some(vector) = self.bench.passing(draft, Source::Recipe)? {
+                    return Ok(Some(vector));
+                }
+            }
+        }
+        Ok(None)
+    }
+}

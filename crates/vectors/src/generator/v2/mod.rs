@@ -1,0 +1,30 @@
+//! Generator 2: generator 1's corners, and the rare carries inside word-level arithmetic.
+//!
+//! ```text
+//! Scope ─► head ─► corners ─► search ─► those that were held back ─► patterned, uniform, ...
+//!          └───────── stages ───────┘                                └──────── fill ───────┘
+//! ```
+//!
+//! A stage is constructed only if the set reaches it. Its vectors that add a tag or an event go out
+//! at once, and the others are held back until after the last stage.
+//!
+//! Once it is released, nothing in this module may change what it draws. The manifests in
+//! `crates/cryptosim/tests/manifests` pin the bytes.
+
+mod batches;
+mod bench;
+mod corners;
+mod draft;
+mod drawing;
+mod fill;
+mod garner;
+mod given;
+mod order;
+mod recipes;
+mod scope;
+mod staged;
+mod tags;
+
+pub(super) use self::staged::Staged;
+pub(crate) use self::tags::PATTERNED;
+pub(super) use self::tags::names as tags;

@@ -1,0 +1,72 @@
+//! The stages of directed cases. Each recipe is seeded by its name, and may draw what a target
+//! cannot take: the scope drops that.
+
+mod classic;
+mod coordinates;
+mod halves;
+mod numbers;
+mod scalars;
+mod searched;
+mod sums;
+mod x25519;
+
+use cryptosim_reference::montgomery::ones;
+
+pub(super) use self::classic::follow;
+use super::draft::Draft;
+use super::drawing::{Drawing, Style};
+use super::order::Merit;
+use super::scope::Scope;
+use crate::carries::Carries;
+use crate::generator::sequence::Progress;
+use crate::{Field, Op};
+
+type Stage = fn(&Scope, &Carries, &mut dyn FnMut(Progress)) -> Vec<Draft>;
+
+/// The cheapest first.
+pub(super) const STAGES: [(Stage, Merit); 3] =
+    [(head, Merit::TagOrEvent), (corners, Merit::Tag), (searched::cases, Merit::TagOrEvent)];
+
+/// The first case: one without structure, which shows a wrong R or word order at once.
+pub(super) fn ordinary(scope: &Scope) -> Draft {
+    quick(&mut Drawing::new(scope, "ordinary"), Style::Uniform)
+}
+
+fn head(scope: &Scope, _: &Carries, _: &mut dyn FnMut(Progress)) -> Vec<Draft> {
+    let mut drawing = Drawing::new(scope, "head");
+    [ordinary(scope)]
+        .into_iter()
+        .chain([Style::Patterned; 3].map(|it| quick(&mut drawing, it)))
+        .collect()
+}
+
+/// A case whose exponent, if it has one, is short.
+fn quick(drawing: &mut Drawing<'_>, style: Style) -> Draft {
+    let (modulus, target) = (drawing.modulus(style), &drawing.scope.target);
+    let exponent = ones(target.exponent_bits.unwrap_or(target.bits).min(3));
+    drawing.case(&modulus, style).with(Field::Exponent, exponent)
+}
+
+fn corners(scope: &Scope, _: &Carries, progress: &mut dyn FnMut(Progress)) -> Vec<Draft> {
+    if scope.op == Op::X25519 {
+        return x25519::corners(scope);
+    }
+    let moduli = classic::moduli(scope);
+    let main = &moduli.main;
+    let own = match scope.op {
+        Op::Modexp => vec![numbers::unreduced(scope, main)],
+        Op::Montmul | Op::Modmul => {
+            vec![numbers::unreduced(scope, main), numbers::runs(scope, main)]
+        }
+        Op::Modadd | Op::Modsub => {
+            vec![numbers::unreduced(scope, main), sums::ripples(scope, &moduli)]
+        }
+        Op::Reduce => vec![numbers::wide(scope, &moduli), numbers::runs(scope, main)],
+        Op::Modinv => vec![numbers::unreduced(scope, main), numbers::powers(scope, &moduli)],
+        Op::RsaCrt => vec![numbers::unreduced(scope, main), halves::corners(scope, &moduli)],
+        Op::ScalarMult => vec![scalars::corners(scope, main), coordinates::corners(scope, main)],
+        Op::PointAdd | Op::PointDouble => vec![coordinates::corners(scope, main)],
+        Op::X25519 => Vec::new(),
+    };
+    [classic::cases(scope, &moduli, progress), own.concat(), numbers::even(scope)].concat()
+}

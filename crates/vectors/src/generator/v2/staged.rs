@@ -1,0 +1,172 @@
+//! The sequence, constructed in stages as far as a set needs it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use cryptosim_text::require;
+
+use super::bench::Bench;
+use super::fill::Filling;
+use super::given::Given;
+use super::order::{Directed, Order};
+use super::tags::{self, PATTERNED, Source, UNIFORM};
+use super::{batches, recipes};
+use crate::carries::Carries;
+use crate::generator::domain::OUT_OF_DOMAIN;
+use crate::generator::sequence::{Coverage, Origin, Progress, Sequence, no_vector};
+use crate::target::Target;
+use crate::vector::Vector;
+use crate::{Error, Field, Parameters};
+
+pub(in crate::generator) struct Staged {
+    bench: Bench,
+    /// An ordinary vector, whatever the filter says.
+    sample: Vector,
+    given: Option<Given>,
+    directed: Vec<Directed>,
+    /// The tags of the directed vectors before the filter, if every stage was constructed.
+    constructed: Option<BTreeSet<&'static str>>,
+    /// Whether the directed vectors that pass the filter are all known.
+    is_whole: bool,
+    /// Whether newly drawn cases were seen to pass the filter.
+    do_draws_pass: bool,
+}
+
+impl Staged {
+    /// The sequence, ready for every index below `end`.
+    pub(in crate::generator) fn new(
+        parameters: &Parameters,
+        target: Arc<Target>,
+        end: u64,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Self, Error> {
+        let has_pairs = !parameters.given.is_empty();
+        require!(!has_pairs, Inapplicable, "given", "only generator 1 takes given pairs");
+        let bench = Bench::new(parameters, target)?;
+        let Bench { scope, filter, .. } = &bench;
+        let ordinary = scope.settle(recipes::ordinary(scope)).ok_or_else(no_vector)?;
+        let sample = scope.evaluate(&ordinary)?;
+        let wants_directed = !filter.excludes(Origin::Directed.tag())
+            && !filter.needs_one_of(&[Origin::Random.tag(), PATTERNED, UNIFORM]);
+        let given = parameters.cases.as_ref().map(|cases| Given::new(scope, cases)).transpose()?;
+
+        let (directed, constructed, is_whole, do_draws_pass) = (Vec::new(), None, true, true);
+        let mut staged =
+            Self { bench, sample, given, directed, constructed, is_whole, do_draws_pass };
+        if staged.given.is_some() {
+            staged.sift(progress)?;
+        } else if wants_directed {
+            staged.construct(end, progress)?;
+        }
+        if staged.is_whole && !staged.bench.filter.is_open() {
+            let trial = |place| Filling::new(&staged.bench, place).fresh();
+            staged.do_draws_pass = trial(0)?.is_some() || trial(1)?.is_some();
+            if !staged.do_draws_pass && staged.directed_count() == Some(0) {
+                return Err(no_vector().into());
+            }
+        }
+        Ok(staged)
+    }
+
+    fn construct(&mut self, end: u64, progress: &mut dyn FnMut(Progress)) -> Result<(), Error> {
+        let bench = &self.bench;
+        let (mut order, mut cases, mut tags) = (Order::default(), BTreeSet::new(), BTreeSet::new());
+        for (stage, merit) in recipes::STAGES {
+            if order.placed.len() as u64 >= end {
+                (self.directed, self.is_whole) = (order.placed, false);
+                return Ok(());
+            }
+            let drafts = stage(&bench.scope, &bench.carries, progress).into_iter();
+            let mut drafts: Vec<_> = drafts.filter_map(|draft| bench.scope.settle(draft)).collect();
+            drafts
+                .retain(|draft| cases.insert((draft.modulus.n().clone(), draft.operands.clone())));
+            let work_out = |_, draft: &_| bench.work_out(draft, Source::Recipe);
+            let vectors = batches::map("answers", &drafts, progress, work_out);
+            for (draft, vector) in drafts.into_iter().zip(vectors) {
+                let vector = vector?;
+                tags.extend(&vector.tags);
+                if bench.filter.passes(&vector) {
+                    order.offer(Directed { draft, vector }, merit);
+                }
+            }
+        }
+        order.finish();
+        (self.directed, self.constructed) = (order.placed, Some(tags));
+        Ok(())
+    }
+
+    /// Drops those of the user's cases that do not pass the filter.
+    fn sift(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<(), Error> {
+        let (bench, mut all_tags) = (&self.bench, BTreeSet::new());
+        if let Some(given) = self.given.as_mut().filter(|_| !bench.filter.is_open()) {
+            let judge = |position, _: &_| -> Result<_, Error> {
+                let vector = bench.work_out(&given.draft(&bench.scope, position)?, Source::User)?;
+                Ok((bench.filter.passes(&vector), vector.tags))
+            };
+            let verdicts = batches::map("cases", &given.kept, progress, judge);
+            given.kept.clear();
+            for (position, verdict) in verdicts.into_iter().enumerate() {
+                let (passes, tags) = verdict?;
+                all_tags.extend(tags);
+                given.kept.extend(passes.then_some(position));
+            }
+        }
+        self.constructed = Some(all_tags);
+        Ok(())
+    }
+
+    fn placed(&self) -> u64 {
+        self.given.as_ref().map_or(self.directed.len(), |given| given.kept.len()) as u64
+    }
+}
+
+impl Sequence for Staged {
+    fn get(&self, index: u64) -> Result<Vector, Error> {
+        let bench = &self.bench;
+        let Some(place) = index.checked_sub(self.placed()) else {
+            let Some(given) = &self.given else {
+                return Ok(self.directed[index as usize].vector.clone());
+            };
+            return bench
+                .work_out(&given.draft(&bench.scope, given.kept[index as usize])?, Source::User);
+        };
+        let mut filling = Filling::new(bench, place);
+        let Some(turn) = place.checked_rem(self.placed()) else { return filling.insist() };
+        if self.do_draws_pass
+            && let Some(vector) = filling.fresh()?
+        {
+            return Ok(vector);
+        }
+        let original = match &self.given {
+            Some(given) => given.draft(&bench.scope, given.kept[turn as usize])?,
+            None => self.directed[turn as usize].draft.clone(),
+        };
+        filling.like(&original)?.map_or_else(|| self.get(turn), Ok)
+    }
+
+    fn directed_count(&self) -> Option<u64> {
+        self.is_whole.then(|| self.placed())
+    }
+
+    fn samples(&self) -> Box<dyn Iterator<Item = &Vector> + '_> {
+        Box::new(std::iter::once(&self.sample))
+    }
+
+    fn reserved_bits(&self, field: Field) -> usize {
+        if let Some(given) = &self.given {
+            return given.widths.get(&field).copied().unwrap_or(0);
+        }
+        let (bits, tags) = self.bench.scope.widest(field);
+        let is_unused =
+            tags.iter().chain([&OUT_OF_DOMAIN]).any(|tag| self.bench.filter.excludes(tag));
+        if is_unused { 0 } else { bits }
+    }
+
+    fn carries(&self) -> Option<&Carries> {
+        Some(&self.bench.carries)
+    }
+
+    fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage {
+        tags::coverage(&self.bench.scope, tags, self.constructed.as_ref())
+    }
+}

@@ -1,0 +1,148 @@
+//! A vector's tags: how it was made, generator 1's corners where they apply, then the new ones.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use cryptosim_reference::curve::Point;
+use num_bigint::BigUint;
+
+use super::corners::{CORNERS, Corner, Seen};
+use super::drawing::Style;
+use super::scope::{Scope, classic_kind};
+use crate::generator::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
+use crate::generator::sequence::{Coverage, Origin};
+use crate::generator::v1;
+use crate::generator::v1::modulus::Modulus;
+use crate::vector::{PointFields, Values};
+use crate::{Field, Op};
+
+pub(crate) const PATTERNED: &str = "patterned";
+pub(super) const UNIFORM: &str = "uniform";
+const GIVEN: &str = "given";
+
+/// Where a case comes from.
+#[derive(Clone, Copy)]
+pub(super) enum Source {
+    Recipe,
+    User,
+    Drawn(Style),
+}
+
+impl Source {
+    fn tags(self) -> Vec<&'static str> {
+        match self {
+            Self::Recipe => vec![Origin::Directed.tag()],
+            Self::User => vec![Origin::Directed.tag(), GIVEN],
+            Self::Drawn(Style::Patterned) => vec![Origin::Random.tag(), PATTERNED],
+            Self::Drawn(Style::Uniform) => vec![Origin::Random.tag(), UNIFORM],
+        }
+    }
+}
+
+/// Every tag that a vector of `op` can have.
+pub(crate) fn names(op: Op) -> Vec<&'static str> {
+    let origins = [Origin::Directed.tag(), Origin::Random.tag(), GIVEN, PATTERNED, UNIFORM];
+    let classic = v1::corners::of(classic_kind(op)).map(|corner| corner.name);
+    let corners = classic.filter(|name| inherits(op, name)).chain(own(op).map(|it| it.name));
+    origins.into_iter().chain([OUT_OF_DOMAIN]).chain(corners).collect()
+}
+
+fn own(op: Op) -> impl Iterator<Item = &'static Corner> {
+    CORNERS.iter().filter(move |corner| corner.ops.contains(&op))
+}
+
+/// Whether `op` has this corner of the operation that it borrows from.
+fn inherits(op: Op, name: &str) -> bool {
+    let is_replaced = own(op).any(|corner| corner.name == name);
+    let is_plain = !needs_radix(Op::Montmul, name);
+    !is_replaced
+        && match op {
+            Op::Modexp | Op::Montmul | Op::Modadd | Op::Modsub | Op::RsaCrt => true,
+            Op::ScalarMult | Op::PointAdd | Op::PointDouble => true,
+            Op::Modmul => is_plain,
+            Op::Reduce => is_plain && !["operands-equal", "operand-unreduced"].contains(&name),
+            Op::Modinv => is_plain && !["operands-equal", "result-zero"].contains(&name),
+            Op::X25519 => false,
+        }
+}
+
+/// Whether this corner of `op` means nothing without Montgomery form.
+fn needs_radix(op: Op, name: &str) -> bool {
+    let is_of_product =
+        ["raw-", "quotient-", "carry-", "borrow-"].iter().any(|it| name.starts_with(it));
+    name == "operand-r-mod-n" || is_of_product && matches!(op, Op::Modexp | Op::Montmul)
+}
+
+/// The tags of the vector that has these `values`.
+pub(super) fn of(
+    scope: &Scope,
+    modulus: &Arc<Modulus>,
+    values: &Values,
+    source: Source,
+) -> Vec<&'static str> {
+    let (op, has_radix) = (scope.op, modulus.constants.r_bits > 0);
+    let draft = classic_draft(scope, modulus, values);
+    let classic = v1::corners::tags(&scope.classic, &draft, values, Origin::Directed).into_iter();
+    let applies = |name: &&str| inherits(op, name) && (has_radix || !needs_radix(op, name));
+    let seen = Seen::new(scope, modulus, values);
+
+    let mut tags = source.tags();
+    tags.extend(classic.skip(1).filter(|&name| name != OUT_OF_DOMAIN).filter(applies));
+    tags.extend(own(op).filter(|corner| (corner.is_seen)(&seen)).map(|corner| corner.name));
+    // A core takes the modulus that its user pinned, whatever its shape.
+    let is_chosen = |tag: &str| scope.target.modulus.is_some() && tag.contains("modulus");
+    if tags.iter().any(|tag| DOMAIN_BREAKERS.contains(tag) && !is_chosen(tag)) {
+        tags.push(OUT_OF_DOMAIN);
+    }
+    tags
+}
+
+/// The inputs among `values` as generator 1 holds them. Its points are reduced.
+fn classic_draft(scope: &Scope, modulus: &Arc<Modulus>, values: &Values) -> v1::draft::Draft {
+    let first_of = |fields: [Field; 3]| {
+        fields.iter().find_map(|field| values.get(field)).cloned().unwrap_or(BigUint::ZERO)
+    };
+    let operands = [[Field::Scalar, Field::Base, Field::A], [Field::Exponent, Field::B, Field::A]];
+    let mut draft = v1::draft::Draft::new(modulus, operands.map(first_of));
+    for (point, fields) in draft.points.iter_mut().zip([PointFields::FIRST, PointFields::SECOND]) {
+        if scope.curve().is_some()
+            && values.contains_key(&fields.x)
+            && let Point::Affine(x, y) = fields.read(values)
+        {
+            *point = Point::Affine(x % modulus.n(), y % modulus.n());
+        }
+    }
+    draft
+}
+
+/// The corners of a set that has each of `tags` on that many vectors. `constructed` has the tags of
+/// all directed vectors before the filter, if they were all constructed.
+pub(super) fn coverage(
+    scope: &Scope,
+    tags: &BTreeMap<&str, u64>,
+    constructed: Option<&BTreeSet<&str>>,
+) -> Coverage {
+    let (op, is_even) = (scope.op, scope.target.modulus.as_ref().is_some_and(|n| !n.bit(0)));
+    let inherited = v1::corners::of(classic_kind(op)).filter(|corner| inherits(op, corner.name));
+    let classic = inherited.map(|corner| {
+        // Generator 1's bounds on a product hold for reduced operands, which a stage may yet exceed.
+        let is_of_size = corner.name.starts_with("raw-") || corner.name == "result-zero";
+        let bar =
+            corner.impossible(&scope.classic).filter(|_| constructed.is_some() || !is_of_size);
+        let lacks_radix = is_even && needs_radix(op, corner.name);
+        (corner.name, lacks_radix.then_some("an even modulus has no Montgomery form").or(bar))
+    });
+
+    let mut coverage = Coverage::default();
+    for (name, bar) in classic.chain(own(op).map(|corner| (corner.name, (corner.bar)(scope)))) {
+        match (tags.get(name), constructed.map(|all| all.contains(name)), bar) {
+            (Some(&vectors), ..) => drop(coverage.reached.insert(name.to_owned(), vectors)),
+            (None, Some(true), _) | (None, None, None) => coverage.left_out.push(name.to_owned()),
+            (None, _, Some(why)) => {
+                drop(coverage.impossible.insert(name.to_owned(), why.to_owned()))
+            }
+            (None, Some(false), None) => coverage.not_found.push(name.to_owned()),
+        }
+    }
+    coverage
+}
