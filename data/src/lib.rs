@@ -38,3 +38,27 @@ pub const CERTIFICATE_COSTS: &str = include_str!("../certificate-costs.toml");
 
 /// The standard SRP groups.
 pub const SRP_GROUPS: &str = include_str!("../srp-groups.toml");
+
+/// A layout for the test bench of an open project.
+pub struct Template {
+    /// What the user calls it.
+    pub name: &'static str,
+    /// The file that it makes.
+    pub file_name: &'static str,
+    /// Its Jinja source.
+    pub text: &'static str,
+}
+
+/// The layouts that can be written by name.
+pub const TEMPLATES: [Template; 2] = [
+    Template {
+        name: "ipecc",
+        file_name: "ecc_vec_in.txt",
+        text: include_str!("../templates/ipecc.j2"),
+    },
+    Template {
+        name: "tfe4141",
+        file_name: "messages.txt",
+        text: include_str!("../templates/tfe4141.j2"),
+    },
+];

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use cryptosim_reference::curve::Curve;
+use cryptosim_reference::curve::{Curve, Point};
 use cryptosim_reference::key::EcKey;
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_reference::{key, number, x25519};
@@ -18,22 +18,25 @@ use crate::{Error, Result, staging};
 /// Far above any key, table or study.
 const LARGEST_FILE: u64 = 16 << 20;
 
+/// Above a manifest that holds the largest file of operands.
+const LARGEST_MANIFEST: u64 = 64 << 20;
+
 /// A whole input file, which no output may then replace.
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     staging::protect(path);
-    read(path)
+    read(path, LARGEST_FILE)
 }
 
 /// An endless file is refused as soon as it passes the limit.
-fn read(path: &Path) -> Result<Vec<u8>> {
+fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::Read { path: path.to_owned(), cause })?;
-    if bytes.len() as u64 > LARGEST_FILE {
+    if bytes.len() as u64 > limit {
         let cause = format!(
             "it is longer than the limit of {} MiB; check that it is the right file",
-            LARGEST_FILE >> 20
+            limit >> 20
         );
         return Err(unusable(path, None, FileError::new(None, cause)));
     }
@@ -62,6 +65,41 @@ pub fn number(parameter: &'static str, argument: &str) -> Result<BigUint> {
             .map_err(|cause| refuse!(Unusable, parameter, "‹{parameter}›: {cause}")),
     };
     Ok(parsed?)
+}
+
+/// Whether `text` names a curve's base point.
+pub(crate) fn is_generator(text: &str) -> bool {
+    ["generator", "g", "base"].iter().any(|name| text.trim().eq_ignore_ascii_case(name))
+}
+
+/// A point of `curve`: `X,Y`, `generator` or `infinity`.
+pub(crate) fn point(curve: &Curve, text: &str) -> Result<Point> {
+    let text = text.trim().trim_start_matches('(').trim_end_matches(')');
+    if ["infinity", "inf"].contains(&text.to_lowercase().as_str()) {
+        return Ok(Point::Infinity);
+    }
+    if is_generator(text) {
+        return Ok(curve.generator().clone());
+    }
+    let [x, y] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
+        let cure = "write the two coordinates as X,Y, or `infinity` or `generator`";
+        return Err(refuse!(Unusable, "point", "‹point›: {cure}").into());
+    };
+    let coordinate = |name: &str, text| {
+        number("point", text).map_err(|cause| {
+            let message = cause.to_string().replacen("‹point›", &format!("‹point›'s {name}"), 1);
+            refuse!(Unusable, "point", "{message}")
+        })
+    };
+    let point = Point::Affine(coordinate("x", x)?, coordinate("y", y)?);
+    require!(
+        curve.contains(&point),
+        OutOfRange,
+        "point",
+        "‹point› is not on {}; x and y must be below p, with y^2 = x^3 + ax + b mod p",
+        curve.name()
+    );
+    Ok(point)
 }
 
 /// An RSA key or certificate in any of the usual formats.
@@ -122,13 +160,14 @@ pub fn timing_table(path: &Path) -> Result<Table> {
 /// The manifest at `path`, or in the folder at `path`; and the folder that holds it.
 pub fn manifest(path: &Path) -> Result<(Manifest, PathBuf)> {
     let file = if path.is_dir() { path.join(manifest::NAME) } else { path.to_owned() };
-    let manifest =
-        Manifest::parse(&decode(&bytes(&file)?)).map_err(|cause| unusable(&file, None, cause))?;
+    staging::protect(&file);
+    let manifest = Manifest::parse(&decode(&read(&file, LARGEST_MANIFEST)?))
+        .map_err(|cause| unusable(&file, None, cause))?;
     Ok((manifest, file.parent().unwrap_or(path).to_owned()))
 }
 
 /// The manifest in a folder that is to be written. It is no input, so it may be replaced.
 pub fn earlier_manifest(folder: &Path) -> Option<Manifest> {
     let file = Some(folder.join(manifest::NAME)).filter(|file| file.is_file())?;
-    Manifest::parse(&decode(&read(&file).ok()?)).ok()
+    Manifest::parse(&decode(&read(&file, LARGEST_MANIFEST).ok()?)).ok()
 }

@@ -2,13 +2,17 @@
 
 use cryptosim_text::refuse;
 use num_bigint::BigUint;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::vector::Values;
-use crate::{Error, Field};
+use crate::{Error, Evaluator, Field};
+
+/// Cases that each thread tries between reports of progress.
+const BATCH_PER_THREAD: usize = 64;
 
 /// A table of operands. A row is parsed only when it is asked for.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Cases {
     /// Operands of the operation, and the modulus if each case has its own.
@@ -18,19 +22,36 @@ pub struct Cases {
 }
 
 impl Cases {
-    /// The table of `cases`, which all have the same fields.
-    pub fn new(cases: impl IntoIterator<Item = Values>) -> Self {
-        let mut cases = cases.into_iter().peekable();
-        let fields = cases.peek().into_iter().flat_map(Values::keys).copied().collect();
-        let row = |case: Values| {
-            case.values().map(|value| format!("{value:x}")).collect::<Vec<_>>().join(" ")
-        };
-        Self { fields, rows: cases.map(row).collect() }
+    /// Adds `case`, and says so, if it has the fields of the first.
+    pub fn push(&mut self, case: &Values) -> bool {
+        if self.rows.is_empty() {
+            self.fields = case.keys().copied().collect();
+        }
+        let fits = case.keys().eq(&self.fields);
+        let digits: Vec<String> = case.values().map(|value| format!("{value:x}")).collect();
+        self.rows.extend(fits.then(|| digits.join(" ")));
+        fits
     }
 
     /// How many cases there are.
     pub fn count(&self) -> usize {
         self.rows.len()
+    }
+
+    /// The position of the first case that `evaluator` refuses, and why. `progress` is told how many
+    /// have passed.
+    pub fn first_refused(
+        &self,
+        evaluator: &Evaluator,
+        mut progress: impl FnMut(u64),
+    ) -> Option<(usize, Error)> {
+        let refusal = |position| self.get(position).and_then(|it| evaluator.evaluate(it)).err();
+        let batch = BATCH_PER_THREAD * rayon::current_num_threads();
+        (0..self.count()).step_by(batch).find_map(|first| {
+            progress(first as u64);
+            let positions = (first..self.count().min(first + batch)).into_par_iter();
+            positions.find_map_first(|position| Some((position, refusal(position)?)))
+        })
     }
 
     /// The case at `position`, which is below the count.

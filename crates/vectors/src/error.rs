@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use cryptosim_text::Refusal;
+use cryptosim_text::{FileError, Refusal};
 
 use crate::Field;
 
@@ -16,6 +16,14 @@ pub enum Error {
     /// The design refused the job, or got it wrong.
     #[error(transparent)]
     Design(#[from] cryptosim_catalog::Error),
+    /// A template does not compile, or fails on these vectors.
+    #[error("the template of {name}: {cause}")]
+    Template {
+        /// The file that it was to make.
+        name: String,
+        /// The line, and what is wrong there.
+        cause: FileError,
+    },
     /// A text does not parse as a manifest.
     #[error("it is not a cryptosim manifest, or is damaged: {0}")]
     NotAManifest(serde_json::Error),

@@ -110,7 +110,8 @@ impl Field {
             || self.is_flag()
     }
 
-    pub(crate) fn is_flag(self) -> bool {
+    /// Whether it marks a point as infinity.
+    pub fn is_flag(self) -> bool {
         matches!(self, Self::Infinity | Self::Infinity2 | Self::ResultInfinity)
     }
 
@@ -125,7 +126,7 @@ impl Field {
     }
 
     /// The names of `fields`, for a message.
-    pub(crate) fn list<'a>(fields: impl IntoIterator<Item = &'a Self>) -> String {
+    pub fn list<'a>(fields: impl IntoIterator<Item = &'a Self>) -> String {
         fields.into_iter().map(Self::to_string).collect::<Vec<_>>().join(", ")
     }
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::error::Versions;
 use crate::generator::{Coverage, Generator};
 use crate::layout::Layout;
-use crate::{Error, Hex, Parameters};
+use crate::{Error, Hex, Parameters, Template};
 
 /// The manifest's file name.
 pub const NAME: &str = "manifest.json";
@@ -32,6 +32,9 @@ pub struct Manifest {
     pub(crate) cycle_convention: Option<String>,
     /// The layouts beside the JSON Lines.
     pub layouts: Vec<Layout>,
+    /// The layouts that the user wrote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub templates: Vec<Template>,
     /// How many vectors there are.
     pub counts: Counts,
     /// What they reach.

@@ -3,7 +3,8 @@
 use cryptosim_catalog::crt;
 use cryptosim_catalog::ecc::Scheduler;
 use cryptosim_catalog::host::{
-    LONGEST_EXPONENT, capacity, check_fit, check_modulus, check_modulus_size, length,
+    LONGEST_EXPONENT, capacity, check_exponent, check_fit, check_modulus, check_modulus_size,
+    length,
 };
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::key::LONGEST_MODULUS;
@@ -14,7 +15,7 @@ use num_bigint::BigUint;
 
 use crate::op::{self, Structure};
 use crate::target::{Demands, Hardware, Target};
-use crate::{Domain, Error, Field, Key, Parameters};
+use crate::{Domain, Error, Field, Key, Parameters, PointFields};
 
 /// The sizes of a Montgomery core.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -100,7 +101,7 @@ impl Parameters {
         self.check_design()?;
         let capacity = if has_halves { half_bits } else { bits };
         let hardware = Hardware::new(self.design, capacity, self.stepped, scheduler)?;
-        Ok(Target {
+        let target = Target {
             bits,
             r_bits,
             word_bits,
@@ -113,7 +114,31 @@ impl Parameters {
             key,
             pinned: self.pinned.iter().map(|(&field, value)| (field, value.0.clone())).collect(),
             takes_even_modulus,
-        })
+        };
+        self.check_pinned(&target)?;
+        Ok(target)
+    }
+
+    fn check_pinned(&self, Target { pinned, curve, .. }: &Target) -> Result<(), Error> {
+        use Field::{Exponent, Infinity, U, X, Y};
+        let (op, fields) = (self.op, pinned.keys().copied().collect::<Vec<_>>());
+        require!(
+            matches!(fields[..], [] | [Exponent | U] | [X, Y, Infinity])
+                && fields.iter().all(|field| op::describe(op).operands.contains(field)),
+            Inapplicable,
+            "op",
+            "‹op› {op} cannot have {} pinned",
+            Field::list(&fields)
+        );
+        if let Some(exponent) = pinned.get(&Exponent) {
+            check_exponent(exponent, self.exponent_bits.unwrap_or(length(exponent)))?;
+        }
+        let is_point = match curve.as_ref().filter(|_| !pinned.is_empty()) {
+            Some(curve) => curve.contains(&PointFields::FIRST.read(pinned)),
+            None => pinned.get(&U).is_none_or(|u| length(u) <= x25519::ENCODED_BITS),
+        };
+        require!(is_point, OutOfRange, "point", "‹point› is too long, or not on the curve");
+        Ok(())
     }
 
     fn check_design(&self) -> Result<(), Error> {

@@ -92,14 +92,15 @@ pub struct Vector {
 
 /// The three fields that hold a point. Infinity is (0, 0) with its flag set.
 #[derive(Clone, Copy)]
-pub(crate) struct PointFields {
+pub struct PointFields {
     pub(crate) x: Field,
     pub(crate) y: Field,
     pub(crate) infinity: Field,
 }
 
 impl PointFields {
-    pub(crate) const FIRST: Self = Self { x: Field::X, y: Field::Y, infinity: Field::Infinity };
+    /// Those of P.
+    pub const FIRST: Self = Self { x: Field::X, y: Field::Y, infinity: Field::Infinity };
     pub(crate) const SECOND: Self = Self { x: Field::X2, y: Field::Y2, infinity: Field::Infinity2 };
     pub(crate) const RESULT: Self =
         Self { x: Field::ResultX, y: Field::ResultY, infinity: Field::ResultInfinity };
@@ -112,7 +113,7 @@ impl PointFields {
     }
 
     /// The flag comes first, as it decides whether the coordinates mean anything.
-    pub(crate) fn write(self, point: &Point) -> [(Field, BigUint); 3] {
+    pub fn write(self, point: &Point) -> [(Field, BigUint); 3] {
         let (x, y) = point.coordinates().unwrap_or((&BigUint::ZERO, &BigUint::ZERO));
         let flag = (*point == Point::Infinity).into();
         [(self.infinity, flag), (self.x, x.clone()), (self.y, y.clone())]

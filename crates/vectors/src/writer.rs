@@ -12,7 +12,7 @@ use crate::layout::{Layout, Sheet, jsonl};
 use crate::manifest::{self, Fingerprint, Manifest};
 use crate::steps::{Step, Walk};
 use crate::vector::Vector;
-use crate::{Census, Error, Field, Hex, Parameters, Set, op};
+use crate::{Census, Error, Field, Hex, Parameters, Set, Template, op};
 
 /// Vectors that each thread works out between writes. It bounds the memory in use.
 const BATCH_PER_THREAD: u64 = 128;
@@ -24,6 +24,7 @@ pub struct Writer {
     set: Set,
     layouts: Vec<Layout>,
     sheets: Vec<Sheet>,
+    templates: Vec<Template>,
 }
 
 impl Writer {
@@ -33,37 +34,49 @@ impl Writer {
             layout.fit(&set)?;
         }
         let sheets = layouts.iter().flat_map(|layout| layout.sheets(&set.parameters)).collect();
-        let writer = Self { set, layouts, sheets };
-        let names = writer.file_names();
+        Self { set, layouts, sheets, templates: Vec::new() }.with_distinct_names()
+    }
+
+    /// Adds a file for each of `templates`, which have been checked.
+    pub fn with_templates(self, templates: Vec<Template>) -> Result<Self, Error> {
+        Self { templates, ..self }.with_distinct_names()
+    }
+
+    fn with_distinct_names(self) -> Result<Self, Error> {
+        let names = self.file_names();
         for (index, name) in names.iter().enumerate() {
             let repeats = names[..index].iter().any(|other| other.eq_ignore_ascii_case(name));
             require!(
                 !repeats,
                 Inapplicable,
                 "format",
-                "two files would be named {name}; drop a format or rename a field"
+                "two files would be named {name}; drop a format, or rename a field or a template"
             );
         }
-        Ok(writer)
+        Ok(self)
     }
 
     /// The files that [`Self::write`] makes, with the manifest last.
     pub fn file_names(&self) -> Vec<&str> {
+        let templates = self.templates.iter().map(|template| template.name.as_str());
+        self.streamed_names().chain(templates).chain([manifest::NAME]).collect()
+    }
+
+    /// The files that grow as each vector is worked out.
+    fn streamed_names(&self) -> impl Iterator<Item = &str> {
         let sheets = self.sheets.iter().map(|sheet| sheet.name.as_str());
         let steps = self.set.parameters.steps.iter().flat_map(|_| STEP_FILES);
-        [jsonl::NAME].into_iter().chain(sheets).chain(steps).chain([manifest::NAME]).collect()
+        [jsonl::NAME].into_iter().chain(sheets).chain(steps)
     }
 
     /// Writes the set into `folder`, and tells `progress` how many vectors are done.
     pub fn write(&self, folder: &Path, mut progress: impl FnMut(u64)) -> Result<Manifest, Error> {
         let Parameters { count, .. } = self.set.parameters;
-        let names = self.file_names();
-        let create = |name: &&str| Output::create(folder, name);
-        let mut outputs =
-            names[..names.len() - 1].iter().map(create).collect::<io::Result<Vec<_>>>()?;
+        let create = |name| Output::create(folder, name);
+        let mut outputs = self.streamed_names().map(create).collect::<io::Result<Vec<_>>>()?;
         let (entry_files, step_files) = outputs.split_at_mut(1 + self.sheets.len());
         for (sheet, output) in self.sheets.iter().zip(&mut entry_files[1..]) {
-            output.write(&sheet.head())?;
+            output.put(&sheet.head())?;
         }
 
         let mut census = Census::default();
@@ -84,7 +97,7 @@ impl Writer {
                 entry_files
                     .iter_mut()
                     .zip(entries)
-                    .try_for_each(|(output, entry)| output.write(entry))?;
+                    .try_for_each(|(output, entry)| output.put(entry))?;
                 if let [json, text] = &mut *step_files {
                     self.write_steps(vector, json, text)?;
                 }
@@ -94,13 +107,17 @@ impl Writer {
         }
 
         for (sheet, output) in self.sheets.iter().zip(&mut entry_files[1..]) {
-            sheet.tail().try_for_each(|piece| output.write(&piece))?;
+            sheet.tail().try_for_each(|piece| output.put(&piece))?;
         }
-        let files = outputs.into_iter().map(Output::finish).collect::<io::Result<_>>()?;
+        let mut files = outputs.into_iter().map(Output::finish).collect::<io::Result<Vec<_>>>()?;
+        for template in &self.templates {
+            let mut output = Output::create(folder, &template.name)?;
+            template.render(&self.set, &folder.join(jsonl::NAME), &mut output)?;
+            files.push(output.finish()?);
+        }
         let manifest = self.manifest(&census, files);
         let mut output = Output::create(folder, manifest::NAME)?;
-        output
-            .write(&(serde_json::to_string_pretty(&manifest).map_err(io::Error::other)? + "\n"))?;
+        output.put(&(serde_json::to_string_pretty(&manifest).map_err(io::Error::other)? + "\n"))?;
         output.finish()?;
         Ok(manifest)
     }
@@ -113,10 +130,10 @@ impl Writer {
             let [null, minus_one] = ["null", "-1"]
                 .map(|none| iteration.map_or(none.to_owned(), |count| count.to_string()));
             let (unit, value) = (char::from(unit as u8), format!("{value:x}"));
-            json.write(&format!(
+            json.put(&format!(
                 "{{\"index\":{index},\"product\":{product},\"unit\":\"{unit}\",\"iteration\":{null},\"value\":\"{value}\"}}\n"
             ))?;
-            text.write(&format!("{index} {product} {unit} {minus_one} {value}\n"))
+            text.put(&format!("{index} {product} {unit} {minus_one} {value}\n"))
         };
         let constants = vector.ring.constants().map_err(io::Error::other)?;
         rule(&mut Walk::new(&self.set.target, constants, detail, &mut emit), &vector.values)
@@ -133,6 +150,7 @@ impl Writer {
             r: Hex(power_of_two(self.set.parameters.r_bits)),
             cycle_convention: on_design.map(|it| it.cycle_convention.concat()),
             layouts: self.layouts.clone(),
+            templates: self.templates.clone(),
             counts: census.counts(&self.set),
             corners: census.corners(&self.set),
             algorithms: census.algorithms(&self.set),
@@ -155,13 +173,23 @@ impl Output {
         Ok(Self { name: name.to_owned(), file, fingerprint: Fingerprint::default() })
     }
 
-    fn write(&mut self, text: &str) -> io::Result<()> {
-        self.fingerprint.add(text.as_bytes());
-        self.file.write_all(text.as_bytes())
+    fn put(&mut self, text: &str) -> io::Result<()> {
+        self.write_all(text.as_bytes())
     }
 
     fn finish(self) -> io::Result<manifest::File> {
         self.file.into_inner()?.sync_all()?;
         Ok(self.fingerprint.finish(&self.name))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.fingerprint.add(bytes);
+        self.file.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }

@@ -1,6 +1,7 @@
 //! `cryptosim vectors`.
 
 mod layout_args;
+mod own_args;
 mod set_args;
 mod summary;
 
@@ -10,6 +11,7 @@ use anyhow::Result;
 use cryptosim_tasks::vectors;
 
 pub(crate) use self::layout_args::{LayoutArgs, word_order};
+use self::own_args::OwnArgs;
 use self::set_args::SetArgs;
 use crate::console::Console;
 use crate::options::RadixArgs;
@@ -32,7 +34,12 @@ pub(crate) struct Args {
     #[command(flatten)]
     radix: RadixArgs,
     #[command(flatten)]
+    own: OwnArgs,
+    #[command(flatten)]
     layout: LayoutArgs,
+    /// Also write the file that this Jinja template makes. Built in: ipecc, tfe4141
+    #[arg(long, value_name = "FILE|NAME", help_heading = "Layout")]
+    template: Vec<PathBuf>,
 }
 
 /// A manifest settles everything but the destination.
@@ -49,6 +56,8 @@ Examples:
   cryptosim vectors --deep --arch serial --s 32 --op modexp --bits 256 --format lines --out serial
   cryptosim vectors --deep --op modmul --curve P-256 --exclude out-of-domain --format c --out mul
   cryptosim vectors --deep --op scalar-mult --curve P-256 --format verilog --out p256
+  cryptosim vectors --op modinv --curve 25519 --operands mine.csv --format lines --out mine
+  cryptosim vectors --op scalar-mult --curve P-256 --point generator --template ipecc --out fixed
   cryptosim vectors --from montmul/manifest.json --out again";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
@@ -59,7 +68,9 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         op: args.set.op,
         set: args.set.request(),
         core: args.radix.request(),
+        own: args.own.request(),
         layout: args.layout.request(),
+        templates: args.template.clone(),
     };
     let manifest = vectors::execute(&request, console)?;
     if console.is_json() {

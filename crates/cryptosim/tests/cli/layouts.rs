@@ -11,7 +11,8 @@ fn from_manual(layout: &str) -> (Shell, Vec<Value>) {
     let row = page.lines().find(|line| line.starts_with(&format!("| {layout}"))).expect(layout);
     let flags = row.rsplit('`').nth(1).unwrap();
     let shell = Shell::new();
-    let vectors = shell.vectors(&format!("{flags} --count 40"));
+    let count = if flags.contains("--count") { "" } else { "--count 40" };
+    let vectors = shell.vectors(&format!("{flags} {count}"));
     for name in shell.list("vectors") {
         assert!(shell.read(&format!("vectors/{name}")).ends_with('\n'));
     }
@@ -43,25 +44,30 @@ fn lines(shell: &Shell, name: &str, digits: usize, radix: u32) -> Vec<BigUint> {
 fn whole_operands_a_line() {
     let (shell, vectors) = from_manual("Caliptra");
     let expected =
-        words(&vectors, &["a", "b", "modulus", "n_prime_word", "result"], 1, 384).concat();
+        words(&vectors, &["a", "b", "modulus", "n_prime_word", "result", "index"], 1, 384).concat();
     assert_eq!(shell.read("vectors/vectors.txt").lines().map(hex).collect::<Vec<_>>(), expected);
     assert_eq!(vectors[0]["r_bits"], 384 + 48);
 
     let (shell, vectors) = from_manual("NTNU");
+    let messages = shell.read("vectors/messages.txt");
+    let messages: Vec<_> = messages.lines().collect();
+    let padded = |vector: &Value, field| format!("{:064x}", number(&vector[field]));
     assert_eq!(
-        lines(&shell, "inputs.txt", 64, 16),
-        words(&vectors, &["modulus", "exponent", "base"], 1, 256).concat()
+        [messages[1], messages[3]],
+        ["modulus", "exponent"].map(|it| padded(&vectors[0], it))
     );
-    assert_eq!(lines(&shell, "outputs.txt", 64, 16), words(&vectors, &["result"], 1, 256).concat());
+    assert_eq!(messages[6..9], ["# COMMAND", "1", ""]);
+    assert_eq!(messages[9..], vectors.iter().map(|it| padded(it, "base")).collect::<Vec<_>>());
+    assert_eq!(lines(&shell, "result.txt", 64, 16), words(&vectors, &["result"], 1, 256).concat());
 
     let (shell, vectors) = from_manual("rsa256");
-    let unpadded = vectors.iter().flat_map(|vector| {
-        ["modulus", "base", "exponent", "result"].map(|field| vector[field].as_str().unwrap())
-    });
-    assert_eq!(
-        shell.read("vectors/vectors.txt").lines().collect::<Vec<_>>(),
-        unpadded.collect::<Vec<_>>()
-    );
+    for (name, field) in [("RSA_m", "base"), ("RSA_c", "result")] {
+        let unpadded: Vec<_> = vectors.iter().map(|it| it[field].as_str().unwrap()).collect();
+        assert_eq!(
+            shell.read(&format!("vectors/{name}.txt")).lines().collect::<Vec<_>>(),
+            unpadded
+        );
+    }
 }
 
 #[test]
@@ -73,33 +79,48 @@ fn memories_of_words() {
     assert_eq!(lines(&shell, "vectors.memh", 8, 16), highest_first);
 
     let (shell, vectors) = from_manual("RSA4096_NEW");
-    for (field, count) in [("modulus", 32), ("r2_mod_n", 32), ("n_prime_word", 1), ("result", 32)] {
+    for (name, field, count) in
+        [("n", "modulus", 32), ("t", "r2_mod_n", 32), ("nprime0", "n_prime_word", 1)]
+    {
         assert_eq!(
-            lines(&shell, &format!("{field}.memh"), 32, 16),
+            lines(&shell, &format!("{name}.memh"), 32, 16),
             words(&vectors, &[field], count, 128).concat()
         );
     }
 
     let (shell, vectors) = from_manual("hw-triple-weierstrass");
-    let fields = ["modulus", "n_prime", "r2_mod_n", "a", "b", "result"];
-    assert_eq!(lines(&shell, "vectors.memb", 17, 2), words(&vectors, &fields, 16, 17).concat());
+    let image = vectors.chunks(1).flat_map(|vector| {
+        let rest = words(vector, &["r2_mod_n", "a", "b", "result"], 16, 17);
+        [words(vector, &["modulus"], 16, 17), words(vector, &["n_prime_word"], 1, 17), rest]
+            .concat()
+    });
+    assert_eq!(lines(&shell, "vectors.memb", 17, 2), image.flatten().collect::<Vec<_>>());
     assert_eq!(vectors[0]["r_bits"], 16 * 17);
 }
 
 #[test]
 fn named_values() {
     let (shell, vectors) = from_manual("IPECC");
-    let (p, a) = (number(&vectors[0]["modulus"]), number(&vectors[0]["a"]));
-    assert_contains(&shell.read("vectors/vectors.rsp"), &format!("\np=0x{p:064x}\na=0x{a:064x}\n"));
-    assert_eq!(vectors[0]["r_bits"], 258);
+    let block = |vector: &Value, names: &[(&str, &str)]| -> String {
+        let line = |&(name, field): &_| format!("{name}=0x{:064x}\n", number(&vector[field]));
+        names.iter().map(line).collect()
+    };
+    let curve = block(&vectors[0], &[("p", "modulus"), ("a", "a"), ("b", "b"), ("q", "order")]);
+    let mut expected = format!("== NEW CURVE #0\nnn=256\n{curve}");
+    for vector in &vectors {
+        let names =
+            [("Px", "x"), ("Py", "y"), ("k", "scalar"), ("kPx", "result_x"), ("kPy", "result_y")];
+        expected += &format!("== TEST [k]P #0.{}\n{}", vector["index"], block(vector, &names));
+    }
+    assert_eq!(shell.read("vectors/ecc_vec_in.txt"), expected);
 
     let (shell, vectors) = from_manual("CrypTech modexpa7");
     let line =
-        format!("localparam [255:0] V39_N_PRIME = 256'h{:064x};", number(&vectors[39]["n_prime"]));
+        format!("localparam [383:0] V39_N_PRIME = 384'h{:096x};", number(&vectors[39]["n_prime"]));
     assert_contains(&shell.read("vectors/vectors.vh"), &line);
     assert_contains(
         &from_manual("CrypTech ecdsa256").0.read("vectors/vectors.vh"),
-        "localparam [255:0] V0_RESULT",
+        "localparam [255:0] V0_RESULT_X",
     );
 
     let (_, vectors) = from_manual("tt09_rsa");

@@ -2,7 +2,6 @@
 
 use cryptosim_catalog::ecc::{Curve, Design, Job, Point};
 use cryptosim_reference::random::Random;
-use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
 use super::request::{JobRequest, only_for};
@@ -14,7 +13,7 @@ use crate::{Observer, Result, input};
 pub struct PointRequest {
     /// The scalar k; by default the key's, else from the seed.
     pub scalar: Option<String>,
-    /// P as `X,Y` or `infinity`; by default a public key's, else the curve's base point.
+    /// P as `X,Y`, `generator` or `infinity`; by default a public key's, else the curve's base point.
     pub point: Option<String>,
 }
 
@@ -50,7 +49,7 @@ impl PointRequest {
         let curve = design.curve_or_usual(key.as_ref())?;
         let private = key.as_ref().and_then(|key| key.private.clone());
         let point = match (&self.point, key) {
-            (Some(text), _) => point(&curve, text)?,
+            (Some(text), _) => input::point(&curve, text)?,
             // With a scalar of its own, a key lends its public point, as in a key agreement.
             (None, Some(key)) if private.is_none() || self.scalar.is_some() => key.public,
             (None, _) => curve.generator().clone(),
@@ -74,30 +73,4 @@ impl PointRequest {
             origin,
         })
     }
-}
-
-fn point(curve: &Curve, text: &str) -> Result<Point> {
-    let text = text.trim().trim_start_matches('(').trim_end_matches(')');
-    if ["infinity", "inf"].contains(&text.to_lowercase().as_str()) {
-        return Ok(Point::Infinity);
-    }
-    let [x, y] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
-        let cure = "write the two coordinates as X,Y, or `infinity`";
-        return Err(refuse!(Unusable, "point", "‹point›: {cure}").into());
-    };
-    let coordinate = |name: &str, text| {
-        input::number("point", text).map_err(|cause| {
-            let message = cause.to_string().replacen("‹point›", &format!("‹point›'s {name}"), 1);
-            refuse!(Unusable, "point", "{message}")
-        })
-    };
-    let point = Point::Affine(coordinate("x", x)?, coordinate("y", y)?);
-    require!(
-        curve.contains(&point),
-        OutOfRange,
-        "point",
-        "‹point› is not on {}; x and y must be below p, with y^2 = x^3 + ax + b mod p",
-        curve.name()
-    );
-    Ok(point)
 }

@@ -1,8 +1,11 @@
 //! `vectors`: a folder of test vectors with its manifest.
 
 mod layout;
+mod operands;
+mod own;
 mod replacement;
 mod set;
+mod templates;
 
 use std::path::PathBuf;
 
@@ -13,7 +16,11 @@ use cryptosim_vectors::op::{self, Structure};
 use cryptosim_vectors::{Error as VectorsError, Extent, Generator, Op, Parameters, Writer};
 
 pub use self::layout::LayoutRequest;
+use self::operands::Operands;
+use self::own::Own;
+pub use self::own::OwnRequest;
 pub use self::set::{Plan, SetRequest};
+use self::templates::Templates;
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write, is_input};
 use crate::{Error, Observer, Result, input};
@@ -31,10 +38,14 @@ pub struct Request {
     pub op: Option<Op>,
     /// Which of its vectors.
     pub set: SetRequest,
+    /// The operands that the user brings.
+    pub own: OwnRequest,
     /// The core that they are for.
     pub core: CoreRequest,
     /// The files that they go into.
     pub layout: LayoutRequest,
+    /// Templates that make more files: each a file, or the name of a built-in one.
+    pub templates: Vec<PathBuf>,
 }
 
 /// The manifest of the set that was written.
@@ -44,6 +55,10 @@ pub type Report = Manifest;
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
     let (out, from) = (&request.out, request.from.as_deref());
     let original = from.map(input::manifest).transpose()?.map(|(manifest, _)| manifest);
+    let templates = match original.as_ref().zip(from) {
+        Some((manifest, path)) => Templates::stored(manifest.templates.clone(), path)?,
+        None => Templates::read(&request.templates)?,
+    };
     let (plan, layouts) = match &original {
         Some(it) => {
             let (generator, parameters) = (it.generator, it.parameters.clone());
@@ -53,11 +68,8 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
             let op = request
                 .op
                 .ok_or_else(|| refuse!(Missing, "op", "choose an operation with ‹op›"))?;
-            let has_points = op::describe(op).structure == Structure::Curve;
-            let parameters =
-                request.set.parameters(op, &request.core.read(has_points, observer)?)?;
-            let layouts = request.layout.layouts(&parameters)?;
-            let mut plan = request.set.plan(parameters)?;
+            let mut plan = plan(op, &request.core, &request.set, &request.own, observer)?;
+            let layouts = request.layout.layouts(&plan.parameters)?;
             if layouts.iter().any(Layout::needs_odd_modulus) {
                 plan.generator.keep_moduli_odd(&mut plan.parameters);
             }
@@ -75,7 +87,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
 
     let set = plan.construct(observer)?;
     observer.begin("vectors", set.parameters().count);
-    let writer = Writer::new(set, layouts)?;
+    let writer = Writer::new(set, layouts)?.with_templates(templates.all.clone())?;
     let mut names = writer.file_names();
     // Written again in place, a set keeps the manifest that it was made from.
     if original.is_some() && is_input(&out.join(manifest::NAME)) {
@@ -86,7 +98,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     observer.end();
     let manifest = written.map_err(|error| match error {
         VectorsError::Io(cause) => cannot_write(out, cause),
-        other => other.into(),
+        other => templates.locate(other),
     })?;
     if original.is_some_and(|original| original.files != manifest.files) {
         return Err(Error::NotReproduced);
@@ -94,6 +106,27 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     folder.commit(&replaced.iter().map(String::as_str).collect::<Vec<_>>(), &names)?;
     advise(request, &manifest, observer);
     Ok(manifest)
+}
+
+/// The set that these requests describe. Their files are read, and the user's own cases checked.
+pub fn plan(
+    op: Op,
+    core: &CoreRequest,
+    set: &SetRequest,
+    own: &OwnRequest,
+    observer: &mut dyn Observer,
+) -> Result<Plan> {
+    let mut core = core.read(op::describe(op).structure == Structure::Curve, observer)?;
+    let Own { pinned, operands } = own.read(op, &core, observer)?;
+    let Some(Operands { cases, places, capacity }) = operands else {
+        return set.plan(Parameters { pinned, ..set.parameters(op, &core)? });
+    };
+    if core.pinned.is_none() {
+        core.bits = core.bits.or(capacity);
+    }
+    let plan = set.plan(Parameters { pinned, cases: Some(cases), ..set.parameters(op, &core)? })?;
+    places.check(&plan, observer)?;
+    Ok(plan)
 }
 
 fn advise(request: &Request, manifest: &Manifest, observer: &mut dyn Observer) {

@@ -1,0 +1,134 @@
+//! What each line of an operand file must give, and the cases that its lines come to.
+
+use cryptosim_catalog::host::length;
+use cryptosim_reference::number::{self, NumberError};
+use cryptosim_text::FileError;
+use cryptosim_text::numbers::grouped;
+use cryptosim_vectors::{Cases, Field, Op, Values, op};
+use num_bigint::BigUint;
+
+/// With the limit on a file's length, it keeps a manifest within what can be read again.
+const MOST_CASES: usize = 1_000_000;
+
+/// The names that a note lists as unread.
+const MOST_IGNORED: usize = 8;
+
+pub(in crate::vectors) struct Wanted {
+    pub(in crate::vectors) op: Op,
+    /// What flags give for every case. A file may repeat it.
+    pub(in crate::vectors) pinned: Vec<Field>,
+}
+
+impl Wanted {
+    /// All that a case can have, in the order of bare columns.
+    pub(super) fn all(&self) -> impl Iterator<Item = Field> {
+        [Field::Modulus].into_iter().chain(op::describe(self.op).operands.iter().copied())
+    }
+
+    /// What is not pinned. The flags of infinity are among them.
+    pub(super) fn open(&self) -> impl Iterator<Item = Field> {
+        self.all().filter(|field| !self.pinned.contains(field))
+    }
+
+    pub(super) fn required(&self) -> impl Iterator<Item = Field> {
+        self.open().filter(|field| !field.is_flag())
+    }
+
+    pub(super) fn listed(&self) -> String {
+        Field::list(&self.required().collect::<Vec<_>>())
+    }
+
+    /// The field that a column or a key called `name` gives.
+    pub(super) fn field(&self, name: &str) -> Option<Field> {
+        name.parse().ok().filter(|field| self.all().any(|it| it == *field))
+    }
+
+    /// Refuses `fields` that leave a required one out, or have one twice.
+    pub(super) fn check(&self, fields: &[Field], line: usize) -> Result<(), FileError> {
+        let count = |field: Field| fields.iter().filter(|&&it| it == field).count();
+        let message = if let Some(twice) = self.all().find(|&field| count(field) > 1) {
+            format!("{twice} is given twice")
+        } else if let Some(missing) = self.required().find(|&field| count(field) == 0) {
+            format!("there is no {missing}; {}", self.advice())
+        } else {
+            return Ok(());
+        };
+        Err(FileError::new(Some(line), message))
+    }
+
+    pub(super) fn advice(&self) -> String {
+        let is_pinned = self.pinned.contains(&Field::Modulus);
+        let pin = if is_pinned {
+            ""
+        } else {
+            ", unless ‹modulus›, ‹key› or ‹curve› gives the modulus"
+        };
+        format!("a case of {} needs {}{pin}", self.op, self.listed())
+    }
+}
+
+/// The cases so far.
+pub(super) struct Collected<'a> {
+    pub(super) wanted: &'a Wanted,
+    pub(super) cases: Cases,
+    pub(super) lines: Vec<usize>,
+    pub(super) modulus_bits: Option<usize>,
+    /// Columns, keys and titles that gave nothing.
+    pub(super) ignored: Vec<String>,
+}
+
+impl<'a> Collected<'a> {
+    pub(super) fn new(wanted: &'a Wanted) -> Self {
+        let (cases, lines, modulus_bits, ignored) = Default::default();
+        Self { wanted, cases, lines, modulus_bits, ignored }
+    }
+
+    pub(super) fn ignore(&mut self, what: String) {
+        if self.ignored.len() < MOST_IGNORED && !self.ignored.contains(&what) {
+            self.ignored.push(what);
+        }
+    }
+
+    /// Adds the case whose fields have these texts. `parse` reads each.
+    pub(super) fn add(
+        &mut self,
+        line: usize,
+        texts: &[(Field, &str)],
+        parse: fn(&str) -> Result<BigUint, NumberError>,
+    ) -> Result<(), FileError> {
+        let refuse = |message| FileError::new(Some(line), message);
+        if self.lines.len() == MOST_CASES {
+            let most = grouped(MOST_CASES as u64);
+            return Err(refuse(format!("the limit is {most} cases; split the file")));
+        }
+        let flags = self.wanted.open().filter(|field| field.is_flag());
+        let mut case: Values = flags.map(|flag| (flag, BigUint::ZERO)).collect();
+        for &(field, text) in texts {
+            let value = match text.to_ascii_lowercase().as_str() {
+                "" | "false" if field.is_flag() => BigUint::ZERO,
+                "true" if field.is_flag() => 1u32.into(),
+                _ => parse(text).map_err(|cause| refuse(format!("{field}: {cause}")))?,
+            };
+            case.insert(field, value);
+        }
+        self.modulus_bits = self.modulus_bits.max(case.get(&Field::Modulus).map(length));
+        if !self.cases.push(&case) {
+            return Err(refuse(format!("it has other fields than line {}", self.lines[0])));
+        }
+        self.lines.push(line);
+        Ok(())
+    }
+}
+
+/// A number in any spelling. In a file, a space in a decimal one can only group its thousands.
+pub(super) fn spelled(text: &str) -> Result<BigUint, NumberError> {
+    let is_decimal = text.chars().all(|it| it.is_ascii_digit() || it.is_whitespace());
+    if is_decimal && !number::is_one_number(text) {
+        return Err(NumberError::Several);
+    }
+    number::parse(text)
+}
+
+pub(super) fn is_comment(line: &str) -> bool {
+    line.starts_with('#') || line.starts_with("//")
+}

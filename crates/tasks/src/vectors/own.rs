@@ -1,0 +1,81 @@
+//! The operands that the user brings, in place of those that a generator would choose.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use cryptosim_reference::x25519;
+use cryptosim_text::require;
+use cryptosim_vectors::op::{self, Structure};
+use cryptosim_vectors::{Field, Hex, Op, PointFields, Values};
+
+use super::operands::{self, Operands, Wanted};
+use crate::montgomery::{Core, Pinned};
+use crate::{Observer, Result, input};
+
+/// Numbers are in any spelling, or `@FILE`.
+#[derive(Clone, Debug, Default)]
+pub struct OwnRequest {
+    /// A file of cases.
+    pub operands: Option<PathBuf>,
+    /// The P of every vector: `X,Y`, `generator` or `infinity`. On Curve25519, u or `generator`.
+    pub point: Option<String>,
+    /// The exponent of every vector.
+    pub exponent: Option<String>,
+}
+
+/// An [`OwnRequest`] with its files read.
+pub(super) struct Own {
+    pub(super) pinned: BTreeMap<Field, Hex>,
+    pub(super) operands: Option<Operands>,
+}
+
+impl OwnRequest {
+    pub(super) fn read(&self, op: Op, core: &Core, observer: &mut dyn Observer) -> Result<Own> {
+        let pinned = self.pinned(op, core)?;
+        let has_modulus = core.pinned.is_some() || op::describe(op).structure != Structure::Modulus;
+        let shared = pinned.keys().copied().chain(has_modulus.then_some(Field::Modulus));
+        let wanted = Wanted { op, pinned: shared.collect() };
+        let operands = self.operands.as_deref().map(|path| operands::read(path, &wanted, observer));
+        Ok(Own {
+            pinned: pinned.into_iter().map(|(field, value)| (field, Hex(value))).collect(),
+            operands: operands.transpose()?,
+        })
+    }
+
+    fn pinned(&self, op: Op, core: &Core) -> Result<Values> {
+        let (operation, mut pinned) = (op::describe(op), Values::new());
+        if let Some(text) = &self.exponent {
+            require!(
+                operation.operands.contains(&Field::Exponent),
+                Inapplicable,
+                "exponent",
+                "‹op› {op} has no exponent to pin; leave out ‹exponent›"
+            );
+            pinned.insert(Field::Exponent, input::number("exponent", text)?);
+        }
+        let Some(text) = &self.point else { return Ok(pinned) };
+        if let (Structure::Curve, Some(Pinned::Curve(curve))) = (operation.structure, &core.pinned)
+        {
+            pinned.extend(PointFields::FIRST.write(&input::point(curve, text)?));
+            return Ok(pinned);
+        }
+        require!(
+            operation.structure == Structure::Curve25519,
+            Inapplicable,
+            "point",
+            "‹op› {op} has no point to pin; leave out ‹point›"
+        );
+        require!(
+            !text.contains(','),
+            Unusable,
+            "point",
+            "‹op› {op} knows a point by its u alone; give ‹point› one number, or `generator`"
+        );
+        let u = match input::is_generator(text) {
+            true => x25519::BASE_POINT.into(),
+            false => input::number("point", text)?,
+        };
+        pinned.insert(Field::U, u);
+        Ok(pinned)
+    }
+}
