@@ -3,21 +3,27 @@
 use std::fs;
 use std::path::Path;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Fault {
     pub(crate) what: &'static str,
     file: &'static str,
     /// The clean source, with `[[` and `]]` around the expression.
     site: &'static str,
+    /// `@` stands for the clean expression.
     wrong: &'static str,
+    /// In a loop, an expression that tells its turns apart.
+    place: &'static str,
+    /// The values of `place` at which the fault is planted, one at a time.
+    pub(crate) places: &'static [i32],
 }
 
-const fn fault(
+pub(crate) const fn fault(
     what: &'static str,
     file: &'static str,
     site: &'static str,
     wrong: &'static str,
 ) -> Fault {
-    Fault { what, file, site, wrong }
+    Fault { what, file, site, wrong, place: "0", places: &[0] }
 }
 
 const UNIT: &str = "serial_unit.v";
@@ -80,7 +86,7 @@ pub(crate) const MONTMUL: &[Fault] = &[
 ];
 
 /// Copies the Verilog in `clean` to `faulty` with every fault built in. `+fault=N` switches on
-/// the Nth, counted from 1, so that one compilation serves them all.
+/// the Nth, counted from 1, and `+place=P` says where, so that one compilation serves them all.
 pub(crate) fn plant(faults: &[Fault], clean: &Path, faulty: &Path) {
     fs::create_dir(faulty).unwrap();
     for entry in fs::read_dir(clean).unwrap() {
@@ -90,7 +96,9 @@ pub(crate) fn plant(faults: &[Fault], clean: &Path, faulty: &Path) {
         let mut insertions: Vec<(usize, String)> =
             here.flat_map(|(fault, number)| fault.insertions(&source, number)).collect();
         if !insertions.is_empty() {
-            let switch = "/* verilator lint_off WIDTH */ integer fault; initial if (!$value$plusargs(\"fault=%d\", fault)) fault = 0;\n";
+            let switch = "/* verilator lint_off WIDTH */ integer fault, place; \
+                initial if (!$value$plusargs(\"fault=%d\", fault)) fault = 0; \
+                initial if (!$value$plusargs(\"place=%d\", place)) place = 0;\n";
             insertions.push((source.find("\n);\n").unwrap() + 4, switch.to_owned()));
         }
         insertions.sort();
@@ -102,14 +110,19 @@ pub(crate) fn plant(faults: &[Fault], clean: &Path, faulty: &Path) {
 }
 
 impl Fault {
+    pub(crate) const fn at(self, place: &'static str, places: &'static [i32]) -> Self {
+        Self { place, places, ..self }
+    }
+
     fn insertions(&self, source: &str, number: usize) -> [(usize, String); 2] {
         let (before, rest) = self.site.split_once("[[").unwrap();
         let (expression, after) = rest.rsplit_once("]]").unwrap();
         let clean = [before, expression, after].concat();
         assert_eq!(source.matches(&clean).count(), 1, "{clean:?} in {}", self.file);
         let start = source.find(&clean).unwrap() + before.len();
+        let (place, wrong) = (self.place, self.wrong.replace('@', expression));
         [
-            (start, format!("(fault == {number} ? ({}) : (", self.wrong)),
+            (start, format!("(fault == {number} && place == ({place}) ? ({wrong}) : (")),
             (start + expression.len(), "))".to_owned()),
         ]
     }

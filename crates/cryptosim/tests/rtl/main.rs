@@ -2,6 +2,8 @@
 
 mod benches;
 mod debugging;
+mod deep;
+mod deep_faults;
 mod faults;
 mod formats;
 mod interfaces;
