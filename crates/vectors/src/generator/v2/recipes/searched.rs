@@ -34,7 +34,7 @@ pub(super) fn cases(
     let mut drawing = Drawing::new(scope, "searched");
     match (scope.op, &scope.shared) {
         (Op::RsaCrt, Some(modulus)) => {
-            let half = |view: usize, rank| Some(&views.get(view)?.get(rank)?.a);
+            let half = |view: usize, rank: usize| Some(&views.get(view)?.get(rank)?.a);
             let case = |rank| {
                 let key = modulus.private()?;
                 let mut or_any = |a: Option<&BigUint>, prime| {
