@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::shell::{Shell, assert_contains};
+use crate::shell::{Shell, assert_contains, number};
 
 const FOUR: &str = "--op montmul --bits 32 --count 4";
 
@@ -106,6 +106,12 @@ fn ordinary_files_pass() {
         ),
         format!("{{\"start\": true}}\n{}done\n", rows("{\"result\": \"{result}\"} // /* ok")),
         rows("{'result': '{result}'}"),
+        rows("ModExp result = {result}"),
+        rows("tb.mod_exp.result = {result}"),
+        rows("rtl_model.result = {result}"),
+        rows("dut.exp = 12345678 result = {result} exp_out = {result} match=1 err=0"),
+        format!(",result\n{}", rows("{index},{result}")),
+        vectors.iter().map(|it| format!("result = 0b{:032b}\n", number(&it["result"]))).collect(),
     ] {
         shell.write("results", &results);
         let output = shell.command("check vectors results").output().unwrap();
@@ -125,6 +131,7 @@ fn a_benchs_own_answers_never_pass_for_the_cores() {
     let shell = Shell::new();
     let vectors = shell.vectors(FOUR);
     let rows = |form: &str| filled(&vectors, form);
+    let first = vectors[0]["result"].as_str().unwrap();
     for results in [
         rows("result = {result}, got 0"),
         rows("result = {result}\nGot: xxxxxxxx"),
@@ -161,6 +168,19 @@ fn a_benchs_own_answers_never_pass_for_the_cores() {
         rows("{result}-"),
         rows("result = W{result}"),
         rows("result[0] = {result}"),
+        rows("result = {result} got1 = deadbeef"),
+        rows("result = {result} DUTResult = 0"),
+        rows("result = {result} RTL model: deadbeef"),
+        rows("result = {result} mod_exp_out = 0"),
+        rows("result = {result} got = 0BADF00Dh"),
+        rows("result = {result} match = 0"),
+        rows("result = {result} err = 1"),
+        rows("result = {result} NOT OK"),
+        rows("{result} // got {result}").replace(&format!("got {first}"), "got 5"),
+        format!("result,\n{}", rows("{result},deadbeef")),
+        format!("result,dut_hi,dut_lo\n{}", rows("{result},dead,beef")),
+        format!("result,correct\n{}", rows("{result},False")),
+        rows("{\"result\": \"{result}\", \"check\": {\"ok\": false}}"),
     ] {
         shell.write("results", &results);
         assert_ne!(status(&shell, "results"), 0, "{results}");
@@ -242,10 +262,10 @@ fn one_corrupted_value_never_passes_and_the_clean_file_does() {
     const COUNT: usize = 12;
     let shell = Shell::new();
     let vectors = shell.vectors(&format!("--arch serial --op montmul --bits 64 --count {COUNT}"));
-    FORMS.par_iter().enumerate().for_each(|(number, &(head, form, flags))| {
+    FORMS.par_iter().enumerate().for_each(|(seed, &(head, form, flags))| {
         let config = Config {
             cases: 12,
-            rng_seed: RngSeed::Fixed(number as u64),
+            rng_seed: RngSeed::Fixed(seed as u64),
             failure_persistence: None,
             ..Config::default()
         };
@@ -256,7 +276,7 @@ fn one_corrupted_value_never_passes_and_the_clean_file_does() {
         let line_end = prop::sample::select(&["\n", "\r\n"][..]);
         let damage =
             (0..COUNT, 0..16usize, prop::sample::select(&["0", "7", "f", "x", "Z", "-", "W"][..]));
-        let name = format!("results{number}");
+        let name = format!("results{seed}");
         let outcome = TestRunner::new(config).run(
             &(noise, line_end, any::<bool>(), damage),
             |(noise, line_end, pads, (victim, place, digit))| {

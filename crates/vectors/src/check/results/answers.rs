@@ -71,6 +71,7 @@ impl Census {
             let record = record?;
             // Binary is told by its length: a word's or a value's bits, with no other digits.
             let is_binary = |text: &String| {
+                let text = text.strip_prefix("0b").unwrap_or(text);
                 (text.len() == word_bits || text.len() >= bits)
                     && text.bytes().all(|digit| b"01xzuw-".contains(&digit))
             };

@@ -12,6 +12,9 @@ const EXPECTED: &[&str] =
 /// These do so only next to its name, since prose uses them for other things too.
 const EXPECTED_NEARBY: &[&str] = &["exp", "ref", "model", "gold", "want", "sw", "software"];
 
+/// Beside one of these, those words say nothing: an "RTL model" is the core.
+const CORES: &[&str] = &["dut", "uut", "duv", "rtl", "hw"];
+
 /// A value of this name could be the core's output, even if it is 0.
 const OUTPUTS: &[&str] = &[
     "got", "actual", "found", "observed", "obtained", "received", "returned", "dut", "uut", "duv",
@@ -50,7 +53,8 @@ const PERHAPS_OUTPUTS: &[&str] = &[
 ];
 
 /// These say nothing of whose value it is.
-const FILLERS: &[&str] = &["value", "val", "data", "hex", "o", "x", "y", "infinity", "inf"];
+const FILLERS: &[&str] =
+    &["value", "val", "data", "hex", "o", "x", "y", "infinity", "inf", "hi", "lo", "high", "low"];
 
 /// These name a place in the run.
 const POSITIONS: &[&str] = &["t", "time", "at", "cycle", "seed", "vector", "test", "line", "i"];
@@ -114,6 +118,12 @@ pub(super) struct Label {
 }
 
 impl Label {
+    /// A column's, if its heading is empty. It may number the rows, or hold the core's values.
+    pub(super) fn without_heading() -> Self {
+        let name = "(no heading)".to_owned();
+        Self { name, role: Role::PerhapsOutput, slot: Slot::Value, is_plural: false }
+    }
+
     pub(super) fn could_be_output(&self) -> bool {
         matches!(self.role, Role::Output | Role::Answer(..))
     }
@@ -163,14 +173,17 @@ impl Labels {
         let terms: Vec<&str> = phrase.split(' ').collect();
         let (&last, before) = terms.split_last().unwrap_or((&"", &[]));
         let parts: Vec<&str> = last.split(['_', '.']).collect();
-        let is_output = |term: &&str| OUTPUTS.contains(term) || PERHAPS_OUTPUTS.contains(term);
+        let is_output = |term: &&str| is_named_output(term) || PERHAPS_OUTPUTS.contains(term);
+        let is_nearby =
+            |list: &[&str]| parts.iter().chain(before.last()).any(|it| list.contains(it));
 
         // In "expected but got", the later word counts.
         let since_output = before.rsplit(is_output).next().unwrap_or(&[]);
         let is_expected = parts.iter().chain(since_output).any(|term| EXPECTED.contains(term))
             && parts.last().is_none_or(|part| *part != "got")
             && !(parts.len() == 1 && last != "result" && is_output(&last) && before.len() > 1)
-            || parts.iter().chain(before.last()).any(|term| EXPECTED_NEARBY.contains(term));
+            // `dut.exp` is the core's exponent.
+            || is_nearby(EXPECTED_NEARBY) && (!is_nearby(CORES) || last.ends_with(".exp"));
         let own = last.rsplit('.').next().unwrap_or(last);
         let mut words = phrase.rsplit([' ', '_', '.']);
         let noun = words.find(|word| !FILLERS.contains(word));
@@ -187,7 +200,7 @@ impl Labels {
             None if self.explained.iter().any(|name| name == own) || POSITIONS.contains(&own) => {
                 Role::Explained
             }
-            None if noun.is_some_and(|noun| OUTPUTS.contains(&noun)) => Role::Output,
+            None if noun.is_some_and(is_named_output) => Role::Output,
             None if noun.is_none() || parts.iter().chain(before.last()).any(is_output) => {
                 Role::PerhapsOutput
             }
@@ -232,6 +245,11 @@ impl Labels {
     }
 }
 
+/// Several cores, or the words of one value, are numbered: `dut0`, `got1`.
+fn is_named_output(word: &str) -> bool {
+    OUTPUTS.contains(&word.trim_end_matches(|c: char| c.is_ascii_digit()))
+}
+
 /// Whether `word` calls the values below it the bench's own.
 pub(super) fn says_expected(word: &str) -> bool {
     normalised(word)
@@ -247,8 +265,12 @@ pub(super) fn normalised(phrase: &str) -> String {
         let inside = phrase[at + 1..].trim_end().trim_end_matches([')', ']']).to_lowercase();
         at > 0 && (inside == "hex" || inside.starts_with(|c: char| c.is_ascii_digit()))
     });
-    for c in phrase[..unit.unwrap_or(phrase.len())].chars() {
-        if c.is_uppercase() && previous.is_lowercase() {
+    let mut letters = phrase[..unit.unwrap_or(phrase.len())].chars();
+    while let Some(c) = letters.next() {
+        // In DUTResult a word starts at the last capital. In DUTs none does.
+        let ends_capitals = previous.is_uppercase()
+            && letters.clone().take(2).filter(|next| next.is_lowercase()).count() == 2;
+        if c.is_uppercase() && (previous.is_lowercase() || ends_capitals) {
             plain.push('_');
         }
         match c {
@@ -259,6 +281,8 @@ pub(super) fn normalised(phrase: &str) -> String {
         }
         previous = c;
     }
+    // Here "exp" does not stand for "expected".
+    let plain = plain.replace("mod_exp", "modexp").replace("mod exp", "modexp");
     let mut terms: Vec<&str> = plain
         .split(' ')
         .map(|term| term.trim_matches(['.', '_']))

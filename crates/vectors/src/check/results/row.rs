@@ -22,6 +22,7 @@ const MISMATCHES: &[&str] = &[
     "mismatched",
     "miscompare",
     "error",
+    "err",
     "uvm_error",
     "uvm_fatal",
     "fatal",
@@ -33,6 +34,12 @@ const MISMATCHES: &[&str] = &[
     "differs",
     "nok",
 ];
+
+/// A flag of this name reports a mismatch when it is clear.
+const AGREEMENTS: &[&str] = &["match", "matches", "matched", "equal", "correct", "success"];
+
+/// So do these in a record. In prose they are often tallies, which start at 0.
+const VERDICTS: &[&str] = &["ok", "pass", "passed"];
 
 /// How a value has its name.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,9 +74,8 @@ impl<'a> Cell<'a> {
     /// Whether a column or key of this name and value says that the bench saw a wrong answer.
     pub(super) fn reports_mismatch(&self) -> bool {
         let is = |names: &[&str], word: &str| names.iter().any(|it| it.eq_ignore_ascii_case(word));
-        let name = &self.label.name;
-        is(&["ok", "pass", "passed", "match", "equal"], name)
-            && is(&["false", "0", "no"], &self.text)
+        let name = self.label.name.rsplit('.').next().unwrap_or("");
+        (is(AGREEMENTS, name) || is(VERDICTS, name)) && is(&["false", "0", "no"], &self.text)
             || is(MISMATCHES, name) && is(&["true", "1", "yes"], &self.text)
             || name != "tags" && self.digits().is_none() && reports_mismatch(&self.text)
     }
@@ -97,14 +103,20 @@ pub(super) fn reports_mismatch(text: &str) -> bool {
         end += piece.len();
         let word = piece.trim_end_matches(is_apart);
         let after = text[end - piece.len() + word.len()..].trim_start_matches([' ', '"', '\'']);
-        let is_report = is(MISMATCHES, word) && {
+        let is_clear = || {
             let value = after.strip_prefix(['=', ':']).map(|it| it.trim_start_matches([' ', '"']));
             let value = value.and_then(|it| it.split([' ', ',', ';', '"', ')', '}']).next());
-            let is_tally = previous == "0" && word == "failed";
-            !is(&["no", "without"], previous)
-                && !is_tally
-                && !value.is_some_and(|value| is(&["0", "false", "no", "none"], value))
+            value.is_some_and(|value| is(&["0", "false", "no", "none"], value))
         };
+        let is_tally = previous == "0" && word == "failed";
+        let is_denied =
+            previous.eq_ignore_ascii_case("not") && (is(AGREEMENTS, word) || is(VERDICTS, word));
+        let is_report = is_denied
+            || is(AGREEMENTS, word) && is_clear()
+            || is(MISMATCHES, word)
+                && !is(&["no", "without"], previous)
+                && !is_tally
+                && !is_clear();
         previous = if word.is_empty() { previous } else { word };
         is_report
     });

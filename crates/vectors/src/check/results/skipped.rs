@@ -15,6 +15,14 @@ const MOST_NOTES: usize = 5;
 /// In place of a number, these say that the core gave none.
 const NO_ANSWER: &[&str] = &["", "null", "none", "nan", "n/a", "timeout", "hung", "unknown"];
 
+/// Whether `text` is `sized` digits or more in a spelling that is not read, such as `0A3Fh` or `$0a3f`.
+fn is_oddly_spelled(text: &str, sized: usize) -> bool {
+    text.split(|c: char| !c.is_ascii_hexdigit()).any(|digits| {
+        digits.len() >= sized.max(text.len().saturating_sub(3))
+            && digits.contains(|c: char| c.is_ascii_digit())
+    })
+}
+
 /// A run of values, by which two runs are known to be equal without keeping them.
 #[derive(Clone, Default)]
 struct Fingerprint {
@@ -61,6 +69,8 @@ struct Series {
     differs_on: Option<usize>,
     /// The first such line where it has a result's size.
     sized_on: Option<usize>,
+    /// Whether one of a result's size equals the value that was read on its line.
+    has_echo: bool,
     has_numbers: bool,
     /// The first and the latest, while all are decimal and none is below the one before.
     rise: Option<(u64, u64)>,
@@ -181,6 +191,7 @@ impl Skipped {
                 values: Fingerprint::default(),
                 differs_on: None,
                 sized_on: None,
+                has_echo: false,
                 has_numbers: false,
                 rise: decimal.filter(|_| is_loose).map(|first| (first, first)),
             });
@@ -188,14 +199,17 @@ impl Skipped {
         });
         let series = &mut self.series[place];
         series.values.add(&cell.text);
-        series.has_numbers |=
-            digits.is_some() || NO_ANSWER.iter().any(|it| it.eq_ignore_ascii_case(&cell.text));
+        series.has_numbers |= digits.is_some()
+            || cell.label.role == Role::Output && is_oddly_spelled(&cell.text, self.sized)
+            || NO_ANSWER.iter().any(|it| it.eq_ignore_ascii_case(&cell.text));
         let may_stay = series.values.count == 1 || series.label.role == Role::Unnamed;
         series.rise = series.rise.zip(decimal).and_then(|((first, last), next)| {
             (next > last || next == last && may_stay).then_some((first, next))
         });
         let both = digits.zip(read.and_then(Digits::of));
-        if !both.is_some_and(|(own, read)| own.significant().eq(read.significant())) {
+        if both.is_some_and(|(own, read)| own.significant().eq(read.significant())) {
+            series.has_echo |= is_sized;
+        } else {
             series.differs_on.get_or_insert(line);
             series.sized_on = series.sized_on.or(is_sized.then_some(line));
         }
@@ -216,6 +230,10 @@ impl Skipped {
         let doubt = |series: &Series| match series.suspicion {
             Suspicion::Any => series.differs_on.filter(|_| series.has_numbers),
             Suspicion::Lone if series.values.count == self.taken[0].count => series.differs_on,
+            // An unpadded wrong value may be short. Its neighbours show what it is.
+            Suspicion::Sized if series.has_echo && series.values.count == self.taken[0].count => {
+                series.differs_on
+            }
             Suspicion::Sized | Suspicion::Lone => series.sized_on,
             Suspicion::None | Suspicion::Sibling => None,
         };

@@ -67,7 +67,7 @@ impl Header {
             }
             let mut label = |name: &String| match before_comment(name) {
                 name if name.eq_ignore_ascii_case("cycle") => labels.get("cycles"),
-                "" => labels.get("(no heading)"),
+                "" => Rc::new(Label::without_heading()),
                 name => labels.get(name),
             };
             let columns: Vec<Rc<Label>> = names.iter().map(&mut label).collect();
