@@ -18,7 +18,7 @@ pub static DESCRIPTION: Description = Description {
     table: cryptosim_data::CILARDO_TIMING,
     parts: &["carry-save"],
     twin: Some("carry_save_rsa"),
-    control_signals: &["control.*", "*_valid"],
+    control_signals: &["control.*", "*_valid", "n"],
     exponent_signal: Some("control.e"),
     trace_signals: &["z.s", "z.c", "z.v", "four_b_plus_n", "p.s", "p.c", "p.v"],
     processor: None,

@@ -18,7 +18,7 @@ pub static DESCRIPTION: Description = Description {
     table: SAGGESE_TIMING,
     parts: &["serial"],
     twin: Some("serial_rsa"),
-    control_signals: &["control.*", "*_valid", "*_op"],
+    control_signals: &["control.*", "*_valid", "*_op", "memory.n"],
     exponent_signal: Some("control.e"),
     trace_signals: &[
         "z.left", "z.right", "z.sum", "z.carry", "p.left", "p.right", "p.sum", "p.carry",

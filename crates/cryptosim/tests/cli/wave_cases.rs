@@ -60,6 +60,20 @@ fn only_the_user_can_ask_for_control_signals_alone() {
 }
 
 #[test]
+fn the_key_does_not_count_as_arithmetic() {
+    let shell = Shell::new();
+    for (design, signals) in [
+        ("serial --s 8", "control,memory.n"),
+        ("carry-save", "control,n"),
+        ("systolic --bits 12", "*control,memory.n,memory.r_squared,memory.e,array.n"),
+    ] {
+        let job = format!("--arch {design} --modulus 3233 --exponent 17");
+        shell.text(&format!("run {job} --base 66 --wave core.vcd --signals {signals}"));
+        shell.refuses(&format!("diff {job} --base 65 --against core.vcd"), "only control signals");
+    }
+}
+
+#[test]
 fn part_of_a_register_never_passes_for_all_of_it() {
     let shell = Shell::new();
     let [bits, words] =
