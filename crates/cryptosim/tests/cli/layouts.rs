@@ -90,7 +90,7 @@ fn memories_of_words() {
 
     let (shell, vectors) = from_manual("hw-triple-weierstrass");
     let image = vectors.chunks(1).flat_map(|vector| {
-        let rest = words(vector, &["r2_mod_n", "a", "b", "result"], 16, 17);
+        let rest = words(vector, &["r2_mod_n", "a", "b", "raw"], 16, 17);
         [words(vector, &["modulus"], 16, 17), words(vector, &["n_prime_word"], 1, 17), rest]
             .concat()
     });
@@ -115,8 +115,9 @@ fn named_values() {
     assert_eq!(shell.read("vectors/ecc_vec_in.txt"), expected);
 
     let (shell, vectors) = from_manual("CrypTech modexpa7");
-    let line =
-        format!("localparam [383:0] V39_N_PRIME = 384'h{:096x};", number(&vectors[39]["n_prime"]));
+    let digits = format!("{:096x}", number(&vectors[39]["n_prime"]));
+    let (high, low) = digits.split_at(32);
+    let line = format!("localparam [383:0] V39_N_PRIME = {{\n 128'h{high},\n 256'h{low}}};");
     assert_contains(&shell.read("vectors/vectors.vh"), &line);
     assert_contains(
         &from_manual("CrypTech ecdsa256").0.read("vectors/vectors.vh"),
