@@ -62,7 +62,7 @@ impl Draws {
 }
 
 /// Cuts each 32 bits of a modulus to their top `bits`. Words of 0, 1 and all ones stay so.
-pub(crate) fn shrink(modulus: &BigUint, bits: usize) -> BigUint {
+fn shrink(modulus: &BigUint, bits: usize) -> BigUint {
     let pieces = modulus.iter_u32_digits().rev();
     let pieces = pieces.map(|piece| if piece == 1 { 1 } else { piece >> (32 - bits) });
     pieces.fold(BigUint::ZERO, |high, piece| (high << bits) + piece) | BigUint::from(1u32)

@@ -57,34 +57,13 @@ fn deep_vectors_cause_nine_tenths_of_the_reachable_events() {
         let shares = score.shares().map(|share| format!("{share:.1}%")).join(" | ");
         println!("| {name} | {bits} | {count} | {} | {shares} |", score.reachable());
     }
+    for (name, bits, _, score) in &scores {
+        let (unforeseen, misses) = (score.unforeseen, score.misses());
+        println!("\n{name}, {bits}-bit words: {unforeseen} events are not in the scale model.");
+        println!("Missed, as row.word:\n{misses}");
+    }
     for (name, bits, count, score) in &scores {
         assert!(*count <= 4096, "{name}, {bits}-bit words: {count} directed vectors");
-        assert!(score.shares()[0] >= 90.0, "{name}, {bits}-bit words, missed:\n{}", score.misses());
-    }
-}
-
-#[test]
-fn experiment() {
-    use crate::draws::Recipe::*;
-    use crate::multipliers::observe;
-    let p = |h: &str| Some(crate::shell::hex(h));
-    for (name, modulus) in [("free", None), ("p256", p("ffffffff00000001000000000000000000000000ffffffffffffffffffffffff")), ("order", p("ffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551")), ("bp", p("a9fb57dba1eea9bc3e660a909d838d726e3bf623d52620282013481d1f6e5377"))] {
-        for bits in [32, 64] {
-            let d = Draws { bits, words: 256 / bits, modulus: modulus.clone() };
-            let t = std::time::Instant::now();
-            let small = d.caused_at_small_scale();
-            let c = |v: &[bool]| v.iter().filter(|x| **x).count();
-            let el = t.elapsed();
-            let sm = Draws { bits: 8, words: d.words, modulus: modulus.as_ref().map(|m| draws::shrink(m, 256 / bits)) };
-            let more = observe(8, d.words, [Uniform, Patterned, Heavy].into_iter().flat_map(|r| sm.cases(r, 1 << 17)));
-            let full = observe(bits, d.words, [Patterned, Heavy].into_iter().flat_map(|r| d.cases(r, 1 << 14)));
-            let extra = (0..small.len()).filter(|&i| full.caused[i] && !more.caused[i]).count();
-            println!("{name} {bits}: all {} small {} ({el:?}) x8 {} full {} extra {extra}", small.len(), c(&small), c(&more.caused), c(&full.caused));
-            let mut kinds = std::collections::BTreeMap::<_, Vec<String>>::new();
-            for (i, e) in more.events.iter().enumerate() {
-                if !more.caused[i] && !full.caused[i] && !e.multiplier.ends_with("over b") { kinds.entry((&e.multiplier, e.site.step, e.what)).or_default().push(format!("{}.{}", e.site.row, e.site.word)); }
-            }
-            if bits == 64 && name == "free" { for (k, v) in kinds { println!("   {k:?} {}", v.join(" ")); } }
-        }
+        assert!(score.shares()[0] >= 90.0, "{name}, {bits}-bit words");
     }
 }

@@ -11,6 +11,8 @@ pub(crate) struct Score {
     events: Vec<Event>,
     /// Caused in the scale model, or at full size by any of the sets.
     reachable: Vec<bool>,
+    /// How many of those the scale model lacks, which shows how far it can be trusted.
+    pub(crate) unforeseen: usize,
     /// By the deep set, generator 1, uniform words and patterned words.
     caused: [Vec<bool>; 4],
 }
@@ -29,10 +31,12 @@ impl Score {
         ];
         let mut reachable = draws.caused_at_small_scale();
         assert_eq!(reachable.len(), deep.events.len());
+        let foreseen = self::count(&reachable);
         for (index, reachable) in reachable.iter_mut().enumerate() {
             *reachable |= caused.iter().any(|set| set[index]);
         }
-        Self { events: deep.events, reachable, caused }
+        let unforeseen = self::count(&reachable) - foreseen;
+        Self { events: deep.events, reachable, unforeseen, caused }
     }
 
     pub(crate) fn reachable(&self) -> usize {
