@@ -18,11 +18,17 @@ use crate::{Aim, Case};
 /// A run takes time by the bits times the words. This is the work of one round of proposals.
 const PROPOSAL_WORK: usize = 1 << 21;
 
+/// The steps by which a long run may fall short of its bound.
+const NEARLY: u64 = 6;
+
 pub(crate) struct Inverter {
     aim: Aim,
     listing: Listing,
     shortest: usize,
     longest: usize,
+    /// The first algorithm stops when either is 1, so its long runs are others than Kaliski's.
+    late_one: usize,
+    busiest: usize,
     carries_out: usize,
     zero_word: usize,
     /// By word.
@@ -75,6 +81,11 @@ impl Inverter {
         let mut add = |what, status| listing.add(format!("in a binary inversion, {what}"), status);
         let [shortest, longest] =
             ["the shortest run", "the longest run"].map(|it| add(it, Status::Open));
+        let late_one = add("nearly 2K halvings before u or v is 1", Status::Open);
+        let busiest = add(
+            "nearly 3K halvings and subtractions before u or v is 1",
+            if aim.modulus.is_none() { Status::Open } else { Status::Absent },
+        );
         let carries_out = add(
             "a carry out of x + N before it is halved",
             Status::open_if(is_long, "2N fits in K bits"),
@@ -93,6 +104,8 @@ impl Inverter {
             listing,
             shortest,
             longest,
+            late_one,
+            busiest,
             carries_out,
             zero_word,
             pair_borrows,
@@ -125,7 +138,7 @@ impl Algorithm for Inverter {
             (register(modulus), ..words - 1, self.aim.bits - (words - 1) * format.bits);
         let mut sides =
             [(a, 1u32), (modulus, 0)].map(|(value, x)| (register(value), register(&x.into())));
-        let mut halvings = 0;
+        let (mut halvings, mut subtractions, mut until_one) = (0, 0, None);
         loop {
             for (value, x) in &mut sides {
                 while !value.is_odd() {
@@ -144,6 +157,9 @@ impl Algorithm for Inverter {
                     halvings += 1;
                 }
             }
+            if sides.iter().any(|(value, _)| value.is_one()) {
+                until_one.get_or_insert([halvings, halvings + subtractions]);
+            }
             // Kaliski's goes on until the two are equal, which they are at 1.
             if sides.iter().all(|(value, _)| value.is_one()) {
                 break;
@@ -155,6 +171,7 @@ impl Algorithm for Inverter {
             let is_euclids = !smaller.is_one();
             passed_borrows(&larger.0[inner], &smaller.0, |word| hit(self.pair_borrows + word));
             larger.add(smaller, true, format);
+            subtractions += 1;
             if larger.0[0] == 0 {
                 hit(self.zero_word);
             }
@@ -176,6 +193,13 @@ impl Algorithm for Inverter {
         } else if halvings == 2 * bits {
             hit(self.longest);
         }
+        let [early_halvings, early_steps] = until_one.unwrap_or_default();
+        if early_halvings + NEARLY >= 2 * bits {
+            hit(self.late_one);
+        }
+        if early_steps + NEARLY >= 3 * bits && self.aim.modulus.is_none() {
+            hit(self.busiest);
+        }
     }
 
     fn propose(&self, _: &[bool], random: &mut Random) -> Vec<Case> {
@@ -183,6 +207,15 @@ impl Algorithm for Inverter {
         let modulus = aim.draw_modulus(random);
         let top = power_of_two(modulus.bits() as usize - 1);
         let mut cases = Vec::from([1u32.into(), top].map(|a| Case::single(modulus.clone(), a)));
+        // u comes down to a small odd m, and then v to 1 a bit at a time. From 2^K − m, each of those
+        // halvings follows a subtraction.
+        for odd in [3u32, 5, 7, 11] {
+            let busiest = (ones(aim.bits).max(odd.into()) - odd) + 1u32;
+            for modulus in [busiest, modulus.clone()] {
+                let shift = (&modulus / odd).bits().saturating_sub(1);
+                cases.push(Case::single(modulus, BigUint::from(odd) << shift));
+            }
+        }
         for _ in 0..(PROPOSAL_WORK / aim.bits / aim.words()).clamp(8, 512) {
             let modulus = aim.draw_modulus(random);
             let edgy = edgy_residue(&modulus, unit, random);

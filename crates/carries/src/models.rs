@@ -78,11 +78,19 @@ impl Models {
 
     /// The events that `case` causes. One that the aim does not admit causes none.
     pub fn observe(&self, case: &Case) -> Events {
+        self.observe_in(&self.members, case)
+    }
+
+    pub(crate) fn observe_in<'a>(
+        &self,
+        members: impl IntoIterator<Item = &'a Member>,
+        case: &Case,
+    ) -> Events {
         let mut events = Events::default();
         if self.aim.admits(case) {
             let split = |value| self.aim.format().split(value, self.aim.words() + 1);
             let case = &Observed { case, words: [&case.modulus, &case.a, &case.b].map(split) };
-            for Member { algorithm, events: own } in &self.members {
+            for Member { algorithm, events: own } in members {
                 algorithm.observe(case, &mut |event| events.insert(own.start + event));
             }
         }

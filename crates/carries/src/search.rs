@@ -7,6 +7,7 @@ use cryptosim_reference::random::Random;
 use rayon::prelude::*;
 
 use crate::algorithm::{MOST_WORDS_IN_FULL, Status};
+use crate::models::Member;
 use crate::{Case, Events, Models, Work};
 
 /// A core's order of additions may not be ours, so each event is sought in this many cases.
@@ -33,6 +34,18 @@ struct Gathering<'a> {
 }
 
 impl Gathering<'_> {
+    /// Those of a `member`'s proposals that it has a use for itself. To observe a case in every model
+    /// costs far more, and most proposals miss.
+    fn sift(&self, member: &Member, cases: Vec<Case>) -> Vec<Case> {
+        let (models, mut counts) = (self.models, self.counts.clone());
+        let observe = |case| Found { events: models.observe_in([member], &case), case };
+        let observed: Vec<_> = cases.into_par_iter().map(observe).collect();
+        let is_useful = |found: &Found| {
+            !self.seen.contains(&found.case) && count_in(&found.events, &mut counts, self.ways)
+        };
+        observed.into_iter().filter(is_useful).map(|found| found.case).collect()
+    }
+
     /// Keeps those that cause an event which has too few.
     fn offer(&mut self, mut cases: Vec<Case>) {
         // A core may scan either operand.
@@ -43,15 +56,21 @@ impl Gathering<'_> {
         }
         let observe = |case| Found { events: self.models.observe(&case), case };
         for found in cases.into_par_iter().map(observe).collect::<Vec<_>>() {
-            let is_useful = found.events.iter().any(|event| self.counts[event] < self.ways);
-            if is_useful && self.seen.insert(found.case.clone()) {
-                for event in found.events.iter() {
-                    self.counts[event] = self.ways.min(self.counts[event] + 1);
-                }
+            if !self.seen.contains(&found.case)
+                && count_in(&found.events, &mut self.counts, self.ways)
+            {
+                self.seen.insert(found.case.clone());
                 self.found.push(found);
             }
         }
     }
+}
+
+/// Adds `events` to their `counts`, which stop at `ways`. Gives whether any count rose.
+fn count_in(events: &Events, counts: &mut [u8], ways: u8) -> bool {
+    let short: Vec<usize> = events.iter().filter(|&event| counts[event] < ways).collect();
+    short.iter().for_each(|&event| counts[event] += 1);
+    !short.is_empty()
 }
 
 impl Models {
@@ -76,8 +95,9 @@ impl Models {
         let patterned = (PATTERNED_WORK / words / words).clamp(8, MOST_PATTERNED);
         gathering.offer((0..patterned).map(|_| aim.patterned(&mut random)).collect());
 
-        let turns = (0..self.rounds()).flat_map(|_| &self.members);
-        for (step, member) in (1..).zip(turns) {
+        let mut is_spent = vec![false; self.members.len()];
+        let turns = (0..self.rounds()).flat_map(|_| self.members.iter().enumerate());
+        for (step, (place, member)) in (1..).zip(turns) {
             // What three rounds did not find at all is seldom there to be found.
             let least = u8::from(step > HOPEFUL_ROUNDS * self.members.len() as u64);
             let is_wanted = |event: usize| {
@@ -85,9 +105,11 @@ impl Models {
                     && (least..ways).contains(&gathering.counts[event])
             };
             let wanted: Vec<bool> = member.events.clone().map(is_wanted).collect();
-            if wanted.contains(&true) {
+            if wanted.contains(&true) && !is_spent[place] {
                 let mut random = Random::new(aim.seed, "propose", step);
-                gathering.offer(member.algorithm.propose(&wanted, &mut random));
+                let useful = gathering.sift(member, member.algorithm.propose(&wanted, &mut random));
+                is_spent[place] = useful.is_empty();
+                gathering.offer(useful);
             }
             progress(step);
         }

@@ -25,11 +25,21 @@ impl Format {
     /// The low and the high word of x·y.
     #[inline(always)]
     pub(crate) fn multiply(self, x: Word, y: Word) -> (Word, Word) {
-        if self.bits <= 64 {
-            let product = Word::from(x as u64) * Word::from(y as u64);
-            return (product & self.ones, product >> self.bits);
+        self.multiply_add(x, y, [0, 0])
+    }
+
+    /// The same with two words added, which cannot overflow.
+    #[inline(always)]
+    pub(crate) fn multiply_add(self, x: Word, y: Word, [first, second]: [Word; 2]) -> (Word, Word) {
+        if self.bits <= 32 {
+            let sum = x as u64 * y as u64 + first as u64 + second as u64;
+            return ((sum & self.ones as u64).into(), (sum >> self.bits).into());
         }
-        let (low, high) = x.carrying_mul(y, 0);
+        if self.bits <= 64 {
+            let sum = Word::from(x as u64) * Word::from(y as u64) + first + second;
+            return (sum & self.ones, sum >> self.bits);
+        }
+        let (low, high) = x.carrying_mul_add(y, first, second);
         (low & self.ones, high << (128 - self.bits) | low >> (self.bits - 1) >> 1)
     }
 

@@ -8,5 +8,6 @@ pub mod montgomery;
 pub mod number;
 pub mod prime;
 pub mod random;
+pub mod root;
 pub mod rsa;
 pub mod x25519;

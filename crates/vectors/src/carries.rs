@@ -96,10 +96,10 @@ impl Carries {
                 let differences = p.iter().zip(&q).map(|(p, q)| (q + n - p) % n).collect();
                 [differences, p, q].concat()
             }
-            // The ladder's first step squares u + 1 and u − 1. A check of the point squares u.
+            // The ladder's first step squares u + 1 and u − 1.
             Op::X25519 => {
                 let u = get(Field::U)? & ones(255);
-                vec![(&u + 1u32) % n, (&u + n - 1u32) % n, u % n]
+                vec![(&u + 1u32) % n, (u + n - 1u32) % n]
             }
         };
         let square = |plain: BigUint| {

@@ -1,7 +1,7 @@
 //! Adding a number times a word to a running sum, in the orders that people write.
 
 use super::unit::{Site, Unit};
-use crate::words::Word;
+use crate::words::{Format, Word};
 
 /// The chains that one row takes.
 pub(super) const ROW_CHAINS: usize = 3;
@@ -57,11 +57,33 @@ impl Row<'_> {
     /// Adds x·y to `t`, up to the word above x, and gives the carry out of that.
     #[inline(always)]
     pub(super) fn add_to(self, t: &mut [Word], style: Style, unit: &mut impl Unit) -> bool {
-        let Self { site, x, y, kept } = self;
-        if y == 0 && !kept && unit.skips(site.row) {
-            return false;
+        let needed = Self { x: &self.x[..unit.needed(self.site.column, self.x.len())], ..self };
+        if unit.watches_row(self.site) {
+            needed.add_watched(t, style, unit)
+        } else if self.y == 0 && !self.kept {
+            false
+        } else {
+            unit.pass_over(needed.x.len());
+            needed.add_unwatched(t, unit.format())
         }
-        let x = &x[..unit.needed(site.column, x.len())];
+    }
+
+    /// Every style gives this sum. The solver spends most of its time here.
+    #[inline(always)]
+    fn add_unwatched(self, t: &mut [Word], format: Format) -> bool {
+        let (Self { site, x, y, kept }, mut high) = (self, 0);
+        let top = site.column + x.len();
+        for (t, &x) in t[site.column..top].iter_mut().zip(x) {
+            (*t, high) = format.multiply_add(x, y, [*t, high]);
+        }
+        let out;
+        (t[top], out) = format.add(t[top], high, kept);
+        out
+    }
+
+    #[inline(always)]
+    fn add_watched(self, t: &mut [Word], style: Style, unit: &mut impl Unit) -> bool {
+        let Self { site, x, y, kept } = self;
         let top = site.column + x.len();
         let (mut high, mut first, mut second) = (0, false, false);
         for ((column, t), &x) in (site.column..).zip(&mut t[site.column..top]).zip(x) {

@@ -1,10 +1,11 @@
 //! The arithmetic that the multipliers are written in. A multiplier is written once, and is run to
 //! record its events, to measure one of them, or on upper bounds in place of values.
 
+use super::row::ROW_CHAINS;
 use crate::words::{Format, Word};
 
 /// The chains that a multiplier may have. One beyond them is computed and not watched.
-pub(super) const CHAINS: usize = 8;
+pub(super) const CHAINS: usize = 3 * ROW_CHAINS;
 
 /// One addition of two words in an unrolled multiplier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,10 +63,14 @@ pub(super) trait Unit {
         count
     }
 
-    /// Whether a row that adds nothing may be left out.
-    fn skips(&self, _row: usize) -> bool {
-        false
+    /// Whether it watches any of the chains of the row that starts at `site`. If not, only the row's
+    /// sum matters.
+    fn watches_row(&self, _site: Site) -> bool {
+        true
     }
+
+    /// Sees that a row of this many words was added without being watched.
+    fn pass_over(&mut self, _words: usize) {}
 
     /// Whether the rest of the product matters no more.
     fn is_done(&self) -> bool {
@@ -86,6 +91,10 @@ impl<F: FnMut(Site)> Unit for Recorder<F> {
         if x ^ y == self.0.ones && carry && site.chain < CHAINS {
             self.1(site);
         }
+    }
+
+    fn watches_row(&self, site: Site) -> bool {
+        site.chain < CHAINS
     }
 }
 
@@ -137,8 +146,12 @@ impl Unit for Probe<'_> {
         count.min((self.site.column + 1).saturating_sub(first))
     }
 
-    fn skips(&self, row: usize) -> bool {
-        row != self.site.row
+    fn watches_row(&self, site: Site) -> bool {
+        site.row == self.site.row && site.chain / ROW_CHAINS == self.site.chain / ROW_CHAINS
+    }
+
+    fn pass_over(&mut self, words: usize) {
+        self.additions += 2 * words;
     }
 
     fn is_done(&self) -> bool {

@@ -2,16 +2,22 @@
 //! factoring it, but it can share that value's upper half, or its residue.
 
 use cryptosim_reference::montgomery::{ones, power_of_two};
+use cryptosim_reference::prime::is_prime;
 use cryptosim_reference::random::Random;
+use cryptosim_reference::root::square_root;
 use num_bigint::BigUint;
+use rayon::prelude::*;
 
 use crate::{Aim, Case, Work};
 
 /// The cases that a reducer proposes at a time, for operands of one word. Each costs by its length.
 const PROPOSALS: usize = 1 << 14;
 
+/// The cases that share a modulus and an operand.
+const BATCH: usize = 16;
+
 pub(super) fn proposals(aim: &Aim) -> usize {
-    (PROPOSALS / aim.words()).clamp(16, 1024)
+    (PROPOSALS / aim.words()).clamp(BATCH, 1024)
 }
 
 /// The most that a reducer is given.
@@ -67,7 +73,7 @@ impl<'a> Congruent<'a> {
         Some(Self { aim, modulus, a, factor })
     }
 
-    /// A case whose result is `residue`. For a square, it needs a prime modulus that is 3 mod 4.
+    /// A case whose result is `residue`. For a square, that must have a root modulo a pinned prime.
     pub(super) fn case(&self, residue: &BigUint, random: &mut Random) -> Case {
         let (Self { aim, a, factor, .. }, modulus) = (self, self.modulus.clone());
         if aim.work == Work::Reduce {
@@ -76,9 +82,9 @@ impl<'a> Congruent<'a> {
             let wide = large_below(&bound, random) * &modulus + residue;
             return Case::single(modulus, wide);
         }
-        if aim.squares_only && aim.modulus.is_some() && aim.bits <= LONGEST_ROOT {
-            let square = (residue * factor * a) % &modulus;
-            let root = square.modpow(&((&modulus + 1u32) >> 2u32), &modulus);
+        if takes_roots(aim)
+            && let Some(root) = square_root(&(residue * factor * a % &modulus), &modulus)
+        {
             let root = (&modulus - &root).max(root);
             return Case { modulus, a: root.clone(), b: root };
         }
@@ -89,14 +95,18 @@ impl<'a> Congruent<'a> {
 /// A root costs an exponentiation, which only a curve's field is short enough for.
 const LONGEST_ROOT: usize = 600;
 
+fn takes_roots(aim: &Aim) -> bool {
+    aim.squares_only && aim.modulus.is_some() && aim.bits <= LONGEST_ROOT
+}
+
 /// Uniform, or just below `bound`, where estimates are at their worst.
 pub(super) fn large_below(bound: &BigUint, random: &mut Random) -> BigUint {
     let short_bits = random.index(bound.bits() as usize);
     if random.index(2) == 0 { random.below(bound) } else { bound - 1u32 - random.bits(short_bits) }
 }
 
-/// A residue at either end of its range, or one with a run of zeros or ones that a carry or a borrow
-/// must cross. `unit` is the width of the words in that run.
+/// A residue at either end of its range, or with a run of zeros or ones that a carry or a borrow
+/// must cross, or both. `unit` is the width of the words in that run.
 pub(crate) fn edgy_residue(modulus: &BigUint, unit: usize, random: &mut Random) -> BigUint {
     let bits = modulus.bits() as usize;
     let words = bits.div_ceil(unit);
@@ -104,31 +114,37 @@ pub(crate) fn edgy_residue(modulus: &BigUint, unit: usize, random: &mut Random) 
     let (low, high) = (unit * low.min(high - 1), bits.min(unit * high.max(low + 1)));
     let short_bits = if random.index(2) == 0 { random.index(3) } else { random.index(bits) };
     let (run, short) = (ones(high) - ones(low), random.bits(short_bits));
-    let (uniform, capacity) = (random.below(modulus), power_of_two(bits));
-    let residue = match random.index(8) {
-        0 => short,
-        1 => modulus * 2u32 - 1u32 - short,
+    let (capacity, kind) = (power_of_two(bits), random.index(8));
+    let plain = match kind {
+        0 | 1 => short,
+        2 | 3 => modulus * 2u32 - 1u32 - short,
         // What N leaves of a power of two, and so where a sum outgrows its bits.
-        2 => capacity + short,
-        3 => capacity - 1u32 - short,
-        4 | 5 => &uniform - (&uniform & run),
-        6 => uniform | run,
-        _ => (&uniform - (&uniform & &run)) | (modulus & run),
+        4 if random.index(2) == 0 => capacity + short,
+        4 => capacity - 1u32 - short,
+        _ => random.below(modulus),
+    } % modulus;
+    // A rare correction needs a residue at an end, and its own ripple needs a run there too.
+    let filled = match random.index(if kind < 5 { 8 } else { 4 }) {
+        0 | 1 => BigUint::ZERO,
+        2 => run.clone(),
+        3 => modulus & &run,
+        _ => return plain,
     };
-    residue % modulus
+    ((&plain - (&plain & run)) | filled) % modulus
 }
 
 /// Cases with [`edgy_residue`]s, at each of the `units`.
 pub(super) fn edgy_cases(aim: &Aim, units: &[usize], random: &mut Random) -> Vec<Case> {
-    let (mut cases, batch) = (Vec::new(), 16);
-    for _ in 0..proposals(aim) / batch {
-        let Some(congruent) = Congruent::draw(aim, random) else { continue };
-        for &unit in units.iter().cycle().take(batch) {
-            let residue = edgy_residue(&congruent.modulus, unit, random);
-            cases.push(congruent.case(&residue, random));
-        }
-    }
-    cases
+    let batch = |seed| {
+        let random = &mut Random::new(seed, "edgy", 0);
+        let Some(congruent) = Congruent::draw(aim, random) else { return Vec::new() };
+        let case = |&unit| congruent.case(&edgy_residue(&congruent.modulus, unit, random), random);
+        units.iter().cycle().take(BATCH).map(case).collect()
+    };
+    // A root costs more than all else that a case takes.
+    let batches = proposals(aim) / BATCH / if takes_roots(aim) { 2 } else { 1 };
+    let seeds: Vec<u64> = (0..batches).map(|_| random.word()).collect();
+    seeds.into_par_iter().flat_map_iter(batch).collect()
 }
 
 /// Two non-zero operands whose product is a multiple of a modulus that is free, and so has factors.
@@ -147,9 +163,7 @@ pub(super) fn zero_product(aim: &Aim, random: &mut Random) -> Option<Case> {
 
 /// Whether a product of non-zero operands can be a multiple of N, as far as is cheap to tell.
 pub(super) fn may_vanish(aim: &Aim) -> bool {
-    let is_field = |modulus: &BigUint| {
-        aim.bits <= LONGEST_ROOT && cryptosim_reference::prime::is_prime(modulus)
-    };
+    let is_field = |modulus: &BigUint| aim.bits <= LONGEST_ROOT && is_prime(modulus);
     aim.work == Work::Reduce || !aim.modulus.as_ref().is_some_and(is_field)
 }
 

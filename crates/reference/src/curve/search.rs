@@ -1,9 +1,10 @@
 //! Finding points with given coordinates.
 
 use num_bigint::BigUint;
-use num_traits::{One, Zero};
+use num_traits::One;
 
 use super::{Curve, Point};
+use crate::root::{by_cipolla, square_root};
 
 /// Searches for points. They are a trait, so that they stay out of the stable interface of [`Curve`].
 pub trait Search {
@@ -24,7 +25,7 @@ pub trait Search {
 
 impl Search for Curve {
     fn lift(&self, x: &BigUint, is_odd: bool) -> Option<Point> {
-        let y = square_root(self.cubic(x), &self.p).filter(|_| *x < self.p)?;
+        let y = square_root(&self.cubic(x), &self.p).filter(|_| *x < self.p)?;
         let (is_wanted, point) = (y.bit(0) == is_odd, Point::Affine(x.clone(), y));
         Some(if is_wanted { point } else { self.negate(&point) })
     }
@@ -41,18 +42,24 @@ impl Search for Curve {
 
     fn with_y(&self, y: &BigUint) -> Option<Point> {
         let (p, a, c) = (&self.p, &self.a, &self.minus(self.b.clone(), y * y));
-        let times_x = |[u0, u1, u2]: [BigUint; 3]| {
-            [self.minus(BigUint::ZERO, &u2 * c), self.minus(u0, &u2 * a), u1]
-        };
-        let mut power = [BigUint::one(), BigUint::ZERO, BigUint::ZERO];
+        // Modulo f, x³ is −a·x − c.
+        let [minus_a, minus_c] = [a, c].map(|it| p - it);
+        let mut power = vec![BigUint::one(), BigUint::ZERO, BigUint::ZERO];
         for bit in (0..p.bits()).rev() {
-            let square = power.iter().rfold(Default::default(), |sum, digit| {
-                let sum = times_x(sum);
-                [0, 1, 2].map(|term| (&sum[term] + digit * &power[term]) % p)
-            });
-            power = if p.bit(bit) { times_x(square) } else { square };
+            let [u0, u1, u2] = [0, 1, 2].map(|term| &power[term]);
+            let twice = u1 * 2u32;
+            power = vec![u0 * u0, u0 * &twice, u0 * u2 * 2u32 + u1 * u1, twice * u2, u2 * u2];
+            if p.bit(bit) {
+                power.insert(0, BigUint::ZERO);
+            }
+            for degree in (3..power.len()).rev() {
+                let top = power.remove(degree) % p;
+                power[degree - 2] += &top * &minus_a;
+                power[degree - 3] += top * &minus_c;
+            }
+            power.iter_mut().for_each(|term| *term %= p);
         }
-        let [g0, g1, g2] = power;
+        let [g0, g1, g2] = power.try_into().ok()?;
         let g1 = self.minus(g1, BigUint::one());
         // g₂²·f mod g, which is linear. It is g₁ times g if g itself is.
         let slope = self.minus(a * &g2 * &g2 + &g1 * &g1, &g0 * &g2);
@@ -62,32 +69,10 @@ impl Search for Curve {
 
     fn level_with(&self, point: &Point) -> Option<Point> {
         let ((x, y), p) = (point.coordinates()?, &self.p);
-        let root = square_root(self.minus(BigUint::ZERO, x * x * 3u32 + &self.a * 4u32), p)?;
+        // Generator 1's bytes depend on which root this is.
+        let root = by_cipolla(self.minus(BigUint::ZERO, x * x * 3u32 + &self.a * 4u32), p)?;
         Some(Point::Affine(self.minus(root, x.clone()) * ((p + 1u32) >> 1u32) % p, y.clone()))
     }
-}
-
-/// Cipolla's method: in GF(p²) with ω² = t² − `square`, (t + ω)^((p+1)/2) is a root.
-fn square_root(square: BigUint, p: &BigUint) -> Option<BigUint> {
-    let half = p >> 1u32;
-    let is_residue = |value: &BigUint| value.modpow(&half, p) <= BigUint::one();
-    if square.is_zero() || !is_residue(&square) {
-        return square.is_zero().then_some(square);
-    }
-    let omega_squared = |t: u32| (BigUint::from(t) * t + p - &square) % p;
-    let t = (0..1024).find(|&t| !is_residue(&omega_squared(t)))?;
-    let (omega_squared, exponent) = (omega_squared(t), half + 1u32);
-    let times = |[a, b]: &[BigUint; 2], [c, d]: &[BigUint; 2]| {
-        [(a * c + b * d % p * &omega_squared) % p, (a * d + b * c) % p]
-    };
-    let mut power = [BigUint::one(), BigUint::ZERO];
-    for bit in (0..exponent.bits()).rev() {
-        power = times(&power, &power);
-        if exponent.bit(bit) {
-            power = times(&power, &[t.into(), BigUint::one()]);
-        }
-    }
-    power.into_iter().next()
 }
 
 #[cfg(test)]

@@ -33,7 +33,9 @@ pub(super) struct Solinas {
     /// By word.
     zero_low_words: usize,
     fold_ripples: usize,
-    last_borrows: usize,
+    /// Of subtracting p from a fold that stays, and from one that is reduced.
+    last_borrows: [usize; 2],
+    added_back: usize,
     carries_again: usize,
     borrows_again: usize,
     above_p: usize,
@@ -96,8 +98,14 @@ impl Solinas {
         });
         let fold_ripples =
             listing.add_ripple(&format!("{NAME}, a carry or borrow of the fold"), words);
-        let last_borrows =
-            listing.add_ripple(&format!("{NAME}, a borrow of the last subtraction"), words);
+        let last_borrows = ["stays", "is reduced"].map(|outcome| {
+            let what = format!("{NAME}, a borrow of subtracting p from a fold that {outcome}");
+            listing.add_ripple(&what, words)
+        });
+        let added_back = listing.add_each(words, |word| {
+            let status = if word == 0 { Status::Absent } else { negative };
+            (format!("{NAME}, a carry of adding p to a negative fold through word {word}"), status)
+        });
         let mut add = |what, status| listing.add(format!("{NAME}, {what}"), status);
         Some(Self {
             carries_again: add("a fold that carries again", Status::Open),
@@ -115,6 +123,7 @@ impl Solinas {
             zero_low_words,
             fold_ripples,
             last_borrows,
+            added_back,
             listing,
         })
     }
@@ -178,7 +187,11 @@ impl Algorithm for Solinas {
         hit_if(self.carries_again, folded >= capacity);
         hit_if(self.borrows_again, folded.sign() == Sign::Minus);
         hit_if(self.above_p, p <= folded && folded < capacity);
-        self.ripples(&folded, &-p, |word| hit_if(self.last_borrows + word, true));
+        let (first, correction) = match folded.sign() {
+            Sign::Minus => (self.added_back, p),
+            Sign::Plus | Sign::NoSign => (self.last_borrows[usize::from(folded >= p)], -p),
+        };
+        self.ripples(&folded, &correction, |word| hit_if(first + word, true));
     }
 
     fn propose(&self, _: &[bool], random: &mut Random) -> Vec<Case> {

@@ -60,7 +60,7 @@ pub(super) static CORNERS: &[Corner] = &[
     row("primes-long", &[RsaCrt], |s| s.scope.has_long_prime(s.modulus), lopsided_keys),
     row("halves-borrow-ripple", &[RsaCrt], has_borrow_ripple_in_difference, two_half_words),
     row("halves-carry-ripple", &[RsaCrt], has_carry_ripple_adding_p, two_half_words),
-    row("h-borrow-ripple", &[RsaCrt], has_borrow_ripple_in_h, two_half_words),
+    row("h-borrow-ripple", &[RsaCrt], has_borrow_ripple_in_h, three_half_words),
     row("h-carries-out", &[RsaCrt], |s| s.raws_of_h.iter().any(|raw| length(raw) > s.scope.target.half_bits), open),
 
     row("window-adds-equal", &[ScalarMult], has_equal_last_addition, open),
@@ -109,27 +109,30 @@ impl<'a> Seen<'a> {
         fields.iter().filter_map(|field| self.values.get(field)).any(test)
     }
 
-    /// Whether `passing` bits fill a word of a half, above its lowest.
-    fn ripples(&self, passing: &BigUint) -> bool {
+    /// Whether `passing` bits fill a word of a half, above its lowest and within `bits`.
+    fn ripples(&self, passing: &BigUint, bits: usize) -> bool {
         let word = self.scope.word;
-        word.any(passing, 1..self.scope.target.half_bits / word.0, Fill::Ones)
+        word.any(passing, 1..bits / word.0, Fill::Ones)
     }
 }
 
 fn has_borrow_ripple_in_difference(seen: &Seen<'_>) -> bool {
-    let (mp, mq) = (&seen.values[&Mp], &seen.values[&Mq]);
-    seen.ripples(&rippling_borrows(mp, mq, seen.scope.target.half_bits))
+    let bits = seen.scope.target.half_bits;
+    seen.ripples(&rippling_borrows(&seen.values[&Mp], &seen.values[&Mq], bits), bits)
 }
 
 fn has_carry_ripple_adding_p(seen: &Seen<'_>) -> bool {
     let [mp, mq, p] = [Mp, Mq, Field::P].map(|field| &seen.values[&field]);
     let wrapped = mp + power_of_two(seen.scope.target.bits) - mq;
-    mp < mq && seen.ripples(&rippling_carries(&wrapped, p, &(&wrapped + p)))
+    let passing = rippling_carries(&wrapped, p, &(&wrapped + p));
+    mp < mq && seen.ripples(&passing, seen.scope.target.half_bits)
 }
 
+/// A borrow through the top word would leave a result that is all but R.
 fn has_borrow_ripple_in_h(seen: &Seen<'_>) -> bool {
     let (p, bits) = (&seen.values[&Field::P], seen.scope.target.half_bits);
-    seen.raws_of_h.iter().any(|raw| raw >= p && seen.ripples(&rippling_borrows(raw, p, bits)))
+    let ripples = |raw| seen.ripples(&rippling_borrows(raw, p, bits), bits - 1);
+    seen.raws_of_h.iter().any(|raw| raw >= p && ripples(raw))
 }
 
 /// Before its last digit d is added, the sum is (k − d)·P. That is d·P if k ≡ 2d.
@@ -185,4 +188,8 @@ fn lopsided_keys(scope: &Scope) -> Bar {
 fn two_half_words(scope: &Scope) -> Bar {
     (scope.target.half_bits < 2 * scope.word.0)
         .then_some("a half has no whole word above its lowest")
+}
+
+fn three_half_words(scope: &Scope) -> Bar {
+    (scope.target.half_bits <= 2 * scope.word.0).then_some("a half has no inner word")
 }

@@ -42,6 +42,13 @@ impl Draft {
         Self::new(modulus, points.chain([(Field::Scalar, scalar)]))
     }
 
+    /// What tells it from every other case. Two keys may share a modulus.
+    pub(super) fn identity(&self) -> Values {
+        let of_key = self.modulus.private().map(|key| [(Field::P, &key.p), (Field::Dp, &key.dp)]);
+        let shared = of_key.into_iter().flatten().chain([(Field::Modulus, self.modulus.n())]);
+        shared.map(|(field, value)| (field, value.clone())).chain(self.operands.clone()).collect()
+    }
+
     pub(super) fn with(mut self, field: Field, value: BigUint) -> Self {
         self.operands.insert(field, value);
         self

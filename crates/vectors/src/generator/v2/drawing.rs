@@ -23,6 +23,8 @@ pub(super) const ATTEMPTS: usize = 48;
 /// The bits below a word that share its fill, so that a carry or a borrow all but surely comes in.
 const LEAD_IN_BITS: usize = 6;
 
+const UNIFORM_STRETCH_BITS: usize = 32;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
     Patterned,
@@ -45,6 +47,15 @@ impl<'a> Drawing<'a> {
             Style::Patterned => self.scope.patterns.patterned_below(bound, &mut self.random),
             Style::Uniform => self.random.below(bound),
         }
+    }
+
+    /// From 1 up. A patterned one keeps a uniform stretch, as a fixed-base core has no other input
+    /// by which its cases could differ.
+    pub(super) fn scalar(&mut self, bound: &BigUint, style: Style) -> BigUint {
+        let stretch = (length(bound) / 2).min(UNIFORM_STRETCH_BITS);
+        let place = self.random.index(length(bound) - stretch);
+        let noise = self.random.bits(stretch) << place;
+        ((self.below(bound, style) ^ noise) % bound).max(BigUint::one())
     }
 
     /// A uniform value from `low` up to but not including `high`.
@@ -94,7 +105,7 @@ impl<'a> Drawing<'a> {
     pub(super) fn case(&mut self, modulus: &Arc<Modulus>, style: Style) -> Draft {
         let (n, target) = (modulus.n(), &self.scope.target);
         if let Some(curve) = self.scope.curve() {
-            let scalar = self.below(curve.order(), style).max(BigUint::one());
+            let scalar = self.scalar(curve.order(), style);
             let has_fixed_base = self.scope.op == Op::ScalarMult && self.random.index(4) == 0;
             let p =
                 if has_fixed_base { curve.generator().clone() } else { self.point(curve, style) };
@@ -128,7 +139,7 @@ impl<'a> Drawing<'a> {
                 draft.with(Field::A, unit.unwrap_or_else(BigUint::one))
             }
             Op::X25519 => {
-                let scalar = self.below(&power_of_two(ENCODED_BITS), style);
+                let scalar = self.scalar(&power_of_two(ENCODED_BITS), style);
                 let u = if self.random.index(4) == 0 { BASE_POINT.into() } else { a };
                 Draft::new(modulus, [(Field::Scalar, scalar), (Field::U, u)])
             }

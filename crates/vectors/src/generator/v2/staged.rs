@@ -78,8 +78,7 @@ impl Staged {
             }
             let drafts = stage(&bench.scope, &bench.carries, progress).into_iter();
             let mut drafts: Vec<_> = drafts.filter_map(|draft| bench.scope.settle(draft)).collect();
-            drafts
-                .retain(|draft| cases.insert((draft.modulus.n().clone(), draft.operands.clone())));
+            drafts.retain(|draft| cases.insert(draft.identity()));
             let work_out = |_, draft: &_| bench.work_out(draft, Source::Recipe);
             let vectors = batches::map("answers", &drafts, progress, work_out);
             for (draft, vector) in drafts.into_iter().zip(vectors) {

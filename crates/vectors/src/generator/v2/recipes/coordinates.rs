@@ -69,21 +69,20 @@ fn unreduced(drawing: &mut Drawing<'_>, curve: &Curve, modulus: &Arc<Modulus>) -
     drafts
 }
 
-/// A case for each of `points`. Its scalar is 2 or 3, and it is added to its neighbour.
+/// Cases that have each of `points`: times 2 or 3, or added to a neighbour.
 pub(super) fn on_points(scope: &Scope, modulus: &Arc<Modulus>, points: &[Point]) -> Vec<Draft> {
     let case = |(place, point): (usize, &Point)| {
         // The next but one, as the next may be its negative.
         let neighbour = &points[(place + 2) % points.len()];
-        let pair = if scope.op == Op::PointAdd { [neighbour, point] } else { [point, neighbour] };
-        Draft::of_points(modulus, (2 + place % 2).into(), pair)
+        let is_taken = scope.op == Op::PointAdd && place % 4 >= 2;
+        (!is_taken).then(|| Draft::of_points(modulus, (2 + place % 2).into(), [point, neighbour]))
     };
-    points.iter().enumerate().map(case).collect()
+    points.iter().enumerate().filter_map(case).collect()
 }
 
 /// A point that has `value` as its x or as its y. Three values in four have one.
-pub(super) fn with_coordinate(curve: &Curve, value: &BigUint, prefers_y: bool) -> Option<Point> {
-    let (as_x, as_y) = (|| curve.lift(value, value.bit(1)), || curve.with_y(value));
-    if prefers_y { as_y().or_else(as_x) } else { as_x().or_else(as_y) }
+pub(super) fn with_coordinate(curve: &Curve, value: &BigUint) -> Option<Point> {
+    curve.lift(value, value.bit(1)).or_else(|| curve.with_y(value))
 }
 
 /// Two points whose x differ by `difference`, which is what an addition squares first.

@@ -48,11 +48,10 @@ pub(super) fn cases(
         (Op::X25519, Some(modulus)) => {
             let p = modulus.n();
             let beside = |(rank, case): (usize, &&Case)| {
-                let neighbour = if rank % 2 == 0 { &case.a + 1u32 } else { &case.a + p - 1u32 };
-                [neighbour % p, case.a.clone()]
+                let u = if rank % 2 == 0 { &case.a + 1u32 } else { &case.a + p - 1u32 };
+                drawing.case(modulus, Style::Uniform).with(Field::U, u % p)
             };
-            let case = |u| drawing.case(modulus, Style::Uniform).with(Field::U, u);
-            in_turn.iter().enumerate().flat_map(beside).map(case).collect()
+            in_turn.iter().enumerate().map(beside).collect()
         }
         _ => match scope.curve() {
             Some(curve) => on_curve(&mut drawing, curve, &in_turn, progress),
@@ -111,7 +110,7 @@ fn on_curve(
 ) -> Vec<Draft> {
     let scope = drawing.scope;
     let modulus = scope.modulus(curve.p().clone());
-    let lift = |rank: usize, case: &&Case| with_coordinate(curve, &case.a, rank % 4 >= 2);
+    let lift = |_, case: &&Case| with_coordinate(curve, &case.a);
     let points: Vec<_> =
         batches::map("points", cases, progress, lift).into_iter().flatten().collect();
     let mut drafts = on_points(scope, &modulus, &points);
