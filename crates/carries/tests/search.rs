@@ -62,3 +62,25 @@ fn a_core_that_fails_on_one_event_is_traced_to_it() {
         suspects.likeliest(&models)
     );
 }
+
+#[test]
+fn the_rarest_corrections_and_the_longest_runs_are_reached() {
+    let [p256, p384] = ["P-256", "P-384"].map(|name| Curve::named(name).unwrap().p().clone());
+    let barrett = &["two bits longer than N", "after a correction", "exactly 2 times N"][..];
+    let solinas = &["to a negative fold through word", "from a fold that is reduced"];
+    for (aim, parts) in [
+        (aim(Work::Modmul, 256, 32, None), barrett),
+        (aim(Work::Reduce, 256, 32, Some(p256)), solinas),
+        (aim(Work::Modmul, 384, 64, Some(p384)), &["a negative sum whose low"]),
+        (aim(Work::Modinv, 128, 32, None), &["nearly 2K halvings", "nearly 3K halvings"]),
+    ] {
+        let (models, reached) = searched(aim);
+        for part in parts {
+            let open = |events: &Events| {
+                Vec::from_iter(models.missing(events).filter(|it| it.contains(part)))
+            };
+            assert!(!open(&Events::default()).is_empty(), "{part}");
+            assert_eq!(open(&reached), [""; 0]);
+        }
+    }
+}

@@ -43,6 +43,9 @@ pub(super) struct Barrett {
     correction_borrows: usize,
     just_below: usize,
     overflows: usize,
+    /// A register or a comparison that is one bit short shows only in these.
+    overflows_twice: usize,
+    stays_long: usize,
     wraps: usize,
 }
 
@@ -73,6 +76,12 @@ impl Barrett {
             (format!("{name}, a remainder of exactly {count} times N"), status)
         });
         let just_below = listing.add(format!("{name}, a remainder of N - 1"), Status::Open);
+        let long = |corrections: u32, spare_bits: u64| {
+            let fits = |n: &BigUint| {
+                (n * (1 - corrections) + shortfall(aim, cut, n)).bits() <= n.bits() + spare_bits
+            };
+            Status::open_if(!aim.modulus.as_ref().is_some_and(fits), TOO_GOOD)
+        };
         Self {
             aim: aim.clone(),
             cut,
@@ -83,6 +92,12 @@ impl Barrett {
             correction_borrows: listing
                 .add_ripple(&format!("{name}, a correction's borrow"), words),
             overflows: listing.add(format!("{name}, a remainder longer than N"), Status::Open),
+            overflows_twice: listing
+                .add(format!("{name}, a remainder two bits longer than N"), long(0, 1)),
+            stays_long: listing.add(
+                format!("{name}, a remainder that is longer than N after a correction"),
+                long(1, 0),
+            ),
             wraps: listing
                 .add(format!("{name}, low words of T that are below those of q*N"), Status::Open),
             listing,
@@ -100,13 +115,28 @@ fn shifts(aim: &Aim, cut: Cut, modulus: &BigUint) -> Shifts {
     }
 }
 
-/// Before it is rounded down, the estimate is short by less than T·f/2^all + 2^low/N, where f is the
-/// fraction that μ drops.
+/// The most by which a remainder exceeds N. Before it is rounded down, the estimate is short by less
+/// than T·f/2^all + 2^low/N, where f is the fraction that μ drops.
+fn shortfall(aim: &Aim, cut: Cut, modulus: &BigUint) -> BigUint {
+    let Shifts { low, all } = shifts(aim, cut, modulus);
+    let dropped = wide::largest(aim) * (power_of_two(all) % modulus);
+    dropped.div_ceil(&power_of_two(all)) + power_of_two(low)
+}
+
 fn most_corrections(aim: &Aim, cut: Cut) -> usize {
     let Some(modulus) = &aim.modulus else { return 2 + usize::from(cut == Cut::Half) };
-    let Shifts { low, all } = shifts(aim, cut, modulus);
-    let error = wide::largest(aim) * (power_of_two(all) % modulus) + power_of_two(low + all);
-    usize::try_from(error.div_ceil(&(modulus << all))).unwrap_or(usize::MAX)
+    usize::try_from(shortfall(aim, cut, modulus).div_ceil(modulus)).unwrap_or(usize::MAX)
+}
+
+/// A product near N² that is a multiple of N, for a free modulus at or just above `least`. With
+/// N = u·v it is (N − u)(N − v). A u just longer than a word keeps both operands, and N, near enough.
+fn exact_multiple(aim: &Aim, least: &BigUint, random: &mut Random) -> Option<Case> {
+    let u_bits = aim.model_word_bits() + 2 + random.index(3);
+    let u = random.odd(u_bits);
+    let v = least.div_ceil(&u) | BigUint::from(1u32);
+    let modulus = &u * &v;
+    let is_free = aim.modulus.is_none() && !aim.squares_only && aim.work == Work::Modmul;
+    is_free.then(|| Case { a: &modulus - u, b: &modulus - v, modulus })
 }
 
 impl Algorithm for Barrett {
@@ -143,6 +173,12 @@ impl Algorithm for Barrett {
         if remainder.bits() > modulus.bits() {
             hit(self.overflows);
         }
+        if remainder.bits() > modulus.bits() + 1 {
+            hit(self.overflows_twice);
+        }
+        if count > 0 && (&remainder - modulus).bits() > modulus.bits() {
+            hit(self.stays_long);
+        }
         let kept = ones(all - low);
         if (&wide & &kept) < (&multiple & &kept) {
             hit(self.wraps);
@@ -166,6 +202,7 @@ impl Algorithm for Barrett {
                 (None, 0) => (worst + 1u32) | &one,
                 _ => aim.draw_modulus(random),
             };
+            cases.extend(exact_multiple(aim, &modulus, random));
             // (N − x)(N − y) is near N², and leaves the small x·y.
             let [a, b] = [(); 2].map(|()| {
                 let short_bits = random.index(modulus.bits() as usize / 2 + 1);

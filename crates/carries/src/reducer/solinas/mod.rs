@@ -21,6 +21,7 @@ pub(super) const FAMILY: &str = "Solinas";
 
 const NAME: &str = "in Solinas's reduction";
 const SHORT_TERM: &str = "the term is always below p";
+const NEAR_RANGE: &str = "a fold misses the range of p by too little";
 
 pub(super) struct Solinas {
     aim: Aim,
@@ -98,14 +99,23 @@ impl Solinas {
         });
         let fold_ripples =
             listing.add_ripple(&format!("{NAME}, a carry or borrow of the fold"), words);
-        let last_borrows = ["stays", "is reduced"].map(|outcome| {
-            let what = format!("{NAME}, a borrow of subtracting p from a fold that {outcome}");
-            listing.add_ripple(&what, words)
-        });
-        let added_back = listing.add_each(words, |word| {
-            let status = if word == 0 { Status::Absent } else { negative };
-            (format!("{NAME}, a carry of adding p to a negative fold through word {word}"), status)
-        });
+        let mut correction = |what: &str, inner| {
+            listing.add_each(words, |word| {
+                let status = match word {
+                    0 => Status::Absent,
+                    _ if word + 1 == words => Status::Impossible(NEAR_RANGE),
+                    _ => inner,
+                };
+                (format!("{NAME}, {what} through word {word}"), status)
+            })
+        };
+        let reduced =
+            correction("a borrow of subtracting p from a fold that is reduced", Status::Open);
+        let added_back = correction("a carry of adding p to a negative fold", negative);
+        let stays = listing.add_ripple(
+            &format!("{NAME}, a borrow of subtracting p from a fold that stays"),
+            words,
+        );
         let mut add = |what, status| listing.add(format!("{NAME}, {what}"), status);
         Some(Self {
             carries_again: add("a fold that carries again", Status::Open),
@@ -122,7 +132,7 @@ impl Solinas {
             tops,
             zero_low_words,
             fold_ripples,
-            last_borrows,
+            last_borrows: [stays, reduced],
             added_back,
             listing,
         })
