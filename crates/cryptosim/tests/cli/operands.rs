@@ -58,6 +58,9 @@ fn a_bad_line_is_refused_with_its_place_and_cause() {
     let shell = Shell::new();
     for (flags, text, cause) in [
         (MODMUL, "a,b\n1,2\n\n3,x7\n", "line 4: b:"),
+        (MODMUL, "a,b\n#DIV/0!,2\n3,4\n", "line 2: a:"),
+        (MODMUL, "1\t2\n#N/A\t#N/A\n", "line 2: a:"),
+        (MODMUL, "1\t#REF!\n", "line 1: b:"),
         (MODMUL, "a,b\n1,2\n3,-4\n", "line 3: b:"),
         (MODMUL, "a,b\n1,2\n3\n", "line 3: it has 1 value, and the table has 2 columns"),
         (MODMUL, "a,b\n1,2\n1,000,4\n", "line 3: it has 3 values"),

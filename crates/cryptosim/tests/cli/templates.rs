@@ -42,7 +42,7 @@ fn a_template_sees_the_set_and_spells_numbers_of_any_size() {
 
 #[test]
 fn the_manifest_holds_the_template() {
-    let shell = with_template("\u{feff}{% for v in vectors %}\r\n{{ v.b }}\r\n{% endfor %}\r\n");
+    let shell = with_template("\u{feff}{% for v in vectors %} \r\n{{ v.b }}\r\n{% endfor %}\t\r\n");
     shell.vectors(SUMS);
     shell.write("bench.txt.j2", "another");
     shell.text("vectors --from vectors --out again");
@@ -79,7 +79,9 @@ fn a_failing_template_is_refused_with_its_line_and_leaves_nothing() {
     }
     let shell = with_template(&"x".repeat((1 << 20) + 1));
     shell.refuses(&format!("vectors --out new {SUMS}"), "limit of 1 MiB");
-    shell.write("manifest.json.j2", "");
+    shell.write("bench.txt.j2", "\n");
+    shell.refuses(&format!("vectors --out new {SUMS}"), "it is empty");
+    shell.write("manifest.json.j2", "text");
     let small = "vectors --out new --op modadd --bits 8 --template";
     shell.refuses(&format!("{small} manifest.json.j2"), "two files would be named");
     shell.refuses(&format!("{small} ipec"), "none of ipecc, tfe4141");

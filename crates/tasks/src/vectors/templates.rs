@@ -77,5 +77,16 @@ fn read(path: &Path) -> Result<Template> {
         path.extension().is_some_and(|it| ENDINGS.iter().any(|end| it.eq_ignore_ascii_case(end)));
     let name = if is_marked { path.file_stem() } else { path.file_name() };
     let name = name.unwrap_or_default().to_string_lossy().into_owned();
-    Ok(Template { name, text: tidy(&decode(&bytes)) })
+    let text = tidy(&decode(&bytes));
+    if text.trim().is_empty() {
+        return Err(unusable(path, FileError::new(None, "it is empty")));
+    }
+    Ok(Template { name, text: text.split('\n').map(trimmed).collect::<Vec<_>>().join("\n") })
+}
+
+/// Unseen spaces after a line of tags would make it write an empty line.
+fn trimmed(line: &str) -> &str {
+    let is_tag =
+        |[open, close]: [&str; 2]| line.trim().starts_with(open) && line.trim().ends_with(close);
+    if [["{%", "%}"], ["{#", "#}"]].into_iter().any(is_tag) { line.trim_end() } else { line }
 }

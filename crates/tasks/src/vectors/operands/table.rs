@@ -68,7 +68,9 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 fn content(line: &str) -> &str {
     let line = if is_comment(line.trim_start()) || line.starts_with("sep=") { "" } else { line };
     let marks = [" #", "\t#", "//"].into_iter().filter_map(|mark| line.find(mark));
-    marks.filter(|&at| !line[..at].contains('"')).min().map_or(line, |at| &line[..at])
+    let starts_comment =
+        |&at: &usize| !line[..at].contains('"') && is_comment(line[at..].trim_start());
+    marks.filter(starts_comment).min().map_or(line, |at| &line[..at])
 }
 
 /// Of the lines above the first case, the one that names the most fields. A comment is a header

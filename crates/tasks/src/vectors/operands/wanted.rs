@@ -129,6 +129,12 @@ pub(super) fn spelled(text: &str) -> Result<BigUint, NumberError> {
     number::parse(text)
 }
 
-pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with('#') || line.starts_with("//")
+/// A spreadsheet's error, such as `#DIV/0!` or `#N/A`, is none: it stands for a number of a case.
+pub(super) fn is_comment(text: &str) -> bool {
+    let is_in_name = |it: char| it.is_ascii_uppercase() || "/0".contains(it);
+    let is_error = |name: &str| {
+        let rest = name.trim_start_matches(is_in_name);
+        name.starts_with("N/A") || rest.len() < name.len() && rest.starts_with(['!', '?'])
+    };
+    text.strip_prefix('#').is_some_and(|it| !is_error(it)) || text.starts_with("//")
 }
