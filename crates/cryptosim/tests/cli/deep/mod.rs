@@ -2,6 +2,7 @@
 
 mod answers;
 mod corners;
+mod recombination;
 mod sequence;
 mod suspects;
 

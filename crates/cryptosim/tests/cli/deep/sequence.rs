@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::shell::{Shell, assert_contains};
+use crate::shell::{Shell, assert_contains, manual};
 use crate::vectors::has;
 
 const SET: &str = "--op montmul --bits 96 --word-bits 32";
@@ -84,14 +84,12 @@ fn one_vector_does_not_construct_the_rest() {
 }
 
 #[test]
-fn the_summary_gives_each_algorithm_and_why_events_are_impossible() {
-    let summary = Shell::new().text(&format!("vectors --deep {SET} --out out"));
-    for part in [
-        "reached impossible not found",
-        "operand scanning",
-        "final subtraction",
-        "impossible, as no carry can come into the word",
-    ] {
-        assert_contains(&summary, part);
-    }
+fn the_summary_gives_the_coverage_that_the_manual_shows() {
+    let page = manual("deep.md");
+    let block = |start| page.split(start).nth(1).unwrap().split("```").next().unwrap();
+    let command = block("```sh\ncryptosim ").lines().next().unwrap();
+    let shown = block("```text\n");
+    assert_contains(shown, "impossible, as no carry can come into the word");
+    let summary = Shell::new().text(command);
+    assert!(summary.contains(shown), "{summary}");
 }
