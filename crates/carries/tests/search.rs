@@ -37,11 +37,12 @@ fn no_case_causes_an_event_that_was_ruled_out() {
 #[test]
 fn the_special_reductions_are_reached() {
     let p25519 = (BigUint::from(1u32) << 255u32) - 19u32;
-    for (modulus, family) in
-        [(Curve::named("P-256").unwrap().p().clone(), "Solinas"), (p25519, "pseudo-Mersenne")]
-    {
+    let nist = ["P-192", "P-224", "P-256", "P-384"]
+        .map(|name| (Curve::named(name).unwrap().p().clone(), "Solinas"));
+    for (modulus, family) in nist.into_iter().chain([(p25519, "pseudo-Mersenne")]) {
+        let bits = modulus.bits() as usize;
         assert_eq!(cryptosim_carries::special_form(&modulus), Some(family));
-        let (models, reached) = searched(aim(Work::Reduce, 256, 64, Some(modulus)));
+        let (models, reached) = searched(aim(Work::Reduce, bits, 64, Some(modulus)));
         let row =
             models.coverage(&reached).into_iter().find(|row| row.algorithm == family).unwrap();
         assert!(row.reached > 9 * row.not_found, "{row:?}");
@@ -65,13 +66,16 @@ fn a_core_that_fails_on_one_event_is_traced_to_it() {
 
 #[test]
 fn the_rarest_corrections_and_the_longest_runs_are_reached() {
-    let [p256, p384] = ["P-256", "P-384"].map(|name| Curve::named(name).unwrap().p().clone());
+    let [p256, p384, k1] =
+        ["P-256", "P-384", "secp256k1"].map(|name| Curve::named(name).unwrap().p().clone());
     let barrett = &["two bits longer than N", "after a correction", "exactly 2 times N"][..];
     let solinas = &["to a negative fold through word", "from a fold that is reduced"];
     for (aim, parts) in [
         (aim(Work::Modmul, 256, 32, None), barrett),
         (aim(Work::Reduce, 256, 32, Some(p256)), solinas),
-        (aim(Work::Modmul, 384, 64, Some(p384)), &["a negative sum whose low"]),
+        (aim(Work::Modmul, 384, 64, Some(p384.clone())), &["a negative sum whose low"]),
+        (aim(Work::Reduce, 384, 64, Some(p384)), &["a negative sum whose low"]),
+        (aim(Work::Reduce, 256, 64, Some(k1)), &["folding"]),
         (aim(Work::Modinv, 128, 32, None), &["nearly 2K halvings", "nearly 3K halvings"]),
     ] {
         let (models, reached) = searched(aim);

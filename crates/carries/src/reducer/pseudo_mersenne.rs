@@ -172,6 +172,11 @@ impl Algorithm for PseudoMersenne {
         }
         if aim.work == Work::Reduce {
             cases.push(Case::single(self.p.clone(), wide::largest(aim)));
+            // A low half that is the negative of what is folded onto it passes a carry through every limb.
+            let high = random.bits((2 * aim.bits).saturating_sub(self.edge));
+            let low =
+                (power_of_two(self.edge) - ((&high * &self.c) & ones(self.edge))) & ones(self.edge);
+            cases.push(Case::single(self.p.clone(), high << self.edge | low));
         }
         cases
     }

@@ -21,6 +21,7 @@ pub(super) const FAMILY: &str = "Solinas";
 
 const NAME: &str = "in Solinas's reduction";
 const SHORT_TERM: &str = "the term is always below p";
+const SMALL_SUM: &str = "the terms cannot add up to so much";
 const NEAR_RANGE: &str = "a fold misses the range of p by too little";
 
 pub(super) struct Solinas {
@@ -85,10 +86,15 @@ impl Solinas {
         };
         let terms = prime.values(&most).iter().enumerate().map(term).collect();
 
-        let [least_top, most_top] = [false, true].map(|is_highest| {
-            let sum: BigInt = prime.values(&prime.extreme(is_highest)).iter().sum();
-            i64::try_from(sum >> (32 * words)).unwrap_or(0)
-        });
+        let (p, capacity) = (BigInt::from(prime.p.clone()), BigInt::from(1) << (32 * words));
+        let [least_sum, most_sum]: [BigInt; 2] =
+            [false, true].map(|is_highest| prime.values(&prime.extreme(is_highest)).iter().sum());
+        let [least_top, most_top] =
+            [&least_sum, &most_sum].map(|sum| i64::try_from(sum >> (32 * words)).unwrap_or(0));
+        let borrows_again = Status::open_if(least_sum < -&p, SMALL_SUM);
+        let carries_again = Status::open_if(most_sum >= &p + &capacity, SMALL_SUM);
+        // From here up p is all ones, and a fold outside its range is all but all ones or all zeros.
+        let first_full_word = (capacity - p).bits().div_ceil(32) as usize;
         let tops = listing.add_each((most_top - least_top) as usize + 1, |step| {
             (format!("{NAME}, a sum with {} above p's bits", least_top + step as i64), Status::Open)
         });
@@ -103,7 +109,7 @@ impl Solinas {
             listing.add_each(words, |word| {
                 let status = match word {
                     0 => Status::Absent,
-                    _ if word + 1 == words => Status::Impossible(NEAR_RANGE),
+                    _ if word >= first_full_word => Status::Impossible(NEAR_RANGE),
                     _ => inner,
                 };
                 (format!("{NAME}, {what} through word {word}"), status)
@@ -111,15 +117,15 @@ impl Solinas {
         };
         let reduced =
             correction("a borrow of subtracting p from a fold that is reduced", Status::Open);
-        let added_back = correction("a carry of adding p to a negative fold", negative);
+        let added_back = correction("a carry of adding p to a negative fold", borrows_again);
         let stays = listing.add_ripple(
             &format!("{NAME}, a borrow of subtracting p from a fold that stays"),
             words,
         );
         let mut add = |what, status| listing.add(format!("{NAME}, {what}"), status);
         Some(Self {
-            carries_again: add("a fold that carries again", Status::Open),
-            borrows_again: add("a fold that borrows again", negative),
+            carries_again: add("a fold that carries again", carries_again),
+            borrows_again: add("a fold that borrows again", borrows_again),
             above_p: add("a fold that lands at or above p, with no carry", Status::Open),
             multiple: add(
                 "a sum that is a non-zero multiple of p",

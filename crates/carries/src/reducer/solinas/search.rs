@@ -56,17 +56,21 @@ pub(super) fn cases(aim: &Aim, prime: &Prime, random: &mut Random) -> Vec<Case> 
     cases
 }
 
-/// A product whose sum is negative, and ends in this many zero words. The residue gives the zeros.
+/// A case whose sum is negative, and ends in this many zero words. The residue gives the zeros.
 /// Doubling a and halving b keeps it and changes the terms, until their sum is that residue less p.
 fn negative(aim: &Aim, prime: &Prime, zeros: usize, random: &mut Random) -> Option<Case> {
-    if aim.work != Work::Modmul || aim.squares_only {
+    if aim.squares_only {
         return None;
     }
     let (p, format) = (&prime.p, Format::new(32));
     // A sum seldom falls far below zero.
     let depth = random.odd(32 * (prime.words - zeros) - 8) << (32 * zeros);
-    let first = wide::Congruent::draw(aim, random)?.case(&(p - depth), random);
+    let (congruent, residue) = (wide::Congruent::draw(aim, random)?, p - depth);
+    let first = congruent.case(&residue, random);
     let next = |Case { modulus, a, b }: &Case| {
+        if aim.work == Work::Reduce {
+            return Some(congruent.case(&residue, random));
+        }
         let b = if b.bit(0) { b + p } else { b.clone() } >> 1u32;
         Some(Case { modulus: modulus.clone(), a: a * 2u32 % p, b })
     };

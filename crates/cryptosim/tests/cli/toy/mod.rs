@@ -92,7 +92,7 @@ fn one_description_and_one_arm_add_a_design() {
     for op in ["montmul", "modexp"] {
         let set = report(&format!("vectors --arch toy --op {op} --bits 32 --out {op}"));
         assert_eq!(set["parameters"]["design"].to_string(), r#"{"arch":"toy","lag":2}"#);
-        report(&format!("vectors --manifest {op} --out {op}-again"));
+        report(&format!("vectors --from {op} --out {op}-again"));
         report(&format!("check {op} {op}-again/vectors.jsonl"));
     }
     assert!(report("template --arch toy")["template"].as_str().unwrap().contains("multiplier"));
