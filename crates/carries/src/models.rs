@@ -16,28 +16,29 @@ pub(crate) struct Member {
     pub(crate) events: std::ops::Range<usize>,
 }
 
-/// A set of the events of one [`Models`].
+/// A set of the events of one [`Models`], in rising order. A case causes few of the many there are.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Events(Vec<u64>);
+pub struct Events(Vec<u32>);
 
 impl Events {
-    pub(crate) fn insert(&mut self, event: usize) {
-        if self.0.len() <= event / 64 {
-            self.0.resize(event / 64 + 1, 0);
+    /// Those whose bits are set in `marks`.
+    fn marked(marks: &[u64]) -> Self {
+        let mut events = Vec::with_capacity(marks.iter().map(|it| it.count_ones() as usize).sum());
+        for (first, mut word) in (0..).step_by(64).zip(marks.iter().copied()) {
+            while word != 0 {
+                events.push(first + word.trailing_zeros());
+                word &= word - 1;
+            }
         }
-        self.0[event / 64] |= 1 << (event % 64);
+        Self(events)
     }
 
     pub(crate) fn contains(&self, event: usize) -> bool {
-        self.0.get(event / 64).is_some_and(|word| word >> (event % 64) & 1 == 1)
+        self.0.binary_search(&(event as u32)).is_ok()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().flat_map(|(index, &word)| {
-            let rest = |word: &u64| Some(word & (word - 1)).filter(|&rest| rest != 0);
-            let all = std::iter::successors((word != 0).then_some(word), rest);
-            all.map(move |word| 64 * index + word.trailing_zeros() as usize)
-        })
+        self.0.iter().map(|&event| event as usize)
     }
 
     /// Whether it has all of `other`.
@@ -47,8 +48,13 @@ impl Events {
 
     /// Adds all of `other`.
     pub fn extend(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
+        let new: Vec<u32> =
+            other.0.iter().copied().filter(|&it| !self.contains(it as usize)).collect();
+        if !new.is_empty() {
+            self.0.extend(new);
+            // This sort merges the two runs in one pass.
+            self.0.sort();
+        }
     }
 }
 
@@ -86,15 +92,16 @@ impl Models {
         members: impl IntoIterator<Item = &'a Member>,
         case: &Case,
     ) -> Events {
-        let mut events = Events::default();
+        let mut marks = vec![0; self.statuses.len().div_ceil(64)];
         if self.aim.admits(case) {
             let split = |value| self.aim.format().split(value, self.aim.words() + 1);
             let case = &Observed { case, words: [&case.modulus, &case.a, &case.b].map(split) };
             for Member { algorithm, events: own } in members {
-                algorithm.observe(case, &mut |event| events.insert(own.start + event));
+                let mut mark = |event: usize| marks[event / 64] |= 1 << (event % 64);
+                algorithm.observe(case, &mut |event| mark(own.start + event));
             }
         }
-        events
+        Events::marked(&marks)
     }
 
     /// The model that has `event`.
