@@ -1,14 +1,14 @@
 //! Results on stdout; notes and progress on stderr.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
-use std::time::{Duration, Instant};
+use std::io::{self, BufWriter, Stdout, Write};
 
 use anyhow::{Context, Result};
 use cryptosim_tasks::Observer;
 use cryptosim_text::{flag, respell};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+
+use crate::progress::Progress;
 
 /// Standard output. A closed pipe is no error: what follows is dropped.
 pub(crate) struct Console {
@@ -93,11 +93,12 @@ impl Observer for Console {
     }
 
     fn begin(&mut self, label: &str, total: u64) {
-        self.progress = Some(Progress::new(label, total));
+        self.end();
+        self.progress = Progress::new(label, total);
     }
 
     fn advance(&mut self, position: u64) {
-        if let Some(progress) = &mut self.progress {
+        if let Some(progress) = &self.progress {
             progress.set(position);
         }
     }
@@ -119,41 +120,4 @@ pub(crate) fn say(label: &str, text: impl Display) {
 
 fn note(text: impl Display) {
     say("note", text);
-}
-
-/// A bar that appears on a terminal once the work proves to be long.
-struct Progress {
-    label: String,
-    total: u64,
-    due: Option<Instant>,
-    bar: Option<ProgressBar>,
-}
-
-impl Progress {
-    fn new(label: &str, total: u64) -> Self {
-        let due = io::stderr().is_terminal().then(|| Instant::now() + Duration::from_millis(300));
-        Self { label: label.to_owned(), total, due, bar: None }
-    }
-
-    fn set(&mut self, position: u64) {
-        if self.due.take_if(|due| *due <= Instant::now()).is_some() {
-            let template = "{msg} [{bar:30}] {human_pos} of {human_len}, {eta} left";
-            let style = ProgressStyle::with_template(template).expect("the template is valid");
-            let bar = ProgressBar::new(self.total).with_style(style.progress_chars("=> "));
-            let bar = bar.with_message(self.label.clone()).with_position(position);
-            bar.reset_eta();
-            self.bar = Some(bar);
-        }
-        if let Some(bar) = &self.bar {
-            bar.set_position(position);
-        }
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if let Some(bar) = &self.bar {
-            bar.finish_and_clear();
-        }
-    }
 }

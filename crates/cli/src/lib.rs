@@ -9,6 +9,7 @@ mod explore;
 mod hardware;
 mod layout;
 mod options;
+mod progress;
 mod report;
 mod reproduce;
 mod run;

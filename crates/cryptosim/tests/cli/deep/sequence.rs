@@ -93,3 +93,18 @@ fn the_summary_gives_the_coverage_that_the_manual_shows() {
     let summary = Shell::new().text(command);
     assert!(summary.contains(shown), "{summary}");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs util-linux's script, for a terminal"]
+fn a_terminal_sees_progress_while_the_keys_are_sought() {
+    let program = env!("CARGO_BIN_EXE_cryptosim");
+    let line = format!(
+        "stty cols 100; '{program}' vectors --deep --op rsa-crt --bits 4096 --count 1 --out out"
+    );
+    let shell = Shell::new();
+    let mut script = shell.tool("script --quiet --return --command");
+    let output = script.args([&line, "/dev/null"]).env("TERM", "xterm").output().unwrap();
+    assert!(output.status.success());
+    assert_contains(&String::from_utf8_lossy(&output.stdout), "preparing [");
+}

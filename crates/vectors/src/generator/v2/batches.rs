@@ -24,3 +24,13 @@ pub(super) fn map<T: Sync, U: Send>(
     }
     results
 }
+
+/// `work` that has no steps to count, such as the search for a prime.
+pub(super) fn whole<T>(
+    label: &'static str,
+    progress: &mut dyn FnMut(Progress),
+    work: impl FnOnce() -> T,
+) -> T {
+    progress(Progress { label, done: 0, total: 1 });
+    work()
+}

@@ -42,7 +42,7 @@ impl Staged {
     ) -> Result<Self, Error> {
         let has_pairs = !parameters.given.is_empty();
         require!(!has_pairs, Inapplicable, "given", "only generator 1 takes given pairs");
-        let bench = Bench::new(parameters, target)?;
+        let bench = batches::whole("preparing", progress, || Bench::new(parameters, target))?;
         let Bench { scope, filter, .. } = &bench;
         let ordinary = scope.settle(recipes::ordinary(scope)).ok_or_else(no_vector)?;
         let sample = scope.evaluate(&ordinary)?;

@@ -13,6 +13,7 @@ mod x25519;
 use cryptosim_reference::montgomery::ones;
 
 pub(super) use self::classic::follow;
+use super::batches;
 use super::draft::Draft;
 use super::drawing::{Drawing, Style};
 use super::order::Merit;
@@ -51,9 +52,9 @@ fn corners(scope: &Scope, _: &Carries, progress: &mut dyn FnMut(Progress)) -> Ve
     if scope.op == Op::X25519 {
         return x25519::corners(scope);
     }
-    let moduli = classic::moduli(scope);
+    let moduli = batches::whole("moduli", progress, || classic::moduli(scope));
     let main = &moduli.main;
-    let own = match scope.op {
+    let own = batches::whole("corners", progress, || match scope.op {
         Op::Modexp => vec![numbers::unreduced(scope, main)],
         Op::Montmul | Op::Modmul => {
             vec![numbers::unreduced(scope, main), numbers::runs(scope, main)]
@@ -67,6 +68,6 @@ fn corners(scope: &Scope, _: &Carries, progress: &mut dyn FnMut(Progress)) -> Ve
         Op::ScalarMult => vec![scalars::corners(scope, main), coordinates::corners(scope, main)],
         Op::PointAdd | Op::PointDouble => vec![coordinates::corners(scope, main)],
         Op::X25519 => Vec::new(),
-    };
+    });
     [classic::cases(scope, &moduli, progress), own.concat(), numbers::even(scope)].concat()
 }
