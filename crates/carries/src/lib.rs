@@ -9,8 +9,8 @@
 //!                         └── events still open ─┘
 //! ```
 //!
-//! Generator 2's bytes depend on all that [`Models::search`] and [`Aim::patterned`] do. Once that is
-//! released, a change to what they give belongs in a new generator.
+//! Generator 2's bytes depend on all that [`Models::search`] and [`Aim::patterned`] do. A change to
+//! what they give belongs in a new generator.
 
 mod aim;
 mod algorithm;

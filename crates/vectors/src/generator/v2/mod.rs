@@ -8,7 +8,7 @@
 //! A stage is constructed only if the set reaches it. Its vectors that add a tag or an event go out
 //! at once, and the others are held back until after the last stage.
 //!
-//! Once it is released, nothing in this module may change what it draws. The manifests in
+//! Nothing in this module may change what it draws. The manifests in
 //! `crates/cryptosim/tests/manifests` pin the bytes.
 
 mod batches;
