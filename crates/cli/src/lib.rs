@@ -16,6 +16,7 @@ mod run;
 mod schedule;
 mod sheet;
 mod template;
+mod test;
 mod values;
 mod vectors;
 mod workload;
@@ -53,6 +54,7 @@ struct Cli {
 
 const AFTER_HELP: &str = "\
 Examples:
+  cryptosim test rtl/*.v --top montmul --op montmul
   cryptosim run --arch serial --s 64
   cryptosim vectors --deep --op montmul --bits 256 --format readmemh --out vectors
   cryptosim check vectors results.txt
@@ -63,6 +65,7 @@ Exit status: 0 done and right, 1 a comparison failed, 2 bad input or I/O.";
 
 #[derive(Subcommand)]
 enum Command {
+    Test(test::Args),
     Run(run::Args),
     Vectors(vectors::Args),
     Check(check::Args),
@@ -87,6 +90,7 @@ pub fn main() -> ExitCode {
     });
     let mut console = Console::new(cli.json);
     let outcome = match &cli.command {
+        Command::Test(args) => test::execute(args, &mut console),
         Command::Run(args) => run::execute(args, &mut console),
         Command::Vectors(args) => vectors::execute(args, &mut console),
         Command::Check(args) => check::execute(args, &mut console),

@@ -10,7 +10,7 @@ use cryptosim_vectors::check::{Comparison, Options, junit};
 use cryptosim_vectors::manifest::Manifest;
 use serde::Serialize;
 
-use crate::staging::{StagedFile, protect};
+use crate::staging::{StagedFile, abandon_outputs, protect};
 use crate::{Error, Observer, Result, input};
 
 /// What to compare, and how.
@@ -93,6 +93,7 @@ pub fn withdraw_report(path: &Path, refusal: &str) {
         && File::open(path).and_then(|file| file.take(512).read_to_end(&mut head)).is_ok()
         && junit::is_report(&String::from_utf8_lossy(&head));
     if is_report && junit::write_error(refusal, &mut report).is_ok() {
+        abandon_outputs();
         let replaced = StagedFile::create(path).and_then(|file| file.commit_with(&report));
         // The refusal itself has been shown; a failure here has nowhere better to go.
         let _ = replaced.or_else(|_| fs::remove_file(path));

@@ -69,6 +69,9 @@ pub enum Error {
         /// What is wrong with it, or with the set.
         cause: Box<cryptosim_vectors::Error>,
     },
+    /// A core could not be simulated.
+    #[error(transparent)]
+    Hdl(#[from] cryptosim_hdl::Error),
     /// A manifest gave other files than those that it lists. This is a failed comparison.
     #[error(
         "the files would differ from the manifest's hashes, so nothing was written; was it edited?"

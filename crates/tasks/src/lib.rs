@@ -25,6 +25,7 @@ pub mod staging;
 mod subject;
 pub mod system;
 pub mod template;
+pub mod test;
 pub mod vectors;
 pub mod workload;
 

@@ -116,12 +116,12 @@ impl Field {
     }
 
     /// Whether a core gives it, as opposed to taking it.
-    pub(crate) fn is_output(self) -> bool {
+    pub fn is_output(self) -> bool {
         (Self::Mp..=Self::PrecomputeCycles).contains(&self)
     }
 
     /// Whether it is a Montgomery constant of N.
-    pub(crate) fn needs_odd_modulus(self) -> bool {
+    pub fn needs_odd_modulus(self) -> bool {
         (Self::RModN..=Self::NPrime).contains(&self)
     }
 

@@ -35,7 +35,7 @@ pub use cryptosim_carries::Coverage as AlgorithmCoverage;
 pub use error::{Damage, Error, Versions};
 pub use evaluate::Evaluator;
 pub use field::Field;
-pub use generator::{Coverage, DOMAIN_BREAKERS, Generator, OUT_OF_DOMAIN, Progress};
+pub use generator::{Coverage, DOMAIN_BREAKERS, Generator, OUT_OF_DOMAIN, Progress, Tagger};
 pub use op::Op;
 pub use parameters::{Domain, Hex, Key, Parameters};
 pub use set::{Extent, Set};

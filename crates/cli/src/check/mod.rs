@@ -1,6 +1,6 @@
 //! `cryptosim check`.
 
-mod report;
+pub(crate) mod report;
 
 use std::path::{Path, PathBuf};
 
@@ -90,10 +90,10 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     Ok(())
 }
 
-/// Has the JUnit report of an earlier run withdrawn, if this is a `check` that names one. The flags
-/// are read by hand, as they may be what was refused.
+/// Has the JUnit report of an earlier run withdrawn, if this is a `check` or a `test` that names one.
+/// The flags are read by hand, as they may be what was refused.
 pub(crate) fn withdraw_report(refusal: &str) {
-    let mut words = std::env::args_os().skip_while(|word| word != "check");
+    let mut words = std::env::args_os().skip_while(|word| word != "check" && word != "test");
     let path = words.by_ref().find_map(|word| match word.to_str()?.strip_prefix("--junit")? {
         "" => Some(None),
         attached => Some(Some(attached.strip_prefix('=')?.into())),

@@ -8,14 +8,7 @@ const TAGS_SHOWN: usize = 10;
 
 pub(super) fn text(verdict: &Verdict) -> String {
     let &Verdict { field, vectors, results, failed, cycles_compared, .. } = verdict;
-    let range = verdict.cycles.filter(|_| cycles_compared == 0).map(
-        |CycleRange { least, most }| match least == most {
-            true => format!("Every vector took {} cycles.", grouped(least)),
-            false => {
-                format!("The vectors took from {} to {} cycles.", grouped(least), grouped(most))
-            }
-        },
-    );
+    let range = verdict.cycles.filter(|_| cycles_compared == 0).map(cycle_range);
     if verdict.passed {
         let cycles = match cycles_compared {
             0 => range.map_or(String::new(), |range| format!("\n{range}")),
@@ -41,16 +34,14 @@ pub(super) fn text(verdict: &Verdict) -> String {
     }
     let mut sections = vec![format!("FAIL: {}", faults.join("; "))];
     sections.extend(verdict.diagnosis.as_ref().map(|it| format!("In the file as a whole, {it}.")));
-    if !verdict.suspects.is_empty() {
-        let heading =
-            "The core probably goes wrong at one of these events, which the failed vectors share:";
-        sections.push(format!("{heading}\n  {}", verdict.suspects.join("\n  ")));
-    }
+    sections.extend(suspects(verdict));
     if let Some((simplest, first)) = verdict.simplest.as_ref().zip(verdict.first.as_ref()) {
-        if simplest.index != first.index {
-            sections.push(failure("The simplest", simplest, verdict.word_bits));
-        }
-        sections.push(failure("The first", first, verdict.word_bits));
+        let placed = |name: &str, it: &Failure| {
+            let heading = format!("The {name} is vector {}, on line {}", it.index, it.line);
+            failure(&heading, it, verdict.word_bits)
+        };
+        sections.extend((simplest.index != first.index).then(|| placed("simplest", simplest)));
+        sections.push(placed("first", first));
         // Beside a diagnosis, the causes and tags of single vectors only mislead.
         if verdict.diagnosis.is_none() {
             sections.extend([causes(verdict), by_tag(verdict)]);
@@ -60,8 +51,21 @@ pub(super) fn text(verdict: &Verdict) -> String {
     sections.join("\n\n")
 }
 
-fn failure(heading: &str, failure: &Failure, word_bits: usize) -> String {
-    let Failure { fault, index, line, tags, operands } = failure;
+pub(crate) fn cycle_range(CycleRange { least, most }: CycleRange) -> String {
+    match least == most {
+        true if least == 1 => "Every vector took 1 cycle.".to_owned(),
+        true => format!("Every vector took {} cycles.", grouped(least)),
+        false => format!("The vectors took from {} to {} cycles.", grouped(least), grouped(most)),
+    }
+}
+
+pub(crate) fn suspects(verdict: &Verdict) -> Option<String> {
+    let heading = "The core probably goes wrong at one or more of these events, which mark the failed vectors:";
+    verdict.suspects.first().map(|_| format!("{heading}\n  {}", verdict.suspects.join("\n  ")))
+}
+
+pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> String {
+    let Failure { fault, tags, operands, .. } = failure;
     let row = |label: &str, text: String| vec![format!("  {label}"), text];
     let mut rows = vec![row("tags", tags.join(" "))];
     rows.extend(
@@ -93,19 +97,22 @@ fn failure(heading: &str, failure: &Failure, word_bits: usize) -> String {
         Fault::Cycles { expected, found } => {
             rows.push(row("cycles", format!("{found} in place of {expected}; the value is right")))
         }
+        Fault::Hung { cycles } => {
+            rows.push(row("hung", format!("no answer within {} cycles", grouped(*cycles))))
+        }
     }
-    format!("{heading} is vector {index}, on line {line}:\n{}", table("<<", &rows))
+    format!("{heading}:\n{}", table("<<", &rows))
 }
 
-fn causes(verdict: &Verdict) -> String {
+pub(crate) fn causes(verdict: &Verdict) -> String {
     let of_values = verdict.causes.iter().map(|(cause, &count)| {
         (count, cause.map_or("none of the usual causes".to_owned(), |cause| cause.to_string()))
     });
     let of_cycles = verdict.cycle_excess.map_or("the cycle count differs".to_owned(), |excess| {
         format!("every cycle count is off by {excess:+}; if you count differently, add that to --cycle-offset")
     });
-    let mut counts: Vec<_> =
-        of_values.chain([(verdict.mistimed, of_cycles)]).filter(|it| it.0 > 0).collect();
+    let others = [(verdict.mistimed, of_cycles), (verdict.hung, "the core hung".to_owned())];
+    let mut counts: Vec<_> = of_values.chain(others).filter(|it| it.0 > 0).collect();
     counts.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
     let rows: Vec<_> = counts
         .into_iter()
@@ -115,7 +122,7 @@ fn causes(verdict: &Verdict) -> String {
 }
 
 /// The tags that fail most surely come first: they point at the fault.
-fn by_tag(verdict: &Verdict) -> String {
+pub(crate) fn by_tag(verdict: &Verdict) -> String {
     let mut tags: Vec<_> = verdict.tags.iter().collect();
     let share = |score: &Score| score.failed as f64 / score.compared as f64;
     tags.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)).then(b.1.failed.cmp(&a.1.failed)));

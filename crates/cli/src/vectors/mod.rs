@@ -11,8 +11,8 @@ use anyhow::Result;
 use cryptosim_tasks::vectors;
 
 pub(crate) use self::layout_args::{LayoutArgs, word_order};
-use self::own_args::OwnArgs;
-use self::set_args::SetArgs;
+pub(crate) use self::own_args::OwnArgs;
+pub(crate) use self::set_args::SetArgs;
 use crate::console::Console;
 use crate::options::RadixArgs;
 
@@ -46,6 +46,7 @@ pub(crate) struct Args {
 fn exclude_from(arg: clap::Arg) -> clap::Arg {
     match arg.get_id().as_str() {
         "out" | "force" | "from" => arg,
+        "op" => arg.required_unless_present("from").conflicts_with("from"),
         _ => arg.conflicts_with("from"),
     }
 }

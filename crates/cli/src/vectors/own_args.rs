@@ -7,10 +7,13 @@ use cryptosim_tasks::vectors::OwnRequest;
 
 #[derive(Args)]
 #[command(next_help_heading = "Your own cases")]
-pub(super) struct OwnArgs {
+pub(crate) struct OwnArgs {
     /// Work out these cases: CSV with field names as its header, JSON Lines, or bare columns
     #[arg(long, value_name = "FILE")]
     operands: Option<PathBuf>,
+    /// Work out this case, such as modulus=9,base=3,exponent=2; repeat the flag for more
+    #[arg(long, value_name = "FIELD=VALUE,...", conflicts_with = "operands")]
+    case: Vec<String>,
     /// The point of every vector: X,Y or `generator`; for x25519, u or `generator`
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     point: Option<String>,
@@ -20,8 +23,12 @@ pub(super) struct OwnArgs {
 }
 
 impl OwnArgs {
-    pub(super) fn request(&self) -> OwnRequest {
-        let Self { operands, point, exponent } = self;
-        OwnRequest { operands: operands.clone(), point: point.clone(), exponent: exponent.clone() }
+    pub(crate) fn request(&self) -> OwnRequest {
+        OwnRequest {
+            operands: self.operands.clone(),
+            cases: self.case.clone(),
+            point: self.point.clone(),
+            exponent: self.exponent.clone(),
+        }
     }
 }

@@ -10,10 +10,10 @@ use crate::values::{choice, count};
 
 #[derive(Args)]
 #[command(next_help_heading = "Set")]
-pub(super) struct SetArgs {
+pub(crate) struct SetArgs {
     /// The operation
-    #[arg(long, required_unless_present = "from", ignore_case = true, value_parser = operation())]
-    pub(super) op: Option<Op>,
+    #[arg(long, ignore_case = true, value_parser = operation())]
+    pub(crate) op: Option<Op>,
     /// Use the newest generator, which also reaches the rare carries inside word-level arithmetic
     #[arg(long)]
     deep: bool,
@@ -59,7 +59,7 @@ fn steps() -> impl TypedValueParser<Value = Steps> {
 }
 
 impl SetArgs {
-    pub(super) fn request(&self) -> SetRequest {
+    pub(crate) fn request(&self) -> SetRequest {
         SetRequest {
             deep: self.deep,
             generator: self.generator,

@@ -32,6 +32,11 @@ pub(super) fn claim(output: &Path) -> Result<()> {
     spare_inputs(output)
 }
 
+/// Frees the outputs' names, for a command that has given up on them.
+pub(crate) fn abandon_outputs() {
+    OUTPUTS.lock().unwrap_or_else(PoisonError::into_inner).clear();
+}
+
 /// Whether this command has read the file at `path`.
 pub fn is_input(path: &Path) -> bool {
     let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);

@@ -10,9 +10,11 @@ mod stream;
 use std::path::Path;
 use std::{fs, io};
 
+pub(crate) use self::claims::abandon_outputs;
 pub use self::claims::{is_input, protect, spare_inputs};
 pub use self::file::StagedFile;
 pub use self::folder::StagedFolder;
+pub(crate) use self::scratch::Scratch;
 use crate::{Error, Obstacle};
 
 /// The error for a failed write to `path`, with its cure.
@@ -27,7 +29,7 @@ pub fn cannot_write(path: &Path, cause: io::Error) -> Error {
 }
 
 /// The folder that holds `path`.
-fn parent(path: &Path) -> &Path {
+pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 

@@ -13,8 +13,10 @@ pub(super) fn uninterrupted() -> MutexGuard<'static, Vec<PathBuf>> {
     IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every scratch folder. No output appears while the result is held.
+/// Removes every scratch folder, once no outside tool can write into one. No output appears while
+/// the result is held.
 pub(super) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
+    cryptosim_hdl::stop_tools();
     let folders = uninterrupted();
     for folder in folders.iter() {
         // The main thread may add a file while the folder is being emptied.
@@ -24,10 +26,10 @@ pub(super) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// It lies on the destination's file system, so that a rename can move things out of it.
-pub(super) struct Scratch(PathBuf);
+pub(crate) struct Scratch(PathBuf);
 
 impl Scratch {
-    pub(super) fn inside(folder: &Path) -> io::Result<Self> {
+    pub(crate) fn inside(folder: &Path) -> io::Result<Self> {
         static HANDLERS: Once = Once::new();
         HANDLERS.call_once(super::signals::install);
         let mut folders = uninterrupted();
@@ -42,7 +44,7 @@ impl Scratch {
         Ok(Self(path))
     }
 
-    pub(super) fn join(&self, name: &str) -> PathBuf {
+    pub(crate) fn join(&self, name: &str) -> PathBuf {
         self.0.join(name)
     }
 }

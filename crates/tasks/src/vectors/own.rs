@@ -17,6 +17,8 @@ use crate::{Observer, Result, input};
 pub struct OwnRequest {
     /// A file of cases.
     pub operands: Option<PathBuf>,
+    /// Cases without a file, each as `a=3,b=5`.
+    pub cases: Vec<String>,
     /// The P of every vector: `X,Y`, `generator` or `infinity`. On Curve25519, u or `generator`.
     pub point: Option<String>,
     /// The exponent of every vector.
@@ -36,6 +38,7 @@ impl OwnRequest {
         let shared = pinned.keys().copied().chain(has_modulus.then_some(Field::Modulus));
         let wanted = Wanted { op, pinned: shared.collect() };
         let operands = self.operands.as_deref().map(|path| operands::read(path, &wanted, observer));
+        let operands = operands.or_else(|| operands::parse(&self.cases, &wanted).transpose());
         Ok(Own {
             pinned: pinned.into_iter().map(|(field, value)| (field, Hex(value))).collect(),
             operands: operands.transpose()?,

@@ -12,7 +12,7 @@ use super::results::{self, Reading, ResultsError, Sought};
 use super::tally::Tally;
 use super::verdict::Verdict;
 use crate::manifest::Manifest;
-use crate::{Error, Field, Generator};
+use crate::{Error, Field, Generator, Parameters};
 
 /// How to compare.
 #[derive(Clone, Debug, Default)]
@@ -75,14 +75,26 @@ impl Comparison {
         let mut tally = Tally::new(&judge.parameters, judge.field, judge.answers.word_bits);
         let surplus = judge.each(|vector, judged| tally.add(vector, judged))?;
         let mut verdict = tally.finish(surplus, results.notes, &judge.parameters);
-        let is_unexplained = !verdict.causes.is_empty() && verdict.diagnosis.is_none();
+        verdict.notes.extend(note_on_cycles(&verdict, &judge.parameters).map(str::to_owned));
         let is_answer = matches!(judge.field, Field::Result | Field::Raw);
-        if is_unexplained && is_answer && manifest.generator != Generator::V1 {
+        if verdict.needs_suspects() && is_answer && manifest.generator != Generator::V1 {
             verdict.suspects = judge.suspects()?;
         }
         if let Some(line) = results.mismatch_on.filter(|_| verdict.passed) {
             return Err(ResultsError::ReportedMismatch { line }.into());
         }
         Ok(Self { verdict, failures: judge })
+    }
+}
+
+fn note_on_cycles(verdict: &Verdict, parameters: &Parameters) -> Option<&'static str> {
+    match (parameters.design, verdict.cycles) {
+        (None, Some(_)) => {
+            Some("the cycles were not compared, as only vectors made with ‹arch› have any")
+        }
+        (Some(_), None) if verdict.results > 0 => {
+            Some("the file gives no cycle counts, so only the values were compared")
+        }
+        _ => None,
     }
 }

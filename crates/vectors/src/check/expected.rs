@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use num_bigint::BigUint;
 use serde_json::value::RawValue;
 
+use super::rule::Due;
 use crate::layout::jsonl;
 use crate::manifest::{self, Fingerprint, Manifest};
 use crate::{Damage, Error, Field};
@@ -33,20 +34,21 @@ impl<'a> Expected<'a> {
         let text = self.fields.get(&field).map(|value| value.get());
         text.ok_or_else(|| self.set.damaged(Damage::Missing(field)))
     }
+}
 
-    pub(super) fn number(&self, field: Field) -> Result<BigUint, Error> {
+impl Due for Expected<'_> {
+    fn number(&self, field: Field) -> Result<BigUint, Error> {
         let radix = if field.is_count() { 10 } else { 16 };
         let number = BigUint::parse_bytes(self.text(field)?.trim_matches('"').as_bytes(), radix);
         let number = number.filter(|number| field != Field::Modulus || number.bits() > 1);
         number.ok_or_else(|| self.set.damaged(Damage::Malformed(field)))
     }
 
-    /// A count or a flag, if the set has it.
-    pub(super) fn count(&self, field: Field) -> Option<u64> {
+    fn count(&self, field: Field) -> Option<u64> {
         self.fields.get(&field)?.get().parse().ok()
     }
 
-    pub(super) fn tags(&self) -> Result<Vec<&'a str>, Error> {
+    fn tags(&self) -> Result<Vec<&str>, Error> {
         serde_json::from_str(self.text(Field::Tags)?)
             .map_err(|cause| self.set.damaged(Damage::NotJson(cause)))
     }

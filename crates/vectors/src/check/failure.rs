@@ -35,6 +35,11 @@ pub enum Fault {
         /// The count in the results file.
         found: u64,
     },
+    /// A simulated core gave no answer.
+    Hung {
+        /// The clocks that it was given.
+        cycles: u64,
+    },
 }
 
 impl Fault {
@@ -80,6 +85,7 @@ impl fmt::Display for Fault {
         match self {
             Self::Value { cause: Some(cause), .. } => cause.fmt(out),
             Self::Value { word, .. } => write!(out, "word {word} is wrong"),
+            Self::Hung { cycles } => write!(out, "no answer within {cycles} cycles"),
             Self::Cycles { expected, found } => {
                 write!(out, "{found} cycles in place of {expected}")
             }

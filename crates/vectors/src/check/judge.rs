@@ -2,23 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use num_bigint::BigUint;
 use serde::ser::{self, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::causes::{Cause, Setting};
 use super::expected::{Expected, Stored};
-use super::failure::{Failure, Fault};
-use super::results::{Answer, Answers, Flag};
-use crate::{Error, Field, Parameters, Sizes, Values, op};
-
-/// An answer beside the value that was due.
-pub(super) struct Judged {
-    pub(super) answer: Answer,
-    /// The number, or a point's x.
-    pub(super) expected: BigUint,
-    pub(super) failure: Option<Failure>,
-}
+use super::results::{Answer, Answers};
+use super::rule::{Due, Judged, Rule};
+use crate::{Error, Field, Parameters, Sizes};
 
 pub(super) struct Judge {
     pub(super) parameters: Parameters,
@@ -48,65 +38,16 @@ impl Judge {
         &self,
         mut visit: impl FnMut(&Expected<'_>, Option<Judged>) -> Result<(), Error>,
     ) -> Result<u64, Error> {
-        let fields =
-            if self.is_point { vec![Field::ResultX, Field::ResultY] } else { vec![self.field] };
+        let &Self { field, is_point, cycle_offset, .. } = self;
         let sizes = Sizes { word_bits: self.answers.word_bits, ..self.parameters.sizes() };
+        let rule = Rule { op: self.parameters.op, sizes, field, is_point, cycle_offset };
         let (mut answers, mut previous) = (self.answers.iter(), Vec::new());
         self.set.visit(|vector| {
-            let judge = |answer: Answer| {
-                let due: Vec<BigUint> =
-                    fields.iter().map(|&it| vector.number(it)).collect::<Result<_, _>>()?;
-                let found = [Some(&answer.value), answer.y.as_ref()].into_iter().flatten();
-                let wrong = found.zip(&due).enumerate().find(|(_, (found, due))| !found.is(due));
-                let fault = match (self.flag_fault(vector, &answer), wrong) {
-                    (Some(fault), _) => Some(fault),
-                    // Beside a flag that is set, the coordinates mean nothing.
-                    (None, Some((place, (found, due)))) if answer.flag != Some(Flag::Set) => {
-                        let (modulus, previous) =
-                            (&vector.number(Field::Modulus)?, previous.get(place));
-                        let setting = Setting { sizes, modulus, previous, field: fields[place] };
-                        Some(Fault::of_value(found, due, &setting))
-                    }
-                    (None, _) => self.cycle_fault(vector, &answer),
-                };
-                let failure =
-                    fault.map(|fault| self.failure(vector, fault, answer.line)).transpose()?;
-                previous = due;
-                Ok::<_, Error>(Judged { answer, expected: previous[0].clone(), failure })
-            };
+            let judge = |answer| rule.judge(vector, answer, &mut previous);
             visit(vector, answers.next().transpose()?.map(judge).transpose()?)?;
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(answers.try_fold(0, |surplus, answer| answer.map(|_| surplus + 1))?)
-    }
-
-    fn flag_fault(&self, vector: &Expected<'_>, answer: &Answer) -> Option<Fault> {
-        let is_infinity = vector.count(Field::ResultInfinity) == Some(1);
-        let (found, cause) = match (answer.flag?, is_infinity) {
-            (Flag::Set, true) | (Flag::Clear, false) => return None,
-            (Flag::Set, false) => ("1", None),
-            (Flag::Clear, true) => ("0", None),
-            (Flag::Unknown, _) => ("x", Some(Cause::UnknownDigits)),
-        };
-        Some(Fault::of_flag(is_infinity, found, cause))
-    }
-
-    fn cycle_fault(&self, vector: &Expected<'_>, answer: &Answer) -> Option<Fault> {
-        let expected = self.cycle_offset.saturating_add_unsigned(vector.count(Field::Cycles)?);
-        let found = answer.cycles.filter(|&found| u64::try_from(expected) != Ok(found))?;
-        Some(Fault::Cycles { expected, found })
-    }
-
-    fn failure(&self, vector: &Expected<'_>, fault: Fault, line: usize) -> Result<Failure, Error> {
-        let operands = op::describe(self.parameters.op).inputs();
-        let operands = operands.map(|field| Ok((field, vector.number(field)?)));
-        Ok(Failure {
-            fault,
-            index: vector.count(Field::Index).unwrap_or_default(),
-            line,
-            tags: vector.tags()?.into_iter().map(str::to_owned).collect(),
-            operands: operands.collect::<Result<Values, Error>>()?,
-        })
     }
 }
 

@@ -7,9 +7,9 @@ use quick_xml::escape::escape;
 
 use super::comparison::Comparison;
 use super::failure::{Failure, Fault};
-use super::judge::Judged;
+use super::rule::{Due, Judged};
 use super::verdict::Verdict;
-use crate::{Error, Field};
+use crate::{Error, Field, Op};
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
@@ -51,7 +51,7 @@ fn case(
     name: &str,
     complaint: Option<String>,
 ) -> io::Result<()> {
-    write!(out, "    <testcase classname=\"{suite}\" name=\"{name}\"")?;
+    write!(out, "    <testcase classname=\"{suite}\" name=\"{}\"", escape(name))?;
     match complaint {
         Some(complaint) => writeln!(out, ">{complaint}</testcase>"),
         None => writeln!(out, "/>"),
@@ -65,7 +65,7 @@ fn described(Failure { fault, tags, operands, .. }: &Failure, spell: fn(&str) ->
         Fault::Value { expected, found, .. } => {
             format!("expected {:x}\nfound {found}\n", expected.0)
         }
-        Fault::Cycles { .. } => String::new(),
+        Fault::Cycles { .. } | Fault::Hung { .. } => String::new(),
     };
     complaint("failure", &respell(&fault.to_string(), spell), &(values + &context))
 }
@@ -94,6 +94,22 @@ pub fn write(
         case(&mut out, &suite, "end of file", Some(complaint("failure", &message, "")))?;
     }
     Ok(end(&mut out)?)
+}
+
+/// Writes the report of simulated `cases` of `op`, each with its name and any failure.
+pub fn write_cases<'a>(
+    op: Op,
+    cases: impl Iterator<Item = (String, Option<&'a Failure>)> + Clone,
+    spell: fn(&str) -> String,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let (suite, tests) = (op.to_string(), cases.clone().count() as u64);
+    let failures = cases.clone().filter(|(_, failure)| failure.is_some()).count() as u64;
+    begin(&mut out, &suite, &Totals { tests, failures, errors: 0 })?;
+    for (name, failure) in cases {
+        case(&mut out, &suite, &name, failure.map(|it| described(it, spell)))?;
+    }
+    end(&mut out)
 }
 
 /// Writes the report of a comparison that could not be made.

@@ -5,11 +5,12 @@ use rayon::prelude::*;
 
 use super::failure::Fault;
 use super::judge::Judge;
+use super::rule::Due;
 use crate::carries::{Carries, form};
 use crate::{Error, Field, Parameters, Values, op};
 
 /// The directed vectors come first in a set, and those after them seldom cause an event.
-const MOST_WEIGHED: usize = 8192;
+pub const MOST_WEIGHED: usize = 8192;
 
 /// The vectors whose events are held at once.
 const BATCH: usize = 256;

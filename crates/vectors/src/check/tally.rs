@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::diagnosis::Evidence;
-use super::expected::Expected;
 use super::failure::{Failure, Fault};
-use super::judge::Judged;
+use super::rule::{Due, Judged};
 use super::verdict::{CycleRange, Verdict};
 use crate::{Error, Field, Parameters};
 
@@ -34,6 +33,7 @@ impl Tally {
             first: None,
             causes: BTreeMap::new(),
             mistimed: 0,
+            hung: 0,
             cycle_excess: None,
             tags: BTreeMap::new(),
             notes: Vec::new(),
@@ -42,11 +42,7 @@ impl Tally {
         Self { verdict, evidence: Evidence::default(), unreduced: is_raw.then_some(0) }
     }
 
-    pub(super) fn add(
-        &mut self,
-        vector: &Expected<'_>,
-        judged: Option<Judged>,
-    ) -> Result<(), Error> {
+    pub(super) fn add(&mut self, vector: &impl Due, judged: Option<Judged>) -> Result<(), Error> {
         let verdict = &mut self.verdict;
         verdict.vectors += 1;
         let Some(Judged { answer, expected, failure }) = judged else { return Ok(()) };
@@ -56,14 +52,7 @@ impl Tally {
             let range = verdict.cycles.get_or_insert(CycleRange { least: cycles, most: cycles });
             *range = CycleRange { least: range.least.min(cycles), most: range.most.max(cycles) };
         }
-        for tag in vector.tags()? {
-            let score = match verdict.tags.get_mut(tag) {
-                Some(score) => score,
-                None => verdict.tags.entry(tag.to_owned()).or_default(),
-            };
-            score.compared += 1;
-            score.failed += u64::from(failure.is_some());
-        }
+        self.add_tags(vector, failure.is_some())?;
         if let Some(unreduced) = &mut self.unreduced {
             *unreduced += u64::from(vector.number(Field::Result)? != expected);
         }
@@ -72,11 +61,31 @@ impl Tally {
         Ok(())
     }
 
+    pub(super) fn add_hang(&mut self, vector: &impl Due, failure: Failure) -> Result<(), Error> {
+        self.verdict.vectors += 1;
+        self.verdict.results += 1;
+        self.add_failure(failure);
+        self.add_tags(vector, true)
+    }
+
+    fn add_tags(&mut self, vector: &impl Due, has_failed: bool) -> Result<(), Error> {
+        for tag in vector.tags()? {
+            let score = match self.verdict.tags.get_mut(tag) {
+                Some(score) => score,
+                None => self.verdict.tags.entry(tag.to_owned()).or_default(),
+            };
+            score.compared += 1;
+            score.failed += u64::from(has_failed);
+        }
+        Ok(())
+    }
+
     fn add_failure(&mut self, failure: Failure) {
         let verdict = &mut self.verdict;
         verdict.failed += 1;
         match failure.fault {
             Fault::Value { cause, .. } => *verdict.causes.entry(cause).or_default() += 1,
+            Fault::Hung { .. } => verdict.hung += 1,
             Fault::Cycles { expected, found } => {
                 let excess = Some(i128::from(found) - i128::from(expected));
                 let is_shared = verdict.mistimed == 0 || verdict.cycle_excess == excess;
@@ -109,16 +118,6 @@ impl Tally {
                 "{unreduced} of the {} values are not the reduced answer; if the core should reduce them, use ‹expect› result",
                 verdict.vectors
             ));
-        }
-        if parameters.design.is_none() && verdict.cycles.is_some() {
-            verdict.notes.push(
-                "the cycles were not compared, as only vectors made with ‹arch› have any"
-                    .to_owned(),
-            );
-        } else if parameters.design.is_some() && verdict.cycles.is_none() && verdict.results > 0 {
-            verdict.notes.push(
-                "the file gives no cycle counts, so only the values were compared".to_owned(),
-            );
         }
         verdict
     }

@@ -65,6 +65,9 @@ pub struct Verdict {
     /// The right values that took the wrong cycles.
     #[serde(skip)]
     pub mistimed: u64,
+    /// The vectors that a simulated core never answered.
+    #[serde(skip)]
+    pub hung: u64,
     /// What every compared cycle count is off by, if all are off by the same.
     #[serde(skip)]
     pub cycle_excess: Option<i128>,
@@ -72,4 +75,14 @@ pub struct Verdict {
     pub tags: BTreeMap<String, Score>,
     /// What the user should know about the comparison.
     pub notes: Vec<String>,
+}
+
+impl Verdict {
+    /// Whether wrong values are left that a rare event may explain. A product of exactly N that stays
+    /// is every algorithm's event at once, so it points at none.
+    pub fn needs_suspects(&self) -> bool {
+        let is_missed_equality =
+            self.tags.get("raw-equals-n").is_some_and(|it| it.failed == self.failed);
+        !self.causes.is_empty() && self.diagnosis.is_none() && !is_missed_equality
+    }
 }

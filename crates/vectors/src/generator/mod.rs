@@ -18,6 +18,7 @@ pub use self::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
 pub use self::sequence::{Coverage, Progress};
 pub(crate) use self::sequence::{Origin, Sequence};
 pub(crate) use self::v2::PATTERNED;
+pub use self::v2::Tagger;
 use crate::target::Target;
 use crate::{Error, Op, Parameters};
 

@@ -75,7 +75,7 @@ impl Operation {
     }
 
     /// What a core needs, the curve and the constants of the modulus aside.
-    pub(crate) fn inputs(&self) -> impl Iterator<Item = Field> {
+    pub fn inputs(&self) -> impl Iterator<Item = Field> {
         use Field::*;
         let of_structure: &[Field] = match self.structure {
             Structure::Modulus => &[Modulus],

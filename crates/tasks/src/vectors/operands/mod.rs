@@ -1,13 +1,14 @@
-//! A file of the user's own cases: a table with or without a header, or JSON Lines.
+//! The user's own cases: a table with or without a header, JSON Lines, or pairs of a name and a value.
 
 mod json;
+mod pairs;
 mod table;
 mod wanted;
 
 use std::path::{Path, PathBuf};
 
 use cryptosim_reference::key::LONGEST_MODULUS;
-use cryptosim_text::{FileError, decode, tidy};
+use cryptosim_text::{FileError, decode, refuse, tidy};
 use cryptosim_vectors::{Cases, Evaluator};
 
 pub(super) use self::wanted::Wanted;
@@ -15,9 +16,10 @@ use self::wanted::{Collected, is_comment};
 use super::Plan;
 use crate::{Error, Observer, Result, input};
 
-/// Where each case of a file stands.
+/// Where each case stands.
 pub(super) struct Places {
-    path: PathBuf,
+    /// Without a file, a case's line is its place in the request.
+    path: Option<PathBuf>,
     lines: Vec<usize>,
 }
 
@@ -37,18 +39,34 @@ pub(super) fn read(path: &Path, wanted: &Wanted, observer: &mut dyn Observer) ->
         true => json::read(&text, &mut collected),
         false => table::read(&text, &mut collected),
     }
-    .map_err(|cause| unusable(path, cause))?;
-    let Collected { cases, lines, modulus_bits, ignored, .. } = collected;
+    .map_err(|cause| unusable(Some(path), cause))?;
+    let Collected { lines, ignored, .. } = &collected;
     if lines.is_empty() {
         let cause = format!("it has no cases; write {} on each line", wanted.listed());
-        return Err(unusable(path, FileError::new(None, cause)));
+        return Err(unusable(Some(path), FileError::new(None, cause)));
     }
     if !ignored.is_empty() {
         observer.note(&format!("{}: left unread: {}", path.display(), ignored.join(", ")));
     }
-    // A modulus that no K holds is left for its line to refuse.
-    let capacity = modulus_bits.map(|bits| bits.clamp(2, LONGEST_MODULUS));
-    Ok(Operands { cases, places: Places { path: path.to_owned(), lines }, capacity })
+    Ok(Operands::new(collected, Some(path)))
+}
+
+/// The cases that `texts` spell as `a=3,b=5`, if there are any.
+pub(super) fn parse(texts: &[String], wanted: &Wanted) -> Result<Option<Operands>> {
+    let mut collected = Collected::new(wanted);
+    pairs::read(texts, &mut collected).map_err(|cause| unusable(None, cause))?;
+    Ok((!texts.is_empty()).then(|| Operands::new(collected, None)))
+}
+
+impl Operands {
+    fn new(
+        Collected { cases, lines, modulus_bits, .. }: Collected<'_>,
+        path: Option<&Path>,
+    ) -> Self {
+        // A modulus that no K holds is left for its line to refuse.
+        let capacity = modulus_bits.map(|bits| bits.clamp(2, LONGEST_MODULUS));
+        Self { cases, places: Places { path: path.map(Path::to_owned), lines }, capacity }
+    }
 }
 
 impl Places {
@@ -65,10 +83,15 @@ impl Places {
             return Err(cause);
         }
         let message = format!("{cause}{}", cause.cure());
-        Err(unusable(&self.path, FileError::new(Some(self.lines[position]), message)))
+        Err(unusable(self.path.as_deref(), FileError::new(Some(self.lines[position]), message)))
     }
 }
 
-fn unusable(path: &Path, cause: FileError) -> Error {
-    input::unusable(path, Some("operands"), cause)
+fn unusable(path: Option<&Path>, cause: FileError) -> Error {
+    match path {
+        Some(path) => input::unusable(path, Some("operands"), cause),
+        None => {
+            refuse!(Unusable, "case", "{}", cause.to_string().replace("line ", "‹case› ")).into()
+        }
+    }
 }

@@ -111,7 +111,11 @@ pub(in crate::check) struct Unknown {
 
 impl Number {
     /// Reads `word`, in `radix` unless it names its own.
-    pub(super) fn parse(word: &str, radix: Radix, line: usize) -> Result<Self, ResultsError> {
+    pub(in crate::check) fn parse(
+        word: &str,
+        radix: Radix,
+        line: usize,
+    ) -> Result<Self, ResultsError> {
         let (digits, radix) = match without_prefix(word) {
             // In binary, 0x01 has an unknown bit.
             _ if radix == Radix::Bin && word.starts_with('0') => {
@@ -154,7 +158,7 @@ pub(in crate::check) enum Flag {
 }
 
 impl Flag {
-    pub(super) fn parse(word: &str, line: usize) -> Result<Self, ResultsError> {
+    pub(in crate::check) fn parse(word: &str, line: usize) -> Result<Self, ResultsError> {
         let is = |name: &str| word.eq_ignore_ascii_case(name);
         let digits = Digits::of(word.trim_matches('\'').trim_end_matches(".0"));
         match digits.map(|digits| digits.significant().collect::<Vec<_>>()).as_deref() {

@@ -23,8 +23,10 @@ mod order;
 mod recipes;
 mod scope;
 mod staged;
+mod tagger;
 mod tags;
 
 pub(super) use self::staged::Staged;
+pub use self::tagger::Tagger;
 pub(crate) use self::tags::PATTERNED;
 pub(super) use self::tags::names as tags;

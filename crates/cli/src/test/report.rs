@@ -1,0 +1,153 @@
+//! A test's setup and verdict, for people.
+
+use std::collections::BTreeMap;
+
+use cryptosim_hdl::trial::Cut;
+use cryptosim_tasks::test::{Outside, Reach, Report, Run, Setup, Smallest};
+use cryptosim_vectors::check::CycleRange;
+use cryptosim_vectors::{Coverage, Field, Hex};
+
+use crate::check::report::{by_tag, causes, cycle_range, failure, suspects};
+use crate::layout::{counted, grouped, row, table};
+
+/// A longer run of neighbours is left to the command that repeats it.
+const NEIGHBOURS_SHOWN: usize = 2;
+
+const SILENT: &str = "The core answered no vector. Check the reset and the handshake above; a core file \
+    corrects them, and --write-core starts one. A very slow core needs --timeout.";
+
+/// After an `earlier` setup, only what differs from it.
+pub(super) fn setup(setup: &Setup, earlier: Option<&Setup>) -> String {
+    let Setup { top, op, simulator_version, assumed, .. } = setup;
+    let point = Some(setup.point()).filter(|it| !it.is_empty());
+    let point = point.map_or(String::new(), |point| format!(" with {point}"));
+    let heading = match earlier {
+        None => format!("Testing {top}{point} as {op}, under {simulator_version}"),
+        Some(_) => format!("\nTesting {top}{point}"),
+    };
+    let new =
+        assumed.iter().filter(|it| earlier.is_none_or(|earlier| !earlier.assumed.contains(it)));
+    let rows: Vec<_> = new.map(|(topic, text)| row(&format!("  {topic}"), text.clone())).collect();
+    format!("{heading}\n{}", table("<<", &rows)).trim_end().to_owned() + "\n"
+}
+
+pub(super) fn run(run: &Run) -> String {
+    let Run { verdict, usual, outside_domain: outside, coverage, .. } = run;
+    let mut sections = vec![headline(run)];
+    sections.extend(usual.diagnosis.as_ref().map(|it| format!("In the run as a whole, {it}.")));
+    let is_silent = verdict.hung == verdict.vectors && verdict.vectors > 1;
+    sections.extend(is_silent.then(|| SILENT.to_owned()));
+    sections.extend(suspects(usual));
+    sections.extend(run.smallest.iter().flat_map(|it| smallest(it, verdict.word_bits)));
+    // Beside a diagnosis, the causes and tags of single vectors only mislead.
+    if usual.failed > 1 && usual.diagnosis.is_none() && !is_silent && run.smallest.is_some() {
+        sections.extend([causes(usual), by_tag(usual)]);
+    }
+    if outside.failed > 0 {
+        sections.push(outside_domain(outside, usual.failed > 0));
+    }
+    let cycles = verdict.cycles.map(cycle_range);
+    let figures = cycles.into_iter().chain(reach(coverage, verdict.vectors));
+    sections.push(figures.collect::<Vec<_>>().join("\n"));
+    sections.join("\n\n")
+}
+
+fn headline(Run { verdict, usual, outside_domain: outside, .. }: &Run) -> String {
+    let [failed, vectors] = [usual.failed, usual.vectors].map(grouped);
+    if verdict.passed {
+        let cycles =
+            if verdict.cycles_compared > 0 { ", and take the design's cycles" } else { "" };
+        format!("PASS: all {} vectors are right{cycles}", grouped(verdict.vectors))
+    } else if usual.vectors == 0 {
+        "FAIL outside the usual domain".to_owned()
+    } else if usual.failed == 0 {
+        format!("FAIL outside the usual domain; all {vectors} vectors inside it are right")
+    } else {
+        let domain = if outside.vectors > 0 { " in the usual domain" } else { "" };
+        format!("FAIL: {failed} of {vectors} vectors{domain} are wrong")
+    }
+}
+
+fn smallest(smallest: &Smallest, word_bits: usize) -> Vec<String> {
+    let Smallest { only_after, only_before, repeat, wave, wave_cycles, .. } = smallest;
+    let heading = match smallest.is_shrunk {
+        true => format!("The smallest failure, shrunk from vector {}", smallest.failure.index),
+        false => format!("The first failure is vector {}", smallest.failure.index),
+    };
+    let mut sections = vec![failure(&heading, &smallest.failure, word_bits)];
+    sections.extend(neighbours("after", only_after));
+    sections.extend(neighbours("ahead of", only_before));
+    let wave = wave.iter().map(|path| match wave_cycles {
+        None => format!("\nIts waveform is in {}.", path.display()),
+        Some(cycles) => {
+            format!("\nIts first {} cycles are in {}.", grouped(*cycles), path.display())
+        }
+    });
+    sections.push(format!("Repeat it with:\n  {repeat}{}", wave.collect::<String>()));
+    sections
+}
+
+fn neighbours(place: &str, vectors: &[BTreeMap<Field, Hex>]) -> Option<String> {
+    vectors.first()?;
+    let line = |operands: &BTreeMap<Field, Hex>| {
+        let operands = operands.iter().map(|(field, value)| format!("{field} {:x}", value.0));
+        format!("\n  {}", operands.collect::<Vec<_>>().join(", "))
+    };
+    let shown = vectors.iter().filter(|_| vectors.len() <= NEIGHBOURS_SHOWN).map(line);
+    Some(format!(
+        "It is right on its own, and fails only {place} {}, so one vector leaves state to another.{}",
+        counted(vectors.len(), "other vector"),
+        shown.collect::<String>()
+    ))
+}
+
+fn outside_domain(Outside { vectors, failed, exclude }: &Outside, fails_inside: bool) -> String {
+    let doubt = if fails_inside { ", perhaps for the same reason" } else { "" };
+    format!(
+        "Outside the usual domain, {} of {} vectors are wrong{doubt}. If the core need not take those, add:\n  --exclude {}",
+        grouped(*failed),
+        grouped(*vectors),
+        exclude.join(",")
+    )
+}
+
+fn reach(reach: &Reach, ran: u64) -> Vec<String> {
+    let Reach { planned, unfit, cut, corners, algorithms, .. } = reach;
+    let mut lines = Vec::new();
+    lines.extend(cut.map(|cut| {
+        let why = match cut {
+            Cut::Time => "the time was up",
+            Cut::Failures => "the run stopped at its failures",
+            Cut::Silence => "the core seems never to answer",
+        };
+        format!("Only {} of {} vectors ran, as {why}.", grouped(ran), grouped(*planned))
+    }));
+    if *unfit > 0 {
+        lines
+            .push(format!("{} did not fit the core's inputs.", counted(*unfit as usize, "vector")));
+    }
+    let Coverage { reached, left_out, not_found, .. } = corners;
+    let possible = reached.len() + left_out.len() + not_found.len();
+    let mut line = format!("Coverage: {} of {possible} corners", reached.len());
+    let caused: u64 = algorithms.iter().map(|it| it.reached).sum();
+    let events = caused + algorithms.iter().map(|it| it.not_found).sum::<u64>();
+    if events > 0 {
+        let share = 100.0 * caused as f64 / events as f64;
+        line +=
+            &format!(", and {} of {} rare events ({share:.1}%)", grouped(caused), grouped(events));
+    }
+    lines.push(line + ".");
+    lines
+}
+
+pub(super) fn sweep(report: &Report) -> String {
+    let heading = ["", "", "vectors", "wrong", "least cycles", "most"].map(String::from).to_vec();
+    let rows = report.runs.iter().map(|Run { verdict, setup, .. }| {
+        let mut row = row(&setup.point(), if verdict.passed { "PASS" } else { "FAIL" }.to_owned());
+        let cycles =
+            verdict.cycles.into_iter().flat_map(|CycleRange { least, most }| [least, most]);
+        row.extend([verdict.vectors, verdict.failed].into_iter().chain(cycles).map(grouped));
+        row
+    });
+    format!("\n{}", table("<<>>>>", &[heading].into_iter().chain(rows).collect::<Vec<_>>()))
+}

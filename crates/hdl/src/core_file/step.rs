@@ -1,0 +1,156 @@
+//! One step of a recipe.
+
+use std::collections::BTreeMap;
+
+use cryptosim_vectors::layout::WordOrder;
+use serde::{Deserialize, Serialize};
+
+use super::Scalar;
+
+/// By pin.
+type Values = BTreeMap<String, Scalar>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Keys", into = "Keys")]
+pub(crate) struct Step {
+    pub(crate) action: Action,
+    keys: Keys,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Action {
+    Write { address: u64, value: Scalar, transfer: Transfer },
+    Read { address: u64, value: Scalar, transfer: Transfer },
+    Poll { address: u64, mask: u64, equals: u64 },
+    Send { values: Values, last: Option<String>, transfer: Transfer },
+    Receive { values: Values, transfer: Transfer },
+    Set(Values),
+    Pulse(String),
+    Until(String),
+    Wait(u32),
+}
+
+/// How a number is cut into words, where that is not as usual.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Transfer {
+    pub(crate) words: Option<u16>,
+    pub(crate) order: Option<WordOrder>,
+    /// From one word's address to the next.
+    pub(crate) stride: Option<u16>,
+}
+
+/// The step as it is written: one verb, and the keys that go with it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Keys {
+    write: Option<u64>,
+    read: Option<u64>,
+    poll: Option<u64>,
+    send: Option<Values>,
+    receive: Option<Values>,
+    set: Option<Values>,
+    pulse: Option<String>,
+    until: Option<String>,
+    wait: Option<u32>,
+    value: Option<Scalar>,
+    mask: Option<u64>,
+    equals: Option<u64>,
+    last: Option<String>,
+    words: Option<u16>,
+    order: Option<WordOrder>,
+    stride: Option<u16>,
+}
+
+impl Keys {
+    /// Takes out the first verb and its keys.
+    fn take_action(&mut self) -> Result<Action, &'static str> {
+        const NO_VALUE: &str = "this step needs a `value`";
+        Ok(if let Some(address) = self.write.take() {
+            let value = self.value.take().ok_or(NO_VALUE)?;
+            Action::Write { address, value, transfer: self.take_addressed() }
+        } else if let Some(address) = self.read.take() {
+            let value = self.value.take().ok_or(NO_VALUE)?;
+            Action::Read { address, value, transfer: self.take_addressed() }
+        } else if let Some(address) = self.poll.take() {
+            let mask =
+                self.mask.take().filter(|&it| it > 0).ok_or("a poll needs a `mask` above 0")?;
+            let equals = Some(self.equals.take().unwrap_or(mask)).filter(|it| it & !mask == 0);
+            Action::Poll {
+                address,
+                mask,
+                equals: equals.ok_or("`equals` has bits outside `mask`")?,
+            }
+        } else if let Some(values) = self.send.take() {
+            Action::Send { values, last: self.last.take(), transfer: self.take_streamed() }
+        } else if let Some(values) = self.receive.take() {
+            Action::Receive { values, transfer: self.take_streamed() }
+        } else if let Some(values) = self.set.take() {
+            Action::Set(values)
+        } else if let Some(pin) = self.pulse.take() {
+            Action::Pulse(pin)
+        } else if let Some(pin) = self.until.take() {
+            Action::Until(pin)
+        } else {
+            let verbs =
+                "a step needs one of write, read, poll, send, receive, set, pulse, until and wait";
+            Action::Wait(self.wait.take().ok_or(verbs)?)
+        })
+    }
+
+    fn take_streamed(&mut self) -> Transfer {
+        Transfer { words: self.words.take(), order: self.order.take(), stride: None }
+    }
+
+    fn take_addressed(&mut self) -> Transfer {
+        Transfer { stride: self.stride.take(), ..self.take_streamed() }
+    }
+}
+
+impl TryFrom<Keys> for Step {
+    type Error = String;
+
+    fn try_from(keys: Keys) -> Result<Self, String> {
+        let mut rest = keys.clone();
+        let action = rest.take_action()?;
+        let rest = toml::Table::try_from(rest).unwrap_or_default();
+        match rest.keys().next() {
+            Some(key) => Err(format!("`{key}` does not go with the rest of this step")),
+            None if keys.words == Some(0) => Err("`words` must be 1 or more".to_owned()),
+            None => Ok(Self { action, keys }),
+        }
+    }
+}
+
+impl From<Step> for Keys {
+    fn from(step: Step) -> Self {
+        step.keys
+    }
+}
+
+impl Action {
+    pub(crate) fn uses_bus(&self) -> bool {
+        matches!(self, Self::Write { .. } | Self::Read { .. } | Self::Poll { .. })
+    }
+
+    pub(super) fn pins(&self) -> Vec<&str> {
+        let pins: Vec<&String> = match self {
+            Self::Send { values, last, .. } => values.keys().chain(last).collect(),
+            Self::Receive { values, .. } | Self::Set(values) => values.keys().collect(),
+            Self::Pulse(pin) | Self::Until(pin) => vec![pin],
+            Self::Write { .. } | Self::Read { .. } | Self::Poll { .. } | Self::Wait(_) => {
+                Vec::new()
+            }
+        };
+        pins.into_iter().map(String::as_str).collect()
+    }
+
+    pub(super) fn values(&self) -> Vec<String> {
+        match self {
+            Self::Write { value, .. } | Self::Read { value, .. } => vec![value.to_string()],
+            Self::Send { values, .. } | Self::Receive { values, .. } | Self::Set(values) => {
+                values.values().map(Scalar::to_string).collect()
+            }
+            Self::Poll { .. } | Self::Pulse(_) | Self::Until(_) | Self::Wait(_) => Vec::new(),
+        }
+    }
+}

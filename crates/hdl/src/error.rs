@@ -1,0 +1,82 @@
+//! Why a core gave no verdict.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use cryptosim_text::Refusal;
+
+/// None of these says that the core is right or wrong.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// A flag, or something in the core file.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// No simulator that would do is installed.
+    #[error("cannot find {tools} on the PATH; on Debian or Ubuntu, run `apt install {packages}`")]
+    NotInstalled {
+        /// The programs that were looked for.
+        tools: String,
+        /// The packages of the first.
+        packages: &'static str,
+    },
+    /// A tool refused the sources.
+    #[error("{tool} could not compile the core:\n{said}")]
+    Compile {
+        /// The program.
+        tool: String,
+        /// Its own words.
+        said: String,
+    },
+    /// A tool passed its time limit.
+    #[error("{tool} was stopped after {minutes} minutes; try smaller parameters")]
+    TooSlow {
+        /// The program.
+        tool: String,
+        /// The limit.
+        minutes: u64,
+    },
+    /// A tool's description of the top module is not of a form that we know.
+    #[error("cannot read the ports that {tool} lists; choose another simulator with ‹sim›")]
+    Unlisted {
+        /// The program.
+        tool: &'static str,
+    },
+    /// The simulation ended before the bench did.
+    #[error(
+        "the simulation ended early, {place}: the core called $finish, $stop or $fatal, failed an assertion, or crashed the simulator{said}"
+    )]
+    Ended {
+        /// The vector in hand.
+        place: String,
+        /// The simulator's last words, each line after a line break.
+        said: String,
+    },
+    /// Simulated time stands still.
+    #[error(
+        "simulated time stood still for {seconds} s, {place}; look for a loop with no delay, or a combinational loop that never settles"
+    )]
+    Stalled {
+        /// The vector in hand.
+        place: String,
+        /// How long nothing was heard.
+        seconds: u64,
+    },
+    /// Vectors could not be made or judged.
+    #[error(transparent)]
+    Vectors(#[from] cryptosim_vectors::Error),
+    /// A file could not be read or written, or a program started.
+    #[error("cannot use {}: {cause}", path.display())]
+    Io {
+        /// The file or program.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Makes an I/O error name `path`.
+pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Io { path: path.to_owned(), cause }
+}

@@ -1,0 +1,89 @@
+//! A port's name without what designers put around it.
+
+/// They say which way a port goes, which the simulator has told us already.
+const DIRECTIONS: [&str; 9] = ["i", "o", "in", "out", "io", "input", "output", "pi", "po"];
+
+const FILLERS: [&str; 16] = [
+    "data", "tdata", "dat", "op", "operand", "val", "value", "bits", "reg", "sig", "axis", "axi",
+    "wb", "wbs", "core", "num",
+];
+
+/// The words of `name`, parted at underscores and at humps, in lower case.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((before.is_lowercase() && letter.is_uppercase()).then_some('_'));
+        spaced.push(letter.to_ascii_lowercase());
+    }
+    spaced.split('_').filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// `words` without the `unwanted` ones, unless that leaves only the last.
+fn without(words: &[String], unwanted: &[&str]) -> Vec<String> {
+    let kept: Vec<_> =
+        words.iter().filter(|it| !unwanted.contains(&it.as_str())).cloned().collect();
+    if kept.is_empty() { words.last().cloned().into_iter().collect() } else { kept }
+}
+
+/// What `name` may stand for, as the tables of names spell it. `o_data_valid` gives `datavalid` and
+/// `valid`, and `inexp` gives `exp` too.
+pub(crate) fn keys(name: &str) -> Vec<String> {
+    let plain = without(&words(name), &DIRECTIONS);
+    // In `m_axis_tdata`, the m is no modulus.
+    let is_side = plain.get(1).is_some_and(|word| word.starts_with("axi"));
+    let bare = without(&plain[usize::from(is_side)..], &FILLERS).concat();
+    let cut = ["in", "out", "op"].map(|mark| bare.strip_prefix(mark).or(bare.strip_suffix(mark)));
+    let cut: Vec<String> = cut.into_iter().flatten().map(str::to_owned).collect();
+    [vec![plain.concat(), bare], cut].concat()
+}
+
+pub(super) fn is_clock(name: &str) -> bool {
+    let words = without(&words(name), &DIRECTIONS);
+    let is_clock = |word: &String| word == "ck" || word.ends_with("clk") || word.ends_with("clock");
+    let is_enable = |word: &String| ["en", "ena", "enable"].contains(&word.as_str());
+    words.iter().any(is_clock) && !words.iter().any(is_enable)
+}
+
+/// If `name` is a reset's, whether it is active high.
+pub(super) fn reset_level(name: &str) -> Option<bool> {
+    let whole = without(&words(name), &DIRECTIONS).join("_");
+    let (before, after) = whole.split_once("reset").or(whole.split_once("rst"))?;
+    let prefix = before.rsplit('_').find(|word| !word.is_empty()).unwrap_or("");
+    // `first` and `burst` are no resets.
+    let is_word = before.ends_with('_') || ["", "a", "s", "p", "h", "n", "sys"].contains(&prefix);
+    let is_low = |word: &str| ["n", "ni", "b", "l", "x", "neg", "bar", "low"].contains(&word);
+    is_word.then(|| prefix != "n" && !after.split('_').any(is_low))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_resets_polarity_comes_from_its_name() {
+        for name in ["rst_ni", "rstn", "nRst", "S_AXI_ARESETN", "rstb", "i_reset_n", "n_reset"] {
+            assert_eq!(reset_level(name), Some(false), "{name}");
+        }
+        for name in ["rst", "rst_i", "reset_in", "wb_rst_i", "i_arst", "Reset"] {
+            assert_eq!(reset_level(name), Some(true), "{name}");
+        }
+        assert_eq!(["first", "burst_n", "start"].map(reset_level), [None; 3]);
+    }
+
+    #[test]
+    fn names_lose_their_decoration() {
+        for (name, key) in [
+            ("a_i", "a"),
+            ("i_nPrime", "nprime"),
+            ("inExp", "exp"),
+            ("inmod", "mod"),
+            ("op_b", "b"),
+            ("s_axis_a_tdata", "a"),
+            ("o_out", "out"),
+            ("data_valid_o", "valid"),
+        ] {
+            assert!(keys(name).iter().any(|it| it == key), "{name}: {:?}", keys(name));
+        }
+        assert!(is_clock("s_axi_aclk") && is_clock("clk_i") && !is_clock("clk_en"));
+    }
+}

@@ -1,0 +1,233 @@
+//! A core's files, and the names and values that go with them into a simulator.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use cryptosim_reference::number;
+use cryptosim_text::{refuse, require};
+use num_bigint::BigUint;
+
+use crate::error::{Result, at};
+
+const MOST_FILES: usize = 10_000;
+const LONGEST_NAME: usize = 1024;
+
+/// No simulator that we run mixes the two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    /// With SystemVerilog.
+    Verilog,
+    /// Read as VHDL-2008.
+    Vhdl,
+}
+
+/// What a file is, by the end of its name.
+#[derive(PartialEq)]
+enum Kind {
+    Source(Language),
+    Header,
+}
+
+impl Kind {
+    fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "v" | "sv" => Some(Self::Source(Language::Verilog)),
+            "vhd" | "vhdl" => Some(Self::Source(Language::Vhdl)),
+            "vh" | "svh" | "h" | "inc" => Some(Self::Header),
+            _ => None,
+        }
+    }
+}
+
+/// The value of a parameter or generic. No text that it holds can end a string or a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Literal {
+    /// What both languages call an integer.
+    Integer(i32),
+    /// A larger number.
+    Wide(BigUint),
+    /// VHDL's `true` and `false`, or Verilog's 1 and 0.
+    Boolean(bool),
+    /// A string.
+    Text(String),
+}
+
+impl Literal {
+    /// A number in any spelling, `true`, `false`, or else a string, which may stand in quotes.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let text = text.trim();
+        if let Ok(flag) = text.to_ascii_lowercase().parse() {
+            return Ok(Self::Boolean(flag));
+        } else if let Ok(integer) = text.parse() {
+            return Ok(Self::Integer(integer));
+        } else if text.starts_with(|c: char| c.is_ascii_digit() || c == '\'') {
+            let value = number::parse(text)
+                .map_err(|cause| refuse!(Unusable, "param", "the parameter {name}: {cause}"))?;
+            return Ok(i32::try_from(&value).map_or(Self::Wide(value), Self::Integer));
+        }
+        let text = text.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(text);
+        require!(
+            is_plain(text, "_./- "),
+            Unusable,
+            "param",
+            "the parameter {name} must be a number, true, false, or a string of letters, digits, spaces and _ . / -"
+        );
+        Ok(Self::Text(text.to_owned()))
+    }
+
+    /// As source code in `language`.
+    pub(crate) fn spelled(&self, language: Language) -> String {
+        match (self, language) {
+            (Self::Wide(value), Language::Verilog) => format!("{}'h{value:x}", value.bits()),
+            (Self::Boolean(flag), Language::Verilog) => u8::from(*flag).to_string(),
+            (Self::Text(text), _) => format!("\"{text}\""),
+            (plain, _) => plain.to_string(),
+        }
+    }
+}
+
+impl fmt::Display for Literal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(value) => value.fmt(out),
+            Self::Wide(value) => value.fmt(out),
+            Self::Boolean(flag) => flag.fmt(out),
+            Self::Text(text) => text.fmt(out),
+        }
+    }
+}
+
+fn is_plain(text: &str, marks: &str) -> bool {
+    text.len() <= LONGEST_NAME
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+}
+
+/// Whether `name` is an identifier that needs no escape in either language.
+pub(crate) fn is_identifier(name: &str) -> bool {
+    is_plain(name, "_") && name.starts_with(|c: char| !c.is_ascii_digit())
+}
+
+/// Checked input for a simulator.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    pub(crate) top: String,
+    pub(crate) language: Language,
+    pub(crate) files: Vec<PathBuf>,
+    /// Where includes and unlisted modules are sought.
+    pub(crate) folders: Vec<PathBuf>,
+    /// Each as `NAME` or `NAME=VALUE`.
+    pub(crate) defines: Vec<String>,
+    pub(crate) parameters: BTreeMap<String, Literal>,
+}
+
+impl Sources {
+    /// The module or entity `top` of `files`. Their own folders are searched after the `includes`.
+    pub fn new(top: &str, files: &[PathBuf], includes: &[PathBuf]) -> Result<Self> {
+        require!(is_identifier(top), Unusable, "top", "‹top› {top:?} is not the name of a module");
+        require!(
+            files.len() + includes.len() <= MOST_FILES,
+            OutOfRange,
+            "core",
+            "a core may have at most {MOST_FILES} files and folders"
+        );
+        let (mut sources, mut folders, mut language) = (Vec::new(), Vec::new(), None);
+        for folder in includes {
+            folder.read_dir().map_err(at(folder))?;
+            push_new(&mut folders, argument(folder)?);
+        }
+        for file in files {
+            let is_file = file.metadata().map_err(at(file))?.is_file();
+            let kind = Kind::of(file).filter(|_| is_file).ok_or_else(|| {
+                let cure = "name files that end in .v, .sv, .vhd or .vhdl";
+                refuse!(Unusable, "core", "{} is not a source; {cure}", file.display())
+            })?;
+            let file = argument(file)?;
+            let folder = file.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
+            push_new(&mut folders, folder.to_owned());
+            if let Kind::Source(own) = kind {
+                require!(
+                    *language.get_or_insert(own) == own,
+                    Inapplicable,
+                    "core",
+                    "the sources mix Verilog and VHDL, which none of the simulators can run"
+                );
+                push_new(&mut sources, file);
+            }
+        }
+        let language = language.ok_or_else(|| {
+            refuse!(Missing, "core", "name the core's source files, or a ‹core› file that does")
+        })?;
+        // A shell lists files by name, but a package or a macro must be read before its use.
+        sources.sort_by_key(|file| {
+            let name = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            !["pkg", "package", "define", "defs"].iter().any(|mark| name.contains(mark))
+        });
+        let (top, defines, parameters) = (top.to_owned(), Vec::new(), BTreeMap::new());
+        Ok(Self { top, language, files: sources, folders, defines, parameters })
+    }
+
+    /// Defines a Verilog macro, given as `NAME` or `NAME=VALUE`.
+    pub fn define(&mut self, definition: &str) -> Result<()> {
+        let (name, value) = definition.split_once('=').unwrap_or((definition, ""));
+        require!(
+            is_identifier(name) && is_plain(value, "_'"),
+            Unusable,
+            "define",
+            "cannot define {definition:?}; write NAME, or NAME=VALUE with a name or a number as the value"
+        );
+        require!(self.language == Language::Verilog, Inapplicable, "define", "VHDL has no macros");
+        self.defines.push(definition.to_owned());
+        Ok(())
+    }
+
+    /// Sets a parameter or generic of the top.
+    pub fn set(&mut self, name: &str, value: Literal) -> Result<()> {
+        require!(is_identifier(name), Unusable, "param", "{name:?} is not a parameter's name");
+        let name = self.language.canonical(name);
+        self.parameters.insert(name, value);
+        Ok(())
+    }
+
+    /// The source files, in the order that a simulator gets them.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// The files in the searched folders that a simulator may pick up.
+    pub(crate) fn neighbours(&self) -> Vec<PathBuf> {
+        let entries = self.folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| Kind::of(path).is_some());
+        paths.sort();
+        paths
+    }
+}
+
+impl Language {
+    /// `name` as a simulator lists it: VHDL knows no letter case.
+    pub(crate) fn canonical(self, name: &str) -> String {
+        match self {
+            Self::Verilog => name.to_owned(),
+            Self::Vhdl => name.to_ascii_lowercase(),
+        }
+    }
+}
+
+fn push_new(paths: &mut Vec<PathBuf>, path: PathBuf) {
+    if !paths.contains(&path) {
+        paths.push(path);
+    }
+}
+
+/// `path` in a form that no tool takes for an option. Some tools hand paths on in lists or scripts.
+fn argument(path: &Path) -> Result<PathBuf> {
+    let text = path.to_string_lossy();
+    require!(
+        !text.contains(|c: char| c.is_control() || "\"`$".contains(c)),
+        Unusable,
+        "core",
+        "the simulators misread the path {text:?}; rename it without quotes, `$` and control characters"
+    );
+    Ok(if text.starts_with(['-', '+', '@']) { Path::new(".").join(path) } else { path.to_owned() })
+}

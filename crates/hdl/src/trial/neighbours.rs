@@ -1,0 +1,117 @@
+//! The smallest failure, with the vectors that must run around it.
+
+use std::path::Path;
+
+use cryptosim_vectors::Vector;
+use cryptosim_vectors::check::Failure;
+
+use super::Trial;
+use super::outcome::{Outcome, Scene};
+use crate::Pace;
+use crate::error::Result;
+
+/// A waveform has about this many clocks times K, which keeps it near 100 MB at worst.
+const WAVE_AREA: u64 = 1 << 24;
+
+/// A case that fails when it runs between `before` and `after`, which are mostly empty.
+#[derive(Clone)]
+pub struct Smallest {
+    /// What is wrong with it. Its index is that of the vector that it was shrunk from.
+    pub failure: Failure,
+    /// What must run before it.
+    pub before: Vec<Vector>,
+    /// The case.
+    pub vector: Vector,
+    /// What must follow it into a pipeline.
+    pub after: Vec<Vector>,
+    /// Whether the case is simpler than the vector that failed.
+    pub is_shrunk: bool,
+}
+
+impl Smallest {
+    /// The vectors in the order that they run.
+    pub fn run(&self) -> Vec<Vector> {
+        self.around(&self.vector)
+    }
+
+    pub(super) fn around(&self, vector: &Vector) -> Vec<Vector> {
+        self.before.iter().chain([vector]).chain(&self.after).cloned().collect()
+    }
+
+    /// Whether the case fails with no other vector.
+    pub fn is_alone(&self) -> bool {
+        self.before.is_empty() && self.after.is_empty()
+    }
+}
+
+impl Trial<'_> {
+    /// The first failure of `outcome`, in the usual domain if one is there. It is made as simple as
+    /// it can be if `shrinks`.
+    pub fn smallest(&self, outcome: &Outcome, shrinks: bool) -> Result<Option<Smallest>> {
+        let Some(scene) = &outcome.first else { return Ok(None) };
+        let original = self.isolate(scene)?;
+        let shrunk = shrinks.then(|| self.shrink(&original, outcome));
+        let shrunk = shrunk.filter(|it| self.operands(it) != self.operands(&original.vector));
+        // A core may keep something through a reset, so a new process has the last word.
+        let shrunk = shrunk.and_then(|vector| {
+            self.confirm(Smallest { vector, is_shrunk: true, ..original.clone() }).ok()?
+        });
+        Ok(Some(shrunk.unwrap_or(original)))
+    }
+
+    /// `claim` with the fault that a new process shows, if it shows one.
+    fn confirm(&self, mut claim: Smallest) -> Result<Option<Smallest>> {
+        let position = claim.before.len();
+        let replies = self.simulation.run_for_unknowns(
+            &claim.run(),
+            position + 1,
+            &self.pace,
+            &mut |it| it.len() <= position,
+        )?;
+        let Some(failure) = self.referee.judge(&claim.vector, &replies[position].reply)? else {
+            return Ok(None);
+        };
+        claim.failure = Failure { index: claim.failure.index, line: claim.failure.line, ..failure };
+        Ok(Some(claim))
+    }
+
+    /// The failure of `scene` with as few of its neighbours as it needs.
+    fn isolate(&self, Scene { vectors, position, failure }: &Scene) -> Result<Smallest> {
+        let with = |before: usize, after: usize| Smallest {
+            failure: failure.clone(),
+            before: vectors[position - before..*position].to_vec(),
+            vector: vectors[*position].clone(),
+            after: vectors[position + 1..][..after].to_vec(),
+            is_shrunk: false,
+        };
+        let is_pipeline = !self.simulation.bench.wiring.can_hang();
+        let followers = if is_pipeline {
+            (vectors.len() - position - 1).min(self.pace.latency as usize)
+        } else {
+            0
+        };
+        let growing = |most: usize| {
+            [0].into_iter()
+                .chain((0..).map(|power| 1 << power).take_while(move |&it| it < most))
+                .chain((most > 0).then_some(most))
+        };
+        for before in growing(*position) {
+            for after in growing(followers) {
+                if let Some(found) = self.confirm(with(before, after))? {
+                    return Ok(found);
+                }
+            }
+        }
+        Ok(with(*position, followers))
+    }
+
+    /// Writes the waveform of `smallest` to the VCD file at `path`. If that has only the first clocks
+    /// of a long case, gives their number.
+    pub fn dump(&self, smallest: &Smallest, path: &Path) -> Result<Option<u64>> {
+        let most = (WAVE_AREA / self.parameters.bits as u64).min(200_000);
+        let is_pipeline = !self.simulation.bench.wiring.can_hang();
+        let timeout = if is_pipeline { self.pace.timeout } else { self.pace.timeout.min(most) };
+        let is_cut = self.simulation.dump(&smallest.run(), &Pace { timeout, ..self.pace }, path)?;
+        Ok((is_cut && timeout < self.pace.timeout).then_some(timeout))
+    }
+}

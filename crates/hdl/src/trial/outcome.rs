@@ -1,0 +1,169 @@
+//! Adding batches up, with the vectors of the usual domain kept apart.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use cryptosim_vectors::check::{self, Failure, Fault, MOST_WEIGHED, Referee, Scoreboard, Verdict};
+use cryptosim_vectors::{Census, DOMAIN_BREAKERS, Field, OUT_OF_DOMAIN, Parameters, Vector};
+use serde::Serialize;
+
+use super::batches::Batch;
+use crate::error::Result;
+
+/// A run ends with the batch that passes this, as every failure is kept.
+pub const MOST_FAILURES: usize = 10_000;
+
+pub(super) const SHORT_MODULUS: &str = "modulus-short";
+
+/// Why a run ended before its set did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cut {
+    /// Its time was up.
+    Time,
+    /// It had [`MOST_FAILURES`], or was to stop at the first.
+    Failures,
+    /// The core seems never to answer.
+    Silence,
+}
+
+/// What a run found.
+pub struct Outcome {
+    /// On every vector that ran. Its diagnosis and suspects are those of `usual`.
+    pub all: Verdict,
+    /// On those in the usual domain.
+    pub usual: Verdict,
+    /// In the order of the vectors.
+    pub failures: Vec<Failure>,
+    /// Tags whose exclusion would leave no failure outside the usual domain.
+    pub excludes: Vec<&'static str>,
+    /// The indices of the vectors that ran.
+    pub ran: Vec<Range<u64>>,
+    /// What they reach.
+    pub census: Census,
+    /// The vectors that no input of the core could hold.
+    pub unfit: u64,
+    /// Why the others did not run.
+    pub cut: Option<Cut>,
+    pub(super) first: Option<Scene>,
+    /// Whether the core is right on most vectors that are unusual only in a short modulus.
+    pub(super) takes_short_moduli: bool,
+}
+
+/// A failure among the vectors that ran with it.
+pub(super) struct Scene {
+    pub(super) vectors: Vec<Vector>,
+    pub(super) position: usize,
+    pub(super) failure: Failure,
+}
+
+pub(super) struct Ledger {
+    all: Scoreboard,
+    usual: Scoreboard,
+    failures: Vec<Failure>,
+    trials: Vec<check::Trial>,
+    ran: Vec<Range<u64>>,
+    census: Census,
+    unfit: u64,
+    first: Option<Scene>,
+    /// The passes less the failures, of the vectors that are unusual only in a short modulus.
+    short_lead: i64,
+}
+
+/// The tags that put a vector outside the usual domain.
+pub(super) fn breakers(tags: &[impl AsRef<str>]) -> Vec<&'static str> {
+    let has = |tag: &str| tags.iter().any(|it| it.as_ref() == tag);
+    DOMAIN_BREAKERS.into_iter().filter(|tag| has(OUT_OF_DOMAIN) && has(tag)).collect()
+}
+
+impl Ledger {
+    pub(super) fn new(parameters: &Parameters, referee: Referee) -> Self {
+        Self {
+            all: Scoreboard::new(parameters, referee),
+            usual: Scoreboard::new(parameters, referee),
+            failures: Vec::new(),
+            trials: Vec::new(),
+            ran: Vec::new(),
+            census: Census::default(),
+            unfit: 0,
+            first: None,
+            short_lead: 0,
+        }
+    }
+
+    pub(super) fn failed(&self) -> usize {
+        self.failures.len()
+    }
+
+    pub(super) fn add(&mut self, Batch { vectors, replies, unfit }: Batch) -> Result<()> {
+        self.unfit += unfit;
+        for (position, (vector, reply)) in vectors.iter().zip(&replies).enumerate() {
+            let (failure, breakers) = (self.all.add(vector, reply)?, breakers(&vector.tags));
+            self.census.add(vector);
+            let index = u64::try_from(&vector.values[&Field::Index]).unwrap_or_default();
+            match self.ran.last_mut().filter(|range| range.end == index) {
+                Some(range) => range.end += 1,
+                None => self.ran.push(index..index + 1),
+            }
+            if breakers.is_empty() {
+                self.usual.add(vector, reply)?;
+                let has_failed =
+                    failure.as_ref().is_some_and(|it| !matches!(it.fault, Fault::Cycles { .. }));
+                let has_room = self.trials.len() < MOST_WEIGHED;
+                self.trials.extend(
+                    has_room.then(|| check::Trial { values: vector.values.clone(), has_failed }),
+                );
+            } else if breakers == [SHORT_MODULUS] {
+                self.short_lead += if failure.is_some() { -1 } else { 1 };
+            }
+            let Some(failure) = failure else { continue };
+            // A failure in the usual domain matters more than an earlier one outside it.
+            let is_unusual = |it: &Scene| it.failure.tags.iter().any(|tag| tag == OUT_OF_DOMAIN);
+            if self.first.as_ref().is_none_or(|it| breakers.is_empty() && is_unusual(it)) {
+                self.first =
+                    Some(Scene { vectors: vectors.clone(), position, failure: failure.clone() });
+            }
+            self.failures.push(failure);
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self, parameters: &Parameters, count: u64, cut: Option<Cut>) -> Outcome {
+        let (mut all, mut usual) = (self.all.finish(parameters), self.usual.finish(parameters));
+        // Vectors outside the domain lie between these, and a shift is told from neighbours.
+        usual.diagnosis = usual.diagnosis.or(all.diagnosis.take().filter(|_| usual.failed > 0));
+        if usual.needs_suspects() {
+            usual.suspects = check::suspects(parameters, &self.trials);
+        }
+        (all.diagnosis, all.suspects) = (usual.diagnosis.clone(), usual.suspects.clone());
+        Outcome {
+            excludes: excludes(&self.failures, &all),
+            cut: cut.filter(|_| all.vectors + self.unfit < count),
+            all,
+            usual,
+            failures: self.failures,
+            ran: self.ran,
+            census: self.census,
+            unfit: self.unfit,
+            first: self.first,
+            takes_short_moduli: self.short_lead > 0,
+        }
+    }
+}
+
+/// Few tags that between them cover the failures outside the domain. Those that fail most surely
+/// are taken first, so that the fewest right vectors go with them.
+fn excludes(failures: &[Failure], verdict: &Verdict) -> Vec<&'static str> {
+    let mut open: Vec<_> =
+        failures.iter().map(|it| breakers(&it.tags)).filter(|it| !it.is_empty()).collect();
+    let mut chosen = Vec::new();
+    loop {
+        let mut counts = BTreeMap::<&str, u64>::new();
+        open.iter().flatten().for_each(|tag| *counts.entry(tag).or_default() += 1);
+        let merit =
+            |&(tag, count): &(&str, u64)| (count * 1000 / verdict.tags[tag].compared, count);
+        let Some((tag, _)) = counts.into_iter().max_by_key(merit) else { return chosen };
+        open.retain(|tags| !tags.contains(&tag));
+        chosen.push(tag);
+    }
+}

@@ -1,0 +1,127 @@
+//! Shrinking: tiny cases first, then ever smaller pieces taken out of the operands.
+
+use std::mem::discriminant;
+use std::time::{Duration, Instant};
+
+use cryptosim_vectors::{Values, Vector};
+
+use super::Trial;
+use super::neighbours::Smallest;
+use super::outcome::{Outcome, SHORT_MODULUS, breakers};
+use super::simpler::{self, Edit, complexity};
+use crate::Pace;
+
+/// What each of the two stages may take.
+const TINY_TIME: Duration = Duration::from_secs(8);
+const EDIT_TIME: Duration = Duration::from_secs(12);
+
+/// Cases for one process.
+const BATCH: usize = 128;
+
+struct Shrinker<'a> {
+    trial: &'a Trial<'a>,
+    original: &'a Smallest,
+    /// The ways in which a case may leave the usual domain.
+    liberties: Vec<&'static str>,
+    deadline: Instant,
+    best: Vector,
+}
+
+impl Trial<'_> {
+    /// The simplest case found that fails as `original` does, and is no further out of the domain.
+    pub(super) fn shrink(&self, original: &Smallest, outcome: &Outcome) -> Vector {
+        let mut liberties = breakers(&original.vector.tags);
+        liberties.extend(outcome.takes_short_moduli.then_some(SHORT_MODULUS));
+        let (deadline, best) = (Instant::now() + TINY_TIME, original.vector.clone());
+        let mut shrinker = Shrinker { trial: self, original, liberties, deadline, best };
+
+        let tiny = simpler::tiny(&self.operands(&original.vector), self.parameters.bits);
+        let _ = tiny.chunks(BATCH).any(|cases| shrinker.adopt_first(cases));
+        shrinker.deadline = Instant::now() + EDIT_TIME;
+        let mut others: Vec<Values> =
+            outcome.failures.iter().map(|it| it.operands.clone()).collect();
+        let fields = self.operands(&original.vector);
+        others.iter_mut().for_each(|other| other.retain(|field, _| fields.contains_key(field)));
+        others.sort_by_key(complexity);
+        let _ = others.chunks(BATCH).any(|cases| shrinker.adopt_first(cases));
+        while shrinker.pass() {}
+        shrinker.best
+    }
+}
+
+impl Shrinker<'_> {
+    fn operands(&self) -> Values {
+        self.trial.operands(&self.best)
+    }
+
+    /// Those of `cases` that are simpler than the best and fail, each with its place among them.
+    fn failing(&self, cases: &[Values], stops_at_first: bool) -> Vec<(usize, Vector)> {
+        let (Self { trial, original, .. }, bar) = (self, complexity(&self.operands()));
+        let has_time = || Instant::now() < self.deadline;
+        let admit = |(place, operands): (usize, &Values)| {
+            let vector = (complexity(operands) < bar && has_time())
+                .then(|| trial.case(operands.clone()))??;
+            breakers(&vector.tags)
+                .iter()
+                .all(|tag| self.liberties.contains(tag))
+                .then_some((place, vector))
+        };
+        let cases: Vec<_> = cases.iter().enumerate().filter_map(admit).collect();
+        if cases.is_empty() {
+            return cases;
+        }
+        let run: Vec<Vector> = cases.iter().flat_map(|(_, case)| original.around(case)).collect();
+        let (stride, pace) =
+            (run.len() / cases.len(), Pace { alone: original.is_alone(), ..trial.pace });
+        let (mut judged, mut failing) = (0, Vec::new());
+        // A case on which the simulator gives up is no better than one that passes.
+        let _ = trial.simulation.run(&run, &pace, &mut |so_far| {
+            while let Some(timed) = so_far.get(judged * stride + original.before.len()) {
+                let failure = trial.referee.judge(&cases[judged].1, &timed.reply).ok().flatten();
+                let is_alike = failure.is_some_and(|it| {
+                    discriminant(&it.fault) == discriminant(&original.failure.fault)
+                });
+                failing.extend(is_alike.then(|| cases[judged].clone()));
+                judged += 1;
+            }
+            has_time() && (failing.is_empty() || !stops_at_first)
+        });
+        failing
+    }
+
+    fn adopt_first(&mut self, cases: &[Values]) -> bool {
+        let first = self.failing(cases, true).into_iter().next();
+        first.map(|(_, vector)| self.best = vector).is_some()
+    }
+
+    /// Tries every size of edit, and says whether any helped.
+    fn pass(&mut self) -> bool {
+        let before = complexity(&self.operands());
+        let longest = self.operands().values().map(|value| value.bits()).max().unwrap_or(0).max(1);
+        for size in (0..=longest.next_power_of_two().ilog2()).rev().map(|power| 1 << power) {
+            if Instant::now() < self.deadline {
+                simpler::edits(&self.operands(), size)
+                    .chunks(BATCH)
+                    .for_each(|edits| self.combine(edits));
+            }
+        }
+        complexity(&self.operands()) < before
+    }
+
+    /// Finds the `edits` that each keep the failure, and makes as many of them as keep it together.
+    fn combine(&mut self, edits: &[Edit]) {
+        let operands = self.operands();
+        let singly: Vec<Values> = edits.iter().map(|edit| edit.apply(&operands)).collect();
+        let mut found = self.failing(&singly, false);
+        let together = found.iter().scan(operands, |so_far, (place, _)| {
+            *so_far = edits[*place].apply(so_far);
+            Some(so_far.clone())
+        });
+        found.extend(self.failing(&together.skip(1).collect::<Vec<_>>(), false));
+        let simplest = found
+            .into_iter()
+            .map(|(_, it)| it)
+            .min_by_key(|it| complexity(&self.trial.operands(it)));
+        simplest.into_iter().for_each(|vector| self.best = vector);
+    }
+}

@@ -1,0 +1,75 @@
+//! What the probes found, in words.
+
+use std::time::Duration;
+
+use cryptosim_hdl::Wiring;
+use cryptosim_hdl::trial::{FoundRadix, Probed};
+use cryptosim_text::numbers::{counted, grouped};
+use cryptosim_vectors::{Parameters, Sizes};
+
+/// A shorter run is not worth a forecast.
+const LONG_RUN: Duration = Duration::from_secs(10);
+
+/// Gives `parameters` the R that was `found`, if vectors can have it, and says what R they have.
+pub(super) fn adopt_radix(
+    parameters: &mut Parameters,
+    found: FoundRadix,
+    note: &mut dyn FnMut(&str),
+) -> String {
+    let usual = parameters.r_bits;
+    let FoundRadix::Fits { r_bits, answers } = found else {
+        note("no R fits the core's first answers; check ‹op› and the ports, or give ‹r_bits›");
+        return format!("2^{usual}, as none was found");
+    };
+    let modulus = parameters.modulus.as_ref().map(|it| &it.0);
+    if (Sizes { r_bits, ..parameters.sizes() }).check(modulus).is_ok() {
+        parameters.r_bits = r_bits;
+        return format!("2^{r_bits}, found from {}", counted(answers, "answer"));
+    }
+    match r_bits {
+        0 => note("the core gives plain products, with no factor 1/R; is ‹op› modmul meant?"),
+        _ => note(&format!(
+            "the core's answers fit R = 2^{r_bits}, which is below the modulus; it may stop early, or ‹bits› may be too large"
+        )),
+    }
+    format!("2^{usual}, as the core's cannot serve")
+}
+
+/// The rows of a setup. `radix` is the one on R, if the answers depend on that.
+pub(super) fn rows(
+    wiring: &Wiring,
+    probed: &Probed,
+    parameters: &Parameters,
+    radix: Option<String>,
+) -> Vec<(&'static str, String)> {
+    let Parameters { bits, word_bits, exponent_bits, exclude, .. } = parameters;
+    let mut sizes = format!("K = {bits}, {word_bits}-bit words");
+    sizes.extend(exponent_bits.map(|bits| format!(", exponents of {bits} bits")));
+    let rows = [
+        ("handshake", Some(wiring.protocol(&probed.pace))),
+        ("time-out", wiring.can_hang().then(|| format!("{} cycles", grouped(probed.pace.timeout)))),
+        ("sizes", Some(sizes)),
+        ("curve", parameters.curve.as_ref().map(|curve| curve.name.clone())),
+        ("R", radix),
+        ("excluded", Some(exclude.join(", ")).filter(|tags| !tags.is_empty())),
+    ];
+    let rows = rows.into_iter().filter_map(|(topic, text)| Some((topic, text?)));
+    wiring.description().into_iter().chain(rows).collect()
+}
+
+/// How long `count` vectors will take, if that is long.
+pub(super) fn forecast(vector_time: Duration, count: u64, jobs: usize) -> Option<String> {
+    let seconds = vector_time.as_secs_f64() * count as f64 / jobs as f64;
+    let time = match seconds {
+        ..120.0 => format!("{seconds:.0} s"),
+        ..7200.0 => format!("{:.0} minutes", seconds / 60.0),
+        _ => format!("{:.0} hours", seconds / 3600.0),
+    };
+    (seconds > LONG_RUN.as_secs_f64()).then(|| {
+        format!(
+            "the {} vectors will take up to about {time} on {}; ‹count› or ‹time› cuts that, and those that add most run first",
+            grouped(count),
+            counted(jobs, "core")
+        )
+    })
+}

@@ -1,0 +1,72 @@
+//! A bench and its vectors, for use without cryptosim.
+
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use cryptosim_hdl::trial::Trial;
+use cryptosim_hdl::{Bench, EXPECTED_FILE, Pace, VECTORS_FILE};
+use cryptosim_text::require;
+use cryptosim_vectors::Set;
+
+use crate::staging::{StagedFolder, cannot_write};
+use crate::{Observer, Result};
+
+/// The folder that they go into.
+pub(super) struct Keep {
+    folder: StagedFolder,
+    path: PathBuf,
+}
+
+impl Keep {
+    pub(super) fn create(path: &Path, force: bool) -> Result<Self> {
+        let folder = StagedFolder::create(path)?;
+        require!(
+            force || folder.existing().is_empty(),
+            Unusable,
+            "keep",
+            "{} is not empty; choose another folder, or add ‹force› to replace the bench in it",
+            path.display()
+        );
+        Ok(Self { folder, path: path.to_owned() })
+    }
+
+    /// Writes all of `set`, however much of it runs.
+    pub(super) fn write(
+        self,
+        bench: &Bench<'_>,
+        pace: &Pace,
+        trial: &Trial<'_>,
+        set: &Set,
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        let (Self { folder, path }, bench_name) = (self, bench.file_name());
+        let names = [bench_name.as_str(), VECTORS_FILE, EXPECTED_FILE];
+        let old: Vec<&str> =
+            names.into_iter().filter(|it| folder.existing().contains(it)).collect();
+        let earlier = fs::read_to_string(path.join(&bench_name));
+        require!(
+            old.is_empty() || earlier.is_ok_and(|source| Bench::is_generated(&source)),
+            Unusable,
+            "keep",
+            "{} is in the way, and no bench beside it shows that cryptosim wrote it; move it or choose another folder",
+            path.join(old[0]).display()
+        );
+
+        folder.write(&bench_name, bench.source(pace).as_bytes())?;
+        let failure = |cause| cannot_write(&path, cause);
+        let create = |name| File::create(folder.path().join(name)).map(BufWriter::new);
+        let mut operands = create(VECTORS_FILE).map_err(failure)?;
+        let mut answers = create(EXPECTED_FILE).map_err(failure)?;
+        observer.begin("keeping", set.parameters().count);
+        for position in 0..set.parameters().count {
+            let Some(vector) = trial.vector(set, position)? else { continue };
+            operands.write_all(bench.operands_line(&vector)?.as_bytes()).map_err(failure)?;
+            answers.write_all(bench.expected_line(&vector)?.as_bytes()).map_err(failure)?;
+            observer.advance(position);
+        }
+        observer.end();
+        operands.flush().and(answers.flush()).map_err(failure)?;
+        folder.commit(&old, &names)
+    }
+}

@@ -1,0 +1,69 @@
+//! `test`: from a core's sources to a verdict.
+
+mod assumed;
+mod domain;
+mod keep;
+mod project;
+mod repeat;
+mod report;
+mod request;
+mod run;
+mod sweep;
+mod workshop;
+
+use std::io::BufWriter;
+
+use cryptosim_text::require;
+use cryptosim_vectors::check::junit;
+
+use self::project::Project;
+pub use self::report::{Outside, Reach, Report, Run, Setup, Smallest};
+pub use self::request::{Outputs, Request, Running, SourceRequest, Wave};
+use self::run::Runner;
+use self::workshop::Workshop;
+use crate::staging::StagedFile;
+use crate::{Observer, Result};
+
+/// A run may be long, so a front end is shown each part of the report as soon as it is known.
+pub trait Listener: Observer {
+    /// The vectors are about to run through a core that is set up so.
+    fn set_up(&mut self, _setup: &Setup) {}
+
+    /// They have run.
+    fn ran(&mut self, _run: &Run) {}
+}
+
+impl Listener for () {}
+
+/// Tests the core with each set of parameters. A core that fails gives a report too.
+pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report> {
+    request.check()?;
+    let project = Project::read(request)?;
+    let sweep = sweep::points(&request.sources.parameters)?;
+    require!(
+        sweep.len() == 1 || request.outputs.keep.is_none(),
+        Inapplicable,
+        "keep",
+        "a bench has one value of each parameter; leave out ‹keep›, or give ‹param› one value"
+    );
+    let junit = request.outputs.junit.as_deref().map(StagedFile::create).transpose()?;
+    let workshop = Workshop::open(listener)?;
+    let mut runner = Runner::new(request, &project, &workshop)?;
+    let mut runs: Vec<Run> = Vec::new();
+    for point in &sweep {
+        let run = runner.run(point, listener)?;
+        listener.ran(&run);
+        let is_last = request.running.fail_fast && !run.verdict.passed;
+        runs.push(run);
+        if is_last {
+            break;
+        }
+    }
+    if let Some(file) = junit {
+        let cases = runs.iter().flat_map(|run| run.cases(sweep.len() > 1));
+        junit::write_cases(project.op, cases, request.spell, BufWriter::new(file.file()))
+            .map_err(|cause| file.failure(cause))?;
+        file.commit()?;
+    }
+    Ok(Report { runs, is_sweep: sweep.len() > 1 })
+}

@@ -1,0 +1,193 @@
+//! What a test found. These types are also the JSON of `cryptosim test`.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use cryptosim_hdl::Simulator;
+use cryptosim_hdl::core_file::Scalar;
+use cryptosim_hdl::trial::Cut;
+use cryptosim_vectors::check::{CycleRange, Failure, Fault, Verdict};
+use cryptosim_vectors::manifest::Counts;
+use cryptosim_vectors::{AlgorithmCoverage, Coverage, Field, Hex, Op};
+use serde::{Serialize, Serializer};
+
+/// A run for each set of parameters. Its JSON is that of [`Self::main`], with a line for each run
+/// in `sweep`.
+pub struct Report {
+    /// There is at least one.
+    pub runs: Vec<Run>,
+    /// Whether several were asked for.
+    pub is_sweep: bool,
+}
+
+/// What was given, guessed and found of a core before its vectors ran.
+#[derive(Clone, Serialize)]
+pub struct Setup {
+    /// The top module or entity.
+    pub top: String,
+    /// What it computes.
+    pub op: Op,
+    /// What ran it.
+    pub simulator: Simulator,
+    /// In the simulator's own words.
+    pub simulator_version: String,
+    /// Those that the request set.
+    pub parameters: BTreeMap<String, Scalar>,
+    /// K.
+    pub bits: usize,
+    /// log₂R of the vectors.
+    pub r_bits: usize,
+    /// The clocks after which a vector counts as hung.
+    pub timeout: u64,
+    /// Each topic, such as `reset`, with what was assumed in words.
+    #[serde(serialize_with = "as_object")]
+    pub assumed: Vec<(&'static str, String)>,
+}
+
+/// The test of one set of parameters.
+#[derive(Serialize)]
+pub struct Run {
+    /// On every vector that ran.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// On those in the usual domain.
+    #[serde(skip)]
+    pub usual: Verdict,
+    /// On the others.
+    pub outside_domain: Outside,
+    /// Of a sweep, only the first run that fails has one.
+    pub smallest: Option<Smallest>,
+    /// How the core was driven.
+    #[serde(flatten)]
+    pub setup: Setup,
+    /// How much of the set ran.
+    pub coverage: Reach,
+    /// In the order of the vectors.
+    pub failures: Vec<Failure>,
+    /// The indices of the vectors that ran.
+    #[serde(skip)]
+    pub(super) ran: Vec<Range<u64>>,
+}
+
+/// The vectors that many cores do not take.
+#[derive(Serialize)]
+pub struct Outside {
+    /// Those that ran.
+    pub vectors: u64,
+    /// Those that were wrong.
+    pub failed: u64,
+    /// Tags whose exclusion leaves none of those.
+    pub exclude: Vec<&'static str>,
+}
+
+/// What the vectors that ran reach between them.
+#[derive(Serialize)]
+pub struct Reach {
+    /// The vectors in the set.
+    pub planned: u64,
+    /// Those that no input of the core could hold.
+    pub unfit: u64,
+    /// Why the rest did not run.
+    pub cut: Option<Cut>,
+    /// Those that ran, by origin.
+    pub counts: Counts,
+    /// The corners that have tags.
+    pub corners: Coverage,
+    /// The rare events of each family of algorithms.
+    pub algorithms: Vec<AlgorithmCoverage>,
+}
+
+/// The simplest case found that fails as the first failure does.
+#[derive(Serialize)]
+pub struct Smallest {
+    /// Its index is that of the vector that it came from.
+    #[serde(flatten, serialize_with = "with_operands_beside")]
+    pub failure: Failure,
+    /// Whether it is simpler than that vector.
+    pub is_shrunk: bool,
+    /// The operands of the vectors that must run before it for it to fail.
+    pub only_after: Vec<BTreeMap<Field, Hex>>,
+    /// Those that must follow it into a pipeline.
+    pub only_before: Vec<BTreeMap<Field, Hex>>,
+    /// A command that runs just these.
+    pub repeat: String,
+    /// Their waveform.
+    pub wave: Option<PathBuf>,
+    /// If that has only the first cycles of a long case, their number.
+    pub wave_cycles: Option<u64>,
+}
+
+fn as_object<S: Serializer>(pairs: &[(&str, String)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(pairs.iter().map(|(key, value)| (key, value)))
+}
+
+/// The operands by their names, and `expected` and `found` even for a hang.
+fn with_operands_beside<S: Serializer>(failure: &Failure, out: S) -> Result<S::Ok, S::Error> {
+    use serde_json::{Map, Value};
+    let whole = serde_json::to_value(failure).map_err(serde::ser::Error::custom)?;
+    let mut fields: Map<_, _> = whole["operands"].as_object().cloned().unwrap_or_default();
+    if let Fault::Hung { .. } = failure.fault {
+        fields.extend(["expected", "found"].map(|key| (key.to_owned(), Value::Null)));
+    }
+    let rest = whole.as_object().into_iter().flatten();
+    let rest = rest.filter(|(key, _)| !["operands", "line"].contains(&key.as_str()));
+    fields.extend(rest.map(|(key, value)| (key.clone(), value.clone())));
+    fields.serialize(out)
+}
+
+impl Setup {
+    /// The parameters as `W=32 WORDS=2`.
+    pub fn point(&self) -> String {
+        let pairs = self.parameters.iter().map(|(name, value)| format!("{name}={value}"));
+        pairs.collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Run {
+    /// A name for each vector that ran, and its failure.
+    pub(super) fn cases(
+        &self,
+        is_swept: bool,
+    ) -> impl Iterator<Item = (String, Option<&Failure>)> + Clone {
+        let prefix = if is_swept { self.setup.point() + " " } else { String::new() };
+        self.ran.iter().cloned().flatten().map(move |index| {
+            let found = self.failures.binary_search_by_key(&index, |failure| failure.index);
+            (format!("{prefix}vector {index}"), found.ok().map(|place| &self.failures[place]))
+        })
+    }
+}
+
+impl Report {
+    /// The first run that failed, or else the last.
+    pub fn main(&self) -> &Run {
+        let failed = self.runs.iter().find(|run| !run.verdict.passed);
+        failed.unwrap_or(&self.runs[self.runs.len() - 1])
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            parameters: &'a BTreeMap<String, Scalar>,
+            passed: bool,
+            vectors: u64,
+            failed: u64,
+            cycles: Option<CycleRange>,
+        }
+        #[derive(Serialize)]
+        struct Whole<'a> {
+            #[serde(flatten)]
+            main: &'a Run,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            sweep: Vec<Line<'a>>,
+        }
+        let sweep =
+            self.runs.iter().filter(|_| self.is_sweep).map(|Run { verdict, setup, .. }| {
+                let &Verdict { passed, vectors, failed, cycles, .. } = verdict;
+                Line { parameters: &setup.parameters, passed, vectors, failed, cycles }
+            });
+        Whole { main: self.main(), sweep: sweep.collect() }.serialize(out)
+    }
+}
