@@ -25,7 +25,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::twin::{Twin, run, seeded_job, seeded_multiplication};
+use crate::twin::{Twin, rtl_folder, run, seeded_job, seeded_multiplication};
 
 const CRYPTOSIM: &str = env!("CARGO_BIN_EXE_cryptosim");
 
@@ -217,6 +217,52 @@ fn lockstep_against_verilator() -> (String, bool) {
     )
 }
 
+/// The whole command with its build at hand, against a C++ loop that is handed the vectors and
+/// checks none. Each side has one thread.
+fn test_against_loop(bits: usize) -> (String, bool) {
+    let (folder, design) =
+        (TempDir::new().unwrap(), Design::serial(bits, 64, Variant::Saggese).unwrap());
+    let cryptosim = |line: &str| {
+        let mut command = Command::new(CRYPTOSIM);
+        command.args(line.split(' ')).args(["--json", "--op", "modexp", "--arch", "serial"]);
+        command.args(["--bits", &bits.to_string(), "--exclude", "exponent-long"]);
+        command
+            .current_dir(folder.path())
+            .env("CRYPTOSIM_CACHE", "cache")
+            .env("RAYON_NUM_THREADS", "1");
+        command
+    };
+    run(&mut cryptosim("vectors --deep --out set"));
+    let vectors = std::fs::read_to_string(folder.path().join("set/vectors.jsonl")).unwrap();
+    let twins = vectors.lines().map(|line| {
+        let vector: Value = serde_json::from_str(line).unwrap();
+        let [modulus, exponent, base] = ["modulus", "exponent", "base"].map(|it| hex(&vector[it]));
+        let length = vector["exponent_bits"].as_u64().unwrap() as usize;
+        Twin::new(
+            &design,
+            &Job::new(modulus, exponent, base).unwrap().with_exponent_bits(length).unwrap(),
+        )
+    });
+    let twins: Vec<Twin> = twins.collect();
+    let verilated = twins[0].verilate(folder.path());
+    std::fs::write(folder.path().join("jobs.txt"), twins.iter().map(Twin::job).collect::<String>())
+        .unwrap();
+
+    let core = rtl_folder().join("serial/serial_rsa.toml");
+    let test =
+        || run(cryptosim(&format!("test --jobs 1 --param K={bits}")).arg("--core").arg(&core));
+    let report: Value = serde_json::from_str(&test()).unwrap();
+    assert_eq!(report["cycles_compared"], twins.len());
+    let [ours, theirs] = best_of(3, [&|| drop(test()), &|| drop(run(&mut verilated()))]);
+    let (ratio, count) = (ours / theirs, twins.len());
+    (
+        format!(
+            "{count} vectors in {ours:.2} s, the loop {theirs:.2} s: {ratio:.2}x the time, target at most 1.3x"
+        ),
+        ratio <= 1.3,
+    )
+}
+
 fn operands(job: &Job) -> String {
     format!("--modulus {} --exponent {} --base {}", job.modulus(), job.exponent(), job.base())
 }
@@ -336,6 +382,9 @@ fn main() -> ExitCode {
     heat("batch: explore", &|| batch_time(sweep, 1000, 10.0));
     heat("debug by diff", &diff_against_dumping);
     heat("debug in lock-step", &lockstep_against_verilator);
+    for bits in [256, 512] {
+        heat(&format!("test the serial twin, {bits} bits"), &|| test_against_loop(bits));
+    }
     heat("vectors for any core", &|| vectors_against_modpow(""));
     heat("vectors for serial", &|| vectors_against_modpow("--arch serial"));
     for count in [1_000, 100_000] {

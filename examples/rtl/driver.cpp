@@ -1,7 +1,8 @@
 // Drives a twin's ports from C++, so that Verilator spends its time on the design alone.
-// Usage: Vtwin EXPONENT_BITS < WORDS
-//        Vtwin MEMORY ADDRESS ... < WORDS    with -DHOST_READS, for the elliptic-curve twin
-// Each input line is "operand address hex-word". Prints the result's words, then the cycles.
+// Usage: Vtwin < JOBS
+//        Vtwin MEMORY ADDRESS ... < JOBS    with -DHOST_READS, for the elliptic-curve twin
+// A job is lines of "operand address hex-word", then "start EXPONENT_BITS". For each, it prints the
+// result's words and then the cycles.
 // Built with --trace, it writes out.vcd, and stops after +cycles=N if that is given.
 #include <cstdint>
 #include <cstdio>
@@ -39,11 +40,9 @@ static void print(const VlWide<Words>& port) {
 }
 
 int main(int argc, char** argv) {
-    if (argc < 2) return 2;
     VerilatedContext context;
     Vtwin twin(&context);
     context.commandArgs(argc, argv);
-    unsigned long long cycles = 0;
     unsigned long long limit = ~0ULL;
 #if VM_TRACE
     VerilatedVcdC wave;
@@ -69,39 +68,44 @@ int main(int argc, char** argv) {
     clock();
     twin.reset = 0;
 
-    twin.write = 1;
-    unsigned operand = 0;
-    unsigned address = 0;
-    for (std::string word; std::cin >> operand >> address >> word; clock()) {
-        twin.write_operand = operand;
-        twin.write_address = address;
-        assign(twin.write_data, word);
-    }
-    twin.write = 0;
-
+    unsigned count = 0;
+    for (std::string word; std::cin >> word >> count;) {
+        if (word != "start") {
+            twin.write = 1;
+            twin.write_operand = std::stoi(word);
+            twin.write_address = count;
+            std::cin >> word;
+            assign(twin.write_data, word);
+            clock();
+            continue;
+        }
 #ifndef HOST_READS
-    twin.exponent_bits = std::atoi(argv[1]);
+        twin.exponent_bits = count;
 #endif
-    twin.start = 1;
-    clock();
-    twin.start = 0;
+        twin.write = 0;
+        twin.start = 1;
+        clock();
+        twin.start = 0;
 
+        unsigned long long cycles = 0;
 #ifdef HOST_READS
-    for (; !twin.done && cycles < limit; ++cycles) clock();
-    twin.read = 1;
-    for (int argument = 1; argument + 1 < argc; argument += 2) {
-        twin.read_memory = std::atoi(argv[argument]);
-        twin.read_address = std::atoi(argv[argument + 1]);
-        clock();
-        print(twin.result_word);
-    }
+        for (; !twin.done && cycles < limit; ++cycles) clock();
+        twin.read = 1;
+        for (int argument = 1; argument + 1 < argc; argument += 2) {
+            twin.read_memory = std::atoi(argv[argument]);
+            twin.read_address = std::atoi(argv[argument + 1]);
+            clock();
+            print(twin.result_word);
+        }
+        twin.read = 0;
 #else
-    for (; !twin.done && cycles < limit; ++cycles) {
-        clock();
-        if (twin.result_valid) print(twin.result_word);
-    }
+        for (; !twin.done && cycles < limit; ++cycles) {
+            clock();
+            if (twin.result_valid) print(twin.result_word);
+        }
 #endif
-    std::printf("%llu\n", cycles);
+        std::printf("%llu\n", cycles);
+    }
     twin.final();
     return 0;
 }

@@ -62,6 +62,7 @@ impl Shell {
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cryptosim"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("CRYPTOSIM_CACHE", cache_folder());
         command
     }
 
@@ -90,13 +91,18 @@ impl Shell {
     /// Sends `signal` to a long command as soon as it has begun to write.
     #[cfg(unix)]
     pub(crate) fn interrupt(&self, signal: i32, arguments: &str) {
+        let before = self.list(".");
+        self.interrupt_when(signal, arguments, || self.list(".") != before);
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn interrupt_when(&self, signal: i32, arguments: &str, is_due: impl Fn() -> bool) {
         // A test run in the background ignores Ctrl-C, and its children would too. A handler is not inherited.
         signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into()))
             .unwrap();
-        let before = self.list(".");
         let mut child =
             self.command(arguments).stderr(std::process::Stdio::null()).spawn().unwrap();
-        while self.list(".") == before {
+        while !is_due() {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::yield_now();
         }
@@ -126,6 +132,13 @@ impl Shell {
 pub(crate) fn assert_contains(text: &str, part: &str) {
     let squeezed = text.split(' ').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     assert!(squeezed.contains(part), "no {part:?} in:\n{text}");
+}
+
+/// Tests share their builds of simulations, and keep out of the user's cache.
+pub(crate) fn cache_folder() -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("simulations");
+    fs::create_dir_all(&folder).unwrap();
+    folder
 }
 
 pub(crate) fn key_file(name: &str) -> Vec<u8> {

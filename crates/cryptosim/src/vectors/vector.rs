@@ -76,7 +76,7 @@ impl Fault {
                 cause: cause.map(check::Cause::name),
                 message: format!("{field} is 0x{found} in place of {:#x}: {account}", expected.0),
             },
-            check::Fault::Cycles { .. } => {
+            check::Fault::Cycles { .. } | check::Fault::Hung { .. } => {
                 Self { field: Field::Cycles, cause: None, message: account }
             }
         }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod certificates;
 mod check;
+mod core_files;
 mod crt;
 mod curves;
 mod deep;

@@ -1,48 +1,12 @@
 //! The example test benches, run as a user would. Each must pass, and must fail on a wrong vector.
 
-use std::path::Path;
 use std::process::Command;
 
-use crate::registers::Simulator;
+use cryptosim_hdl::Simulator;
+
 use crate::shell::{Shell, assert_contains};
+use crate::simulation::Bench;
 use crate::twin::{rtl_folder, run};
-
-pub(crate) const MONTMUL_SET: &str = "--op montmul --bits 128 --word-bits 32 --format readmemh \
-                                      --fields modulus,a,b,result,n_prime_word";
-
-/// Compiles `top` from `sources` with the modules in `library`, and gives the line that runs it.
-pub(crate) fn compile(
-    shell: &Shell,
-    simulator: Simulator,
-    (top, source): (&str, &Path),
-    library: &Path,
-    parameters: &[(&str, usize)],
-) -> &'static str {
-    let (line, prefix, simulate) = match simulator {
-        Simulator::Icarus => (
-            format!("iverilog -g2012 -o bench.vvp -s {top}"),
-            format!("-P{top}."),
-            "vvp -N bench.vvp",
-        ),
-        Simulator::Verilator => (
-            format!(
-                "verilator --binary -j 2 -O3 -MAKEFLAGS OPT_FAST=-O2 -o bench --top-module {top}"
-            ),
-            "-G".to_owned(),
-            "env obj_dir/bench",
-        ),
-    };
-    let parameters = parameters.iter().map(|(name, value)| format!("{prefix}{name}={value}"));
-    // The bench names every twin, so the others are found after the one under test.
-    let libraries = [library.to_owned()]
-        .into_iter()
-        .chain(["serial", "carry_save", "systolic"].map(|twin| rtl_folder().join(twin)));
-    let libraries = libraries.flat_map(|folder| {
-        ["-y".to_owned(), folder.display().to_string(), format!("-I{}", folder.display())]
-    });
-    run(shell.tool(&line).args(libraries).arg(source).args(parameters));
-    simulate
-}
 
 /// Runs the bench on the set, then again with one digit of `file` changed at the end of `line`.
 fn passes_then_fails(shell: &Shell, bench: impl Fn() -> Command, (file, line): (&str, usize)) {
@@ -75,20 +39,18 @@ fn the_modexp_bench_checks_the_twins_result_and_cycles() {
     ] {
         let shell = Shell::new();
         shell.vectors(&format!("--arch {arch} --op modexp --bits {k} --format lines"));
-        let (folder, option) = match arch.split_once(" --s ") {
-            Some((folder, s)) => (folder, ("S", s.parse().unwrap())),
-            None if arch == "systolic" => (arch, ("TWIN", 2)),
-            None => ("carry_save", ("TWIN", 1)),
+        let option = match arch.split_once(" --s ") {
+            Some((_, s)) => ("S", s.parse().unwrap()),
+            None => ("TWIN", if arch == "systolic" { 2 } else { 1 }),
         };
-        let source = rtl_folder().join("benches/modexp_tb.v");
-        let simulate = compile(
+        let file = rtl_folder().join("benches/modexp_tb.v");
+        let folders = ["serial", "carry_save", "systolic"].map(|twin| rtl_folder().join(twin));
+        let bench = Bench { parameters: &[("K", k), option], ..Bench::new(&file, &folders) };
+        passes_then_fails(
             &shell,
-            simulator,
-            ("modexp_tb", &source),
-            &rtl_folder().join(folder),
-            &[("K", k), option],
+            bench.build(&shell, simulator),
+            ("vectors/vectors.txt", wrong_line),
         );
-        passes_then_fails(&shell, || shell.tool(simulate), ("vectors/vectors.txt", wrong_line));
         assert_contains(&shell.text("check vectors results.txt"), "and 256 cycle counts");
     }
 }
@@ -98,11 +60,11 @@ fn the_modexp_bench_checks_the_twins_result_and_cycles() {
 fn the_montmul_bench_reads_readmemh() {
     for simulator in [Simulator::Icarus, Simulator::Verilator] {
         let shell = Shell::new();
-        shell.vectors(MONTMUL_SET);
-        let source = rtl_folder().join("benches/montmul_tb.v");
-        let simulate =
-            compile(&shell, simulator, ("montmul_tb", &source), &rtl_folder().join("montmul"), &[]);
-        passes_then_fails(&shell, || shell.tool(simulate), ("vectors/vectors.memh", 16));
+        shell.vectors("--op montmul --bits 128 --word-bits 32 --format readmemh --fields modulus,a,b,result,n_prime_word");
+        let (file, folders) =
+            (rtl_folder().join("benches/montmul_tb.v"), [rtl_folder().join("montmul")]);
+        let bench = Bench::new(&file, &folders).build(&shell, simulator);
+        passes_then_fails(&shell, bench, ("vectors/vectors.memh", 16));
     }
 }
 

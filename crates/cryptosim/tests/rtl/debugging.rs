@@ -3,13 +3,15 @@
 use std::path::Path;
 
 use cryptosim::{BigUint, Design, Job, Variant};
+use cryptosim_hdl::Simulator;
 use cryptosim_reference::montgomery::r_squared;
 use serde_json::Value;
 
-use crate::registers::{Simulator, compile};
+use crate::faults;
+use crate::registers::compile;
 use crate::shell::{Shell, assert_contains};
+use crate::simulation::Bench;
 use crate::twin::{Twin, libraries, rtl_folder, run, seeded_job};
-use crate::{benches, faults};
 
 /// What the scoreboard example watches.
 const WATCHED: &str = "q,carry,left,right,sum";
@@ -86,7 +88,7 @@ fn wide_signals_and_products_are_read_from_vcd_and_fst() {
     let simulate =
         compile(&shell, Simulator::Icarus, &[Twin::new(&Design::carry_save(2100).unwrap(), &job)]);
     for format in ["-vcd", "-fst"] {
-        run(shell.tool(simulate).arg(format));
+        run(simulate().arg(format));
         let report =
             shell.text(&format!("diff --arch carry-save {} --against out.vcd", flags(&job)));
         assert_contains(&report, "Scope \"top.case0.twin\"");
@@ -96,7 +98,7 @@ fn wide_signals_and_products_are_read_from_vcd_and_fst() {
     // A core with another word size has our products on other cycles.
     let job = seeded_job(30, 9, 0);
     let twin = Twin::new(&Design::serial(30, 8, Variant::Cilardo).unwrap(), &job);
-    run(&mut shell.tool(compile(&shell, Simulator::Icarus, &[twin])));
+    run(&mut compile(&shell, Simulator::Icarus, &[twin])());
     let line =
         format!("diff --arch carry-save {} --against out.vcd --valid product_valid", flags(&job));
     for unit in ["z", "p"] {
@@ -115,15 +117,10 @@ fn a_later_job_may_start_on_what_the_one_before_left() {
         "--arch serial --s 8 --bits 13 --op modexp --include random --count 4 --format lines",
     );
     let bench = std::fs::read_to_string(rtl_folder().join("benches/modexp_tb.v")).unwrap();
-    shell.write("tb.v", bench.replace("endmodule", "initial $dumpvars;\nendmodule"));
-    let source = ("modexp_tb", &*shell.path("tb.v"));
-    run(&mut shell.tool(benches::compile(
-        &shell,
-        Simulator::Icarus,
-        source,
-        &rtl_folder().join("serial"),
-        &[("K", 13), ("S", 8)],
-    )));
+    shell.write("modexp_tb.v", bench.replace("endmodule", "initial $dumpvars;\nendmodule"));
+    let (file, folders) = (shell.path("modexp_tb.v"), [rtl_folder().join("serial")]);
+    let bench = Bench { parameters: &[("K", 13), ("S", 8)], ..Bench::new(&file, &folders) };
+    run(&mut bench.build(&shell, Simulator::Icarus)());
     for (job, vector) in [(2, 1), (4, 3), (3, 1)] {
         let [n, e, x] =
             ["modulus", "exponent", "base"].map(|name| vectors[vector][name].as_str().unwrap());

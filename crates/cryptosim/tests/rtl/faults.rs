@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use crate::shell::{Shell, assert_contains};
+
 #[derive(Clone, Copy)]
 pub(crate) struct Fault {
     pub(crate) what: &'static str,
@@ -107,6 +109,23 @@ pub(crate) fn plant(faults: &[Fault], clean: &Path, faulty: &Path) {
         }
         fs::write(faulty.join(name), source).unwrap();
     }
+}
+
+/// The planted `faults` with which a core passes the `test` that it passes clean.
+pub(crate) fn survivors(shell: &Shell, test: &str, faults: &[Fault]) -> Vec<String> {
+    let test = format!("test {test} --fail-fast --no-shrink --no-wave");
+    assert_contains(&shell.text(&test), "PASS");
+    let mut survivors = Vec::new();
+    for (fault, number) in faults.iter().zip(1..) {
+        for place in fault.places {
+            let faulty = format!("{test} --plusarg fault={number} --plusarg place={place}");
+            let output = shell.command(&faulty).output().unwrap();
+            assert!(matches!(output.status.code(), Some(0 | 1)), "{faulty}: {output:?}");
+            survivors
+                .extend(output.status.success().then(|| format!("{}, at {place}", fault.what)));
+        }
+    }
+    survivors
 }
 
 impl Fault {

@@ -1,10 +1,9 @@
 //! Each format through its real reader, which prints what it read. That must equal the JSON.
 
-use std::path::Path;
+use cryptosim_hdl::Simulator;
 
-use crate::benches::compile;
-use crate::registers::Simulator;
 use crate::shell::{Shell, hex, number};
+use crate::simulation::Bench;
 use crate::twin::run;
 
 const FIELDS: [&str; 3] = ["modulus", "n_prime_word", "raw"];
@@ -44,13 +43,8 @@ fn verilog_reads_back(format: &str, body: impl Fn(usize, usize) -> String) {
                 "top.v",
                 format!("module top;\ninteger v, w, at;\n{}\nendmodule\n", body(bits, word_bits)),
             );
-            run(&mut shell.tool(compile(
-                shell,
-                simulator,
-                ("top", Path::new("top.v")),
-                Path::new("vectors"),
-                &[],
-            )))
+            let (file, folders) = (shell.path("top.v"), [shell.path("vectors")]);
+            run(&mut Bench::new(&file, &folders).build(shell, simulator)())
         });
     }
 }

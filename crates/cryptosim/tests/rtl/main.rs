@@ -11,7 +11,9 @@ mod mutation;
 mod registers;
 #[path = "../shell.rs"]
 mod shell;
+mod simulation;
 mod twin;
+mod verdicts;
 
 use cryptosim::ecc::{self, Algorithm, Curve};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
@@ -19,11 +21,11 @@ use cryptosim_catalog::ecc::host as ecc_host;
 use cryptosim_catalog::host;
 use cryptosim_ecc::Operands;
 use cryptosim_ecc::program::Program;
+use cryptosim_hdl::Simulator;
 use cryptosim_reference::random::Random;
 use cryptosim_schedule::{Effort, Formula, shortest};
 use tempfile::TempDir;
 
-use crate::registers::Simulator;
 use crate::shell::Shell;
 use crate::twin::{Twin, run, seeded_job, seeded_multiplication};
 
@@ -132,24 +134,6 @@ fn the_twins_have_no_register_that_the_models_lack() {
         for name in declared {
             assert!(known.contains(&name.as_str()), "the model of {} has no {name}", twin.top);
         }
-    }
-}
-
-#[test]
-#[ignore = "needs Verilator"]
-fn result_and_cycles_agree_at_full_size() {
-    let designs = [
-        Design::serial(1024, 64, Variant::Saggese).unwrap(),
-        Design::serial(1024, 256, Variant::Cilardo).unwrap(),
-        Design::carry_save(1024).unwrap(),
-        Design::systolic(1023).unwrap(),
-    ];
-    for design in designs {
-        let job = seeded_job(design.bits(), design.bits(), 0);
-        let (twin, folder) = (Twin::new(&design, &job), TempDir::new().unwrap());
-        let output = run(&mut twin.verilate(folder.path())());
-        let outcome = design.run(&job, Mode::Step).unwrap();
-        assert_eq!(twin.answer(&output), (outcome.raw, outcome.cycles), "{design:?}");
     }
 }
 

@@ -1,44 +1,18 @@
 //! The mutation score: which planted faults do directed vectors expose, and which do random ones?
 
-use crate::benches::{MONTMUL_SET, compile};
 use crate::faults::{self, Fault};
-use crate::registers::Simulator;
-use crate::shell::{Shell, assert_contains, manual};
-use crate::twin::{rtl_folder, run};
+use crate::shell::{Shell, manual};
+use crate::twin::rtl_folder;
 
-/// Checks that the directed vectors expose every fault, and that the manual's row is true.
-fn assert_score(
-    core: &str,
-    bench: &str,
-    parameters: &[(&str, usize)],
-    set: &str,
-    faults: &[Fault],
-) {
+/// Checks that generator 1's directed vectors expose every fault, and that the manual's row is true.
+fn assert_score(folder: &str, core: &str, set: &str, faults: &[Fault]) {
     let shell = Shell::new();
     let directed =
         shell.vectors(set).iter().filter(|vector| vector["tags"][0] == "directed").count();
-    let mut parameters = parameters.to_vec();
-    parameters.extend((bench == "montmul_tb").then_some(("COUNT", directed)));
-    faults::plant(faults, &rtl_folder().join(core), &shell.path("faulty"));
-    let source = rtl_folder().join(format!("benches/{bench}.v"));
-    let simulate =
-        compile(&shell, Simulator::Verilator, (bench, &source), &shell.path("faulty"), &parameters);
-
+    faults::plant(faults, &rtl_folder().join(folder), &shell.path("faulty"));
     let survivors = |origin: &str| {
-        shell.vectors(&format!("{set} --include {origin} --count {directed}"));
-        assert_contains(&run(&mut shell.tool(simulate)), "PASS");
-        let survives = |number: usize| {
-            let output = shell.tool(&format!("{simulate} +stop +fault={number}")).output().unwrap();
-            let log = String::from_utf8_lossy(&output.stdout);
-            assert_ne!(log.contains("PASS"), log.contains("FAIL"), "{log}");
-            log.contains("PASS")
-        };
-        faults
-            .iter()
-            .zip(1..)
-            .filter(|&(_, number)| survives(number))
-            .map(|(fault, _)| fault.what)
-            .collect::<Vec<_>>()
+        let test = format!("{core} {set} --generator 1 --include {origin} --count {directed}");
+        faults::survivors(&shell, &test, faults)
     };
     assert_eq!(survivors("directed"), [""; 0]);
     let (planted, missed) = (faults.len(), survivors("random"));
@@ -52,12 +26,13 @@ fn assert_score(
 #[test]
 #[ignore = "needs Verilator"]
 fn directed_vectors_expose_every_fault_in_the_twin() {
-    let set = "--arch serial --s 32 --op modexp --bits 125 --format lines";
-    assert_score("serial", "modexp_tb", &[("K", 125), ("S", 32)], set, faults::SERIAL);
+    let core = "--core faulty/serial_rsa.toml --param K=125 --param S=32 --param E_BITS=189 --timeout 200000";
+    assert_score("serial", core, "--arch serial --s 32 --op modexp --bits 125", faults::SERIAL);
 }
 
 #[test]
 #[ignore = "needs Verilator"]
 fn directed_vectors_expose_every_fault_in_the_multiplier() {
-    assert_score("montmul", "montmul_tb", &[], MONTMUL_SET, faults::MONTMUL);
+    let set = "--op montmul --bits 128 --word-bits 32 --r-bits 128";
+    assert_score("montmul", "faulty/word_montmul.v --top word_montmul", set, faults::MONTMUL);
 }

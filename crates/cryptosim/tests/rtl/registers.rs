@@ -2,25 +2,26 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use cryptosim::Signal;
+use cryptosim_hdl::Simulator;
 use cryptosim_waves::diff::{self, Map, Pairing};
 use cryptosim_waves::read::Dump;
 
 use crate::shell::Shell;
+use crate::simulation::Bench;
 use crate::twin::{Host, Twin, run};
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Simulator {
-    Icarus,
-    Verilator,
-}
-
-/// Compiles one simulation in which the cases run side by side, as `top.caseN.twin`. Gives the line
-/// that runs it, which writes `out.vcd`.
-pub(crate) fn compile(shell: &Shell, simulator: Simulator, cases: &[Twin]) -> &'static str {
+/// Compiles one simulation in which the cases run side by side, as `top.caseN.twin`. Gives the
+/// command that runs it, which writes `out.vcd`.
+pub(crate) fn compile(
+    shell: &Shell,
+    simulator: Simulator,
+    cases: &[Twin],
+) -> impl Fn() -> Command + use<> {
     let mut source = "`timescale 10ns / 100ps\n".to_owned();
-    let (mut libraries, mut instances, mut longest) = (Vec::new(), String::new(), 0);
+    let (mut folders, mut instances, mut longest) = (Vec::new(), String::new(), 0);
     for (index, twin) in cases.iter().enumerate() {
         let mut model = (twin.model)();
         model.run_to(u64::MAX);
@@ -28,30 +29,20 @@ pub(crate) fn compile(shell: &Shell, simulator: Simulator, cases: &[Twin]) -> &'
         source += &bench(index, twin, model.signals(), cycles);
         instances += &format!("bench{index} case{index} ();\n");
         longest = longest.max(cycles);
-        let path = twin.folder.display();
-        libraries.extend(["-y".to_owned(), path.to_string(), format!("-I{path}")]);
+        folders.push(twin.folder.clone());
     }
     let dump = format!(
         "initial begin $dumpfile(\"out.vcd\"); $dumpvars; #{} $finish; end",
         2 * longest + 4
     );
     shell.write("top.v", format!("{source}module top;\n{dump}\n{instances}endmodule\n"));
-    let (compile, simulate) = match simulator {
-        Simulator::Icarus => ("iverilog -g2012 -s top -o top.vvp top.v", "vvp -n top.vvp"),
-        Simulator::Verilator => (
-            "verilator --binary -j 2 -MAKEFLAGS OPT_FAST=-O0 --timescale 10ns/100ps --trace --trace-max-array 9999 \
-             --trace-max-width 99999 --top-module top top.v",
-            "env obj_dir/Vtop",
-        ),
-    };
-    run(shell.tool(compile).args(libraries));
-    simulate
+    Bench { has_waves: true, ..Bench::new(&shell.path("top.v"), &folders) }.build(shell, simulator)
 }
 
 /// Every signal must be in the dump whole, at the model's width, and agree on every cycle.
 pub(crate) fn compare(simulator: Simulator, cases: &[Twin]) {
     let shell = Shell::new();
-    run(&mut shell.tool(compile(&shell, simulator, cases)));
+    run(&mut compile(&shell, simulator, cases)());
     for (index, twin) in cases.iter().enumerate() {
         let name = format!("{} {:?}", twin.top, twin.parameters);
         let (dump, model) = (Dump::open(&shell.path("out.vcd")).unwrap(), (twin.model)());

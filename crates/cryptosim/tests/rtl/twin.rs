@@ -1,6 +1,5 @@
 //! Building a design's Verilog twin and driving its host port. The race shares this file.
 
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
@@ -178,7 +177,7 @@ impl Twin {
     /// Compiles the twin for speed in `folder`, and gives the command that runs the job.
     pub(crate) fn verilate(&self, folder: &Path) -> impl Fn() -> Command + use<> {
         let (define, arguments) = match &self.host {
-            Host::Listens { exponent_bits } => ("", vec![*exponent_bits]),
+            Host::Listens { .. } => ("", Vec::new()),
             Host::Reads { places, .. } => ("-DHOST_READS", places.concat()),
         };
         run(self
@@ -198,20 +197,27 @@ impl Twin {
             ])
             .arg(folder)
             .arg(rtl_folder().join("driver.cpp")));
-        let mut words = String::new();
-        for (code, address, word) in &self.writes {
-            writeln!(words, "{code} {address} {word:x}").unwrap();
-        }
-        std::fs::write(folder.join("words.txt"), words).unwrap();
+        std::fs::write(folder.join("jobs.txt"), self.job()).unwrap();
         let folder = folder.to_owned();
         move || {
             let mut command = Command::new(folder.join("Vtwin"));
             command
                 .current_dir(&folder)
                 .args(arguments.iter().map(usize::to_string))
-                .stdin(std::fs::File::open(folder.join("words.txt")).unwrap());
+                .stdin(std::fs::File::open(folder.join("jobs.txt")).unwrap());
             command
         }
+    }
+
+    /// The lines that make the driver run the job.
+    pub(crate) fn job(&self) -> String {
+        let writes =
+            self.writes.iter().map(|(code, address, word)| format!("{code} {address} {word:x}\n"));
+        let exponent_bits = match self.host {
+            Host::Listens { exponent_bits } => exponent_bits,
+            Host::Reads { .. } => 0,
+        };
+        format!("{}start {exponent_bits}\n", writes.collect::<String>())
     }
 
     /// The raw result and the cycles in the driver's output.

@@ -1,0 +1,66 @@
+//! `cryptosim test`, on cores that are right, wrong and unruly.
+
+mod guards;
+mod outputs;
+mod quirks;
+mod styles;
+mod tutorial;
+
+use serde_json::Value;
+
+use crate::shell::Shell;
+use crate::twin::rtl_folder;
+
+/// A shell with the files of a folder of `examples/rtl`.
+fn beside(folder: &str) -> Shell {
+    let shell = Shell::new();
+    for entry in std::fs::read_dir(rtl_folder().join(folder)).unwrap().map(Result::unwrap) {
+        std::fs::copy(entry.path(), shell.path(entry.file_name().to_str().unwrap())).unwrap();
+    }
+    shell
+}
+
+#[track_caller]
+fn replace(shell: &Shell, file: &str, clean: &str, changed: &str) {
+    let source = shell.read(file);
+    assert_eq!(source.matches(clean).count(), 1, "{clean:?} in {file}");
+    shell.write(file, source.replace(clean, changed));
+}
+
+/// The report of a test that must fail.
+#[track_caller]
+fn failure(shell: &Shell, arguments: &str) -> Value {
+    let report: Value =
+        serde_json::from_str(&shell.expect(1, &format!("{arguments} --json")).0).unwrap();
+    assert_eq!(report["passed"], false);
+    report
+}
+
+/// The command in a report that repeats its smallest failure.
+fn repeat(report: &Value) -> &str {
+    report["smallest"]["repeat"].as_str().unwrap().strip_prefix("cryptosim ").unwrap()
+}
+
+/// Tests `quirky.v`.
+const QUIRKY: &str = "test quirky.v --top quirky --op modadd --exclude operand-unreduced";
+
+/// An adder that answers two clocks after `start`, with `quirk` as the last statement of each edge.
+fn quirky(quirk: &str) -> Shell {
+    let source = format!(
+        "module quirky (input clk, input rst_n, input start, input [15:0] a, b, modulus,
+                        output reg [15:0] result, output reg done);
+           reg busy, slow;
+           reg [15:0] unset, last;
+           wire [16:0] sum = a + b;
+           always @(posedge clk) begin
+             {{busy, slow, done}} <= rst_n ? {{start, 1'b0, busy || slow}} : 0;
+             if (busy) {{last, result}} <= {{a, 16'(sum >= modulus ? sum - modulus : sum)}};
+             if (!rst_n) last <= 0;
+             {quirk}
+           end
+         endmodule"
+    );
+    let shell = Shell::new();
+    shell.write("quirky.v", source);
+    shell
+}

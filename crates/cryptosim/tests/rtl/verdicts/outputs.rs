@@ -1,0 +1,95 @@
+//! What a test leaves behind: a bench, builds, and reports.
+
+use cryptosim_hdl::Simulator;
+
+use super::{QUIRKY, beside, failure, quirky, replace};
+use crate::shell::{Shell, assert_contains};
+use crate::simulation::Bench;
+use crate::twin::run;
+
+/// The kept `bench` passes in the folder `kept`, and fails on a changed answer.
+fn stands_alone(shell: &Shell, bench: impl Fn() -> std::process::Command) {
+    assert_contains(&run(bench().current_dir(shell.path("kept"))), "PASS: 30 vectors");
+    let answers = shell.read("kept/expected.txt");
+    let rotated = answers.lines().cycle().skip(1).take(30).map(|line| format!("{line}\n"));
+    shell.write("kept/expected.txt", rotated.collect::<String>());
+    let output = bench().current_dir(shell.path("kept")).output().unwrap();
+    assert!(!output.status.success());
+    assert_contains(&String::from_utf8_lossy(&[output.stdout, output.stderr].concat()), "FAIL: ");
+}
+
+#[test]
+#[ignore = "needs Verilator, Icarus Verilog and GHDL"]
+fn a_kept_bench_runs_without_cryptosim() {
+    let shell = beside("styles");
+    for simulator in [Simulator::Icarus, Simulator::Verilator] {
+        shell.text("test --core axi_modmul.toml --sim icarus --count 30 --keep kept --force");
+        let (file, folders) = (shell.path("kept/cryptosim_bench.v"), [shell.path("")]);
+        stands_alone(&shell, Bench::new(&file, &folders).build(&shell, simulator));
+    }
+    shell.refuses("test --core axi_modmul.toml --keep kept", "kept is not empty");
+
+    let shell = beside("styles");
+    shell.text("test --core valid_modmul.toml --count 30 --keep kept");
+    run(shell
+        .tool("ghdl -a --std=08 ../valid_modmul.vhd cryptosim_bench.vhd")
+        .current_dir(shell.path("kept")));
+    stands_alone(&shell, || shell.tool("ghdl --elab-run --std=08 cryptosim_bench"));
+}
+
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn force_spares_files_that_are_not_a_benchs() {
+    let shell = quirky("");
+    shell.write("vectors.txt", "mine");
+    let (_, stderr) = shell.expect(2, &format!("{QUIRKY} --sim icarus --keep . --force"));
+    assert_contains(&stderr, "vectors.txt is in the way");
+    assert_eq!(shell.read("vectors.txt"), "mine");
+}
+
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn only_changed_sources_are_built_again() {
+    let shell = quirky("`include \"quirk.vh\"\n");
+    let builds = |status| {
+        let mut command = shell.command(&format!("{QUIRKY} --sim icarus --count 8 --no-wave"));
+        assert_eq!(
+            command.env("CRYPTOSIM_CACHE", "cache").output().unwrap().status.code(),
+            Some(status)
+        );
+        shell.list("cache").len()
+    };
+    shell.write("quirk.vh", "\n");
+    let first = builds(0);
+    assert_eq!(builds(0), first);
+    shell.write("quirk.vh", "result <= 1;\n");
+    assert_eq!(builds(1), first + 1);
+}
+
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn the_verdict_is_the_same_on_any_number_of_cores() {
+    let shell = quirky("if (busy && last[15] && a[0]) result <= 0;");
+    let [one, five] =
+        [1, 5].map(|jobs| failure(&shell, &format!("{QUIRKY} --sim icarus --jobs {jobs}")));
+    assert_eq!(one, five);
+}
+
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn a_run_that_is_cut_says_how_far_it_came() {
+    let shell = beside("styles");
+    let test = "test --core bus_modexp.toml --sim icarus --count 100000 --time 0.5";
+    let report = shell.json(test);
+    assert!(report["vectors"].as_u64() < Some(100_000) && report["coverage"]["cut"] == "time");
+    replace(&shell, "bus_modexp.toml", "value = \"base\"", "value = \"exponent\"");
+    shell.write(
+        "report.xml",
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"cryptosim modexp\"/>",
+    );
+    assert_contains(
+        &shell.expect(2, &format!("{test} --junit report.xml")).1,
+        "no input takes modexp's base",
+    );
+    assert_contains(&shell.read("report.xml"), "errors=\"1\"");
+}
