@@ -65,7 +65,8 @@ impl Barrett {
         let (may_vanish, words) = (wide::may_vanish(aim), aim.words());
         let counted = |count: usize| Status::open_if(count <= most, TOO_GOOD);
         let corrections = listing.add_each(MOST_CORRECTIONS + 1, |count| {
-            (format!("{name}, a remainder that takes {count} corrections"), counted(count))
+            let plural = if count == 1 { "" } else { "s" };
+            (format!("{name}, a remainder that takes {count} correction{plural}"), counted(count))
         });
         let exact = listing.add_each(MOST_CORRECTIONS + 1, |count| {
             let status = match count {

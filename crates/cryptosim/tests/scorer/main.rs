@@ -17,7 +17,7 @@ use serde_json::Value;
 use crate::draws::Draws;
 use crate::multipliers::Case;
 use crate::score::Score;
-use crate::shell::{Shell, number};
+use crate::shell::{Shell, manual, number};
 
 const MODULI: [(&str, &str); 4] = [
     ("Free", ""),
@@ -53,10 +53,12 @@ fn deep_vectors_cause_nine_tenths_of_the_reachable_events() {
         (name, bits, count, Score::new(&draws, deep, first.iter().map(case).collect()))
     });
     let scores: Vec<_> = scores.collect();
-    for (name, bits, count, score) in &scores {
+    let rows = scores.iter().map(|(name, bits, count, score)| {
         let shares = score.shares().map(|share| format!("{share:.1}%")).join(" | ");
-        println!("| {name} | {bits} | {count} | {} | {shares} |", score.reachable());
-    }
+        format!("| {name} | {bits} | {count} | {} | {shares} |\n", score.reachable())
+    });
+    let rows: String = rows.collect();
+    println!("{rows}");
     for (name, bits, _, score) in &scores {
         let (unforeseen, misses) = (score.unforeseen, score.misses());
         println!("\n{name}, {bits}-bit words: {unforeseen} events are not in the scale model.");
@@ -66,4 +68,5 @@ fn deep_vectors_cause_nine_tenths_of_the_reachable_events() {
         assert!(*count <= 4096, "{name}, {bits}-bit words: {count} directed vectors");
         assert!(score.shares()[0] >= 90.0, "{name}, {bits}-bit words");
     }
+    assert!(manual("deep.md").contains(&rows), "the manual has other rows");
 }
