@@ -176,7 +176,11 @@ impl Algorithm for Inverter {
                 hit(self.zero_word);
             }
             // The first algorithm has stopped once either is 1.
-            let mut hit = |event| is_euclids.then(|| hit(event)).unwrap_or(());
+            let mut hit = |event| {
+                if is_euclids {
+                    hit(event);
+                }
+            };
             passed_borrows(&x.0[inner], &other.0, |word| hit(self.cofactor_borrows + word));
             if !x.add(other, true, format) {
                 format.passed_carries(

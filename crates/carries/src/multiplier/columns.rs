@@ -57,7 +57,7 @@ fn site(chain: usize, row: usize, column: usize) -> Site {
 /// a·b. If the carry `is_late`, each column is summed alone, and the last one's carry added after.
 pub(super) fn product(t: &mut [Word], of: Inputs, is_late: bool, unit: &mut impl Unit) {
     let (words, mut sum) = (of.a.len(), Accumulator::default());
-    for column in 0..2 * words {
+    for (column, word) in t[..2 * words].iter_mut().enumerate() {
         if unit.is_done() {
             return;
         }
@@ -68,7 +68,7 @@ pub(super) fn product(t: &mut [Word], of: Inputs, is_late: bool, unit: &mut impl
         if is_late {
             sum.add(site(CLOSING, column / 2, column), carried.0, unit);
         }
-        t[column] = sum.shift();
+        *word = sum.shift();
     }
 }
 
@@ -152,14 +152,12 @@ pub(super) fn montgomery(t: &mut [Word], of: Inputs, terms: Terms, unit: &mut im
                 sum.add_product(site(0, row, column), of.a[column - row], of.b[row], unit);
             }
         };
-        let multiples = |sum: &mut Accumulator,
-                         rows: Range<usize>,
-                         digits: &[Word],
-                         unit: &mut _| {
-            for row in rows.start..rows.end.min(digits.len()) {
-                sum.add_product(site(REDUCING, row, column), of.n[column - row], digits[row], unit);
-            }
-        };
+        let multiples =
+            |sum: &mut Accumulator, rows: Range<usize>, digits: &[Word], unit: &mut _| {
+                for (row, &digit) in digits.iter().enumerate().take(rows.end).skip(rows.start) {
+                    sum.add_product(site(REDUCING, row, column), of.n[column - row], digit, unit);
+                }
+            };
         let word = site(CLOSING, column.min(2 * words - 1) / 2, column);
         match terms {
             Terms::Alternating => {

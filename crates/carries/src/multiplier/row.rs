@@ -150,8 +150,8 @@ pub(super) fn ripple(
     unit: &mut impl Unit,
 ) -> bool {
     let end = site.column + unit.needed(site.column, end.saturating_sub(site.column));
-    for column in site.column..end {
-        (t[column], carry) = unit.add(site.at(0, column), t[column], 0, carry);
+    for (column, word) in t.iter_mut().enumerate().take(end).skip(site.column) {
+        (*word, carry) = unit.add(site.at(0, column), *word, 0, carry);
     }
     carry
 }

@@ -175,7 +175,11 @@ impl Algorithm for Solinas {
         if wide.bits() > 64 * words as u64 {
             return;
         }
-        let mut hit_if = |event, is_hit: bool| is_hit.then(|| hit(event)).unwrap_or(());
+        let mut hit_if = |event, is_hit: bool| {
+            if is_hit {
+                hit(event);
+            }
+        };
         let (values, mut sum) =
             (self.prime.values(&Format::new(32).split(&wide, 2 * words)), BigInt::ZERO);
         for (index, (value, events)) in values.iter().zip(&self.terms).enumerate() {
