@@ -43,7 +43,7 @@ pub enum Error {
     },
     /// The simulation ended before the bench did.
     #[error(
-        "the simulation ended early, {place}: the core called $finish, $stop or $fatal, failed an assertion, or crashed the simulator{said}"
+        "the simulation ended early, {place}: the core called $finish, $stop, $error or $fatal, failed an assertion, or crashed the simulator{said}"
     )]
     Ended {
         /// The vector in hand.

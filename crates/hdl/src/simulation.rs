@@ -27,6 +27,9 @@ const LEAST_SILENCE: Duration = Duration::from_secs(15);
 /// How often a caller is asked whether to go on.
 const TICK: Duration = Duration::from_millis(100);
 
+/// Vectors that take no longer are all run under every filling of unknown bits.
+const QUICK_CLOCKS: u64 = 2000;
+
 const LAST_WORDS: usize = 8;
 const LONGEST_WORDS: usize = 400;
 
@@ -133,7 +136,7 @@ impl<'a> Simulation<'a> {
         self.run_with(vectors, pace, Fill::Random, None, proceed)
     }
 
-    /// The same, but the first `depth` replies show a digit as x if it depends on how a two-state
+    /// The same, but the first `depth` replies, or all if they are quick, show a digit as x if it depends on how a two-state
     /// simulator fills unknown bits.
     pub(crate) fn run_for_unknowns(
         &self,
@@ -143,7 +146,8 @@ impl<'a> Simulation<'a> {
         proceed: Proceed<'_>,
     ) -> Result<Vec<Timed>> {
         let mut replies = self.run(vectors, pace, proceed)?;
-        let depth = depth.min(replies.len());
+        let is_quick = replies.iter().all(|it| it.clocks <= QUICK_CLOCKS);
+        let depth = if is_quick { replies.len() } else { depth.min(replies.len()) };
         if self.bench.compiler.simulator != Simulator::Verilator || depth == 0 {
             return Ok(replies);
         }
@@ -201,10 +205,7 @@ impl<'a> Simulation<'a> {
             match running.listen(TICK) {
                 Heard::Silence => {}
                 Heard::End if has_ended && replies.len() == vectors.len() => return Ok(replies),
-                Heard::End => {
-                    let said = last_words.iter().map(|line| format!("\n{line}")).collect();
-                    return Err(Error::Ended { place: place(&replies), said });
-                }
+                Heard::End => return Err(ended(place(&replies), &last_words)),
                 Heard::Line(line) => match line.rsplit_once(MARK).map(|(_, report)| report) {
                     Some("busy") => heard = Instant::now(),
                     Some("end") => has_ended = true,
@@ -216,6 +217,10 @@ impl<'a> Simulation<'a> {
                         None => {
                             last_words.drain(..usize::from(last_words.len() == LAST_WORDS));
                             last_words.push_back(format!("{line:.LONGEST_WORDS$}"));
+                            // Icarus goes on after $error, where the others stop.
+                            if line.starts_with("ERROR: ") && line.contains("v:") {
+                                return Err(ended(place(&replies), &last_words));
+                            }
                         }
                     },
                 },
@@ -255,6 +260,10 @@ impl<'a> Simulation<'a> {
             _ => None,
         }
     }
+}
+
+fn ended(place: String, last_words: &VecDeque<String>) -> Error {
+    Error::Ended { place, said: last_words.iter().map(|line| format!("\n{line}")).collect() }
 }
 
 /// The vector in hand, for a message.

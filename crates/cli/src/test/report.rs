@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use cryptosim_hdl::trial::Cut;
 use cryptosim_tasks::test::{Outside, Reach, Report, Run, Setup, Smallest};
-use cryptosim_vectors::check::CycleRange;
-use cryptosim_vectors::{Coverage, Field, Hex};
+use cryptosim_vectors::check::{CycleRange, Fault};
+use cryptosim_vectors::{Coverage, Field, Hex, OUT_OF_DOMAIN};
 
 use crate::check::report::{by_tag, causes, cycle_range, failure, suspects};
 use crate::layout::{counted, grouped, row, table};
@@ -15,6 +15,11 @@ const NEIGHBOURS_SHOWN: usize = 2;
 
 const SILENT: &str = "The core answered no vector. Check the reset and the handshake above; a core file \
     corrects them, and --write-core starts one. A very slow core needs --timeout.";
+
+const SLOW: &str = "If the core is only slow on this case, give it more cycles with --timeout.";
+
+const SHORT: &str = "This modulus is shorter than K, which the core is otherwise right on. The vector that the case \
+    came from is in the usual domain; --no-shrink shows it.";
 
 /// After an `earlier` setup, only what differs from it.
 pub(super) fn setup(setup: &Setup, earlier: Option<&Setup>) -> String {
@@ -38,12 +43,14 @@ pub(super) fn run(run: &Run) -> String {
     let is_silent = verdict.hung == verdict.vectors && verdict.vectors > 1;
     sections.extend(is_silent.then(|| SILENT.to_owned()));
     sections.extend(suspects(usual));
-    sections.extend(run.smallest.iter().flat_map(|it| smallest(it, verdict.word_bits)));
+    sections.extend(
+        run.smallest.iter().flat_map(|it| smallest(it, verdict.word_bits, usual.failed > 0)),
+    );
     // Beside a diagnosis, the causes and tags of single vectors only mislead.
     if usual.failed > 1 && usual.diagnosis.is_none() && !is_silent && run.smallest.is_some() {
         sections.extend([causes(usual), by_tag(usual)]);
     }
-    if outside.failed > 0 {
+    if outside.failed > 0 && !is_silent {
         sections.push(outside_domain(outside, usual.failed > 0));
     }
     let cycles = verdict.cycles.map(cycle_range);
@@ -68,13 +75,16 @@ fn headline(Run { verdict, usual, outside_domain: outside, .. }: &Run) -> String
     }
 }
 
-fn smallest(smallest: &Smallest, word_bits: usize) -> Vec<String> {
+fn smallest(smallest: &Smallest, word_bits: usize, fails_inside: bool) -> Vec<String> {
     let Smallest { only_after, only_before, repeat, wave, wave_cycles, .. } = smallest;
     let heading = match smallest.is_shrunk {
         true => format!("The smallest failure, shrunk from vector {}", smallest.failure.index),
         false => format!("The first failure is vector {}", smallest.failure.index),
     };
     let mut sections = vec![failure(&heading, &smallest.failure, word_bits)];
+    sections.extend(matches!(smallest.failure.fault, Fault::Hung { .. }).then(|| SLOW.to_owned()));
+    let is_short = smallest.failure.tags.iter().any(|tag| tag == OUT_OF_DOMAIN);
+    sections.extend((is_short && fails_inside).then(|| SHORT.to_owned()));
     sections.extend(neighbours("after", only_after));
     sections.extend(neighbours("ahead of", only_before));
     let wave = wave.iter().map(|path| match wave_cycles {

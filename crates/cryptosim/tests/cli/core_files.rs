@@ -63,7 +63,8 @@ fn a_bad_core_file_is_refused_by_line() {
         ("\nclok = 'clk'", "line 2: unknown field `clok`"),
         ("recipe = [\n{ write = 1 }]", "this step needs a `value`"),
         ("recipe = [{ poll = 1, mask = 1, words = 2 }]", "`words` does not go with"),
-        ("sources = ['rtl/*.v']", "no file matches rtl/*.v"),
+        ("op = 'multiply'", "\"multiply\" is none of modexp, montmul"),
+        ("op = 'MontMul'\nsources = ['rtl/*.v']", "no file matches rtl/*.v"),
     ] {
         shell.write("core.toml", text);
         shell.refuses("test --core core.toml --top core --op montmul", message);

@@ -9,8 +9,9 @@ use std::fmt;
 
 use cryptosim_text::{FileError, Toml};
 use cryptosim_vectors::layout::WordOrder;
-use cryptosim_vectors::{Field, Op};
-use serde::{Deserialize, Serialize};
+use cryptosim_vectors::{Field, Op, op};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use self::step::{Action, Step, Transfer};
 use crate::Literal;
@@ -69,6 +70,20 @@ impl From<&Literal> for Scalar {
     }
 }
 
+/// In any letter case, and by any of its names.
+fn as_the_flag_has_it<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Op>, D::Error> {
+    let text = String::deserialize(source)?;
+    let is_named = |op: &Op| {
+        let operation = op::describe(*op);
+        operation.aliases.iter().chain([&operation.name]).any(|it| it.eq_ignore_ascii_case(&text))
+    };
+    let unknown = || {
+        let names: Vec<&str> = op::ALL.iter().map(|&it| op::describe(it).name).collect();
+        D::Error::custom(format!("{text:?} is none of {}", names.join(", ")))
+    };
+    op::ALL.iter().copied().find(is_named).map(Some).ok_or_else(unknown)
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -81,6 +96,7 @@ pub struct CoreFile {
     /// The top module or entity.
     pub top: Option<String>,
     /// What it computes.
+    #[serde(deserialize_with = "as_the_flag_has_it")]
     pub op: Option<Op>,
     /// Its files, or patterns such as `rtl/*.v`.
     pub sources: Vec<String>,

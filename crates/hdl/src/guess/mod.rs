@@ -8,7 +8,7 @@ use cryptosim_vectors::{Field, Op};
 
 pub use self::sizes::{Sizing, sizing};
 pub(crate) use self::spelling::keys;
-use crate::core_file::{Action, BusKind, CoreFile, OPEN, Scalar, named};
+use crate::core_file::{Action, BusKind, CoreFile, Handshake, OPEN, Scalar, named};
 use crate::error::Result;
 use crate::interface::Direction::{self, Input, Output};
 use crate::interface::Interface;
@@ -70,10 +70,29 @@ impl Unused {
     fn fill(&mut self, key: &mut Option<String>, direction: Direction, names: &str) {
         *key = key.take().or_else(|| self.take(direction, false, names));
     }
+
+    /// The same with the only one that has one of `marks` among the words of its name.
+    fn fill_marked(&mut self, key: &mut Option<String>, direction: Direction, marks: &str) {
+        let level = |it: &Signal| spelling::marked_level(&it.name, marks);
+        let fits = |it: &Signal| it.direction == direction && it.bits == 1 && level(it).is_some();
+        let pin =
+            |it: Signal| if level(&it) == Some(true) { it.pin } else { format!("!{}", it.pin) };
+        *key = key.take().or_else(|| self.take_only(fits).map(pin));
+    }
 }
 
-/// Fills in `file`, and gives the inputs that fit nothing. The file marks those as open.
-pub fn complete(file: &mut CoreFile, interface: &Interface, op: Op) -> Result<Vec<String>> {
+/// The pins that no guess gave a part.
+pub struct Leftovers {
+    /// The file marks them as open.
+    pub inputs: Vec<String>,
+    /// They are not connected.
+    pub outputs: Vec<String>,
+    /// Whether the core would be taken for a pipeline, though one of those may be its `done`.
+    pub may_signal: bool,
+}
+
+/// Fills in `file`.
+pub fn complete(file: &mut CoreFile, interface: &Interface, op: Op) -> Result<Leftovers> {
     file.pins().into_iter().try_for_each(|pin| interface.check_port(pin))?;
     let mut unused = Unused::new(interface, &file.pins());
     let is_bit = |it: &Signal| it.direction == Input && it.bits == 1;
@@ -103,14 +122,18 @@ pub fn complete(file: &mut CoreFile, interface: &Interface, op: Op) -> Result<Ve
         }
     }
     let open = Scalar::Text(OPEN.to_owned());
-    let unfit = unused.0.into_iter().filter(|signal| signal.direction == Input);
-    file.inputs.extend(unfit.map(|signal| (signal.pin, open.clone())));
-    Ok(file
-        .inputs
-        .iter()
-        .filter(|(_, value)| **value == open)
-        .map(|(pin, _)| pin.clone())
-        .collect())
+    let of = |direction| unused.0.iter().filter(move |signal| signal.direction == direction);
+    file.inputs.extend(of(Input).map(|signal| (signal.pin.clone(), open.clone())));
+    let inputs = file.inputs.iter().filter(|(_, value)| **value == open);
+    let Handshake { done, latency, .. } = &file.handshake;
+    let is_unsettled = !has_bus && file.recipe.is_empty() && done.is_none() && latency.is_none();
+    Ok(Leftovers {
+        inputs: inputs.map(|(pin, _)| pin.clone()).collect(),
+        outputs: of(Output).map(|signal| signal.pin.clone()).collect(),
+        may_signal: is_unsettled
+            && file.clock.is_some()
+            && of(Output).any(|signal| signal.bits == 1),
+    })
 }
 
 fn guess_bus(file: &mut CoreFile, interface: &Interface, unused: &mut Unused) {
@@ -148,6 +171,12 @@ fn guess_bus(file: &mut CoreFile, interface: &Interface, unused: &mut Unused) {
     }
 }
 
+/// Whether `pin` is named as the valid of a transfer is.
+pub(crate) fn is_valid(pin: &str) -> bool {
+    let is_listed = |key: &String| names::VALID.split(' ').any(|name| name == key);
+    keys(pin).iter().any(is_listed) || spelling::marked_level(pin, names::VALID_MARKS).is_some()
+}
+
 fn guess_handshake(file: &mut CoreFile, unused: &mut Unused) {
     let handshake = &mut file.handshake;
     if !file.recipe.is_empty() {
@@ -163,10 +192,14 @@ fn guess_handshake(file: &mut CoreFile, unused: &mut Unused) {
         return;
     }
     unused.fill(&mut handshake.start, Input, names::START);
+    unused.fill_marked(&mut handshake.start, Input, names::START_MARKS);
     unused.fill(&mut handshake.start, Input, names::VALID);
+    unused.fill_marked(&mut handshake.start, Input, names::VALID_MARKS);
     unused.fill(&mut handshake.start, Input, names::LOAD);
     unused.fill(&mut handshake.done, Output, names::DONE);
+    unused.fill_marked(&mut handshake.done, Output, names::DONE_MARKS);
     unused.fill(&mut handshake.done, Output, names::VALID);
+    unused.fill_marked(&mut handshake.done, Output, names::VALID_MARKS);
     unused.fill(&mut handshake.out_ready, Input, names::READY);
     if handshake.latency.is_some() {
         return;
@@ -174,8 +207,7 @@ fn guess_handshake(file: &mut CoreFile, unused: &mut Unused) {
     // Where `ready` or `busy` is all that a core has, it marks the end too.
     unused.fill(&mut handshake.done, Output, names::READY);
     let not_busy = unused.take(Output, false, names::BUSY).map(|pin| format!("!{pin}"));
-    let is_valid = |key: &String| names::VALID.split(' ').any(|name| name == key);
-    if named(&handshake.start).is_some_and(|pin| keys(pin).iter().any(is_valid)) {
+    if named(&handshake.start).is_some_and(is_valid) {
         unused.fill(&mut handshake.in_ready, Output, names::READY);
     } else if handshake.in_ready.is_none() {
         unused.fill(&mut handshake.idle, Output, names::READY);

@@ -10,6 +10,10 @@ pub(super) const LOAD: &str = "load ld init strobe stb ds";
 pub(super) const ENABLE: &str = "en ena enable ce clken clkena clkenable";
 pub(super) const DONE: &str =
     "done finished finish complete completed eoc end resultvalid resvalid rspvalid respvalid";
+/// These count as any word of a longer name too.
+pub(super) const START_MARKS: &str = "start go";
+pub(super) const DONE_MARKS: &str = "done finished finish complete completed";
+pub(super) const VALID_MARKS: &str = "valid vld";
 pub(super) const READY: &str = "ready rdy tready idle reqready resultready rspready respready";
 pub(super) const BUSY: &str = "busy";
 /// A core that is started some other way runs with these low.

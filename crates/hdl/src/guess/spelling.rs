@@ -37,6 +37,13 @@ pub(crate) fn keys(name: &str) -> Vec<String> {
     [vec![plain.concat(), bare], cut].concat()
 }
 
+/// If a word of `name` is one of `marks`, as in `mul_done` or `start_n`, whether it is active high.
+pub(super) fn marked_level(name: &str, marks: &str) -> Option<bool> {
+    let words = without(&words(name), &DIRECTIONS);
+    let place = words.iter().position(|word| marks.split(' ').any(|mark| mark == word))?;
+    Some(words.get(place + 1).is_none_or(|word| !["n", "ni", "no", "b"].contains(&word.as_str())))
+}
+
 pub(super) fn is_clock(name: &str) -> bool {
     let words = without(&words(name), &DIRECTIONS);
     let is_clock = |word: &String| word == "ck" || word.ends_with("clk") || word.ends_with("clock");

@@ -78,7 +78,7 @@ pub(super) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Res
     };
     let (bench, (top, _)) = (build.bench.map(place).transpose()?, compiler.top(build));
     let library = compiler.cache.entry(&key, |folder| compile(compiler, top, bench, folder))?;
-    Ok(run_words(compiler, build, &library))
+    Ok([run_words(compiler, build, &library), vec!["--assert-level=error".into()]].concat())
 }
 
 fn interface(listing: &str) -> Option<Interface> {

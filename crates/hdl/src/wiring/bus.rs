@@ -45,6 +45,9 @@ impl Builder<'_> {
         let (keys, interface) = (&self.file.bus, self.interface);
         let pin =
             |key, direction| named(key).map(|text| interface.pin(text, direction)).transpose();
+        // APB's addresses count bytes.
+        let apb_data = named(&keys.enable).and(pin(&keys.write_data, Input)?);
+        let stride = apb_data.map_or(1, |data| data.bits.div_ceil(8) as u64);
         let mut channel = |data: Option<Pin>, strobe, latency: u16| -> Result<_> {
             let Some(data) = data else { return Ok(None) };
             let requests = [self.optional_control(&keys.select)?, self.optional_control(strobe)?];
@@ -64,7 +67,7 @@ impl Builder<'_> {
                 &keys.read,
                 keys.read_latency.unwrap_or(0),
             )?,
-            stride: 1,
+            stride,
         })
     }
 

@@ -3,6 +3,7 @@
 use super::{Style, Wiring};
 use crate::Pace;
 use crate::core_file::{Bus, BusKind, CoreFile, Handshake, named};
+use crate::guess::is_valid;
 
 impl Wiring {
     /// Each topic, with what was given or guessed for it.
@@ -66,7 +67,14 @@ impl Wiring {
             read_after.map(|clocks| format!("read {clocks} later")),
             named(out_ready).map(|pin| format!("keep {pin} up")),
         ];
-        listed(steps.into_iter().flatten())
+        let may_overlap =
+            named(&self.file.handshake.start).is_some_and(is_valid) && named(in_ready).is_none();
+        let caveat = if may_overlap {
+            "; one vector at a time, unless a core file gives `latency`"
+        } else {
+            ""
+        };
+        listed(steps.into_iter().flatten()) + caveat
     }
 }
 

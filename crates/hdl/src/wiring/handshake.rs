@@ -14,6 +14,19 @@ const STALE_CLOCKS: usize = 4;
 /// Of a pipeline's latency and interval.
 const MOST_CLOCKS: u32 = 10_000_000;
 
+/// What ends a vector.
+#[derive(Clone, Default)]
+struct Reading {
+    captures: Vec<Statement>,
+    release: Vec<Statement>,
+}
+
+impl Reading {
+    fn statements(self) -> Vec<Statement> {
+        [self.captures, self.release].concat()
+    }
+}
+
 impl Builder<'_> {
     pub(super) fn handshake(&mut self, mut drives: Vec<Statement>) -> Result<Style> {
         let keys = &self.file.handshake;
@@ -23,15 +36,15 @@ impl Builder<'_> {
             refuse!(Missing, "core", "cannot tell which input starts the core; {cure}")
         })?;
         let (in_ready, read_after) = (self.status(&keys.in_ready)?, keys.read_after.unwrap_or(0));
-        let mut reading = self.captures()?;
-        reading.push(Statement::drive(&start, false));
+        let reading =
+            Reading { captures: self.captures()?, release: vec![Statement::drive(&start, false)] };
         drives.extend([Statement::drive(&start, true), start_count()]);
         self.push_once("give the operands, and start", drives);
 
-        let at_done = if read_after == 0 { reading.clone() } else { Vec::new() };
+        let at_done = if read_after == 0 { reading.clone() } else { Reading::default() };
         let style = match in_ready {
             Some(ready) if keys.out_ready.is_some() && keys.hold != Some(true) => {
-                self.push_transfer([start, ready], &done, at_done);
+                self.push_transfer([start, ready], &done, at_done.statements());
                 Style::Signalled
             }
             ready => {
@@ -41,7 +54,7 @@ impl Builder<'_> {
                 if hold.is_some() { Style::Signalled } else { Style::PulseOrHold }
             }
         };
-        self.push_wait(read_after.into(), reading);
+        self.push_wait(read_after.into(), reading.statements());
         Ok(style)
     }
 
@@ -79,13 +92,18 @@ impl Builder<'_> {
         self.push("the core takes them", Statement::on(ready, taken));
     }
 
-    fn push_done(&mut self, done: &Level, at_done: Vec<Statement>) {
-        // A core that answers on the edge that starts it may never lower `done`.
-        let count =
-            Statement::when("stale > 0", vec![Statement::set("cycles", 0)], vec![stop_count()]);
-        let finish = [vec![count], at_done, vec![self.onward()]].concat();
-        let is_up =
-            Statement::when("stale > 1", vec![Statement::set("stale", "stale - 1")], finish);
+    fn push_done(&mut self, done: &Level, Reading { captures, release }: Reading) {
+        // A core that never lowers `done` claims to answer on the edge that starts it, and is held to that.
+        let at_once =
+            Statement::when(format!("stale > {STALE_CLOCKS}"), captures.clone(), Vec::new());
+        let counted = [vec![stop_count()], captures].concat();
+        let count = Statement::when("stale > 0", vec![Statement::set("cycles", 0)], counted);
+        let finish = [vec![count], release, vec![self.onward()]].concat();
+        let is_up = Statement::when(
+            "stale > 1",
+            vec![at_once, Statement::set("stale", "stale - 1")],
+            finish,
+        );
         let is_down = vec![Statement::set("stale", 0)];
         let statement = Statement::If(vec![Condition::Active(done.clone())], vec![is_up], is_down);
         self.push("wait for the result, and not for the last one", vec![statement]);

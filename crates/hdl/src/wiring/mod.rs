@@ -60,14 +60,13 @@ pub(crate) enum Style {
 }
 
 impl Wiring {
-    /// For the vectors of `parameters`. The core gives `expect`, if that is not the result.
+    /// For a `file` that [`Self::check_keys`] takes, and the vectors of `parameters`. The core gives `expect`, if that is not the result.
     pub fn new(
         file: &CoreFile,
         interface: &Interface,
         parameters: &Parameters,
         expect: Option<Field>,
     ) -> Result<Self> {
-        check_keys(file)?;
         let mut builder = Builder::new(file, interface, parameters, expect);
         let clock = named(&file.clock).map(|text| interface.level(text, Direction::Input));
         builder.program.clock = clock.transpose()?.map(|level| level.pin);
@@ -200,49 +199,49 @@ impl Wiring {
         }
         Ok(())
     }
-}
 
-/// Refuses keys that would have no effect.
-fn check_keys(file: &CoreFile) -> Result<()> {
-    let Handshake { hold, read_after, gap, latency, interval, idle, in_ready, done, .. } =
-        &file.handshake;
-    let has_recipe = !file.recipe.is_empty();
-    require!(
-        file.recipe.len() <= MOST_STEPS,
-        OutOfRange,
-        "core",
-        "a recipe may have {MOST_STEPS} steps"
-    );
-    require!(
-        has_recipe || file.bus.kind.is_none(),
-        Missing,
-        "core",
-        "this core has registers on a bus; give their addresses as a recipe in a core file, which ‹write_core› starts"
-    );
-    let is_pipeline = !has_recipe && (latency.is_some() || named(done).is_none());
-    let is_signalled = !has_recipe && !is_pipeline;
-    for (key, is_given, applies) in [
-        ("hold", hold.is_some(), is_signalled),
-        ("read_after", read_after.is_some(), is_signalled),
-        ("idle", named(idle).is_some(), !is_pipeline),
-        ("in_ready", named(in_ready).is_some(), !is_pipeline),
-        ("gap", gap.is_some(), !is_pipeline),
-        ("latency", latency.is_some(), is_pipeline),
-        ("interval", interval.is_some(), is_pipeline),
-    ] {
-        let core = match (has_recipe, is_pipeline) {
-            (true, _) => "with a recipe",
-            (_, true) => "of fixed latency",
-            _ => "that signals `done`",
-        };
+    /// Refuses a file that lacks its recipe, or has keys that would have no effect.
+    pub fn check_keys(file: &CoreFile) -> Result<()> {
+        let Handshake { hold, read_after, gap, latency, interval, idle, in_ready, done, .. } =
+            &file.handshake;
+        let has_recipe = !file.recipe.is_empty();
         require!(
-            applies || !is_given,
-            Inapplicable,
+            file.recipe.len() <= MOST_STEPS,
+            OutOfRange,
             "core",
-            "`{key}` does not apply to a core {core}"
+            "a recipe may have {MOST_STEPS} steps"
         );
+        require!(
+            has_recipe || file.bus.kind.is_none(),
+            Missing,
+            "core",
+            "this core has registers on a bus; give their addresses as a recipe in a core file, which ‹write_core› starts"
+        );
+        let is_pipeline = !has_recipe && (latency.is_some() || named(done).is_none());
+        let is_signalled = !has_recipe && !is_pipeline;
+        for (key, is_given, applies) in [
+            ("hold", hold.is_some(), is_signalled),
+            ("read_after", read_after.is_some(), is_signalled),
+            ("idle", named(idle).is_some(), !is_pipeline),
+            ("in_ready", named(in_ready).is_some(), !is_pipeline),
+            ("gap", gap.is_some(), !is_pipeline),
+            ("latency", latency.is_some(), is_pipeline),
+            ("interval", interval.is_some(), is_pipeline),
+        ] {
+            let core = match (has_recipe, is_pipeline) {
+                (true, _) => "with a recipe",
+                (_, true) => "of fixed latency",
+                _ => "that signals `done`",
+            };
+            require!(
+                applies || !is_given,
+                Inapplicable,
+                "core",
+                "`{key}` does not apply to a core {core}"
+            );
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 impl Builder<'_> {

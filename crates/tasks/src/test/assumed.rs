@@ -38,6 +38,7 @@ pub(super) fn adopt_radix(
 /// The rows of a setup. `radix` is the one on R, if the answers depend on that.
 pub(super) fn rows(
     wiring: &Wiring,
+    unconnected: &[String],
     probed: &Probed,
     parameters: &Parameters,
     radix: Option<String>,
@@ -46,6 +47,7 @@ pub(super) fn rows(
     let mut sizes = format!("K = {bits}, {word_bits}-bit words");
     sizes.extend(exponent_bits.map(|bits| format!(", exponents of {bits} bits")));
     let rows = [
+        ("left open", Some(unconnected.join(", ")).filter(|pins| !pins.is_empty())),
         ("handshake", Some(wiring.protocol(&probed.pace))),
         ("time-out", wiring.can_hang().then(|| format!("{} cycles", grouped(probed.pace.timeout)))),
         ("sizes", Some(sizes)),

@@ -70,7 +70,7 @@ impl<'a> Runner<'a> {
                 "{name} is faster, but refuses these sources; ‹sim› {name} shows why"
             ));
         }
-        let file = self.complete_file(&compiler, point, listener)?;
+        let (file, unconnected) = self.complete_file(&compiler, point, listener)?;
         let sizing = guess::sizing(&file, &compiler.interface)?;
         let mut plan = domain::plan(request, project, &file.domain, sizing, listener)?;
         let wiring = Wiring::new(&file, &compiler.interface, &plan.parameters, running.expect)?;
@@ -105,7 +105,7 @@ impl<'a> Runner<'a> {
             bits: plan.parameters.bits,
             r_bits: plan.parameters.r_bits,
             timeout: probed.pace.timeout,
-            assumed: assumed::rows(bench.wiring(), &probed, &plan.parameters, radix),
+            assumed: assumed::rows(bench.wiring(), &unconnected, &probed, &plan.parameters, radix),
         };
         listener.set_up(&setup);
 
@@ -128,16 +128,17 @@ impl<'a> Runner<'a> {
         Ok(report(outcome, &set, setup, smallest, notes))
     }
 
-    /// The core file with all its guesses. It is written before an input that fits nothing is refused.
+    /// The core file with all its guesses, and the outputs that are left open. It is written before a
+    /// port that fits nothing is refused.
     fn complete_file(
         &mut self,
         compiler: &Compiler<'_>,
         point: &Point,
         observer: &mut dyn Observer,
-    ) -> Result<CoreFile> {
+    ) -> Result<(CoreFile, Vec<String>)> {
         let mut file = self.project.file.clone();
         file.domain = domain::merged(self.request, self.project);
-        let open = guess::complete(&mut file, &compiler.interface, self.project.op)?;
+        let left = guess::complete(&mut file, &compiler.interface, self.project.op)?;
         let written = self.core_file.take();
         if let Some(path) = written {
             self.project.write(file.clone(), point, path)?;
@@ -148,14 +149,22 @@ impl<'a> Runner<'a> {
             None => "a core file, which ‹write_core› starts".to_owned(),
         };
         require!(
-            open.is_empty(),
+            left.inputs.is_empty(),
             Missing,
             "core",
             "cannot tell what drives {} of {}; say so in {place}",
-            open.join(", "),
+            left.inputs.join(", "),
             self.project.top
         );
-        Ok(file)
+        require!(
+            !left.may_signal,
+            Missing,
+            "core",
+            "cannot tell whether {} says that the result is there; in a core file, which ‹write_core› starts, give [handshake] its `done`, or done = \"none\" for a fixed latency",
+            left.outputs.join(" or ")
+        );
+        Wiring::check_keys(&file)?;
+        Ok((file, left.outputs))
     }
 
     fn limits(&self, is_silent: bool) -> Limits {

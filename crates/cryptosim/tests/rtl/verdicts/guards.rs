@@ -26,7 +26,8 @@ fn a_compile_error_is_shown_as_the_simulator_gave_it() {
 #[test]
 #[ignore = "needs Verilator and Icarus Verilog"]
 fn a_core_that_ends_the_simulation_does_not_pass() {
-    for (simulator, task) in [("verilator", "$finish"), ("icarus", "$finish"), ("icarus", "$stop")]
+    for (simulator, task) in
+        [("verilator", "$finish"), ("icarus", "$finish"), ("icarus", "$stop"), ("icarus", "$error")]
     {
         let shell = quirky(&format!("if (busy && a == 0) {task};"));
         is_refused(

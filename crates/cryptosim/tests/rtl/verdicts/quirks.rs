@@ -80,3 +80,36 @@ fn r_is_found_and_a_product_that_stops_early_still_fails() {
     shell.write("montmul.v", source.replace("i == K - 1", "i == K - 2"));
     assert_contains(&shell.expect(1, test).1, "below the modulus");
 }
+
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn a_done_that_never_rises_does_not_pass_under_any_name() {
+    for (name, status) in [("mul_done", 1), ("result_vld", 1), ("irq", 2)] {
+        let shell = quirky("done <= 0;");
+        shell.write(
+            "quirky.v",
+            shell.read("quirky.v").replace("done", name).replace("start", "ap_start"),
+        );
+        let (stdout, stderr) = shell.expect(status, &format!("{QUIRKY} --sim icarus --timeout 50"));
+        assert_contains(&(stdout + &stderr), name);
+    }
+}
+
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn a_done_that_never_falls_must_have_its_result_at_once() {
+    let test = format!("{QUIRKY} --sim icarus");
+    failure(&quirky("done <= 1;"), &test);
+    let at_once = "done <= 1; if (start) result <= sum >= modulus ? sum - modulus : sum;";
+    assert_eq!(quirky(at_once).json(&test)["cycles"]["most"], 0);
+}
+
+#[test]
+#[ignore = "needs Verilator"]
+fn an_unknown_bit_in_a_rare_case_fails_with_two_states() {
+    for case in ["sum == modulus", "sum == modulus + 1"] {
+        let shell = quirky(&format!("if (busy && {case}) result[0] <= 1'bx;"));
+        let report = failure(&shell, &format!("{QUIRKY} --no-wave --no-shrink"));
+        assert_eq!(report["failures"][0]["cause"], "unknown-digits", "{case}");
+    }
+}
