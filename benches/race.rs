@@ -253,7 +253,7 @@ fn test_against_loop(bits: usize) -> (String, bool) {
         || run(cryptosim(&format!("test --jobs 1 --param K={bits}")).arg("--core").arg(&core));
     let report: Value = serde_json::from_str(&test()).unwrap();
     assert_eq!(report["cycles_compared"], twins.len());
-    let [ours, theirs] = best_of(3, [&|| drop(test()), &|| drop(run(&mut verilated()))]);
+    let [ours, theirs] = best_of(2, [&|| drop(test()), &|| drop(run(&mut verilated()))]);
     let (ratio, count) = (ours / theirs, twins.len());
     (
         format!(
@@ -363,6 +363,13 @@ fn main() -> ExitCode {
         exponentiator_against_verilator("--arch carry-save", carry_save, 10.0)
     });
     heat("step systolic", &|| exponentiator_against_verilator("--arch systolic", systolic, 30.0));
+    for dsps in [1, 8, 31] {
+        let (flags, design) =
+            (format!("--arch dsp --dsps {dsps}"), Design::dsp(2048, 17, dsps, 3, 1).unwrap());
+        heat(&format!("step dsp n={dsps}"), &|| {
+            exponentiator_against_verilator(&flags, design, 5.0)
+        });
+    }
     for (design, target) in [(serial(64), 1.5), (carry_save, 2.0), (systolic, 2.0)] {
         heat(&format!("fast {}", design.name()), &|| fast_against_modpow(design, target));
     }
@@ -382,9 +389,7 @@ fn main() -> ExitCode {
     heat("batch: explore", &|| batch_time(sweep, 1000, 10.0));
     heat("debug by diff", &diff_against_dumping);
     heat("debug in lock-step", &lockstep_against_verilator);
-    for bits in [256, 512] {
-        heat(&format!("test the serial twin, {bits} bits"), &|| test_against_loop(bits));
-    }
+    heat("test the serial twin", &|| test_against_loop(1024));
     heat("vectors for any core", &|| vectors_against_modpow(""));
     heat("vectors for serial", &|| vectors_against_modpow("--arch serial"));
     for count in [1_000, 100_000] {

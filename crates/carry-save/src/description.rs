@@ -1,8 +1,8 @@
 //! The processor as the rest of cryptosim knows it.
 
 use cryptosim_kernel::{
-    Blocks, Caption, Description, Exponentiator, Formula, Isa, Jump, Machine, Method, Model,
-    Operands, Operation, RightToLeft, Settings, Standing,
+    Blocks, Caption, Description, Exponent, Exponentiator, Formula, Isa, Jump, Machine, Method,
+    Model, Operands, Operation, RightToLeft, Settings, Standing,
 };
 
 use crate::Config;
@@ -75,7 +75,7 @@ impl Exponentiator for Config {
         }
     }
 
-    fn formula(&self, exponent_bits: usize) -> Formula {
+    fn formula(&self, Exponent { bits: exponent_bits, .. }: Exponent) -> Formula {
         let (k, h) = (self.bits as u64, exponent_bits as u64);
         let cycles = (2 * k + 14) * (h + 2) + k + 7;
         Formula { text: "(2K+14)(H+2) + K + 7", cycles, caveat: None }

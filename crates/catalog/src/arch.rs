@@ -35,6 +35,7 @@ designs! {
     Accelerator => (cryptosim_engine::ACCELERATOR, Family::Accelerator),
     Engine => (cryptosim_engine::ENGINE, Family::Engine),
     Ecc => (cryptosim_ecc::DESCRIPTION, Family::Curve),
+    Dsp => (cryptosim_dsp::DESCRIPTION, Family::Exponentiator(cryptosim_dsp::build)),
 }
 
 /// Which host drives a design. All exponentiators share one, so code that matches on this needs

@@ -70,8 +70,9 @@ impl Choice {
             Values::Range { least, most, subject } => refuse!(
                 OutOfRange,
                 name,
-                "{} out of range; choose from {least} to {most} with ‹{name}›",
-                subject.replace("{}", &wrong.to_string())
+                "{} out of range; choose from {least} to {most} with ‹{name}›; the nearest is {}",
+                subject.replace("{}", &wrong.to_string()),
+                nearest(wrong)
             ),
             Values::Few(_) | Values::Words(_) => {
                 let cure = |it: Setting| {
@@ -134,10 +135,7 @@ impl Choice {
         match self.arch.family() {
             Family::Curve => {
                 let config = cryptosim_ecc::Config::new(field_size(bits)?, self.settings);
-                Ok(Arithmetic {
-                    r_bits: config.r_bits(),
-                    word_bits: Some(cryptosim_ecc::WORD_BITS),
-                })
+                Ok(Arithmetic { r_bits: config.r_bits(), word_bits: Some(config.word_bits()) })
             }
             Family::Exponentiator(_) | Family::Accelerator | Family::Engine => {
                 let hardware = self.exponentiator(bits)?;

@@ -69,6 +69,25 @@ impl Design {
         plain.set(&RADIX, radix).set(&WINDOW, window).set(&ARRAYS, arrays).build(bits)
     }
 
+    /// The ring of DSP multipliers for K = `bits` (2 to 16,384): words of 8 to 64 bits, 1 to 1,024
+    /// elements, a pipeline `depth` of 1 to 3, and a `window` of 1 to 6 exponent bits.
+    pub fn dsp(
+        bits: usize,
+        word_bits: usize,
+        elements: usize,
+        depth: usize,
+        window: usize,
+    ) -> Result<Self, Error> {
+        let (given, parameters) =
+            ([word_bits, elements, depth, window], Arch::Dsp.description().parameters);
+        let nearest = std::array::from_fn(|index| parameters[index].values.nearest(given[index]));
+        if nearest != given {
+            return Err(Error::RingOptions { nearest });
+        }
+        let set = |choice: Choice, (parameter, value): (&&_, usize)| choice.set(parameter, value);
+        parameters.iter().zip(given).fold(Choice::usual(Arch::Dsp), set).build(bits)
+    }
+
     /// The design's name on the command line.
     pub fn name(&self) -> &'static str {
         self.choice.arch().name()

@@ -56,6 +56,12 @@ pub enum Error {
         /// The nearest radix, window and number of arrays.
         nearest: [usize; 3],
     },
+    /// No ring of DSP multipliers has this word size, number of elements, depth or window.
+    #[error("no ring has these options; the nearest has word size {}, {} elements, depth {} and window {}", nearest[0], nearest[1], nearest[2], nearest[3])]
+    RingOptions {
+        /// The nearest word size, number of elements, depth and window.
+        nearest: [usize; 4],
+    },
     /// The field of an elliptic-curve design is out of range.
     #[error("a field of {0} bits is out of range; choose from 3 to {LONGEST_FIELD}")]
     FieldSize(usize),

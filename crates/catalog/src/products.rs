@@ -1,6 +1,8 @@
 //! Following the Montgomery products of a core that has our algorithm but not our timing.
 
-use cryptosim_kernel::Order;
+use std::collections::HashSet;
+
+use cryptosim_kernel::{Order, Product, UnitValue};
 use num_bigint::BigUint;
 
 use crate::number::{length, to_integer};
@@ -9,9 +11,10 @@ use crate::{Design, Error, Exponentiation, Job};
 /// A product that a core may show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Due {
-    /// 0 enters Montgomery form, 1 to H take an exponent bit each, and H + 1 leaves it.
+    /// Its place among the design's products. Right to left, 0 enters Montgomery form, 1 to H take an
+    /// exponent bit each, and H + 1 leaves it.
     pub index: usize,
-    /// `z` for the running square, `p` for the running product.
+    /// `z` for the running square, `p` for the running product; or the name of the only unit.
     pub unit: &'static str,
     /// Reduced.
     pub value: BigUint,
@@ -34,8 +37,8 @@ struct Reading {
 /// Follows every order at once, and keeps those that the core bears out.
 pub struct Follower {
     modulus: BigUint,
-    /// Each step's P and Z.
-    steps: Vec<[Due; 2]>,
+    /// Each step's value in each unit.
+    steps: Vec<Vec<Due>>,
     readings: Vec<Reading>,
 }
 
@@ -50,35 +53,63 @@ pub struct Verdict {
     pub due: Option<Due>,
 }
 
+/// P is needed on a one bit, and Z while bits are left.
+fn right_to_left(
+    products: impl Iterator<Item = Product>,
+    job: &Job,
+    exponent_bits: usize,
+) -> Vec<Vec<Due>> {
+    let step = |Product { index, values, .. }| {
+        let multiplies =
+            index == exponent_bits + 1 || index > 0 && job.exponent().bit(index as u64 - 1);
+        let due = |(UnitValue { unit, value }, is_needed)| Due {
+            index,
+            unit,
+            value: to_integer(&value) % job.modulus(),
+            is_needed,
+        };
+        values.into_iter().zip([index < length(job.exponent()), multiplies]).map(due).collect()
+    };
+    products.map(step).collect()
+}
+
+/// A core may skip a product that is 1 in Montgomery form, or that it has had before.
+fn left_to_right(
+    products: impl Iterator<Item = Product>,
+    job: &Job,
+    r_bits: usize,
+) -> Vec<Vec<Due>> {
+    let mut known = HashSet::from([(BigUint::from(1u32) << r_bits) % job.modulus()]);
+    let mut products = products.peekable();
+    let step = || {
+        let Product { index, values, .. } = products.next()?;
+        let value = to_integer(&values[0].value) % job.modulus();
+        let is_needed = known.insert(value.clone()) || products.peek().is_none();
+        Some(vec![Due { index, unit: values[0].unit, value, is_needed }])
+    };
+    std::iter::from_fn(step).collect()
+}
+
 impl Follower {
     /// Works out the products of `job` with the R of `design`. `order`, such as `p,z`, rules out the others.
     pub fn new(design: &Design, job: &Job, order: Option<&str>) -> Result<Self, Error> {
-        let method = design.hardware().method();
-        if method.window > 1 || method.order != Order::RightToLeft {
-            return Err(Error::Unsupported("M-ary systolic"));
-        }
+        let (method, modulus) = (design.hardware().method(), job.modulus().clone());
         let mut jumper = Exponentiation::new(design, job)?.jumper();
-        let modulus = job.modulus().clone();
-        let (exponent, last) = (job.exponent(), design.exponent_bits(job) + 1);
-        let step = |product: cryptosim_kernel::Product| {
-            let index = product.index;
-            let due = |unit, value, is_needed| Due {
-                index,
-                unit,
-                value: to_integer(value) % &modulus,
-                is_needed,
-            };
-            let multiplies = index == last || index > 0 && exponent.bit(index as u64 - 1);
-            [
-                due("p", &product.values[1].value, multiplies),
-                due("z", &product.values[0].value, index < length(exponent)),
-            ]
+        let products = std::iter::from_fn(|| jumper.next_product());
+        let (steps, orders, order) = match method.order {
+            Order::RightToLeft if method.window > 1 => {
+                return Err(Error::Unsupported("M-ary systolic"));
+            }
+            Order::RightToLeft => {
+                (right_to_left(products, job, design.exponent_bits(job)), ORDERS.to_vec(), order)
+            }
+            Order::LeftToRight => {
+                (left_to_right(products, job, design.r_bits()), vec![method.units], None)
+            }
         };
-        let steps = std::iter::from_fn(|| jumper.next_product()).map(step).collect();
         let is_other = |units: &[&str]| order.is_some_and(|order| order != units.join(","));
-        let readings =
-            ORDERS.map(|units| Reading { units, next: 0, matched: 0, is_refuted: is_other(units) });
-        let mut readings = Vec::from(readings);
+        let reading = |units| Reading { units, next: 0, matched: 0, is_refuted: is_other(units) };
+        let mut readings: Vec<_> = orders.into_iter().map(reading).collect();
         readings.sort_by_key(|reading| !reading.is_refuted);
         Ok(Self { modulus, steps, readings })
     }
@@ -87,7 +118,8 @@ impl Follower {
     fn rest(&self, reading: &Reading) -> impl Iterator<Item = (usize, &Due)> {
         let units = reading.units;
         let due = move |place: usize| {
-            &self.steps[place / units.len()][usize::from(units[place % units.len()] == "z")]
+            let step = &self.steps[place / units.len()];
+            step.iter().find(|due| due.unit == units[place % units.len()]).unwrap_or(&step[0])
         };
         (reading.next..self.steps.len() * units.len()).map(move |place| (place, due(place)))
     }

@@ -12,7 +12,7 @@ use crate::sheet::Format;
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// Only this one: saggese, cilardo, groen, basile or laue
+    /// Only this one: saggese, cilardo, groen, basile or laue; of today's designs, noyez or otbn
     paper: Option<String>,
     /// How to print the ledger
     #[arg(long, default_value = "text", ignore_case = true)]

@@ -19,6 +19,9 @@ pub(crate) struct Args {
     /// How many multipliers [default: 2]
     #[arg(long, value_name = "N", value_parser = count::<usize>)]
     multipliers: Option<usize>,
+    /// Take the latency of a ring of this many DSP multipliers, transfers included
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    dsps: Option<usize>,
     /// Take the latencies of the processor for a field of this size [default: 160]
     #[arg(long, value_name = "K", value_parser = count::<usize>)]
     bits: Option<usize>,
@@ -52,6 +55,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = Request {
         formula: args.formula.clone(),
         multipliers: args.multipliers,
+        dsps: args.dsps,
         bits: args.bits,
         curve: args.curve.clone(),
         multiply_cycles: args.multiply_cycles,

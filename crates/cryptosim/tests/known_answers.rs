@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use cryptosim::ecc::{self, Algorithm, Curve, Point};
+use cryptosim::ecc::{self, Curve, Point};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
-use cryptosim_catalog::crt;
+use cryptosim_catalog::{Arch, Choice, crt};
 use cryptosim_reference::rsa::Private;
 use cryptosim_workloads::srp::{self, Group, Setup, Version};
 use rayon::prelude::*;
@@ -33,6 +33,8 @@ fn designs(bits: usize) -> Vec<Design> {
         Design::serial(bits, 256, Variant::Cilardo).unwrap(),
         Design::carry_save(bits).unwrap(),
         Design::systolic(bits).unwrap(),
+        Design::dsp(bits, 17, 16, 3, 4).unwrap(),
+        Design::dsp(bits, 64, 1, 1, 1).unwrap(),
     ]
 }
 
@@ -89,12 +91,16 @@ fn point_multiplications() {
         let curve = Curve::named(case["curve"].as_str().unwrap()).unwrap();
         let [k, x, y, rx, ry] = ["k", "x", "y", "rx", "ry"].map(|name| number(case, name));
         let job = ecc::Job::multiply(&curve, k, Point::Affine(x, y)).unwrap();
-        for algorithm in [Algorithm::LimLee, Algorithm::Ladder] {
-            let design = ecc::Design::new(curve.bits(), 2).unwrap().with_algorithm(algorithm);
+        for settings in ["lim-lee", "ladder"]
+            .into_iter()
+            .flat_map(|it| ["0", "5"].map(|dsps| [("algorithm", it), ("dsps", dsps)]))
+        {
+            let design =
+                Choice::parse(Arch::Ecc, settings).unwrap().choice.build_ecc(curve.bits()).unwrap();
             for mode in [Mode::Step, Mode::Fast] {
                 let result = design.run(&job, mode).map(|outcome| outcome.result);
                 let expected = Point::Affine(rx.clone(), ry.clone());
-                assert_eq!(result, Ok(expected), "{} {algorithm:?} {mode}", case["source"]);
+                assert_eq!(result, Ok(expected), "{} {settings:?} {mode}", case["source"]);
             }
         }
     });

@@ -1,7 +1,7 @@
 //! The processor as the rest of cryptosim knows it.
 
 use cryptosim_kernel::{
-    Blocks, Description, Keyword, Operation, Parameter, Settings, Standing, Values,
+    Addition, Blocks, Description, Keyword, Operation, Parameter, Settings, Standing, Values,
 };
 
 use crate::program::Algorithm;
@@ -11,16 +11,17 @@ use crate::{Config, MOST_MULTIPLIERS, Memory, Scheduler, WORD_BITS};
 const PROTOTYPE_BITS: usize = 256;
 
 const CENTRAL_PART: &str = "ecc-central";
+const DSP_PART: &str = "ecc-dsp";
 
 /// The elliptic-curve processor. Its defaults are the paper's prototype.
 pub static DESCRIPTION: Description = Description {
     name: "ecc",
     summary: "Elliptic-curve processor",
     noun: "elliptic-curve processor",
-    parameters: &[&MULTIPLIERS, &MEMORY, &ALGORITHM],
+    parameters: &[&MULTIPLIERS, &MEMORY, &ALGORITHM, &DSPS],
     operations: &[Operation::Points],
     table: cryptosim_data::LAUE_TIMING,
-    parts: &["ecc", CENTRAL_PART],
+    parts: &["ecc", CENTRAL_PART, DSP_PART],
     twin: Some("ecc_processor"),
     control_signals: &[
         "control.*",
@@ -38,9 +39,15 @@ pub static DESCRIPTION: Description = Description {
         "adder.op",
         "adder.targets",
         "adder.word",
+        "*.sequencer.*",
+        "*.collector.*valid",
+        "*.collector.address",
+        "*.pointer",
+        "*.is_*",
+        "*.tokens",
     ],
     exponent_signal: Some("control.scalar"),
-    trace_signals: &["adder.state", "adder.x", "*.multiplier.state", "*.multiplier.sum"],
+    trace_signals: &["adder.state", "adder.x", "*.multiplier.state", "*.sum"],
     processor: None,
 };
 
@@ -98,6 +105,18 @@ pub static ALGORITHM: Parameter = Parameter {
     is_tolerated: true,
 };
 
+/// The longest field can use 16.
+static DSPS: Parameter = Parameter {
+    name: "dsps",
+    placeholder: "N",
+    help: "Make each elliptic-curve multiplier a ring of this many elements",
+    values: Values::Range { least: 0, most: 64, subject: "a ring of {} elements is" },
+    default: 0,
+    swept: &[0],
+    is_extension: true,
+    is_tolerated: false,
+};
+
 /// How the controller multiplies a point.
 pub fn algorithm(settings: Settings) -> Algorithm {
     [Algorithm::LimLee, Algorithm::Ladder][settings.get(&ALGORITHM)]
@@ -107,13 +126,19 @@ impl Config {
     /// The processor for fields of up to `bits` bits.
     pub fn new(bits: usize, settings: Settings) -> Self {
         let memory = [Memory::Distributed, Memory::Central][settings.get(&MEMORY)];
-        Self { bits, multipliers: settings.get(&MULTIPLIERS), memory, scheduler: Scheduler::NEWEST }
+        let [multipliers, dsps] = [&MULTIPLIERS, &DSPS].map(|it| settings.get(it));
+        Self { bits, multipliers, memory, dsps, scheduler: Scheduler::NEWEST }
     }
 
     /// Its rows of a timing table.
     pub fn blocks(&self) -> Blocks {
-        let standing =
-            |is_built| if is_built { Standing::Measured } else { Standing::Extrapolated };
+        let standing = |is_built| match self.dsps {
+            0 if is_built => Standing::Measured,
+            0 => Standing::Extrapolated,
+            _ => Standing::Estimated,
+        };
+        let elements =
+            Addition { part: DSP_PART, units: self.multipliers * self.dsps, is_large: true };
         let is_central = self.memory == Memory::Central;
         Blocks {
             table: DESCRIPTION.table,
@@ -121,7 +146,7 @@ impl Config {
                 .into_iter()
                 .chain(is_central.then_some(CENTRAL_PART))
                 .collect(),
-            additions: Vec::new(),
+            additions: Vec::from_iter((self.dsps > 0).then_some(elements)),
             bits: self.bits,
             word_bits: WORD_BITS,
             units: self.multipliers,

@@ -1,7 +1,7 @@
 //! The elliptic-curve processor of Laue and Huss, "Parallel memory architecture for elliptic curve
 //! cryptography over GF(p) aimed at efficient FPGA implementation", section 3.2.
 //!
-//! A value is s words of 32 bits, and R = 2^(32s).
+//! A value is s words of 32 bits, and with the paper's multiplier R = 2^(32s).
 //!
 //! ```text
 //!   ┌──────────────┐        ┌──────────────┐
@@ -18,6 +18,7 @@
 mod adder;
 mod control;
 mod description;
+mod dsp_multiplier;
 mod jump;
 mod memory;
 mod mover;
@@ -65,6 +66,8 @@ pub struct Config {
     pub multipliers: usize,
     /// Where the operands live.
     pub memory: Memory,
+    /// The elements of each multiplier's ring of DSP blocks; 0 for the paper's multiplier.
+    pub dsps: usize,
     /// The search that plans its programs. Their cycles depend on it.
     pub scheduler: Scheduler,
 }
@@ -86,9 +89,24 @@ impl Config {
         self.bits.div_ceil(WORD_BITS)
     }
 
+    /// The width of a slot.
+    pub fn value_bits(&self) -> usize {
+        self.words() * WORD_BITS
+    }
+
+    /// Each multiplier's ring, unless they are the paper's.
+    pub fn ring(&self) -> Option<cryptosim_dsp::Shape> {
+        (self.dsps > 0).then(|| dsp_multiplier::shape(self.words(), self.dsps))
+    }
+
     /// R is 2 to this power.
     pub fn r_bits(&self) -> usize {
-        self.words() * WORD_BITS
+        self.ring().map_or(self.value_bits(), |ring| ring.r_bits())
+    }
+
+    /// The word that a multiplier works in.
+    pub fn word_bits(&self) -> usize {
+        self.ring().map_or(WORD_BITS, |ring| ring.word_bits)
     }
 
     /// What the scheduler plans for. With a central memory, a multiplication includes its moves.
@@ -102,10 +120,12 @@ impl Config {
     }
 
     /// A command's cycles, for planning and for `fast` mode. Tests hold them to the stepped units.
-    fn latency(&self, unit: Unit) -> u64 {
+    pub fn latency(&self, unit: Unit) -> u64 {
         let s = self.words() as u64;
         match unit {
-            Unit::Multiplier(_) => 20 * s * s + 19 * s + 3,
+            Unit::Multiplier(_) => {
+                self.ring().map_or(20 * s * s + 19 * s + 3, |ring| ring.latency() + 4 * s + 2)
+            }
             Unit::Adder => 8 * s + 1,
             Unit::Mover => s + 1,
         }

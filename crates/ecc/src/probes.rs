@@ -2,9 +2,10 @@
 
 use cryptosim_kernel::{Probes, counter_width};
 
+use crate::dsp_multiplier::DspMultiplier;
 use crate::memory::join;
 use crate::multiplier::Multiplier;
-use crate::processor::Processor;
+use crate::processor::{Lane, Processor};
 use crate::program::{ADDRESS_BITS, INDEX_BITS, MEMORY_BITS, Place, SLOT_BITS};
 use crate::{Memory, WORD_BITS};
 
@@ -42,8 +43,10 @@ pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
     }
     // A lane is a multiplier and its memory. A central memory has a lane to itself.
     for (number, ram) in processor.rams.iter().enumerate() {
-        if number < config.multipliers {
-            declare_multiplier(&mut probes, number, word_count);
+        match processor.multipliers.get(number) {
+            Some(Lane::Word(_)) => declare_multiplier(&mut probes, number, word_count),
+            Some(Lane::Dsp(unit)) => declare_dsp_multiplier(&mut probes, number, unit),
+            None => {}
         }
         for (port, name) in ["first_data", "second_data"].into_iter().enumerate() {
             probes.number(&format!("lane{number}.memory.{name}"), WORD_BITS, move |it| {
@@ -88,7 +91,37 @@ fn declare_multiplier(probes: &mut Probes<Processor>, number: usize, word_count:
     ];
     for (name, width, field) in fields {
         probes.register(&format!("lane{number}.multiplier.{name}"), width, move |it, value| {
-            value.assign([field(&it.multipliers[number])])
+            let Lane::Word(unit) = &it.multipliers[number] else {
+                unreachable!("it was so declared")
+            };
+            value.assign([field(unit)])
         });
     }
+}
+
+fn declare_dsp_multiplier(probes: &mut Probes<Processor>, number: usize, unit: &DspMultiplier) {
+    fn find(processor: &Processor, number: usize) -> &DspMultiplier {
+        let Lane::Dsp(unit) = &processor.multipliers[number] else {
+            unreachable!("it was so declared")
+        };
+        unit
+    }
+    type Field = fn(&DspMultiplier) -> usize;
+    let scope = format!("lane{number}.multiplier.");
+    let fields: [(&str, usize, Field); 7] = [
+        ("state", 3, |it| it.state as usize),
+        ("inner", counter_width(unit.t.len() - 1), |it| it.inner),
+        ("to", SLOT_BITS, |it| it.to),
+        ("a", SLOT_BITS, |it| it.a),
+        ("b", SLOT_BITS, |it| it.b),
+        ("borrow", 1, |it| it.borrow.into()),
+        ("subtracts", 1, |it| it.subtracts.into()),
+    ];
+    for (name, width, field) in fields {
+        probes.number(&format!("{scope}{name}"), width, move |it| field(find(it, number)));
+    }
+    probes.memory(&format!("{scope}t"), (unit.t.len(), WORD_BITS), move |it, value| {
+        *value = join(&find(it, number).t);
+    });
+    unit.ring.declare(probes, &scope, move |it| &find(it, number).ring);
 }

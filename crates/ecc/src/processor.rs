@@ -6,20 +6,20 @@ use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
 
 use crate::adder::Adder;
 use crate::control::Control;
+use crate::dsp_multiplier::{DspMultiplier, State};
 use crate::memory::{Port, Ram, join, members};
 use crate::mover::Mover;
 use crate::multiplier::Multiplier;
 use crate::program::slots::REGISTER_SLOTS;
-use crate::program::{Instruction, Place, Program, Unit};
+use crate::program::{Command, Instruction, Place, Program, Unit};
 use crate::rules::{Fault, Rules};
 use crate::{Operands, WORD_BITS};
 
 /// A processor that runs one program.
-#[derive(Clone, Debug)]
 pub struct Processor {
     pub(crate) program: Arc<Program>,
     pub(crate) control: Control,
-    pub(crate) multipliers: Vec<Multiplier>,
+    pub(crate) multipliers: Vec<Lane>,
     pub(crate) adder: Adder,
     pub(crate) mover: Mover,
     pub(crate) rams: Vec<Ram>,
@@ -27,6 +27,35 @@ pub struct Processor {
     fault: Option<Fault>,
     /// Of the last commands issued.
     phase: &'static Phase,
+}
+
+/// Either kind of multiplier.
+pub(crate) enum Lane {
+    Word(Multiplier),
+    Dsp(Box<DspMultiplier>),
+}
+
+impl Lane {
+    fn is_busy(&self) -> bool {
+        match self {
+            Self::Word(unit) => unit.is_busy(),
+            Self::Dsp(unit) => unit.state != State::Idle,
+        }
+    }
+
+    fn start(&mut self, command: &Command) {
+        match self {
+            Self::Word(unit) => unit.start(command),
+            Self::Dsp(unit) => unit.start(command),
+        }
+    }
+
+    fn run(&mut self, ram: &mut Ram, limit: u64) -> u64 {
+        match self {
+            Self::Word(unit) => unit.run(ram, limit),
+            Self::Dsp(unit) => unit.run(ram, limit),
+        }
+    }
 }
 
 impl Processor {
@@ -53,7 +82,13 @@ impl Processor {
         }
         Self {
             control: Control::start(operands.scalar.clone()),
-            multipliers: vec![Multiplier::default(); config.multipliers],
+            multipliers: (0..config.multipliers)
+                .map(|_| {
+                    config.ring().map_or(Lane::Word(Multiplier::default()), |it| {
+                        Lane::Dsp(Box::new(DspMultiplier::new(it)))
+                    })
+                })
+                .collect(),
             adder: Adder::default(),
             mover: Mover::default(),
             rams,

@@ -25,7 +25,7 @@ fn operands(p: &BigUint, inputs: &[BigUint]) -> Operands {
 }
 
 fn distributed(bits: usize, multipliers: usize) -> Config {
-    Config { bits, multipliers, memory: Memory::Distributed, scheduler: Scheduler::NEWEST }
+    Config { bits, multipliers, memory: Memory::Distributed, dsps: 0, scheduler: Scheduler::NEWEST }
 }
 
 fn assemble(config: Config, source: &str, effort: Effort) -> (Formula, Schedule, Program) {
@@ -90,12 +90,13 @@ fn the_stepped_cycles_are_the_scheduled_ones() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(400) })]
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(800) })]
 
     #[test]
     fn any_formula_gives_the_same_values_and_cycles_in_both_modes(
         size in prop::sample::select(vec![3, 31, 32, 33, 64, 65, 96, 128]),
         multipliers in 1..5usize,
+        dsps in prop_oneof![Just(0), 1..6usize],
         is_central: bool,
         lines in prop::collection::vec((0..6usize, 0..99usize, 0..99usize), 1..14),
         seed: u64,
@@ -106,7 +107,7 @@ proptest! {
             source += &format!("; v{index} = v{} {}", a % index, right.unwrap_or("/ 2".into()));
         }
         let memory = if is_central { Memory::Central } else { Memory::Distributed };
-        let config = Config { bits: size, multipliers, memory, scheduler: Scheduler::NEWEST };
+        let config = Config { bits: size, multipliers, memory, dsps, scheduler: Scheduler::NEWEST };
         let (formula, schedule, program) = assemble(config, &source, Effort::Brief);
         let mut random = Random::new(seed, "test", 0);
         let p = if seed.is_multiple_of(2) { ones(size) } else { random.odd(size) };

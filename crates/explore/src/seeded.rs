@@ -12,6 +12,13 @@ pub(crate) fn seeded_job(bits: usize, exponent_bits: usize) -> Result<Job, Error
     Ok(Job::new(random.odd(bits), random.odd(exponent_bits), random.bits(bits))?)
 }
 
+/// The same with the usual public exponent.
+pub(crate) fn seeded_verification(bits: usize) -> Result<Job, Error> {
+    let job = seeded_job(bits, 1)?;
+    Ok(Job::new(job.modulus().clone(), 65537u32.into(), job.base().clone())?
+        .with_exponent_bits(17)?)
+}
+
 /// The multiplication that `run --arch ecc` does by default.
 pub(crate) fn seeded_multiplication(curve: &Curve) -> Result<ecc::Job, Error> {
     let scalar = Random::new(1, "scalar", 0).below(curve.order());

@@ -73,6 +73,7 @@ fn every_bit_of_wide_and_unaligned_signals_is_compared() {
         c"--arch serial --bits 130 --s 100",
         c"--arch carry-save --bits 130",
         c"--arch systolic --bits 131",
+        c"--arch dsp --bits 131 --dsps 3 --window 2",
     ] {
         let mut model = null_mut();
         unsafe {

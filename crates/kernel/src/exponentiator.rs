@@ -51,8 +51,13 @@ pub trait Exponentiator {
     /// How reports name it.
     fn caption(&self) -> Caption;
 
-    /// The closed form for its cycles at H = `exponent_bits`. No model uses it.
-    fn formula(&self, exponent_bits: usize) -> Formula;
+    /// What else a report says of it.
+    fn facts(&self) -> Vec<Fact> {
+        Vec::new()
+    }
+
+    /// The closed form for its cycles. No model uses it.
+    fn formula(&self, exponent: Exponent) -> Formula;
 
     /// The id under which `data/published.toml` would have a paper's count for it at that H.
     fn published_id(&self, _exponent_bits: usize) -> Option<String> {
@@ -116,6 +121,26 @@ pub struct Caption {
     pub sizes: String,
     /// The signals that show best what it does in a cycle.
     pub trace_signals: &'static [&'static str],
+}
+
+/// A number that follows from a design's sizes.
+#[derive(Clone, Copy, Debug)]
+pub struct Fact {
+    /// Its key in JSON.
+    pub name: &'static str,
+    /// The number.
+    pub value: u64,
+    /// What stands after it in a sentence.
+    pub meaning: &'static str,
+}
+
+/// All that a closed form may know of an exponent.
+#[derive(Clone, Copy, Debug)]
+pub struct Exponent {
+    /// H.
+    pub bits: usize,
+    /// How many of those bits are set.
+    pub ones: usize,
 }
 
 /// A closed form for the cycles.

@@ -31,6 +31,11 @@ impl Timetable {
 
 /// An exponentiation in `fast` mode.
 pub trait Jump {
+    /// A and B of the next product, if one is left and the design has a single running value.
+    fn next_factors(&self) -> Option<[Bits; 2]> {
+        None
+    }
+
     /// Computes the next product, if one is left.
     fn next_product(&mut self) -> Option<Product>;
 

@@ -2,8 +2,8 @@
 
 use cryptosim_data::{CILARDO_TIMING, SAGGESE_TIMING};
 use cryptosim_kernel::{
-    Blocks, Caption, Description, Exponentiator, Formula, Isa, Jump, Keyword, Method, Model,
-    Operands, Operation, Parameter, RightToLeft, Settings, Standing, Values,
+    Blocks, Caption, Description, Exponent, Exponentiator, Formula, Isa, Jump, Keyword, Method,
+    Model, Operands, Operation, Parameter, RightToLeft, Settings, Standing, Values,
 };
 
 use crate::{Config, Variant};
@@ -118,7 +118,7 @@ impl Exponentiator for Config {
         }
     }
 
-    fn formula(&self, exponent_bits: usize) -> Formula {
+    fn formula(&self, Exponent { bits: exponent_bits, .. }: Exponent) -> Formula {
         let [k, h, s, m] =
             [self.bits, exponent_bits, self.word_bits, self.words()].map(|n| n as u64);
         match self.variant {

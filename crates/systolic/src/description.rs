@@ -1,8 +1,8 @@
 //! The array as the rest of cryptosim knows it: the plain one, or one of the faster ones.
 
 use cryptosim_kernel::{
-    Blocks, Caption, Description, Exponentiator, Formula, Isa, Jump, Link, Machine, Method, Model,
-    Operands, Operation, Parameter, RightToLeft, Settings, Standing, Values,
+    Blocks, Caption, Description, Exponent, Exponentiator, Formula, Isa, Jump, Link, Machine,
+    Method, Model, Operands, Operation, Parameter, RightToLeft, Settings, Standing, Values,
 };
 
 use crate::link::DualPort;
@@ -143,7 +143,7 @@ impl Exponentiator for Config {
 
     /// The paper's text has only a full exponent, which it takes as n bits. Any other H stands in
     /// for that n.
-    fn formula(&self, exponent_bits: usize) -> Formula {
+    fn formula(&self, Exponent { bits: exponent_bits, .. }: Exponent) -> Formula {
         let (n, h) = (self.width() as u64 - 1, exponent_bits as u64);
         let (text, cycles) = if exponent_bits == self.width() {
             ("2(n+2)(n+3), n = w - 1", 2 * (n + 2) * (n + 3))

@@ -37,6 +37,25 @@ impl<T: Serialize> Serialize for Named<T> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Phases(pub Vec<(Phase, u64)>);
 
+impl Phases {
+    /// Adds the cycles of each phase up, in the order in which the phases first come.
+    pub fn sum(all: impl IntoIterator<Item = (Phase, u64)>) -> Self {
+        let mut sums: Vec<(Phase, u64)> = Vec::new();
+        for (phase, cycles) in all {
+            match sums.iter_mut().find(|(known, _)| *known == phase) {
+                Some((_, sum)) => *sum += cycles,
+                None => sums.push((phase, cycles)),
+            }
+        }
+        Self(sums)
+    }
+
+    /// The cycles in `phase`.
+    pub fn of(&self, phase: &Phase) -> u64 {
+        self.0.iter().find(|(own, _)| own == phase).map_or(0, |&(_, cycles)| cycles)
+    }
+}
+
 impl Serialize for Phases {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]

@@ -2,7 +2,7 @@
 
 use cryptosim_catalog::system::System;
 use cryptosim_text::require;
-use cryptosim_timing::{Basis, Block, Estimate, Figure};
+use cryptosim_timing::{Basis, Block, Estimate, Figure, Table};
 use serde::Serialize;
 
 use crate::Result;
@@ -97,10 +97,10 @@ impl From<&Figure> for Provenance {
 }
 
 impl Hardware {
-    /// The bare design called `name`. Refuses a user's table that says nothing about it.
-    pub(crate) fn bare(timing: &Estimate, name: &str) -> Result<Self> {
+    /// The bare design called `name`. Refuses a user's `table` that says nothing about it.
+    pub(crate) fn bare(timing: &Estimate, table: Option<&Table>, name: &str) -> Result<Self> {
         require!(
-            !timing.blocks.is_empty(),
+            table.is_none() || !timing.blocks.is_empty(),
             Unusable,
             "timing",
             "the timing table has no block for this design; add one with arch = {name:?} or without arch"

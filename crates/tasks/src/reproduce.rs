@@ -11,13 +11,14 @@ use crate::sheet::Sheet;
 use crate::{Observer, Result, input};
 
 /// A paper also goes by its design.
-const ALIASES: [(&str, &str); 6] = [
+const ALIASES: [(&str, &str); 7] = [
     ("serial", "saggese"),
     ("accelerator", "saggese"),
     ("carry-save", "cilardo"),
     ("systolic", "groen"),
     ("engine", "basile"),
     ("ecc", "laue"),
+    ("dsp", "noyez"),
 ];
 
 const COLUMNS: [&str; 9] = [
@@ -49,6 +50,9 @@ pub struct Report {
     pub papers: &'static [Paper],
     rows: Vec<Row>,
     not_modelled: Vec<Omission>,
+    /// The rows of today's designs, which are no part of the five papers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    today: Vec<Row>,
 }
 
 #[derive(Debug, Serialize)]
@@ -67,40 +71,49 @@ pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
     let omissions = |paper: &'static Paper| {
         paper.not_modelled.iter().map(|what| Omission { paper: &paper.name, what })
     };
-    Ok(Report {
-        papers,
-        rows: ledger::reproduce(papers, table.as_ref())?,
-        not_modelled: papers.iter().flat_map(omissions).collect(),
-    })
+    let is_today = |row: &Row| papers.iter().any(|it| it.is_today && it.name == row.paper);
+    let (today, rows) = ledger::reproduce(papers, table.as_ref())?.into_iter().partition(is_today);
+    let not_modelled = papers.iter().filter(|paper| !paper.is_today).flat_map(omissions).collect();
+    Ok(Report { papers, rows, not_modelled, today })
 }
 
 fn paper(name: &str) -> Result<&'static Paper> {
     let alias = ALIASES.iter().find(|(design, _)| design.eq_ignore_ascii_case(name));
     let name = alias.map_or(name, |(_, author)| author);
     let paper = papers::all().iter().find(|paper| paper.name.eq_ignore_ascii_case(name));
-    let known = "saggese, cilardo, groen, basile and laue";
+    let known = "saggese, cilardo, groen, basile and laue, and of today's designs noyez and otbn";
     Ok(paper.ok_or_else(|| refuse!(OutOfRange, "paper", "the papers are {known}"))?)
 }
 
 impl Report {
-    fn count(&self, status: Status) -> usize {
-        self.rows.iter().filter(|row| row.status == status).count()
-    }
-
     /// Why the ledger does not hold, if any row is a mismatch.
     pub fn failure(&self) -> Option<&'static str> {
-        (self.count(Status::Mismatch) > 0).then_some("some of our figures do not match the papers'")
+        self.rows
+            .iter()
+            .chain(&self.today)
+            .any(|row| row.status == Status::Mismatch)
+            .then_some("some of our figures do not match the papers'")
     }
 
     /// How many rows have each status, in a sentence.
     pub fn summary(&self) -> String {
-        let counts = Status::ALL.map(|status| format!("{} {status}", self.count(status)));
-        format!("{} figures: {}.", self.rows.len(), counts.join(", "))
+        let sentence = |(rows, noun): (&Vec<Row>, &str)| {
+            let counts = Status::ALL
+                .map(|status| (rows.iter().filter(|row| row.status == status).count(), status));
+            let counts = counts.map(|(count, status)| format!("{count} {status}"));
+            rows.first().map(|_| format!("{} {noun}: {}.", rows.len(), counts.join(", ")))
+        };
+        let parts = [(&self.today, "of today's designs"), (&self.rows, "figures")];
+        parts.into_iter().filter_map(sentence).collect::<Vec<_>>().join("\n")
     }
 
     /// The rows of all papers; or of one, whose authors then go without saying.
     pub fn sheet(&self, paper: Option<&Paper>) -> Sheet {
-        let rows = self.rows.iter().filter(|row| paper.is_none_or(|paper| paper.name == row.paper));
+        let rows = self
+            .rows
+            .iter()
+            .chain(&self.today)
+            .filter(|row| paper.is_none_or(|paper| paper.name == row.paper));
         Sheet::new(&COLUMNS, rows.map(|row| line(row, paper.is_none())))
     }
 }

@@ -3,7 +3,7 @@
 use std::io;
 
 use cryptosim_catalog::{Design, host};
-use cryptosim_kernel::{Method, Order};
+use cryptosim_kernel::{Bits, Factors, Method, Order};
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_text::require;
 use num_bigint::BigUint;
@@ -25,12 +25,16 @@ pub enum Steps {
 impl Steps {
     /// Refuses a design whose own steps are not those that a [`Walk`] shows.
     pub(crate) fn check_design(self, design: &Design) -> Result<(), Error> {
-        let Method { order, window, digit_bits, .. } = host::hardware(design).method();
+        let hardware = host::hardware(design);
+        let Method { order, window, digit_bits, .. } = hardware.method();
+        let [modulus, a, b] = [3, 1, 1].map(Bits::from);
+        let names_factors =
+            hardware.jump_product(&Factors { modulus, a, b }).next_factors().is_some();
         let is_binary = order == Order::RightToLeft
             && window == 1
             && (digit_bits == 1 || self == Self::Product);
         require!(
-            is_binary,
+            is_binary || names_factors,
             Inapplicable,
             "steps",
             "‹steps› follows the binary method, and its iterations radix 2; use ‹window› 1 with ‹steps› product or ‹radix› 2"
@@ -47,6 +51,8 @@ pub(crate) enum Unit {
     Z = b'z',
     /// The one that multiplies, and that takes a lone product.
     P = b'p',
+    /// The only one of a design that goes left to right.
+    X = b'x',
 }
 
 /// Whether a product ends with the subtraction of N.
@@ -89,17 +95,13 @@ impl<'a> Walk<'a> {
         detail: Steps,
         emit: Emit<'a>,
     ) -> Self {
-        let inner_loop =
-            (detail == Steps::Iteration).then(|| match target.hardware.multiplicand_shift() {
-                Some(shift) => {
-                    let constants =
-                        Constants::new(constants.modulus.clone(), target.r_bits + shift);
-                    Loop { constants, shift, digit_bits: 1 }
-                }
-                None => {
-                    Loop { constants: constants.clone(), shift: 0, digit_bits: target.word_bits }
-                }
-            });
+        let inner_loop = (detail == Steps::Iteration).then(|| match target.hardware.method() {
+            Some(Method { multiplicand_shift: shift, digit_bits, .. }) => {
+                let constants = Constants::new(constants.modulus.clone(), target.r_bits + shift);
+                Loop { constants, shift, digit_bits }
+            }
+            None => Loop { constants: constants.clone(), shift: 0, digit_bits: target.word_bits },
+        });
         Self { target, constants, inner_loop, emit }
     }
 

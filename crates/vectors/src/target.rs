@@ -6,6 +6,7 @@ use cryptosim_catalog::host::{self, length};
 use cryptosim_catalog::{
     Choice, Design, Exponentiation, Job, LoneProduct, Mode, Multiplied, Operation, crt,
 };
+use cryptosim_kernel::{Jump, Method, Operands, Order};
 use cryptosim_reference::curve::{Curve, Point};
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_reference::rsa::{Private, RsaKey};
@@ -124,9 +125,20 @@ impl Hardware {
         self.design.map(|design| design.r_bits())
     }
 
-    /// The bits by which an exponentiator's loop shifts B up.
-    pub(crate) fn multiplicand_shift(&self) -> Option<usize> {
-        self.design.map(|design| host::hardware(&design).method().multiplicand_shift)
+    /// How an exponentiator multiplies.
+    pub(crate) fn method(&self) -> Option<Method> {
+        self.design.map(|design| host::hardware(&design).method())
+    }
+
+    /// The exponentiation of a vector's `values` in `fast` mode, if the design goes left to right.
+    pub(crate) fn left_to_right(&self, values: &Values) -> Option<Box<dyn Jump>> {
+        let hardware = host::hardware(&self.design?);
+        let [modulus, base, exponent, r_squared] =
+            [Field::Modulus, Field::Base, Field::Exponent, Field::R2ModN]
+                .map(|it| host::to_bits(&values[&it]));
+        let exponent_bits = usize::try_from(&values[&Field::ExponentBits]).ok()?;
+        let operands = Operands { modulus, base, exponent, exponent_bits, r_squared };
+        (hardware.method().order == Order::LeftToRight).then(|| hardware.jump(operands))
     }
 
     /// The raw Montgomery product. A design's cycles go into `values`.

@@ -106,7 +106,7 @@ impl Loaded {
         if let Some(index) = model.signals().iter().position(|signal| signal.path == path) {
             model.read(index, &mut words);
         }
-        let width = self.program.config.r_bits();
+        let width = self.program.config.value_bits();
         Bits::from_limbs(words.field(command.to.slot * width, width).collect())
     }
 

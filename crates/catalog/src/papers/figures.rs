@@ -5,12 +5,15 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-/// One of the five papers.
+/// One of the five papers, or the source of another design's figures.
 #[derive(Debug, Deserialize)]
 #[allow(missing_docs)]
 pub struct Paper {
     pub name: String,
     pub title: String,
+    /// Whether it is a design of today, which ours are only set beside.
+    #[serde(default)]
+    pub is_today: bool,
     pub not_modelled: Vec<String>,
     pub figures: Vec<Printed>,
 }

@@ -2,19 +2,21 @@
 
 mod figures;
 
-pub use cryptosim_kernel::{Caption, Formula};
+use cryptosim_kernel::Exponent;
+pub use cryptosim_kernel::{Caption, Fact, Formula};
 
 pub use self::figures::{Paper, Printed, Status, all, figure, find};
-use crate::Design;
+use crate::{Design, Job};
 
 /// Describes `design`.
 pub fn describe(design: &Design) -> Caption {
     design.hardware().caption()
 }
 
-/// The paper's formula for `design` with H = `exponent_bits`.
-pub fn formula(design: &Design, exponent_bits: usize) -> Formula {
-    design.hardware().formula(exponent_bits)
+/// The closed form for `job` on `design`.
+pub fn formula(design: &Design, job: &Job) -> Formula {
+    let ones = job.exponent().count_ones() as usize;
+    design.hardware().formula(Exponent { bits: design.exponent_bits(job), ones })
 }
 
 /// The printed count for `design` with H = `exponent_bits`, if there is one.

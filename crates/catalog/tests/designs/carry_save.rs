@@ -17,7 +17,7 @@ proptest! {
     fn results_are_right_and_cycles_follow_the_formula((k, job) in sized_job(sizes())) {
         let design = Design::carry_save(k).unwrap();
         let outcome = modes_agree(&design, &job);
-        prop_assert_eq!(outcome.cycles, papers::formula(&design, outcome.exponent_bits).cycles);
+        prop_assert_eq!(outcome.cycles, papers::formula(&design, &job).cycles);
     }
 
     #[test]

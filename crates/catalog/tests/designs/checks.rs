@@ -16,13 +16,19 @@ pub(crate) fn stepped_products(design: &Design, job: &Job) -> (Vec<Product>, Out
     (products, run.check(run.finish(model.as_mut()).unwrap()).unwrap())
 }
 
-/// Both modes give num-bigint's result, the same products and the same cycles in each phase.
+/// [`products_agree`] for a design that goes right to left, with a product for each bit.
 pub(crate) fn modes_agree(design: &Design, job: &Job) -> Outcome {
-    let (products, stepped) = stepped_products(design, job);
-    assert_eq!(stepped.result, job.base().modpow(job.exponent(), job.modulus()));
+    let (count, stepped) = products_agree(design, job);
     let window = host::hardware(design).method().window;
     let closing = if window > 1 { (1 << window) - 1 } else { 0 };
-    assert_eq!(products.len(), stepped.exponent_bits + 2 + closing);
+    assert_eq!(count, stepped.exponent_bits + 2 + closing);
+    stepped
+}
+
+/// Both modes give num-bigint's result, the same products and the same cycles in each phase.
+pub(crate) fn products_agree(design: &Design, job: &Job) -> (usize, Outcome) {
+    let (products, stepped) = stepped_products(design, job);
+    assert_eq!(stepped.result, job.base().modpow(job.exponent(), job.modulus()));
     let run = Exponentiation::new(design, job).unwrap();
     assert_eq!(stepped.cycles, run.last_cycle());
 
@@ -30,7 +36,7 @@ pub(crate) fn modes_agree(design: &Design, job: &Job) -> Outcome {
     assert_eq!(std::iter::from_fn(|| jumper.next_product()).collect::<Vec<_>>(), products);
     let fast = design.run(job, Mode::Fast).unwrap();
     assert_eq!((&fast.raw, &fast.phases), (&stepped.raw, &stepped.phases));
-    stepped
+    (products.len(), stepped)
 }
 
 /// Operands just below 2N fill the loop's widest sum, which an exponentiation almost never does.
@@ -71,7 +77,7 @@ pub(crate) fn strides_match_single_steps(design: &Design, job: &Job, stride: u64
 pub(crate) fn every_small_job_is_right(design: &Design) {
     for modulus in (3..32).step_by(2) {
         for (base, exponent) in (0..modulus).flat_map(|base| (0..8).map(move |e| (base, e))) {
-            modes_agree(design, &small_job(modulus, exponent, base));
+            products_agree(design, &small_job(modulus, exponent, base));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod carry_save;
 mod checks;
 mod choice;
+mod dsp;
 mod ecc;
 mod faster;
 mod serial;

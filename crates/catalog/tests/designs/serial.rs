@@ -33,7 +33,7 @@ proptest! {
         let outcome = modes_agree(&design, &job);
         let h = outcome.exponent_bits;
         let left_out = if variant == Variant::Cilardo { (h / s) as u64 } else { 0 };
-        prop_assert_eq!(outcome.cycles, papers::formula(&design, h).cycles + left_out);
+        prop_assert_eq!(outcome.cycles, papers::formula(&design, &job).cycles + left_out);
     }
 }
 
@@ -66,7 +66,7 @@ fn stepping_gives_all_of_table_1() {
 #[test]
 fn cilardos_controller_exceeds_the_printed_formula_by_its_last_term() {
     let design = Design::serial(1024, 64, Variant::Cilardo).unwrap();
-    assert_eq!(papers::formula(&design, 1024).cycles, 17_965_312);
+    assert_eq!(papers::formula(&design, &full_job(1024, 1024)).cycles, 17_965_312);
     assert_eq!(design.run(&full_job(1024, 1024), Mode::Step).unwrap().cycles, 17_965_312 + 16);
     assert_eq!(design.timing().clock().unwrap().1.value, 10.42);
 }

@@ -41,7 +41,7 @@ fn stepping_gives_all_three_measured_counts_whatever_the_exponent() {
         let design = Design::systolic(k).unwrap();
         assert_eq!(design.run(&full_job(k, 17), Mode::Step).unwrap().cycles, measured);
         assert_eq!(papers::published(&design, k + 1).unwrap().number() as u64, measured);
-        assert_eq!(papers::formula(&design, k + 1).cycles, formula);
+        assert_eq!(papers::formula(&design, &full_job(k, 17)).cycles, formula);
         assert_eq!(design.timing().area().unwrap().value, area);
     }
 }

@@ -1,7 +1,7 @@
 //! A point multiplication, for people.
 
 use cryptosim_tasks::hardware::Hardware;
-use cryptosim_tasks::run::ecc::{Report, Run};
+use cryptosim_tasks::run::ecc::{Load, Report, Run};
 
 use crate::hardware::{self, purpose};
 use crate::layout::{cells, counted, duration, full, grouped, row, significant, table};
@@ -9,17 +9,32 @@ use crate::layout::{cells, counted, duration, full, grouped, row, significant, t
 pub(super) fn text(report: &Report) -> String {
     let Report { choice, curve, mode, hardware, runs: [run], config, origin, .. } = report;
     let units = config.units();
-    let heading = format!(
+    let (multiply, add) = (grouped(units.multiply), units.add);
+    let latencies = match config.ring() {
+        None => format!(
+            "a multiplication takes {multiply} cycles and an addition {add} [calibrated on section 4.2]"
+        ),
+        Some(ring) => format!(
+            "a multiplication on a ring of {} takes {multiply} cycles with its transfers, and an addition {add}\n\
+             {} elements give the shortest product; more gain nothing",
+            ring.elements,
+            ring.most_useful()
+        ),
+    };
+    let mut heading = format!(
         "Elliptic-curve processor (Laue and Huss)\n\
          {curve}, {} x 32 bits; {}, {} memory; {}; {mode} mode; {origin}\n\
-         a multiplication takes {} cycles and an addition {} [calibrated on section 4.2]",
+         {latencies}",
         config.words(),
         counted(config.multipliers, "multiplier"),
         choice.word("memory").unwrap_or_default(),
         choice.word("algorithm").unwrap_or_default(),
-        grouped(units.multiply),
-        units.add,
     );
+    heading.extend(report.load.map(|Load { adder_usage, multiplier_usage, bottleneck }| {
+        let limit = if bottleneck == "adder" { ": the adder limits it" } else { "" };
+        let [adder, multiplier] = [adder_usage, multiplier_usage].map(|share| 100.0 * share);
+        format!("\nthe adder is busy for {adder:.0}% of the cycles, and a multiplier for {multiplier:.0}%{limit}")
+    }));
     let mut values = Vec::from_iter(run.scalar.as_ref().map(|scalar| row("k", full(&scalar.0))));
     match run.result.coordinates() {
         Some((x, y)) => {

@@ -1,5 +1,6 @@
 //! Exponentiations, for people.
 
+use cryptosim_tasks::fields::Phases;
 use cryptosim_tasks::run::rsa::{Report, Run};
 
 use crate::hardware::{self, purpose};
@@ -7,7 +8,9 @@ use crate::layout::{abridged, duration, full, grouped, row, scaled, significant,
 
 pub(super) fn text(report: &Report) -> String {
     let Report { title, sizes, mode, origin, runs, .. } = report;
-    let heading = format!("{title}\n{sizes}; {mode} mode; {origin}");
+    let facts =
+        report.facts.iter().map(|fact| format!("\n{} {}", grouped(fact.value), fact.meaning));
+    let heading = format!("{title}\n{sizes}; {mode} mode; {origin}{}", facts.collect::<String>());
     let mut sections = vec![heading, values(report), cycles(report)];
     // Only CRT puts a run on other hardware than the one before it.
     let distinct = runs.iter().enumerate().filter(|(index, run)| *index == 0 || run.crt.is_some());
@@ -43,10 +46,10 @@ fn cycles(report: &Report) -> String {
         row("exponent bits H", &|run| Some(grouped(run.exponent_bits as u64)), ""),
         Vec::new(),
     ];
-    for (index, (phase, _)) in runs[0].phases.0.iter().enumerate() {
+    for (phase, _) in &Phases::sum(runs.iter().flat_map(|run| run.phases.0.clone())).0 {
         let remark = purpose(phase);
         let label = format!("  {}", phase.name);
-        rows.push(row(&label, &|run| Some(grouped(run.phases.0[index].1)), &remark));
+        rows.push(row(&label, &|run| Some(grouped(run.phases.of(phase))), &remark));
     }
     rows.push(row("simulated cycles", &|run| Some(grouped(run.cycles)), ""));
     if report.has_transfers {
@@ -73,7 +76,7 @@ fn cycles(report: &Report) -> String {
     rows.push(row(
         "published",
         &published,
-        source.unwrap_or("the paper prints no count for this size"),
+        source.unwrap_or("no paper prints a count for this size"),
     ));
 
     if runs[0].time_ns.is_some() {

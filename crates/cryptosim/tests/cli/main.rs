@@ -8,6 +8,7 @@ mod crt;
 mod curves;
 mod deep;
 mod diff;
+mod dsp;
 mod explore;
 mod key_formats;
 mod keys;

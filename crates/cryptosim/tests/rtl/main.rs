@@ -15,6 +15,8 @@ mod simulation;
 mod twin;
 mod verdicts;
 
+use std::process::Command;
+
 use cryptosim::ecc::{self, Algorithm, Curve};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
 use cryptosim_catalog::ecc::host as ecc_host;
@@ -27,7 +29,7 @@ use cryptosim_schedule::{Effort, Formula, shortest};
 use tempfile::TempDir;
 
 use crate::shell::Shell;
-use crate::twin::{Twin, run, seeded_job, seeded_multiplication};
+use crate::twin::{Twin, rtl_folder, run, seeded_job, seeded_multiplication};
 
 fn small_cases() -> Vec<Twin> {
     let rsa = exponentiations().into_iter().map(|(design, job)| Twin::new(&design, &job));
@@ -95,6 +97,18 @@ fn exponentiations() -> Vec<(Design, Job)> {
             (build(135).unwrap(), short(135, 7)),
         ]);
     }
+    let ring =
+        |k, [s, dsps, depth, window]: [usize; 4]| Design::dsp(k, s, dsps, depth, window).unwrap();
+    cases.extend([
+        (ring(4, [8, 1, 1, 1]), job(9, 2, 3)),
+        (ring(2, [8, 3, 2, 2]), job(3, 0, 2)),
+        (ring(29, [8, 1, 3, 1]), Job::new(ones.clone(), 45u32.into(), &ones - 2u32).unwrap()),
+        (ring(38, [8, 2, 2, 3]), seeded_job(38, 10, 9)),
+        (ring(46, [8, 3, 1, 2]), seeded_job(46, 9, 10)),
+        (ring(60, [9, 7, 3, 1]), seeded_job(60, 5, 11)),
+        (ring(70, [17, 2, 3, 1]), seeded_job(70, 3, 12)),
+        (ring(130, [64, 2, 1, 1]), seeded_job(130, 3, 13)),
+    ]);
     cases.push((Design::carry_save(300).unwrap(), seeded_job(290, 2, 8)));
     cases
 }
@@ -120,15 +134,33 @@ fn every_register_agrees_on_every_cycle_under_verilator() {
 }
 
 #[test]
+#[ignore = "needs Yosys"]
+fn the_rings_multipliers_and_memories_map_to_blocks() {
+    let script = "read_verilog -sv *.v; chparam -set K 1024 -set DSPS 2 dsp_rsa; synth_ecp5 -top dsp_rsa -run :map_ffs; stat";
+    let log = run(Command::new("yosys").args(["-p", script]).current_dir(rtl_folder().join("dsp")));
+    let count = |cell: &str| {
+        log.rsplit_once(cell)
+            .unwrap()
+            .1
+            .split_whitespace()
+            .next()
+            .unwrap()
+            .parse::<usize>()
+            .unwrap()
+    };
+    assert_eq!(count("MULT18X18D"), 2);
+    assert!(count("DP16KD") >= 3);
+}
+
+#[test]
 fn the_twins_have_no_register_that_the_models_lack() {
-    for twin in small_cases() {
-        let model = (twin.model)();
-        let known: Vec<_> = model
-            .signals()
-            .iter()
-            .filter_map(|signal| signal.path.rsplit('.').next())
-            .chain(["rom"])
-            .collect();
+    let twins = small_cases();
+    for twin in &twins {
+        // A register may be there only for some parameters.
+        let models = twins.iter().filter(|it| it.top == twin.top).map(|it| (it.model)());
+        let paths: Vec<_> = models.flat_map(|model| model.signals().to_vec()).collect();
+        let known: Vec<_> =
+            paths.iter().filter_map(|it| it.path.rsplit('.').next()).chain(["rom"]).collect();
         let declared = registers::declared(&twin.folder);
         assert!(!declared.is_empty());
         for name in declared {

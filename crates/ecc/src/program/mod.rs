@@ -197,7 +197,7 @@ impl Program {
 
     /// The outputs and the adder's zero status in a run's result.
     pub fn unpack(&self, result: &Bits) -> (Vec<Bits>, bool) {
-        let (width, count) = (self.config.r_bits(), self.outputs.len());
+        let (width, count) = (self.config.value_bits(), self.outputs.len());
         let output = |index| Bits::from_limbs(result.field(index * width, width).collect());
         ((0..count).map(output).collect(), result.bit(count * width))
     }
@@ -212,7 +212,7 @@ impl Program {
     pub(crate) fn pack(&self, outputs: impl Iterator<Item = Bits>, zero: bool) -> Bits {
         let mut result = Bits::default();
         for (index, value) in outputs.chain([u64::from(zero).into()]).enumerate() {
-            result.deposit(index * self.config.r_bits(), value.limbs().iter().copied());
+            result.deposit(index * self.config.value_bits(), value.limbs().iter().copied());
         }
         result
     }

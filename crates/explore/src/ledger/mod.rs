@@ -6,6 +6,7 @@ mod judge;
 mod row;
 mod rsa;
 mod systems;
+mod today;
 
 use cryptosim_catalog::papers::{Paper, Printed};
 use cryptosim_timing::Table;
@@ -24,6 +25,8 @@ pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Vec<
         "cilardo" => rsa::cilardo(table),
         "groen" => rsa::groen(table),
         "laue" => curves::laue(table),
+        "noyez" => today::ring(),
+        "otbn" => today::otbn(),
         // With no experiments, all its figures show as mismatches.
         _ => Vec::new(),
     });

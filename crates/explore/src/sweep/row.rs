@@ -7,10 +7,7 @@ use cryptosim_timing::{Estimate, Figure, Table};
 
 use super::{Point, Study};
 use crate::Error;
-use crate::seeded::{seeded_job, seeded_multiplication};
-
-/// The length of 65537.
-const PUBLIC_EXPONENT_BITS: usize = 17;
+use crate::seeded::{seeded_job, seeded_multiplication, seeded_verification};
 
 /// An area as it is ranked. Only those of one unit are compared.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
@@ -144,7 +141,7 @@ fn rsa(point: &Point, study: &Study, table: Option<&Table>) -> Result<Cost, Erro
     let halves = 1 + usize::from(point.crt);
     let design = point.choice.build(host::capacity(point.bits)?.div_ceil(halves))?;
     let job = if study.verifies {
-        seeded_job(design.bits(), PUBLIC_EXPONENT_BITS)?.with_exponent_bits(PUBLIC_EXPONENT_BITS)?
+        seeded_verification(design.bits())?
     } else {
         seeded_job(design.bits(), design.bits())?
     };

@@ -1,8 +1,8 @@
 //! Where a faster array differs from the plain one, as the rest of cryptosim sees it.
 
 use cryptosim_kernel::{
-    Addition, Blocks, Caption, Exponentiator, Formula, Isa, Jump, Link, Machine, Method, Model,
-    Operands, Standing,
+    Addition, Blocks, Caption, Exponent, Exponentiator, Formula, Isa, Jump, Link, Machine, Method,
+    Model, Operands, Standing,
 };
 
 use super::jump::Jumper;
@@ -75,7 +75,7 @@ impl Exponentiator for Config {
     }
 
     /// The rough count of sections 6.1 to 6.3.
-    fn formula(&self, exponent_bits: usize) -> Formula {
+    fn formula(&self, Exponent { bits: exponent_bits, .. }: Exponent) -> Formula {
         let (text, products) = match self.arrays {
             1 => ("(H + H/m) n/k, n = w - 1", exponent_bits + exponent_bits / self.window),
             _ => ("H n/k, n = w - 1", exponent_bits),

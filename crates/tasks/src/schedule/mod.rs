@@ -4,7 +4,8 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
-use cryptosim_catalog::ecc::{Design, host};
+use cryptosim_catalog::ecc::host;
+use cryptosim_catalog::{Arch, Choice};
 use cryptosim_data::FORMULAS;
 use cryptosim_ecc::program::Program;
 use cryptosim_plots::Format;
@@ -26,6 +27,8 @@ pub struct Request {
     pub formula: String,
     /// How many work side by side.
     pub multipliers: Option<usize>,
+    /// The elements of a ring of DSP blocks that each is, in place of the paper's multiplier.
+    pub dsps: Option<usize>,
     /// The size of the field, which sets the processor's latencies.
     pub bits: Option<usize>,
     /// A curve, by name or path, whose field gives that size.
@@ -46,10 +49,10 @@ pub struct Request {
 pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
     let curve = request.curve.as_deref().map(input::curve).transpose()?;
     let bits = request.bits.or(curve.map(|curve| curve.bits())).unwrap_or(USUAL_BITS);
-    let config = host::config(&Design::new(
-        bits,
-        request.multipliers.unwrap_or(cryptosim_ecc::MULTIPLIERS.default),
-    )?);
+    let settings = [("multipliers", request.multipliers), ("dsps", request.dsps)];
+    let settings =
+        settings.into_iter().filter_map(|(name, value)| Some((name, value?.to_string())));
+    let config = host::config(&Choice::parse(Arch::Ecc, settings)?.choice.build_ecc(bits)?);
     let units = request.units(config.units())?;
     let formula = read_formula(&request.formula)?;
     require!(

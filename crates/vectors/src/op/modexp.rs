@@ -3,7 +3,7 @@
 use std::io;
 
 use cryptosim_catalog::Job;
-use cryptosim_catalog::host::{check_exponent, length};
+use cryptosim_catalog::host::{check_exponent, length, to_integer};
 use num_bigint::BigUint;
 
 use super::operation::{OnDesign, Operation, Structure};
@@ -56,8 +56,15 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
     Ok(())
 }
 
-/// The binary method, right to left. Its products stay unreduced where R allows that.
+/// The products of a design that goes left to right, or else those of the binary method from the
+/// right. They stay unreduced where R allows that.
 fn steps(walk: &mut Walk<'_>, values: &Values) -> io::Result<()> {
+    if let Some(mut jumper) = walk.target.hardware.left_to_right(values) {
+        while let Some(([a, b], product)) = jumper.next_factors().zip(jumper.next_product()) {
+            walk.multiply(product.index, Unit::X, [&to_integer(&a), &to_integer(&b)], Finish::Raw)?;
+        }
+        return Ok(());
+    }
     let finish = if walk.target.has_margin() { Finish::Raw } else { Finish::Reduced };
     let (exponent, r_squared, one) = (&values[&Exponent], &values[&R2ModN], &BigUint::from(1u32));
     let exponent_bits = usize::try_from(&values[&ExponentBits]).unwrap_or(length(exponent));

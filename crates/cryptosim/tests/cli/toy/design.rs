@@ -2,9 +2,9 @@
 //! and a combinational multiplier that is given `lag` clocks to settle.
 
 use cryptosim_kernel::{
-    Bits, Blocks, Caption, Circuit, Description, Exponentiator, Formula, Isa, Jump, Machine,
-    Method, Model, Montgomery, Operands, Operation, Order, Parameter, Phase, PhaseCycles, Position,
-    Probes, Product, Settings, Standing, UnitValue, Values, phase,
+    Bits, Blocks, Caption, Circuit, Description, Exponent, Exponentiator, Formula, Isa, Jump,
+    Machine, Method, Model, Montgomery, Operands, Operation, Order, Parameter, Phase, PhaseCycles,
+    Position, Probes, Product, Settings, Standing, UnitValue, Values, phase,
 };
 
 pub(crate) static DESCRIPTION: Description = Description {
@@ -191,7 +191,7 @@ impl Exponentiator for Config {
         Caption { title: "Toy", sizes, trace_signals: DESCRIPTION.trace_signals }
     }
 
-    fn formula(&self, exponent_bits: usize) -> Formula {
+    fn formula(&self, Exponent { bits: exponent_bits, .. }: Exponent) -> Formula {
         let cycles = ((3 * exponent_bits / 2 + 3) * self.lag) as u64;
         Formula { text: "(3H/2 + 3) lag", cycles, caveat: Some("it is an average") }
     }

@@ -94,12 +94,21 @@ fn a_pipelines_latency_is_found() {
 
 #[test]
 #[ignore = "needs Verilator"]
+fn the_rings_twin_passes_the_deep_vectors() {
+    let test =
+        "test --core dsp_rsa.toml --arch dsp --dsps 3 --param DSPS=3 --param K=128 --mode step";
+    assert!(beside("dsp").json(test)["cycles_compared"].as_u64() > Some(1000));
+}
+
+#[test]
+#[ignore = "needs Verilator"]
 fn the_twins_give_the_models_values_and_cycles_at_full_size() {
     for (folder, design) in [
         ("serial", "--arch serial --s 64"),
         ("serial", "--arch serial --s 256 --variant cilardo --param S=256 --param CILARDO=1"),
         ("carry_save", "--arch carry-save"),
         ("systolic", "--arch systolic"),
+        ("dsp", "--arch dsp --window 4 --dsps 31 --param WINDOW=4 --param DSPS=31"),
     ] {
         let test = format!("test --core {folder}_rsa.toml {design} --include random --count 2");
         let report = beside(folder).json(&test);

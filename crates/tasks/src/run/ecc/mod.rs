@@ -5,9 +5,11 @@ mod report;
 use cryptosim_catalog::ecc::host::{Loaded, config, scalar_bits, timing};
 use cryptosim_catalog::ecc::{Design, Memory, Outcome, Point};
 use cryptosim_catalog::{Choice, Mode, Run as _, papers};
+use cryptosim_ecc::Completion;
+use cryptosim_ecc::program::Unit;
 use cryptosim_text::require;
 
-pub use self::report::{Report, Run};
+pub use self::report::{Load, Report, Run};
 use super::request::{Request, Setup};
 use super::trace::{Label, RowKind, TraceSink};
 use super::views::Views;
@@ -28,7 +30,8 @@ pub(super) fn execute(
 ) -> Result<Report> {
     let plan = request.point.plan(&request.design, &request.job, sink)?;
     let (design, choice) = (&plan.design, Choice::of_ecc(&plan.design));
-    let hardware = Hardware::bare(&timing(design, table.as_ref()), choice.arch().name())?;
+    let hardware =
+        Hardware::bare(&timing(design, table.as_ref()), table.as_ref(), choice.arch().name())?;
     require!(
         request.export.is_none() || config(design).memory == Memory::Distributed,
         Inapplicable,
@@ -44,14 +47,15 @@ pub(super) fn execute(
         sink.note("a waveform or trace reveals the scalar");
     }
     let mut views = Views::begin(watch, &subject, OP, sink);
-    views.open_results(RowKind::Command, &["value"], design.r_bits())?;
+    views.open_results(RowKind::Command, &["value"], config(design).value_bits())?;
     let outcome = watched(&mut views, &loaded, mode, hardware.period_ns())?;
     export.map_or(Ok(()), |file| file.commit_with(loaded.program.to_memh().as_bytes()))?;
     views.finish()?;
 
     Ok(Report {
         arch: choice.arch().name(),
-        settings: parameters(choice, &[]),
+        settings: parameters(choice, if config(design).dsps == 0 { &["dsps"] } else { &[] }),
+        load: (config(design).dsps > 0).then(|| load(&loaded)),
         choice,
         curve: plan.curve.name().to_owned(),
         bits: config(design).bits,
@@ -64,6 +68,20 @@ pub(super) fn execute(
         config: config(design),
         origin: plan.origin,
     })
+}
+
+fn load(loaded: &Loaded) -> Load {
+    let (config, mut adder, mut multipliers) = (loaded.program.config, 0, 0);
+    let (_, cycles) = loaded.jump(|Completion { command, .. }| match command.unit {
+        Unit::Adder => adder += config.latency(command.unit),
+        Unit::Multiplier(_) => multipliers += config.latency(command.unit),
+        Unit::Mover => {}
+    });
+    let [adder, all] = [adder, multipliers].map(|busy| busy as f64 / cycles.total() as f64);
+    let multiplier = all / config.multipliers as f64;
+    // An adder that mostly waits is held up by the chain of products, however many multipliers idle.
+    let bottleneck = if adder > multiplier.max(0.5) { "adder" } else { "multipliers" };
+    Load { adder_usage: adder, multiplier_usage: multiplier, bottleneck }
 }
 
 /// A trace has a row for each command. In `step` mode its value is read from the memory.

@@ -18,7 +18,10 @@ pub struct Report {
     /// The design's parameters.
     #[serde(flatten)]
     pub settings: Named<Value>,
-    /// The same, for a reader.
+    /// With rings for multipliers, which unit is busiest.
+    #[serde(flatten)]
+    pub load: Option<Load>,
+    /// The same parameters, for a reader.
     #[serde(skip)]
     pub choice: Choice,
     /// The curve's name, or its file's.
@@ -45,6 +48,17 @@ pub struct Report {
     /// Where the scalar came from, in words.
     #[serde(skip)]
     pub origin: String,
+}
+
+/// The shares of all cycles in which units are busy.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Load {
+    /// The adder's, copies included.
+    pub adder_usage: f64,
+    /// The mean of the multipliers'.
+    pub multiplier_usage: f64,
+    /// `adder` if its share is the greater, and above a half; or else `multipliers`.
+    pub bottleneck: &'static str,
 }
 
 /// k·P, with its simulated figures and its paper's.

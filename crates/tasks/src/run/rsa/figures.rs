@@ -24,23 +24,21 @@ impl Finished<'_> {
         let recombined = crt.as_ref().map(|crt| recombine(&crt.key)).transpose()?;
         let processors = crt.as_ref().map_or(1, |crt| crt.processors);
         // The exponentiations whose cycles add up: all of them in turn, or the longer of two at once.
-        let at_once = outcomes.chunks(processors);
-        let series: Vec<&Outcome> =
-            at_once.filter_map(|it| it.iter().max_by_key(|outcome| outcome.cycles)).collect();
+        let done: Vec<_> = self.calculation.exponentiations().into_iter().zip(outcomes).collect();
+        let at_once = done.chunks(processors);
+        let series: Vec<_> =
+            at_once.filter_map(|it| it.iter().max_by_key(|(_, outcome)| outcome.cycles)).collect();
 
-        let cycles = series.iter().map(|outcome| outcome.cycles).sum();
-        let phases = outcomes[0].phases.iter().enumerate().map(|(index, &(phase, _))| {
-            (phase, series.iter().map(|outcome| outcome.phases[index].1).sum())
-        });
-        let phases = Phases(phases.collect());
+        let cycles = series.iter().map(|(_, outcome)| outcome.cycles).sum();
+        let phases = Phases::sum(series.iter().flat_map(|(_, outcome)| outcome.phases.clone()));
         let computing = phases.0.iter().find(|(phase, _)| *phase == COMPUTE);
         let exponent_bits =
             outcomes.iter().map(|outcome| outcome.exponent_bits).fold(0, usize::max);
-        let formula = |outcome: &Outcome| papers::formula(design, outcome.exponent_bits);
-        let formula_cycles: u64 = series.iter().map(|outcome| formula(outcome).cycles).sum();
+        let formula_cycles: u64 =
+            series.iter().map(|(job, _)| papers::formula(design, job).cycles).sum();
         let count = series.len() as u64;
         // No paper prints a count for two halves in turn.
-        let published = papers::published(design, series[0].exponent_bits).filter(|_| count == 1);
+        let published = papers::published(design, series[0].1.exponent_bits).filter(|_| count == 1);
         let published_time = published.and(self.system.as_ref()).and_then(|system| {
             let op = if exponent_bits < design.bits() { RsaOp::Encrypt } else { RsaOp::Decrypt };
             papers::find(&format!("accelerator.s{}.{op}", system.config.processor.word_bits))
@@ -67,7 +65,7 @@ impl Finished<'_> {
                 sizes: papers::describe(design).sizes,
             }),
             phases,
-            formula: formula(&outcomes[0]),
+            formula: papers::formula(design, &done[0].0),
             published_source: published.map(|count| count.source.as_str()),
             formula_ns: self
                 .system

@@ -69,6 +69,7 @@ pub(super) fn execute(
         modulus: hex(plan.calculations[0].job.modulus()),
         runs,
         settings: parameters(choice, &["variant", "s"]),
+        facts: host::hardware(design).facts(),
         private_key,
         title: if is_accelerator { "RSA accelerator (Saggese et al.)" } else { description.title },
         sizes: description.sizes,
@@ -94,7 +95,7 @@ impl Bench {
             .transpose()?;
         let hardware = match &system {
             Some(system) => Hardware::of_system(system),
-            None => Hardware::bare(&host::timing(&design, table), design.name())?,
+            None => Hardware::bare(&host::timing(&design, table), table, design.name())?,
         };
         Ok(Self { design, system, hardware })
     }

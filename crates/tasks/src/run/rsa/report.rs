@@ -2,8 +2,8 @@
 
 use cryptosim_catalog::Mode;
 use cryptosim_catalog::Value;
-use cryptosim_catalog::papers::{Formula, Printed};
-use serde::Serialize;
+use cryptosim_catalog::papers::{Fact, Formula, Printed};
+use serde::{Serialize, Serializer};
 
 use crate::fields::{Hex, Named, Phases, as_word};
 use crate::hardware::Hardware;
@@ -37,6 +37,9 @@ pub struct Report {
     /// The design's other parameters.
     #[serde(flatten)]
     pub settings: Named<Value>,
+    /// What follows from its sizes, each under its own name.
+    #[serde(flatten, serialize_with = "by_name")]
+    pub facts: Vec<Fact>,
     /// The private key's parts, if the user asked for them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub private_key: Option<Named<Hex>>,
@@ -55,6 +58,10 @@ pub struct Report {
     /// Whether the seed chose everything, so that nobody needs the numbers in full.
     #[serde(skip)]
     pub is_demonstration: bool,
+}
+
+fn by_name<S: Serializer>(facts: &[Fact], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(facts.iter().map(|fact| (fact.name, fact.value)))
 }
 
 /// One result, with its simulated figures and its paper's.

@@ -32,8 +32,11 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let table = request.timing.as_deref().map(input::timing_table).transpose()?;
     let folder = request.out.as_deref().map(StagedFolder::create_empty).transpose()?;
     let setup = request.setup(observer)?;
-    let hardware =
-        Hardware::bare(&host::timing(&setup.design, table.as_ref()), setup.design.name())?;
+    let hardware = Hardware::bare(
+        &host::timing(&setup.design, table.as_ref()),
+        table.as_ref(),
+        setup.design.name(),
+    )?;
     let exchange = srp::run(&setup)?;
     if let Some(folder) = folder {
         let parameters = parameters(&setup, &exchange.steps, request.seed())?;
