@@ -24,7 +24,7 @@ impl Finished<'_> {
         let recombined = crt.as_ref().map(|crt| recombine(&crt.key)).transpose()?;
         let processors = crt.as_ref().map_or(1, |crt| crt.processors);
         // The exponentiations whose cycles add up: all of them in turn, or the longer of two at once.
-        let done: Vec<_> = self.calculation.exponentiations().into_iter().zip(outcomes).collect();
+        let done: Vec<_> = self.calculation.exponentiations().iter().zip(outcomes).collect();
         let at_once = done.chunks(processors);
         let series: Vec<_> =
             at_once.filter_map(|it| it.iter().max_by_key(|(_, outcome)| outcome.cycles)).collect();
@@ -65,7 +65,7 @@ impl Finished<'_> {
                 sizes: papers::describe(design).sizes,
             }),
             phases,
-            formula: papers::formula(design, &done[0].0),
+            formula: papers::formula(design, done[0].0),
             published_source: published.map(|count| count.source.as_str()),
             formula_ns: self
                 .system
