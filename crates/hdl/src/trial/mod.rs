@@ -1,6 +1,7 @@
 //! Testing a core: learn its pace and its R, run a set through it, and shrink a failure.
 
 mod batches;
+mod forecast;
 mod neighbours;
 mod outcome;
 mod probe;

@@ -69,7 +69,7 @@ pub(super) fn forecast(vector_time: Duration, count: u64, jobs: usize) -> Option
     };
     (seconds > LONG_RUN.as_secs_f64()).then(|| {
         format!(
-            "the {} vectors will take up to about {time} on {}; ‹count› or ‹time› cuts that, and those that add most run first",
+            "the {} vectors will take about {time} on {}; ‹count› or ‹time› cuts that, and those that add most run first",
             grouped(count),
             counted(jobs, "core")
         )

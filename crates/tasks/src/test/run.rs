@@ -115,11 +115,11 @@ impl<'a> Runner<'a> {
             keep.write(&bench, &probed.pace, &trial, &set, listener)?;
         }
         let (count, limits) = (set.parameters().count, self.limits(probed.vector_time.is_none()));
-        let vector_time = probed.vector_time.filter(|_| running.time.is_none());
-        if let Some(forecast) = vector_time.and_then(|it| assumed::forecast(it, count, limits.jobs))
-        {
-            listener.note(&forecast);
-        }
+        let forecast = |time| assumed::forecast(time, count, limits.jobs);
+        let long =
+            probed.vector_time.filter(|&it| running.time.is_none() && forecast(it).is_some());
+        let mean = long.map(|full| trial.mean_time(&set, full)).transpose()?;
+        mean.and_then(forecast).into_iter().for_each(|text| listener.note(&text));
         listener.begin("simulating", count);
         let outcome = trial.run(&set, limits, &mut |done| listener.advance(done));
         listener.end();

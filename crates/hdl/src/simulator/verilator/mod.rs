@@ -94,8 +94,8 @@ fn compile(compiler: &Compiler<'_>, build: &Build<'_>, folder: &Path) -> Result<
     let mut make = Command::new("make");
     // Its makefile refuses a folder with spaces by the name alone. A waveform is short, so its
     // program is built for a quick compile.
-    make.args(["-s", "-f", "Vsimulation.mk", "CURDIR=.", "OPT_GLOBAL=-O1", &format!("-j{jobs}")]);
-    make.arg(if build.has_waves { "OPT_FAST=-O0" } else { "OPT_FAST=-O2" });
+    make.args(["-s", "-f", "Vsimulation.mk", "CURDIR=.", "OPT_GLOBAL=-O2", &format!("-j{jobs}")]);
+    make.arg(if build.has_waves { "OPT_FAST=-O0" } else { "OPT_FAST=-O3" });
     make.env_remove("MAKEFLAGS").current_dir(folder);
     tool::run(make)?;
     compiler.cache.entry(&library, |entry| copy_library(folder, entry)).map(drop)
