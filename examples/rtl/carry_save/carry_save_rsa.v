@@ -25,7 +25,6 @@ module carry_save_rsa #(
   localparam SLICES = K + 4;
   localparam COUNT_BITS = $clog2(SLICES + 1);
   localparam INDEX_BITS = $clog2(SLICES);
-  localparam [31:0] CAPACITY = K;
 
   reg [SLICES-1:0] n;
   reg [SLICES-1:0] four_b;
@@ -34,7 +33,8 @@ module carry_save_rsa #(
   wire [2:0] state;
   wire [COUNT_BITS-1:0] count;
   wire ends_pass, entering, leaving, closing, multiplies, p_pending;
-  wire z_b_bit, z_follow_sum, p_sum_bit;
+  wire [SLICES-1:0] z_s, z_c;
+  wire p_sum_bit;
 
   carry_save_control #(
       .K(K), .COUNT_BITS(COUNT_BITS), .E_BITS(E_BITS)
@@ -49,10 +49,41 @@ module carry_save_rsa #(
 
   // S/2 + C ripples through slice `index` while 4B + N ripples through the one below it.
   wire [INDEX_BITS-1:0] index = count[INDEX_BITS-1:0];
-  wire [INDEX_BITS-1:0] below = index - 1'b1;
   wire propagate = state == CONVERT && !ends_pass;
   wire follow = state == CONVERT && count != 0 && !closing;
-  wire b_bit = entering ? four_b[below] : leaving ? below == 2 : z_b_bit;
+
+`ifdef SYNTHESIS
+  // Each slice has its own adder for 4B + N, and decodes its own address.
+  wire [SLICES-1:0] b = entering ? four_b : leaving ? 4 : z_s << 2;
+  wire [SLICES-1:0] carry_in = z_c << 1;
+  wire [SLICES-1:0] follow_carry = b & n | carry_in & (b | n);
+
+  integer slice;
+  always @(posedge clk)
+    for (slice = 0; slice < SLICES; slice = slice + 1) begin
+      if (follow && index == INDEX_BITS'(slice + 1)) begin
+        four_b[slice]        <= b[slice];
+        four_b_plus_n[slice] <= b[slice] ^ n[slice] ^ carry_in[slice];
+      end else if (write && write_operand == 2'd2 && slice >= 2 && slice <= K + 2 && write_address == 16'(slice - 2))
+        four_b[slice] <= write_data;
+      if (write && write_operand == 2'd0 && slice <= K && write_address == slice[15:0]) n[slice] <= write_data;
+    end
+`else
+  // The same for a simulator, on the one slice that works.
+  wire [INDEX_BITS-1:0] below = index - 1'b1, host_slice = write_address[INDEX_BITS-1:0];
+  wire b = entering ? four_b[below] : leaving ? below == 2 : below >= 2 && z_s[below-2];
+  wire carry_in = below != 0 && z_c[below-1'b1];
+  wire follow_carry = b & n[below] | carry_in & (b | n[below]);
+
+  always @(posedge clk)
+    if (follow) begin
+      four_b[below]        <= b;
+      four_b_plus_n[below] <= b ^ n[below] ^ carry_in;
+    end else if (write && write_address <= 16'(K)) begin
+      if (write_operand == 2'd0) n[host_slice] <= write_data;
+      if (write_operand == 2'd2) four_b[host_slice+2] <= write_data;
+    end
+`endif
 
   /* verilator lint_off PINCONNECTEMPTY */
   carry_save_section #(
@@ -62,7 +93,7 @@ module carry_save_rsa #(
       .load(state == LOAD && !entering), .load_one(1'b0), .clear(state == CLEAR),
       .iterate(state == ITERATE), .n(n), .four_b(four_b), .four_b_plus_n(four_b_plus_n),
       .propagate(propagate && !entering), .index(index), .sum_bit(),
-      .follow(follow), .follow_bits({b_bit, n[below]}), .follow_sum(z_follow_sum), .b_bit(z_b_bit)
+      .follow(follow), .follow_carry(follow_carry), .s(z_s), .c(z_c)
   );
 
   // On an exponent bit of zero the P section sits out the product, and so keeps P in S.
@@ -74,21 +105,11 @@ module carry_save_rsa #(
       .clear(state == CLEAR && multiplies),
       .iterate(state == ITERATE && p_pending), .n(n), .four_b(four_b), .four_b_plus_n(four_b_plus_n),
       .propagate(propagate && p_pending), .index(index), .sum_bit(p_sum_bit),
-      .follow(1'b0), .follow_bits(2'b0), .follow_sum(), .b_bit()
+      .follow(1'b0), .follow_carry(follow_carry), .s(), .c()
   );
   /* verilator lint_on PINCONNECTEMPTY */
 
-  wire [INDEX_BITS-1:0] host_slice = write_address[INDEX_BITS-1:0];
-  wire in_range = write_address <= CAPACITY[15:0];
-
   always @(posedge clk) begin
-    if (follow) begin
-      four_b[below]        <= b_bit;
-      four_b_plus_n[below] <= z_follow_sum;
-    end else if (write && in_range) begin
-      if (write_operand == 2'd0) n[host_slice] <= write_data;
-      if (write_operand == 2'd2) four_b[host_slice+2] <= write_data;
-    end
     product_valid <= !reset && state == CONVERT && ends_pass && !entering;
     result_valid  <= !reset && propagate && closing;
     if (propagate && closing) result_word <= p_sum_bit;

@@ -18,49 +18,61 @@ module carry_save_section #(
     // Carry-propagate mode: slice `index` adds its bits of S/2 and C to the carry from below.
     input  wire                  propagate,
     input  wire [INDEX_BITS-1:0] index,
-    output wire                  sum_bit,
-    // The slice below that one is free again, and can add two other bits in the same way.
+    // The slice below that one is free again, and holds the carry of 4B + N.
     input  wire                  follow,
-    input  wire [           1:0] follow_bits,
-    output wire                  follow_sum,
-    output wire                  b_bit         // that slice's bit of 4S
+`ifdef SYNTHESIS
+    input  wire [    SLICES-1:0] follow_carry,  // each slice's own
+`else
+    input  wire                  follow_carry,
+`endif
+    output reg  [    SLICES-1:0] s,
+    output reg  [    SLICES-1:0] c,
+    output wire                  sum_bit
 );
-  localparam [31:0] TOP = SLICES - 1;
-
   reg [SLICES-1:0] a;
-  reg [SLICES-1:0] s;
-  reg [SLICES-1:0] c;
   reg [SLICES-1:0] v;
 
   // Bit 0 of the next partial product, a clock before the adders produce it.
   wire q = s[2] ^ c[1] ^ (s[1] | c[0]) ^ ((s[1] ^ c[0]) & n[1]);
 
+  always @(posedge clk)
+    if (iterate) begin
+      if (a[0]) v <= q ? four_b_plus_n : four_b;
+      else v <= q ? n : 0;
+    end else if (clear) v <= 0;
+
+`ifdef SYNTHESIS
+  // Each slice has its own adder, whose third input is V or the carry from below.
+  wire [SLICES-1:0] third = iterate ? v : c << 1;
+  wire [SLICES-1:0] sums = s >> 1 ^ c ^ third, carries = s >> 1 & (c | third) | c & third;
+  assign sum_bit = sums[index];
+
+  integer slice;
+  always @(posedge clk)
+    for (slice = 0; slice < SLICES; slice = slice + 1)
+      if (clear) {s[slice], c[slice]} <= 0;
+      else if (iterate || propagate && index == slice[INDEX_BITS-1:0]) begin
+        s[slice] <= sums[slice];
+        c[slice] <= carries[slice];
+      end else if (follow && index == INDEX_BITS'(slice + 1)) c[slice] <= follow_carry[slice];
+`else
+  // The same for a simulator, which is far quicker at one bit of a vector than at all slices.
   wire [INDEX_BITS-1:0] below = index - 1'b1;
-  wire [2:0] addends = {index != TOP[INDEX_BITS-1:0] && s[index+1'b1], c[index], index != 0 && c[below]};
-  wire [2:0] follow_addends = {follow_bits, below != 0 && c[below-1'b1]};
-
-  assign sum_bit    = ^addends;
-  assign follow_sum = ^follow_addends;
-  assign b_bit      = below >= 2 && s[below-2];
-
-  function majority(input [2:0] bits);
-    majority = bits[0] & bits[1] | bits[2] & (bits[0] | bits[1]);
-  endfunction
+  wire [2:0] addends = {index != INDEX_BITS'(SLICES - 1) && s[index+1'b1], c[index], index != 0 && c[below]};
+  assign sum_bit = ^addends;
 
   always @(posedge clk)
     if (iterate) begin
       s <= {1'b0, s[SLICES-1:1]} ^ c ^ v;
       c <= {1'b0, s[SLICES-1:1]} & (c | v) | c & v;
-      if (a[0]) v <= q ? four_b_plus_n : four_b;
-      else v <= q ? n : 0;
     end else if (clear) begin
       s <= 0;
       c <= 0;
-      v <= 0;
     end else begin
-      if (propagate) {s[index], c[index]} <= {sum_bit, majority(addends)};
-      if (follow) c[below] <= majority(follow_addends);
+      if (propagate) {s[index], c[index]} <= {sum_bit, addends[0] & addends[1] | addends[2] & |addends[1:0]};
+      if (follow) c[below] <= follow_carry;
     end
+`endif
 
   // The host shifts in K+3 bits, so they enter below the top slice.
   always @(posedge clk)

@@ -78,10 +78,11 @@ module dsp_rsa #(
 
   reg [POINTER_BITS-1:0] pointer;
   reg is_filled;
+  wire wraps = pointer == POINTER_BITS'(LINE > 1 ? LINE - 2 : 0);
+  wire [POINTER_BITS-1:0] next_pointer = wraps ? 0 : pointer + 1'b1;
   always @(posedge clk)
     if (clears) {pointer, is_filled} <= 0;
-    else if (pointer == POINTER_BITS'(LINE > 1 ? LINE - 2 : 0)) {pointer, is_filled} <= {POINTER_BITS'(0), 1'b1};
-    else pointer <= pointer + 1'b1;
+    else {pointer, is_filled} <= {next_pointer, is_filled || wraps};
 
   genvar n;
   generate
@@ -98,7 +99,8 @@ module dsp_rsa #(
       );
 
       dsp_line #(.WIDTH(3 + 2 * S), .CLOCKS(LINE), .POINTER_BITS(POINTER_BITS)) line (
-          .clk, .running(!done), .is_filled, .pointer, .in({op_out, y_out, t_out}), .out({op_on, y_on, t_on})
+          .clk, .running(!done), .is_filled, .pointer, .next_pointer,
+          .in({op_out, y_out, t_out}), .out({op_on, y_on, t_on})
       );
 
       if (n == 0) begin : first

@@ -33,11 +33,11 @@ module dsp_sequencer #(
   /* verilator lint_off UNSIGNED */
   /* verilator lint_off CMPCONST */
   wire feeds = running && slot <= ROW_CLOCKS;
-  wire [$clog2(ROW_CLOCKS+2)-1:0] word = slot < 2 * DEPTH ? 0 : (slot - (2 * DEPTH - 1)) >> 1;
+  wire is_looping = slot > 2 * DEPTH && slot < 2 * DEPTH + 2 * M - 1;  // on words 1 to M - 1
   wire row_ends = running && beat == (is_last ? LAST_SPACING - 1 : SPACING - 1);
-  assign next_word = word;
-  assign next_op = !feeds ? IDLE : slot == 0 ? OPEN : slot == DEPTH ? QUOTIENT : slot == 2 * DEPTH ? CLEAR
-                 : slot == 2 * DEPTH + 2 * M ? TOP : word == 0 || word >= M ? IDLE : slot[0] ? MULTIPLY : REDUCE;
+  assign next_word = slot < 2 * DEPTH ? 0 : (slot - (2 * DEPTH - 1)) >> 1;
+  assign next_op = !running ? IDLE : slot == 0 ? OPEN : slot == DEPTH ? QUOTIENT : slot == 2 * DEPTH ? CLEAR
+                 : slot == 2 * DEPTH + 2 * M ? TOP : !is_looping ? IDLE : slot[0] ? MULTIPLY : REDUCE;
   assign is_last = row == M - 1;
   assign is_free = row_ends && is_last;
   assign reads_a = running && beat == 0;

@@ -3,11 +3,13 @@ module ecc_control #(
     parameter MULTIPLIERS = 2,
     parameter INSTRUCTIONS = 2,
     parameter SCALAR_BITS = 32,
+    parameter K_BITS = 32,
     parameter PROGRAM = "program.memh"
 ) (
     input  wire                       clk,
     input  wire                       reset,
     input  wire                       write_scalar,
+    input  wire                       write_k,
     input  wire [               15:0] write_address,
     input  wire [               31:0] write_data,
     input  wire                       start,
@@ -38,8 +40,11 @@ module ecc_control #(
 
   assign issues = running && (busy & waits[MULTIPLIERS:0]) == 0;
 
+  integer place;
   always @(posedge clk) begin
-    if (write_scalar) scalar[32*write_address+:32] <= write_data;
+    if (write_scalar || write_k)
+      for (place = 0; place < SCALAR_BITS; place = place + 1)
+        if (write_address == place[20:5] && (write_scalar || place < K_BITS)) scalar[place] <= write_data[place[4:0]];
     if (issues) begin
       if (flow == HALT) running <= 1'b0;
       else pc <= jumps ? target : pc + 1'b1;

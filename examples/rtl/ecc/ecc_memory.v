@@ -19,6 +19,8 @@ module ecc_memory #(
     input  wire [         31:0] second_in,
     output reg  [         31:0] second_data
 );
+  // The two ports never meet at a word that one of them writes.
+  (* ram_style = "block", no_rw_check *)
   reg [31:0] words[0:SLOTS*S-1];
 
   /* verilator lint_off WIDTH */

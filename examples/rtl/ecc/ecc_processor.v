@@ -11,12 +11,13 @@ module ecc_processor #(
     parameter SLOTS = 64,
     parameter INSTRUCTIONS = 2,
     parameter SCALAR_BITS = 32,
+    parameter K_BITS = SCALAR_BITS,  // the low bits of that register, which hold k
     parameter PROGRAM = "program.memh"
 ) (
     input  wire        clk,
     input  wire        reset,
     input  wire        write,
-    input  wire [ 1:0] write_operand,  // 0: the memories, 1: the scalar register
+    input  wire [ 1:0] write_operand,  // 0: the memories, 1: the scalar register, 2: its k alone
     input  wire [15:0] write_address,
     input  wire [31:0] write_data,
     input  wire        start,
@@ -50,10 +51,12 @@ module ecc_processor #(
   wire [31:0] second_in = done ? write_data : adder_out;
 
   ecc_control #(
-      .MULTIPLIERS(MULTIPLIERS), .INSTRUCTIONS(INSTRUCTIONS), .SCALAR_BITS(SCALAR_BITS), .PROGRAM(PROGRAM)
+      .MULTIPLIERS(MULTIPLIERS), .INSTRUCTIONS(INSTRUCTIONS), .SCALAR_BITS(SCALAR_BITS), .K_BITS(K_BITS),
+      .PROGRAM(PROGRAM)
   ) control (
       .clk(clk), .reset(reset),
-      .write_scalar(write && write_operand == 1), .write_address(write_address), .write_data(write_data),
+      .write_scalar(write && write_operand == 1), .write_k(write && write_operand == 2),
+      .write_address(write_address), .write_data(write_data),
       .start(start), .busy(busy), .zero(zero), .running(running), .issues(issues), .commands(commands)
   );
 

@@ -10,6 +10,7 @@ module serial_control #(
     input  wire                    clk,
     input  wire                    reset,
     input  wire                    write_exponent,
+    input  wire [            15:0] write_address,
     input  wire [           S-1:0] write_data,
     input  wire                    start,
     input  wire [            16:0] exponent_bits,
@@ -25,7 +26,8 @@ module serial_control #(
 );
   `include "serial_codes.vh"
 
-  localparam E_WIDTH = (E_BITS + S - 1) / S * S;
+  localparam [31:0] E_WORDS = (E_BITS + S - 1) / S;
+  localparam E_ADDRESS_BITS = E_WORDS > 1 ? $clog2(E_WORDS) : 1;
   localparam COUNT_BITS = $clog2(K + 3);
   localparam [31:0] LAST_WORD = M - 1;
   localparam [31:0] LAST_ITERATION = K + 2;
@@ -35,19 +37,33 @@ module serial_control #(
   reg [COUNT_BITS-1:0] iteration;  // also times DRAIN and WAIT
   reg [          16:0] product;
   reg [          16:0] last_product;
-  reg [   E_WIDTH-1:0] e;
+
+  wire e_bit;
 
   assign first_iteration = iteration == 0;
   assign entering        = product == 0;
   assign leaving         = product == last_product;
-  assign multiplies      = entering || leaving || e[0];
+  assign multiplies      = entering || leaving || e_bit;
 
   wire ends_pass = fetch_word == LAST_WORD[ADDRESS_BITS-1:0];
   wire ends_product = state == ITERATE && ends_pass && iteration == LAST_ITERATION[COUNT_BITS-1:0];
+  wire shifts_e = ends_product && !entering && !leaving;
 
+  serial_bits #(
+      .S(S), .WORDS(E_WORDS), .ADDRESS_BITS(E_ADDRESS_BITS)
+  ) e_store (
+      .clk(clk), .write(write_exponent && write_address < E_WORDS[15:0]),
+      .address(write_address[E_ADDRESS_BITS-1:0]), .data(write_data), .shift(shifts_e), .low_bit(e_bit)
+  );
+
+`ifndef SYNTHESIS
+  // The same bits as one number, for a waveform. Nothing reads it.
+  /* verilator lint_off UNUSEDSIGNAL */
+  reg [E_WORDS*S-1:0] e;
+  /* verilator lint_on UNUSEDSIGNAL */
   always @(posedge clk)
-    if (write_exponent || ends_product && !entering && !leaving)
-      e <= write_exponent ? e >> S | {write_data, {E_WIDTH - S{1'b0}}} : e >> 1;
+    if (write_exponent || shifts_e) e <= write_exponent ? e >> S | {write_data, {(E_WORDS - 1) * S{1'b0}}} : e >> 1;
+`endif
 
   always @(posedge clk) begin
     execute_word <= fetch_word;

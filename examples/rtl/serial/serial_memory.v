@@ -21,8 +21,11 @@ module serial_memory #(
     input  wire [           S-1:0] new_two_b,
     input  wire [           S-1:0] new_two_b_plus_n
 );
+  (* ram_style = "distributed" *)
   reg [S-1:0] n           [0:M-1];
+  (* ram_style = "distributed" *)
   reg [S-1:0] two_b       [0:M-1];
+  (* ram_style = "distributed" *)
   reg [S-1:0] two_b_plus_n[0:M-1];
   reg         shifted_out;
 

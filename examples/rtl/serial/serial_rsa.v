@@ -13,9 +13,7 @@ module serial_rsa #(
     input  wire         reset,
     input  wire         write,
     input  wire [  1:0] write_operand,  // 0: N, 1: X, 2: R^2 mod N, 3: E
-    /* verilator lint_off UNUSEDSIGNAL */
-    input  wire [ 15:0] write_address,  // small sizes use only its low bits
-    /* verilator lint_on UNUSEDSIGNAL */
+    input  wire [ 15:0] write_address,
     input  wire [S-1:0] write_data,
     input  wire         start,
     input  wire [ 16:0] exponent_bits,  // H, read with `start`
@@ -53,7 +51,7 @@ module serial_rsa #(
       .K(K), .S(S), .M(M), .ADDRESS_BITS(ADDRESS_BITS), .E_BITS(E_BITS), .CILARDO(CILARDO)
   ) control (
       .clk(clk), .reset(reset),
-      .write_exponent(write && write_operand == 2'd3), .write_data(write_data),
+      .write_exponent(write && write_operand == 2'd3), .write_address(write_address), .write_data(write_data),
       .start(start), .exponent_bits(exponent_bits),
       .state(state), .fetch_word(fetch_word), .execute_word(execute_word), .write_word(write_word),
       .first_iteration(first_iteration), .entering(entering), .leaving(leaving),

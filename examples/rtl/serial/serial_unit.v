@@ -35,11 +35,11 @@ module serial_unit #(
 
   localparam [31:0] LAST_WORD = M - 1;
 
-  reg [M*S-1:0] a;
-  reg [  S-1:0] u     [0:M-1];
-  reg [  S-1:0] right;
-  reg           q;
-  reg           carry;
+  (* ram_style = "distributed" *)
+  reg [S-1:0] u     [0:M-1];
+  reg [S-1:0] right;
+  reg         q;
+  reg         carry;
 
   // Execute.
   wire subtracts = execute_op == OP_COMPARE || execute_op == OP_OUTPUT;
@@ -62,17 +62,31 @@ module serial_unit #(
   // Register A takes a word at the top, or gives up a bit at the bottom.
   wire loads_a = write_op == OP_LOAD;
   wire shifts_a = fetch_op == OP_ITERATE && fetch_word == LAST_WORD[ADDRESS_BITS-1:0];
-  always @(posedge clk) if (loads_a || shifts_a) a <= loads_a ? a >> S | {sum, {(M - 1) * S{1'b0}}} : a >> 1;
+  wire a_bit;
+  serial_bits #(
+      .S(S), .WORDS(M), .ADDRESS_BITS(ADDRESS_BITS)
+  ) a_store (
+      .clk(clk), .write(loads_a), .address(write_word), .data(sum), .shift(shifts_a), .low_bit(a_bit)
+  );
 
+`ifndef SYNTHESIS
+  // The same bits as one number, for a waveform. Nothing reads it.
+  /* verilator lint_off UNUSEDSIGNAL */
+  reg [M*S-1:0] a = 0;
+  /* verilator lint_on UNUSEDSIGNAL */
+  always @(posedge clk) if (loads_a || shifts_a) a <= loads_a ? a >> S | {sum, {(M - 1) * S{1'b0}}} : a >> 1;
+`endif
+
+  // U has one port to write, which the host has between jobs.
+  wire writes_back = write_op == OP_ITERATE;
   always @(posedge clk)
-    if (write_op == OP_ITERATE) u[write_word] <= half;
-    else if (host_write) u[host_address] <= host_data;
+    if (writes_back || host_write) u[writes_back ? write_word : host_address] <= writes_back ? half : host_data;
 
   always @(posedge clk) begin
     if (fetch_op == OP_ITERATE) begin
       q     <= next_q;
       left  <= first_iteration ? {S{1'b0}} : u_word;
-      right <= a[0] ? (next_q ? two_b_plus_n_word : two_b_word) : (next_q ? n_word : {S{1'b0}});
+      right <= a_bit ? (next_q ? two_b_plus_n_word : two_b_word) : (next_q ? n_word : {S{1'b0}});
     end else if (fetch_op != OP_IDLE) begin
       left  <= fetch_left;
       right <= fetch_right;
@@ -86,5 +100,5 @@ module serial_unit #(
   end
 
   // Only the operation codes need a reset. The rest powers up as zero, as on an FPGA.
-  initial {a, left, right, q, sum, carry} = 0;
+  initial {left, right, q, sum, carry} = 0;
 endmodule

@@ -76,8 +76,13 @@ module systolic_array #(
         if (takes_b_below[u]) b[8*u+:8] <= s_delayed[8*u+:8];
         if (takes_one_below[u]) b[8*u+:8] <= {7'b0, u == 0};
       end
-    if (load_n) n[8*load_unit+:8] <= load_data;
-    if (load_b) b[8*load_unit+:8] <= load_data;
+    // The top unit is never loaded.
+    if (load_n || load_b)
+      for (u = 0; u < UNITS - 1; u = u + 1)
+        if (load_unit == u[15:0]) begin
+          if (load_n) n[8*u+:8] <= load_data;
+          if (load_b) b[8*u+:8] <= load_data;
+        end
   end
 
   // An idle array holds zeros, and every product leaves it so.

@@ -23,10 +23,15 @@ module systolic_memory #(
     input  wire [15:0] write_address,
     input  wire [ 7:0] write_data
 );
+  (* ram_style = "distributed" *)
   reg [7:0] n        [0:UNITS-1];
+  (* ram_style = "distributed" *)
   reg [7:0] r_squared[0:UNITS-1];
+  (* ram_style = "distributed" *)
   reg [7:0] z        [0:UNITS-1];
+  (* ram_style = "distributed" *)
   reg [7:0] p        [0:UNITS-1];
+  (* ram_style = "distributed" *)
   reg [7:0] e        [0:E_BYTES-1];
 
   assign n_byte         = n[load_address];
@@ -35,14 +40,15 @@ module systolic_memory #(
   assign p_bit          = iteration < 8 * UNITS && p[iteration>>3][iteration[2:0]];
   assign exponent_bit   = bit_address < 8 * E_BYTES && e[bit_address>>3][bit_address[2:0]];
 
+  wire host_fits = host_write && host_address < UNITS;
+
+  // Each has one port to write. The host has Z's between jobs.
   always @(posedge clk) begin
-    if (host_write && host_address < UNITS) begin
-      if (host_operand == 2'd0) n[host_address] <= host_data;
-      if (host_operand == 2'd1) z[host_address] <= host_data;
-      if (host_operand == 2'd2) r_squared[host_address] <= host_data;
-    end
-    if (host_write && host_operand == 2'd3) e[host_address] <= host_data;
-    if (write_z) z[write_address] <= write_data;
+    if (host_fits && host_operand == 2'd0) n[host_address] <= host_data;
+    if (host_fits && host_operand == 2'd2) r_squared[host_address] <= host_data;
+    if (host_write && host_operand == 2'd3 && host_address < E_BYTES) e[host_address] <= host_data;
+    if (write_z || host_fits && host_operand == 2'd1)
+      z[write_z ? write_address : host_address] <= write_z ? write_data : host_data;
     if (write_p) p[write_address] <= write_data;
   end
 
