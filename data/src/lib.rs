@@ -15,8 +15,8 @@ pub const PUBLISHED: &str = include_str!("../published.toml");
 /// Clock period and slices of the elliptic-curve processor.
 pub const LAUE_TIMING: &str = include_str!("../timing/laue.toml");
 
-/// Clock periods and LUTs of a published ring of DSP blocks.
-pub const NOYEZ_TIMING: &str = include_str!("../timing/noyez.toml");
+/// Clock periods and resources of every twin on the Lattice ECP5, as `cryptosim synth` wrote them.
+pub const ECP5_TIMING: &str = include_str!("../timing/ecp5.toml");
 
 /// The named elliptic curves.
 pub const CURVES: &str = include_str!("../curves.toml");

@@ -103,14 +103,14 @@ impl Design {
         self.hardware().r_bits()
     }
 
-    /// Clock period and area from the design's paper.
+    /// Clock period and area from the design's paper; for the ring, from synthesis for an ECP5.
     pub fn timing(&self) -> Estimate {
-        timing::estimate(&self.hardware().blocks(), None)
+        timing::estimate(self.choice, &self.hardware().blocks(), None)
     }
 
     /// Clock period and area from another table.
     pub fn timing_from(&self, table: &UserTable) -> Estimate {
-        timing::estimate(&self.hardware().blocks(), Some(&table.0))
+        timing::estimate(self.choice, &self.hardware().blocks(), Some(&table.0))
     }
 
     pub(crate) fn hardware(&self) -> Box<dyn Exponentiator> {

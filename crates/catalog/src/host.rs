@@ -27,7 +27,7 @@ pub fn exponent_bits(design: &Design, job: &Job) -> usize {
 
 /// Clock period and area from `table`, or else from the design's paper.
 pub fn timing(design: &Design, table: Option<&Table>) -> Estimate {
-    crate::timing::estimate(&design.hardware().blocks(), table)
+    crate::timing::estimate(design.choice, &design.hardware().blocks(), table)
 }
 
 /// A design that runs one job after another, behind its link if it has one.

@@ -3,9 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use cryptosim_kernel::{Blocks, Standing};
-use cryptosim_timing::{Basis, Estimate, Figure, Size, Table, TableError};
+use cryptosim_timing::{Basis, Device, Estimate, Figure, Names, Size, Table, TableError};
 
-use crate::Arch;
+use crate::{Arch, Choice, Flag};
 
 /// A user's table of each block's T_CK and area on one device.
 // The library's face of a `Table`, whose other methods are not part of the stable interface.
@@ -32,7 +32,18 @@ pub fn parse(text: &str, name: &str) -> Result<Table, TableError> {
             parts.push(*part);
         }
     }
-    Table::parse(text, name, &parts)
+    let options: Vec<&str> = Flag::all().iter().map(|flag| flag.name).collect();
+    Table::parse(text, name, Names { parts: &parts, options: &options })
+}
+
+/// The shipped table of `device`.
+pub fn of_device(device: &Device) -> Table {
+    shipped(cryptosim_data::ECP5_TIMING).clone().on(device)
+}
+
+/// The parameters of `choice`, as a row's `options` name them.
+pub fn options(choice: Choice) -> Vec<(&'static str, String)> {
+    choice.settings().iter().map(|it| (it.parameter.name, it.to_string())).collect()
 }
 
 /// The shipped table with this `text`. Each is read once.
@@ -47,13 +58,12 @@ pub fn shipped(text: &'static str) -> &'static Table {
     })
 }
 
-/// What `table`, or else the shipped one, says of `blocks`.
-pub fn estimate(blocks: &Blocks, table: Option<&Table>) -> Estimate {
+/// What `table`, or else the shipped one, says of the `blocks` of `choice`.
+pub fn estimate(choice: Choice, blocks: &Blocks, table: Option<&Table>) -> Estimate {
+    let Blocks { bits, word_bits, units, .. } = *blocks;
+    let size = Size { bits, word_bits, units, options: &options(choice) };
     let rows = table.unwrap_or_else(|| shipped(blocks.table));
-    let size = |units| Size { bits: blocks.bits, word_bits: blocks.word_bits, units };
-    let mut estimate = rows.estimate(&blocks.parts, size(blocks.units));
-    let added = blocks.additions.iter().flat_map(|it| rows.addition(it.part, size(it.units)));
-    estimate.blocks.extend(added);
+    let mut estimate = rows.estimate(&blocks.parts, &blocks.additions, size);
     if table.is_none() {
         for block in &mut estimate.blocks {
             relabel(block.t_ck_ns.as_mut(), blocks.clock);

@@ -89,7 +89,10 @@ impl Console {
 
 impl Observer for Console {
     fn note(&mut self, text: &str) {
-        note(text);
+        match &self.progress {
+            Some(progress) => progress.interrupt(|| note(text)),
+            None => note(text),
+        }
     }
 
     fn begin(&mut self, label: &str, total: u64) {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cryptosim_tasks::explore::{self, NO_ANSWER, Report, Request};
+use cryptosim_tasks::explore::{self, Report, Request};
 
 use crate::console::{Console, with_flags};
 use crate::options::StudyArgs;
@@ -30,6 +30,8 @@ const AFTER_HELP: &str = "\
 A list has commas between its items, and may hold ranges such as 1..16.
 
 Examples:
+  cryptosim explore --device ecp5-85k --bits 2048
+  cryptosim explore --device ecp5-25k --bits 3072 --op verify --max-latency 10ms
   cryptosim explore --bits 2048 --max-area 10000
   cryptosim explore --bits 1024 --max-latency 50ms --convert LUTs=0.5,LEs=0.5
   cryptosim explore --arch ecc --curve P-256,P-384 --multipliers 1..4 --format csv
@@ -40,14 +42,15 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let report = explore::execute(&request, console)?;
     match if console.is_json() { Format::Json } else { args.format } {
         Format::Json => console.report(&report),
-        Format::Csv => console.line(report.csv()),
+        Format::Csv => report.csv_lines().try_for_each(|line| console.line(line)),
         format @ (Format::Text | Format::Markdown) => console.line(text(&report, format, args.all)),
     }
 }
 
 fn text(report: &Report, format: Format, lists_all: bool) -> String {
-    let answers = report.answers().map_or(NO_ANSWER.to_owned(), |sheet| format.table(&sheet));
-    let mut sections = vec![report.question(), answers];
+    let mut sections = vec![report.question() + ":"];
+    sections.extend(report.answers().map(|sheet| format.table(&sheet)));
+    sections.extend(report.misses());
     let (heading, points) = if lists_all {
         ("All points:", report.all_points())
     } else {

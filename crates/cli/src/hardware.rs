@@ -1,13 +1,14 @@
 //! Clock, area and phases, as every design shows them.
 
 use cryptosim_kernel::Phase;
-use cryptosim_tasks::hardware::{Clock, Hardware, Memories, Provenance};
+use cryptosim_tasks::hardware::{Clock, Hardware, Memories, Provenance, counts};
 use cryptosim_timing::Basis;
 
 use crate::layout::{amount, duration, row, scaled};
 
 /// A label and a text in each.
-pub(crate) fn rows(Hardware { device, clock, area, memories }: &Hardware) -> Vec<Vec<String>> {
+pub(crate) fn rows(hardware: &Hardware) -> Vec<Vec<String>> {
+    let Hardware { device, clock, area, memories, usage } = hardware;
     let mut rows = clock
         .as_ref()
         .map_or(vec![row("clock", "no time: the table gives no T_CK".to_owned())], clock_rows);
@@ -18,6 +19,8 @@ pub(crate) fn rows(Hardware { device, clock, area, memories }: &Hardware) -> Vec
     rows.push(row("area", whole));
     let shares = area.iter().map(|area| &area.blocks.0).filter(|shares| shares.len() > 1).flatten();
     rows.extend(shares.map(|(block, share)| row("", format!("{:>8}  {block}", amount(*share)))));
+    let resources = Some(counts(usage.resources)).filter(|text| !text.is_empty());
+    rows.extend(resources.map(|text| row("resources", text)));
     rows.extend(device.iter().map(|device| row("device", device.clone())));
     rows
 }
@@ -55,6 +58,7 @@ pub(crate) fn purpose(phase: &Phase) -> String {
 
 fn provenance(Provenance { basis, source }: &Provenance) -> String {
     match basis {
+        Basis::Synthesised => format!("synthesised with {source}"),
         Basis::Published => format!("published: {source}"),
         Basis::User => format!("user's table: {source}"),
         Basis::Calibrated => format!("calibrated on {source}"),

@@ -12,9 +12,11 @@ mod options;
 mod progress;
 mod report;
 mod reproduce;
+mod rtl;
 mod run;
 mod schedule;
 mod sheet;
+mod synth;
 mod template;
 mod test;
 mod values;
@@ -58,7 +60,8 @@ Examples:
   cryptosim run --arch serial --s 64
   cryptosim vectors --deep --op montmul --bits 256 --format readmemh --out vectors
   cryptosim check vectors results.txt
-  cryptosim explore --bits 2048 --max-area 10000
+  cryptosim explore --device ecp5-85k --bits 2048
+  cryptosim rtl --arch dsp --bits 2048 --out core
   cryptosim reproduce
 
 Exit status: 0 done and right, 1 a comparison failed, 2 bad input or I/O.";
@@ -76,6 +79,8 @@ enum Command {
     Reproduce(reproduce::Args),
     Explore(explore::Args),
     Report(report::Args),
+    Rtl(rtl::Args),
+    Synth(synth::Args),
     Template(template::Args),
     Completions(completions::Args),
 }
@@ -101,6 +106,8 @@ pub fn main() -> ExitCode {
         Command::Reproduce(args) => reproduce::execute(args, &mut console),
         Command::Explore(args) => explore::execute(args, &mut console),
         Command::Report(args) => report::execute(args, &mut console),
+        Command::Rtl(args) => rtl::execute(args, &mut console),
+        Command::Synth(args) => synth::execute(args, &mut console),
         Command::Template(args) => template::execute(args, &mut console),
         Command::Completions(args) => completions::execute(args, &mut console),
     };

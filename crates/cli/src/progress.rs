@@ -43,6 +43,11 @@ impl Progress {
         Some(Self { bar, timer: Some((cancel, timer)) })
     }
 
+    /// Clears the bar while `write` uses the terminal.
+    pub(crate) fn interrupt(&self, write: impl FnOnce()) {
+        self.bar.suspend(write);
+    }
+
     pub(crate) fn set(&self, position: u64) {
         self.bar.set_position(position);
     }

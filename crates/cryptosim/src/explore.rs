@@ -17,7 +17,7 @@ use cryptosim_catalog::Choice;
 use cryptosim_explore::sweep::{self, Row};
 use cryptosim_text::respell;
 
-use crate::timing::{Figure, Table};
+use crate::timing::{Figure, Resources, Table};
 
 /// What to sweep and what to ask. A key that is not set has the default of `cryptosim explore`.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +40,7 @@ impl Study {
         Ok(self)
     }
 
-    /// Works out every point, with the clocks and areas of the papers' tables.
+    /// Works out every point, with the shipped table of its `device`, or else of each design.
     pub fn run(&self) -> Result<Sweep, Error> {
         self.sweep(None)
     }
@@ -104,11 +104,13 @@ pub struct Point {
     pub area: Option<Figure>,
     /// The table's unit of that area, before any conversion.
     pub area_unit: String,
-    /// The time from request to result.
+    /// The cells of all its cores, as far as the table counts them.
+    pub resources: Resources,
+    /// The time from request to result. A comb's precomputation counts, unless `fixed_point` is set.
     pub latency_ms: f64,
     /// The throughput of all its cores together.
     pub ops_per_second: f64,
-    /// Whether it meets the study's limits.
+    /// Whether it meets the study's limits and fits its chip.
     pub is_feasible: bool,
     /// Whether no point of its task and unit is as good in area, latency and throughput, and better in one.
     pub is_on_front: bool,
@@ -124,13 +126,14 @@ impl Point {
             bits: row.point.bits,
             crt: row.point.crt,
             cores: row.point.cores,
-            cycles: row.cycles,
+            cycles: row.work.cycles,
+            resources: row.usage.resources,
             clock: row.clock.clone(),
             area: row.area.clone(),
             area_unit: row.area_unit.clone(),
             latency_ms: row.latency_ms,
             ops_per_second: row.throughput,
-            is_feasible: row.is_feasible,
+            is_feasible: row.is_feasible(),
             is_on_front: row.is_on_front,
             choice: row.point.choice,
         }

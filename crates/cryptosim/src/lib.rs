@@ -55,5 +55,5 @@ pub mod ecc {
 /// Clock period and area, from [`Design::timing`] and [`Design::timing_from`].
 pub mod timing {
     pub use cryptosim_catalog::timing::UserTable as Table;
-    pub use cryptosim_timing::{Basis, Block, Estimate, Figure, TableError};
+    pub use cryptosim_timing::{Basis, Block, Estimate, Figure, Resources, TableError};
 }

@@ -11,9 +11,6 @@ use crate::exponentiator::{Jumper, Processor, last_cycle};
 /// The one running value.
 pub(crate) const UNIT: &str = "x";
 
-/// The rows of a published ring, which hold only where an element is one DSP block with all its registers.
-const PUBLISHED_PART: &str = "dsp-17";
-
 /// The exponentiator on a ring of DSP multipliers.
 pub static DESCRIPTION: Description = Description {
     name: "dsp",
@@ -21,8 +18,8 @@ pub static DESCRIPTION: Description = Description {
     noun: "ring",
     parameters: &[&WORD_SIZE, &DSPS, &DEPTH, &WINDOW],
     operations: &[Operation::Exponentiation, Operation::Product],
-    table: cryptosim_data::NOYEZ_TIMING,
-    parts: &["dsp", PUBLISHED_PART],
+    table: cryptosim_data::ECP5_TIMING,
+    parts: &["dsp"],
     twin: Some("dsp_rsa"),
     control_signals: &[
         "control.*",
@@ -67,7 +64,7 @@ static DSPS: Parameter = Parameter {
     help: "The ring's elements, each with one multiplier",
     values: Values::Range { least: 1, most: 1024, subject: "a ring of {} elements is" },
     default: 8,
-    swept: &[1, 4, 16, 64],
+    swept: &[1, 2, 4, 8, 16, 32, 64],
     is_extension: false,
     is_tolerated: false,
 };
@@ -148,20 +145,15 @@ impl Exponentiator for Config {
     }
 
     fn blocks(&self) -> Blocks {
-        let is_published =
-            self.shape.word_bits <= WORD_SIZE.default && self.shape.depth == DEPTH.default;
         Blocks {
             table: DESCRIPTION.table,
-            parts: [DESCRIPTION.name]
-                .into_iter()
-                .chain(is_published.then_some(PUBLISHED_PART))
-                .collect(),
+            parts: DESCRIPTION.parts.to_vec(),
             additions: Vec::new(),
             bits: self.bits,
             word_bits: self.shape.word_bits,
             units: self.shape.elements,
-            clock: Standing::Estimated,
-            area: Standing::Estimated,
+            clock: Standing::Measured,
+            area: Standing::Measured,
         }
     }
 

@@ -27,6 +27,24 @@ pub enum Error {
         /// Its own words.
         said: String,
     },
+    /// A tool for synthesis is not installed.
+    #[error(
+        "cannot find {0} on the PATH; run `pip install yowasp-{0}`, or install your system's package"
+    )]
+    NoSynthesis(&'static str),
+    /// A design needs more of something than its chip has.
+    #[error("it needs {0}; choose a larger ‹device› or a smaller design")]
+    TooLarge(cryptosim_timing::Share),
+    /// A tool could not map, place or route a design.
+    #[error("{tool} could not {step} it: {said}")]
+    Synthesis {
+        /// The program.
+        tool: String,
+        /// What it was to do.
+        step: &'static str,
+        /// Its own words.
+        said: String,
+    },
     /// A tool passed its time limit.
     #[error("{tool} was stopped after {minutes} minutes; try smaller parameters")]
     TooSlow {

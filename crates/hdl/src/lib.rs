@@ -1,4 +1,4 @@
-//! A core's sources in an outside simulator.
+//! A core's sources in outside tools: a simulator, or [`synthesis`].
 //!
 //! ```text
 //! Sources ─► simulator ─► Interface ─► guess ─► CoreFile ─► Wiring ─► bench ─► Simulation
@@ -18,6 +18,7 @@ mod interface;
 mod simulation;
 mod simulator;
 mod sources;
+pub mod synthesis;
 mod tool;
 pub mod trial;
 mod wiring;

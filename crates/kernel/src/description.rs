@@ -19,7 +19,7 @@ pub struct Description {
     pub table: &'static str,
     /// The values of a timing table's `arch` column that stand for its blocks.
     pub parts: &'static [&'static str],
-    /// The top module of its Verilog twin, which is in the folder `examples/rtl/NAME`.
+    /// The top module of its Verilog twin, by which the crate `cryptosim-twins` has its files.
     pub twin: Option<&'static str>,
     /// Patterns for the signals that only sequence the work. They are the same for every base or
     /// point, so their agreement with a core says nothing about its arithmetic.
@@ -71,7 +71,7 @@ pub struct Addition {
     pub part: &'static str,
     /// How many of it the hardware has.
     pub units: usize,
-    /// Whether a table that lacks it flatters the design enough to warn of.
+    /// Whether a table that lacks it leaves the design's area unknown.
     pub is_large: bool,
 }
 

@@ -13,13 +13,14 @@ use plotters::prelude::*;
 pub(crate) const FONT: &str = "sans-serif";
 
 /// From Okabe and Ito's palette, which colour-blind readers can tell apart. Black text reads on the first three.
-pub(crate) const COLOURS: [RGBColor; 6] = [
+pub(crate) const COLOURS: [RGBColor; 7] = [
     RGBColor(86, 180, 233),
     RGBColor(230, 159, 0),
     RGBColor(0, 158, 115),
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
     RGBColor(204, 121, 167),
+    RGBColor(0, 0, 0),
 ];
 
 pub(crate) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;

@@ -6,4 +6,4 @@ mod plot;
 
 pub use canvas::Format;
 pub use gantt::{Bar, Gantt};
-pub use plot::{Axis, Plot, Series};
+pub use plot::{Axis, Dot, Plot, Series};

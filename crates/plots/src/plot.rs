@@ -15,7 +15,11 @@ const RIGHT: i32 = 760;
 const TOP: i32 = 60;
 const BOTTOM: i32 = 500;
 
+const LEGEND_ROW: i32 = 20;
+const GREY: RGBColor = RGBColor(130, 130, 130);
+
 const MOST_TICKS: usize = 9;
+const MOST_NAMED: usize = 30;
 
 /// A logarithmic axis, whose ends follow from the points.
 #[derive(Clone, Debug)]
@@ -26,18 +30,36 @@ pub struct Axis {
     pub is_binary: bool,
 }
 
-/// Points that belong together. Each series has a colour and a shape of its own.
+/// One point of a series.
+#[derive(Clone, Copy, Debug)]
+pub struct Dot {
+    /// x and y. Only positive ones are drawn.
+    pub at: [f64; 2],
+    /// A measured point is filled, and an estimated one hollow.
+    pub is_measured: bool,
+}
+
+/// Points that belong together.
 #[derive(Clone, Debug)]
 pub struct Series {
     /// In the legend.
     pub name: String,
-    /// x and y. Only positive ones are drawn.
-    pub points: Vec<[f64; 2]>,
+    /// From left to right.
+    pub dots: Vec<Dot>,
     /// Whether a line joins them.
     pub is_joined: bool,
+    /// One number gives one colour in every chart.
+    pub colour: usize,
+    /// Below [`Self::SHAPES`].
+    pub shape: usize,
 }
 
-/// A chart of up to [`Plot::MOST_SERIES`] series.
+impl Series {
+    /// How many shapes a point can have.
+    pub const SHAPES: usize = 4;
+}
+
+/// A chart.
 #[derive(Clone, Debug)]
 pub struct Plot {
     /// Written above the chart.
@@ -46,14 +68,11 @@ pub struct Plot {
     pub axes: [Axis; 2],
     /// In the order of the legend.
     pub series: Vec<Series>,
-    /// Points to ring, and what the legend calls them.
-    pub ringed: Option<Series>,
+    /// The points that no other beats on both axes, from left to right, each with its name.
+    pub front: Vec<([f64; 2], String)>,
 }
 
 impl Plot {
-    /// Beyond this many, colours and shapes would repeat together.
-    pub const MOST_SERIES: usize = 18;
-
     /// The bytes of a picture file.
     pub fn render(&self, format: Format) -> io::Result<Vec<u8>> {
         format.render(self)
@@ -61,16 +80,58 @@ impl Plot {
 
     /// The logarithms of an axis's ends, with a margin.
     fn range(&self, axis: usize) -> RangeInclusive<f64> {
-        let logs = || self.series.iter().flat_map(drawable).map(|point| point[axis].log10());
+        let logs = || self.series.iter().flat_map(drawable).map(|dot| dot.at[axis].log10());
         let (low, high) =
             (logs().reduce(f64::min).unwrap_or(0.0), logs().reduce(f64::max).unwrap_or(0.0));
-        let margin = (0.05 * (high - low)).max(0.02).max((0.3 - (high - low)) / 2.0);
+        let margin = (0.08 * (high - low)).max(0.02).max((0.3 - (high - low)) / 2.0);
         low - margin..=high + margin
+    }
+
+    /// The points of the front that have a number and a line in the legend, evenly chosen.
+    fn named(&self) -> impl Iterator<Item = &([f64; 2], String)> {
+        self.front.iter().step_by(self.front.len().div_ceil(MOST_NAMED).max(1))
+    }
+
+    fn has_estimates(&self) -> bool {
+        self.series.iter().flat_map(drawable).any(|dot| !dot.is_measured)
+    }
+
+    fn draw_legend<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
+        let mut rows = (TOP + 10..).step_by(LEGEND_ROW as usize);
+        let mut entry = |name: &str| {
+            let y = rows.next().unwrap_or(TOP);
+            area.draw_text(name, &text(14, HPos::Left), (RIGHT + 44, y)).map(|()| (RIGHT + 26, y))
+        };
+        for series in &self.series {
+            marker(area, colour(series), series.shape, true, entry(&series.name)?)?;
+        }
+        if self.has_estimates() {
+            entry("")?;
+            marker(area, GREY, 0, true, entry("filled: measured")?)?;
+            marker(area, GREY, 0, false, entry("hollow: estimated")?)?;
+        }
+        if !self.front.is_empty() {
+            entry("")?;
+            let (x, y) = entry("front of these two axes:")?;
+            area.draw(&PathElement::new([(x - 10, y), (x + 10, y)], GREY.stroke_width(2)))?;
+        }
+        for ((_, name), number) in self.named().zip(1..) {
+            area.draw_text(&format!("{number}"), &text(14, HPos::Center), entry(name)?)?;
+        }
+        Ok(())
     }
 }
 
-fn drawable(series: &Series) -> impl Iterator<Item = [f64; 2]> {
-    series.points.iter().copied().filter(|point| point.iter().all(|it| it.is_normal() && *it > 0.0))
+fn drawable(series: &Series) -> impl Iterator<Item = Dot> {
+    series.dots.iter().copied().filter(|dot| dot.at.iter().all(|it| it.is_normal() && *it > 0.0))
+}
+
+fn colour(series: &Series) -> RGBColor {
+    COLOURS[series.colour % COLOURS.len()]
+}
+
+fn text(size: u32, across: HPos) -> TextStyle<'static> {
+    TextStyle::from((FONT, size)).pos(Pos::new(across, VPos::Center))
 }
 
 /// The densest round values that leave room for their labels.
@@ -98,25 +159,34 @@ fn tick_label(value: f64, is_binary: bool) -> String {
 
 fn marker<B: DrawingBackend>(
     area: &DrawingArea<B, Shift>,
-    index: usize,
+    colour: RGBColor,
+    shape: usize,
+    is_filled: bool,
     (x, y): (i32, i32),
 ) -> Drawn<B> {
-    let colour = COLOURS[index % COLOURS.len()].filled();
-    match (index % COLOURS.len() + [0, 2, 1][index / COLOURS.len() % 3]) % 4 {
-        0 => area.draw(&Circle::new((x, y), 5, colour)),
-        1 => area.draw(&Rectangle::new([(x - 4, y - 4), (x + 4, y + 4)], colour)),
-        2 => area.draw(&Polygon::new([(x - 6, y + 4), (x + 6, y + 4), (x, y - 6)], colour)),
-        _ => area.draw(&Polygon::new([(x - 4, y), (x, y + 7), (x + 4, y), (x, y - 7)], colour)),
-    }
+    let inside = if is_filled { colour } else { WHITE }.filled();
+    let corners: &[(i32, i32)] = match shape % Series::SHAPES {
+        0 => {
+            area.draw(&Circle::new((x, y), 5, colour.filled()))?;
+            return area.draw(&Circle::new((x, y), 3, inside));
+        }
+        1 => &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
+        2 => &[(-5, 4), (5, 4), (0, -5)],
+        _ => &[(-4, 0), (0, 6), (4, 0), (0, -6)],
+    };
+    let outline: Vec<_> =
+        corners.iter().chain(&corners[..2]).map(|it| (x + it.0, y + it.1)).collect();
+    area.draw(&Polygon::new(&outline[..corners.len()], inside))?;
+    area.draw(&PathElement::new(outline, colour.stroke_width(2)))
 }
 
 impl Chart for Plot {
     fn size(&self) -> (u32, u32) {
-        (1100, 570)
+        let rows = self.series.len() + 5 + self.named().count();
+        (1200, (BOTTOM + 70).max(TOP + 10 + LEGEND_ROW * rows as i32) as u32)
     }
 
     fn draw<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B> {
-        let text = |across| TextStyle::from((FONT, 16)).pos(Pos::new(across, VPos::Center));
         let ranges = [self.range(0), self.range(1)];
         let pixel = |axis: usize, value: f64| {
             let (low, high) = (ranges[axis].start(), ranges[axis].end());
@@ -132,41 +202,43 @@ impl Chart for Plot {
                     _ => ([(LEFT, at), (RIGHT, at)], (LEFT - 8, at), HPos::Right),
                 };
                 area.draw(&PathElement::new(line, RGBColor(225, 225, 225)))?;
-                area.draw_text(&tick_label(tick, axis.is_binary), &text(across), label)?;
+                area.draw_text(&tick_label(tick, axis.is_binary), &text(16, across), label)?;
             }
         }
         area.draw(&Rectangle::new([(LEFT, TOP), (RIGHT, BOTTOM)], BLACK))?;
         area.draw_text(&self.title, &TextStyle::from((FONT, 22)), (LEFT, 18))?;
         area.draw_text(
             &self.axes[0].label,
-            &text(HPos::Center),
+            &text(16, HPos::Center),
             ((LEFT + RIGHT) / 2, BOTTOM + 46),
         )?;
-        let upright = text(HPos::Center).transform(FontTransform::Rotate270);
+        let upright = text(16, HPos::Center).transform(FontTransform::Rotate270);
         area.draw_text(&self.axes[1].label, &upright, (24, (TOP + BOTTOM) / 2))?;
 
-        let legend = |row: usize| (RIGHT + 24, TOP + 10 + 26 * row as i32);
-        let name =
-            |row, name: &str| area.draw_text(name, &text(HPos::Left), (RIGHT + 42, legend(row).1));
-        for (index, series) in self.series.iter().enumerate() {
-            let points: Vec<_> = drawable(series).map(place).collect();
+        let front: Vec<_> = self.front.iter().map(|(at, _)| place(*at)).collect();
+        area.draw(&PathElement::new(front, GREY.stroke_width(2)))?;
+        for series in &self.series {
             if series.is_joined {
-                area.draw(&PathElement::new(
-                    points.clone(),
-                    COLOURS[index % COLOURS.len()].stroke_width(2),
-                ))?;
+                let line: Vec<_> = drawable(series).map(|dot| place(dot.at)).collect();
+                area.draw(&PathElement::new(line, colour(series).stroke_width(2)))?;
             }
-            points
-                .into_iter()
-                .chain([legend(index)])
-                .try_for_each(|point| marker(area, index, point))?;
-            name(index, &series.name)?;
+            for dot in drawable(series) {
+                marker(area, colour(series), series.shape, dot.is_measured, place(dot.at))?;
+            }
         }
-        if let Some(ringed) = &self.ringed {
-            let mut rings = drawable(ringed).map(place).chain([legend(self.series.len())]);
-            rings.try_for_each(|point| area.draw(&Circle::new(point, 10, BLACK)))?;
-            name(self.series.len(), &ringed.name)?;
+        // Nothing lies below and to the left of a front. A crowded number moves further out that way.
+        let mut taken: Vec<(i32, i32)> = Vec::new();
+        for ((at, _), number) in self.named().zip(1..) {
+            let (x, y) = place(*at);
+            let is_free = |at: &(i32, i32)| {
+                taken.iter().all(|it| (it.0 - at.0).abs() > 16 || (it.1 - at.1).abs() > 12)
+            };
+            let label =
+                (1..).map(|step| (x - 13 * step, y + 13 * step)).find(is_free).unwrap_or((x, y));
+            area.draw(&PathElement::new([(x - 4, y + 4), (label.0 + 6, label.1 - 6)], GREY))?;
+            area.draw_text(&format!("{number}"), &text(14, HPos::Center), label)?;
+            taken.push(label);
         }
-        Ok(())
+        self.draw_legend(area)
     }
 }

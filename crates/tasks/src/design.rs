@@ -1,6 +1,7 @@
 //! Which hardware to build.
 
 use cryptosim_catalog::ecc::Curve;
+use cryptosim_catalog::ecc::host::usual_curve;
 use cryptosim_catalog::{Arch, Choice, Design, Operation, Parsed, host};
 use cryptosim_reference::key::EcKey;
 use cryptosim_text::{refuse, require};
@@ -10,8 +11,6 @@ use crate::{Observer, Result, input};
 
 /// K, unless the user or a modulus says otherwise.
 pub const USUAL_BITS: usize = 1024;
-/// The paper's prototype ran at 160 bits.
-const USUAL_FIELD_BITS: usize = 160;
 
 const NO_DESIGN: &str = "choose a design with ‹arch›";
 
@@ -79,17 +78,7 @@ impl DesignRequest {
 
     /// As [`Self::curve`], or else the longest built-in curve within the capacity asked for.
     pub fn curve_or_usual(&self, key: Option<&EcKey>) -> Result<Curve> {
-        let bits = self.bits.unwrap_or(USUAL_FIELD_BITS);
-        let fitting = Curve::built_in().filter(|curve| curve.bits() <= bits);
-        let usual = || fitting.min_by_key(|curve| bits - curve.bits()).cloned();
-        let none = || {
-            refuse!(
-                Missing,
-                "curve",
-                "no built-in curve fits {bits} bits; give ‹curve› with a file"
-            )
-        };
-        Ok(self.curve(key)?.or_else(usual).ok_or_else(none)?)
+        Ok(self.curve(key)?.map_or_else(|| usual_curve(self.bits), Ok)?)
     }
 
     /// The exponentiator that holds `modulus`.

@@ -1,14 +1,16 @@
 //! Clock and area, as every design reports them.
 
 use cryptosim_catalog::system::System;
+use cryptosim_text::numbers::grouped;
 use cryptosim_text::require;
-use cryptosim_timing::{Basis, Block, Estimate, Figure, Table};
+use cryptosim_timing::{Basis, Block, Estimate, Figure, Resource, Resources, Table, Usage};
 use serde::Serialize;
 
-use crate::Result;
 use crate::fields::{Named, as_word};
+use crate::{Observer, Result};
 
-/// What a timing table says of a design. Flattened into a report, it gives `clock` and `area`.
+/// What a timing table says of a design. Flattened into a report, it gives `clock` and `area`, and
+/// `resources` where the table counts them.
 #[derive(Clone, Debug, Serialize)]
 pub struct Hardware {
     /// The chip that the table is for.
@@ -21,6 +23,32 @@ pub struct Hardware {
     /// The block RAMs of an accelerator or an engine.
     #[serde(skip)]
     pub memories: Option<Memories>,
+    /// What it takes of the chip.
+    #[serde(
+        rename = "resources",
+        serialize_with = "resources",
+        skip_serializing_if = "is_uncounted"
+    )]
+    pub usage: Usage,
+}
+
+fn resources<S: serde::Serializer>(usage: &Usage, serializer: S) -> Result<S::Ok, S::Error> {
+    usage.resources.serialize(serializer)
+}
+
+fn is_uncounted(usage: &Usage) -> bool {
+    is_unknown(&usage.resources)
+}
+
+pub(crate) fn is_unknown(resources: &Resources) -> bool {
+    *resources == Resources::default()
+}
+
+/// Each known count with its name, as in `900 LUTs, 2 DSPs`.
+pub fn counts(resources: Resources) -> String {
+    let count =
+        |kind: Resource| Some(format!("{} {}", grouped(kind.of(resources)?), kind.plural()));
+    Resource::ALL.into_iter().filter_map(count).collect::<Vec<_>>().join(", ")
 }
 
 /// The clock that the design's cycles are counted in.
@@ -103,7 +131,7 @@ impl Hardware {
             table.is_none() || !timing.blocks.is_empty(),
             Unusable,
             "timing",
-            "the timing table has no block for this design; add one with arch = {name:?} or without arch"
+            "the timing table has no block for this design with these options; a table of your own needs one with arch = {name:?} or without arch"
         );
         let clock = timing.clock().map(|(block, period)| Clock {
             period_ns: period.value,
@@ -111,7 +139,8 @@ impl Hardware {
             provenance: period.into(),
             slow: None,
         });
-        Ok(Self { device: timing.device.clone(), clock, area: area(timing), memories: None })
+        let (device, usage) = (timing.device.clone(), Usage::of(timing));
+        Ok(Self { device, clock, area: area(timing), memories: None, usage })
     }
 
     /// An accelerator or an engine.
@@ -139,6 +168,7 @@ impl Hardware {
                 blocks: config.brams().into_iter().collect(),
                 keys: config.keys,
             }),
+            usage: system.usage(),
         }
     }
 
@@ -153,7 +183,23 @@ impl Hardware {
             memories.total *= copies;
             memories.blocks.0.iter_mut().for_each(|(_, count)| *count *= copies);
         }
-        self
+        Self { usage: self.usage.times(copies), ..self }
+    }
+
+    /// Says so if it does not fit its chip, or if its figures leave a part out.
+    pub(crate) fn warn(&self, observer: &mut dyn Observer) {
+        let shortages: Vec<String> = self.usage.shortages().map(ToString::to_string).collect();
+        if !shortages.is_empty() {
+            let (chip, needs) = (self.device.as_deref(), shortages.join(", and "));
+            let chip = chip.unwrap_or("timing table's device");
+            observer.note(&format!("this design does not fit the {chip}: it needs {needs}"));
+        }
+        if !self.usage.omitted.is_empty() {
+            let parts = self.usage.omitted.join(" or ");
+            observer.note(&format!(
+                "the timing table has no rows for {parts}, so the area leaves that out"
+            ));
+        }
     }
 
     /// The clock's period, if the table gives one.

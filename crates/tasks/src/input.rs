@@ -9,7 +9,7 @@ use cryptosim_reference::key::EcKey;
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_reference::{key, number, x25519};
 use cryptosim_text::{FileError, decode, refuse, require};
-use cryptosim_timing::Table;
+use cryptosim_timing::{Device, Table};
 use cryptosim_vectors::manifest::{self, Manifest};
 use num_bigint::BigUint;
 
@@ -24,6 +24,11 @@ const LARGEST_MANIFEST: u64 = 64 << 20;
 /// A whole input file, which no output may then replace.
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     staging::protect(path);
+    read(path, LARGEST_FILE)
+}
+
+/// A whole file that the command is to write again.
+pub(crate) fn replaceable_bytes(path: &Path) -> Result<Vec<u8>> {
     read(path, LARGEST_FILE)
 }
 
@@ -155,6 +160,17 @@ pub fn parsed<T>(
 pub fn timing_table(path: &Path) -> Result<Table> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     parsed(path, "a timing table", |text| cryptosim_catalog::timing::parse(text, &name))
+}
+
+/// The user's table at `path`, or the shipped one of `device`. `None` stands for each design's own.
+pub fn table(path: Option<&Path>, device: Option<&Device>) -> Result<Option<Table>> {
+    require!(
+        path.is_none() || device.is_none(),
+        Inapplicable,
+        "device",
+        "‹device› and ‹timing› each give a table; leave one out"
+    );
+    Ok(path.map(timing_table).transpose()?.or(device.map(cryptosim_catalog::timing::of_device)))
 }
 
 /// The manifest at `path`, or in the folder at `path`; and the folder that holds it.

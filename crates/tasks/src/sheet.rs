@@ -1,6 +1,7 @@
-//! One table as Markdown, CSV or HTML. Its cells may hold names from users' files.
+//! One table as Markdown or CSV. Its cells may hold names from users' files.
 
 /// Rows of text under a header.
+#[derive(serde::Serialize)]
 pub struct Sheet {
     /// `<` or `>` for each column.
     pub alignments: String,
@@ -38,24 +39,9 @@ impl Sheet {
         rows.insert(1, rule.collect());
         rows.iter().map(|row| format!("| {} |", row.join(" | "))).collect::<Vec<_>>().join("\n")
     }
-
-    /// As an element of a page.
-    pub fn html(&self) -> String {
-        let mut html = "<table>\n".to_owned();
-        for (index, row) in self.rows.iter().enumerate() {
-            let tag = if index == 0 { "th" } else { "td" };
-            html += "<tr>";
-            for (text, alignment) in row.iter().zip(self.alignments.chars()) {
-                let class = if alignment == '>' { " class=n" } else { "" };
-                html += &format!("<{tag}{class}>{}</{tag}>", escaped(text));
-            }
-            html += "</tr>\n";
-        }
-        html + "</table>\n"
-    }
 }
 
-pub(crate) fn escaped(text: &str) -> String {
+fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

@@ -4,6 +4,7 @@ use cryptosim_catalog::Design;
 use cryptosim_catalog::system::{Cores, MOST_CORES, System, USUAL_KEYS};
 use cryptosim_timing::Table;
 
+use crate::hardware::Hardware;
 use crate::{Observer, Result};
 
 /// What the user said of the hardware around the processors.
@@ -37,9 +38,7 @@ impl SystemRequest {
 
 /// Says so if the engine is not what its area suggests.
 pub(crate) fn note_size(system: &System, observer: &mut dyn Observer) {
-    if system.blocks.area().zip(system.capacity).is_some_and(|(area, whole)| area.value > whole) {
-        observer.note("this engine is larger than the timing table's device");
-    }
+    Hardware::of_system(system).warn(observer);
     if system.budget.is_some() && system.config.cores == MOST_CORES {
         observer
             .note(&format!("an engine has at most {MOST_CORES} processors, though more may fit"));

@@ -1,17 +1,23 @@
 //! A table's figures at one size.
 
-use crate::table::{Domain, Row};
-use crate::{Basis, Figure, Table};
+use cryptosim_kernel::Addition;
+
+use crate::row::{Domain, Row};
+use crate::series::Grid;
+use crate::usage::Capacity;
+use crate::{Figure, Resource, Resources, Table, lines};
 
 /// The size of a design.
 #[derive(Clone, Copy, Debug)]
-pub struct Size {
+pub struct Size<'a> {
     /// K.
     pub bits: usize,
     /// S, or the width of whatever the design works on in one clock.
     pub word_bits: usize,
     /// Its multipliers or processors.
     pub units: usize,
+    /// Each of its parameters with its value, of which a row may name some.
+    pub options: &'a [(&'static str, String)],
 }
 
 /// One block at the design's size.
@@ -24,6 +30,8 @@ pub struct Block {
     pub t_ck_ns: Option<Figure>,
     /// Its area, if the table gives one.
     pub area: Option<Figure>,
+    /// Its cells, as far as the table counts them.
+    pub resources: Resources,
 }
 
 /// What a table says about one design.
@@ -36,6 +44,9 @@ pub struct Estimate {
     pub area_unit: String,
     /// The design's blocks, in the table's order.
     pub blocks: Vec<Block>,
+    pub(crate) capacity: Capacity,
+    /// The design's parts that the table has no rows for.
+    pub(crate) omitted: Vec<&'static str>,
 }
 
 impl Estimate {
@@ -59,119 +70,104 @@ impl Estimate {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Quantity {
+pub(crate) enum Quantity {
     Period,
     Area,
+    Count(Resource),
+}
+
+impl Quantity {
+    pub(crate) fn of(self, row: &Row) -> Option<f64> {
+        match self {
+            Self::Period => row.t_ck_ns,
+            Self::Area => row.area,
+            Self::Count(kind) => row.count(kind),
+        }
+    }
+
+    pub(crate) fn grows_with_bits(self) -> bool {
+        !matches!(self, Self::Period | Self::Count(Resource::Dsps))
+    }
 }
 
 impl Table {
-    /// The blocks of the rows whose `arch` is one of `parts` or is left out, at `size`.
-    pub fn estimate(&self, parts: &[&str], size: Size) -> Estimate {
-        self.estimate_rows(size, |row| {
+    /// The blocks of the rows whose `arch` is one of `parts` or is left out, and those of the `additions`.
+    /// The first part is the design's own, and the others are what its options bring.
+    pub fn estimate(
+        &self,
+        parts: &[&'static str],
+        additions: &[Addition],
+        size: Size<'_>,
+    ) -> Estimate {
+        let mut estimate = self.estimate_rows(size, |row| {
             row.is_of(parts) && matches!(row.domain, Domain::Fast | Domain::Both)
-        })
+        });
+        estimate.omitted.extend(parts.iter().skip(1).filter(|part| !self.has(part)));
+        for &Addition { part, units, is_large } in additions {
+            let own = self.part(part, Size { units, ..size }).blocks;
+            estimate.omitted.extend((own.is_empty() && is_large).then_some(part));
+            estimate.blocks.extend(own);
+        }
+        estimate
     }
 
     /// The blocks of the rows whose `arch` is `part`, and of no others.
-    pub fn addition(&self, part: &str, size: Size) -> Vec<Block> {
-        self.estimate_rows(size, |row| row.arch.as_deref() == Some(part)).blocks
+    pub(crate) fn part(&self, part: &str, size: Size<'_>) -> Estimate {
+        self.estimate_rows(size, |row| row.arch.as_deref() == Some(part))
     }
 
-    pub(crate) fn estimate_rows(&self, size: Size, wanted: impl Fn(&Row) -> bool) -> Estimate {
-        let applies = |row: &&Row| wanted(row);
-        let mut blocks: Vec<Block> = Vec::new();
-        for row in self.rows.iter().filter(applies) {
-            if blocks.iter().any(|block| row.is_block(&block.name)) {
-                continue;
+    pub(crate) fn estimate_rows(&self, size: Size<'_>, wanted: impl Fn(&Row) -> bool) -> Estimate {
+        let mut groups: Vec<Vec<&Row>> = Vec::new();
+        for row in self.rows.iter().filter(|row| wanted(row)) {
+            match groups.iter_mut().find(|rows| row.is_block(&rows[0].name)) {
+                Some(rows) => rows.push(row),
+                None => groups.push(vec![row]),
             }
-            let rows: Vec<&Row> = self
-                .rows
-                .iter()
-                .filter(applies)
-                .filter(|other| other.is_block(&row.name))
-                .collect();
-            blocks.push(Block {
-                name: row.name.clone(),
-                t_ck_ns: self.figure(&rows, Quantity::Period, size),
-                area: self.figure(&rows, Quantity::Area, size),
-            });
         }
-        Estimate { device: self.device.clone(), area_unit: self.area_unit.clone(), blocks }
+        // A design with one block that is unknown for its options is unknown as a whole.
+        let blocks: Option<Vec<Block>> = groups.iter().map(|rows| self.block(rows, size)).collect();
+        Estimate {
+            device: self.device.clone(),
+            area_unit: self.area_unit.clone(),
+            blocks: blocks.unwrap_or_default(),
+            capacity: self.capacity,
+            omitted: Vec::new(),
+        }
     }
 
-    /// Fits along S at each K of the table, then along K.
-    fn figure(&self, rows: &[&Row], quantity: Quantity, size: Size) -> Option<Figure> {
-        let value = |row: &Row| match quantity {
-            Quantity::Area if row.each => row.area.map(|area| area * size.units as f64),
-            Quantity::Area => row.area,
-            Quantity::Period => row.t_ck_ns,
-        };
-        let rows: Vec<(&Row, f64)> =
-            rows.iter().filter_map(|&row| Some((row, value(row)?))).collect();
-        let (bits, word_bits) = (size.bits as f64, size.word_bits as f64);
-        let along_s = |table_bits: Option<u32>| -> Vec<Point> {
-            let point = |&(row, value): &(&Row, f64)| Point {
-                size: row.s.map_or(word_bits, f64::from),
-                value,
-                basis: if row.calibrated { Basis::Calibrated } else { self.basis },
+    fn block(&self, rows: &[&Row], size: Size<'_>) -> Option<Block> {
+        let grid = self.is_itemised.then(|| Grid::new(rows, size));
+        let figure = |quantity: Quantity| {
+            let rows: Vec<&Row> =
+                rows.iter().copied().filter(|it| quantity.of(it).is_some()).collect();
+            let (value, basis) = match &grid {
+                Some(grid) => grid.fit(quantity, self.basis)?,
+                None => {
+                    lines::fit(&rows, quantity, size, self.basis).map(|it| (it.value, it.basis))?
+                }
             };
-            rows.iter().filter(|(row, _)| row.bits == table_bits).map(point).collect()
+            let details = distinct(rows.iter().filter_map(|row| row.source.as_deref()));
+            let source = [vec![self.source.as_str()], details].concat().join(", ");
+            Some(Figure { value, basis, source })
         };
-        let along_k =
-            distinct(rows.iter().map(|(row, _)| row.bits)).into_iter().map(|table_bits| {
-                Some(Point {
-                    size: table_bits.map_or(bits, f64::from),
-                    ..fit(along_s(table_bits), word_bits)?
-                })
-            });
-        let along_k: Vec<Point> = along_k.collect::<Option<_>>()?;
-        let mut fitted = fit(along_k.clone(), bits)?;
-        if let (Quantity::Area, [only]) = (quantity, &along_k[..]) {
-            // What is left of the area at S = 0 is storage, and only storage grows with K.
-            let storage = fit(along_s(rows[0].0.bits), 0.0)?.value.min(only.value);
-            fitted.value += storage * (bits / only.size - 1.0);
+        let count = |kind: Resource| {
+            let (value, _) = grid.as_ref()?.fit(Quantity::Count(kind), self.basis)?;
+            // Part of a large cell takes all of it. The margin is for binary fractions.
+            Some(if kind.is_hard() { (value - 1e-6).ceil() } else { value.round() } as u64)
+        };
+        let (mut t_ck_ns, mut area) = (figure(Quantity::Period), figure(Quantity::Area));
+        let resources = Resource::gather(count);
+        if self.is_itemised {
+            t_ck_ns.iter_mut().for_each(|period| period.value = (period.value * 1e3).round() / 1e3);
+            let luts = area.iter_mut().filter(|_| self.area_unit == "LUTs");
+            luts.for_each(|area| area.value = area.value.round());
         }
-        let details = distinct(rows.iter().filter_map(|(row, _)| row.source.as_deref()));
-        let source =
-            [self.source.as_str()].into_iter().chain(details).collect::<Vec<_>>().join(", ");
-        Some(Figure { value: fitted.value, basis: fitted.basis, source })
+        let is_known = t_ck_ns.is_some() || area.is_some() || resources != Resources::default();
+        is_known.then(|| Block { name: rows[0].name.clone(), t_ck_ns, area, resources })
     }
 }
 
-#[derive(Clone, Copy)]
-struct Point {
-    size: f64,
-    value: f64,
-    basis: Basis,
-}
-
-/// The value at `size` on the line through the two nearest points.
-///
-/// The nearest value stands in where there is one point only, or the line is not above zero.
-fn fit(mut points: Vec<Point>, size: f64) -> Option<Point> {
-    points.sort_by(|a, b| a.size.total_cmp(&b.size));
-    let nearest =
-        *points.iter().min_by(|a, b| (a.size - size).abs().total_cmp(&(b.size - size).abs()))?;
-    if nearest.size == size {
-        return Some(nearest);
-    }
-    let held = Point { size, value: nearest.value, basis: Basis::Extrapolated };
-    if points.len() == 1 {
-        return Some(held);
-    }
-    let above = points.partition_point(|point| point.size < size).clamp(1, points.len() - 1);
-    let (low, high) = (points[above - 1], points[above]);
-    let value = low.value + (high.value - low.value) * (size - low.size) / (high.size - low.size);
-    Some(if low.size < size && size < high.size {
-        Point { size, value, basis: Basis::Interpolated.max(low.basis).max(high.basis) }
-    } else if value > 0.0 {
-        Point { value, ..held }
-    } else {
-        held
-    })
-}
-
-fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+pub(crate) fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
     let mut seen = Vec::new();
     for item in items {
         if !seen.contains(&item) {

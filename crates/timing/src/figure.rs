@@ -6,6 +6,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Basis {
+    /// Placed and routed at this very size.
+    Synthesised = -1,
     /// Printed in a paper.
     Published,
     /// Given in the user's table.
@@ -23,6 +25,7 @@ pub enum Basis {
 impl fmt::Display for Basis {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
+            Self::Synthesised => "synthesised",
             Self::Published => "published",
             Self::User => "user",
             Self::Calibrated => "calibrated",

@@ -3,17 +3,28 @@
 //! The slowest block sets the clock, and the blocks' areas add up. Every figure says where it
 //! comes from.
 
+mod device;
 mod estimate;
 mod figure;
+mod lines;
+mod record;
+mod resources;
+mod row;
+mod series;
 mod spreadsheet;
 mod system;
 mod table;
-mod template;
 mod totals;
 mod units;
+mod usage;
+mod write;
 
+pub use device::{DEVICES, Device};
 pub use estimate::{Block, Estimate, Size};
 pub use figure::{Basis, Figure};
+pub use record::{Build, MeasuredBlock, Measurement, Record};
+pub use resources::{Resource, Resources};
 pub use system::{ClockError, Clocks};
-pub use table::{Table, TableError};
+pub use table::{Names, Table, TableError, is_csv};
 pub use units::area_unit;
+pub use usage::{Share, Usage};

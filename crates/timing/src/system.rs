@@ -1,7 +1,7 @@
 //! The two clocks and the area of a system around the word-serial processor.
 
-use crate::table::{Domain, Row};
-use crate::{Estimate, Figure, Size, Table};
+use crate::row::Domain;
+use crate::{Estimate, Figure, Resource, Resources, Size, Table};
 
 const PARTS: [&str; 2] = ["serial", "accelerator"];
 
@@ -27,7 +27,7 @@ pub struct ClockError(String);
 
 impl Table {
     /// T_F and Q of a system of this `size`.
-    pub fn clocks(&self, size: Size) -> Result<Clocks, ClockError> {
+    pub fn clocks(&self, size: Size<'_>) -> Result<Clocks, ClockError> {
         let slowest = |domains: &[Domain]| {
             let estimate =
                 self.estimate_rows(size, |row| row.is_of(&PARTS) && domains.contains(&row.domain));
@@ -58,21 +58,25 @@ impl Table {
 
     /// The blocks of a system with `size.units` processors. An engine has rows of its own, if the
     /// table gives any; otherwise it is an accelerator with more processors.
-    pub fn system(&self, size: Size, is_engine: bool) -> Estimate {
-        let is_own = |row: &Row| row.arch.as_deref() == Some("engine");
-        if is_engine && self.rows.iter().any(is_own) {
-            return self.estimate_rows(size, is_own);
+    pub fn system(&self, size: Size<'_>, is_engine: bool) -> Estimate {
+        if is_engine && self.has("engine") {
+            return self.part("engine", size);
         }
         let mut whole = self.estimate_rows(Size { units: 1, ..size }, |row| row.is_of(&["serial"]));
-        let areas = whole.blocks.iter_mut().filter_map(|block| block.area.as_mut());
-        areas.for_each(|area| area.value *= size.units as f64);
-        let around = self.estimate_rows(size, |row| row.arch.as_deref() == Some("accelerator"));
-        whole.blocks.extend(around.blocks);
+        for block in &mut whole.blocks {
+            block.area.iter_mut().for_each(|area| area.value *= size.units as f64);
+            let copied = |count: u64| count.saturating_mul(size.units as u64);
+            block.resources = Resource::gather(|kind| kind.of(block.resources).map(copied));
+        }
+        let around = self.part("accelerator", size).blocks;
+        let own = if is_engine { "engine" } else { "accelerator" };
+        whole.omitted.extend(around.is_empty().then_some(own));
+        whole.blocks.extend(around);
         whole
     }
 
     /// The blocks of both clock domains.
-    pub fn periods(&self, size: Size) -> Estimate {
+    pub fn periods(&self, size: Size<'_>) -> Estimate {
         self.estimate_rows(size, |row| row.is_of(&PARTS))
     }
 
@@ -88,6 +92,12 @@ impl Table {
 
     /// The device's whole area.
     pub fn capacity(&self) -> Option<f64> {
-        self.capacity
+        let luts = self.capacity.resources.luts.filter(|_| self.area_unit == "LUTs");
+        self.capacity.area.or(luts.map(|luts| luts as f64))
+    }
+
+    /// Whether it counts both a design's resources and the chip's, so that it can say how many copies fit.
+    pub fn describes_chip(&self) -> bool {
+        self.is_itemised && self.capacity.resources != Resources::default()
     }
 }

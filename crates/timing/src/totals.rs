@@ -2,7 +2,7 @@
 
 use cryptosim_text::FileError;
 
-use crate::table::Row;
+use crate::row::Row;
 
 /// Names that no block has, in the languages that spreadsheets are often kept in.
 const SUMMARIES: [&str; 24] = [
@@ -90,7 +90,8 @@ pub(crate) fn without_totals(rows: Vec<(usize, Row)>) -> Result<Vec<(usize, Row)
         if let Some(parts) = summed {
             (is_block[index], section) = (false, index + 1);
             if has_own_period(row, &parts) && row.t_ck_ns > slowest(&parts) {
-                kept.push((*line, Row { area: None, ..row.clone() }));
+                let [area, luts, ffs, dsps, brams] = [None; 5];
+                kept.push((*line, Row { area, luts, ffs, dsps, brams, ..row.clone() }));
             }
         } else if is_named && row.area.is_some() && all.iter().any(|other| other.area.is_some()) {
             let message = format!(
@@ -138,5 +139,6 @@ fn shares_design(row: &Row, other: &Row) -> bool {
 
 fn shares_size(row: &Row, other: &Row) -> bool {
     let agree = |own: Option<u32>, other: Option<u32>| own.zip(other).is_none_or(|(a, b)| a == b);
-    agree(row.s, other.s) && agree(row.bits, other.bits)
+    let sizes = agree(row.s, other.s) && agree(row.bits, other.bits);
+    sizes && agree(row.units, other.units) && row.options == other.options
 }

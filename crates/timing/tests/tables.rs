@@ -1,16 +1,23 @@
 //! Tables from text to figures.
 
-use cryptosim_timing::{Basis, Estimate, Size, Table};
+use cryptosim_timing::{Basis, Estimate, Names, Size, Table};
 
 fn saggese(bits: usize, word_bits: usize) -> Estimate {
-    Table::published(cryptosim_data::SAGGESE_TIMING)
-        .estimate(&["serial"], Size { bits, word_bits, units: 1 })
+    Table::published(cryptosim_data::SAGGESE_TIMING).estimate(
+        &["serial"],
+        &[],
+        Size { bits, word_bits, units: 1, options: &[] },
+    )
 }
 
 fn user(text: &str, bits: usize, word_bits: usize) -> Estimate {
-    Table::parse(text, "mine.toml", &["serial", "carry-save", "systolic"])
-        .unwrap()
-        .estimate(&["serial"], Size { bits, word_bits, units: 1 })
+    Table::parse(
+        text,
+        "mine.toml",
+        Names { parts: &["serial", "carry-save", "systolic"], options: &[] },
+    )
+    .unwrap()
+    .estimate(&["serial"], &[], Size { bits, word_bits, units: 1, options: &[] })
 }
 
 #[track_caller]
@@ -33,8 +40,11 @@ fn a_size_in_the_table_is_published_with_its_source() {
 fn the_blocks_of_table_6_add_up_to_table_7() {
     let table = Table::published(cryptosim_data::SAGGESE_TIMING);
     for (word_bits, slices) in [(32, 1327.0), (64, 1550.0), (128, 2315.0), (256, 3499.0)] {
-        let estimate =
-            table.estimate(&["serial", "accelerator"], Size { bits: 1024, word_bits, units: 1 });
+        let estimate = table.estimate(
+            &["serial", "accelerator"],
+            &[],
+            Size { bits: 1024, word_bits, units: 1, options: &[] },
+        );
         assert_eq!(estimate.area().unwrap().value, slices);
         assert_eq!(estimate.clock().unwrap().0, "RSA processor");
     }
@@ -100,9 +110,13 @@ fn a_faulty_table_is_refused_with_its_line() {
         (format!("{row}t_ck_ns = 1\n{row}t_ck_ns = 2"), "line 4: block \"a\" is given twice"),
         (format!("{row}t_ck_ns = 1\n{row}t_ck_ns = 2\ns = 8"), "in some rows only"),
     ] {
-        let error = Table::parse(&text, "mine.toml", &["serial", "carry-save", "systolic"])
-            .unwrap_err()
-            .to_string();
+        let error = Table::parse(
+            &text,
+            "mine.toml",
+            Names { parts: &["serial", "carry-save", "systolic"], options: &[] },
+        )
+        .unwrap_err()
+        .to_string();
         assert!(error.contains(message), "{error}");
     }
 }

@@ -1,10 +1,10 @@
 // The sequencer. It issues an instruction as soon as the units that it waits for report idle.
 module ecc_control #(
+    parameter PROGRAM = "program.memh",
     parameter MULTIPLIERS = 2,
     parameter INSTRUCTIONS = 2,
     parameter SCALAR_BITS = 32,
-    parameter K_BITS = 32,
-    parameter PROGRAM = "program.memh"
+    parameter K_BITS = 32
 ) (
     input  wire                       clk,
     input  wire                       reset,

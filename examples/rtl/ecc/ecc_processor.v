@@ -6,13 +6,13 @@
 // memories, and every word of the scalar register. Then raise `start` for one clock. After `done`,
 // `read` gives a word on the next clock. An address is {slot, word}, with five bits of word.
 module ecc_processor #(
+    parameter PROGRAM = "program.memh",
     parameter S = 5,  // 32-bit words in a value
     parameter MULTIPLIERS = 2,
     parameter SLOTS = 64,
     parameter INSTRUCTIONS = 2,
     parameter SCALAR_BITS = 32,
-    parameter K_BITS = SCALAR_BITS,  // the low bits of that register, which hold k
-    parameter PROGRAM = "program.memh"
+    parameter K_BITS = SCALAR_BITS  // the low bits of that register, which hold k
 ) (
     input  wire        clk,
     input  wire        reset,
@@ -51,8 +51,8 @@ module ecc_processor #(
   wire [31:0] second_in = done ? write_data : adder_out;
 
   ecc_control #(
-      .MULTIPLIERS(MULTIPLIERS), .INSTRUCTIONS(INSTRUCTIONS), .SCALAR_BITS(SCALAR_BITS), .K_BITS(K_BITS),
-      .PROGRAM(PROGRAM)
+      .PROGRAM(PROGRAM),
+      .MULTIPLIERS(MULTIPLIERS), .INSTRUCTIONS(INSTRUCTIONS), .SCALAR_BITS(SCALAR_BITS), .K_BITS(K_BITS)
   ) control (
       .clk(clk), .reset(reset),
       .write_scalar(write && write_operand == 1), .write_k(write && write_operand == 2),

@@ -6,6 +6,7 @@ use cryptosim_ecc::program::{Command, PRECOMPUTE, PointOperation, Program};
 use cryptosim_ecc::{Completion, Config, Operands, Processor, Scheduler};
 use cryptosim_kernel::{Bits, Description, Machine, Model, PhaseCycles};
 use cryptosim_reference::montgomery::r_squared;
+use cryptosim_text::{Refusal, refuse};
 use cryptosim_timing::{Estimate, Table};
 use num_bigint::BigUint;
 
@@ -35,9 +36,18 @@ pub fn with_scheduler(design: Design, scheduler: Scheduler) -> Design {
     Design { scheduler, ..design }
 }
 
+/// The longest built-in curve within `bits`; by default, that of the paper's prototype.
+pub fn usual_curve(bits: Option<usize>) -> Result<Curve, Refusal> {
+    let bits = bits.unwrap_or(160);
+    let fitting = Curve::built_in().filter(|curve| curve.bits() <= bits);
+    fitting.min_by_key(|curve| bits - curve.bits()).cloned().ok_or_else(|| {
+        refuse!(Missing, "curve", "no built-in curve fits {bits} bits; give ‹curve› with a file")
+    })
+}
+
 /// Clock period and area from `table`, or else from the design's paper.
 pub fn timing(design: &Design, table: Option<&Table>) -> Estimate {
-    crate::timing::estimate(&design.config().blocks(), table)
+    crate::timing::estimate(design.choice, &design.config().blocks(), table)
 }
 
 /// The bits of `scalar` that the controller runs through: n's, so that its own length stays hidden.

@@ -82,12 +82,12 @@ impl Design {
 
     /// Clock period and area from the design's paper.
     pub fn timing(&self) -> Estimate {
-        timing::estimate(&self.config().blocks(), None)
+        timing::estimate(self.choice, &self.config().blocks(), None)
     }
 
     /// Clock period and area from another table.
     pub fn timing_from(&self, table: &UserTable) -> Estimate {
-        timing::estimate(&self.config().blocks(), Some(&table.0))
+        timing::estimate(self.choice, &self.config().blocks(), Some(&table.0))
     }
 
     fn config(&self) -> Config {

@@ -7,7 +7,7 @@ mod transaction;
 pub use cryptosim_engine::{COMPUTE, Exponent, Request, Usage};
 use cryptosim_engine::{Config, MOST_KEYS, Refusal};
 use cryptosim_text::{refuse, require};
-use cryptosim_timing::{ClockError, Clocks, Estimate, Size, Table};
+use cryptosim_timing::{ClockError, Clocks, Estimate, Resource, Size, Table};
 
 pub use self::driver::{Answer, Driver};
 pub use self::transaction::{Transaction, load};
@@ -83,7 +83,9 @@ impl System {
         }
         let processor = cryptosim_serial::Config::new(design.bits(), design.choice.settings());
         let table = table.unwrap_or_else(|| timing::shipped(arch.description().table));
-        let size = |units| Size { bits: processor.bits, word_bits: processor.word_bits, units };
+        let (bits, word_bits, options) =
+            (processor.bits, processor.word_bits, &timing::options(design.choice));
+        let size = |units| Size { bits, word_bits, units, options };
         let blocks = |units| table.system(size(units), cores != Cores::Accelerator);
         let area = |units| Some(blocks(units).area()?.value);
         let is_flat = area(1).is_some() && area(1) == area(2);
@@ -132,6 +134,17 @@ impl System {
     pub fn holding_exponents(mut self, bits: usize) -> Self {
         self.config.exponent_bits = self.config.exponent_bits.max(bits);
         self
+    }
+
+    /// What it takes of its chip. The stores and buffers are in block memories of the papers' size,
+    /// unless the table counts those itself.
+    pub fn usage(&self) -> cryptosim_timing::Usage {
+        let mut usage = cryptosim_timing::Usage::of(&self.blocks);
+        if usage.resources.brams.is_none() {
+            let brams: usize = self.config.brams().iter().map(|(_, count)| count).sum();
+            usage.hold(&self.blocks, Resource::Brams, brams as u64);
+        }
+        usage
     }
 
     /// The time of `cycles` of the fast clock, in nanoseconds.

@@ -4,7 +4,7 @@ use clap::Args;
 use cryptosim_catalog::Arch;
 use cryptosim_tasks::design::DesignRequest;
 
-use super::parameters::{ParameterArgs, arch};
+use super::parameters::{ParameterArgs, SINGLE, arch};
 use crate::values::count;
 
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub(crate) struct DesignArgs {
     #[arg(long, value_name = "NAME|FILE")]
     curve: Option<String>,
     #[command(flatten)]
-    parameters: ParameterArgs<false>,
+    parameters: ParameterArgs<SINGLE>,
 }
 
 impl DesignArgs {

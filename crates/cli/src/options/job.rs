@@ -25,10 +25,12 @@ pub(crate) struct JobArgs {
     key: Option<PathBuf>,
     /// What to do with the key [default: encrypt, then decrypt if the key is private]
     #[arg(long, ignore_case = true, value_parser = choice([
-        (RsaOp::Encrypt, PossibleValue::new("encrypt")),
-        (RsaOp::Decrypt, PossibleValue::new("decrypt")),
+        ((RsaOp::Encrypt, false), PossibleValue::new("encrypt").help("With the public exponent; a seeded key's is 7")),
+        ((RsaOp::Decrypt, false), PossibleValue::new("decrypt").help("With the private exponent")),
+        ((RsaOp::Encrypt, true), PossibleValue::new("verify").help("As encrypt, but as explore counts it: a seeded key's exponent is 65537")),
+        ((RsaOp::Decrypt, true), PossibleValue::new("sign").help("As decrypt, with that key")),
     ]))]
-    op: Option<RsaOp>,
+    op: Option<(RsaOp, bool)>,
     /// Decrypt with two half-size exponentiations, which the host recombines
     #[arg(long, conflicts_with_all = ["modulus", "exponent"])]
     crt: bool,
@@ -51,7 +53,8 @@ impl JobArgs {
             exponent: self.exponent.clone(),
             base: self.base.clone(),
             key: self.key.clone(),
-            op: self.op,
+            op: self.op.map(|(op, _)| op),
+            is_signature: self.op.is_some_and(|(_, is_signature)| is_signature),
             crt: self.crt,
             crt_processors: Some(self.crt_processors),
             exponent_bits: self.exponent_bits,

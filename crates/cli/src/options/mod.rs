@@ -11,7 +11,7 @@ mod system;
 pub(crate) use curve::PointArgs;
 pub(crate) use design::DesignArgs;
 pub(crate) use job::JobArgs;
-pub(crate) use parameters::arch;
+pub(crate) use parameters::{LISTED, ParameterArgs, arch, device};
 pub(crate) use radix::RadixArgs;
 pub(crate) use study::StudyArgs;
 pub(crate) use system::SystemArgs;

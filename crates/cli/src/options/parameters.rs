@@ -5,17 +5,26 @@ use std::ffi::OsStr;
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, Error, FromArgMatches};
 use cryptosim_catalog::{Arch, Flag};
+use cryptosim_timing::{DEVICES, Device};
 
-/// The name and the text of each one that was given. In a sweep, the text is a list.
+/// A flag takes one value.
+pub(crate) const SINGLE: u8 = 0;
+/// It takes a list, and has one default.
+pub(crate) const LISTED: u8 = 1;
+/// It takes a list, and has a list as its default.
+pub(crate) const SWEPT: u8 = 2;
+
+/// The name and the text of each one that was given.
 #[derive(Default)]
-pub(crate) struct ParameterArgs<const IS_SWEPT: bool>(pub(crate) Vec<(&'static str, String)>);
+pub(crate) struct ParameterArgs<const FORM: u8>(pub(crate) Vec<(&'static str, String)>);
 
-impl<const IS_SWEPT: bool> Args for ParameterArgs<IS_SWEPT> {
+impl<const FORM: u8> Args for ParameterArgs<FORM> {
     fn augment_args(command: Command) -> Command {
         command.args(Flag::all().iter().map(|flag| {
             let arg = Arg::new(flag.name).long(flag.name);
-            if IS_SWEPT {
-                return arg.value_name("LIST").help(flag.sweep_help());
+            if FORM != SINGLE {
+                let help = if FORM == SWEPT { flag.sweep_help() } else { flag.help() };
+                return arg.value_name("LIST").help(help);
             }
             let words = flag.words().map(|word| PossibleValue::new(word.name).help(word.help));
             arg.value_name(flag.parameters[0].placeholder)
@@ -30,7 +39,7 @@ impl<const IS_SWEPT: bool> Args for ParameterArgs<IS_SWEPT> {
     }
 }
 
-impl<const IS_SWEPT: bool> FromArgMatches for ParameterArgs<IS_SWEPT> {
+impl<const FORM: u8> FromArgMatches for ParameterArgs<FORM> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, Error> {
         let given = |flag: &Flag| Some((flag.name, matches.get_one::<String>(flag.name)?.clone()));
         Ok(Self(Flag::all().iter().filter_map(given).collect()))
@@ -45,6 +54,12 @@ impl<const IS_SWEPT: bool> FromArgMatches for ParameterArgs<IS_SWEPT> {
 pub(crate) fn arch() -> impl TypedValueParser<Value = Arch> {
     let offer = |arch: &Arch| PossibleValue::new(arch.name()).help(arch.description().summary);
     Offering(Arch::ALL.iter().map(offer).collect(), |text: &str| text.parse::<Arch>())
+}
+
+/// Reads the value of `--device`.
+pub(crate) fn device() -> impl TypedValueParser<Value = &'static Device> {
+    let offer = |device: &Device| PossibleValue::new(device.name).help(device.title);
+    Offering(DEVICES.iter().map(offer).collect(), Device::named)
 }
 
 /// Shows words in help and completions, and leaves the reading to another parser.

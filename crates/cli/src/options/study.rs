@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 use cryptosim_tasks::explore::StudyRequest;
+use cryptosim_timing::Device;
 
-use super::parameters::ParameterArgs;
+use super::parameters::{ParameterArgs, SWEPT, device};
 
 #[derive(Args)]
 #[command(next_help_heading = "Study")]
@@ -15,6 +16,9 @@ pub(crate) struct StudyArgs {
     /// Take T_CK and area from this TOML or CSV table in place of the papers'
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
+    /// A chip that is sold today, with its shipped table. The answer fills it
+    #[arg(long, value_name = "NAME", value_parser = device())]
+    device: Option<&'static Device>,
     /// Designs [default: all but ecc]
     #[arg(long, value_name = "LIST")]
     arch: Option<String>,
@@ -28,11 +32,14 @@ pub(crate) struct StudyArgs {
     /// engine; and the counts that the limits call for]
     #[arg(long, value_name = "LIST")]
     cores: Option<String>,
-    /// Built-in curves for ecc [default: P-256]
+    /// Built-in curves or curve files, for ecc [default: P-256]
     #[arg(long, value_name = "LIST")]
     curve: Option<String>,
+    /// Every multiplication has the same point, so the comb's precomputation does not count
+    #[arg(long, value_name = "yes|no", num_args = 0..=1, default_missing_value = "yes")]
+    fixed_point: Option<String>,
     #[command(flatten)]
-    parameters: ParameterArgs<true>,
+    parameters: ParameterArgs<SWEPT>,
     /// With a full-length exponent, or with 65537 [default: sign]
     #[arg(long, value_name = "sign|verify")]
     op: Option<String>,
@@ -64,6 +71,8 @@ impl StudyArgs {
             ("crt", &self.crt),
             ("cores", &self.cores),
             ("curve", &self.curve),
+            ("fixed_point", &self.fixed_point),
+            ("device", &self.device.map(|device| device.name.to_owned())),
             ("op", &self.op),
             ("area_unit", &self.area_unit),
             ("max_area", &self.max_area),

@@ -27,6 +27,9 @@ pub(crate) struct Args {
     /// Take T_CK and area from this TOML or CSV table in place of the paper's
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
+    /// Take them from the shipped table of a chip that is sold today
+    #[arg(long, value_name = "NAME", value_parser = crate::options::device())]
+    device: Option<&'static cryptosim_timing::Device>,
     /// Print the private key or scalar too
     #[arg(long)]
     show_private: bool,
@@ -70,6 +73,7 @@ Examples:
   cryptosim run --arch serial --key key.pem --op decrypt --base @cipher.txt
   cryptosim run --arch carry-save --crt
   cryptosim run --arch systolic --bits 1023 --radix 16 --window 4 --arrays 2
+  cryptosim run --arch dsp --bits 3072 --dsps 2 --op verify --device ecp5-25k
   cryptosim run --arch accelerator --s 64
   cryptosim run --arch engine --cores 8 --requests 1000 --mix 1024,17
   cryptosim run --arch ecc --curve P-256 --scalar 12345 --multipliers 3 --algorithm ladder
@@ -85,6 +89,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         mix: args.batch.mix.concat(),
         mode: args.mode.map(Into::into),
         timing: args.timing.clone(),
+        device: args.device,
         show_private: args.show_private,
         export: args.export.clone(),
         watch: args.watch.request(),

@@ -53,6 +53,9 @@ pub(super) struct Args {
     /// Take T_CK and area from this table in place of the paper's
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
+    /// Take them from the shipped table of a chip that is sold today
+    #[arg(long, value_name = "NAME", value_parser = crate::options::device())]
+    device: Option<&'static cryptosim_timing::Device>,
     /// Write the exponentiations as a set of vectors into this new or empty folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -96,6 +99,7 @@ pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         design: args.design.request(),
         mode: args.mode.map(Into::into),
         timing: args.timing.clone(),
+        device: args.device,
         out: args.out.clone(),
         layout: args.layout.request(),
     };

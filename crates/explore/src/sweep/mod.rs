@@ -5,21 +5,26 @@
 //! ```
 
 mod charts;
+mod cost;
+mod limits;
 mod point;
 mod rank;
 mod row;
 mod study;
 mod values;
 
-use cryptosim_catalog::Arch;
 use cryptosim_catalog::system::MOST_CORES;
+use cryptosim_catalog::timing;
 use cryptosim_text::require;
 use cryptosim_timing::Table;
 use rayon::prelude::*;
 
+use self::cost::Core;
+pub use self::cost::Work;
+pub use self::limits::Obstacle;
 pub use self::point::Point;
 pub use self::row::{Area, Row};
-pub use self::study::{Objective, Study};
+pub use self::study::{Curves, Objective, Study};
 use crate::Error;
 
 /// What a study came to.
@@ -28,83 +33,83 @@ pub struct Sweep {
     /// The listed points in their order, and then those that the limits call for.
     pub rows: Vec<Row>,
     answers: Vec<usize>,
+    nearest: Vec<usize>,
     /// The points that the table gives no clock for.
     pub untimed: usize,
-    /// The parts that a user's table has no rows for, and that so cost nothing.
-    pub unpriced: Vec<&'static str>,
 }
 
 impl Sweep {
-    /// Works out every point of `study`, with the papers' tables unless there is a `table`.
+    /// Works out every point of `study` with `table`, or else with its device's, or else with each design's own.
     pub fn run(study: &Study, table: Option<&Table>) -> Result<Self, Error> {
-        let evaluate = |points: Vec<Point>| -> Result<Vec<Row>, Error> {
-            let row = |point| Row::new(point, study, table).transpose();
-            // All before any is unwrapped, so that the first error is always the same one.
-            points.into_par_iter().filter_map(row).collect::<Vec<_>>().into_iter().collect()
+        let of_device = study.device.map(timing::of_device);
+        let table = table.or(of_device.as_ref());
+        let is_bounded = study.max_area.is_some() || table.is_some_and(Table::describes_chip);
+        let seeks_counts = study.cores.is_none() && (is_bounded || study.min_throughput.is_some());
+
+        let evaluate = |counts: &[Point]| -> Result<[Vec<Row>; 2], Error> {
+            let Some(core) = Core::new(&counts[0], study.verifies, table)? else {
+                return Ok(Default::default());
+            };
+            let row = |cores| -> Result<Row, Error> {
+                Ok(Row::new(Point { cores, ..counts[0].clone() }, core.times(cores)?, study))
+            };
+            let mut more = Vec::new();
+            if seeks_counts {
+                more = called_for(|cores| row(cores).ok(), is_bounded, study.min_throughput);
+                more.retain(|&cores| counts.iter().all(|point| point.cores != cores));
+            }
+            let listed = counts.iter().map(|point| row(point.cores)).collect::<Result<_, _>>()?;
+            Ok([listed, more.into_iter().map(row).collect::<Result<_, _>>()?])
         };
         let points = point::listed(study)?;
-        let (listed, mut rows) = (points.len(), evaluate(points)?);
+        // All before any is unwrapped, so that the first error is always the same one.
+        let designs: Vec<_> = points.par_chunk_by(Point::is_same_design).map(evaluate).collect();
+        let (mut rows, mut more) = (Vec::new(), Vec::new());
+        for design in designs {
+            let [listed, called_for] = design?;
+            rows.extend(listed);
+            more.extend(called_for);
+        }
         require!(
             !rows.is_empty(),
             Unusable,
             "timing",
             "the timing table gives no t_ck_ns for any of these designs"
         );
-        let untimed = listed - rows.len();
-        if study.cores.is_none() && study.max_area.or(study.min_throughput).is_some() {
-            let singles = rows.par_iter().map(|row| &row.point).filter(|point| point.cores == 1);
-            let more = singles.flat_map_iter(|single| fitted(single, study, table)).collect();
-            rows.extend(evaluate(more)?);
-        }
+        let untimed = points.len() - rows.len();
+        rows.extend(more);
         rank::mark_fronts(&mut rows);
-        let unpriced = table.map(|table| unpriced(&rows, table)).unwrap_or_default();
-        Ok(Self { answers: rank::answers(&rows, study.objective()), rows, untimed, unpriced })
+        let (answers, nearest) = (rank::answers(&rows, study.objective()), rank::nearest(&rows));
+        Ok(Self { rows, answers, nearest, untimed })
     }
 
     /// The best feasible row of each task and unit of area.
     pub fn answers(&self) -> impl ExactSizeIterator<Item = &Row> {
         self.answers.iter().map(|&index| &self.rows[index])
     }
+
+    /// For each task that has no feasible row, the one that comes nearest.
+    pub fn nearest(&self) -> impl ExactSizeIterator<Item = &Row> {
+        self.nearest.iter().map(|&index| &self.rows[index])
+    }
 }
 
-/// The further counts of `single` that the limits call for: the fastest within the area, and the
-/// fewest that reach the rate. Throughput rises with the count until it saturates.
-fn fitted(single: &Point, study: &Study, table: Option<&Table>) -> Vec<Point> {
-    let with = |cores| Point { cores, ..single.clone() };
-    let row = |cores| Row::new(with(cores), study, table).ok().flatten();
-    let rate = |cores| row(cores).map_or(0.0, |row| row.throughput);
-    let fits = |cores| row(cores).is_some_and(|row| row.fits(study));
+/// The counts of a design's cores that the limits call for: the fastest that fits if its size
+/// `is_bounded`, and the fewest that reach the `rate`. Throughput rises with the count until it saturates.
+fn called_for(
+    row: impl Fn(usize) -> Option<Row>,
+    is_bounded: bool,
+    rate: Option<f64>,
+) -> Vec<usize> {
+    let throughput = |cores| row(cores).map_or(0.0, |row| row.throughput);
+    let fits =
+        |cores| row(cores).is_some_and(|row| !row.obstacles.iter().any(Obstacle::is_of_size));
 
     let counts: Vec<usize> = (1..=MOST_CORES).collect();
-    let peak = 1 + counts[1..].partition_point(|&cores| rate(cores) > rate(cores - 1));
+    let peak = 1 + counts[1..].partition_point(|&cores| throughput(cores) > throughput(cores - 1));
     let rising = &counts[..peak];
-    let fastest = study.max_area.map(|_| rising.partition_point(|&cores| fits(cores)));
-    let fewest =
-        study.min_throughput.map(|least| 1 + rising.partition_point(|&it| rate(it) < least));
-
+    let fastest = is_bounded.then(|| rising.partition_point(|&cores| fits(cores)));
+    let fewest = rate.map(|least| 1 + rising.partition_point(|&it| throughput(it) < least));
     let found = fastest.into_iter().chain(fewest.filter(|_| fewest != fastest));
-    let is_new = |cores: &usize| {
-        rising.contains(cores) && !point::usual_counts(single.choice.arch()).contains(cores)
-    };
-    found.filter(is_new).map(with).collect()
-}
-
-/// What the `rows` have that a user's `table` has no blocks for.
-fn unpriced(rows: &[Row], table: &Table) -> Vec<&'static str> {
-    let mut parts = Vec::new();
-    for Point { choice, bits, .. } in rows.iter().map(|row| &row.point) {
-        let arch = choice.arch();
-        // An engine without rows of its own is priced as so many accelerators.
-        let is_priced = arch == Arch::Engine && table.has(Arch::Accelerator.name());
-        let around = (arch.is_system() && !is_priced).then(|| arch.name());
-        let additions = choice.blocks(*bits).into_iter().flat_map(|blocks| blocks.additions);
-        let large = additions.filter(|addition| addition.is_large).map(|addition| addition.part);
-        for part in around.into_iter().chain(large) {
-            if !parts.contains(&part) && !table.has(part) {
-                parts.push(part);
-            }
-        }
-    }
-    parts.sort_unstable();
-    parts
+    found.filter(|cores| rising.contains(cores)).collect()
 }

@@ -14,7 +14,7 @@ const MOST_POINTS: usize = 100_000;
 pub(super) const WORD_SIZE: &str = "s";
 
 /// The processors or copies to try, unless the study counts them.
-pub(super) fn usual_counts(arch: Arch) -> &'static [usize] {
+fn usual_counts(arch: Arch) -> &'static [usize] {
     if arch == Arch::Engine { &[1, 2, 4, 8, 16] } else { &[1] }
 }
 
@@ -46,6 +46,12 @@ impl Point {
         let design = self.describe_without(Without::Cores);
         let is_counted = self.cores > 1 || self.choice.arch() == Arch::Engine;
         if is_counted { format!("{design} x{}", self.cores) } else { design }
+    }
+
+    /// Whether the two differ in their cores at most.
+    pub(super) fn is_same_design(&self, other: &Self) -> bool {
+        (self.choice, self.bits, self.crt) == (other.choice, other.bits, other.crt)
+            && self.curve == other.curve
     }
 
     pub(super) fn describe_without(&self, without: Without) -> String {

@@ -1,11 +1,9 @@
 //! Pareto fronts and answers, each among the rows of one task and one unit of area.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
-
-use super::{Objective, Row};
+use super::{Objective, Obstacle, Row};
 
 /// Area, latency and throughput, so that less is better.
 type Costs = [f64; 3];
@@ -14,32 +12,53 @@ fn costs(row: &Row) -> Costs {
     [row.ranked.as_ref().map_or(0.0, |area| area.value), row.latency_ms, -row.throughput]
 }
 
-fn beats(one: &Costs, other: &Costs) -> bool {
-    one != other && one.iter().zip(other).all(|(a, b)| a <= b)
+/// The least of `indices` by their `rank`.
+fn least<R: PartialOrd>(indices: Vec<usize>, rank: impl Fn(usize) -> R) -> Option<usize> {
+    indices.into_iter().min_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal))
 }
 
-/// The indices of rows that can be compared, by size.
-fn groups(rows: &[Row]) -> Vec<Vec<usize>> {
+/// The indices of the rows that have a `key`, by size and task and then by that.
+fn groups<'a, K: Ord>(rows: &'a [Row], key: impl Fn(&'a Row) -> Option<K>) -> Vec<Vec<usize>> {
     let mut groups = BTreeMap::<_, Vec<usize>>::new();
     for (index, row) in rows.iter().enumerate() {
-        groups.entry((row.point.bits, &row.task, row.unit())).or_default().push(index);
+        if let Some(key) = key(row) {
+            groups.entry((row.point.bits, &row.task, key)).or_default().push(index);
+        }
     }
     groups.into_values().collect()
 }
 
-/// A row without an area is on no front.
+/// A row without an area is on no front, nor is one that does not fit its chip.
 pub(super) fn mark_fronts(rows: &mut [Row]) {
-    for members in groups(rows) {
-        let all: Vec<Costs> = members.iter().map(|&index| costs(&rows[index])).collect();
-        let beaten: Vec<bool> =
-            all.par_iter().map(|own| all.iter().any(|other| beats(other, own))).collect();
-        for (index, is_beaten) in members.into_iter().zip(beaten) {
-            rows[index].is_on_front = !is_beaten && rows[index].ranked.is_some();
+    for mut members in groups(rows, |row| row.unit().filter(|_| row.fits_chip())) {
+        // In this order a row comes after all that beat it.
+        members.sort_by(|&a, &b| {
+            costs(&rows[a]).partial_cmp(&costs(&rows[b])).unwrap_or(Ordering::Equal)
+        });
+        // The unbeaten pairs of latency and throughput so far. Positive floats sort as their bits do.
+        let mut stairs = BTreeMap::<u64, f64>::new();
+        let mut previous = None;
+        for index in members {
+            let (row, own) = (&rows[index], costs(&rows[index]));
+            let (latency, throughput) = (row.latency_ms.to_bits(), row.throughput);
+            let quicker = stairs.range(..=latency).next_back();
+            let is_on_front = match previous {
+                Some((same, verdict)) if same == own => verdict,
+                _ => quicker.is_none_or(|(_, &best)| best < throughput),
+            };
+            if is_on_front {
+                let beaten = stairs.range(latency..).take_while(|step| *step.1 <= throughput);
+                for step in beaten.map(|step| *step.0).collect::<Vec<_>>() {
+                    stairs.remove(&step);
+                }
+                stairs.insert(latency, throughput);
+            }
+            (rows[index].is_on_front, previous) = (is_on_front, Some((own, is_on_front)));
         }
     }
 }
 
-/// The best feasible row of each group. The other costs break a tie, so it is on the front.
+/// The best feasible row of each task and unit. The other costs break a tie, so it is on the front.
 pub(super) fn answers(rows: &[Row], objective: Objective) -> Vec<usize> {
     let rank = |index: usize| {
         let costs @ [area, latency, slowness] = costs(&rows[index]);
@@ -49,13 +68,20 @@ pub(super) fn answers(rows: &[Row], objective: Objective) -> Vec<usize> {
             Objective::Throughput => (slowness, costs),
         }
     };
-    let can_answer = |&index: &usize| {
-        rows[index].is_feasible && (objective != Objective::Area || rows[index].ranked.is_some())
+    let can_answer =
+        |row: &Row| row.is_feasible() && (objective != Objective::Area || row.ranked.is_some());
+    let groups = groups(rows, |row| can_answer(row).then(|| row.unit()));
+    groups.into_iter().filter_map(|members| least(members, rank)).collect()
+}
+
+/// For each task with no feasible row, the row whose worst miss is by the smallest factor.
+pub(super) fn nearest(rows: &[Row]) -> Vec<usize> {
+    let met: BTreeSet<&str> =
+        rows.iter().filter(|row| row.is_feasible()).map(|row| row.task.as_str()).collect();
+    let rank = |index: usize| {
+        let misses = rows[index].obstacles.iter().map(Obstacle::miss);
+        (misses.fold(1.0, f64::max), rows[index].obstacles.len(), costs(&rows[index]))
     };
-    let best = |members: Vec<usize>| {
-        let order =
-            |&a: &usize, &b: &usize| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal);
-        members.into_iter().filter(can_answer).min_by(order)
-    };
-    groups(rows).into_iter().filter_map(best).collect()
+    let groups = groups(rows, |row| (!met.contains(row.task.as_str())).then_some(()));
+    groups.into_iter().filter_map(|members| least(members, rank)).collect()
 }

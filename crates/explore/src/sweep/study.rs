@@ -3,18 +3,19 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::ecc::Curve;
+use cryptosim_catalog::ecc::host::usual_curve;
 use cryptosim_catalog::{Arch, Flag, Operation};
 use cryptosim_kernel::{Parameter, Setting};
-use cryptosim_text::{FileError, Refusal, Toml, refuse, respell};
-use cryptosim_timing::{Table, area_unit};
+use cryptosim_text::{FileError, Refusal, Toml, refuse, require, respell};
+use cryptosim_timing::{Device, Resource, Table, area_unit};
 use toml::{Spanned, Value};
 
-use super::Area;
 use super::values::{conversion, names, numbers, quantity, scaled, word, words};
+use super::{Area, Point, point};
 use crate::Error;
 
 /// Those beside the designs' own parameters.
-const KEYS: &str = "arch, bits, crt, cores, curve, op, max_area, area_unit, convert, max_latency, min_throughput, best";
+const KEYS: &str = "arch, bits, crt, cores, curve, op, fixed_point, device, max_area, area_unit, convert, max_latency, min_throughput, best";
 
 const YES_OR_NO: [(&str, bool); 6] =
     [("no", false), ("yes", true), ("false", false), ("true", true), ("off", false), ("on", true)];
@@ -27,6 +28,9 @@ const OBJECTIVES: [(&str, Objective); 3] = [
 ];
 const MILLISECONDS: [(&str, f64); 5] =
     [("ms", 1.0), ("s", 1e3), ("us", 1e-3), ("µs", 1e-3), ("", 1.0)];
+
+/// What gives the curve of a name.
+pub type Curves<'a> = &'a dyn Fn(&str) -> Result<Curve, String>;
 
 /// What the answer is the best in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +55,12 @@ pub struct Study {
     listed: BTreeMap<&'static str, Vec<usize>>,
     /// Whether the exponent is 65537, and not a private one.
     pub(super) verifies: bool,
+    /// Whether every multiplication has the same point, so that a comb's tables are made only once.
+    pub is_point_fixed: bool,
+    /// The chip whose shipped table is to be used.
+    pub device: Option<&'static Device>,
+    /// Whether a parameter without a list has its usual sweep, and not its default alone.
+    is_swept: bool,
     /// A design must fit it to be an answer.
     pub max_area: Option<f64>,
     /// The unit of `max_area` and of the conversions.
@@ -79,6 +89,9 @@ impl Default for Study {
             curve: Vec::from_iter(Curve::named("P-256")),
             listed: BTreeMap::new(),
             verifies: false,
+            is_point_fixed: false,
+            device: None,
+            is_swept: true,
             max_area: None,
             area_unit: "slices",
             conversions: Vec::new(),
@@ -93,13 +106,44 @@ impl Default for Study {
 }
 
 impl Study {
+    /// A list of designs, for [`Self::designs`]. What it leaves out is as `run` has it.
+    pub fn of_designs() -> Self {
+        let (crt, cores, curve) = (vec![false], Some(vec![1]), Vec::new());
+        Self { bits: vec![1024], crt, cores, curve, is_swept: false, ..Self::default() }
+    }
+
+    /// Each design of such a list.
+    pub fn designs(mut self) -> Result<Vec<Point>, Error> {
+        // Here a size may stand for a curve.
+        let has_sizes = self.given.iter().any(|key| key == "bits");
+        self.given.retain(|key| key != "bits");
+        self.settle(None)?;
+        let (curves, others): (Vec<Arch>, _) =
+            self.arch.iter().partition(|arch| arch.does(Operation::Points));
+        let mut points = point::listed(&Self { arch: others, ..self.clone() })?;
+        let sizes: Vec<_> = self.bits.iter().map(|&bits| has_sizes.then_some(bits)).collect();
+        for bits in sizes.into_iter().filter(|_| !curves.is_empty()) {
+            let usual = || usual_curve(bits).map(|curve| vec![curve]);
+            let curve = if self.curve.is_empty() { usual()? } else { self.curve.clone() };
+            let listed = point::listed(&Self { arch: curves.clone(), curve, ..self.clone() })?;
+            points
+                .extend(listed.into_iter().map(|it| Point { bits: bits.unwrap_or(it.bits), ..it }));
+        }
+        Ok(points)
+    }
+
     /// Reads a study from TOML.
     pub fn parse(text: &str) -> Result<Self, FileError> {
+        Self::parse_with(text, &built_in)
+    }
+
+    /// The same with other `curves` than the built-in ones.
+    pub fn parse_with(text: &str, curves: Curves<'_>) -> Result<Self, FileError> {
         let (source, mut study) = (Toml::new(text), Self::default());
         let entries: BTreeMap<Spanned<String>, Value> = source.parse()?;
         for (key, value) in entries.iter().filter(|(key, _)| key.get_ref() != "format") {
             let (offset, key) = (key.span().start, key.get_ref());
-            let outcome = study.set(key, &as_flag(value));
+            let outcome = study.set_with(key, &as_flag(value), curves);
             outcome.map_err(|cause| source.error(Some(offset), format!("{key}: {cause}")))?;
         }
         if study.given.is_empty() {
@@ -111,15 +155,21 @@ impl Study {
 
     /// Sets `key` from `text`, in which commas or spaces separate the items of a list.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), String> {
-        let curve = |name: &str| Curve::named(name).ok_or(format!("{name:?} is no built-in curve"));
+        self.set_with(key, text, &built_in)
+    }
+
+    /// The same with other `curves` than the built-in ones.
+    pub fn set_with(&mut self, key: &str, text: &str, curves: Curves<'_>) -> Result<(), String> {
         let key = key.to_lowercase().replace('-', "_");
         match key.as_str() {
             "arch" => self.arch = names(text, |name| name.parse().map_err(in_words))?,
             "bits" => self.bits = numbers(text)?,
             "crt" => self.crt = words(text, &YES_OR_NO)?,
             "cores" => self.cores = Some(numbers(text)?),
-            "curve" => self.curve = names(text, curve)?,
+            "curve" => self.curve = names(text, curves)?,
             "op" => self.verifies = word(text, &IS_PUBLIC)?,
+            "fixed_point" => self.is_point_fixed = word(text, &YES_OR_NO)?,
+            "device" => self.device = Some(Device::named(text)?),
             "area_unit" => self.chosen_unit = Some(area_unit(text)?),
             "max_area" => {
                 let (area, unit) = quantity(text)?;
@@ -149,7 +199,14 @@ impl Study {
 
     /// Settles the unit, which is the `table`'s unless one was named, and refuses what would be ignored.
     pub fn settle(&mut self, table: Option<&Table>) -> Result<(), Error> {
-        let of_table = table.and_then(|table| area_unit(table.unit()).ok());
+        require!(
+            table.is_none() || self.device.is_none(),
+            Inapplicable,
+            "device",
+            "‹device› and ‹timing› each give a table; leave one out"
+        );
+        let unit = table.map(Table::unit).or(self.device.map(|_| Resource::Luts.plural()));
+        let of_table = unit.and_then(|unit| area_unit(unit).ok());
         self.area_unit =
             self.chosen_unit.or(self.limit_unit).or(of_table).unwrap_or(self.area_unit);
         self.contradiction().map_or(Ok(()), |refusal| Err(refusal.into()))
@@ -171,7 +228,7 @@ impl Study {
         }
         for key in &self.given {
             let owners = match key.as_str() {
-                "curve" => doing(Operation::Points),
+                "curve" | "fixed_point" => doing(Operation::Points),
                 "bits" | "crt" | "op" => doing(Operation::Exponentiation),
                 other => Flag::named(other).map_or(Arch::ALL, |flag| &flag.owners).to_vec(),
             };
@@ -192,7 +249,9 @@ impl Study {
     /// The values to try for `parameter`. One that suits only another swept design's parameter of
     /// the same name is left to that design.
     pub(super) fn axis(&self, parameter: &'static Parameter) -> Vec<Setting> {
-        let values = self.listed.get(parameter.name).map_or(parameter.swept, Vec::as_slice);
+        let usual =
+            if self.is_swept { parameter.swept } else { std::slice::from_ref(&parameter.default) };
+        let values = self.listed.get(parameter.name).map_or(usual, Vec::as_slice);
         let all = || self.arch.iter().flat_map(|arch| arch.description().parameters);
         let suits = |it: &Parameter, value| it.values.nearest(value) == value;
         let is_anothers = |value| all().any(|it| it.name == parameter.name && suits(it, value));
@@ -214,6 +273,10 @@ impl Study {
             None => Area { unit: unit.to_owned(), value },
         }
     }
+}
+
+fn built_in(name: &str) -> Result<Curve, String> {
+    Curve::named(name).ok_or(format!("{name:?} is no built-in curve"))
 }
 
 fn doing(operation: Operation) -> Vec<Arch> {

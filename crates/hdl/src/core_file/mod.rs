@@ -199,6 +199,8 @@ pub(crate) struct Bus {
     /// What the names of an AXI port's signals start with.
     pub(crate) prefix: Option<String>,
     pub(crate) address: Option<String>,
+    /// It takes the place of `address` for reads.
+    pub(crate) read_address: Option<String>,
     pub(crate) write_data: Option<String>,
     pub(crate) read_data: Option<String>,
     /// It is up for every access; `write` and `read` for theirs.
@@ -211,6 +213,24 @@ pub(crate) struct Bus {
     pub(crate) ready: Option<String>,
     /// Clocks from a read to its data.
     pub(crate) read_latency: Option<u16>,
+}
+
+impl Bus {
+    /// The keys that name a pin.
+    pub(crate) fn pins(&self) -> [&Option<String>; 9] {
+        let Self { address, read_address, write_data, read_data, select, write, read, .. } = self;
+        [
+            address,
+            read_address,
+            write_data,
+            read_data,
+            select,
+            write,
+            read,
+            &self.enable,
+            &self.ready,
+        ]
+    }
 }
 
 /// A memory outside the core, which the core addresses.
@@ -257,10 +277,8 @@ impl CoreFile {
     /// Every pin that the file names.
     pub(crate) fn pins(&self) -> Vec<&str> {
         let Handshake { start, in_ready, idle, done, out_ready, .. } = &self.handshake;
-        let Bus { address, write_data, read_data, select, write, read, enable, ready, .. } =
-            &self.bus;
         let mut keys = vec![&self.clock, &self.reset, start, in_ready, idle, done, out_ready];
-        keys.extend([address, write_data, read_data, select, write, read, enable, ready]);
+        keys.extend(self.bus.pins());
         for it in &self.memory {
             keys.extend([&it.read_data, &it.read, &it.write, &it.write_data, &it.write_address]);
         }

@@ -48,11 +48,11 @@ impl Builder<'_> {
         // APB's addresses count bytes.
         let apb_data = named(&keys.enable).and(pin(&keys.write_data, Input)?);
         let stride = apb_data.map_or(1, |data| data.bits.div_ceil(8) as u64);
-        let mut channel = |data: Option<Pin>, strobe, latency: u16| -> Result<_> {
+        let mut channel = |address, data: Option<Pin>, strobe, latency: u16| -> Result<_> {
             let Some(data) = data else { return Ok(None) };
             let requests = [self.optional_control(&keys.select)?, self.optional_control(strobe)?];
             Ok(Some(Channel {
-                address: pin(&keys.address, Input)?,
+                address,
                 data,
                 requests: requests.into_iter().flatten().map(|it| (it, None)).collect(),
                 enable: self.optional_control(&keys.enable)?,
@@ -61,8 +61,14 @@ impl Builder<'_> {
             }))
         };
         Ok(Bus {
-            write: channel(pin(&keys.write_data, Input)?, &keys.write, 0)?,
+            write: channel(
+                pin(&keys.address, Input)?,
+                pin(&keys.write_data, Input)?,
+                &keys.write,
+                0,
+            )?,
             read: channel(
+                pin(&keys.read_address, Input)?.or(pin(&keys.address, Input)?),
                 pin(&keys.read_data, Output)?,
                 &keys.read,
                 keys.read_latency.unwrap_or(0),

@@ -79,12 +79,10 @@ impl Wiring {
 }
 
 fn bus(bus: &Bus) -> String {
-    let Bus { address, write_data, read_data, select, write, read, enable, ready, .. } = bus;
-    let pins = [address, write_data, read_data, select, write, read, enable, ready];
     match bus.kind {
         Some(BusKind::Axi4Lite) => "AXI4-Lite".to_owned(),
         Some(BusKind::Plain) | None => {
-            listed(pins.into_iter().filter_map(named).map(str::to_owned))
+            listed(bus.pins().into_iter().filter_map(named).map(str::to_owned))
         }
     }
 }

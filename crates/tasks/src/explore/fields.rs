@@ -2,16 +2,18 @@
 
 use cryptosim_catalog::Value;
 use cryptosim_explore::sweep::Row;
-use serde::Serialize;
+use cryptosim_timing::{Resource, Resources};
+use serde::{Serialize, Serializer};
 
 use crate::fields::{Named, parameter};
+use crate::hardware::is_unknown;
 
 /// The parameters that every sweep has a column for.
 const FIXED: [&str; 7] = ["s", "variant", "radix", "window", "arrays", "multipliers", "algorithm"];
 
 /// A row as one flat object, which is also a line of CSV.
 #[derive(Debug, Serialize)]
-pub(super) struct Fields {
+struct Fields {
     task: String,
     arch: &'static str,
     bits: usize,
@@ -40,25 +42,80 @@ pub(super) struct Fields {
     ranked_unit: Option<String>,
     feasible: bool,
     pareto: bool,
-    /// The other parameters that vary in the sweep. They come last, so that no column moves.
+    /// The other parameters that vary in the sweep. Older columns come first, so that none moves.
     #[serde(flatten)]
     others: Named<Option<Value>>,
+    precompute_cycles: Option<u64>,
+    average: bool,
+    fits_device: bool,
+    stopped_by: Option<String>,
+    #[serde(skip_serializing_if = "is_unknown")]
+    resources: Resources,
+}
+
+/// Some rows of a sweep. Each is spelled out only as it is written.
+pub(super) struct Listing<'a> {
+    pub(super) rows: Vec<&'a Row>,
+    pub(super) others: &'a [&'static str],
+}
+
+/// The parameters that need a column, beside those that always have one.
+pub(super) fn other_columns(rows: &[Row]) -> Vec<&'static str> {
+    let mut others = Vec::new();
+    for setting in rows.iter().flat_map(|row| row.point.choice.settings().iter()) {
+        let name = setting.parameter.name;
+        let varies = !setting.is_default() || setting.parameter.swept.len() > 1;
+        if varies && !FIXED.contains(&name) && !others.contains(&name) {
+            others.push(name);
+        }
+    }
+    others
+}
+
+impl Serialize for Listing<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.rows.iter().map(|row| Fields::new(row, self.others)))
+    }
+}
+
+impl<'a> Listing<'a> {
+    /// The fields as columns, under a header. Each resource has a column if any row counts them.
+    pub(super) fn cells(self) -> impl Iterator<Item = Vec<String>> + 'a {
+        use serde_json::Value;
+        let is_counted = self.rows.iter().any(|row| !is_unknown(&row.usage.resources));
+        let columns = move |row: &Row| {
+            let fields =
+                Fields { resources: Resources::default(), ..Fields::new(row, self.others) };
+            let Ok(Value::Object(mut fields)) = serde_json::to_value(fields) else {
+                unreachable!("a struct of plain values is an object")
+            };
+            for kind in Resource::ALL.into_iter().filter(|_| is_counted) {
+                fields.insert(
+                    format!("resources_{}", kind.key()),
+                    kind.of(row.usage.resources).into(),
+                );
+            }
+            fields
+        };
+        let cell = |value: Value| match value {
+            Value::Null => String::new(),
+            Value::String(text) => text,
+            other => other.to_string(),
+        };
+        let header = self.rows.first().map(|row| columns(row).keys().cloned().collect());
+        let lines =
+            self.rows.into_iter().map(move |row| columns(row).into_values().map(cell).collect());
+        header.into_iter().chain(lines)
+    }
+}
+
+/// What keeps `row` from being an answer, in words.
+pub(super) fn stopped_by(row: &Row) -> Option<String> {
+    let obstacles: Vec<String> = row.obstacles.iter().map(ToString::to_string).collect();
+    (!obstacles.is_empty()).then(|| obstacles.join("; "))
 }
 
 impl Fields {
-    /// Some `rows`, with the columns of `all`.
-    pub(super) fn of<'a>(rows: impl IntoIterator<Item = &'a Row>, all: &[Row]) -> Vec<Self> {
-        let mut others = Vec::new();
-        for setting in all.iter().flat_map(|row| row.point.choice.settings().iter()) {
-            let name = setting.parameter.name;
-            let varies = !setting.is_default() || setting.parameter.swept.len() > 1;
-            if varies && !FIXED.contains(&name) && !others.contains(&name) {
-                others.push(name);
-            }
-        }
-        rows.into_iter().map(|row| Self::new(row, &others)).collect()
-    }
-
     fn new(row: &Row, others: &[&'static str]) -> Self {
         let (point, area) = (&row.point, row.area.as_ref());
         let value = |name| parameter(point.choice, name);
@@ -76,8 +133,8 @@ impl Fields {
             arrays,
             multipliers,
             algorithm,
-            cycles: row.cycles,
-            mode: row.method,
+            cycles: row.work.cycles,
+            mode: row.work.method,
             period_ns: row.clock.value,
             clock_basis: row.clock.basis.to_string(),
             clock_source: row.clock.source.clone(),
@@ -90,27 +147,14 @@ impl Fields {
             device: row.device.clone(),
             ranked_area: row.ranked.as_ref().map(|area| area.value),
             ranked_unit: row.unit().map(str::to_owned),
-            feasible: row.is_feasible,
+            feasible: row.is_feasible(),
             pareto: row.is_on_front,
             others: others.iter().map(|&name| (name, value(name))).collect(),
+            precompute_cycles: row.work.precompute_cycles,
+            average: row.work.is_average,
+            fits_device: row.fits_chip(),
+            stopped_by: stopped_by(row),
+            resources: row.usage.resources,
         }
     }
-}
-
-/// The fields as columns, under a header.
-pub(super) fn cells(rows: &[Fields]) -> Vec<Vec<String>> {
-    use serde_json::Value;
-    let objects = || {
-        rows.iter().map(|row| match serde_json::to_value(row) {
-            Ok(Value::Object(fields)) => fields,
-            _ => unreachable!("a struct of plain values is an object"),
-        })
-    };
-    let cell = |value: Value| match value {
-        Value::Null => String::new(),
-        Value::String(text) => text,
-        other => other.to_string(),
-    };
-    let header = objects().take(1).map(|first| first.keys().cloned().collect());
-    header.chain(objects().map(|row| row.into_values().map(cell).collect())).collect()
 }

@@ -1,15 +1,17 @@
 //! A sweep over designs and sizes, with its answers and its plots.
 
 mod fields;
+mod points;
 mod report;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use cryptosim_catalog::ecc::Curve;
 use cryptosim_explore::sweep::{Study, Sweep};
 use cryptosim_plots::Format;
 use cryptosim_text::refuse;
 
-pub use self::report::{NO_ANSWER, Report};
+pub use self::report::Report;
 use crate::staging::{StagedFolder, cannot_write};
 use crate::{Observer, Result, input};
 
@@ -43,16 +45,36 @@ pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
 
 impl StudyRequest {
     pub(crate) fn run(&self) -> Result<Report> {
-        let read = self.file.as_deref().map(|path| input::parsed(path, "a study", Study::parse));
-        let mut study = read.transpose()?.unwrap_or_default();
-        for (key, text) in &self.keys {
-            study.set(key, text).map_err(|cause| refuse!(Unusable, key, "‹{key}›: {cause}"))?;
-        }
+        let read = |path: &Path| {
+            // A study's own paths start from its folder.
+            let beside = |name: &str| match path.with_file_name(name) {
+                own if own.is_file() && Curve::named(name).is_none() => {
+                    curve(&own.to_string_lossy())
+                }
+                _ => curve(name),
+            };
+            input::parsed(path, "a study", |text| Study::parse_with(text, &beside))
+        };
+        let mut study = self.file.as_deref().map(read).transpose()?.unwrap_or_default();
+        set_keys(&mut study, &self.keys)?;
         let table = self.timing.as_deref().map(input::timing_table).transpose()?;
         study.settle(table.as_ref())?;
         let sweep = Sweep::run(&study, table.as_ref())?;
         Ok(Report::new(study, sweep))
     }
+}
+
+/// Sets keys from their texts. A curve may be a file.
+pub(crate) fn set_keys(study: &mut Study, keys: &[(&'static str, String)]) -> Result<()> {
+    for (key, text) in keys {
+        let outcome = study.set_with(key, text, &curve);
+        outcome.map_err(|cause| refuse!(Unusable, key, "‹{key}›: {cause}"))?;
+    }
+    Ok(())
+}
+
+fn curve(name: &str) -> Result<Curve, String> {
+    input::curve(name).map_err(|cause| cause.to_string().replace("‹curve›", &format!("{name:?}")))
 }
 
 fn draw(sweep: &Sweep, folder: StagedFolder) -> Result<()> {

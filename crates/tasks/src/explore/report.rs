@@ -5,35 +5,18 @@ use std::collections::BTreeSet;
 
 use cryptosim_explore::sweep::{Objective, Row, Study, Sweep};
 use cryptosim_text::numbers::{amount, counted, duration, significant};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::fields::{self, Fields};
+use super::fields::{Listing, other_columns, stopped_by};
+use super::points::{sheet, size};
 use crate::sheet::{self, Sheet};
 
-/// What stands in the place of the answers if there are none.
-pub const NO_ANSWER: &str = "No design meets these limits.";
-
-const COLUMNS: [&str; 8] = [
-    "<task",
-    "<design",
-    ">area",
-    ">latency",
-    ">a second",
-    "<front",
-    "<basis of cycles, clock, area",
-    "<device",
-];
-
 /// A study's points and its answers.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Report {
-    best: Vec<Fields>,
-    conversions: Vec<Conversion>,
-    rows: Vec<Fields>,
-    #[serde(skip)]
     study: Study,
-    #[serde(skip)]
     pub(crate) sweep: Sweep,
+    columns: Vec<&'static str>,
 }
 
 /// One of the unit `from` counts as `factor` of the unit `to`.
@@ -44,21 +27,39 @@ struct Conversion {
     factor: f64,
 }
 
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Fields<'a> {
+            best: Listing<'a>,
+            conversions: Vec<Conversion>,
+            rows: Listing<'a>,
+            nearest: Listing<'a>,
+        }
+        let Self { study, sweep, .. } = self;
+        let conversion = |&(from, factor)| Conversion { from, to: study.area_unit, factor };
+        let fields = Fields {
+            best: self.listing(sweep.answers()),
+            conversions: study.conversions.iter().map(conversion).collect(),
+            rows: self.listing(&sweep.rows),
+            nearest: self.listing(sweep.nearest()),
+        };
+        fields.serialize(serializer)
+    }
+}
+
 impl Report {
     pub(super) fn new(study: Study, sweep: Sweep) -> Self {
-        let conversion = |&(from, factor)| Conversion { from, to: study.area_unit, factor };
-        Self {
-            best: Fields::of(sweep.answers(), &sweep.rows),
-            conversions: study.conversions.iter().map(conversion).collect(),
-            rows: Fields::of(&sweep.rows, &sweep.rows),
-            study,
-            sweep,
-        }
+        Self { columns: other_columns(&sweep.rows), study, sweep }
     }
 
-    /// Every point, with the fields of the JSON as columns.
-    pub fn csv(&self) -> String {
-        sheet::csv(&fields::cells(&self.rows))
+    fn listing<'a>(&'a self, rows: impl IntoIterator<Item = &'a Row>) -> Listing<'a> {
+        Listing { rows: rows.into_iter().collect(), others: &self.columns }
+    }
+
+    /// A header and a line for every point, with the fields of the JSON as columns.
+    pub fn csv_lines(&self) -> impl Iterator<Item = String> {
+        self.listing(&self.sweep.rows).cells().map(|cells| sheet::csv(&[cells]))
     }
 
     /// What the study asks, as the heading of its answers.
@@ -73,8 +74,36 @@ impl Report {
             study.max_area.map(|area| format!(" within {} {}", amount(area), study.area_unit)),
             study.max_latency_ms.map(|ms| format!(" under {}", duration(ms * 1e6))),
             study.min_throughput.map(|rate| format!(" at {rate} a second or more")),
+            study.device.map(|device| format!(" on a {}", device.title)),
         ];
-        format!("{goal}{}:", limits.into_iter().flatten().collect::<String>())
+        format!("{goal}{}", limits.into_iter().flatten().collect::<String>())
+    }
+
+    /// Each answer in a sentence.
+    pub(crate) fn findings(&self) -> impl Iterator<Item = String> {
+        self.sweep.answers().map(|row| {
+            let chip = row.device.as_ref().filter(|_| self.study.device.is_none());
+            format!(
+                "{}: {} does {} a second, {} each, in {}{}.",
+                row.task,
+                row.point.describe(),
+                significant(row.throughput),
+                duration(row.latency_ms * 1e6),
+                size(row),
+                chip.map_or(String::new(), |chip| format!(" on a {chip}")),
+            )
+        })
+    }
+
+    /// For each task with no answer, a sentence on the nearest design and what stops it.
+    pub fn misses(&self) -> impl Iterator<Item = String> {
+        self.sweep.nearest().map(|row| {
+            let (design, why) = (row.point.describe(), stopped_by(row).unwrap_or_default());
+            format!(
+                "No design meets these limits for {}. The nearest is {design}: {why}.",
+                row.task
+            )
+        })
     }
 
     /// The best point of each task and unit of area, unless none meets the limits.
@@ -89,7 +118,7 @@ impl Report {
 
     /// The points that meet the limits and are on the Pareto front, if there are any.
     pub fn front(&self) -> Option<Sheet> {
-        self.points(|row| row.is_feasible && row.is_on_front)
+        self.points(|row| row.is_feasible() && row.is_on_front)
     }
 
     /// Those that are `wanted`, by task, unit and area.
@@ -120,43 +149,36 @@ impl Report {
                     "Areas in {units} cannot be held to a limit in {own}; ‹convert› takes them in."
                 ));
             }
-        } else {
-            if units.len() > 1 {
-                let units = units.join(", ");
-                remarks.push(format!("Areas in {units} are ranked apart; ‹convert› joins them."));
-            }
-            remarks.push("Without ‹max_area›, a point need not fit its device.".to_owned());
+        } else if units.len() > 1 {
+            let units = units.join(", ");
+            remarks.push(format!("Areas in {units} are ranked apart; ‹convert› joins them."));
         }
-        if !sweep.unpriced.is_empty() {
-            let parts = sweep.unpriced.join(", ");
-            remarks.push(format!(
-                "Your table has no rows for {parts}, so that hardware costs nothing here."
-            ));
+        let is_too_large = |row: &&Row| row.usage.shortages().next().is_some();
+        let too_large = sweep.rows.iter().filter(is_too_large).count();
+        if too_large > 0 {
+            remarks.push(format!("Too large for their chip: {}.", counted(too_large, "point")));
+        }
+        let omitted: BTreeSet<&str> =
+            sweep.rows.iter().flat_map(|row| row.usage.omitted.iter().copied()).collect();
+        if !omitted.is_empty() {
+            let parts = Vec::from_iter(omitted).join(", ");
+            remarks.push(format!("The table has no rows for {parts}, so that area is unknown."));
+        }
+        if sweep.rows.iter().any(|row| row.work.precompute_cycles > Some(0)) {
+            remarks.push(match study.is_point_fixed {
+                true => {
+                    "The point is fixed, so the comb's precomputation is in no time.".to_owned()
+                }
+                false => "Times include the comb's precomputation; ‹fixed_point› leaves it out."
+                    .to_owned(),
+            });
         }
         if sweep.untimed > 0 {
-            remarks.push(format!("The table gives no clock for {} more.", sweep.untimed));
+            remarks.push(format!(
+                "The table gives no clock for {} more, which are left out.",
+                sweep.untimed
+            ));
         }
         remarks
     }
-}
-
-fn sheet(rows: Vec<&Row>) -> Option<Sheet> {
-    (!rows.is_empty()).then(|| Sheet::new(&COLUMNS, rows.into_iter().map(line)))
-}
-
-fn line(row: &Row) -> Vec<String> {
-    let own = row.area.as_ref().map(|area| format!("{} {}", amount(area.value), row.area_unit));
-    let converted = row.ranked.as_ref().filter(|area| area.unit != row.area_unit);
-    let converted = converted.map(|area| format!(" = {} {}", amount(area.value), area.unit));
-    let area_basis = row.area.as_ref().map_or("-".to_owned(), |area| area.basis.to_string());
-    vec![
-        row.task.clone(),
-        row.point.describe(),
-        own.unwrap_or("unknown".to_owned()) + &converted.unwrap_or_default(),
-        duration(row.latency_ms * 1e6),
-        significant(row.throughput),
-        if row.is_on_front { "yes" } else { "" }.to_owned(),
-        format!("{}, {}, {area_basis}", row.method, row.clock.basis),
-        row.device.clone().unwrap_or_default(),
-    ]
 }

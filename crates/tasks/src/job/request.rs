@@ -25,6 +25,8 @@ pub struct JobRequest {
     pub key: Option<PathBuf>,
     /// What to do with the key; by default encrypt, then decrypt if the key is private.
     pub op: Option<RsaOp>,
+    /// Whether that is to sign or verify. A seeded key then has E = 65537, and H is the length of E.
+    pub is_signature: bool,
     /// Whether to decrypt with two half-size exponentiations, which the host recombines.
     pub crt: bool,
     /// 2 runs those halves side by side, and 1 in turn.

@@ -18,6 +18,8 @@ use crate::{Observer, Result, input};
 const ONLY_PUBLIC: &str = "the file holds only a public key, or its private key is encrypted; \
     decryption needs the private key, as `openssl pkey -in FILE -out PLAIN.pem` writes it";
 
+const USUAL_E: u32 = 65537;
+
 impl JobRequest {
     /// `check` is given the first job. It sees a stand-in of the same size before a slow key search.
     pub(crate) fn plan(
@@ -58,7 +60,9 @@ impl JobRequest {
                 None => {
                     let design = design.build(None, observer)?;
                     let key = self.seeded_key(&design, &check, observer)?;
-                    (design, key, format!("key from seed {}, E = 7", self.seed()))
+                    let origin =
+                        format!("key from seed {}, E = {}", self.seed(), key.public_exponent);
+                    (design, key, origin)
                 }
             };
             let base = self.base_below(base, &key.modulus, observer);
@@ -128,7 +132,7 @@ impl JobRequest {
         let (first, exponent) = if self.op == Some(RsaOp::Decrypt) {
             (&decrypting, ones(longest))
         } else {
-            (design, 7u32.into())
+            (design, if self.is_signature { USUAL_E } else { 7 }.into())
         };
         let mut stand_in = Job::new(ones(first.bits()), exponent, BigUint::ZERO)?;
         self.set_exponent_bits(vec![&mut stand_in])?;
@@ -138,7 +142,18 @@ impl JobRequest {
                 "finding the primes of a {bits}-bit key may take minutes; ‹key› is instant"
             ));
         }
-        Ok(RsaKey::generate(bits, &mut Random::new(self.seed(), "key", 0)))
+        let mut random = Random::new(self.seed(), "key", 0);
+        loop {
+            let key = RsaKey::generate(bits, &mut random);
+            let Some(primes) = key.private.as_ref().filter(|_| self.is_signature) else {
+                return Ok(key);
+            };
+            if let Some(key) =
+                RsaKey::from_primes(primes.p.clone(), primes.q.clone(), USUAL_E.into())
+            {
+                return Ok(key);
+            }
+        }
     }
 
     fn key_calculations(
@@ -149,7 +164,10 @@ impl JobRequest {
     ) -> Result<Vec<Calculation>> {
         let mut calculations = Vec::new();
         if self.op != Some(RsaOp::Decrypt) {
-            let job = Job::new(key.modulus.clone(), key.public_exponent.clone(), base.clone())?;
+            let mut job = Job::new(key.modulus.clone(), key.public_exponent.clone(), base.clone())?;
+            if self.is_signature {
+                job = job.with_exponent_bits(host::length(&key.public_exponent))?;
+            }
             calculations.push(Calculation { op: RsaOp::Encrypt, job, design: *design, crt: None });
             if self.op.is_some() || key.private.is_none() && !self.crt {
                 return Ok(calculations);

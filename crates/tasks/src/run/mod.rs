@@ -46,7 +46,7 @@ pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
         [("keys", system.keys.is_some() && !design.is_system())],
     )?;
     let mode = request.mode.unwrap_or(if is_engine { Mode::Fast } else { Mode::Step });
-    let table = request.timing.as_deref().map(input::timing_table).transpose()?;
+    let table = input::table(request.timing.as_deref(), request.device)?;
     let setup = Setup { mode, table, watch: Watch::open(watch, mode)? };
     if design.is_ecc() {
         return Ok(Report::Ecc(ecc::execute(request, setup, sink)?.into()));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cryptosim_catalog::Mode;
-use cryptosim_timing::Table;
+use cryptosim_timing::{Device, Table};
 
 use super::watch::{Watch, WatchRequest};
 use crate::design::DesignRequest;
@@ -29,6 +29,8 @@ pub struct Request {
     pub mode: Option<Mode>,
     /// A timing table to take the place of the paper's.
     pub timing: Option<PathBuf>,
+    /// A chip whose shipped table does.
+    pub device: Option<&'static Device>,
     /// Whether the report holds the private key or scalar.
     pub show_private: bool,
     /// Where to write the elliptic-curve controller's program for `$readmemh`.

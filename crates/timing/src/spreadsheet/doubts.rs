@@ -4,8 +4,8 @@ use super::header::{Header, NOTES};
 use super::number::{could_be_thousands, decimal};
 use super::record::{Record, records};
 
-const FIGURES: [&str; 2] = ["t_ck_ns", "area"];
-const FREE_TEXT: [&str; 4] = ["name", "source", "device", NOTES];
+const FIGURES: [&str; 6] = ["t_ck_ns", "area", "luts", "ffs", "dsps", "brams"];
+const FREE_TEXT: [&str; 7] = ["name", "source", "device", "options", "critical", "tools", NOTES];
 
 /// No block is faster than this, so `2,100` ps may well be 2.1 ns.
 const SHORTEST_LIKELY_PS: f64 = 100.0;
@@ -81,7 +81,9 @@ impl<'a> Style<'a> {
             let is_digits =
                 |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
             let joined = format!("{head},{tail}");
-            let is_large = ["area", "capacity", "bits"].contains(&column)
+            let is_large = FIGURES[1..].contains(&column)
+                || column == "bits"
+                || column.starts_with("capacity")
                 || column == "t_ck_ns" && self.header.period_ns < 1.0;
             let is_thousands = is_large && could_be_thousands(joined.split('.').next()?);
             let is_fraction =

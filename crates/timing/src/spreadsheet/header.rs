@@ -2,22 +2,36 @@
 
 use super::record::Record;
 
-/// The first four hold for the whole table, and may stand in any of its rows.
-pub(crate) const COLUMNS: [&str; 14] = [
-    "area_unit",
-    "device",
-    "capacity",
-    "dividers",
+/// Those from `area_unit` on hold for the whole table, and may stand in any of its rows.
+pub(crate) const COLUMNS: [&str; 28] = [
     "arch",
     "name",
     "s",
     "bits",
+    "units",
+    "options",
     "t_ck_ns",
     "area",
+    "luts",
+    "ffs",
+    "dsps",
+    "brams",
     "each",
     "domain",
     "calibrated",
     "source",
+    "critical",
+    "seeds",
+    "periods_ns",
+    "area_unit",
+    "device",
+    "capacity",
+    "capacity_luts",
+    "capacity_ffs",
+    "capacity_dsps",
+    "capacity_brams",
+    "dividers",
+    "tools",
 ];
 
 /// The column for people, whose cells are passed over. It has several names, and may repeat.
@@ -44,7 +58,8 @@ fn heading(cell: &str) -> (String, &str) {
 
 pub(super) fn is_header(Record { cells, .. }: &Record) -> bool {
     let is_toml = cells[0].starts_with('#') || cells.iter().any(|cell| cell.contains('='));
-    let is_known = |cell: &String| ["name", "area", "t_ck_ns"].contains(&heading(cell).0.as_str());
+    let is_known =
+        |cell: &String| ["name", "area", "luts", "t_ck_ns"].contains(&heading(cell).0.as_str());
     !is_toml && cells.len() > 1 && cells.iter().any(is_known)
 }
 

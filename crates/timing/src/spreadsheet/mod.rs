@@ -12,7 +12,9 @@ pub(crate) use self::header::COLUMNS;
 use self::header::{Header, NOTES, is_header};
 use self::number::{decimal, large, size};
 use self::record::{Record, records};
-use crate::table::{Domain, Draft, MOST_ROWS, Row};
+use crate::Resource;
+use crate::row::{Domain, Row};
+use crate::table::{Draft, MOST_ROWS};
 use crate::totals::is_summary;
 
 /// Titles and empty rows may come before the header.
@@ -89,6 +91,13 @@ fn fill(
         "false" | "no" | "0" => Ok(false),
         _ => Err("is neither true nor false"),
     };
+    for kind in Resource::ALL {
+        if column == kind.capacity_key() {
+            return once(&mut draft.capacities[kind as usize], (line, large(cell)?));
+        } else if column == kind.key() {
+            return large(cell).map(|count| *row.count_mut(kind) = Some(count));
+        }
+    }
     match column {
         "area_unit" => {
             once(&mut draft.area_unit, (line, crate::area_unit(cell).unwrap_or(cell).to_owned()))?
@@ -99,6 +108,14 @@ fn fill(
             (line, cell.split_whitespace().map(decimal).collect::<Result<_, _>>()?),
         )?,
         "device" => _ = draft.device.get_or_insert(cell.to_owned()),
+        "tools" => _ = draft.tools.get_or_insert(cell.to_owned()),
+        "units" => row.units = Some(size(cell)?),
+        "options" => row.options = cell.to_owned(),
+        "critical" => row.critical = Some(cell.to_owned()),
+        "seeds" => row.seeds = cell.split_whitespace().map(size).collect::<Result<_, _>>()?,
+        "periods_ns" => {
+            row.periods_ns = cell.split_whitespace().map(decimal).collect::<Result<_, _>>()?
+        }
         "arch" => row.arch = Some(cell.to_owned()),
         "name" => row.name = cell.to_owned(),
         "source" => row.source = Some(cell.to_owned()),

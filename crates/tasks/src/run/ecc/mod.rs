@@ -38,6 +38,7 @@ pub(super) fn execute(
         "export",
         "‹export› writes programs for distributed memories; leave out ‹memory› central"
     );
+    hardware.warn(sink);
     let export = request.export.as_deref().map(StagedFile::create).transpose()?;
 
     let loaded = Loaded::new(design, &plan.job)?;

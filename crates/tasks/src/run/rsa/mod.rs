@@ -43,6 +43,8 @@ pub(super) fn execute(
     }
 
     let (design, hardware) = (&plan.design, runs[runs.len() - 1].hardware.clone());
+    let largest = runs.iter().map(|run| &run.hardware).rfind(|it| it.usage.shortages().count() > 0);
+    largest.unwrap_or(&hardware).warn(sink);
     let (choice, description) = (Choice::of(design), papers::describe(design));
     let private = plan.key.as_ref().and_then(|key| key.private.as_ref());
     let private_key = private.filter(|_| request.show_private).map(|key| {

@@ -29,7 +29,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         "arch",
         "SRP runs on a bare RSA design; use ‹arch› serial, carry-save or systolic"
     );
-    let table = request.timing.as_deref().map(input::timing_table).transpose()?;
+    let table = input::table(request.timing.as_deref(), request.device)?;
     let folder = request.out.as_deref().map(StagedFolder::create_empty).transpose()?;
     let setup = request.setup(observer)?;
     let hardware = Hardware::bare(
@@ -37,6 +37,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         table.as_ref(),
         setup.design.name(),
     )?;
+    hardware.warn(observer);
     let exchange = srp::run(&setup)?;
     if let Some(folder) = folder {
         let parameters = parameters(&setup, &exchange.steps, request.seed())?;

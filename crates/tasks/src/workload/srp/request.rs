@@ -42,6 +42,8 @@ pub struct Request {
     pub mode: Option<Mode>,
     /// A timing table in place of the paper's.
     pub timing: Option<PathBuf>,
+    /// A chip whose shipped table is.
+    pub device: Option<&'static cryptosim_timing::Device>,
     /// A new or empty folder for the exponentiations as a set of vectors.
     pub out: Option<PathBuf>,
     /// The files of that set.

@@ -1,0 +1,62 @@
+//! `cryptosim rtl`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use cryptosim_tasks::rtl::{self, Report, Request};
+
+use crate::console::Console;
+use crate::layout::{counted, row, table};
+use crate::options::DesignArgs;
+use crate::values::count;
+
+/// Write a design as Verilog, with a bench, vectors, a core file and a script for Yosys
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP, mut_arg("arch", |arch| arch.required(true)))]
+pub(crate) struct Args {
+    /// A new or empty folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How many vectors the bench gets [default: 8]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    count: Option<u64>,
+    /// Their exponents' length. The Verilog takes exponents of K bits, or of this many if that is
+    /// more [default: 17]
+    #[arg(long, value_name = "H", value_parser = count::<usize>)]
+    exponent_bits: Option<usize>,
+    #[command(flatten)]
+    design: DesignArgs,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  cryptosim rtl --arch dsp --bits 3072 --dsps 2 --out boot
+  cryptosim rtl --arch serial --s 32 --bits 2048 --out serial
+  cryptosim rtl --arch ecc --curve P-256 --multipliers 3 --out p256";
+
+pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
+    let request = Request {
+        design: args.design.request(),
+        out: args.out.clone(),
+        count: args.count,
+        exponent_bits: args.exponent_bits,
+    };
+    let report = rtl::execute(&request, console)?;
+    console.show(&report, |report| text(report, &args.out))
+}
+
+fn text(report: &Report, out: &Path) -> String {
+    let Report { top, bits, sources, bench, core, script, .. } = report;
+    let vectors = counted(report.count as usize, "vector");
+    let rows = [
+        row(&format!("run {vectors}"), format!("iverilog -g2012 {bench} *.v && vvp a.out")),
+        row("run all deep vectors", format!("cryptosim test --core {core}")),
+        row("synthesise for an ECP5", format!("yosys {script}")),
+    ];
+    format!(
+        "Wrote {top} with K = {bits} to {}, in {}. In that folder:\n\n{}",
+        out.display(),
+        counted(sources.len(), "file"),
+        table("<<", &rows)
+    )
+}

@@ -1,0 +1,131 @@
+//! `rtl`: a design's twin with its parameters set, and all that tests it.
+
+mod curve;
+mod exponentiator;
+mod twin;
+
+use std::fs;
+use std::path::PathBuf;
+
+use cryptosim_catalog::Choice;
+use cryptosim_hdl::synthesis::{SCRIPT_FILE, script};
+use cryptosim_text::require;
+use cryptosim_vectors::Writer;
+use cryptosim_vectors::layout::Format;
+use serde::Serialize;
+
+use self::twin::CORE_FILE;
+pub(crate) use self::twin::SizedTwin;
+use crate::design::DesignRequest;
+use crate::fields::{Named, parameters};
+use crate::montgomery::CoreRequest;
+use crate::staging::{StagedFolder, cannot_write};
+use crate::vectors::{self, LayoutRequest, OwnRequest, SetRequest};
+use crate::{Observer, Result};
+
+/// The bench is to be quick in any simulator. `test` runs all the deep vectors.
+const USUAL_COUNT: u64 = 8;
+
+const VECTORS: &str = "vectors";
+const BENCH: &str = "bench";
+
+/// The design to write, and where.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The hardware.
+    pub design: DesignRequest,
+    /// A new or empty folder.
+    pub out: PathBuf,
+    /// How many vectors the bench gets.
+    pub count: Option<u64>,
+    /// Their H; by default 17. The twin holds exponents of K bits, or of this many if that is more.
+    pub exponent_bits: Option<usize>,
+}
+
+/// What was written. Paths start from the folder.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// The architecture.
+    pub arch: &'static str,
+    /// K.
+    pub bits: usize,
+    /// The design's parameters.
+    #[serde(flatten)]
+    pub settings: Named<cryptosim_catalog::Value>,
+    /// The top module, whose defaults are the design.
+    pub top: &'static str,
+    /// The design's files, which include no others.
+    pub sources: Vec<String>,
+    /// The bench's module.
+    pub bench_top: &'static str,
+    /// Its file.
+    pub bench: String,
+    /// The folder of its vectors.
+    pub vectors: &'static str,
+    /// How many there are.
+    pub count: u64,
+    /// The file for `cryptosim test`.
+    pub core: &'static str,
+    /// The script for Yosys.
+    pub script: &'static str,
+}
+
+/// Writes the whole folder, or nothing.
+pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let Request { design, out, .. } = request;
+    let choice = design.required_choice(observer)?;
+    let twin = sized(request, choice)?;
+    let folder = StagedFolder::create_empty(out)?;
+
+    let set = SetRequest {
+        deep: true,
+        count: Some(request.count.unwrap_or(USUAL_COUNT)),
+        ..twin.vectors.clone()
+    };
+    // The choice has given its notes already.
+    let core = CoreRequest { design: design.clone(), ..CoreRequest::default() };
+    let plan = vectors::plan(twin.op, &core, &set, &OwnRequest::default(), &mut ())?;
+    let lines = LayoutRequest { formats: vec![Format::Lines], ..LayoutRequest::default() };
+    let layouts = lines.layouts(&plan.parameters)?;
+    for name in [VECTORS, BENCH] {
+        fs::create_dir(folder.path().join(name)).map_err(|cause| cannot_write(out, cause))?;
+    }
+    let manifest = Writer::new(plan.construct(observer)?, layouts)?
+        .write(&folder.path().join(VECTORS), drop)?;
+
+    let (top, bench) = (twin.files.top, format!("{BENCH}/{}", twin.bench_name));
+    for (name, text) in twin.sources.iter().chain(&twin.for_test) {
+        folder.write(name, text.as_bytes())?;
+    }
+    folder.write(&bench, twin.bench.as_bytes())?;
+    folder.write(SCRIPT_FILE, script(top, &twin.names()).as_bytes())?;
+    folder.commit_all()?;
+    Ok(Report {
+        arch: choice.arch().name(),
+        bits: manifest.parameters.bits,
+        settings: parameters(choice, &[]),
+        top,
+        sources: twin.names().into_iter().map(str::to_owned).collect(),
+        bench_top: twin.bench_name.trim_end_matches(".v"),
+        bench,
+        vectors: VECTORS,
+        count: manifest.parameters.count,
+        core: CORE_FILE,
+        script: SCRIPT_FILE,
+    })
+}
+
+fn sized(Request { design, exponent_bits, .. }: &Request, choice: Choice) -> Result<SizedTwin> {
+    if !design.is_ecc() {
+        require!(design.curve.is_none(), Inapplicable, "curve", "‹curve› is for ‹arch› ecc");
+        return SizedTwin::exponentiator(choice, design.bits(None)?, *exponent_bits);
+    }
+    require!(
+        exponent_bits.is_none(),
+        Inapplicable,
+        "exponent_bits",
+        "‹exponent_bits› is for the RSA designs"
+    );
+    let curve = design.curve_or_usual(None)?;
+    SizedTwin::on_curve(choice, design.bits(Some(curve.p()))?, &curve)
+}

@@ -1,0 +1,303 @@
+//! `synth`: designs through Yosys and nextpnr, into a timing table.
+
+use std::fs;
+use std::path::PathBuf;
+use std::sync::mpsc::channel;
+
+use cryptosim_catalog::{Value, timing};
+use cryptosim_explore::sweep::{Point, Study};
+use cryptosim_hdl::synthesis::Tools;
+use cryptosim_text::numbers::{duration, grouped};
+use cryptosim_text::{FileError, decode, refuse, require, tidy};
+use cryptosim_timing::{Build, Device, Measurement, Record, Resources, Usage, is_csv};
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use serde::Serialize;
+
+use crate::fields::{Named, parameters};
+use crate::rtl::SizedTwin;
+use crate::staging::{Scratch, StagedFile, abandon_outputs, cannot_write};
+use crate::{Observer, Result, input, sheet};
+
+const MOST_SEEDS: usize = 64;
+const MOST_JOBS: usize = 256;
+
+/// Yosys may take an hour over a design that cannot fit. The shipped table is not this far out.
+const HOPELESS: f64 = 1.25;
+
+/// What to measure, and where the table goes.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// A study's keys that name designs, with their lists. A parameter that is left out has its default.
+    pub keys: Vec<(&'static str, String)>,
+    /// The chip.
+    pub device: &'static Device,
+    /// The table. One that `synth` wrote is added to, and its designs are not measured again.
+    pub out: PathBuf,
+    /// The placer's seeds; by default 1 alone. The table has the placement with the median clock.
+    pub seeds: Vec<u32>,
+    /// Designs at once; by default one for each core of the machine.
+    pub jobs: Option<usize>,
+}
+
+/// The designs that were asked for.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// The file.
+    pub table: String,
+    /// The chip.
+    pub device: &'static str,
+    /// The tools with their versions.
+    pub tools: String,
+    /// Those that are in the table now, in the order of the lists.
+    pub designs: Vec<Measured>,
+    /// Those that are not.
+    pub failed: Vec<Failed>,
+}
+
+/// One design that was placed and routed.
+#[derive(Clone, Debug, Serialize)]
+pub struct Measured {
+    /// In a few words.
+    pub design: String,
+    /// The architecture.
+    pub arch: &'static str,
+    /// K.
+    pub bits: usize,
+    /// Its parameters.
+    #[serde(flatten)]
+    pub settings: Named<Value>,
+    /// The whole design's clock period.
+    pub period_ns: f64,
+    /// The block in which the longest path ends.
+    pub critical: String,
+    /// Its cells.
+    pub resources: Resources,
+    /// The placer's seeds.
+    pub seeds: Vec<u32>,
+    /// The period with each.
+    pub periods_ns: Vec<f64>,
+    /// Whether the table had it already.
+    pub resumed: bool,
+}
+
+/// One design that was not.
+#[derive(Clone, Debug, Serialize)]
+pub struct Failed {
+    /// In a few words.
+    pub design: String,
+    /// Why. It may name ‹parameters›.
+    #[serde(serialize_with = "with_flags")]
+    pub cause: String,
+}
+
+fn with_flags<S: serde::Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&cryptosim_text::respell(text, cryptosim_text::flag))
+}
+
+/// A design with its Verilog.
+struct Job {
+    point: Point,
+    build: Build,
+    twin: SizedTwin,
+}
+
+/// Measures each design, and writes the table whenever one is finished. A design that fails is in the report.
+pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let seeds = if request.seeds.is_empty() { &[1][..] } else { &request.seeds };
+    require!(seeds.len() <= MOST_SEEDS, OutOfRange, "seeds", "give at most {MOST_SEEDS} ‹seeds›");
+    require!(
+        request.jobs.is_none_or(|jobs| (1..=MOST_JOBS).contains(&jobs)),
+        OutOfRange,
+        "jobs",
+        "‹jobs› must be from 1 to {MOST_JOBS}"
+    );
+    let jobs = jobs(request)?;
+    let tools = Tools::find()?;
+    let mut table = TableFile::open(request, &tools)?;
+    let is_done = |job: &&Job| {
+        let earlier = table.record.find(&job.build);
+        earlier.is_some_and(|it| it.periods_ns.iter().map(|(seed, _)| seed).eq(seeds))
+    };
+    let (done, due): (Vec<&Job>, Vec<&Job>) = jobs.iter().partition(is_done);
+    let new = due.iter().filter(|job| table.record.find(&job.build).is_none());
+    check_count(table.record.designs() + new.count())?;
+
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(request.jobs.unwrap_or(0)).build();
+    let pool = pool.map_err(|cause| refuse!(OutOfRange, "jobs", "‹jobs›: {cause}"))?;
+    let mut failed = Vec::new();
+    std::thread::scope(|scope| -> Result<()> {
+        let (sender, finished) = channel();
+        // Once nobody listens, no further design is begun.
+        let work = move |job| sender.send((job, Job::measure(job, &tools, request.device, seeds)));
+        let queue = due.iter().copied();
+        scope.spawn(move || pool.install(|| queue.par_bridge().try_for_each(work).is_ok()));
+        if !done.is_empty() {
+            observer.note(&format!(
+                "the table has {} of the {} designs already",
+                done.len(),
+                jobs.len()
+            ));
+        }
+        observer.begin("designs", due.len() as u64);
+        for ((job, outcome), count) in finished.into_iter().zip(1..) {
+            let said = match outcome {
+                Ok(measurement) => {
+                    table.add(&job.build, &measurement)?;
+                    let (period, luts) = (measurement.clock(), measurement.resources().luts);
+                    let period = duration(period.map_or(0.0, |(_, period)| period));
+                    format!("{} LUTs, {period}", grouped(luts.unwrap_or(0)))
+                }
+                Err(cause) => {
+                    failed.push(Failed { design: job.name(), cause: cause.to_string() });
+                    "failed".to_owned()
+                }
+            };
+            observer.note(&format!("{count} of {}: {}: {said}", due.len(), job.name()));
+            observer.advance(count);
+        }
+        observer.end();
+        Ok(())
+    })?;
+
+    let is_resumed = |job: &Job| done.iter().any(|it| it.build == job.build);
+    let measured = |job: &Job| job.report(&table.record.find(&job.build)?, is_resumed(job));
+    Ok(Report {
+        table: request.out.display().to_string(),
+        device: request.device.title,
+        designs: jobs.iter().filter_map(measured).collect(),
+        tools: table.tools,
+        failed,
+    })
+}
+
+fn check_count(designs: usize) -> Result<()> {
+    let most = Record::MOST_DESIGNS;
+    require!(designs <= most, OutOfRange, "out", "a table holds {most} designs, not {designs}");
+    Ok(())
+}
+
+/// Refuses a design without a twin before any is begun.
+fn jobs(request: &Request) -> Result<Vec<Job>> {
+    let mut study = Study::of_designs();
+    crate::explore::set_keys(&mut study, &request.keys)?;
+    let points = study.designs()?;
+    check_count(points.len())?;
+    let mut jobs: Vec<Job> = Vec::new();
+    for job in points.into_iter().map(Job::new) {
+        // Two curves of one size, or two sizes of one array, are one row.
+        let job = job?;
+        if jobs.iter().all(|known| known.build != job.build) {
+            jobs.push(job);
+        }
+    }
+    Ok(jobs)
+}
+
+impl Job {
+    fn new(point: Point) -> Result<Self> {
+        let Point { choice, bits, .. } = point;
+        let twin = match &point.curve {
+            Some(curve) => SizedTwin::on_curve(choice, bits, curve)?,
+            None => SizedTwin::exponentiator(choice, bits, None)?,
+        };
+        let (blocks, counted_by) = (choice.blocks(bits)?, twin.files.counted_by);
+        let mut options = timing::options(choice);
+        options.retain(|&(name, _)| name != "s" && Some(name) != counted_by);
+        let build = Build {
+            arch: choice.arch().name(),
+            bits: blocks.bits,
+            word_bits: choice.number("s"),
+            units: counted_by.map(|_| blocks.units),
+            options,
+        };
+        Ok(Self { point, build, twin })
+    }
+
+    fn name(&self) -> String {
+        format!("{} K={}", self.point.describe(), self.point.bits)
+    }
+
+    fn measure(&self, tools: &Tools, device: &Device, seeds: &[u32]) -> Result<Measurement> {
+        let Point { choice, bits, .. } = self.point;
+        let shipped = timing::of_device(device);
+        let usage = Usage::of(&timing::estimate(choice, &choice.blocks(bits)?, Some(&shipped)));
+        if let Some(share) = usage.shares.iter().find(|it| it.needed > HOPELESS * it.capacity) {
+            let cure = "choose a larger ‹device› or a smaller design";
+            return Err(refuse!(OutOfRange, "device", "it would need about {share}; {cure}").into());
+        }
+        let temporary = std::env::temp_dir();
+        let failure = |cause| cannot_write(&temporary, cause);
+        let folder = Scratch::inside(&temporary).map_err(failure)?;
+        for (name, text) in &self.twin.sources {
+            fs::write(folder.join(name), text).map_err(failure)?;
+        }
+        Ok(tools.measure(self.twin.files, &self.twin.names(), &folder.join(""), device, seeds)?)
+    }
+
+    fn report(&self, measurement: &Measurement, resumed: bool) -> Option<Measured> {
+        let (critical, period_ns) = measurement.clock()?;
+        let (seeds, periods_ns) = measurement.periods_ns.iter().copied().unzip();
+        Some(Measured {
+            design: self.name(),
+            arch: self.build.arch,
+            bits: self.point.bits,
+            settings: parameters(self.point.choice, &[]),
+            period_ns,
+            critical: critical.to_owned(),
+            resources: measurement.resources(),
+            seeds,
+            periods_ns,
+            resumed,
+        })
+    }
+}
+
+/// The table on disk. It is read again before each design is added, so two runs can share it.
+struct TableFile<'a> {
+    request: &'a Request,
+    tools: String,
+    record: Record,
+}
+
+impl<'a> TableFile<'a> {
+    fn open(request: &'a Request, tools: &Tools) -> Result<Self> {
+        let tools = tools.versions.clone();
+        let mut table = Self { request, record: Record::new(request.device, tools.clone()), tools };
+        table.read()?;
+        // An unusable name is refused now, and not after the first design.
+        table.stage().map(|_| table)
+    }
+
+    fn stage(&self) -> Result<StagedFile> {
+        abandon_outputs();
+        StagedFile::create(&self.request.out)
+    }
+
+    fn text(&self) -> String {
+        let is_csv = is_csv(&self.request.out.to_string_lossy());
+        (if is_csv { sheet::csv(&self.record.to_cells()) } else { self.record.to_toml() }) + "\n"
+    }
+
+    fn read(&mut self) -> Result<()> {
+        let path = &self.request.out;
+        if !path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
+            return Ok(());
+        }
+        let bytes = input::replaceable_bytes(path)?;
+        let text = tidy(&decode(&bytes));
+        let refusal = |cause| input::unusable(path, Some("a table to add to"), cause);
+        self.record.resume(&text, &path.to_string_lossy()).map_err(refusal)?;
+        if text.trim() != self.text().trim() {
+            let cause =
+                "it has been edited, and writing it again would lose that; choose another file";
+            return Err(refusal(FileError::new(None, cause)));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, build: &Build, measurement: &Measurement) -> Result<()> {
+        self.read()?;
+        self.record.add(build, measurement);
+        self.stage()?.commit_with(self.text().as_bytes())
+    }
+}

@@ -1,0 +1,121 @@
+//! The Verilog twins and their benches, as text.
+
+/// A file that ships with cryptosim.
+#[derive(Debug)]
+pub struct File {
+    /// Without its folder.
+    pub name: &'static str,
+    /// Its contents.
+    pub text: &'static str,
+}
+
+/// The Verilog of one architecture.
+#[derive(Debug)]
+pub struct Twin {
+    /// The top module, in the file of its name.
+    pub top: &'static str,
+    /// The modules, and the `.vh` files that they include.
+    pub files: &'static [File],
+    /// What a timing table has a row for. Whatever is in none of them is glue.
+    pub blocks: &'static [Block],
+    /// The design's parameter that counts the blocks of which it has several.
+    pub counted_by: Option<&'static str>,
+    /// Its core file, unless that depends on a curve.
+    pub core_file: Option<&'static str>,
+}
+
+/// The instances of one module, with all that is inside them.
+#[derive(Debug)]
+pub struct Block {
+    /// What reports call it.
+    pub name: &'static str,
+    /// The module, in the file of its name.
+    pub module: &'static str,
+    /// The instances' paths, without the indices of generate loops.
+    pub instances: &'static [&'static str],
+}
+
+impl Block {
+    /// Whether the design has one in each of its lanes.
+    pub fn is_each(&self) -> bool {
+        self.instances[0].starts_with("lane.")
+    }
+}
+
+const fn block(name: &'static str, module: &'static str, instances: &'static [&str]) -> Block {
+    Block { name, module, instances }
+}
+
+macro_rules! files {
+    ($folder:literal: $($name:literal),+) => {
+        &[$(File { name: $name, text: include_str!(concat!($folder, "/", $name)) }),+]
+    };
+}
+
+/// The bench of the twins that exponentiate.
+pub static MODEXP_BENCH: &File = files!("benches": "modexp_tb.v").first().unwrap();
+
+/// The bench of the elliptic-curve twin.
+pub static SCALAR_MULT_BENCH: &File = files!("benches": "scalar_mult_tb.v").first().unwrap();
+
+/// Every twin.
+pub static ALL: [Twin; 5] = [
+    Twin {
+        top: "serial_rsa",
+        files: files!("serial": "serial_bits.v", "serial_codes.vh", "serial_control.v", "serial_memory.v", "serial_rsa.v", "serial_unit.v"),
+        blocks: &[
+            block("Z and P units", "serial_unit", &["z", "p"]),
+            block("Memory section", "serial_memory", &["memory"]),
+            block("Controller", "serial_control", &["control"]),
+        ],
+        counted_by: None,
+        core_file: Some(include_str!("serial/serial_rsa.toml")),
+    },
+    Twin {
+        top: "carry_save_rsa",
+        files: files!("carry_save": "carry_save_codes.vh", "carry_save_control.v", "carry_save_rsa.v", "carry_save_section.v"),
+        blocks: &[
+            block("Z and P sections", "carry_save_section", &["z", "p"]),
+            block("Controller", "carry_save_control", &["control"]),
+        ],
+        counted_by: None,
+        core_file: Some(include_str!("carry_save/carry_save_rsa.toml")),
+    },
+    Twin {
+        top: "systolic_rsa",
+        files: files!("systolic": "systolic_array.v", "systolic_codes.vh", "systolic_exp_control.v", "systolic_memory.v", "systolic_mult_control.v", "systolic_rsa.v"),
+        blocks: &[
+            block("Array", "systolic_array", &["array"]),
+            block("Memories", "systolic_memory", &["memory"]),
+            block("Mult-Control", "systolic_mult_control", &["mult_control"]),
+            block("Exp-Control", "systolic_exp_control", &["exp_control"]),
+        ],
+        counted_by: None,
+        core_file: Some(include_str!("systolic/systolic_rsa.toml")),
+    },
+    Twin {
+        top: "dsp_rsa",
+        files: files!("dsp": "dsp_codes.vh", "dsp_collector.v", "dsp_control.v", "dsp_element.v", "dsp_line.v", "dsp_memory.v", "dsp_rsa.v", "dsp_sequencer.v"),
+        blocks: &[
+            block("Elements", "dsp_element", &["lane.element"]),
+            block("Delay lines", "dsp_line", &["lane.line"]),
+            block("Memories", "dsp_memory", &["memory"]),
+            block("Sequencer", "dsp_sequencer", &["sequencer"]),
+            block("Controller", "dsp_control", &["control"]),
+        ],
+        counted_by: Some("dsps"),
+        core_file: Some(include_str!("dsp/dsp_rsa.toml")),
+    },
+    Twin {
+        top: "ecc_processor",
+        files: files!("ecc": "ecc_adder.v", "ecc_codes.vh", "ecc_control.v", "ecc_memory.v", "ecc_multiplier.v", "ecc_processor.v"),
+        blocks: &[
+            block("Multipliers", "ecc_multiplier", &["lane.multiplier"]),
+            block("Memories", "ecc_memory", &["lane.memory"]),
+            block("Adder", "ecc_adder", &["adder"]),
+            block("Controller", "ecc_control", &["control"]),
+        ],
+        counted_by: Some("multipliers"),
+        core_file: None,
+    },
+];
