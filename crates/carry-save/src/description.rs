@@ -61,6 +61,7 @@ impl Exponentiator for Config {
             additions: Vec::new(),
             bits: self.bits,
             word_bits: 1,
+            stored_spare_bits: None,
             units: 1,
             clock: Standing::Measured,
             area: Standing::Measured,

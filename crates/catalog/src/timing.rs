@@ -58,10 +58,15 @@ pub fn shipped(text: &'static str) -> &'static Table {
     })
 }
 
+pub(crate) fn size<'a>(blocks: &Blocks, options: &'a [(&'static str, String)]) -> Size<'a> {
+    let Blocks { bits, word_bits, stored_spare_bits, units, .. } = *blocks;
+    Size { bits, word_bits, stored_spare_bits, units, options }
+}
+
 /// What `table`, or else the shipped one, says of the `blocks` of `choice`.
 pub fn estimate(choice: Choice, blocks: &Blocks, table: Option<&Table>) -> Estimate {
-    let Blocks { bits, word_bits, units, .. } = *blocks;
-    let size = Size { bits, word_bits, units, options: &options(choice) };
+    let options = options(choice);
+    let size = size(blocks, &options);
     let rows = table.unwrap_or_else(|| shipped(blocks.table));
     let mut estimate = rows.estimate(&blocks.parts, &blocks.additions, size);
     if table.is_none() {

@@ -151,6 +151,7 @@ impl Exponentiator for Config {
             additions: Vec::new(),
             bits: self.bits,
             word_bits: self.shape.word_bits,
+            stored_spare_bits: None,
             units: self.shape.elements,
             clock: Standing::Measured,
             area: Standing::Measured,

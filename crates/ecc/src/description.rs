@@ -149,6 +149,7 @@ impl Config {
             additions: Vec::from_iter((self.dsps > 0).then_some(elements)),
             bits: self.bits,
             word_bits: WORD_BITS,
+            stored_spare_bits: None,
             units: self.multipliers,
             // The authors built two multipliers with a memory each, and nothing else.
             clock: standing(self.multipliers == MULTIPLIERS.default && !is_central),

@@ -56,6 +56,8 @@ pub struct Blocks {
     pub bits: usize,
     /// The width of whatever it works on in one clock.
     pub word_bits: usize,
+    /// If most of its area is memories of words, made of LUTs: the bits that a number there has above K.
+    pub stored_spare_bits: Option<usize>,
     /// Its multipliers or arrays.
     pub units: usize,
     /// How far the shipped table's clock periods hold for it.

@@ -101,6 +101,7 @@ impl Exponentiator for Config {
             additions: Vec::new(),
             bits: self.bits,
             word_bits: self.word_bits,
+            stored_spare_bits: Some(3),
             units: 1,
             clock: Standing::Measured,
             area: Standing::Measured,

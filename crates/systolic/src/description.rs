@@ -127,6 +127,7 @@ impl Exponentiator for Config {
             // Arrays come in whole units.
             bits: self.width() - 1,
             word_bits: UNIT_BITS,
+            stored_spare_bits: None,
             units: 1,
             clock: Standing::Measured,
             area: Standing::Measured,

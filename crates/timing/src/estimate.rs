@@ -8,12 +8,14 @@ use crate::usage::Capacity;
 use crate::{Figure, Resource, Resources, Table, lines};
 
 /// The size of a design.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Size<'a> {
     /// K.
     pub bits: usize,
     /// S, or the width of whatever the design works on in one clock.
     pub word_bits: usize,
+    /// As in [`Blocks`](cryptosim_kernel::Blocks).
+    pub stored_spare_bits: Option<usize>,
     /// Its multipliers or processors.
     pub units: usize,
     /// Each of its parameters with its value, of which a row may name some.
@@ -136,12 +138,12 @@ impl Table {
     }
 
     fn block(&self, rows: &[&Row], size: Size<'_>) -> Option<Block> {
-        let grid = self.is_itemised.then(|| Grid::new(rows, size));
+        let grid = self.is_itemised.then(|| Grid::new(rows, size, self.basis));
         let figure = |quantity: Quantity| {
             let rows: Vec<&Row> =
                 rows.iter().copied().filter(|it| quantity.of(it).is_some()).collect();
             let (value, basis) = match &grid {
-                Some(grid) => grid.fit(quantity, self.basis)?,
+                Some(grid) => grid.fit(quantity)?,
                 None => {
                     lines::fit(&rows, quantity, size, self.basis).map(|it| (it.value, it.basis))?
                 }
@@ -151,7 +153,7 @@ impl Table {
             Some(Figure { value, basis, source })
         };
         let count = |kind: Resource| {
-            let (value, _) = grid.as_ref()?.fit(Quantity::Count(kind), self.basis)?;
+            let (value, _) = grid.as_ref()?.fit(Quantity::Count(kind))?;
             // Part of a large cell takes all of it. The margin is for binary fractions.
             Some(if kind.is_hard() { (value - 1e-6).ceil() } else { value.round() } as u64)
         };

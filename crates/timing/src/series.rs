@@ -4,13 +4,19 @@
 //! starts from the nearest row and changes one size at a time. Each change has the effect that it has
 //! in the nearest *series*: rows that differ in that size alone.
 
+use std::cmp::Ordering;
+
 use crate::estimate::{Quantity, distinct};
 use crate::lines::{Point, on_line};
 use crate::row::Row;
 use crate::{Basis, Size};
 
+/// The depth of an ECP5's memory of LUTs.
+const BANK_WORDS: f64 = 16.0;
+
 #[derive(Clone, Copy, PartialEq)]
 enum Axis {
+    /// K; or the banks that a number takes, where the area moves in steps with those.
     Bits,
     WordBits,
     Units,
@@ -28,7 +34,8 @@ pub(crate) struct Grid<'a> {
     axes: Vec<Axis>,
     target: Place,
     rows: Vec<(&'a Row, Place)>,
-    units: f64,
+    size: Size<'a>,
+    basis: Basis,
 }
 
 /// A row's figure. That of a block which the design has several of is for one.
@@ -39,17 +46,22 @@ struct Sample<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub(crate) fn new(rows: &[&'a Row], size: Size<'_>) -> Self {
-        let own = [size.bits, size.word_bits, size.units].map(|it| it as f64);
+    /// For a table of that `basis`.
+    pub(crate) fn new(rows: &[&'a Row], size: Size<'a>, basis: Basis) -> Self {
+        // Another vendor's banks have another depth.
+        let spare_bits = size.stored_spare_bits.filter(|_| basis == Basis::Synthesised);
         let place = |row: &Row| {
-            let given = [row.bits, row.s, row.units].into_iter().zip(own);
-            given.map(|(given, own)| given.map_or(own, f64::from)).collect()
+            let own = |given: Option<u32>, own: usize| given.map_or(own as f64, f64::from);
+            let (bits, word_bits) = (own(row.bits, size.bits), own(row.s, size.word_bits));
+            let banks = |spare: usize| ((bits + spare as f64) / (word_bits * BANK_WORDS)).ceil();
+            vec![spare_bits.map_or(bits, banks), word_bits, own(row.units, size.units)]
         };
         let mut grid = Self {
             axes: vec![Axis::Bits, Axis::WordBits, Axis::Units],
-            target: own.to_vec(),
+            target: place(&Row::default()),
             rows: rows.iter().map(|&row| (row, place(row))).collect(),
-            units: size.units as f64,
+            size,
+            basis,
         };
         for (name, own) in size.options {
             let given = |row: &'a Row| row.option(name).unwrap_or(own).to_owned();
@@ -67,18 +79,25 @@ impl<'a> Grid<'a> {
     }
 
     /// `None` if no row gives the `quantity`, or no series shows what one of the design's options does.
-    pub(crate) fn fit(&self, quantity: Quantity, basis: Basis) -> Option<(f64, Basis)> {
+    pub(crate) fn fit(&self, quantity: Quantity) -> Option<(f64, Basis)> {
         let is_each = |row: &Row| row.each && quantity != Quantity::Period;
         let samples = self.rows.iter().filter_map(|(row, place)| {
             let count = row.units.filter(|_| is_each(row)).map_or(1.0, f64::from);
             Some((*row, Sample { place, value: quantity.of(row)? / count }))
         });
         let (rows, samples): (Vec<&Row>, Vec<Sample<'_>>) = samples.unzip();
-        let remoteness = |index: &usize| self.distance(samples[*index].place, &self.target);
-        let nearest = (0..rows.len()).min_by(|a, b| remoteness(a).total_cmp(&remoteness(b)))?;
+        let bits = self.size.bits as f64;
+        let off_bits = |row: &Row| doublings(row.bits.map_or(bits, f64::from), bits);
+        let remoteness = |index: usize| {
+            (self.distance(samples[index].place, &self.target), off_bits(rows[index]))
+        };
+        let nearest = (0..rows.len()).min_by(|&a, &b| order(remoteness(a), remoteness(b)))?;
         let (row, mut place) = (rows[nearest], samples[nearest].place.to_vec());
         let mut value = samples[nearest].value;
-        let mut basis = if row.calibrated { Basis::Calibrated } else { basis };
+        let mut basis = if row.calibrated { Basis::Calibrated } else { self.basis };
+        if off_bits(row) > 0.0 {
+            basis = Basis::Interpolated;
+        }
 
         for (axis, &to) in self.target.iter().enumerate() {
             let from = place[axis];
@@ -105,7 +124,7 @@ impl<'a> Grid<'a> {
             }
             place[axis] = to;
         }
-        Some((if is_each(row) { value * self.units } else { value }, basis))
+        Some((if is_each(row) { value * self.size.units as f64 } else { value }, basis))
     }
 
     /// In doublings, summed over the axes. Another word counts as one.
@@ -126,6 +145,8 @@ impl<'a> Grid<'a> {
             let size = std::mem::replace(&mut others[axis], place[axis]);
             let point = Point { size, value: sample.value, basis: Basis::Interpolated };
             match all.iter_mut().find(|(known, _)| *known == others) {
+                // Two keys may take as many banks.
+                Some((_, series)) if series.iter().any(|known| known.size == size) => {}
                 Some((_, series)) => series.push(point),
                 None => all.push((others, vec![point])),
             }
@@ -142,9 +163,12 @@ impl<'a> Grid<'a> {
             let beyond: f64 = ends.iter().map(|&end| doublings(end, end.clamp(least, most))).sum();
             (beyond, self.distance(others, place))
         };
-        let order = |a: &_, b: &_| rank(a).partial_cmp(&rank(b)).expect("sizes are finite");
-        all.into_iter().min_by(order).map(|(_, series)| series)
+        all.into_iter().min_by(|a, b| order(rank(a), rank(b))).map(|(_, series)| series)
     }
+}
+
+fn order(one: (f64, f64), other: (f64, f64)) -> Ordering {
+    one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1))
 }
 
 /// An option may be zero.

@@ -6,7 +6,7 @@ fn saggese(bits: usize, word_bits: usize) -> Estimate {
     Table::published(cryptosim_data::SAGGESE_TIMING).estimate(
         &["serial"],
         &[],
-        Size { bits, word_bits, units: 1, options: &[] },
+        Size { bits, word_bits, units: 1, ..Size::default() },
     )
 }
 
@@ -17,7 +17,7 @@ fn user(text: &str, bits: usize, word_bits: usize) -> Estimate {
         Names { parts: &["serial", "carry-save", "systolic"], options: &[] },
     )
     .unwrap()
-    .estimate(&["serial"], &[], Size { bits, word_bits, units: 1, options: &[] })
+    .estimate(&["serial"], &[], Size { bits, word_bits, units: 1, ..Size::default() })
 }
 
 #[track_caller]
@@ -43,7 +43,7 @@ fn the_blocks_of_table_6_add_up_to_table_7() {
         let estimate = table.estimate(
             &["serial", "accelerator"],
             &[],
-            Size { bits: 1024, word_bits, units: 1, options: &[] },
+            Size { bits: 1024, word_bits, units: 1, ..Size::default() },
         );
         assert_eq!(estimate.area().unwrap().value, slices);
         assert_eq!(estimate.clock().unwrap().0, "RSA processor");

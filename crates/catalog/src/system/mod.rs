@@ -83,9 +83,9 @@ impl System {
         }
         let processor = cryptosim_serial::Config::new(design.bits(), design.choice.settings());
         let table = table.unwrap_or_else(|| timing::shipped(arch.description().table));
-        let (bits, word_bits, options) =
-            (processor.bits, processor.word_bits, &timing::options(design.choice));
-        let size = |units| Size { bits, word_bits, units, options };
+        let options = timing::options(design.choice);
+        let one = timing::size(&design.hardware().blocks(), &options);
+        let size = |units| Size { units, ..one };
         let blocks = |units| table.system(size(units), cores != Cores::Accelerator);
         let area = |units| Some(blocks(units).area()?.value);
         let is_flat = area(1).is_some() && area(1) == area(2);

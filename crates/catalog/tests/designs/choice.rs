@@ -16,7 +16,7 @@ fn every_default_and_swept_value_is_in_range_and_has_a_clock() {
             }
         }
         let blocks = Choice::usual(arch).blocks(256).unwrap();
-        assert!(timing::estimate(&blocks, None).clock().is_some(), "{arch}");
+        assert!(timing::estimate(Choice::usual(arch), &blocks, None).clock().is_some(), "{arch}");
     }
 }
 

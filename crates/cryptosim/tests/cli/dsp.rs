@@ -18,9 +18,9 @@ fn a_report_names_the_useful_elements_and_agrees_with_its_formula() {
         &shell.text("run --arch dsp --bits 512 --dsps 9"),
         "8 elements give the shortest product",
     );
-    // No table has a clock for such words, and an exponent of zero has no multiplication.
+    // An exponent of zero has no multiplication.
     let report = shell.json("run --arch dsp --s 64 --modulus 3233 --exponent 0 --base 65");
-    assert!(report["clock"].is_null() && report["runs"][0]["phases"].get("multiply").is_none());
+    assert!(report["runs"][0]["phases"].get("multiply").is_none());
 }
 
 #[test]

@@ -34,9 +34,15 @@ fn the_answer_is_the_best_feasible_row_and_run_bears_it_out() {
 #[test]
 fn the_counts_that_the_limits_call_for_are_found_without_a_list() {
     let shell = Shell::new();
+    let papers = shell.text("template --arch engine");
+    shell.write("endless.toml", papers.replace("capacity = 19200", ""));
     for (question, counts) in [
         ("--arch serial,engine --bits 2048 --min-throughput 20", "1..64"),
-        ("--arch engine --bits 1024 --s 64 --op verify --max-area 1000000", "1..900"),
+        (
+            "--arch engine --bits 1024 --s 64 --op verify --max-area 1000000 --timing endless.toml",
+            "1..900",
+        ),
+        ("--arch dsp --bits 2048 --device ecp5-45k", "1..20"),
     ] {
         let [found, listed] = [String::new(), format!("--cores {counts}")]
             .map(|list| shell.json(&format!("explore {question} {list}")));
@@ -59,10 +65,11 @@ fn the_front_holds_exactly_the_unbeaten_rows_of_each_unit() {
         let mut rivals = rows
             .iter()
             .filter(|it| it["task"] == row["task"] && it["area_unit"] == row["area_unit"])
+            .filter(|it| it["fits_device"] == true)
             .map(costs);
         let is_beaten =
             rivals.any(|it| it != costs(row) && it.iter().zip(costs(row)).all(|(a, b)| *a <= b));
-        assert_eq!(row["pareto"], !is_beaten, "{row}");
+        assert_eq!(row["pareto"], !is_beaten && row["fits_device"] == true, "{row}");
     }
 }
 

@@ -7,6 +7,7 @@ mod core_files;
 mod crt;
 mod curves;
 mod deep;
+mod devices;
 mod diff;
 mod dsp;
 mod explore;
@@ -29,6 +30,8 @@ mod shell;
 mod snapshots;
 mod srp;
 mod staging;
+#[cfg(unix)]
+mod synth;
 mod systems;
 mod table_traps;
 mod tables;

@@ -54,7 +54,14 @@ fn names_from_a_table_stay_text_in_html_and_csv() {
     );
     shell.text("report --timing mine.toml --bits 512,1024");
     let page = shell.read("report.html");
-    assert!(!page.contains("<script") && !page.contains("src=") && !page.contains("href="));
+    assert!(!page.contains("<script") && !page.contains("src="));
+    for link in page.split("href=").skip(1) {
+        let target = link.strip_prefix('#').unwrap().split('>').next().unwrap();
+        assert_eq!(page.matches(&format!(" id={target}>")).count(), 1, "{target}");
+    }
+    let opening = page.split("<nav>").next().unwrap();
+    assert_contains(opening, "<h1>The most operations a second</h1>");
+    assert_contains(opening, "RSA-512 signatures: ");
     assert!(
         page.contains("=1+&lt;script&gt;")
             && page.contains("N_Dec, S = 64")

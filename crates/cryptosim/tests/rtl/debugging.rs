@@ -85,8 +85,12 @@ fn diff_and_the_scoreboard_name_the_same_cycle_and_signal_for_every_fault() {
 #[ignore = "needs Icarus Verilog"]
 fn wide_signals_and_products_are_read_from_vcd_and_fst() {
     let (shell, job) = (Shell::new(), seeded_job(2100, 2, 0));
-    let simulate =
-        compile(&shell, Simulator::Icarus, &[Twin::new(&Design::carry_save(2100).unwrap(), &job)]);
+    let simulate = compile(
+        &shell,
+        Simulator::Icarus,
+        &[Twin::new(&Design::carry_save(2100).unwrap(), &job)],
+        "",
+    );
     for format in ["-vcd", "-fst"] {
         run(simulate().arg(format));
         let report =
@@ -98,7 +102,7 @@ fn wide_signals_and_products_are_read_from_vcd_and_fst() {
     // A core with another word size has our products on other cycles.
     let job = seeded_job(30, 9, 0);
     let twin = Twin::new(&Design::serial(30, 8, Variant::Cilardo).unwrap(), &job);
-    run(&mut compile(&shell, Simulator::Icarus, &[twin])());
+    run(&mut compile(&shell, Simulator::Icarus, &[twin], "")());
     let line =
         format!("diff --arch carry-save {} --against out.vcd --valid product_valid", flags(&job));
     for unit in ["z", "p"] {

@@ -46,7 +46,7 @@ pub(crate) const SERIAL: &[Fault] = &[
     fault("the comparison sees only the top word", UNIT, "carry_in = [[execute_word == 0]] ?", "execute_word == 0 || execute_op == OP_COMPARE"),
     fault("register A skips zero words", UNIT, "loads_a = [[write_op == OP_LOAD]];", "write_op == OP_LOAD && sum != 0"),
     fault("U is not cleared for a product", UNIT, "left  <= [[first_iteration]] ?", "1'b0"),
-    fault("zero words from the host are not written", UNIT, "else if ([[host_write]])", "host_write && host_data != 0"),
+    fault("zero words from the host are not written", UNIT, "writes_back || [[host_write]])", "host_write && host_data != 0"),
     fault("the final subtraction is skipped", TOP, "result_word <= [[at_least_n]] ?", "1'b0"),
     fault("zero words of the result are not sent", TOP, "result_valid  <= [[p_execute_op == OP_OUTPUT]];", "p_execute_op == OP_OUTPUT && (p_left != 0 || execute_word == M - 1)"),
     fault("zero words of the exponent are dropped", TOP, ".write_exponent([[write]] &&", "write && (write_data != 0 || write_address > 1)"),

@@ -12,10 +12,9 @@ mod registers;
 #[path = "../shell.rs"]
 mod shell;
 mod simulation;
+mod synthesis;
 mod twin;
 mod verdicts;
-
-use std::process::Command;
 
 use cryptosim::ecc::{self, Algorithm, Curve};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
@@ -29,7 +28,10 @@ use cryptosim_schedule::{Effort, Formula, shortest};
 use tempfile::TempDir;
 
 use crate::shell::Shell;
-use crate::twin::{Twin, rtl_folder, run, seeded_job, seeded_multiplication};
+use crate::twin::{Twin, run, seeded_job, seeded_multiplication};
+
+/// The program, and what a twin needs to keep a register of the model in a memory.
+const OF_THE_TWIN: [&str; 6] = ["rom", "words", "low_bit", "next_word", "next_place", "read_ahead"];
 
 fn small_cases() -> Vec<Twin> {
     let rsa = exponentiations().into_iter().map(|(design, job)| Twin::new(&design, &job));
@@ -124,32 +126,21 @@ fn the_twins_are_clean_under_lint() {
 #[test]
 #[ignore = "needs Icarus Verilog"]
 fn every_register_agrees_on_every_cycle_under_icarus() {
-    registers::compare(Simulator::Icarus, &small_cases());
+    registers::compare(Simulator::Icarus, &small_cases(), "");
 }
 
 #[test]
 #[ignore = "needs Verilator"]
 fn every_register_agrees_on_every_cycle_under_verilator() {
-    registers::compare(Simulator::Verilator, &small_cases());
+    registers::compare(Simulator::Verilator, &small_cases(), "");
 }
 
 #[test]
-#[ignore = "needs Yosys"]
-fn the_rings_multipliers_and_memories_map_to_blocks() {
-    let script = "read_verilog -sv *.v; chparam -set K 1024 -set DSPS 2 dsp_rsa; synth_ecp5 -top dsp_rsa -run :map_ffs; stat";
-    let log = run(Command::new("yosys").args(["-p", script]).current_dir(rtl_folder().join("dsp")));
-    let count = |cell: &str| {
-        log.rsplit_once(cell)
-            .unwrap()
-            .1
-            .split_whitespace()
-            .next()
-            .unwrap()
-            .parse::<usize>()
-            .unwrap()
-    };
-    assert_eq!(count("MULT18X18D"), 2);
-    assert!(count("DP16KD") >= 3);
+#[ignore = "needs Icarus Verilog"]
+fn the_slices_that_are_synthesised_agree_on_every_cycle_too() {
+    let mut cases = small_cases();
+    cases.retain(|twin| twin.top == "carry_save_rsa");
+    registers::compare(Simulator::Icarus, &cases, "`define SYNTHESIS");
 }
 
 #[test]
@@ -160,7 +151,7 @@ fn the_twins_have_no_register_that_the_models_lack() {
         let models = twins.iter().filter(|it| it.top == twin.top).map(|it| (it.model)());
         let paths: Vec<_> = models.flat_map(|model| model.signals().to_vec()).collect();
         let known: Vec<_> =
-            paths.iter().filter_map(|it| it.path.rsplit('.').next()).chain(["rom"]).collect();
+            paths.iter().filter_map(|it| it.path.rsplit('.').next()).chain(OF_THE_TWIN).collect();
         let declared = registers::declared(&twin.folder);
         assert!(!declared.is_empty());
         for name in declared {

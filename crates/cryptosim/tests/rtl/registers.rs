@@ -19,8 +19,9 @@ pub(crate) fn compile(
     shell: &Shell,
     simulator: Simulator,
     cases: &[Twin],
+    preamble: &str,
 ) -> impl Fn() -> Command + use<> {
-    let mut source = "`timescale 10ns / 100ps\n".to_owned();
+    let mut source = format!("`timescale 10ns / 100ps\n{preamble}\n");
     let (mut folders, mut instances, mut longest) = (Vec::new(), String::new(), 0);
     for (index, twin) in cases.iter().enumerate() {
         let mut model = (twin.model)();
@@ -40,9 +41,9 @@ pub(crate) fn compile(
 }
 
 /// Every signal must be in the dump whole, at the model's width, and agree on every cycle.
-pub(crate) fn compare(simulator: Simulator, cases: &[Twin]) {
+pub(crate) fn compare(simulator: Simulator, cases: &[Twin], preamble: &str) {
     let shell = Shell::new();
-    run(&mut compile(&shell, simulator, cases)());
+    run(&mut compile(&shell, simulator, cases, preamble)());
     for (index, twin) in cases.iter().enumerate() {
         let name = format!("{} {:?}", twin.top, twin.parameters);
         let (dump, model) = (Dump::open(&shell.path("out.vcd")).unwrap(), (twin.model)());

@@ -51,7 +51,7 @@ fn run_accelerator(figures: &mut Figures, s: usize, table: Option<&Table>) -> Re
     figures.add(&format!("brams.s{s}"), None, brams);
 
     let shipped = Table::published(cryptosim_data::SAGGESE_TIMING);
-    let size = Size { bits: BITS, word_bits: s, units: 1, options: &[] };
+    let size = Size { bits: BITS, word_bits: s, units: 1, ..Size::default() };
     for block in table.unwrap_or(&shipped).periods(size).blocks {
         for (kind, figure) in [("t_ck", block.t_ck_ns), ("area", block.area)] {
             figures.add(&format!("{kind}.s{s}"), None, [(&*block.name, figure.map(|it| it.value))]);

@@ -16,7 +16,7 @@ impl Wiring {
         let inputs = inputs.iter().map(|(pin, value)| format!("{pin} = {value}"));
         let outputs =
             outputs.keys().zip(outputs.values()).map(|(pin, &field)| match outputs.len() {
-                1 => format!("{pin} = {}", self.output()),
+                1 if !field.is_flag() => format!("{pin} = {}", self.output()),
                 _ => format!("{pin} = {field}"),
             });
         let memories = memory.iter().map(|it| {

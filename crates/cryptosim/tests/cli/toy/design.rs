@@ -180,6 +180,7 @@ impl Exponentiator for Config {
             additions: Vec::new(),
             bits: self.bits,
             word_bits: self.bits,
+            stored_spare_bits: None,
             units: 1,
             clock: Standing::Estimated,
             area: Standing::Estimated,
