@@ -32,7 +32,10 @@ pub fn parse(text: &str, name: &str) -> Result<Table, TableError> {
             parts.push(*part);
         }
     }
-    let options: Vec<&str> = Flag::all().iter().map(|flag| flag.name).collect();
+    let words: Vec<Vec<&str>> =
+        Flag::all().iter().map(|flag| flag.words().map(|word| word.name).collect()).collect();
+    let options: Vec<_> =
+        Flag::all().iter().zip(&words).map(|(flag, it)| (flag.name, &it[..])).collect();
     Table::parse(text, name, Names { parts: &parts, options: &options })
 }
 

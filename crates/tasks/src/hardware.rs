@@ -131,7 +131,7 @@ impl Hardware {
             table.is_none() || !timing.blocks.is_empty(),
             Unusable,
             "timing",
-            "the timing table has no block for this design with these options; a table of your own needs one with arch = {name:?} or without arch"
+            "the timing table has no block for this design with these options; it needs rows with arch = {name:?} or without arch, at this S and these options or at two others"
         );
         let clock = timing.clock().map(|(block, period)| Clock {
             period_ns: period.value,
@@ -197,7 +197,7 @@ impl Hardware {
         if !self.usage.omitted.is_empty() {
             let parts = self.usage.omitted.join(" or ");
             observer.note(&format!(
-                "the timing table has no rows for {parts}, so the area leaves that out"
+                "the timing table has no rows for {parts}, so the whole area is unknown"
             ));
         }
     }

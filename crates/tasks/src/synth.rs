@@ -1,6 +1,6 @@
 //! `synth`: designs through Yosys and nextpnr, into a timing table.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::sync::mpsc::channel;
 
@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::fields::{Named, parameters};
 use crate::rtl::SizedTwin;
-use crate::staging::{Scratch, StagedFile, abandon_outputs, cannot_write};
+use crate::staging::{Scratch, StagedFile, abandon_outputs, cannot_write, parent};
 use crate::{Observer, Result, input, sheet};
 
 const MOST_SEEDS: usize = 64;
@@ -111,12 +111,14 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         "jobs",
         "‹jobs› must be from 1 to {MOST_JOBS}"
     );
-    let jobs = jobs(request)?;
+    let jobs = jobs(request, observer)?;
     let tools = Tools::find()?;
     let mut table = TableFile::open(request, &tools)?;
     let is_done = |job: &&Job| {
         let earlier = table.record.find(&job.build);
-        earlier.is_some_and(|it| it.periods_ns.iter().map(|(seed, _)| seed).eq(seeds))
+        earlier.is_some_and(|earlier| {
+            request.seeds.iter().all(|seed| earlier.periods_ns.iter().any(|it| it.0 == *seed))
+        })
     };
     let (done, due): (Vec<&Job>, Vec<&Job>) = jobs.iter().partition(is_done);
     let new = due.iter().filter(|job| table.record.find(&job.build).is_none());
@@ -177,17 +179,17 @@ fn check_count(designs: usize) -> Result<()> {
 }
 
 /// Refuses a design without a twin before any is begun.
-fn jobs(request: &Request) -> Result<Vec<Job>> {
+fn jobs(request: &Request, observer: &mut dyn Observer) -> Result<Vec<Job>> {
     let mut study = Study::of_designs();
     crate::explore::set_keys(&mut study, &request.keys)?;
     let points = study.designs()?;
     check_count(points.len())?;
     let mut jobs: Vec<Job> = Vec::new();
     for job in points.into_iter().map(Job::new) {
-        // Two curves of one size, or two sizes of one array, are one row.
         let job = job?;
-        if jobs.iter().all(|known| known.build != job.build) {
-            jobs.push(job);
+        match jobs.iter().find(|known| known.build == job.build) {
+            Some(same) => observer.note(&format!("{} has the rows of {}", job.name(), same.name())),
+            None => jobs.push(job),
         }
     }
     Ok(jobs)
@@ -214,7 +216,8 @@ impl Job {
     }
 
     fn name(&self) -> String {
-        format!("{} K={}", self.point.describe(), self.point.bits)
+        let curve = self.point.curve.as_ref().map_or(String::new(), |it| format!(" {}", it.name()));
+        format!("{} K={}{curve}", self.point.describe(), self.point.bits)
     }
 
     fn measure(&self, tools: &Tools, device: &Device, seeds: &[u32]) -> Result<Measurement> {
@@ -296,6 +299,8 @@ impl<'a> TableFile<'a> {
     }
 
     fn add(&mut self, build: &Build, measurement: &Measurement) -> Result<()> {
+        // The file itself is replaced, so its folder holds the lock. Not every file system has one.
+        let _lock = File::open(parent(&self.request.out)).and_then(|it| it.lock().map(|()| it));
         self.read()?;
         self.record.add(build, measurement);
         self.stage()?.commit_with(self.text().as_bytes())

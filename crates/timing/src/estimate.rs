@@ -110,6 +110,16 @@ impl Table {
             estimate.omitted.extend((own.is_empty() && is_large).then_some(part));
             estimate.blocks.extend(own);
         }
+        self.unless_omitted(estimate)
+    }
+
+    /// A count of cells is of the whole design, or is not given. A table of areas alone gives what it has.
+    pub(crate) fn unless_omitted(&self, mut estimate: Estimate) -> Estimate {
+        if self.is_itemised && !estimate.omitted.is_empty() {
+            for block in &mut estimate.blocks {
+                (block.area, block.resources) = (None, Resources::default());
+            }
+        }
         estimate
     }
 
@@ -127,7 +137,12 @@ impl Table {
             }
         }
         // A design with one block that is unknown for its options is unknown as a whole.
-        let blocks: Option<Vec<Block>> = groups.iter().map(|rows| self.block(rows, size)).collect();
+        let (knows_each, mut spare) = (groups.iter().flatten().any(|row| row.each), [0.0; 4]);
+        let block = |rows: &Vec<&Row>| {
+            let grid = self.is_itemised.then(|| Grid::new(rows, size, self.basis, knows_each));
+            self.block(rows, size, grid, &mut spare)
+        };
+        let blocks: Option<Vec<Block>> = groups.iter().map(block).collect();
         Estimate {
             device: self.device.clone(),
             area_unit: self.area_unit.clone(),
@@ -137,8 +152,14 @@ impl Table {
         }
     }
 
-    fn block(&self, rows: &[&Row], size: Size<'_>) -> Option<Block> {
-        let grid = self.is_itemised.then(|| Grid::new(rows, size, self.basis));
+    /// `spare` is what earlier blocks have left unused of a large cell of each kind.
+    fn block(
+        &self,
+        rows: &[&Row],
+        size: Size<'_>,
+        grid: Option<Grid<'_>>,
+        spare: &mut [f64; 4],
+    ) -> Option<Block> {
         let figure = |quantity: Quantity| {
             let rows: Vec<&Row> =
                 rows.iter().copied().filter(|it| quantity.of(it).is_some()).collect();
@@ -154,8 +175,11 @@ impl Table {
         };
         let count = |kind: Resource| {
             let (value, _) = grid.as_ref()?.fit(Quantity::Count(kind))?;
-            // Part of a large cell takes all of it. The margin is for binary fractions.
-            Some(if kind.is_hard() { (value - 1e-6).ceil() } else { value.round() } as u64)
+            // Vendors count half memories. The margin is for binary fractions.
+            let due = value - spare[kind as usize];
+            let count = if kind.is_hard() { (due - 1e-6).ceil().max(0.0) } else { value.round() };
+            spare[kind as usize] = count - due;
+            Some(count as u64)
         };
         let (mut t_ck_ns, mut area) = (figure(Quantity::Period), figure(Quantity::Area));
         let resources = Resource::gather(count);

@@ -97,7 +97,7 @@ impl Row {
     }
 
     /// T_CK, the area, and each count.
-    fn figures(&self) -> [Option<f64>; 6] {
+    pub(crate) fn figures(&self) -> [Option<f64>; 6] {
         [self.t_ck_ns, self.area, self.luts, self.ffs, self.dsps, self.brams]
     }
 
@@ -131,10 +131,12 @@ impl Row {
     /// A shipped table has no `names` to keep to.
     pub(crate) fn fault(&self, has_area_unit: bool, names: Option<Names<'_>>) -> Option<String> {
         let is_option = |names: Names<'_>, pair: &str| {
-            let is_value = |value: &str| {
-                !value.is_empty() && (value.parse::<u32>().is_ok() || value.parse::<f64>().is_err())
+            let (name, value) = pair.split_once('=').unwrap_or_default();
+            let is_it = |&(own, words): &(&str, &[&str])| {
+                own == name
+                    && (words.contains(&value) || words.is_empty() && value.parse::<u32>().is_ok())
             };
-            pair.split_once('=').is_some_and(|it| names.options.contains(&it.0) && is_value(it.1))
+            names.options.iter().any(is_it) && self.option(name) == Some(value)
         };
         let has_options =
             |&names: &Names<'_>| self.options.split_whitespace().all(|pair| is_option(names, pair));
@@ -143,7 +145,12 @@ impl Row {
         } else if let Some(names) = names.filter(|names| !self.is_of(names.parts)) {
             format!("has an unknown arch; use one of {}", names.parts.join(", "))
         } else if let Some(names) = names.filter(|names| !has_options(names)) {
-            format!("needs options such as depth=3, from {}", names.options.join(", "))
+            let spelled = |&(name, words): &(&str, &[&str])| match words {
+                [] => format!("{name}=N"),
+                words => format!("{name}={}", words.join("|")),
+            };
+            let known: Vec<_> = names.options.iter().map(spelled).collect();
+            format!("needs options such as depth=3, each once, from {}", known.join(", "))
         } else if self.figures().iter().all(Option::is_none) {
             "needs t_ck_ns, area or both; luts, ffs, dsps and brams may stand for the area".into()
         } else if self.t_ck_ns.is_some_and(|period| !PERIODS_NS.contains(&period)) {

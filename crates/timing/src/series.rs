@@ -36,6 +36,8 @@ pub(crate) struct Grid<'a> {
     rows: Vec<(&'a Row, Place)>,
     size: Size<'a>,
     basis: Basis,
+    /// Whether the design's rows say which blocks grow with its units.
+    knows_each: bool,
 }
 
 /// A row's figure. That of a block which the design has several of is for one.
@@ -47,7 +49,7 @@ struct Sample<'a> {
 
 impl<'a> Grid<'a> {
     /// For a table of that `basis`.
-    pub(crate) fn new(rows: &[&'a Row], size: Size<'a>, basis: Basis) -> Self {
+    pub(crate) fn new(rows: &[&'a Row], size: Size<'a>, basis: Basis, knows_each: bool) -> Self {
         // Another vendor's banks have another depth.
         let spare_bits = size.stored_spare_bits.filter(|_| basis == Basis::Synthesised);
         let place = |row: &Row| {
@@ -62,6 +64,7 @@ impl<'a> Grid<'a> {
             rows: rows.iter().map(|&row| (row, place(row))).collect(),
             size,
             basis,
+            knows_each,
         };
         for (name, own) in size.options {
             let given = |row: &'a Row| row.option(name).unwrap_or(own).to_owned();
@@ -78,7 +81,7 @@ impl<'a> Grid<'a> {
         grid
     }
 
-    /// `None` if no row gives the `quantity`, or no series shows what one of the design's options does.
+    /// `None` if no row gives the `quantity`, or no series shows what the design's S or options do.
     pub(crate) fn fit(&self, quantity: Quantity) -> Option<(f64, Basis)> {
         let is_each = |row: &Row| row.each && quantity != Quantity::Period;
         let samples = self.rows.iter().filter_map(|(row, place)| {
@@ -115,10 +118,13 @@ impl<'a> Grid<'a> {
                 basis = basis.max(Basis::Interpolated).max(before.basis).max(after.basis);
             } else {
                 value *= match self.axes[axis] {
-                    Axis::Number | Axis::Word => return None,
-                    // The worst case, so that a longer key is not taken to fit.
+                    Axis::WordBits | Axis::Number | Axis::Word => return None,
+                    // The worst case, so that a larger design is not taken to fit.
                     Axis::Bits if quantity.grows_with_bits() => (to / from).max(1.0),
-                    Axis::Bits | Axis::WordBits | Axis::Units => 1.0,
+                    Axis::Units if quantity != Quantity::Period && !self.knows_each => {
+                        (to / from).max(1.0)
+                    }
+                    Axis::Bits | Axis::Units => 1.0,
                 };
                 basis = Basis::Extrapolated;
             }
@@ -184,6 +190,8 @@ enum Scale {
     Logarithmic,
     /// At once to the greater of the two, as a word that outgrows one multiplier takes four.
     Stepped,
+    /// On a line, and level beyond the rows, as the cost of one among many units is.
+    Settling,
 }
 
 impl Scale {
@@ -193,6 +201,7 @@ impl Scale {
             Quantity::Count(kind) if kind.is_hard() && (is_each || axis != Axis::Units) => {
                 Self::Stepped
             }
+            Quantity::Count(_) | Quantity::Area if is_each && axis == Axis::Units => Self::Settling,
             Quantity::Count(_) | Quantity::Area => Self::Linear,
         }
     }
@@ -206,6 +215,7 @@ impl Scale {
         let line = on_line(points.collect(), along(size)).expect("a series has two points");
         let value = match (below, above) {
             (Some(low), Some(high)) if self == Self::Stepped => low.value.max(high.value),
+            (Some(last), None) if self == Self::Settling => last.value,
             // Noise in the last two rows must not make a larger design cheaper or a smaller one faster.
             (Some(last), None) => line.value.max(last.value),
             (None, Some(first)) if self != Self::Linear => first.value,

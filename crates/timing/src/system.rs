@@ -72,7 +72,7 @@ impl Table {
         let own = if is_engine { "engine" } else { "accelerator" };
         whole.omitted.extend(around.is_empty().then_some(own));
         whole.blocks.extend(around);
-        whole
+        self.unless_omitted(whole)
     }
 
     /// The blocks of both clock domains.

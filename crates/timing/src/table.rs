@@ -20,8 +20,8 @@ const USUAL_DIVIDERS: [f64; 6] = [1.5, 2.0, 2.5, 3.0, 4.0, 8.0];
 pub struct Names<'a> {
     /// In `arch`.
     pub parts: &'a [&'a str],
-    /// In `options`.
-    pub options: &'a [&'a str],
+    /// In `options`, each with the words that it takes; none if it takes numbers.
+    pub options: &'a [(&'a str, &'a [&'a str])],
 }
 
 /// T_CK and area of a design's blocks on one device.

@@ -2,6 +2,7 @@
 
 use cryptosim_text::FileError;
 
+use crate::Resource;
 use crate::row::Row;
 
 /// Names that no block has, in the languages that spreadsheets are often kept in.
@@ -67,7 +68,8 @@ pub(crate) fn is_summary(name: &str) -> bool {
 
 /// `rows` without their totals. A total that does not add up is refused.
 ///
-/// A total's T_CK stays if it is longer than the blocks': it is then the whole design's.
+/// A total's T_CK stays if it is longer than the blocks': it is then the whole design's. So does
+/// its count of any cells that no block counts.
 pub(crate) fn without_totals(rows: Vec<(usize, Row)>) -> Result<Vec<(usize, Row)>, FileError> {
     let namings: Vec<Naming> = rows.iter().map(|(_, row)| naming(&row.name)).collect();
     let mut is_block: Vec<bool> = namings.iter().map(|&it| it != Naming::Summary).collect();
@@ -89,11 +91,15 @@ pub(crate) fn without_totals(rows: Vec<(usize, Row)>) -> Result<Vec<(usize, Row)
         });
         if let Some(parts) = summed {
             (is_block[index], section) = (false, index + 1);
-            if has_own_period(row, &parts) && row.t_ck_ns > slowest(&parts) {
-                let [area, luts, ffs, dsps, brams] = [None; 5];
-                kept.push((*line, Row { area, luts, ffs, dsps, brams, ..row.clone() }));
+            let mut rest = Row { area: None, ..row.clone() };
+            rest.t_ck_ns
+                .take_if(|_| !has_own_period(row, &parts) || row.t_ck_ns <= slowest(&parts));
+            for kind in Resource::ALL {
+                rest.count_mut(kind)
+                    .take_if(|_| parts.iter().any(|part| part.count(kind).is_some()));
             }
-        } else if is_named && row.area.is_some() && all.iter().any(|other| other.area.is_some()) {
+            kept.extend(rest.figures().iter().any(Option::is_some).then_some((*line, rest)));
+        } else if is_named && !sums(row, &all).is_empty() {
             let message = format!(
                 "{:?} reads as a summary, but its area is not the sum of the others; remove the row, or rename it if it is a block",
                 row.name
@@ -107,10 +113,20 @@ pub(crate) fn without_totals(rows: Vec<(usize, Row)>) -> Result<Vec<(usize, Row)
 }
 
 fn is_total(row: &Row, parts: &[&Row]) -> bool {
-    match (row.area, row.t_ck_ns) {
-        (Some(area), _) => is_sum(area, parts.iter().filter_map(|part| part.area)),
-        (None, period) => period.is_some() && !has_own_period(row, parts),
+    match &sums(row, parts)[..] {
+        [] => row.area.is_none() && row.t_ck_ns.is_some() && !has_own_period(row, parts),
+        sums => sums.iter().all(|&is_sum| is_sum),
     }
+}
+
+/// For the area and each count that both `row` and any of its `parts` have, whether it is their sum.
+fn sums(row: &Row, parts: &[&Row]) -> Vec<bool> {
+    let verdict = |figure: usize| {
+        let mut own = parts.iter().filter_map(|part| part.figures()[figure]).peekable();
+        own.peek()?;
+        Some(is_sum(row.figures()[figure]?, own))
+    };
+    (1..row.figures().len()).filter_map(verdict).collect()
 }
 
 /// Whether `row` has a T_CK that is neither the longest of its `parts` nor their sum.

@@ -48,13 +48,17 @@ pub struct Usage {
     pub shares: Vec<Share>,
     /// Its parts that the table has no rows for, which the figures leave out.
     pub omitted: Vec<&'static str>,
+    /// Whether the table gives the chip any capacity.
+    pub is_bounded: bool,
 }
 
 impl Usage {
     /// Of the design that `estimate` describes.
     pub fn of(estimate: &Estimate) -> Self {
         let resources = Resource::total(estimate.blocks.iter().map(|block| block.resources));
-        let mut usage = Self { resources, shares: Vec::new(), omitted: estimate.omitted.clone() };
+        let (omitted, is_bounded) =
+            (estimate.omitted.clone(), estimate.capacity != Capacity::default());
+        let mut usage = Self { resources, shares: Vec::new(), omitted, is_bounded };
         if let Some((area, capacity)) = estimate.area().zip(estimate.capacity.area) {
             let unit = estimate.area_unit.clone();
             usage.shares.push(Share { unit, needed: area.value, capacity });

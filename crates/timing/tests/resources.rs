@@ -2,7 +2,8 @@
 
 use cryptosim_timing::{Basis, Estimate, Names, Size, Table, Usage};
 
-const NAMES: Names<'_> = Names { parts: &["dsp"], options: &["depth", "variant"] };
+const NAMES: Names<'_> =
+    Names { parts: &["dsp"], options: &[("depth", &[]), ("variant", &["plain", "other"])] };
 
 /// One block on a cross of sizes: a series along K, and others through K = 1024.
 const CROSS: &str = "\
@@ -48,6 +49,9 @@ fn a_single_row_grows_with_the_key_and_says_nothing_of_other_options() {
     let row = "name,bits,options,t_ck_ns,luts,dsps\ncore,1024,depth=3 variant=plain,5,100,4";
     assert_eq!(figures(&at(row, [4096, 17, 1, 3])), (5.0, 400, 4, Basis::Extrapolated));
     assert_eq!(at(row, [1024, 17, 1, 2]).blocks, []);
+    let ring = "name,s,units,t_ck_ns,luts,dsps\ncore,17,4,5,100,4";
+    assert_eq!(figures(&at(ring, [1024, 17, 128, 3])), (5.0, 3200, 128, Basis::Extrapolated));
+    assert_eq!(at(ring, [1024, 64, 4, 3]).blocks, []);
     assert_eq!(at(&row.replace("plain", "other"), [1024, 17, 1, 3]).blocks, []);
 }
 
@@ -79,7 +83,18 @@ fn a_total_is_not_counted_twice_and_a_doubtful_row_is_refused() {
     let blocks = "name,t_ck_ns,luts,dsps\nadder,2,100,0\nmultiplier,3,50,4\n";
     let whole = at(&format!("{blocks}Total,3.5,150,4"), [64, 8, 1, 3]);
     assert_eq!(figures(&whole), (3.5, 150, 4, Basis::User));
+    for (text, brams) in [
+        ("name,luts,brams\nadder,1,\nmemory,2,\nTotal,3,7", 7),
+        ("name,brams\nadder,1\nmemory,2\nTotal,3", 3),
+        ("name,brams\nadder,0.5\nmemory,1.5", 2),
+    ] {
+        assert_eq!(Usage::of(&at(text, [64, 8, 1, 3])).resources.brams, Some(brams), "{text}");
+    }
     for (text, message) in [
+        (format!("{blocks}Total,3,150,40"), "reads as a summary"),
+        (blocks.replace("luts", "LUTs (k)"), "has a unit"),
+        (CROSS.replace("depth=3", "variant=plian"), "variant=plain|other"),
+        (CROSS.replace("depth=3", "depth=3 depth=2"), "each once"),
         (format!("{blocks}Total,3,170,4"), "line 4: \"Total\" reads as a summary"),
         (format!("{blocks}memory,1,\"1,520\",0"), "could be thousands"),
         (format!("{blocks}memory,1,5,-1"), "from 0 to 1e15"),

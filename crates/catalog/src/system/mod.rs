@@ -140,7 +140,7 @@ impl System {
     /// unless the table counts those itself.
     pub fn usage(&self) -> cryptosim_timing::Usage {
         let mut usage = cryptosim_timing::Usage::of(&self.blocks);
-        if usage.resources.brams.is_none() {
+        if usage.resources.brams.is_none() && usage.omitted.is_empty() {
             let brams: usize = self.config.brams().iter().map(|(_, count)| count).sum();
             usage.hold(&self.blocks, Resource::Brams, brams as u64);
         }

@@ -63,6 +63,10 @@ fn with_no_answer_the_nearest_design_and_its_obstacle_are_named() {
         "No design meets these limits for RSA-4096 signatures. The nearest is dsp",
     );
     assert_contains(&text, "ms, above 1.000 ms");
+    let study = "explore --device ecp5-25k --bits 2048";
+    let (too_many, most) =
+        (shell.json(&format!("{study} --min-throughput 5000")), shell.json(study));
+    assert_eq!(too_many["nearest"][0]["ops_per_second"], most["best"][0]["ops_per_second"]);
 }
 
 #[test]
@@ -81,6 +85,10 @@ fn hardware_that_a_table_omits_is_unknown() {
     }
     let note = shell.expect(0, "run --arch accelerator --op encrypt --timing mine.csv").1;
     assert_contains(&note, "no rows for accelerator");
+    let engine = "run --arch engine --op encrypt --device ecp5-85k";
+    let report = shell.json(&format!("{engine} --cores 2"));
+    assert!(report["area"].is_null() && report["resources"].is_null());
+    shell.refuses(engine, "give --cores");
     // No twin has these options, so the shipped rows do not stand for them.
     shell.refuses("run --arch systolic --radix 16 --device ecp5-85k", "with these options");
     shell.refuses("run --arch ecc --memory central --device ecp5-85k", "with these options");

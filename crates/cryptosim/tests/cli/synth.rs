@@ -72,6 +72,10 @@ fn a_failed_route_keeps_the_other_points_and_the_next_run_does_only_the_rest() {
         assert_eq!((status, resumed), (0, [true, false, true]));
         assert_eq!(report["tools"], "Yosys 0.1 and nextpnr 0.2");
         assert_eq!(report["designs"][0]["periods_ns"].to_string(), "[2.5,10.0,5.0]");
+        assert_eq!(
+            synth(&shell, &format!("{SWEEP} --out {table}")).1["designs"][1]["seeds"].to_string(),
+            "[4,1,2]"
+        );
 
         let run = shell.json(&format!("run --arch serial --s 16 --bits 64 --timing {table}"));
         assert_eq!(
@@ -82,6 +86,15 @@ fn a_failed_route_keeps_the_other_points_and_the_next_run_does_only_the_rest() {
         assert_eq!(run["area"]["blocks"]["Z and P units"], 4.0);
         assert_eq!(run["resources"].to_string(), r#"{"luts":4,"ffs":2,"dsps":0,"brams":0}"#);
     }
+}
+
+#[test]
+fn two_runs_share_one_table() {
+    let shell = with_tools(&[("yosys", YOSYS), ("nextpnr-ecp5", NEXTPNR)]);
+    let sweep =
+        |bits| format!("--arch serial --s 4..15 --bits {bits} --device ecp5-25k --out mine.toml");
+    let (one, other) = rayon::join(|| synth(&shell, &sweep(64)).0, || synth(&shell, &sweep(128)).0);
+    assert_eq!((one, other, shell.read("mine.toml").matches("\"Total\"").count()), (0, 0, 24));
 }
 
 #[test]

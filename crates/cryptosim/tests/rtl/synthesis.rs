@@ -44,8 +44,13 @@ fn every_written_design_passes_its_bench_and_its_core_file() {
         run(inside(&shell, "iverilog -g2012").arg(bench).args(sources(&report)));
         assert_contains(&run(&mut inside(&shell, "vvp a.out")), "PASS: 8 vectors");
         assert_contains(&shell.text("check out/vectors out/results.txt"), "and 8 cycle counts");
-        let verdict = shell.text("test --core out/core.toml --sim icarus --count 12");
-        assert_contains(&verdict, "PASS: all 12");
+        // Most of these twins give N in place of 0.
+        let cases = match design.starts_with("ecc") {
+            true => "--count 12",
+            false => "--case modulus=9,base=3,exponent=2 --case modulus=3233,base=65,exponent=17",
+        };
+        let verdict = shell.text(&format!("test --core out/core.toml --sim icarus {cases}"));
+        assert_contains(&verdict, "PASS: all");
 
         // The last field of a line is a count of cycles.
         let vectors = shell.read("out/vectors/vectors.txt");

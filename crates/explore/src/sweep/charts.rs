@@ -121,11 +121,16 @@ fn word_size(row: &Row) -> Option<f64> {
     row.point.choice.number(super::point::WORD_SIZE).map(|bits| bits as f64)
 }
 
-/// An architecture's series differ only in shape, so it shows as many as there are shapes, evenly chosen.
+/// An architecture's series differ only in shape, so it shows as many as there are shapes, evenly
+/// chosen from the lowest to the highest.
 fn plot(mut title: String, axes: [Axis; 2], mut all: Vec<Series>) -> Plot {
     all.sort_by_key(|series| series.colour);
     let mut series = Vec::new();
-    for of_arch in all.chunk_by(|a, b| a.colour == b.colour) {
+    for of_arch in all.chunk_by_mut(|a, b| a.colour == b.colour) {
+        if of_arch.len() > Series::SHAPES {
+            let height = |it: &Series| it.dots.iter().map(|dot| dot.at[1]).fold(0.0, f64::max);
+            of_arch.sort_by(|a, b| height(a).total_cmp(&height(b)));
+        }
         let shown = of_arch.len().min(Series::SHAPES);
         let chosen = |shape| &of_arch[shape * (of_arch.len() - 1) / (shown - 1).max(1)];
         series.extend((0..shown).map(|shape| Series { shape, ..chosen(shape).clone() }));

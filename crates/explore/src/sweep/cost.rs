@@ -53,11 +53,8 @@ pub(super) struct Cost {
 }
 
 impl Cost {
-    fn new(work: Work, clock: Figure, blocks: Estimate, mut usage: Usage) -> Self {
+    fn new(work: Work, clock: Figure, blocks: Estimate, usage: Usage) -> Self {
         let area = blocks.area().filter(|_| usage.omitted.is_empty());
-        if !usage.omitted.is_empty() {
-            usage.resources = Default::default();
-        }
         Self {
             work,
             overlap: 1.0,

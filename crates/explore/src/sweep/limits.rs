@@ -28,7 +28,7 @@ impl Obstacle {
     /// All that stop `row`.
     pub(super) fn all(row: &Row, study: &Study) -> Vec<Self> {
         let mut all: Vec<Self> = row.usage.shortages().cloned().map(Self::Chip).collect();
-        let is_bounded = study.max_area.is_some() || !row.usage.shares.is_empty();
+        let is_bounded = study.max_area.is_some() || row.usage.is_bounded;
         if is_bounded && !row.usage.omitted.is_empty() {
             all.push(Self::Omitted(row.usage.omitted.clone()));
         } else if let Some(capacity) = study.max_area {

@@ -95,7 +95,7 @@ impl Sweep {
 }
 
 /// The counts of a design's cores that the limits call for: the fastest that fits if its size
-/// `is_bounded`, and the fewest that reach the `rate`. Throughput rises with the count until it saturates.
+/// `is_bounded` or falls short, and the fewest that reach the `rate`. Throughput rises with the count until it saturates.
 fn called_for(
     row: impl Fn(usize) -> Option<Row>,
     is_bounded: bool,
@@ -108,8 +108,9 @@ fn called_for(
     let counts: Vec<usize> = (1..=MOST_CORES).collect();
     let peak = 1 + counts[1..].partition_point(|&cores| throughput(cores) > throughput(cores - 1));
     let rising = &counts[..peak];
-    let fastest = is_bounded.then(|| rising.partition_point(|&cores| fits(cores)));
+    let most = rising.partition_point(|&cores| fits(cores));
     let fewest = rate.map(|least| 1 + rising.partition_point(|&it| throughput(it) < least));
+    let fastest = (is_bounded || fewest > Some(most)).then_some(most);
     let found = fastest.into_iter().chain(fewest.filter(|_| fewest != fastest));
     found.filter(|cores| rising.contains(cores)).collect()
 }

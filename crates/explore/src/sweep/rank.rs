@@ -74,13 +74,14 @@ pub(super) fn answers(rows: &[Row], objective: Objective) -> Vec<usize> {
     groups.into_iter().filter_map(|members| least(members, rank)).collect()
 }
 
-/// For each task with no feasible row, the row whose worst miss is by the smallest factor.
+/// For each task with no feasible row, the row whose worst miss is by the smallest factor. One that
+/// can be built goes before any that cannot.
 pub(super) fn nearest(rows: &[Row]) -> Vec<usize> {
     let met: BTreeSet<&str> =
         rows.iter().filter(|row| row.is_feasible()).map(|row| row.task.as_str()).collect();
     let rank = |index: usize| {
         let misses = rows[index].obstacles.iter().map(Obstacle::miss);
-        (misses.fold(1.0, f64::max), rows[index].obstacles.len(), costs(&rows[index]))
+        (!rows[index].fits_chip(), misses.fold(1.0, f64::max), costs(&rows[index]))
     };
     let groups = groups(rows, |row| (!met.contains(row.task.as_str())).then_some(()));
     groups.into_iter().filter_map(|members| least(members, rank)).collect()

@@ -157,6 +157,9 @@ pub struct Domain {
     /// The tags of vectors that the core does not take. The flag adds to them.
     #[serde(skip_serializing_if = "is_default")]
     pub exclude: Vec<String>,
+    /// If the core is one of our designs: its `arch` and parameters, which settle its raw results and cycles.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub design: BTreeMap<String, Scalar>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

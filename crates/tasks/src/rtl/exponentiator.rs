@@ -1,6 +1,7 @@
 //! The twins that exponentiate. They share one host port, and so one bench.
 
 use cryptosim_catalog::{Choice, host};
+use cryptosim_kernel::Setting;
 use cryptosim_twins::MODEXP_BENCH;
 use cryptosim_vectors::Op;
 
@@ -35,15 +36,14 @@ impl SizedTwin {
         let bench = spliced(&bench, ["//   cryptosim vectors", "//\n"], "");
         let bench = spliced(&bench, ["  // holds the longest", "\n"], "\n");
 
-        let bits_and_r = format!("bits = \"K\", r_bits = {},", hardware.r_bits());
-        let core_file =
-            files.core_file.unwrap_or_default().replacen("bits = \"K\",", &bits_and_r, 1);
-        let flags: String =
-            choice.settings().iter().map(|it| format!(" --{} {it}", it.parameter.name)).collect();
-        let command = format!(
-            "# cryptosim test --core {CORE_FILE}\n# To compare the cycles too, add --arch {}{flags}\n",
-            choice.arch()
-        );
+        let setting = |it: Setting| match it.word() {
+            Some(word) => format!(", {} = {word:?}", it.parameter.name),
+            None => format!(", {} = {it}", it.parameter.name),
+        };
+        let settings: String = choice.settings().iter().map(setting).collect();
+        let domain = format!("domain = {{ design = {{ arch = \"{}\"{settings} }},", choice.arch());
+        let core_file = files.core_file.unwrap_or_default().replacen("domain = {", &domain, 1);
+        let command = format!("# cryptosim test --core {CORE_FILE}\n");
         Ok(Self {
             files,
             sources,

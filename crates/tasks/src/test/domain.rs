@@ -1,8 +1,9 @@
 //! The vectors that a core takes: from the request, else from its file, else from its ports.
 
+use cryptosim_catalog::Flag;
 use cryptosim_hdl::core_file::{Domain, Scalar};
 use cryptosim_hdl::guess::Sizing;
-use cryptosim_text::require;
+use cryptosim_text::{refuse, require};
 use cryptosim_vectors::op::{self, Structure};
 
 use super::Request;
@@ -30,6 +31,7 @@ pub(super) fn merged(request: &Request, project: &Project) -> Domain {
         exponent: text(&own.exponent).or(stated.exponent),
         point: own.point.clone().or(stated.point),
         exclude: [stated.exclude, set.exclude.clone()].concat(),
+        design: if core.design.arch.is_some() { Default::default() } else { stated.design },
     }
 }
 
@@ -51,6 +53,18 @@ pub(super) fn plan(
     core.modulus = domain.modulus.as_ref().map(Scalar::to_string);
     core.design.curve = domain.curve.clone();
     core.design.bits = core.design.bits.or(sizing.bits);
+    for (key, value) in &domain.design {
+        if key == "arch" {
+            core.design.arch = Some(value.to_string().parse()?);
+        } else {
+            let unknown = || {
+                refuse!(Unusable, "core", "no design has a {key:?}; see `design` in the core file")
+            };
+            core.design
+                .parameters
+                .push((Flag::named(key).ok_or_else(unknown)?.name, value.to_string()));
+        }
+    }
     // One of our designs has its own word and R.
     if core.design.arch.is_none() {
         core.word_bits = core.word_bits.or(sizing.word_bits);

@@ -1,6 +1,7 @@
 //! What each column holds.
 
 use super::record::Record;
+use crate::Resource;
 
 /// Those from `area_unit` on hold for the whole table, and may stand in any of its rows.
 pub(crate) const COLUMNS: [&str; 28] = [
@@ -81,6 +82,12 @@ impl Header {
                 name = "t_ck_ns".to_owned();
             } else if name == "area" && !unit.is_empty() {
                 header.area_unit = Some(crate::area_unit(unit).unwrap_or(unit).to_owned());
+            } else if !unit.is_empty()
+                && Resource::ALL.iter().any(|it| [it.key(), it.capacity_key()].contains(&&*name))
+            {
+                return Err(format!(
+                    "{cell:?} has a unit; give plain counts under the heading {name}"
+                ));
             }
             let column = match COLUMNS.into_iter().find(|known| *known == name) {
                 Some(column) if !header.columns.contains(&column) => column,
