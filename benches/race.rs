@@ -393,6 +393,9 @@ fn main() -> ExitCode {
     heat("batch: reproduce", &|| batch_time("reproduce", 70, 20.0));
     let sweep = "explore --arch serial,carry-save,systolic,accelerator,engine,ecc --bits 1024,2048,3072,4096 --cores 1..8";
     heat("batch: explore", &|| batch_time(sweep, 1000, 10.0));
+    heat("batch: explore a chip", &|| {
+        batch_time("explore --device ecp5-85k --bits 2048", 100, 1.0)
+    });
     heat("debug by diff", &diff_against_dumping);
     heat("debug in lock-step", &lockstep_against_verilator);
     heat("test the serial twin", &|| test_against_loop(1024));

@@ -21,7 +21,7 @@ done <<'DESIGNS'
 --arch serial --variant cilardo
 --arch carry-save --bits 128,256,512
 --arch systolic --bits 256,512,1024
---arch ecc --curve P-256 --multipliers 1..4
+--arch ecc --curve P-256 --multipliers 1,2,4
 --arch ecc --curve P-256 --algorithm ladder
 --arch ecc --curve secp160r1,P-384,P-521
 DESIGNS

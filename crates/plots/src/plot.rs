@@ -165,19 +165,20 @@ fn marker<B: DrawingBackend>(
     (x, y): (i32, i32),
 ) -> Drawn<B> {
     let inside = if is_filled { colour } else { WHITE }.filled();
-    let corners: &[(i32, i32)] = match shape % Series::SHAPES {
+    let (outer, inner): (&[(i32, i32)], &[(i32, i32)]) = match shape % Series::SHAPES {
         0 => {
             area.draw(&Circle::new((x, y), 5, colour.filled()))?;
             return area.draw(&Circle::new((x, y), 3, inside));
         }
-        1 => &[(-4, -4), (4, -4), (4, 4), (-4, 4)],
-        2 => &[(-5, 4), (5, 4), (0, -5)],
-        _ => &[(-4, 0), (0, 6), (4, 0), (0, -6)],
+        1 => (&[(-5, -5), (5, -5), (5, 5), (-5, 5)], &[(-3, -3), (3, -3), (3, 3), (-3, 3)]),
+        2 => (&[(-7, 5), (7, 5), (0, -7)], &[(-3, 3), (3, 3), (0, -3)]),
+        _ => (&[(-6, 0), (0, 8), (6, 0), (0, -8)], &[(-3, 0), (0, 4), (3, 0), (0, -4)]),
     };
-    let outline: Vec<_> =
-        corners.iter().chain(&corners[..2]).map(|it| (x + it.0, y + it.1)).collect();
-    area.draw(&Polygon::new(&outline[..corners.len()], inside))?;
-    area.draw(&PathElement::new(outline, colour.stroke_width(2)))
+    for (corners, style) in [(outer, colour.filled()), (inner, inside)] {
+        let corners: Vec<_> = corners.iter().map(|corner| (x + corner.0, y + corner.1)).collect();
+        area.draw(&Polygon::new(corners, style))?;
+    }
+    Ok(())
 }
 
 impl Chart for Plot {

@@ -5,7 +5,7 @@ use cryptosim_kernel::Addition;
 use crate::row::{Domain, Row};
 use crate::series::Grid;
 use crate::usage::Capacity;
-use crate::{Figure, Resource, Resources, Table, lines};
+use crate::{Basis, Figure, Resource, Resources, Table, lines};
 
 /// The size of a design.
 #[derive(Clone, Copy, Debug, Default)]
@@ -142,11 +142,14 @@ impl Table {
             let grid = self.is_itemised.then(|| Grid::new(rows, size, self.basis, knows_each));
             self.block(rows, size, grid, &mut spare)
         };
-        let blocks: Option<Vec<Block>> = groups.iter().map(block).collect();
+        let mut blocks = groups.iter().map(block).collect::<Option<Vec<_>>>().unwrap_or_default();
+        if self.basis == Basis::Synthesised && self.is_itemised {
+            scale_to_whole(&mut blocks, &groups.concat(), size);
+        }
         Estimate {
             device: self.device.clone(),
             area_unit: self.area_unit.clone(),
-            blocks: blocks.unwrap_or_default(),
+            blocks,
             capacity: self.capacity,
             omitted: Vec::new(),
         }
@@ -191,6 +194,26 @@ impl Table {
         let is_known = t_ck_ns.is_some() || area.is_some() || resources != Resources::default();
         is_known.then(|| Block { name: rows[0].name.clone(), t_ck_ns, area, resources })
     }
+}
+
+/// A placer leaves a block as slow as the others allow, so one block's T_CK is far noisier than the
+/// design's. The design's is therefore fitted by itself, and the blocks' periods are scaled to it.
+fn scale_to_whole(blocks: &mut [Block], rows: &[&Row], size: Size<'_>) -> Option<()> {
+    let mut slowest: Vec<&Row> = Vec::new();
+    for &row in rows {
+        match slowest.iter_mut().find(|known| known.is_beside(row)) {
+            Some(known) if known.t_ck_ns < row.t_ck_ns => *known = row,
+            Some(_) => {}
+            None => slowest.push(row),
+        }
+    }
+    let (whole, _) = Grid::new(&slowest, size, Basis::Synthesised, true).fit(Quantity::Period)?;
+    let longest =
+        blocks.iter().filter_map(|it| Some(it.t_ck_ns.as_ref()?.value)).reduce(f64::max)?;
+    for period in blocks.iter_mut().filter_map(|block| block.t_ck_ns.as_mut()) {
+        period.value = (period.value / longest * whole * 1e3).round() / 1e3;
+    }
+    Some(())
 }
 
 pub(crate) fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {

@@ -111,7 +111,7 @@ impl<'a> Grid<'a> {
             if let Some(series) = self.series(&samples, &place, axis) {
                 let [before, after] = [from, to].map(|size| scale.read(&series, size));
                 // The ratio to a figure near zero would be noise.
-                value = match before.value > value / 4.0 {
+                value = match before.value > value / 10.0 {
                     true => value * after.value / before.value,
                     false => (value + after.value - before.value).max(0.0),
                 };

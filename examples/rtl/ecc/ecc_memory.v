@@ -23,10 +23,19 @@ module ecc_memory #(
   (* ram_style = "block", no_rw_check *)
   reg [31:0] words[0:SLOTS*S-1];
 
+  // slot * S + word, by shifts and sums: Yosys would spend a DSP block on the product.
   /* verilator lint_off WIDTH */
-  wire [$clog2(SLOTS*S)-1:0] first = first_slot * S + first_word;
-  wire [$clog2(SLOTS*S)-1:0] second = second_slot * S + second_word;
+  function [$clog2(SLOTS*S)-1:0] place(input [11:0] slot, input [WORD_BITS-1:0] word);
+    integer power;
+    begin
+      place = word;
+      for (power = 0; power < 6; power = power + 1) if (S >> power & 1) place = place + (slot << power);
+    end
+  endfunction
   /* verilator lint_on WIDTH */
+
+  wire [$clog2(SLOTS*S)-1:0] first = place(first_slot, first_word);
+  wire [$clog2(SLOTS*S)-1:0] second = place(second_slot, second_word);
 
   always @(posedge clk) begin
     if (first_read) first_data <= words[first];

@@ -70,7 +70,9 @@ fn the_sample_study_map_and_csv_table_are_read() {
 
 #[test]
 fn the_worked_examples_are_real_output() {
-    for page in ["serial.md", "carry-save.md", "systolic.md", "explore.md"].map(manual) {
+    for page in
+        ["serial.md", "carry-save.md", "systolic.md", "explore.md", "secure-boot.md"].map(manual)
+    {
         let (command, shown) = blocks(&page, "console").next().unwrap().split_once('\n').unwrap();
         let output = Shell::new().text(command.strip_prefix("$ cryptosim ").unwrap());
         assert!(output.starts_with(shown.strip_suffix("...\n").unwrap()), "{output}");

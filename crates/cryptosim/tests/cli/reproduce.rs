@@ -65,6 +65,6 @@ fn names_from_a_table_stay_text_in_html_and_csv() {
     assert!(
         page.contains("=1+&lt;script&gt;")
             && page.contains("N_Dec, S = 64")
-            && page.matches("<svg").count() == 5
+            && page.matches("<svg").count() == 4
     );
 }

@@ -2,6 +2,7 @@
 
 use cryptosim_catalog::Value;
 use cryptosim_explore::sweep::Row;
+use cryptosim_kernel::Parameter;
 use cryptosim_timing::{Resource, Resources};
 use serde::{Serialize, Serializer};
 
@@ -63,9 +64,11 @@ pub(super) struct Listing<'a> {
 pub(super) fn other_columns(rows: &[Row]) -> Vec<&'static str> {
     let mut others = Vec::new();
     for setting in rows.iter().flat_map(|row| row.point.choice.settings().iter()) {
-        let name = setting.parameter.name;
-        let varies = !setting.is_default() || setting.parameter.swept.len() > 1;
-        if varies && !FIXED.contains(&name) && !others.contains(&name) {
+        let Parameter { name, swept, is_extension, is_tolerated, .. } = *setting.parameter;
+        // Sweeps that had no column for a parameter at its default still have none.
+        let is_optional =
+            setting.is_default() && swept.len() == 1 && (is_extension || is_tolerated);
+        if !is_optional && !FIXED.contains(&name) && !others.contains(&name) {
             others.push(name);
         }
     }
