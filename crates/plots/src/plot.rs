@@ -165,7 +165,7 @@ fn marker<B: DrawingBackend>(
     (x, y): (i32, i32),
 ) -> Drawn<B> {
     let inside = if is_filled { colour } else { WHITE }.filled();
-    let (outer, inner): (&[(i32, i32)], &[(i32, i32)]) = match shape % Series::SHAPES {
+    let (outer, inner): (&[_], &[_]) = match shape % Series::SHAPES {
         0 => {
             area.draw(&Circle::new((x, y), 5, colour.filled()))?;
             return area.draw(&Circle::new((x, y), 3, inside));
