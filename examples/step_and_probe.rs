@@ -10,10 +10,12 @@ fn main() -> Result<(), Error> {
     let job = Job::new(3233u32.into(), 17u32.into(), 65u32.into())?;
     let mut simulation = design.load(&job)?;
 
-    // `product_valid` rises when both units have written a whole product back to U.
+    // `product_valid` rises when both units have written a whole product back to U. It is read on
+    // every cycle, so it is probed by its index.
+    let valid = simulation.signals().iter().position(|signal| signal.path == "product_valid");
     while !simulation.is_done() {
         simulation.step();
-        if simulation.read("product_valid")?.bit(0) {
+        if valid.and_then(|index| simulation.probe(index)) == Some(&[1]) {
             let (z, p) = (simulation.read("z.u")?, simulation.read("p.u")?);
             println!("cycle {:3}: Z = {z:4}, P = {p:4}", simulation.cycle());
         }

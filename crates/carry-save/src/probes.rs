@@ -47,5 +47,5 @@ fn declare_register(
     slices: usize,
     register: impl Fn(&Processor) -> &Register + Send + Sync + 'static,
 ) {
-    probes.register(path, slices, move |it, value| *value = register(it).value());
+    probes.register(path, slices, move |it, value| register(it).read(value));
 }

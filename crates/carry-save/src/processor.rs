@@ -5,11 +5,11 @@ use std::ops::Range;
 use cryptosim_kernel::{
     Bits, Circuit, Isa, Operands, Phase, Position, Probes, RightToLeft, UnitValue,
 };
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 
 use crate::Config;
 use crate::control::{Control, State};
-use crate::ripple::Ripple;
+use crate::ripple::{Ripple, add_slice};
 use crate::section::{FOUR_B, FOUR_B_PLUS_N, Multiples, N, Section};
 use crate::slices::{Register, lanes, spans};
 
@@ -52,21 +52,49 @@ impl Processor {
     }
 
     /// The sections share only registers that the loop does not write, so they can take turns.
-    fn iterate(&mut self, edges: u64) {
+    #[inline(always)]
+    fn iterate<S: Simd>(&mut self, simd: S, edges: u64) {
         let sections = [&mut self.z, &mut self.p];
         for section in sections.into_iter().take(1 + usize::from(self.control.p_pending)) {
-            dispatch!(self.isa.0, simd => section.iterate(simd, &self.multiples, edges));
+            match edges {
+                1 => section.edge(simd, &self.multiples),
+                _ => section.iterate(simd, &self.multiples, edges),
+            }
         }
     }
 
-    /// The clocks on which S/2 + C ripples through `slices`, while 4B + N ripples through the Z
-    /// adders one slice behind. That needs the sums just made, so it follows a span later.
+    /// The clock on which S/2 + C ripples through `slice`, while 4B + N ripples through the Z adders
+    /// one slice behind.
+    fn convert_slice(&mut self, slice: usize) {
+        let Self { control, multiples, z, p, .. } = self;
+        let counter = control.counter;
+        for (section, adds) in [(&mut *z, !counter.is_entering()), (p, control.p_pending)] {
+            if adds && slice < self.config.slices() {
+                let Section { s, c, .. } = section;
+                s.set(slice, add_slice(slice, s.bit(slice + 1), c.bit(slice), c));
+            }
+        }
+        if control.is_closing() {
+            self.send_result(slice);
+        } else if let Some(slice) = slice.checked_sub(1) {
+            let four_b = match (counter.is_entering(), counter.is_leaving()) {
+                (true, _) => multiples[FOUR_B].bit(slice),
+                (_, true) => slice == 2,
+                _ => z.s.bit(slice.wrapping_sub(2)),
+            };
+            let sum = add_slice(slice, four_b, multiples[N].bit(slice), &mut z.c);
+            multiples[FOUR_B].set(slice, four_b);
+            multiples[FOUR_B_PLUS_N].set(slice, sum);
+        }
+    }
+
+    /// The same for all of `slices`, before the closing conversion. 4B + N needs the sums just made,
+    /// so it follows a span later.
     fn convert(&mut self, slices: Range<usize>) {
         let Self { control, multiples, z, p, .. } = self;
         let counter = control.counter;
         let mut leading = spans(slices.start..slices.end.min(self.config.slices()));
-        let behind =
-            slices.start.saturating_sub(1)..if control.is_closing() { 0 } else { slices.end - 1 };
+        let behind = slices.start.saturating_sub(1)..slices.end - 1;
         for following in [None].into_iter().chain(spans(behind).map(Some)) {
             let span = leading.next();
             let plus_n = following.map(|span| {
@@ -87,16 +115,13 @@ impl Processor {
             p_sum.inspect(|ripple| ripple.write(&mut p.c, &mut p.s));
             plus_n.inspect(|ripple| ripple.write(&mut z.c, &mut multiples[FOUR_B_PLUS_N]));
         }
-        if control.is_closing() {
-            self.send_result(slices.start);
-        }
     }
 
     /// The result leaves a bit a clock, as the last conversion produces it.
     fn send_result(&mut self, slice: usize) {
         self.result_valid = slice < self.config.slices();
         if self.result_valid {
-            self.result_word = self.p.s.limb(slice / 64) >> (slice % 64) & 1 == 1;
+            self.result_word = self.p.s.bit(slice);
             self.received.deposit(slice, [self.result_word.into()]);
         }
     }
@@ -119,7 +144,7 @@ impl Circuit for Processor {
         self.product_valid =
             state == State::Convert && self.control.counting_edges() == 0 && !counter.is_entering();
         match state {
-            State::Convert => self.convert(count..count + 1),
+            State::Convert => self.convert_slice(count),
             State::Load => self.load(),
             State::Clear => {
                 self.z.clear();
@@ -127,7 +152,7 @@ impl Circuit for Processor {
                     self.p.clear();
                 }
             }
-            State::Iterate => self.iterate(1),
+            State::Iterate => dispatch!(self.isa.0, simd => self.iterate(simd, 1)),
             State::Idle | State::Switch => {}
         }
         self.control.clock();
@@ -137,7 +162,7 @@ impl Circuit for Processor {
         let edges = (self.control.counting_edges() as u64).min(limit);
         let counts = self.control.count..self.control.count + edges as usize;
         match self.control.state {
-            State::Iterate if edges > 1 => self.iterate(edges),
+            State::Iterate if edges > 1 => dispatch!(self.isa.0, simd => self.iterate(simd, edges)),
             State::Convert if edges > 1 && !self.control.is_closing() => {
                 self.convert(counts.clone())
             }

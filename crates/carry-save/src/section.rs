@@ -49,7 +49,27 @@ impl Section {
         self.v = 0;
     }
 
-    /// `edges` clocks in carry-save mode.
+    /// One clock in carry-save mode: (S, C) ← S/2 + C + V in every slice, and V is chosen for the next.
+    #[inline(always)]
+    pub(crate) fn edge<S: Simd>(&mut self, simd: S, multiples: &Multiples) {
+        let q = quotient_bit(self.s.low_limb(), self.c.low_limb(), multiples[N].low_limb());
+        let mut s = self.s.rows_mut::<S>().peekable();
+        let zero = S::u64s::splat(simd, 0);
+        let above_last =
+            s.peek().map_or(zero, |row| S::u64s::from_slice(simd, row).slide::<1>(zero));
+        for (c, v) in self.c.rows_mut::<S>().zip(multiples[self.v].rows(simd)) {
+            let Some(own) = s.next() else { break };
+            let above = s.peek().map_or(above_last, |row| S::u64s::from_slice(simd, row));
+            let half = S::u64s::from_slice(simd, own) >> 1 | above << 63;
+            let (sum, carry) = add(half, S::u64s::from_slice(simd, c), v);
+            sum.store_slice(own);
+            carry.store_slice(c);
+        }
+        self.v = FOUR_B * usize::from(self.a.low_bit()) + q as usize;
+        self.a.shift();
+    }
+
+    /// `edges` such clocks.
     #[inline(always)]
     pub(crate) fn iterate<S: Simd>(&mut self, simd: S, multiples: &Multiples, edges: u64) {
         // A fixed number of rows lets S and C stay in vector registers.
@@ -66,7 +86,6 @@ impl Section {
         }
     }
 
-    /// On each edge, (S, C) ← S/2 + C + V in every slice, and V is chosen for the next.
     #[inline(always)]
     fn iterate_in<S: Simd, Rows: AsRef<[S::u64s]> + AsMut<[S::u64s]>>(
         &mut self,
@@ -92,13 +111,9 @@ impl Section {
                     (s[row], c[row]) = add(s[row] >> 1 | above << 63, c[row], v[row]);
                 }
 
-                // q is bit 0 of the partial product that the adders are only now computing:
-                // S₂ ⊕ C₁ ⊕ (S₁ ∨ C₀) ⊕ ((S₁ ⊕ C₀) ∧ N₁). The paper's Algorithm 4 lacks two inversions.
-                let half = s_low >> 1;
-                let q =
-                    ((half ^ c_low) >> 1 ^ (half | c_low) ^ ((half ^ c_low) & low_limbs[N] >> 1))
-                        & 1;
-                (s_low, c_low) = add(half, c_low, v_low);
+                // With the new sums at hand, q is just their bit 0.
+                (s_low, c_low) = add(s_low >> 1, c_low, v_low);
+                let q = (s_low >> 1 ^ c_low) & 1;
                 let without_n = FOUR_B * (a_bits & 1) as usize;
                 v_low =
                     select_unpredictable(q == 1, low_limbs[without_n + N], low_limbs[without_n]);
@@ -112,6 +127,7 @@ impl Section {
     }
 
     /// The addition of S/2 and C in `span`.
+    #[inline(always)]
     pub(crate) fn conversion(&self, span: Span) -> Ripple {
         Ripple::new(span, self.s.halved(span.limb), self.c.limb(span.limb), &self.c)
     }
@@ -124,6 +140,14 @@ fn fixed<S: Simd, const ROWS: usize>(simd: S, register: &Register) -> [S::u64s; 
         *slot = row;
     }
     rows
+}
+
+/// q is bit 0 of the partial product that the adders are only now computing:
+/// S₂ ⊕ C₁ ⊕ (S₁ ∨ C₀) ⊕ ((S₁ ⊕ C₀) ∧ N₁). The paper's Algorithm 4 lacks two inversions.
+#[inline(always)]
+fn quotient_bit(s: u64, c: u64, n: u64) -> u64 {
+    let half = s >> 1;
+    ((half ^ c) >> 1 ^ (half | c) ^ ((half ^ c) & n >> 1)) & 1
 }
 
 /// Full adders side by side: the sums and the carries.

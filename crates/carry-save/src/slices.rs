@@ -65,6 +65,29 @@ impl Register {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn rows_mut<S: Simd>(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        self.limbs.chunks_exact_mut(S::u64s::LEN)
+    }
+
+    #[inline(always)]
+    pub(crate) fn low_limb(&self) -> u64 {
+        self.limbs[0]
+    }
+
+    /// The flip-flop of `slice`; zero below the first and above the last.
+    #[inline(always)]
+    pub(crate) fn bit(&self, slice: usize) -> bool {
+        self.limb(slice / 64) >> (slice % 64) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn set(&mut self, slice: usize, bit: bool) {
+        let span = Span { limb: slice / 64, low: slice % 64, length: 1 };
+        self.write(span, u64::from(bit).wrapping_neg());
+    }
+
+    #[inline(always)]
     pub(crate) fn limb(&self, limb: usize) -> u64 {
         self.places.get(limb).map_or(0, |&place| self.limbs[place])
     }
@@ -81,12 +104,11 @@ impl Register {
 
     /// The bit of the slice below `span`.
     pub(crate) fn bit_below(&self, span: Span) -> u64 {
-        (64 * span.limb + span.low)
-            .checked_sub(1)
-            .map_or(0, |slice| self.limb(slice / 64) >> (slice % 64) & 1)
+        self.bit((64 * span.limb + span.low).wrapping_sub(1)).into()
     }
 
     /// Writes the slices of `span` from the same bits of `limb`.
+    #[inline(always)]
     pub(crate) fn write(&mut self, span: Span, limb: u64) {
         let mask = u64::MAX >> (64 - span.length) << span.low;
         let stored = &mut self.limbs[self.places[span.limb]];
@@ -97,7 +119,13 @@ impl Register {
         self.limbs.fill(0);
     }
 
+    pub(crate) fn read(&self, value: &mut Bits) {
+        value.assign(self.places.iter().map(|&place| self.limbs[place]));
+    }
+
     pub(crate) fn value(&self) -> Bits {
-        Bits::from_limbs(self.places.iter().map(|&place| self.limbs[place]).collect())
+        let mut value = Bits::default();
+        self.read(&mut value);
+        value
     }
 }

@@ -48,7 +48,7 @@ impl Exponentiation {
     pub fn simulation(self) -> Simulation {
         let (model, limit, mut job) = (self.model(), self.cycle_limit(), self.job);
         job.exponent_bits = Some(self.operands.exponent_bits);
-        Simulation { model, limit, job }
+        Simulation::new(model, limit, job)
     }
 
     /// Holds `output` against num-bigint.

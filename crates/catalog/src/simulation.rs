@@ -8,25 +8,30 @@ use crate::{Error, Job, Output, run};
 
 /// A design running a job in `step` mode.
 pub struct Simulation<J = Job> {
-    pub(crate) model: Box<dyn Model>,
+    model: Box<dyn Model>,
     /// The cycle on which the model counts as hung.
-    pub(crate) limit: u64,
+    limit: u64,
     pub(crate) job: J,
+    probed: Bits,
 }
 
 impl<J> Simulation<J> {
+    pub(crate) fn new(model: Box<dyn Model>, limit: u64, job: J) -> Self {
+        Self { model, limit, job, probed: Bits::default() }
+    }
+
     pub(crate) fn output(&mut self) -> Result<Output, Error> {
         run::finish(self.model.as_mut(), self.limit)
     }
 
     /// One rising edge. Does nothing once the job is done.
     pub fn step(&mut self) {
-        self.model.advance(1);
+        self.model.step();
     }
 
     /// Takes rising edges until [`Self::cycle`] reaches `cycle` or the job is done.
     ///
-    /// This is many times faster than calling [`Self::step`] for each.
+    /// This is faster than calling [`Self::step`] for each.
     pub fn run_to(&mut self, cycle: u64) {
         self.model.run_to(cycle);
     }
@@ -53,9 +58,17 @@ impl<J> Simulation<J> {
 
     /// The present value of the register or memory at `path`, such as `z.sum`.
     pub fn read(&self, path: &str) -> Result<BigUint, Error> {
-        let index = self.signals().iter().position(|signal| signal.path == path);
+        let index = self.model.find(path).ok_or_else(|| Error::UnknownSignal(path.to_owned()))?;
         let mut value = Bits::default();
-        self.model.read(index.ok_or_else(|| Error::UnknownSignal(path.to_owned()))?, &mut value);
+        self.model.read(index, &mut value);
         Ok(to_integer(&value))
+    }
+
+    /// The present value of `signals()[index]` in 64-bit words, lowest first and without leading
+    /// zeros; `None` past the last signal. It neither searches nor allocates, so it suits every cycle.
+    pub fn probe(&mut self, index: usize) -> Option<&[u64]> {
+        self.model.signals().get(index)?;
+        self.model.read(index, &mut self.probed);
+        Some(self.probed.limbs())
     }
 }

@@ -58,6 +58,7 @@ impl Adder {
     }
 
     /// Takes up to `limit` edges, and gives how many it took to fall idle.
+    #[inline(always)]
     pub(crate) fn run(&mut self, rams: &mut [Ram], home: usize, limit: u64) -> u64 {
         let mut edges = 0;
         while edges < limit && self.is_busy() {

@@ -95,8 +95,20 @@ impl Multiplier {
         ACCUMULATE_BEATS as u64
     }
 
+    /// Takes the next edge if it is a beat of a word's product, and says whether it did.
     #[inline(always)]
-    fn edge(&mut self, ram: &mut Ram) {
+    pub(crate) fn accumulating_edge(&mut self, ram: &mut Ram) -> bool {
+        let Self { state, beat, .. } = *self;
+        let accumulates = matches!(state, State::Multiply | State::Quotient | State::Reduce);
+        if accumulates {
+            self.beat += 1;
+            self.accumulate(state, beat, ram);
+        }
+        accumulates
+    }
+
+    #[inline(always)]
+    pub(crate) fn edge(&mut self, ram: &mut Ram) {
         use State::*;
         let (beat, data) = (self.beat, ram.data(First));
         self.beat += 1;
@@ -159,11 +171,10 @@ impl Multiplier {
                 self.take_carry();
             }
             (2, _) => self.addend = data,
-            (3..=6, _) => {
-                let (x_high, y_high) = ((beat - 3) % 2, (beat - 3) / 2);
-                self.sum +=
-                    (half(self.x, x_high) * half(self.y, y_high)) << (16 * (x_high + y_high));
-            }
+            (3, _) => self.sum += half(self.x, 0) * half(self.y, 0),
+            (4, _) => self.sum += (half(self.x, 1) * half(self.y, 0)) << 16,
+            (5, _) => self.sum += (half(self.x, 0) * half(self.y, 1)) << 16,
+            (6, _) => self.sum += (half(self.x, 1) * half(self.y, 1)) << 32,
             (7, _) => self.sum += u64::from(self.addend),
             (8, _) => self.sum += u64::from(self.carry),
             (_, Quotient) => (self.x, self.state, self.beat) = (self.sum as u32, Reduce, 0),

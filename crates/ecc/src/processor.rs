@@ -23,6 +23,12 @@ pub struct Processor {
     pub(crate) adder: Adder,
     pub(crate) mover: Mover,
     pub(crate) rams: Vec<Ram>,
+    /// The memory that the adder and the host use.
+    home: usize,
+    /// The status lines: a bit for each unit that is busy.
+    busy: u32,
+    /// The units that the next instruction waits for, or all after the last.
+    waits_for: u32,
     rules: Rules,
     fault: Option<Fault>,
     /// Of the last commands issued.
@@ -36,6 +42,7 @@ pub(crate) enum Lane {
 }
 
 impl Lane {
+    #[inline(always)]
     fn is_busy(&self) -> bool {
         match self {
             Self::Word(unit) => unit.is_busy(),
@@ -50,8 +57,14 @@ impl Lane {
         }
     }
 
+    /// It must be busy.
+    #[inline(always)]
     fn run(&mut self, ram: &mut Ram, limit: u64) -> u64 {
         match self {
+            Self::Word(unit) if limit == 1 => {
+                unit.edge(ram);
+                1
+            }
             Self::Word(unit) => unit.run(ram, limit),
             Self::Dsp(unit) => unit.run(ram, limit),
         }
@@ -92,6 +105,9 @@ impl Processor {
             adder: Adder::default(),
             mover: Mover::default(),
             rams,
+            home: config.home(),
+            busy: 0,
+            waits_for: program.instructions[0].waits_for,
             rules,
             fault: None,
             phase: program.first_phase(),
@@ -115,34 +131,44 @@ impl Processor {
         Ok(ram.data(Port::Second))
     }
 
-    /// The status lines.
-    fn busy(&self) -> u32 {
-        let multipliers = self.multipliers.iter().enumerate();
-        multipliers
-            .map(|(number, unit)| (Unit::Multiplier(number), unit.is_busy()))
-            .chain([(Unit::Adder, self.adder.is_busy()), (Unit::Mover, self.mover.busy)])
-            .fold(0, |mask, (unit, busy)| if busy { mask | unit.bit() } else { mask })
-    }
-
     fn instruction(&self) -> &Instruction {
         &self.program.instructions[self.control.pc]
     }
 
     /// The busy units that hold up the next instruction, or the end.
     fn awaited(&self, busy: u32) -> u32 {
-        if self.control.running { busy & self.instruction().waits_for } else { busy }
+        busy & self.waits_for
     }
 
     /// Clocks each of `units` up to `limit` times, and gives the edges until the last fell idle.
     /// The rules make sure that none touches another's words, so their order does not matter.
+    #[inline(always)]
     fn clock(&mut self, units: u32, limit: u64) -> u64 {
-        let (home, rams) = (self.program.config.home(), &mut self.rams);
-        let run = |bit| match Unit::of_bit(bit) {
-            Unit::Multiplier(number) => self.multipliers[number].run(&mut rams[number], limit),
-            Unit::Adder => self.adder.run(rams, home, limit),
-            Unit::Mover => self.mover.run(rams, home, limit),
+        let Self { multipliers, adder, mover, rams, home, busy, .. } = self;
+        let mut longest = 0;
+        let mut note = |unit: Unit, edges: u64, is_busy: bool| {
+            longest = edges.max(longest);
+            if !is_busy {
+                *busy &= !unit.bit();
+            }
         };
-        members(units).map(run).max().unwrap_or(0)
+        for (number, (lane, ram)) in multipliers.iter_mut().zip(&mut *rams).enumerate() {
+            if units & Unit::Multiplier(number).bit() != 0 {
+                note(Unit::Multiplier(number), lane.run(ram, limit), lane.is_busy());
+            }
+        }
+        if units & Unit::Adder.bit() != 0 {
+            note(Unit::Adder, adder.run(rams, *home, limit), adder.is_busy());
+        }
+        if units & Unit::Mover.bit() != 0 {
+            note(Unit::Mover, mover.run(rams, *home, limit), mover.busy);
+        }
+        longest
+    }
+
+    #[inline(never)]
+    fn clock_once(&mut self, units: u32) {
+        self.clock(units, 1);
     }
 
     fn issue(&mut self, mut busy: u32, zero: bool) -> Result<(), Fault> {
@@ -151,6 +177,7 @@ impl Processor {
         for command in &instruction.commands {
             self.rules.enter(command, busy)?;
             busy |= command.unit.bit();
+            self.busy |= command.unit.bit();
             match command.unit {
                 Unit::Multiplier(number) => self.multipliers[number].start(command),
                 Unit::Adder => self.adder.start(command, command.targets(config)),
@@ -159,21 +186,42 @@ impl Processor {
         }
         self.phase = instruction.phase.unwrap_or(self.phase);
         self.control.issue(instruction.flow, zero);
+        self.waits_for = if self.control.running { self.instruction().waits_for } else { !0 };
         Ok(())
     }
 }
 
 impl Circuit for Processor {
     fn step(&mut self) {
-        let (busy, zero) = (self.busy(), self.adder.zero);
-        self.clock(busy, 1);
+        let (busy, zero) = (self.busy, self.adder.zero);
+        self.clock_once(busy);
         if self.control.running && self.awaited(busy) == 0 {
             self.fault = self.issue(busy, zero).err();
         }
     }
 
+    #[inline(always)]
+    fn steady_step(&mut self) -> bool {
+        if self.awaited(self.busy) == 0 || self.fault.is_some() {
+            return false;
+        }
+        // Mostly the multipliers alone are busy, each within a word. That calls nothing.
+        let mut others = self.busy;
+        for (number, (lane, ram)) in self.multipliers.iter_mut().zip(&mut self.rams).enumerate() {
+            if let Lane::Word(unit) = lane
+                && unit.accumulating_edge(ram)
+            {
+                others ^= Unit::Multiplier(number).bit();
+            }
+        }
+        if others != 0 {
+            self.clock_once(others);
+        }
+        true
+    }
+
     fn run(&mut self, limit: u64) -> u64 {
-        let busy = self.busy();
+        let busy = self.busy;
         let awaited = self.awaited(busy);
         if awaited == 0 {
             self.step();
@@ -185,7 +233,7 @@ impl Circuit for Processor {
     }
 
     fn phase(&self) -> Option<&'static Phase> {
-        match (self.fault, self.awaited(self.busy()), self.control.running) {
+        match (self.fault, self.awaited(self.busy), self.control.running) {
             (Some(_), ..) | (_, 0, false) => None,
             (_, 0, true) => self.instruction().phase.or(Some(self.phase)),
             _ => Some(self.phase),

@@ -102,6 +102,6 @@ pub(crate) fn split(value: &Bits, words: usize) -> impl Iterator<Item = u32> {
 
 pub(crate) fn join(words: &[u32]) -> Bits {
     let mut value = Bits::default();
-    value.deposit_fields(BUS_BITS, words.iter().map(|&word| word.into()));
+    value.assign_fields(BUS_BITS, words.iter().map(|&word| word.into()));
     value
 }

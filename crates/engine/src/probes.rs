@@ -83,7 +83,7 @@ fn declare_processors(probes: &mut Probes<System>, config: &crate::Config) {
 }
 
 fn flags(flags: &[bool], value: &mut Bits) {
-    value.deposit_fields(1, flags.iter().map(|&flag| flag.into()));
+    value.assign_fields(1, flags.iter().map(|&flag| flag.into()));
 }
 
 fn code(state: State) -> usize {

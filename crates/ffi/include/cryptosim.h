@@ -106,6 +106,10 @@ int cryptosim_progress(CRYPTOSIM_MODEL *model, long long *cycle, int *done);
 // Reads the register or memory at `path`, such as "z.sum". A memory is one number, word 0 lowest.
 int cryptosim_read(CRYPTOSIM_MODEL *model, const char *path, uint32_t *value, int words);
 
+// Reads signal `index`, as `cryptosim_signal` counts them. It is `cryptosim_read` without the
+// search, for use on every cycle.
+int cryptosim_probe(CRYPTOSIM_MODEL *model, int index, uint32_t *value, int words);
+
 // Gives the path and the bits of signal `index`, counted from 0; past the last, it fails. The path
 // is valid until the next call on this model.
 int cryptosim_signal(CRYPTOSIM_MODEL *model, int index, const char **path, int *bits);

@@ -23,6 +23,8 @@ package cryptosim_pkg;
   import "DPI-C" function int cryptosim_progress(input chandle model, output longint cycle, output int done);
   import "DPI-C" function int cryptosim_read(
     input chandle model, input string path, output number_t value, input int words);
+  import "DPI-C" function int cryptosim_probe(
+    input chandle model, input int index, output number_t value, input int words);
   import "DPI-C" function int cryptosim_signal(
     input chandle model, input int index, output string path, output int bits);
 

@@ -1,8 +1,10 @@
 //! What crosses the boundary: codes, messages, strings and words.
 
+use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_int};
 use std::fmt::Display;
+use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cryptosim_text::{flag, respell};
@@ -27,6 +29,8 @@ thread_local! {
 pub(crate) struct Failure(pub(crate) c_int, pub(crate) String);
 
 impl<E: Display> From<E> for Failure {
+    #[cold]
+    #[inline(never)]
     fn from(cause: E) -> Self {
         Self(CRYPTOSIM_INVALID, respell(&cause.to_string(), flag))
     }
@@ -41,12 +45,24 @@ pub extern "C" fn cryptosim_message() -> *const c_char {
 /// Runs `call`, and turns its failure or its panic into a code and a message.
 #[inline]
 pub(crate) fn guarded(call: impl FnOnce() -> Result<(), Failure>) -> c_int {
-    let bug = |_| Err(Failure(CRYPTOSIM_INTERNAL, "this is a bug in cryptosim".into()));
-    let Err(Failure(code, text)) = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(bug) else {
-        return CRYPTOSIM_OK;
-    };
+    match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => CRYPTOSIM_OK,
+        Ok(Err(failure)) => report(failure),
+        Err(panic) => report_bug(panic),
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn report(Failure(code, text): Failure) -> c_int {
     _ = MESSAGE.try_with(|message| message.replace(CString::new(text).unwrap_or_default()));
     code
+}
+
+#[cold]
+#[inline(never)]
+fn report_bug(_: Box<dyn Any + Send>) -> c_int {
+    report(Failure(CRYPTOSIM_INTERNAL, "this is a bug in cryptosim".into()))
 }
 
 pub(crate) unsafe fn text<'a>(pointer: *const c_char) -> Result<&'a str, Failure> {
@@ -84,12 +100,30 @@ pub(crate) unsafe fn store(
     pointer: *mut u32,
     words: c_int,
 ) -> Result<(), Failure> {
-    let (mut digits, room) = (value.to_u32_digits(), length(pointer, words)?);
-    if digits.len() > room {
-        Err(format!("the value needs {} words, and there is room for {room}", digits.len()))?;
+    unsafe { store_limbs(&value.to_u64_digits(), pointer, words) }
+}
+
+/// `limbs` have no leading zero.
+#[inline]
+pub(crate) unsafe fn store_limbs(
+    limbs: &[u64],
+    pointer: *mut u32,
+    words: c_int,
+) -> Result<(), Failure> {
+    let needed = 2 * limbs.len() - usize::from(limbs.last().is_some_and(|top| top >> 32 == 0));
+    let room = length(pointer, words)?;
+    if needed > room {
+        Err(format!("the value needs {needed} words, and there is room for {room}"))?;
     }
-    digits.resize(room, 0);
-    unsafe { pointer.copy_from(digits.as_ptr(), room) };
+    let words = unsafe { std::slice::from_raw_parts_mut(pointer.cast::<MaybeUninit<u32>>(), room) };
+    let (pairs, _) = words.as_chunks_mut::<2>();
+    for (pair, &limb) in pairs.iter_mut().zip(limbs) {
+        *pair = [limb as u32, (limb >> 32) as u32].map(MaybeUninit::new);
+    }
+    if needed % 2 == 1 {
+        words[needed - 1].write(limbs[needed / 2] as u32);
+    }
+    words[needed..].iter_mut().for_each(|word| _ = word.write(0));
     Ok(())
 }
 

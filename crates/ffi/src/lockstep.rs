@@ -64,7 +64,7 @@ pub unsafe extern "C" fn cryptosim_compare(
         if let Some(span) = model.first_difference(&mut watch.comparison, words) {
             return Err(mismatch(model, span, words));
         }
-        model.advance(1);
+        model.step();
         Ok(())
     })
 }

@@ -6,7 +6,7 @@ use cryptosim_catalog::ecc::host::Loaded;
 use cryptosim_catalog::{Job, Run, host, system};
 use cryptosim_kernel::{Bits, Model};
 
-use crate::boundary::{Failure, guarded, number, place, store, text};
+use crate::boundary::{Failure, guarded, number, place, store_limbs, text};
 use crate::flags::{self, Flags};
 use crate::lockstep::Watch;
 use crate::output::{Output, answered};
@@ -19,6 +19,7 @@ pub struct CryptosimModel {
     pub(crate) watch: Option<Watch>,
     /// What the last string result points into.
     lent: CString,
+    probed: Bits,
 }
 
 /// Where `cryptosim_create` puts a model.
@@ -33,6 +34,16 @@ impl CryptosimModel {
 
     fn start(&mut self, model: Box<dyn Model>) {
         (self.running, self.watch) = (Some(model), None);
+    }
+
+    fn probe(&mut self, index: usize) -> Result<&[u64], Failure> {
+        let model = self.running.as_deref().ok_or(NO_JOB)?;
+        model
+            .signals()
+            .get(index)
+            .ok_or_else(|| format!("there is no signal {}", index as c_int))?;
+        model.read(index, &mut self.probed);
+        Ok(self.probed.limbs())
     }
 
     fn lend(&mut self, text: String) -> *const c_char {
@@ -51,8 +62,13 @@ pub unsafe extern "C" fn cryptosim_create(
     let create = || {
         let (flags, model) = unsafe { (flags::parse(text(flags)?)?, place(model)?) };
         flags.choice.arithmetic(flags.bits.unwrap_or(64))?;
-        let created =
-            CryptosimModel { flags, running: None, watch: None, lent: CString::default() };
+        let created = CryptosimModel {
+            flags,
+            running: None,
+            watch: None,
+            lent: CString::default(),
+            probed: Bits::default(),
+        };
         *model = Box::into_raw(Box::new(created));
         Ok(())
     };
@@ -116,6 +132,18 @@ pub unsafe extern "C" fn cryptosim_load_point(
 /// Takes `edges` rising edges, or fewer if the job finishes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cryptosim_step(model: *mut CryptosimModel, edges: c_longlong) -> c_int {
+    // A scoreboard calls this on every cycle, so the usual case comes first and stands alone.
+    match unsafe { model.as_mut() } {
+        Some(CryptosimModel { running: Some(model), .. }) if edges == 1 => guarded(|| {
+            model.step();
+            Ok(())
+        }),
+        _ => unsafe { take_edges(model, edges) },
+    }
+}
+
+#[inline(never)]
+unsafe fn take_edges(model: *mut CryptosimModel, edges: c_longlong) -> c_int {
     guarded(|| {
         let model = unsafe { place(model) }?.running()?;
         let edges = u64::try_from(edges).map_err(|_| "a model cannot step backwards")?;
@@ -150,17 +178,24 @@ pub unsafe extern "C" fn cryptosim_read(
     words: c_int,
 ) -> c_int {
     let read = || {
-        let (model, path) = unsafe { (place(model)?.running()?, text(path)?) };
-        let index = model.signals().iter().position(|signal| signal.path == path);
-        let mut bits = Bits::default();
-        model.read(
-            index.ok_or_else(|| {
-                format!("no signal is named {path:?}; cryptosim_signal lists them")
-            })?,
-            &mut bits,
-        );
-        unsafe { store(&host::to_integer(&bits), value, words) }
+        let (model, path) = unsafe { (place(model)?, text(path)?) };
+        let unknown = || format!("no signal is named {path:?}; cryptosim_signal lists them");
+        let index = model.running()?.find(path).ok_or_else(unknown)?;
+        unsafe { store_limbs(model.probe(index)?, value, words) }
     };
+    unsafe { answered([Output::Number { value, words }], read) }
+}
+
+/// Reads signal `index`, as `cryptosim_signal` counts them. It is `cryptosim_read` without the
+/// search, for use on every cycle.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cryptosim_probe(
+    model: *mut CryptosimModel,
+    index: c_int,
+    value: *mut u32,
+    words: c_int,
+) -> c_int {
+    let read = || unsafe { store_limbs(place(model)?.probe(index as usize)?, value, words) };
     unsafe { answered([Output::Number { value, words }], read) }
 }
 

@@ -58,6 +58,9 @@ unsafe fn whole_state(model: *mut CryptosimModel) -> (Vec<(String, u64)>, BigUin
         while cryptosim_signal(model, signals.len() as c_int, &mut path, &mut bits) == CRYPTOSIM_OK
         {
             assert_eq!(cryptosim_read(model, path, value.as_mut_ptr(), 512), CRYPTOSIM_OK);
+            let mut probed = [7; 512];
+            let code = cryptosim_probe(model, signals.len() as c_int, probed.as_mut_ptr(), 512);
+            assert_eq!((code, probed), (CRYPTOSIM_OK, value));
             signals.push((CStr::from_ptr(path).to_str().unwrap().to_owned(), bits as u64));
             state = state << bits | BigUint::from_slice(&value);
         }
@@ -146,6 +149,7 @@ fn misuse_gets_a_code_and_a_message() {
         invalid(cryptosim_compare(model, &0), "cryptosim_watch");
         invalid(cryptosim_watch(model, c"result_word".as_ptr(), 9), "8 bits");
         invalid(cryptosim_read(model, c"nothing".as_ptr(), &mut word, 1), "no signal");
+        invalid(cryptosim_probe(model, -1, &mut word, 1), "no signal -1");
         cryptosim_free(model);
     }
 }

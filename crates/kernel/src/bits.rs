@@ -63,11 +63,18 @@ impl Bits {
         }
     }
 
-    /// ORs `fields` of `width` bits each in, the first at bit 0.
-    pub fn deposit_fields(&mut self, width: usize, fields: impl IntoIterator<Item = u64>) {
-        for (index, field) in fields.into_iter().enumerate().filter(|&(_, field)| field != 0) {
-            self.deposit(index * width, [field]);
-        }
+    /// Sets the value to `fields` of `width` bits each, at most 64, with the first at bit 0.
+    #[inline]
+    pub fn assign_fields(&mut self, width: usize, fields: impl IntoIterator<Item = u64>) {
+        self.limbs.clear();
+        let (rest, _) = fields.into_iter().fold((0, 0), |(limb, filled), field| {
+            if filled + width < 64 {
+                return (limb | field << filled, filled + width);
+            }
+            self.limbs.push(limb | field << filled);
+            (field.unbounded_shr((64 - filled) as u32), filled + width - 64)
+        });
+        self.limbs.push(rest);
     }
 
     /// Sets the value to `limbs` and keeps the allocation.

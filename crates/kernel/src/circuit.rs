@@ -42,6 +42,12 @@ pub trait Circuit: Sized + Send + Sync + 'static {
     /// One rising edge.
     fn step(&mut self);
 
+    /// Takes the next edge if it is a plain one, and says whether it did. A plain edge lies in the
+    /// phase of the one before, and finishes no product. This spares a watched run most decisions.
+    fn steady_step(&mut self) -> bool {
+        false
+    }
+
     /// From 1 to `limit` edges, and how many were taken: a stretch of [`Self::step`] in a tight
     /// loop. They all lie in one phase, and none but the last finishes a product.
     fn run(&mut self, limit: u64) -> u64;

@@ -1,5 +1,7 @@
 //! Vector instructions, chosen at run time.
 
+use std::sync::LazyLock;
+
 use fearless_simd::Level;
 
 /// An instruction set that this processor is known to have.
@@ -7,16 +9,45 @@ use fearless_simd::Level;
 pub struct Isa(pub Level);
 
 impl Isa {
+    /// The environment variable that names a narrower set than the widest, to test or time it.
+    pub const VARIABLE: &str = "CRYPTOSIM_ISA";
+
     /// The widest that this processor has.
-    pub fn detect() -> Self {
+    pub fn widest() -> Self {
         Self(Level::new())
     }
 
-    /// The widest, the portable one that the build's target always has, and any between them.
+    /// The one that [`Self::VARIABLE`] asks for; `None` if this processor has none of that name.
+    pub fn requested() -> Option<Self> {
+        let name = std::env::var_os(Self::VARIABLE).unwrap_or_default();
+        Self::all().into_iter().find(|isa| name.is_empty() || name == isa.name())
+    }
+
+    /// The one that is asked for, or else the widest.
+    pub fn detect() -> Self {
+        static CHOSEN: LazyLock<Isa> =
+            LazyLock::new(|| Isa::requested().unwrap_or_else(Isa::widest));
+        *CHOSEN
+    }
+
+    /// The widest, any narrower one, and the portable one that the build's target always has.
     pub fn all() -> Vec<Self> {
-        let mut levels = vec![Level::new(), Level::baseline()];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        levels.extend(Level::new().as_avx2().map(Level::Avx2));
-        levels.into_iter().map(Self).collect()
+        let mut all = vec![Self::widest()];
+        #[cfg(target_arch = "x86_64")]
+        all.extend(Level::new().as_avx2().map(|simd| Self(Level::Avx2(simd))));
+        all.push(Self(Level::baseline()));
+        all.dedup_by_key(|isa| isa.name());
+        all
+    }
+
+    /// `avx512`, which includes IFMA, `avx2` or `portable`.
+    pub fn name(self) -> &'static str {
+        #[cfg(target_arch = "x86_64")]
+        if self.0.as_avx512().is_some() {
+            return "avx512";
+        } else if self.0.as_avx2().is_some() {
+            return "avx2";
+        }
+        "portable"
     }
 }

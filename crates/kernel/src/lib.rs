@@ -32,7 +32,7 @@ pub use exponentiator::{
 pub use isa::Isa;
 pub use jump::{Jump, RightToLeft, Timetable};
 pub use machine::{Machine, Model};
-pub use montgomery::Montgomery;
+pub use montgomery::{Montgomery, negated_inverse};
 pub use parameter::{Keyword, Parameter, Setting, Settings, Values};
 pub use phase::{Phase, PhaseCycles, Position};
 pub use probe::{Probes, Signal, counter_width};

@@ -7,6 +7,9 @@ use crate::{Bits, Circuit, Comparison, PhaseCycles, Position, Probes, Product, S
 
 /// A running circuit of any architecture. Cycle 0 is the state just after the edge that starts it.
 pub trait Model: Send + Sync {
+    /// Takes one edge, unless the job is done.
+    fn step(&mut self);
+
     /// Takes up to `limit` edges. Stops early after one that finishes a product or the job.
     fn advance(&mut self, limit: u64);
 
@@ -40,6 +43,11 @@ pub trait Model: Send + Sync {
     /// Every register and memory.
     fn signals(&self) -> &[Signal];
 
+    /// The index among them of the one at `path`.
+    fn find(&self, path: &str) -> Option<usize> {
+        self.signals().iter().position(|signal| signal.path == path)
+    }
+
     /// Sets `value` to the present value of `signals()[index]`.
     fn read(&self, index: usize, value: &mut Bits);
 
@@ -60,6 +68,8 @@ pub trait Model: Send + Sync {
 pub struct Machine<C> {
     circuit: C,
     cycles: PhaseCycles,
+    /// The place among them of the last edge's phase.
+    last_phase: usize,
     products: usize,
     /// Built on first use, so an unobserved run pays nothing.
     probes: OnceLock<Probes<C>>,
@@ -68,7 +78,13 @@ pub struct Machine<C> {
 impl<C: Circuit> Machine<C> {
     /// Starts counting at cycle 0.
     pub fn new(circuit: C) -> Self {
-        Self { circuit, cycles: PhaseCycles::default(), products: 0, probes: OnceLock::new() }
+        Self {
+            circuit,
+            cycles: PhaseCycles::default(),
+            last_phase: 0,
+            products: 0,
+            probes: OnceLock::new(),
+        }
     }
 
     /// [`Self::new`] as a model of any architecture.
@@ -81,19 +97,36 @@ impl<C: Circuit> Machine<C> {
         &mut self.circuit
     }
 
+    #[inline(never)]
+    fn any_step(&mut self) {
+        if let Some(phase) = self.circuit.phase() {
+            self.circuit.step();
+            self.last_phase = self.cycles.add(phase, 1);
+            self.products += usize::from(self.circuit.product_valid());
+        }
+    }
+
     fn probes(&self) -> &Probes<C> {
         self.probes.get_or_init(|| self.circuit.probes())
     }
 }
 
 impl<C: Circuit> Model for Machine<C> {
+    fn step(&mut self) {
+        if self.circuit.steady_step() {
+            self.cycles.add_at(self.last_phase, 1);
+        } else {
+            self.any_step();
+        }
+    }
+
     fn advance(&mut self, mut limit: u64) {
         while limit > 0
             && let Some(phase) = self.circuit.phase()
         {
             let edges = self.circuit.run(limit);
             limit -= edges;
-            self.cycles.add(phase, edges);
+            self.last_phase = self.cycles.add(phase, edges);
             if self.circuit.product_valid() {
                 self.products += 1;
                 break;

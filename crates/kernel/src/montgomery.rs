@@ -27,11 +27,8 @@ impl Montgomery {
         // A product may be one bit longer than N, and so than R.
         let bits = r_bits + usize::from(modulus.bit(r_bits - 1));
         let modulus: Vec<u64> = modulus.field(0, bits).collect();
-        // Newton's iteration doubles the correct bits: 3, 6, ... 96.
-        let inverse = (0..5)
-            .fold(modulus[0], |x, _| x.wrapping_mul(2u64.wrapping_sub(modulus[0].wrapping_mul(x))));
         let wide = vec![0; 2 * modulus.len() + 1];
-        Self { modulus, n_prime: inverse.wrapping_neg(), r_bits, wide }
+        Self { n_prime: negated_inverse(modulus[0]), modulus, r_bits, wide }
     }
 
     /// `value` at the length that the products take.
@@ -111,6 +108,12 @@ impl Montgomery {
                 ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (self.r_bits % 64)) as u64;
         }
     }
+}
+
+/// −`odd`⁻¹ mod 2^64.
+pub fn negated_inverse(odd: u64) -> u64 {
+    // Newton's iteration doubles the correct bits: 3, 6, ... 96.
+    (0..5).fold(odd, |x, _| x.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(x)))).wrapping_neg()
 }
 
 /// Adds `value · digit` to the low limbs of `sum` and returns the limb that does not fit.

@@ -32,14 +32,23 @@ pub struct PhaseCycles {
 }
 
 impl PhaseCycles {
-    /// Charges `cycles` to `phase`. Each phase is a `static`, so its address tells it.
+    /// Charges `cycles` to `phase`, and gives its place among those that ran. Each phase is a
+    /// `static`, so its address tells it.
     #[inline]
-    pub fn add(&mut self, phase: &'static Phase, cycles: u64) {
+    pub fn add(&mut self, phase: &'static Phase, cycles: u64) -> usize {
+        let known = self.counts.iter().position(|(known, _)| std::ptr::eq(*known, phase));
+        let place = known.unwrap_or_else(|| {
+            self.counts.push((phase, 0));
+            self.counts.len() - 1
+        });
+        self.add_at(place, cycles);
+        place
+    }
+
+    #[inline]
+    pub(crate) fn add_at(&mut self, place: usize, cycles: u64) {
         self.total += cycles;
-        match self.counts.iter_mut().find(|(known, _)| std::ptr::eq(*known, phase)) {
-            Some((_, count)) => *count += cycles,
-            None => self.counts.push((phase, cycles)),
-        }
+        self.counts[place].1 += cycles;
     }
 
     /// Cycles in all phases.

@@ -9,13 +9,15 @@ pub struct ShiftRegister {
     /// The register is bits `cursor..cursor + width` of the tape. The tape is zero above them.
     tape: Bits,
     cursor: usize,
+    /// The bit at the cursor, which is read far more often than that moves.
+    low_bit: bool,
 }
 
 impl ShiftRegister {
     /// A register of `width` bits that holds the low bits of `value`.
     pub fn new(width: usize, value: &Bits) -> Self {
         let tape = Bits::from_limbs(value.field(0, width).collect());
-        Self { width, tape, cursor: 0 }
+        Self { width, low_bit: tape.bit(0), tape, cursor: 0 }
     }
 
     /// Bits in the register.
@@ -26,19 +28,19 @@ impl ShiftRegister {
     /// Bit 0.
     #[inline(always)]
     pub fn low_bit(&self) -> bool {
-        self.tape.bit(self.cursor)
+        self.low_bit
     }
 
     /// Shifts right by one; a zero enters at the top.
     #[inline(always)]
     pub fn shift(&mut self) {
-        self.cursor += 1;
+        self.advance(1);
     }
 
     /// Shifts right by `count` bits, at most 64, and gives the low 64 bits from before the shift.
     #[inline(always)]
     pub fn shift_out(&mut self, count: usize) -> u64 {
-        self.cursor += count;
+        self.advance(count);
         self.tape.limb_at(self.cursor - count)
     }
 
@@ -49,7 +51,13 @@ impl ShiftRegister {
             self.cursor %= 64;
         }
         self.tape.deposit(self.cursor + self.width, limbs);
-        self.cursor += width;
+        self.advance(width);
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, count: usize) {
+        self.cursor += count;
+        self.low_bit = self.tape.bit(self.cursor);
     }
 
     /// Sets `value` to the register's.

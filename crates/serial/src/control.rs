@@ -36,6 +36,12 @@ pub(crate) struct Addresses {
 }
 
 impl Addresses {
+    /// Those of an edge that fetches `word`, from 2 up.
+    #[inline(always)]
+    pub(crate) fn fetching(word: usize) -> Self {
+        Self { fetch: word, execute: word - 1, write: word - 2 }
+    }
+
     /// Moves the pipeline on by one word, and says whether that ended a pass over all `words`.
     #[inline(always)]
     pub(crate) fn advance(&mut self, words: usize) -> bool {

@@ -5,7 +5,7 @@ use cryptosim_kernel::{
 };
 
 use crate::Config;
-use crate::control::{Control, State};
+use crate::control::{Addresses, Control, State};
 use crate::memory::{MemorySection, N, TWO_B, TWO_B_PLUS_N};
 use crate::unit::{Cycle, Op, Unit};
 
@@ -130,6 +130,36 @@ impl<const L: usize> Processor<L> {
         (left - control.addresses.fetch - 1) as u64
     }
 
+    /// One steady edge.
+    #[inline(always)]
+    fn steady_edge(&mut self, format: &WordFormat<L>) {
+        let Self { control, memory, z, p, words, .. } = self;
+        let cycle = Cycle { format, words: *words, addresses: control.addresses };
+        let multiplies = p.pipeline.execute_op == Op::Iterate;
+        z.iterate(cycle, &memory.rows);
+        if multiplies {
+            p.iterate(cycle, &memory.rows);
+        }
+        if control.addresses.advance(*words) {
+            control.iteration += 1;
+            z.a.shift();
+            if multiplies {
+                p.a.shift();
+            }
+        }
+    }
+
+    /// Kept apart, so that the usual edge needs few registers.
+    #[inline(never)]
+    fn any_steady_step(&mut self) -> bool {
+        // With three words, the first iteration fills the pipeline.
+        let is_steady = self.words >= 3 && self.control.iteration + 1 < self.config.iterations();
+        if is_steady {
+            self.steady_edge(&{ self.format });
+        }
+        is_steady
+    }
+
     /// Up to `edges` steady edges: [`Circuit::step`] with its decisions taken once, not each clock.
     #[inline(always)]
     fn run_steady<const MULTIPLIES: bool>(&mut self, format: &WordFormat<L>, edges: u64) {
@@ -144,14 +174,24 @@ impl<const L: usize> Processor<L> {
         if MULTIPLIES {
             (p.execute_op, p.write_op) = (Op::Iterate, Op::Iterate);
         }
-        for _ in 0..edges {
-            let cycle = Cycle { format, words, addresses };
-            let row = &rows[addresses.fetch];
-            let word = z.execute_and_write(cycle, z_u);
-            z.fetch_iteration(addresses.fetch, word, z_bit, row);
-            if MULTIPLIES {
-                let word = p.execute_and_write(cycle, p_u);
-                p.fetch_iteration(addresses.fetch, word, p_bit, row);
+        let mut left = edges as usize;
+        while left > 0 {
+            if addresses.fetch >= 2 {
+                let stretch = addresses.fetch..words.min(addresses.fetch + left);
+                z.stream(format, stretch.clone(), (z_u, rows), z_bit);
+                if MULTIPLIES {
+                    p.stream(format, stretch.clone(), (p_u, rows), p_bit);
+                }
+                (addresses, left) = (Addresses::fetching(stretch.end - 1), left - stretch.len());
+            } else {
+                let (cycle, row) = (Cycle { format, words, addresses }, &rows[addresses.fetch]);
+                let word = z.execute_and_write(cycle, z_u);
+                z.fetch_iteration(addresses.fetch, word, z_bit, row);
+                if MULTIPLIES {
+                    let word = p.execute_and_write(cycle, p_u);
+                    p.fetch_iteration(addresses.fetch, word, p_bit, row);
+                }
+                left -= 1;
             }
             if addresses.advance(words) {
                 self.control.iteration += 1;
@@ -173,6 +213,18 @@ impl<const L: usize> Circuit for Processor<L> {
         let (z_word, p_word) = self.execute_and_write();
         self.fetch(z_word, p_word);
         self.control.clock(&self.config, self.words);
+    }
+
+    #[inline(always)]
+    fn steady_step(&mut self) -> bool {
+        let Control { state, iteration, addresses, .. } = self.control;
+        let is_whole_limbs = self.format.width() == 64 * L;
+        let is_steady = state == State::Iterate && iteration > 0;
+        if is_steady && is_whole_limbs && addresses.fetch >= 2 && addresses.fetch + 1 < self.words {
+            self.steady_edge(&WordFormat::FULL);
+            return true;
+        }
+        is_steady && self.any_steady_step()
     }
 
     fn run(&mut self, limit: u64) -> u64 {

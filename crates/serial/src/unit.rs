@@ -11,6 +11,9 @@
 //! word of the sum, which the adder is just producing. The last word takes the adder's carry
 //! instead, so U + V may be one bit longer than the M words.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use cryptosim_kernel::{Bits, ShiftRegister, Word, WordFormat};
 
 use crate::control::Addresses;
@@ -80,6 +83,20 @@ impl<const L: usize> Unit<L> {
         }
         self.pipeline.execute_and_write(cycle, &mut self.u)
     }
+
+    /// One edge on which every stage holds a word of the loop.
+    #[inline(always)]
+    pub(crate) fn iterate(&mut self, cycle: Cycle<'_, L>, rows: &[Row<L>]) {
+        let (Self { a, u, pipeline }, word) = (self, cycle.addresses.fetch);
+        if word >= 2 {
+            pipeline.stream(cycle.format, word..word + 1, (u, rows), a.low_bit());
+        } else {
+            // True already; saying so lets the compiler drop the stages' other branches.
+            (pipeline.execute_op, pipeline.write_op) = (Op::Iterate, Op::Iterate);
+            let fetched = pipeline.execute_and_write(cycle, u);
+            pipeline.fetch_iteration(word, fetched, a.low_bit(), &rows[word]);
+        }
+    }
 }
 
 impl<const L: usize> Pipeline<L> {
@@ -104,6 +121,24 @@ impl<const L: usize> Pipeline<L> {
             format.halve(sum, carry)
         } else {
             u[addresses.fetch]
+        }
+    }
+
+    /// The loop's edges that fetch `words`, from word 2 up. All stages are then within one iteration.
+    #[inline(always)]
+    pub(crate) fn stream(
+        &mut self,
+        format: &WordFormat<L>,
+        words: Range<usize>,
+        (u, rows): (&mut [Word<L>], &[Row<L>]),
+        a_bit: bool,
+    ) {
+        let entry = 2 * usize::from(a_bit) + usize::from(self.q);
+        let u = Cell::from_mut(&mut u[words.start - 2..words.end]).as_slice_of_cells();
+        for ((written, fetched), row) in u.iter().zip(&u[2..]).zip(&rows[words]) {
+            let (sum, carry) = format.add(self.left, self.right, self.carry);
+            written.set(format.halve(self.sum, sum.low_bit()));
+            (self.sum, self.carry, self.left, self.right) = (sum, carry, fetched.get(), row[entry]);
         }
     }
 

@@ -16,14 +16,13 @@
 
 use fearless_simd::prelude::*;
 
-use crate::stripes::{LANES, Lanes, Row, above_last, below_first, place};
+use crate::BYTE;
+use crate::stripes::{LANES, Lanes, Row, above_last, below_first, in_order, place};
 
 /// The bits of a unit's `command`. They move up with a, behind the last iteration.
 pub(crate) const UNLOAD: u16 = 1;
 pub(crate) const TAKES_B: u16 = 2;
 pub(crate) const TAKES_ONE: u16 = 4;
-
-const BYTE: u16 = 0xff;
 
 /// The registers of sixteen units.
 #[derive(Clone, Copy, Debug, Default)]
@@ -64,10 +63,9 @@ impl Array {
         Self { rows: vec![Units::default(); (units + 1).div_ceil(LANES)] }
     }
 
-    /// A register of one unit.
-    pub(crate) fn get(&self, unit: usize, register: fn(&Units) -> &Row) -> u16 {
-        let (row, lane) = place(unit, self.rows.len());
-        register(&self.rows[row])[lane]
+    /// The row and the lane of each unit, from unit 0 up.
+    pub(crate) fn units(&self) -> impl Iterator<Item = (&Units, usize)> {
+        in_order(&self.rows)
     }
 
     /// The byte that is leaving unit 0.
@@ -136,11 +134,10 @@ impl Units {
             command: load(self.command),
         };
         let (own, b) = (load(self.s_delayed) & BYTE, load(self.b));
-        let q_n = load(self.n) & below.q;
-        let first = own + (q_n & BYTE) + below.carry_n;
-        let with_box = (first ^ (q_n & !BYTE) ^ (s_above << 8)) & 0x1ff;
-        let mut s = (with_box >> 1) + (b & below.a) + (below.s >> 8);
-        let mut carry_n = first >> 8;
+        let (q_n, rest) = (load(self.n) & below.q, own + below.carry_n);
+        let halved = ((rest + q_n + (s_above << 8)) >> 1) & BYTE;
+        let mut s = halved + (b & below.a) + (below.s >> 8);
+        let mut carry_n = (rest + (q_n & BYTE)) >> 8;
 
         if UNLOADING {
             let unloads = (below.command & UNLOAD).simd_eq(UNLOAD);

@@ -29,6 +29,9 @@ pub use crate::description::{ARRAYS, DESCRIPTION, RADIX, WINDOW, build};
 /// Bits in a unit.
 const UNIT_BITS: usize = 8;
 
+const BYTE: u16 = 0xff;
+const BYTE_SHIFT: u32 = UNIT_BITS as u32;
+
 /// The parameters of one array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Config {

@@ -19,14 +19,22 @@ impl Memory {
         self.0.get(index / UNIT_BITS).is_some_and(|byte| byte >> (index % UNIT_BITS) & 1 == 1)
     }
 
-    /// The `width` bits from bit `low` up.
+    /// The `width` bits, at most 8, from bit `low` up.
+    #[inline(always)]
     pub(crate) fn digit(&self, low: usize, width: usize) -> usize {
-        (0..width).map(|bit| usize::from(self.bit(low + bit)) << bit).sum()
+        let byte = |index| self.0.get(index).map_or(0, |&byte| usize::from(byte));
+        let pair = byte(low / UNIT_BITS + 1) << UNIT_BITS | byte(low / UNIT_BITS);
+        pair >> (low % UNIT_BITS) & ((1 << width) - 1)
+    }
+
+    /// Sets `value` to the bytes.
+    pub(crate) fn read(&self, value: &mut Bits) {
+        value.assign_fields(UNIT_BITS, self.0.iter().copied().map(u64::from));
     }
 
     pub(crate) fn value(&self) -> Bits {
         let mut value = Bits::default();
-        value.deposit_fields(UNIT_BITS, self.0.iter().copied().map(u64::from));
+        self.read(&mut value);
         value
     }
 }

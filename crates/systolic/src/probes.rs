@@ -25,8 +25,7 @@ pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
 
     let mut memory = |name: &str, memory: fn(&Processor) -> &Memory| {
         let shape = (memory(processor).0.len(), UNIT_BITS);
-        probes
-            .memory(&format!("memory.{name}"), shape, move |it, value| *value = memory(it).value());
+        probes.memory(&format!("memory.{name}"), shape, move |it, value| memory(it).read(value));
     };
     memory("n", |it| &it.n);
     memory("r_squared", |it| &it.r_squared);
@@ -34,30 +33,37 @@ pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
     memory("p", |it| &it.p);
     memory("e", |it| &it.e);
 
-    // Each is shown as a memory with a word for every unit; `mask` picks its bits out of a lane.
     let units = config.units() + 1;
-    let mut register = |name: &str, mask: u16, row: fn(&Units) -> &Row| {
-        let width = mask.count_ones() as usize;
-        probes.memory(&format!("array.{name}"), (units, width), move |it, value| {
-            let field = |unit| u64::from((it.array.get(unit, row) & mask) >> mask.trailing_zeros());
-            value.deposit_fields(width, (0..units).map(field));
-        });
-    };
-    register("n", 0xff, |units| &units.n);
-    register("b", 0xff, |units| &units.b);
-    register("s", 0xff, |units| &units.s);
-    register("s_delayed", 0xff, |units| &units.s_delayed);
-    register("result", 0xff, |units| &units.result);
-    register("a", 1, |units| &units.a);
-    register("q", 1, |units| &units.q);
-    register("carry_n", 1, |units| &units.carry_n);
-    register("carry_b", 0x100, |units| &units.s);
-    register("unload", UNLOAD, |units| &units.command);
-    register("takes_b", TAKES_B, |units| &units.command);
-    register("takes_one", TAKES_ONE, |units| &units.command);
+    each_unit(&mut probes, "n", units, 0xff, |units| &units.n);
+    each_unit(&mut probes, "b", units, 0xff, |units| &units.b);
+    each_unit(&mut probes, "s", units, 0xff, |units| &units.s);
+    each_unit(&mut probes, "s_delayed", units, 0xff, |units| &units.s_delayed);
+    each_unit(&mut probes, "result", units, 0xff, |units| &units.result);
+    each_unit(&mut probes, "a", units, 1, |units| &units.a);
+    each_unit(&mut probes, "q", units, 1, |units| &units.q);
+    each_unit(&mut probes, "carry_n", units, 1, |units| &units.carry_n);
+    each_unit(&mut probes, "carry_b", units, 0x100, |units| &units.s);
+    each_unit(&mut probes, "unload", units, UNLOAD, |units| &units.command);
+    each_unit(&mut probes, "takes_b", units, TAKES_B, |units| &units.command);
+    each_unit(&mut probes, "takes_one", units, TAKES_ONE, |units| &units.command);
 
     probes.flag("product_valid", |it| it.product_valid);
     probes.number("result_word", UNIT_BITS, |it| it.result_word.into());
     probes.flag("result_valid", |it| it.result_valid);
     probes
+}
+
+/// A register of each of the `units`, shown as a memory. `mask` picks its bits out of a lane.
+fn each_unit(
+    probes: &mut Probes<Processor>,
+    name: &str,
+    units: usize,
+    mask: u16,
+    row: impl Fn(&Units) -> &Row + Send + Sync + 'static,
+) {
+    let (width, low) = (mask.count_ones() as usize, mask.trailing_zeros());
+    probes.memory(&format!("array.{name}"), (units, width), move |it, value| {
+        let field = |(units, lane): (_, usize)| u64::from((row(units)[lane] & mask) >> low);
+        value.assign_fields(width, it.array.units().take(units).map(field));
+    });
 }

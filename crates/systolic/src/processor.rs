@@ -106,12 +106,17 @@ impl Processor {
         self.mult_control.clock(&self.config, is_leaving);
     }
 
+    /// By this slot of the loop the last unload has left the array, results and commands alike.
+    #[inline(always)]
+    fn quiet_slot(&self) -> usize {
+        2 * self.config.units() + 2
+    }
+
     /// Up to `limit` edges of the loop, short of the one that ends it.
     #[inline(always)]
     fn run_loop<S: Simd>(&mut self, simd: S, limit: usize) -> usize {
         let first = self.mult_control.slot;
-        // By this slot the last unload has left the array, results and commands alike.
-        let quiet = 2 * self.config.units() + 2;
+        let quiet = self.quiet_slot();
         if first < quiet {
             while self.mult_control.slot < quiet.min(first + limit) {
                 self.edge(simd);
@@ -132,6 +137,19 @@ impl Processor {
 impl Circuit for Processor {
     fn step(&mut self) {
         dispatch!(self.isa.0, simd => self.edge(simd));
+    }
+
+    #[inline(always)]
+    fn steady_step(&mut self) -> bool {
+        let MultControl { state, slot, .. } = self.mult_control;
+        let is_steady = state == State::Iterate
+            && (self.quiet_slot()..self.config.loop_slots() - 1).contains(&slot);
+        if is_steady {
+            let (a, array) = (self.multiplier_bit(slot), &mut self.array);
+            self.mult_control.slot += 1;
+            dispatch!(self.isa.0, simd => array.clock::<_, false>(simd, a, 0));
+        }
+        is_steady
     }
 
     fn run(&mut self, limit: u64) -> u64 {

@@ -30,3 +30,8 @@ pub(crate) fn above_last<S: Simd>(simd: S, first: Row) -> Lanes<S> {
 pub(crate) fn place(unit: usize, rows: usize) -> (usize, usize) {
     (unit % rows, unit / rows)
 }
+
+/// The row and the lane of each unit, from unit 0 up.
+pub(crate) fn in_order<Units>(rows: &[Units]) -> impl Iterator<Item = (&Units, usize)> {
+    (0..LANES).flat_map(move |lane| rows.iter().map(move |row| (row, lane)))
+}

@@ -71,7 +71,7 @@ impl Design {
     /// The first job on a design of each size searches for its schedules, which may take a second.
     pub fn load(&self, job: &Job) -> Result<Simulation<Loaded>, Error> {
         let job = Loaded::new(self, job)?;
-        Ok(Simulation { model: job.model(), limit: job.cycle_limit(), job })
+        Ok(Simulation::new(job.model(), job.cycle_limit(), job))
     }
 
     /// Runs `job` to its end and checks the result against num-bigint.

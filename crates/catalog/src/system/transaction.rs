@@ -39,7 +39,7 @@ impl Transaction {
         while model.position().is_some_and(|position| *position.phase != COMPUTE)
             && model.cycles().total() < limit
         {
-            model.advance(1);
+            model.step();
         }
         model.cycles().total()
     }

@@ -71,6 +71,10 @@ pub(crate) fn strides_match_single_steps(design: &Design, job: &Job, stride: u64
             assert_eq!(state(simulation), expected, "cycle {}", single.cycle());
         }
     }
+    let values: Vec<_> = state(&single).into_iter().map(|(_, it)| it.to_u64_digits()).collect();
+    for index in 0..=values.len() {
+        assert_eq!(single.probe(index), values.get(index).map(Vec::as_slice));
+    }
 }
 
 /// Every modulus of up to five bits, with every base and the exponents below 8.

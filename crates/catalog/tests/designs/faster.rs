@@ -51,6 +51,28 @@ fn every_register_fits_its_width_and_the_tables_hold_the_multiples() {
     assert_eq!(simulation.read("tables.b15").unwrap(), r_squared * 15u32);
 }
 
+/// The model keeps a table as its first entry and a byte for the carries, so this tries every byte
+/// below a unit, with the lower ones at both ends of their range.
+#[test]
+fn every_entry_of_the_tables_is_its_multiple() {
+    let design = Design::faster_systolic(31, 16, 1, 2).unwrap();
+    for (byte, lower) in (0..256u32).flat_map(|byte| [1, 0x5557, 0xffff].map(|it| (byte, it))) {
+        let modulus = BigUint::from(0x4b00_0000 | byte << 16 | lower);
+        let mut simulation =
+            design.load(&Job::new(modulus.clone(), 1u32.into(), 2u32.into()).unwrap()).unwrap();
+        simulation.run_to(27);
+        let r_squared = simulation.read("memory.r_squared").unwrap();
+        for entry in 1..16u32 {
+            assert_eq!(simulation.read(&format!("tables.b{entry}")).unwrap(), &r_squared * entry);
+            let (table, multiple) =
+                (simulation.read(&format!("tables.n{entry}")).unwrap(), &modulus * entry);
+            for unit in 0..5u32 {
+                assert_eq!((&table >> (12 * unit)) % 4096u32, (&multiple >> (8 * unit)) % 4096u32);
+            }
+        }
+    }
+}
+
 #[test]
 fn every_option_beats_the_plain_array_even_on_the_worst_exponent() {
     for bits in [255, 511] {

@@ -34,7 +34,9 @@ impl Products {
     }
 
     fn spend(&mut self, edges: u64) {
-        self.control.state.phase().into_iter().for_each(|phase| self.cycles.add(phase, edges));
+        if let Some(phase) = self.control.state.phase() {
+            self.cycles.add(phase, edges);
+        }
     }
 
     /// The controller during the next product, and the cycle on which the memories hold that.

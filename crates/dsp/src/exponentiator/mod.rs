@@ -53,7 +53,7 @@ impl<W: Word> Processor<W> {
 
     fn join(&self, words: &[u64]) -> Bits {
         let mut value = Bits::default();
-        value.deposit_fields(self.config.shape.word_bits, words.iter().copied());
+        value.assign_fields(self.config.shape.word_bits, words.iter().copied());
         value
     }
 }
@@ -63,6 +63,17 @@ impl<W: Word> Circuit for Processor<W> {
         self.run(1);
     }
 
+    #[inline(always)]
+    fn steady_step(&mut self) -> bool {
+        let is_steady = self.ring.is_steady();
+        if is_steady {
+            let Self { control, n_prime, .. } = *self;
+            self.ring.run(&mut Ports { memory: &mut self.memory, control, n_prime }, 1);
+        }
+        is_steady
+    }
+
+    #[inline(always)]
     fn run(&mut self, limit: u64) -> u64 {
         let (control, exponent) = (self.control, self.memory.e_data);
         let is_over = control.state == State::Drain && self.ring.product_valid();
@@ -131,7 +142,7 @@ impl<W: Word> Circuit for Processor<W> {
             [("memory.a", |it| &it.a), ("memory.y", |it| &it.y), ("memory.e", |it| &it.e)];
         for (path, words) in memories {
             probes.memory(path, (words(&self.memory).len(), bits), move |it, value| {
-                *value = it.join(words(&it.memory))
+                value.assign_fields(bits, words(&it.memory).iter().copied())
             });
         }
         self.ring.declare(&mut probes, "", |it| &it.ring);

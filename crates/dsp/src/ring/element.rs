@@ -50,6 +50,11 @@ impl Token {
     }
 
     #[inline(always)]
+    pub(crate) fn of(word: impl Into<u64>) -> Self {
+        Self(word.into() as u8)
+    }
+
+    #[inline(always)]
     pub(crate) fn op(self) -> Op {
         use Op::*;
         [Idle, Open, Quotient, Clear, Multiply, Reduce, Top, Idle][usize::from(self.0 % 8)]

@@ -77,7 +77,7 @@ impl<W: Word> Multiplier<W> {
             shape,
             halves: Halves::new(shape.word_bits),
             cycle: 0,
-            sequencer: Sequencer::default(),
+            sequencer: Sequencer::new(&shape),
             elements: vec![Element::default(); shape.elements],
             reached: vec![0; shape.elements],
             tapes: Tapes::new(&shape),
@@ -97,37 +97,65 @@ impl<W: Word> Multiplier<W> {
         self.sequencer.row
     }
 
+    /// Whether the next edge lies within a product, neither freeing the ring nor writing a word.
+    #[inline(always)]
+    pub fn is_steady(&self) -> bool {
+        let is_within = |left| 1 < left && left < self.sequencer.period;
+        self.draining.is_none() && self.sequencer.clocks_left().is_some_and(is_within)
+    }
+
     /// Whether the last edge wrote a product's top word.
     pub fn product_valid(&self) -> bool {
         self.collector.product_valid
     }
 
     /// Takes from 1 to `limit` edges. None but the last frees the ring or finishes a product.
+    #[inline(always)]
     pub fn run(&mut self, memories: &mut impl Memories, limit: u64) -> Stop {
-        let (shape, start) = (self.shape, self.cycle);
+        match (self.shape.depth, limit) {
+            (1, 1) => self.take::<1, true>(memories, 1),
+            (2, 1) => self.take::<2, true>(memories, 1),
+            (_, 1) => self.take::<3, true>(memories, 1),
+            (1, _) => self.take::<1, false>(memories, limit),
+            (2, _) => self.take::<2, false>(memories, limit),
+            _ => self.take::<3, false>(memories, limit),
+        }
+    }
+
+    #[inline(never)]
+    fn take<const DEPTH: usize, const IS_SINGLE: bool>(
+        &mut self,
+        memories: &mut impl Memories,
+        limit: u64,
+    ) -> Stop {
+        let (shape, start) = (Shape { depth: DEPTH, ..self.shape }, self.cycle);
         let finish = |row: &Row<W>| row.start + shape.row_clocks() as u64 + 2 - start;
-        let until_free = self.sequencer.clocks_left(&shape);
-        let edges = [until_free, self.draining.as_ref().map(finish)]
-            .into_iter()
-            .flatten()
-            .fold(limit, u64::min);
+        let until_free = self.sequencer.clocks_left();
+        let ends = [until_free, self.draining.as_ref().map(finish)].into_iter().flatten();
+        let edges = if IS_SINGLE { 1 } else { ends.fold(limit, u64::min) };
         let end = start + edges;
         // The sequencer reads what the product before this one has yet to write.
-        let began = until_free.map_or(start, |left| start + left - shape.period());
+        let began = until_free.map_or(start, |left| start + left - self.sequencer.period);
         let is_draining = self.draining.is_some_and(|row| row.start < began);
         if is_draining {
-            let own = self.rows.iter().position(|row| row.is_last).map_or(0, |last| last + 1);
-            self.run_rows(own, end);
+            // A single edge of the collector reads only what earlier edges left.
+            if !IS_SINGLE {
+                let own = self.rows.iter().position(|row| row.is_last).map_or(0, |last| last + 1);
+                self.run_rows::<DEPTH, false>(own, end);
+            }
             self.collect(memories, end);
         }
-        let [bus] = self.tapes.open([shape.elements]);
+        let bus = self.tapes.open(shape.elements);
         let (rows, draining) = (&mut self.rows, &mut self.draining);
         self.sequencer.run(&shape, memories, bus, start..end, |row| {
             *draining = row.is_last.then_some(row).or(*draining);
             rows.push_back(row);
         });
-        self.run_rows(self.rows.len(), end);
-        (0..shape.elements).for_each(|element| self.rest(element, end));
+        let is_full = IS_SINGLE && self.rows.len() == shape.elements;
+        self.run_rows::<DEPTH, IS_SINGLE>(self.rows.len(), end);
+        if !is_full {
+            (0..shape.elements).for_each(|element| self.rest(element, end));
+        }
         if !is_draining {
             self.collect(memories, end);
         }
@@ -136,44 +164,38 @@ impl<W: Word> Multiplier<W> {
     }
 
     /// Takes the oldest `count` rows to their ends, or to cycle `end`.
-    fn run_rows(&mut self, count: usize, end: u64) {
-        for place in 0..count {
-            match self.shape.depth {
-                1 => self.run_row::<1>(self.rows[place], end),
-                2 => self.run_row::<2>(self.rows[place], end),
-                _ => self.run_row::<3>(self.rows[place], end),
+    #[inline(always)]
+    fn run_rows<const DEPTH: usize, const IS_SINGLE: bool>(&mut self, count: usize, end: u64) {
+        let (shape, mut ended) = (Shape { depth: DEPTH, ..self.shape }, 0);
+        let Self { rows, tapes, elements, reached, halves, .. } = self;
+        for row in rows.iter().take(count) {
+            let (element, reached) = (&mut elements[row.element], &mut reached[row.element]);
+            let [own, before] = tapes.open_both([row.element, row.before]);
+            let row_end = row.start + shape.row_clocks() as u64;
+            let mut wired = Wired::<W, DEPTH> { element, own, before, halves: *halves, row };
+            if IS_SINGLE {
+                wired.step(&shape, end - 1);
+                *reached = end;
+            } else {
+                row::rest(own, *reached, row.start);
+                wired.run(&shape, row.start.max(*reached), end.min(row_end));
+                *reached = end.min(row_end);
             }
+            ended += usize::from(row_end <= end);
         }
-        let length = self.shape.row_clocks() as u64;
-        let ended =
-            self.rows.iter().take(count).take_while(|row| row.start + length <= end).count();
-        self.rows.drain(..ended);
+        (0..ended).for_each(|_| _ = self.rows.pop_front());
     }
 
-    fn run_row<const DEPTH: usize>(&mut self, row: Row<W>, end: u64) {
-        let (shape, number) = (self.shape, row.element);
-        self.rest(number, row.start);
-        let end = end.min(row.start + shape.row_clocks() as u64);
-        let (before, delay) = match row.is_first {
-            true => (shape.elements, 0),
-            false => (number.checked_sub(1).unwrap_or(shape.elements - 1), shape.spacing() as u64),
-        };
-        let [own, before] = self.tapes.open([number, before]);
-        let element = self.elements[number];
-        let mut wired = Wired::<W, DEPTH> { element, own, before, halves: self.halves, row, delay };
-        wired.run(&shape, self.reached[number], end);
-        (self.elements[number], self.reached[number]) = (wired.element, end);
-    }
-
+    #[inline(always)]
     fn rest(&mut self, element: usize, end: u64) {
         if self.reached[element] < end {
-            let [tape] = self.tapes.open([element]);
-            row::rest(tape, self.reached[element], end);
+            row::rest(self.tapes.open(element), self.reached[element], end);
             self.reached[element] = end;
         }
     }
 
     /// The collector's edges up to cycle `end`. Only a last row gives it anything to do.
+    #[inline(always)]
     fn collect(&mut self, memories: &mut impl Memories, end: u64) {
         self.collector.product_valid = false;
         let Some(row) = self.draining else { return };

@@ -86,7 +86,7 @@ impl<W: Word> Multiplier<W> {
                               (owner, age, part): (usize, u64, usize)| {
             move |it: &C, value: &mut Bits| {
                 let all = (1..=stages as u64).map(|stage| way(it).past(owner, age + stage)[part]);
-                value.deposit_fields(width, all);
+                value.assign_fields(width, all);
             }
         };
         let (path, t_stages) = (|name| format!("{lane}.element.{name}"), 2 * depth - 1);

@@ -47,19 +47,12 @@ pub enum Unit {
 
 impl Unit {
     /// Its status line.
+    #[inline(always)]
     pub fn bit(self) -> u32 {
         1 << match self {
             Self::Adder => 0,
             Self::Multiplier(number) => number + 1,
             Self::Mover => UNITS - 1,
-        }
-    }
-
-    pub(crate) fn of_bit(bit: usize) -> Self {
-        match bit {
-            0 => Self::Adder,
-            1..=MOST_MULTIPLIERS => Self::Multiplier(bit - 1),
-            _ => Self::Mover,
         }
     }
 }

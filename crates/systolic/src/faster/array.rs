@@ -5,145 +5,198 @@
 //! low k bits of the unit above: from its register if the links take two cycles, and straight from
 //! its adder if they take one. S stays below 2^(k+2)·N, so the top unit holds it.
 
+use fearless_simd::i16x16;
+use fearless_simd::prelude::*;
+
+use super::table::Table;
+use super::units::{Command, Datapath, Links, Units};
 use super::{Config, Sharing};
-use crate::UNIT_BITS;
-
-const BYTE: u16 = 0xff;
-
-/// What a unit does on an edge, and then passes up. The values are the codes in waveforms.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Command {
-    #[default]
-    Idle = 0,
-    Iterate = 1,
-    /// The first datapath's `a` names the entry.
-    BuildB = 2,
-    BuildBoth = 3,
-    Unload = 4,
-    UnloadTakingB = 5,
-    UnloadTakingOne = 6,
-}
-
-/// A unit's registers in one array.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Datapath {
-    pub(super) s: u16,
-    pub(super) s_delayed: u16,
-    pub(super) result: u16,
-    pub(super) a: u16,
-    pub(super) q: u16,
-    pub(super) carry_n: u16,
-    pub(super) carry_b: u16,
-}
-
-/// Two arrays have the same commands and tables, so their units are kept together.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Unit {
-    pub(super) command: Command,
-    /// Its byte of each multiple of N, with k bits of the next for the box.
-    pub(super) n_table: [u16; 16],
-    pub(super) b_table: [u16; 16],
-    pub(super) paths: [Datapath; 2],
-}
+use crate::stripes::{LANES, Lanes, Row, above_last, below_first, in_order, place};
+use crate::{BYTE, BYTE_SHIFT};
 
 #[derive(Clone, Debug)]
 pub(super) struct Array {
     config: Config,
-    pub(super) units: Vec<Unit>,
+    rows: Vec<Units>,
     /// −N⁻¹ mod 2^k.
     pub(super) n_prime: u16,
+    /// The edges until every unit just iterates, and until none builds N's table.
+    restless: usize,
+    building_n: usize,
 }
 
 impl Array {
+    /// Spare lanes above the top unit only ever hold sums of zero.
     pub(super) fn new(config: Config) -> Self {
-        Self { config, units: vec![Unit::default(); config.plain.units() + 1], n_prime: 0 }
+        let rows = vec![Units::default(); (config.plain.units() + 1).div_ceil(LANES)];
+        Self { config, rows, n_prime: 0, restless: 0, building_n: 0 }
     }
 
-    fn digit_mask(&self) -> u16 {
-        (1 << self.config.digit_bits) - 1
+    /// The row and the lane of each unit, from unit 0 up.
+    pub(super) fn units(&self) -> impl Iterator<Item = (&Units, usize)> {
+        in_order(&self.rows)
+    }
+
+    /// The byte that is leaving unit 0 of `array`.
+    #[inline(always)]
+    pub(super) fn returned(&self, array: usize) -> u8 {
+        self.rows[0].paths[array].result[0] as u8
     }
 
     pub(super) fn load_n(&mut self, unit: usize, byte: u8) {
-        let (byte, mask) = (u16::from(byte), self.digit_mask());
-        self.units[unit].n_table[1] = byte;
-        match unit.checked_sub(1) {
-            Some(below) => self.units[below].n_table[1] |= (byte & mask) << UNIT_BITS,
+        self.load(unit, byte, |units| &mut units.n);
+        let (byte, mask, rows) = (u16::from(byte), self.config.digit_mask(), self.rows.len());
+        let (row, lane) = place(unit, rows);
+        self.rows[row].n_with_box[lane] = byte;
+        match unit.checked_sub(1).map(|below| place(below, rows)) {
+            Some((row, lane)) => self.rows[row].n_with_box[lane] |= (byte & mask) << BYTE_SHIFT,
             // An odd number to the fourth is 1 mod 16.
             None => self.n_prime = byte.wrapping_pow(3).wrapping_neg() & mask,
         }
     }
 
-    /// One edge of every unit, with `command` and each array's `a` entering unit 0.
-    pub(super) fn clock(&mut self, command: Command, a: [u16; 2]) {
-        let (k, mask) = (self.config.digit_bits, self.digit_mask());
-        let is_two_cycle = self.config.sharing() == Sharing::Interleaved;
-        let own = |path: &Datapath| if is_two_cycle { path.s_delayed } else { path.s };
-        let entering = [0, 1].map(|array| {
-            let q = (own(&self.units[0].paths[array]) * self.n_prime) & mask;
-            Datapath { a: a[array], q, ..Datapath::default() }
-        });
-        // From the top down, the unit below still has its old values, and the one above both.
-        let (mut s_above, mut result_above) = ([0; 2], [0; 2]);
-        for index in (0..self.units.len()).rev() {
-            let (lower, upper) = self.units.split_at_mut(index);
-            let (command, inputs) =
-                lower.last().map_or((command, &entering), |it| (it.command, &it.paths));
-            let unit = &mut upper[0];
-            for (array, below) in inputs.iter().enumerate().take(self.config.arrays) {
-                let old = unit.paths[array];
-                let mut new = Datapath {
-                    s_delayed: old.s,
-                    result: result_above[array],
-                    a: below.a,
-                    q: below.q,
-                    ..Datapath::default()
-                };
-                match command {
-                    Command::Idle => {}
-                    Command::Iterate => {
-                        let q_n = unit.n_table[usize::from(below.q)];
-                        let first = own(&old) + (q_n & BYTE) + below.carry_n;
-                        let with_box =
-                            first + (q_n & !BYTE) + ((s_above[array] & mask) << UNIT_BITS);
-                        let second = (with_box >> k & BYTE)
-                            + unit.b_table[usize::from(below.a)]
-                            + below.carry_b;
-                        (new.s, new.carry_n, new.carry_b) =
-                            (second & BYTE, first >> UNIT_BITS, second >> UNIT_BITS);
-                    }
-                    Command::BuildB | Command::BuildBoth if array == 0 => {
-                        let entry = usize::from(below.a);
-                        new.carry_b = add_entry(&mut unit.b_table, entry, below.carry_b, BYTE);
-                        if command == Command::BuildBoth {
-                            new.carry_n = add_entry(
-                                &mut unit.n_table,
-                                entry,
-                                below.carry_n,
-                                mask << UNIT_BITS | BYTE,
-                            );
-                        }
-                    }
-                    Command::BuildB | Command::BuildBoth => {}
-                    Command::UnloadTakingB if array == 0 => {
-                        (new.result, unit.b_table[1]) = (own(&old), own(&old))
-                    }
-                    Command::UnloadTakingOne => {
-                        (new.result, unit.b_table[1]) = (own(&old), (index == 0).into())
-                    }
-                    Command::Unload | Command::UnloadTakingB => new.result = own(&old),
-                }
-                (s_above[array], result_above[array]) =
-                    (if is_two_cycle { old.s } else { new.s }, old.result);
-                unit.paths[array] = new;
-            }
-            unit.command = command;
+    pub(super) fn load_b(&mut self, unit: usize, byte: u8) {
+        self.load(unit, byte, |units| &mut units.b);
+    }
+
+    /// Makes `byte` entry 1 of `unit`, and the fraction of the unit above.
+    fn load(&mut self, unit: usize, byte: u8, table: fn(&mut Units) -> &mut Table) {
+        for (unit, shift) in [(unit, BYTE_SHIFT), (unit + 1, 0)] {
+            let (row, lane) = place(unit, self.rows.len());
+            let word = &mut table(&mut self.rows[row]).word[lane];
+            *word = *word & !(BYTE << shift) | u16::from(byte) << shift;
         }
+    }
+
+    /// One edge of every unit, with `command` and each array's `a` entering unit 0.
+    #[inline(always)]
+    pub(super) fn clock<S: Simd>(&mut self, simd: S, command: Command, a: [u16; 2]) {
+        // A command has left every lane after an edge for each, and one more.
+        let left = |edges: usize, enters| match enters {
+            true => LANES * self.rows.len() + 1,
+            false => edges.saturating_sub(1),
+        };
+        (self.restless, self.building_n) = (
+            left(self.restless, command != Command::Iterate),
+            left(self.building_n, command == Command::BuildBoth),
+        );
+        match self.restless {
+            0 => self.clock_arrays::<S, true>(simd, command, a),
+            _ => self.clock_arrays::<S, false>(simd, command, a),
+        }
+    }
+
+    #[inline(always)]
+    fn clock_arrays<S: Simd, const IS_QUIET: bool>(
+        &mut self,
+        simd: S,
+        command: Command,
+        a: [u16; 2],
+    ) {
+        let command = below_first(simd, self.rows[self.rows.len() - 1].command, command as u16);
+        // The first array goes last, as it writes the registers that both read.
+        match self.config.sharing() {
+            Sharing::Interleaved => self.clock_array::<S, 0, true, IS_QUIET>(command, a[0]),
+            Sharing::InTurn => self.clock_array::<S, 0, false, IS_QUIET>(command, a[0]),
+            Sharing::SideBySide => {
+                self.clock_array::<S, 1, false, IS_QUIET>(command, a[1]);
+                self.clock_array::<S, 0, false, IS_QUIET>(command, a[0]);
+            }
+        }
+    }
+
+    /// From the last row back, the row before still has its old values, and the one after both.
+    #[inline(always)]
+    fn clock_array<S: Simd, const ARRAY: usize, const IS_TWO_CYCLE: bool, const IS_QUIET: bool>(
+        &mut self,
+        command: Lanes<S>,
+        a: u16,
+    ) {
+        let (simd, config, rows) = (command.simd, self.config, &mut self.rows[..]);
+        let (first, last) = (&rows[0].paths[ARRAY], &rows[rows.len() - 1]);
+        let q = (own::<IS_TWO_CYCLE>(first)[0] * self.n_prime) & config.digit_mask();
+        let path = &last.paths[ARRAY];
+        let entering = Links {
+            command,
+            a: below_first(simd, path.a, a),
+            q: below_first(simd, path.q, q),
+            carry_n: below_first(simd, path.carry_n, 0),
+            carry_b: below_first(simd, path.carry_b, 0),
+        };
+        let (digit_bits, last_b) = (config.digit_bits as u32, last.b.word);
+        // With k at most 4, the low k bits of a unit's sum do not depend on the unit above it.
+        let first_s = match IS_TWO_CYCLE {
+            true => first.s,
+            false => {
+                let alone = [Lanes::load_array(simd, first.s), Lanes::splat(simd, 0)];
+                *rows[0].iterate::<S, IS_QUIET>(digit_bits, entering, alone).s
+            }
+        };
+        let mut sweep = Sweep::<S, ARRAY, IS_TWO_CYCLE, IS_QUIET> {
+            digit_bits,
+            may_build_n: self.building_n > 0,
+            s_above: above_last(simd, first_s),
+            result_above: above_last(simd, first.result),
+        };
+        for row in (1..rows.len()).rev() {
+            let (lower, upper) = rows.split_at_mut(row);
+            let before = &lower[row - 1];
+            sweep.clock(&mut upper[0], before.links(simd, ARRAY), &before.b.word, &[0; LANES]);
+        }
+        // Only unit 0's byte of the number one is not zero.
+        let one = below_first(simd, [0; LANES], 1);
+        sweep.clock(&mut rows[0], entering, &below_first(simd, last_b, 0), &one);
     }
 }
 
-/// Makes `entry` from the one before it, and gives the carry out of the unit's byte.
-fn add_entry(table: &mut [u16; 16], entry: usize, carry: u16, mask: u16) -> u16 {
-    let (left, right) = (table[entry - 1], table[1]);
-    table[entry] = (left + right + carry) & mask;
-    ((left & BYTE) + (right & BYTE) + carry) >> UNIT_BITS
+/// The S that a unit adds to.
+#[inline(always)]
+fn own<const IS_TWO_CYCLE: bool>(path: &Datapath) -> Row {
+    if IS_TWO_CYCLE { path.s_delayed } else { path.s }
+}
+
+/// One array's edge, on its way down the rows.
+struct Sweep<S: Simd, const ARRAY: usize, const IS_TWO_CYCLE: bool, const IS_QUIET: bool> {
+    digit_bits: u32,
+    may_build_n: bool,
+    s_above: Lanes<S>,
+    result_above: Lanes<S>,
+}
+
+impl<S: Simd, const ARRAY: usize, const IS_TWO_CYCLE: bool, const IS_QUIET: bool>
+    Sweep<S, ARRAY, IS_TWO_CYCLE, IS_QUIET>
+{
+    /// The units below have `b_below` in their table of B, and `one` is these units' bytes of 1.
+    #[inline(always)]
+    fn clock(&mut self, units: &mut Units, below: Links<S>, b_below: &Row, one: &Row) {
+        let (path, load) = (&units.paths[ARRAY], |row: Row| Lanes::load_array(below.a.simd, row));
+        let (held, old_s, old_result) =
+            (load(own::<IS_TWO_CYCLE>(path)), load(path.s), load(path.result));
+        let mut sums = units.iterate::<S, IS_QUIET>(self.digit_bits, below, [held, self.s_above]);
+        let mut result = self.result_above;
+        if !IS_QUIET {
+            if ARRAY == 0 {
+                units.build(below, self.may_build_n, &mut sums);
+                units.command = *below.command;
+            }
+            // An unload is in one or two rows at a time.
+            let unloads = below.command.bitcast::<i16x16<S>>().simd_gt(Command::BuildBoth as i16);
+            if unloads.any_true() {
+                result = unloads.select(held, result);
+                if ARRAY == 0 {
+                    let takes_b = Command::UnloadTakingB.lanes(below.command);
+                    let takes_one = Command::UnloadTakingOne.lanes(below.command);
+                    let first = held & takes_b | load(*one) & takes_one;
+                    units.b.take(takes_b | takes_one, first, load(*b_below));
+                }
+            }
+        }
+        let path = &mut units.paths[ARRAY];
+        (path.s, path.carry_n, path.carry_b) = (*sums.s, *sums.carry_n, *sums.carry_b);
+        (path.result, path.a, path.q) = (*result, *below.a, *below.q);
+        if IS_TWO_CYCLE {
+            path.s_delayed = *old_s;
+        }
+        (self.s_above, self.result_above) = (if IS_TWO_CYCLE { old_s } else { sums.s }, old_result);
+    }
 }

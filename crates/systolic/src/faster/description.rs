@@ -12,8 +12,8 @@ use super::{ANY_PART, Config, RADIX_PART, WINDOW_PART};
 use crate::control::State;
 
 impl Exponentiator for Config {
-    fn start(&self, operands: &Operands, _: Isa) -> Box<dyn Model> {
-        Machine::boxed(Processor::start(*self, operands))
+    fn start(&self, operands: &Operands, isa: Isa) -> Box<dyn Model> {
+        Machine::boxed(Processor::start(*self, operands, isa))
     }
 
     fn jump(&self, operands: Operands) -> Box<dyn Jump> {

@@ -22,7 +22,9 @@ pub(super) struct Jumper {
 }
 
 fn spend(cycles: &mut PhaseCycles, (state, edges): (State, usize)) {
-    state.phase().into_iter().for_each(|phase| cycles.add(phase, edges as u64));
+    if let Some(phase) = state.phase() {
+        cycles.add(phase, edges as u64);
+    }
 }
 
 impl Jumper {

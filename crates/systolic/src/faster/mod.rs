@@ -9,6 +9,8 @@ mod jump;
 mod probes;
 mod processor;
 mod rounds;
+mod table;
+mod units;
 
 use crate::control::State;
 
@@ -44,7 +46,12 @@ enum Sharing {
 impl Config {
     /// log₂R in digits: the plain array's, rounded up.
     fn digits(&self) -> usize {
-        (self.plain.width() + 2).div_ceil(self.digit_bits)
+        (self.plain.width() + 1 + self.digit_bits) >> self.digit_bits.ilog2()
+    }
+
+    #[inline(always)]
+    fn digit_mask(&self) -> u16 {
+        (1 << self.digit_bits) - 1
     }
 
     /// The memories for P: one for each digit of the exponent but zero.
@@ -61,6 +68,7 @@ impl Config {
     }
 
     /// The count at which the controller leaves `state`.
+    #[inline(always)]
     fn length(&self, state: State) -> usize {
         let clocks = 1 + usize::from(self.sharing() == Sharing::Interleaved);
         match state {

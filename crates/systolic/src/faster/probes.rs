@@ -3,12 +3,13 @@
 use cryptosim_kernel::{Probes, counter_width};
 
 use super::Sharing;
-use super::array::{Datapath, Unit};
 use super::processor::Processor;
 use super::rounds::Source;
+use super::units::{Datapath, Units};
 use crate::UNIT_BITS;
 use crate::control::State;
 use crate::memory::Memory;
+use crate::stripes::Row;
 
 type Part<Whole, T> = fn(&Whole) -> &T;
 
@@ -42,26 +43,34 @@ pub(super) fn declare(processor: &Processor) -> Probes<Processor> {
         probes.memory(
             &format!("memory.{name}"),
             (memory(processor).0.len(), UNIT_BITS),
-            move |it, value| *value = memory(it).value(),
+            move |it, value| memory(it).read(value),
         );
     }
     for bucket in 0..config.buckets() {
         probes.memory(&format!("memory.p{}", bucket + 1), (bytes, UNIT_BITS), move |it, value| {
-            *value = it.p[bucket].value()
+            it.p[bucket].read(value)
         });
     }
 
     probes.number("tables.n_prime", k, |it| it.array.n_prime.into());
     for entry in 1..1 << k {
-        each_unit(&mut probes, format!("tables.n{entry}"), (bytes, UNIT_BITS + k), move |unit| {
-            unit.n_table[entry]
-        });
-        each_unit(&mut probes, format!("tables.b{entry}"), (bytes, UNIT_BITS), move |unit| {
-            unit.b_table[entry]
-        });
+        each_unit(
+            &mut probes,
+            format!("tables.n{entry}"),
+            (bytes, UNIT_BITS + k),
+            move |units, lane| units.n_entry(lane, entry),
+        );
+        each_unit(
+            &mut probes,
+            format!("tables.b{entry}"),
+            (bytes, UNIT_BITS),
+            move |units, lane| units.b.entry(lane, entry),
+        );
     }
-    each_unit(&mut probes, "array.command".to_owned(), (bytes, 3), |unit| unit.command as u16);
-    let registers: [(&str, usize, Part<Datapath, u16>); 7] = [
+    each_unit(&mut probes, "array.command".to_owned(), (bytes, 3), |units, lane| {
+        units.command[lane]
+    });
+    let registers: [(&str, usize, Part<Datapath, Row>); 7] = [
         ("s", UNIT_BITS, |it| &it.s),
         ("result", UNIT_BITS, |it| &it.result),
         ("a", k, |it| &it.a),
@@ -73,9 +82,12 @@ pub(super) fn declare(processor: &Processor) -> Probes<Processor> {
     let count = registers.len() - usize::from(config.sharing() != Sharing::Interleaved);
     for (array, scope) in ["array", "second_array"].into_iter().enumerate().take(config.arrays) {
         for &(name, width, register) in &registers[..count] {
-            each_unit(&mut probes, format!("{scope}.{name}"), (bytes, width), move |unit| {
-                *register(&unit.paths[array])
-            });
+            each_unit(
+                &mut probes,
+                format!("{scope}.{name}"),
+                (bytes, width),
+                move |units, lane| register(&units.paths[array])[lane],
+            );
         }
     }
     probes.flag("product_valid", |it| it.product_valid);
@@ -87,9 +99,10 @@ fn each_unit(
     probes: &mut Probes<Processor>,
     path: String,
     (units, width): (usize, usize),
-    read: impl Fn(&Unit) -> u16 + Send + Sync + 'static,
+    read: impl Fn(&Units, usize) -> u16 + Send + Sync + 'static,
 ) {
     probes.memory(&path, (units + 1, width), move |it, value| {
-        value.deposit_fields(width, it.array.units.iter().map(|unit| read(unit).into()));
+        let field = |(units, lane)| u64::from(read(units, lane)) % (1 << width);
+        value.assign_fields(width, it.array.units().take(units + 1).map(field));
     });
 }

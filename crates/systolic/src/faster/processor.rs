@@ -8,10 +8,15 @@
 //!                    └────────── before the closing rounds ────────┘
 //! ```
 
-use cryptosim_kernel::{Bits, Circuit, Operands, Phase, Position, Probes, RightToLeft, UnitValue};
+use cryptosim_kernel::{
+    Bits, Circuit, Isa, Operands, Phase, Position, Probes, RightToLeft, UnitValue,
+};
+use fearless_simd::{Simd, dispatch};
 
-use super::array::{Array, Command};
+use super::array::Array;
 use super::rounds::{Pass, Rounds, Source};
+use super::table::FIRST_BUILT;
+use super::units::Command;
 use super::{Config, Sharing};
 use crate::control::State;
 use crate::memory::Memory;
@@ -34,10 +39,14 @@ pub(super) struct Processor {
     pub(super) p: Vec<Memory>,
     pub(super) array: Array,
     pub(super) product_valid: bool,
+    /// The pass in hand, and whether it is its round's last.
+    pass: (Pass, bool),
+    isa: Isa,
 }
 
 impl Processor {
-    pub(super) fn start(config: Config, operands: &Operands) -> Self {
+    pub(super) fn start(config: Config, operands: &Operands, isa: Isa) -> Self {
+        let rounds = Rounds::start(config, operands);
         let memory = |value: &Bits| Memory::new(value, config.plain.units());
         Self {
             config,
@@ -47,16 +56,19 @@ impl Processor {
             returning: 0,
             returned: Default::default(),
             bucket: 0,
-            rounds: Rounds::start(config, operands),
+            pass: rounds.pass(false),
+            rounds,
             n: memory(&operands.modulus),
             r_squared: memory(&operands.r_squared),
             z: memory(&operands.base),
             p: vec![memory(&Bits::default()); config.buckets()],
             array: Array::new(config),
             product_valid: false,
+            isa,
         }
     }
 
+    #[inline(always)]
     fn digit(&self, source: Option<Source>, iteration: usize) -> u16 {
         let k = self.config.digit_bits;
         match source {
@@ -68,8 +80,9 @@ impl Processor {
     }
 
     /// What enters unit 0 on this edge.
+    #[inline(always)]
     fn command(&self) -> (Command, [u16; 2]) {
-        let ((Pass { z, p }, is_last), slot) = (self.rounds.pass(self.is_second_pass), self.slot);
+        let ((Pass { z, p }, is_last), slot) = (self.pass, self.slot);
         let sharing = self.config.sharing();
         let command = match (self.state, slot) {
             (State::Iterate, _) => Command::Iterate,
@@ -82,23 +95,23 @@ impl Processor {
             _ => Command::Idle,
         };
         let a = match (self.state, sharing) {
-            (State::Build, _) => [slot as u16 + 2, 0],
+            (State::Build, _) => [slot as u16 + FIRST_BUILT, 0],
             (State::Iterate, Sharing::Interleaved) => [self.digit([z, p][slot % 2], slot / 2), 0],
             (State::Iterate, Sharing::InTurn) => [self.digit(z.or(p), slot), 0],
-            (State::Iterate, Sharing::SideBySide) => [z, p].map(|source| self.digit(source, slot)),
+            (State::Iterate, Sharing::SideBySide) => [self.digit(z, slot), self.digit(p, slot)],
             _ => [0; 2],
         };
         (command, a)
     }
 
     /// A byte of each result leaves unit 0 every other clock, before the next pass reads it.
+    #[inline(always)]
     fn store_returned_bytes(&mut self) {
         let ((Pass { z, p }, ends_round), sharing) = (self.returned, self.config.sharing());
         self.product_valid = ends_round && self.returning == 2 * self.config.plain.units();
         let Some(clock) = self.returning.checked_sub(1) else { return };
-        let paths = self.array.units[0].paths;
         if z.is_some() && clock % 2 == 0 {
-            self.z.0[clock / 2] = paths[0].result as u8;
+            self.z.0[clock / 2] = self.array.returned(0);
         }
         if clock % 2 == usize::from(sharing == Sharing::Interleaved) {
             let buckets = match p {
@@ -107,9 +120,33 @@ impl Processor {
                 None => return,
             };
             self.bucket = buckets.start;
-            let byte = paths[self.config.arrays - 1].result as u8;
+            let byte = self.array.returned(self.config.arrays - 1);
             self.p[buckets].iter_mut().for_each(|memory| memory.0[clock / 2] = byte);
         }
+    }
+
+    /// All of an edge that does not depend on the controller's leaving a state, or loading.
+    #[inline(always)]
+    fn clock_arrays<S: Simd>(&mut self, simd: S) {
+        let (command, a) = self.command();
+        self.store_returned_bytes();
+        self.array.clock(simd, command, a);
+        let is_home = self.returning == 0 || self.returning == 2 * self.config.plain.units();
+        self.returning = if is_home { 0 } else { self.returning + 1 };
+    }
+
+    /// Up to `limit` edges of the loop on which the controller only counts.
+    #[inline(always)]
+    fn run_loop<S: Simd>(&mut self, simd: S, limit: usize) -> usize {
+        let first = self.slot;
+        while self.slot < first + limit {
+            self.clock_arrays(simd);
+            self.slot += 1;
+            if self.product_valid {
+                break;
+            }
+        }
+        self.slot - first
     }
 
     fn next_state(&mut self) -> State {
@@ -138,11 +175,7 @@ impl Processor {
 
 impl Circuit for Processor {
     fn step(&mut self) {
-        let (command, a) = self.command();
-        self.store_returned_bytes();
-        self.array.clock(command, a);
-        let is_home = self.returning == 0 || self.returning == 2 * self.config.plain.units();
-        self.returning = if is_home { 0 } else { self.returning + 1 };
+        dispatch!(self.isa.0, simd => self.clock_arrays(simd));
         match (self.state, self.slot) {
             (State::LoadN, unit) => self.array.load_n(unit, self.n.0[unit]),
             (State::LoadB, unit) => {
@@ -151,22 +184,25 @@ impl Circuit for Processor {
                 } else {
                     &self.p[self.p.len() - 1]
                 };
-                self.array.units[unit].b_table[1] = source.0[unit].into();
+                self.array.load_b(unit, source.0[unit]);
             }
-            (State::Unload, 0) => {
-                (self.returning, self.returned) = (1, self.rounds.pass(self.is_second_pass))
-            }
+            (State::Unload, 0) => (self.returning, self.returned) = (1, self.pass),
             _ => {}
         }
         self.slot += 1;
         if self.slot == self.config.length(self.state) {
             (self.slot, self.state) = (0, self.next_state());
+            self.pass = self.rounds.pass(self.is_second_pass);
         }
     }
 
-    fn run(&mut self, _: u64) -> u64 {
-        self.step();
-        1
+    fn run(&mut self, limit: u64) -> u64 {
+        let edges = ((self.config.length(self.state) - 1 - self.slot) as u64).min(limit) as usize;
+        if self.state != State::Iterate || edges <= 1 {
+            self.step();
+            return 1;
+        }
+        dispatch!(self.isa.0, simd => self.run_loop(simd, edges)) as u64
     }
 
     fn phase(&self) -> Option<&'static Phase> {
