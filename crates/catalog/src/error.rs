@@ -82,8 +82,10 @@ pub enum Error {
     /// No register or memory has this path.
     #[error("no signal is named {0:?}; `Simulation::signals` lists them")]
     UnknownSignal(String),
-    /// The model disagrees with num-bigint.
-    #[error("the model's result differs from num-bigint's; this is a bug in cryptosim")]
+    /// The model disagrees with num-bigint, or a product of a batch fails its residue test.
+    #[error(
+        "the model's result differs from num-bigint's or fails its residue test; this is a bug in cryptosim"
+    )]
     WrongResult,
     /// The model had not finished on this cycle, which is far beyond its job's last.
     #[error("the model had not finished after {0} cycles; this is a bug in cryptosim")]

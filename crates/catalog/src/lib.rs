@@ -17,6 +17,7 @@ mod exponentiation;
 mod flag;
 pub mod host;
 mod job;
+pub mod lanes;
 mod multiplication;
 mod number;
 mod outcome;

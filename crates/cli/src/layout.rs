@@ -5,6 +5,18 @@ pub(crate) use cryptosim_text::numbers::{
 };
 use num_bigint::BigUint;
 
+/// How `total` answers were checked, of which num-bigint took `checked`.
+pub(crate) fn checks(checked: u64, total: u64) -> String {
+    match total - checked {
+        0 => "every result agrees with num-bigint".to_owned(),
+        rest => format!(
+            "{} checked by num-bigint, and {} by a residue test of every product",
+            grouped(checked),
+            grouped(rest)
+        ),
+    }
+}
+
 /// Hexadecimal, and decimal too where a person could check that by hand.
 pub(crate) fn full(value: &BigUint) -> String {
     if (4..=32).contains(&value.bits()) {

@@ -26,6 +26,7 @@ mod workload;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use cryptosim_kernel::Isa;
 use cryptosim_tasks::{Error, Observer};
 
 use crate::console::Console;
@@ -85,6 +86,15 @@ enum Command {
     Completions(completions::Args),
 }
 
+fn unknown_instruction_set() -> anyhow::Error {
+    let names: Vec<_> = Isa::all().into_iter().map(Isa::name).collect();
+    let variable = Isa::VARIABLE;
+    anyhow::anyhow!(
+        "{variable} names no instruction set of this processor; it has {}",
+        names.join(", ")
+    )
+}
+
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
     let cli = Cli::try_parse().unwrap_or_else(|refusal| {
@@ -95,6 +105,7 @@ pub fn main() -> ExitCode {
     });
     let mut console = Console::new(cli.json);
     let outcome = match &cli.command {
+        _ if Isa::requested().is_none() => Err(unknown_instruction_set()),
         Command::Test(args) => test::execute(args, &mut console),
         Command::Run(args) => run::execute(args, &mut console),
         Command::Vectors(args) => vectors::execute(args, &mut console),

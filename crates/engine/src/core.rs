@@ -11,6 +11,9 @@ pub(crate) struct Core {
     written: [Bits; 4],
     /// The processor itself, in `step` mode.
     pub(crate) model: Option<Box<dyn Model>>,
+    /// In `fast` mode, the job whose result is not worked out yet. It is put off so that the host
+    /// can take several together.
+    pub(crate) deferred: Option<Operands>,
     /// It stays in the processor until the controller asks for it.
     pub(crate) result: Bits,
     /// The edges left by the timetable. A stepped processor uses them only to size its strides.
@@ -28,12 +31,18 @@ impl Core {
     pub(crate) fn start(&mut self, config: Config, exponent_bits: usize, is_stepped: bool) {
         let [modulus, base, r_squared, exponent] = std::mem::take(&mut self.written);
         let operands = Operands { modulus, base, exponent, exponent_bits, r_squared };
+        self.left = Some(config.timetable().last_cycle(exponent_bits));
         if is_stepped {
-            self.left = Some(config.timetable().last_cycle(exponent_bits));
             self.model = Some(config.model(&operands));
         } else {
-            let (result, cycles) = RightToLeft::new(config.timetable(), operands).finish();
-            (self.result, self.left) = (result, Some(cycles.total()));
+            self.deferred = Some(operands);
+        }
+    }
+
+    /// Works a job out that is still deferred, product by product.
+    pub(crate) fn settle(&mut self, config: Config) {
+        if let Some(operands) = self.deferred.take() {
+            self.result = RightToLeft::new(config.timetable(), operands).finish().0;
         }
     }
 

@@ -163,6 +163,7 @@ impl Datapath {
             return Some(End::Done);
         }
         if self.par2ser.has_room() {
+            core.settle(self.config.processor);
             self.par2ser.put(core.result.field(self.sent * word_bits, word_bits));
             self.sent += 1;
         }

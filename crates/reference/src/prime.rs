@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use num_bigint::BigUint;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, ToPrimitive};
 
 use crate::random::Random;
 
@@ -14,13 +14,18 @@ static SMALL_PRIMES: LazyLock<Vec<u32>> = LazyLock::new(|| {
     (2..TRIAL_LIMIT).filter(is_prime).collect()
 });
 
+/// The verdict of division by the small primes, if that settles it.
+pub fn by_trial_division(candidate: &BigUint) -> Option<bool> {
+    match candidate.to_u32().filter(|&small| small < TRIAL_LIMIT) {
+        Some(small) => Some(SMALL_PRIMES.binary_search(&small).is_ok()),
+        None => factors_among(&SMALL_PRIMES, candidate).next().map(|_| false),
+    }
+}
+
 /// Trial division, then Miller–Rabin. It catches mistakes, not numbers built to fool it.
 pub fn is_prime(candidate: &BigUint) -> bool {
-    if let Some(small) = candidate.to_u32().filter(|&small| small < TRIAL_LIMIT) {
-        return SMALL_PRIMES.binary_search(&small).is_ok();
-    }
-    if SMALL_PRIMES.iter().any(|&prime| (candidate % prime).is_zero()) {
-        return false;
+    if let Some(verdict) = by_trial_division(candidate) {
+        return verdict;
     }
     // Twelve prime bases are exact to 64 bits. Long composites almost never pass even one.
     let rounds = if candidate.bits() <= 256 { 12 } else { 2 };
@@ -29,8 +34,17 @@ pub fn is_prime(candidate: &BigUint) -> bool {
 
 /// The primes below 256 that divide `number`.
 pub fn small_factors(number: &BigUint) -> impl Iterator<Item = u32> {
-    let primes = SMALL_PRIMES.iter().copied().take_while(|&prime| prime < 256);
-    primes.filter(move |&prime| (number % prime).is_zero())
+    factors_among(&SMALL_PRIMES[..SMALL_PRIMES.partition_point(|&prime| prime < 256)], number)
+}
+
+/// The product of five small primes fits a word, so one long division serves them all.
+fn factors_among(primes: &[u32], number: &BigUint) -> impl Iterator<Item = u32> {
+    primes.chunks(5).flat_map(move |primes| {
+        let product: u128 = primes.iter().copied().map(u128::from).product();
+        let digits = number.iter_u64_digits().map(u128::from);
+        let rest = digits.rfold(0, |rest, digit| (rest << 64 | digit) % product) as u64;
+        primes.iter().copied().filter(move |&prime| rest.is_multiple_of(prime.into()))
+    })
 }
 
 fn is_strong_probable_prime(candidate: &BigUint, base: u32) -> bool {

@@ -13,12 +13,14 @@ use crate::{AlgorithmCoverage, Coverage, Set, Vector};
 pub struct Census {
     tags: BTreeMap<&'static str, u64>,
     events: Vec<Events>,
+    pub(crate) by_num_bigint: u64,
 }
 
 impl Census {
     /// Counts `vector` in.
     pub fn add(&mut self, vector: &Vector) {
         vector.tags.iter().for_each(|&tag| *self.tags.entry(tag).or_insert(0) += 1);
+        self.by_num_bigint += u64::from(vector.is_checked);
         self.events.resize(vector.events.len(), Events::default());
         self.events.iter_mut().zip(&vector.events).for_each(|(all, own)| all.extend(own));
     }

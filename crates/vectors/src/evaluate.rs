@@ -59,7 +59,7 @@ impl Evaluator {
             "{name} takes the operands {}",
             Field::list(due)
         );
-        let case = Case { ring, key: self.target.key.as_ref(), operands };
+        let case = Case::new(ring, self.target.key.as_ref(), operands);
         check_defined.map_or(Ok(()), |check| check(&case))?;
         Ok(case)
     }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use cryptosim_catalog::lanes::{Check, SAMPLE_PERIOD};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -37,6 +38,13 @@ pub struct Manifest {
     pub templates: Vec<Template>,
     /// How many vectors there are.
     pub counts: Counts,
+    /// How their answers were checked, if they are exponentiations. Without it, num-bigint gave or
+    /// confirmed them all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub checked: Option<Checked>,
+    /// How many of them num-bigint gave or confirmed. That depends on the mode, so it is not stored.
+    #[serde(skip)]
+    pub by_num_bigint: u64,
     /// What they reach.
     pub corners: Coverage,
     /// The rare events that they cause in each family of word-level algorithms.
@@ -62,6 +70,33 @@ pub struct Counts {
     /// The directed vectors at the head of the sequence, whether or not this set has them all.
     /// `None` for a set so short that the rest were never constructed.
     pub directed_available: Option<u64>,
+}
+
+/// What vouches for a set's answers, in words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Checked {
+    num_bigint: String,
+    residue_test: String,
+}
+
+impl Checked {
+    pub(crate) fn new(check: Check) -> Self {
+        let num_bigint = match check {
+            Check::All => "every vector".to_owned(),
+            Check::Sample(_) => {
+                format!("every directed vector, and at least one in {SAMPLE_PERIOD} of the rest")
+            }
+        };
+        Self {
+            num_bigint,
+            residue_test: "every product that was worked out in vector lanes".into(),
+        }
+    }
+
+    /// Whether num-bigint was asked to take every vector.
+    pub fn is_all(&self) -> bool {
+        *self == Self::new(Check::All)
+    }
 }
 
 /// A file of the set.

@@ -1,9 +1,12 @@
 //! A set of vectors in memory.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
+use cryptosim_catalog::lanes::{Check, MOST_LANES};
 use cryptosim_text::require;
+use rayon::prelude::*;
 
 use crate::generator::{Generator, Progress, Sequence};
 use crate::target::Target;
@@ -12,6 +15,10 @@ use crate::{Error, Field, Parameters, op};
 
 /// Indices stay exact in every JSON reader.
 const MOST_VECTORS: u64 = 1 << 53;
+
+/// Vectors that one thread makes together. One modulus in seven needs an exponentiation to show that
+/// it is composite, and those should fill the lanes too.
+const LANE_BATCH: u64 = 8 * MOST_LANES as u64;
 
 /// Where a set ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,6 +77,36 @@ impl Set {
         Ok(vector)
     }
 
+    /// The vectors at `positions`, made on all threads and in lanes where they can be. Those of the
+    /// latter that `check` takes are made again alone, by num-bigint and the design, and must agree.
+    pub(crate) fn get_all(
+        &self,
+        positions: Range<u64>,
+        check: Check,
+    ) -> Result<Vec<Vector>, Error> {
+        let start = self.parameters.start;
+        let Range { start: first, end } = start + positions.start..start + positions.end;
+        let firsts: Vec<u64> = (first..end).step_by(LANE_BATCH as usize).collect();
+        let in_lanes =
+            |&first: &u64| self.sequence.get_in_lanes(first..end.min(first + LANE_BATCH));
+        let batches: Vec<_> = firsts.par_iter().map(in_lanes).collect::<Result<_, _>>()?;
+        let mut made = vec![None; (end - first) as usize];
+        for (index, mut vector) in batches.into_iter().flatten() {
+            vector.values.insert(Field::Index, index.into());
+            made[(index - first) as usize] = Some(vector);
+        }
+        let complete = |(offset, made): (usize, Option<Vector>)| match made {
+            Some(made) if !check.takes(first + offset as u64) => Ok(made),
+            _ => {
+                let alone = self.get(positions.start + offset as u64)?;
+                let agrees =
+                    made.is_none_or(|it| it.values == alone.values && it.tags == alone.tags);
+                agrees.then_some(alone).ok_or(cryptosim_catalog::Error::WrongResult.into())
+            }
+        };
+        made.into_par_iter().with_max_len(1).enumerate().map(complete).collect()
+    }
+
     /// The reduction that the pinned modulus has by its special form, if the vectors aim at such.
     pub fn special_reduction(&self) -> Option<&'static str> {
         self.sequence.carries()?;
@@ -81,5 +118,56 @@ impl Set {
         let least = (op::describe(self.parameters.op).width)(&self.target, field);
         let values = self.sequence.samples().filter_map(|vector| vector.values.get(&field));
         values.map(length).fold(least.max(self.sequence.reserved_bits(field)), usize::max)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::Coverage;
+
+    /// A sequence whose lanes are one off.
+    struct Faulty(Box<dyn Sequence>);
+
+    impl Sequence for Faulty {
+        fn get(&self, index: u64) -> Result<Vector, Error> {
+            self.0.get(index)
+        }
+
+        fn get_in_lanes(&self, indices: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
+            let mut vectors = self.0.get_in_lanes(indices)?;
+            for (_, vector) in &mut vectors {
+                vector.values.entry(Field::Result).and_modify(|result| *result += 1u32);
+            }
+            Ok(vectors)
+        }
+
+        fn directed_count(&self) -> Option<u64> {
+            self.0.directed_count()
+        }
+
+        fn samples(&self) -> Box<dyn Iterator<Item = &Vector> + '_> {
+            self.0.samples()
+        }
+
+        fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage {
+            self.0.coverage(tags)
+        }
+    }
+
+    #[test]
+    fn the_sample_catches_lanes_that_are_wrong() {
+        let parameters = serde_json::from_str(
+            r#"{"op": "modexp", "bits": 32, "r_bits": 32, "word_bits": 32, "seed": 1, "start": 0,
+                "count": 1000, "include": [], "exclude": []}"#,
+        )
+        .unwrap();
+        let sound = Set::new(Generator::V1, parameters, Extent::Count, &mut drop).unwrap();
+        assert!(sound.get_all(640..704, Check::Sample(1)).is_ok());
+        let faulty = Set { sequence: Box::new(Faulty(sound.sequence)), ..sound };
+        let refusal = faulty.get_all(640..704, Check::Sample(1)).unwrap_err();
+        assert!(matches!(refusal, Error::Design(cryptosim_catalog::Error::WrongResult)));
     }
 }

@@ -4,7 +4,7 @@
 use cryptosim_catalog::ecc::{self, Scheduler};
 use cryptosim_catalog::host::{self, length};
 use cryptosim_catalog::{
-    Choice, Design, Exponentiation, Job, LoneProduct, Mode, Multiplied, Operation, crt,
+    Choice, Design, Exponentiation, Job, LoneProduct, Mode, Multiplied, Operation, Run, crt,
 };
 use cryptosim_kernel::{Jump, Method, Operands, Order};
 use cryptosim_reference::curve::{Curve, Point};
@@ -120,6 +120,11 @@ impl Hardware {
         self.design.is_some() || self.ecc.is_some()
     }
 
+    /// Whether it does so clock by clock.
+    pub(crate) fn is_stepped(&self) -> bool {
+        self.mode == Mode::Step
+    }
+
     /// An exponentiator's log₂R.
     pub(crate) fn r_bits(&self) -> Option<usize> {
         self.design.map(|design| design.r_bits())
@@ -156,18 +161,25 @@ impl Hardware {
     }
 
     /// A design's raw result for `base` loaded as it is. Its H and cycles go into `values`.
+    ///
+    /// The last product is at most N, so it is the reduced result unless that is zero. A result
+    /// `from_lanes` then needs only the design's timetable.
     pub(crate) fn exponentiate(
         &self,
         job: &Job,
         base: &BigUint,
+        from_lanes: Option<&BigUint>,
         values: &mut Values,
     ) -> Result<Option<BigUint>, Error> {
         let Some(design) = &self.design else { return Ok(None) };
-        let outcome =
-            Exponentiation::new(design, job)?.with_unreduced_base(base).checked(self.mode)?;
-        values.insert(Field::ExponentBits, outcome.exponent_bits.into());
-        values.insert(Field::Cycles, outcome.cycles.into());
-        Ok(Some(outcome.raw))
+        let run = Exponentiation::new(design, job)?.with_unreduced_base(base);
+        let (raw, cycles) = match from_lanes.filter(|result| result.bits() > 0) {
+            Some(result) => (result.clone(), run.last_cycle()),
+            None => run.checked(self.mode).map(|outcome| (outcome.raw, outcome.cycles))?,
+        };
+        values.insert(Field::ExponentBits, run.operands.exponent_bits.into());
+        values.insert(Field::Cycles, cycles.into());
+        Ok(Some(raw))
     }
 
     /// Adds to `values` what a design gives modulo each prime of `key`.
@@ -175,13 +187,13 @@ impl Hardware {
         &self,
         key: &Private,
         base: &BigUint,
+        from_lanes: &[BigUint],
         values: &mut Values,
     ) -> Result<(), Error> {
         let Some(design) = &self.design else { return Ok(()) };
-        let jobs = crt::jobs(design, key, base)?;
-        for (field, job) in [Field::RawP, Field::RawQ].into_iter().zip(jobs) {
-            let raw = self.exponentiate(&job, job.base(), values)?;
-            values.extend(raw.map(|raw| (field, raw)));
+        for (half, job) in crt::jobs(design, key, base)?.iter().enumerate() {
+            let raw = self.exponentiate(job, job.base(), from_lanes.get(half), values)?;
+            values.extend(raw.map(|raw| ([Field::RawP, Field::RawQ][half], raw)));
         }
         Ok(())
     }

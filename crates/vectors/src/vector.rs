@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use cryptosim_carries::Events;
 use cryptosim_catalog::host::length;
+use cryptosim_catalog::lanes::Power;
 use cryptosim_reference::curve::Point;
 use cryptosim_reference::montgomery::{Constants, negated_inverse};
 use cryptosim_reference::rsa::RsaKey;
@@ -24,6 +25,8 @@ pub(crate) struct Case<'a> {
     pub(crate) key: Option<&'a RsaKey>,
     /// A value for each of the operation's operands.
     pub(crate) operands: Values,
+    /// The answers to the operation's powers, if a batch has worked them out.
+    pub(crate) from_lanes: Vec<BigUint>,
 }
 
 /// What a design's operands stay below.
@@ -33,7 +36,16 @@ pub(crate) enum Bound {
     TwiceModulus,
 }
 
-impl Case<'_> {
+impl<'a> Case<'a> {
+    pub(crate) fn new(ring: Ring, key: Option<&'a RsaKey>, operands: Values) -> Self {
+        Self { ring, key, operands, from_lanes: Vec::new() }
+    }
+
+    /// The answer to `powers[index]`, from the lanes or else from num-bigint.
+    pub(crate) fn power(&self, powers: &[Power<'_>], index: usize) -> BigUint {
+        self.from_lanes.get(index).cloned().unwrap_or_else(|| powers[index].alone())
+    }
+
     pub(crate) fn n(&self) -> &BigUint {
         self.ring.n()
     }
@@ -88,6 +100,8 @@ pub struct Vector {
     pub(crate) ring: Ring,
     /// The rare events that it causes, in each view of its generator's models.
     pub(crate) events: Vec<Events>,
+    /// Whether num-bigint gave or confirmed its answer. If not, that passed the residue test alone.
+    pub(crate) is_checked: bool,
 }
 
 /// The three fields that hold a point. Infinity is (0, 0) with its flag set.

@@ -4,12 +4,13 @@ use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use cryptosim_catalog::lanes::Check;
 use cryptosim_reference::montgomery::power_of_two;
 use cryptosim_text::require;
 use rayon::prelude::*;
 
 use crate::layout::{Layout, Sheet, jsonl};
-use crate::manifest::{self, Fingerprint, Manifest};
+use crate::manifest::{self, Checked, Fingerprint, Manifest};
 use crate::steps::{Step, Walk};
 use crate::vector::Vector;
 use crate::{Census, Error, Field, Hex, Parameters, Set, Template, op};
@@ -25,6 +26,7 @@ pub struct Writer {
     layouts: Vec<Layout>,
     sheets: Vec<Sheet>,
     templates: Vec<Template>,
+    check: Check,
 }
 
 impl Writer {
@@ -34,7 +36,13 @@ impl Writer {
             layout.fit(&set)?;
         }
         let sheets = layouts.iter().flat_map(|layout| layout.sheets(&set.parameters)).collect();
-        Self { set, layouts, sheets, templates: Vec::new() }.with_distinct_names()
+        let check = Check::Sample(set.parameters.seed);
+        Self { set, layouts, sheets, templates: Vec::new(), check }.with_distinct_names()
+    }
+
+    /// With `all`, num-bigint takes every answer that the lanes work out, and not a sample.
+    pub fn checking_all(self, all: bool) -> Self {
+        Self { check: Check::new(all, self.set.parameters.seed), ..self }
     }
 
     /// Adds a file for each of `templates`, which have been checked.
@@ -82,18 +90,15 @@ impl Writer {
         let mut census = Census::default();
         let batch = BATCH_PER_THREAD * rayon::current_num_threads() as u64;
         for first in (0..count).step_by(batch as usize) {
-            let positions: Vec<u64> = (first..count.min(first + batch)).collect();
-            let render = |&position: &u64| {
-                let vector = self.set.get(position)?;
-                self.layouts.iter().try_for_each(|layout| layout.check_constants(&vector))?;
-                let sheets = self.sheets.iter().map(|sheet| sheet.entry(&vector, position));
-                let entries: Vec<String> =
-                    [jsonl::line(&vector)].into_iter().chain(sheets).collect();
-                Ok((vector, entries))
+            let vectors = self.set.get_all(first..count.min(first + batch), self.check)?;
+            let render = |(offset, vector): (usize, &Vector)| {
+                self.layouts.iter().try_for_each(|layout| layout.check_constants(vector))?;
+                let sheets = self.sheets.iter().map(|it| it.entry(vector, first + offset as u64));
+                Ok([jsonl::line(vector)].into_iter().chain(sheets).collect())
             };
-            let rendered: Vec<_> =
-                positions.par_iter().with_max_len(1).map(render).collect::<Result<_, Error>>()?;
-            for (vector, entries) in &rendered {
+            let rendered: Vec<Vec<String>> =
+                vectors.par_iter().enumerate().map(render).collect::<Result<_, Error>>()?;
+            for (vector, entries) in vectors.iter().zip(&rendered) {
                 entry_files
                     .iter_mut()
                     .zip(entries)
@@ -152,6 +157,8 @@ impl Writer {
             layouts: self.layouts.clone(),
             templates: self.templates.clone(),
             counts: census.counts(&self.set),
+            checked: op::describe(op).powers.map(|_| Checked::new(self.check)),
+            by_num_bigint: census.by_num_bigint,
             corners: census.corners(&self.set),
             algorithms: census.algorithms(&self.set),
             special_reduction: self.set.special_reduction().map(str::to_owned),

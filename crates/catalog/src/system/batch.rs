@@ -7,6 +7,7 @@ use cryptosim_text::require;
 use num_bigint::BigUint;
 
 use super::{Answer, Driver, Error, System, Usage};
+use crate::lanes::Check;
 use crate::{Job, Mode};
 
 /// What a batch came to. Its size does not grow with the requests, but for their distinct latencies.
@@ -14,6 +15,8 @@ use crate::{Job, Mode};
 pub struct Batch {
     /// How many.
     pub requests: u64,
+    /// Those whose answers were held against num-bigint.
+    pub checked: u64,
     /// From the first request to the last answer. The keys are loaded before.
     pub cycles: u64,
     /// The cycles that loading the keys took.
@@ -35,13 +38,22 @@ pub struct Load {
     pub requests: u64,
     /// What their bases are drawn from.
     pub seed: u64,
+    /// Whether num-bigint takes every answer in `fast` mode too, and not a sample.
+    pub check_all: bool,
+}
+
+impl Load {
+    /// This many `requests` with seed 1.
+    pub fn of(requests: u64) -> Self {
+        Self { requests, seed: 1, check_all: false }
+    }
 }
 
 /// Runs the requests, each on one of the `keys`, and tells `progress` how many are done.
 pub fn run(
     system: &System,
     keys: &[Job],
-    Load { requests, seed }: Load,
+    Load { requests, seed, check_all }: Load,
     mode: Mode,
     mut progress: impl FnMut(u64),
 ) -> Result<Batch, Error> {
@@ -52,7 +64,8 @@ pub fn run(
         "a batch needs a key and a request; give ‹requests› 1 or more"
     );
     let longest = keys.iter().map(|key| system.design.exponent_bits(key)).fold(0, usize::max);
-    let mut driver = Driver::new(&system.clone().holding_exponents(longest), mode);
+    let mut driver = Driver::new(&system.clone().holding_exponents(longest), mode)
+        .in_lanes(Check::new(check_all, seed));
     let slots: Vec<_> = keys.iter().map(|key| driver.load_key(key)).collect::<Result<_, _>>()?;
     let (key_cycles, (loading, _)) = (driver.now(), driver.usage());
 
@@ -82,6 +95,7 @@ pub fn run(
     usage.memory_interface -= loading.memory_interface;
     Ok(Batch {
         requests,
+        checked: driver.checked,
         cycles: driver.now() - key_cycles,
         key_cycles,
         first,

@@ -1,4 +1,4 @@
-//! The host's library for a system: it loads keys, submits requests and checks every answer.
+//! The host's library for a system: it loads keys, submits requests and checks the answers.
 
 use cryptosim_engine::{self as engine, Command, Exponent, Key, Refusal, Request, Status, Usage};
 use cryptosim_kernel::{Circuit, Machine, Model, PhaseCycles};
@@ -6,7 +6,8 @@ use cryptosim_text::refuse;
 use num_bigint::BigUint;
 
 use super::{Error, System};
-use crate::number::to_bits;
+use crate::lanes::{self, Check, Power};
+use crate::number::{to_bits, to_integer};
 use crate::{Design, Exponentiation, Job, Mode, Output, exponentiation};
 
 /// A request that has been answered.
@@ -14,10 +15,19 @@ use crate::{Design, Exponentiation, Job, Mode, Output, exponentiation};
 pub struct Answer {
     /// The processor, which is free again.
     pub core: usize,
-    /// It agrees with num-bigint.
+    /// It agrees with num-bigint, or else came from the lanes and passed their residue test.
     pub result: BigUint,
     /// The cycles since the host submitted it.
     pub latency: u64,
+}
+
+/// A request that is not answered yet.
+#[derive(Clone)]
+struct Outstanding {
+    job: Job,
+    submitted: u64,
+    /// What the lanes made of it, if they worked it out.
+    from_lanes: Option<BigUint>,
 }
 
 /// A running system and its host. The host itself takes no time.
@@ -28,8 +38,13 @@ pub struct Driver {
     hardware: engine::System,
     /// The host's own copy of each loaded key, for the check.
     keys: Vec<Job>,
-    /// For each processor, its job and when that was submitted.
-    outstanding: Vec<Option<(Job, u64)>>,
+    /// For each processor.
+    outstanding: Vec<Option<Outstanding>>,
+    /// `None` keeps the jobs out of the lanes.
+    check: Option<Check>,
+    answered: u64,
+    /// The answers that were held against num-bigint.
+    pub(super) checked: u64,
     now: u64,
 }
 
@@ -44,8 +59,17 @@ impl Driver {
             hardware,
             keys: Vec::new(),
             outstanding: vec![None; config.cores],
+            check: None,
+            answered: 0,
+            checked: 0,
             now: 0,
         }
+    }
+
+    /// In `fast` mode, works the processors' jobs out side by side. num-bigint then takes the answers
+    /// that `check` names.
+    pub fn in_lanes(self, check: Check) -> Self {
+        Self { check: Some(check), ..self }
     }
 
     /// Puts the modulus and the exponent of `key` into the next slot, while no request is out, and
@@ -88,7 +112,7 @@ impl Driver {
             return Err(Refusal::Busy(core).into());
         }
         self.hardware.request(core, request, &to_bits(job.base()));
-        *entry = Some((job, self.now));
+        *entry = Some(Outstanding { job, submitted: self.now, from_lanes: None });
         Ok(())
     }
 
@@ -100,6 +124,9 @@ impl Driver {
                 self.hardware.command(Command::Polling as u8);
             }
             self.now += self.hardware.run(end - self.now);
+            if self.check.is_some() {
+                self.supply_results()?;
+            }
             match self.hardware.status() {
                 Some(Status::Done(core)) => return self.answer(core).map(Some),
                 Some(Status::Refused(refusal)) => return Err(refusal.into()),
@@ -113,15 +140,40 @@ impl Driver {
         self.hardware.is_idle() && self.outstanding.iter().any(Option::is_some)
     }
 
+    fn supply_results(&mut self) -> Result<(), Error> {
+        let deferred = self.hardware.deferred().into_iter();
+        let (cores, operands): (Vec<_>, Vec<_>) = deferred
+            .map(|(core, it)| (core, [&it.base, &it.exponent, &it.modulus].map(to_integer)))
+            .unzip();
+        let powers: Vec<_> = operands
+            .iter()
+            .map(|[base, exponent, modulus]| Power { base, exponent, modulus })
+            .collect();
+        for (core, result) in cores.into_iter().zip(lanes::exponentiate(&powers)?) {
+            self.hardware.supply(core, to_bits(&result));
+            if let Some(outstanding) = &mut self.outstanding[core] {
+                outstanding.from_lanes = Some(result);
+            }
+        }
+        Ok(())
+    }
+
     fn answer(&mut self, core: usize) -> Result<Answer, Error> {
-        let (job, submitted) = self.outstanding[core].take().ok_or(crate::Error::WrongResult)?;
-        let output = Output {
-            raw: self.hardware.data(core),
-            cycles: PhaseCycles::default(),
-            mode: self.mode,
+        let Outstanding { job, submitted, from_lanes } =
+            self.outstanding[core].take().ok_or(crate::Error::WrongResult)?;
+        let raw = self.hardware.data(core);
+        // Reports show the first answer.
+        let is_taken = self.answered == 0 || self.check.is_none_or(|it| it.takes(self.answered));
+        self.answered += 1;
+        let result = match from_lanes {
+            Some(result) if !is_taken && result == to_integer(&raw) => result,
+            _ => {
+                self.checked += 1;
+                let output = Output { raw, cycles: PhaseCycles::default(), mode: self.mode };
+                exponentiation::check(&job, 0, output)?.result
+            }
         };
-        let outcome = exponentiation::check(&job, 0, output)?;
-        Ok(Answer { core, result: outcome.result, latency: self.now - submitted })
+        Ok(Answer { core, result, latency: self.now - submitted })
     }
 
     /// The cycles since power-up.

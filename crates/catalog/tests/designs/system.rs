@@ -43,7 +43,7 @@ fn the_engine_gives_table_i() {
         let batch = batch::run(
             &system,
             &[key(1024, 1024, 1)],
-            batch::Load { requests: 2 * cores, seed: 1 },
+            batch::Load::of(2 * cores),
             Mode::Fast,
             drop,
         )
@@ -60,7 +60,7 @@ fn throughput_is_linear_until_the_memory_interface_saturates() {
         let batch = batch::run(
             &system,
             &[key(256, 3, 1)],
-            batch::Load { requests: 40 * cores as u64, seed: 1 },
+            batch::Load::of(40 * cores as u64),
             Mode::Fast,
             drop,
         )
@@ -125,14 +125,14 @@ proptest! {
         (system.config.processor.bits, system.config.processor.word_bits) = (bits, s);
         system.config.slow_halves = halves;
         let keys: Vec<_> = lengths.iter().map(|&h| key(bits, h, seed ^ h as u64)).collect();
-        let [step, fast] = [Mode::Step, Mode::Fast].map(|mode| batch::run(&system, &keys, batch::Load { requests: 7, seed }, mode, drop));
+        let [step, fast] = [Mode::Step, Mode::Fast].map(|mode| batch::run(&system, &keys, batch::Load { requests: 7, seed, check_all: true }, mode, drop));
         prop_assert_eq!(step.unwrap(), fast.unwrap());
 
         let short = key(bits, 2, seed);
         let run = Transaction::new(&system, &short).unwrap();
         let mut single = run.model();
         while !single.is_done() {
-            single.advance(1);
+            single.step();
         }
         let stepped = run.check(run.finish(single.as_mut()).unwrap());
         prop_assert_eq!(stepped.unwrap().phases, system.run(&short, Mode::Fast).unwrap().phases);

@@ -3,7 +3,9 @@
 use cryptosim_tasks::run::engine::{Report, Usage};
 
 use crate::hardware;
-use crate::layout::{counted, duration, grouped, percent, row, significant, table, wrapped};
+use crate::layout::{
+    checks, counted, duration, grouped, percent, row, significant, table, wrapped,
+};
 
 pub(super) fn text(report: &Report) -> String {
     let Report { sizes, mode, .. } = report;
@@ -15,11 +17,12 @@ pub(super) fn text(report: &Report) -> String {
     let heading = format!(
         "RSA crypto-engine (Saggese, Basile et al.)\n\
          N = {}{}; {sizes}; {mode} mode\n\
-         {} with H = {}; every result agrees with num-bigint",
+         {} with H = {}; {}",
         counted(report.cores, "processor"),
         fitted.unwrap_or_default(),
         counted(report.requests as usize, "request"),
         lengths.join(", "),
+        checks(report.checked_by_num_bigint, report.requests),
     );
     [heading, totals(report), usage(&report.usage), table("<<", &hardware::rows(&report.hardware))]
         .join("\n\n")

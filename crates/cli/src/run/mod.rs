@@ -62,6 +62,9 @@ struct BatchArgs {
     /// Exponent lengths that take turns, each with a seeded key of its own [default: one private key]
     #[arg(long, value_name = "H,H,...", value_parser = |text: &str| list(text, count::<usize>), conflicts_with_all = ["key", "modulus", "op", "exponent_bits"])]
     mix: Vec<Lengths>,
+    /// Hold every answer against num-bigint [default: one in 64; all pass a residue test]
+    #[arg(long)]
+    check_all: bool,
 }
 
 const AFTER_HELP: &str = "\
@@ -87,6 +90,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         point: args.point.request(),
         requests: args.batch.requests,
         mix: args.batch.mix.concat(),
+        check_all: args.batch.check_all,
         mode: args.mode.map(Into::into),
         timing: args.timing.clone(),
         device: args.device,

@@ -29,6 +29,10 @@ pub(crate) struct Args {
     /// Write the same files again as this manifest describes
     #[arg(long, value_name = "MANIFEST")]
     from: Option<PathBuf>,
+    /// Hold every answer against num-bigint [default: the directed ones and one in 64 of the rest;
+    /// all others pass a residue test]
+    #[arg(long)]
+    check_all: bool,
     #[command(flatten)]
     set: SetArgs,
     #[command(flatten)]
@@ -42,10 +46,10 @@ pub(crate) struct Args {
     template: Vec<PathBuf>,
 }
 
-/// A manifest settles everything but the destination.
+/// A manifest settles everything but the destination and the checking.
 fn exclude_from(arg: clap::Arg) -> clap::Arg {
     match arg.get_id().as_str() {
-        "out" | "force" | "from" => arg,
+        "out" | "force" | "from" | "check_all" => arg,
         "op" => arg.required_unless_present("from").conflicts_with("from"),
         _ => arg.conflicts_with("from"),
     }
@@ -65,6 +69,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = vectors::Request {
         out: args.out.clone(),
         force: args.force,
+        check_all: args.check_all,
         from: args.from.clone(),
         op: args.set.op,
         set: args.set.request(),

@@ -7,7 +7,7 @@ use cryptosim_vectors::layout::Layout;
 use cryptosim_vectors::manifest::{Counts, Manifest};
 use cryptosim_vectors::{AlgorithmCoverage, Coverage, Parameters};
 
-use crate::layout::{grouped, table, wrapped};
+use crate::layout::{checks, grouped, table, wrapped};
 
 pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
     let Parameters { op, bits, r_bits, word_bits, seed, count, design, stepped, .. } =
@@ -34,6 +34,9 @@ pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
             "; raw results and cycles of the {} design in {mode} mode",
             design.arch().name()
         );
+    }
+    if manifest.checked.is_some() {
+        heading += &format!("\nAnswers: {}", checks(manifest.by_num_bigint, count));
     }
     let files: Vec<_> = manifest
         .files

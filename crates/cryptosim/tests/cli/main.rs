@@ -13,6 +13,7 @@ mod dsp;
 mod explore;
 mod key_formats;
 mod keys;
+mod lanes;
 mod layouts;
 mod library_vectors;
 mod lists;

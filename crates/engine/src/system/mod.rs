@@ -5,7 +5,7 @@ mod tests;
 
 use std::collections::VecDeque;
 
-use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes, UnitValue, phase};
+use cryptosim_kernel::{Bits, Circuit, Operands, Phase, Position, Probes, UnitValue, phase};
 
 use crate::Config;
 use crate::controller::{Command, Controller, Polling, State, Status};
@@ -94,6 +94,21 @@ impl System {
     pub fn data(&self, core: usize) -> Bits {
         let words = self.datapath.config.data_words();
         join(&self.datapath.scratch_pad.data[core * words..][..words])
+    }
+
+    /// In `fast` mode, once a finished processor lacks its result: each processor that lacks one,
+    /// with the operands that it took in. A result that is not supplied is worked out when it is read.
+    pub fn deferred(&self) -> Vec<(usize, &Operands)> {
+        let cores = &self.datapath.cores;
+        let is_due = cores.iter().any(|core| core.done && core.deferred.is_some());
+        let waiting = cores.iter().enumerate().take_while(|_| is_due);
+        waiting.filter_map(|(index, core)| Some((index, core.deferred.as_ref()?))).collect()
+    }
+
+    /// Gives a processor the result of its [`Self::deferred`] job.
+    pub fn supply(&mut self, core: usize, result: Bits) {
+        let core = &mut self.datapath.cores[core];
+        (core.deferred, core.result) = (None, result);
     }
 
     /// Whether the controller waits for a command.

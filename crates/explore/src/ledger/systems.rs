@@ -75,13 +75,7 @@ fn run_engine(figures: &mut Figures, s: usize, table: Option<&Table>) -> Result<
     let job = seeded_job(BITS, BITS)?;
     let ms = system.time_ns(system.run(&job, Mode::Step)?.cycles) / 1e6;
     figures.add(&prefix, STEP, [("time", Some(ms)), ("product", each.map(|each| each * ms / 1e3))]);
-    let batch = batch::run(
-        &system,
-        &[job],
-        batch::Load { requests: 4 * cores as u64, seed: 1 },
-        Mode::Fast,
-        drop,
-    )?;
+    let batch = batch::run(&system, &[job], batch::Load::of(4 * cores as u64), Mode::Fast, drop)?;
     figures.add(&prefix, FAST, [("throughput", Some(batch.throughput(&system)))]);
     Ok(())
 }

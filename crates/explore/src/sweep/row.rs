@@ -133,8 +133,7 @@ mod tests {
             let system = System::new(design, Cores::Exactly(point.cores), 4, None).unwrap();
             let (keys, requests) = ([seeded_job(256, 17).unwrap()], 30 * point.cores as u64);
             let batch =
-                batch::run(&system, &keys, batch::Load { requests, seed: 1 }, Mode::Step, drop)
-                    .unwrap();
+                batch::run(&system, &keys, batch::Load::of(requests), Mode::Step, drop).unwrap();
             let ratio = batch.throughput(&system) / throughput;
             assert!((ratio - 1.0).abs() < 0.05, "{} cores: {ratio}", point.cores);
         }

@@ -19,7 +19,7 @@ pub use self::watch::{Per, WatchRequest};
 use crate::job::only_for;
 use crate::{Result, input};
 
-/// What a run came to. Every result in it agrees with num-bigint.
+/// What a run came to. Every result that it shows agrees with num-bigint.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
 pub enum Report {
@@ -38,7 +38,11 @@ pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
     if is_engine {
         only_for("a single job; use ‹arch› accelerator", watch.given())?;
     } else {
-        let of_batch = [("requests", request.requests.is_some()), ("mix", !request.mix.is_empty())];
+        let of_batch = [
+            ("requests", request.requests.is_some()),
+            ("mix", !request.mix.is_empty()),
+            ("check_all", request.check_all),
+        ];
         only_for("‹arch› engine", system.given_for_engine().into_iter().chain(of_batch))?;
     }
     only_for(

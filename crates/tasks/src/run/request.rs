@@ -25,6 +25,8 @@ pub struct Request {
     pub requests: Option<u64>,
     /// Exponent lengths that take turns in that batch, each with a seeded key of its own.
     pub mix: Vec<usize>,
+    /// Whether num-bigint takes every answer of that batch, and not a sample.
+    pub check_all: bool,
     /// By default `step`, and `fast` for the engine.
     pub mode: Option<Mode>,
     /// A timing table to take the place of the paper's.

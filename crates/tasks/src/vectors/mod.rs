@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::layout::Layout;
-use cryptosim_vectors::manifest::{self, Manifest};
+use cryptosim_vectors::manifest::{self, Checked, Manifest};
 use cryptosim_vectors::op::{self, Structure};
 use cryptosim_vectors::{Error as VectorsError, Extent, Generator, Op, Parameters, Writer};
 
@@ -32,6 +32,8 @@ pub struct Request {
     pub out: PathBuf,
     /// Whether the folder may have files. Only those that cryptosim wrote are replaced.
     pub force: bool,
+    /// Whether num-bigint takes every answer that the lanes work out, and not a sample.
+    pub check_all: bool,
     /// A manifest whose files are to be written again. It settles all that follows.
     pub from: Option<PathBuf>,
     /// The operation.
@@ -85,9 +87,12 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         out.display()
     );
 
+    let checked = original.as_ref().and_then(|it| it.checked.as_ref());
+    let check_all = request.check_all || checked.is_some_and(Checked::is_all);
     let set = plan.construct(observer)?;
     observer.begin("vectors", set.parameters().count);
-    let writer = Writer::new(set, layouts)?.with_templates(templates.all.clone())?;
+    let writer =
+        Writer::new(set, layouts)?.checking_all(check_all).with_templates(templates.all.clone())?;
     let mut names = writer.file_names();
     // Written again in place, a set keeps the manifest that it was made from.
     if original.is_some() && is_input(&out.join(manifest::NAME)) {

@@ -1,6 +1,7 @@
 //! What every generator gives.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use cryptosim_text::{Refusal, refuse, require};
 use serde::{Deserialize, Serialize};
@@ -13,6 +14,10 @@ use crate::{Error, Field, Parameters};
 pub(crate) trait Sequence: Send + Sync {
     /// Vector `index`. It does not depend on which others are asked for.
     fn get(&self, index: u64) -> Result<Vector, Error>;
+
+    /// Those vectors among `indices` that are quicker to make side by side: the random ones whose
+    /// first draw passes the filter. Each is what [`Self::get`] gives for its index.
+    fn get_in_lanes(&self, indices: Range<u64>) -> Result<Vec<(u64, Vector)>, Error>;
 
     /// `None` if the vectors that were asked for end before the rest had to be constructed.
     fn directed_count(&self) -> Option<u64>;

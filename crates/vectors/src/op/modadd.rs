@@ -14,6 +14,7 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, A, B, Field::Result],
     width: Target::width_with_carry,
     answer,
+    powers: None,
     takes_even_modulus: true,
     check_defined: None,
     on_design: None,

@@ -4,6 +4,7 @@ use std::io;
 
 use cryptosim_catalog::Job;
 use cryptosim_catalog::host::{check_exponent, length, to_integer};
+use cryptosim_catalog::lanes::Power;
 use num_bigint::BigUint;
 
 use super::operation::{OnDesign, Operation, Structure};
@@ -21,6 +22,7 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, Base, Exponent, Field::Result],
     width: Target::usual_width,
     answer,
+    powers: Some(powers),
     takes_even_modulus: true,
     check_defined: None,
     on_design: Some(OnDesign {
@@ -35,6 +37,11 @@ pub(super) const CYCLE_CONVENTION: &str = "rising edges after the one that sampl
     including the one that raises done, with exponent_bits bits of exponent; the host's writes \
     before start are not counted";
 
+fn powers<'a>(case: &'a Case<'_>) -> Vec<Power<'a>> {
+    let [base, exponent] = [Base, Exponent].map(|field| &case.operands[&field]);
+    vec![Power { base, exponent, modulus: case.n() }]
+}
+
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
     let (base, exponent) = (case.factor(Base, target)?, &case.operands[&Exponent]);
     let exponent_bits = target.exponent_bits.unwrap_or(length(exponent));
@@ -44,13 +51,13 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
         if target.exponent_bits.is_some() {
             job = job.with_exponent_bits(exponent_bits)?;
         }
-        target.hardware.exponentiate(&job, base, values)?
+        target.hardware.exponentiate(&job, base, case.from_lanes.first(), values)?
     } else {
         None
     };
     let raw = raw.unwrap_or_else(|| {
         values.insert(ExponentBits, exponent_bits.into());
-        base.modpow(exponent, case.n())
+        case.power(&powers(case), 0)
     });
     values.extend([(Field::Result, &raw % case.n()), (Raw, raw)]);
     Ok(())

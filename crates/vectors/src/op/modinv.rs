@@ -18,6 +18,7 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, A, Field::Result],
     width: Target::usual_width,
     answer,
+    powers: None,
     takes_even_modulus: true,
     check_defined: Some(check_defined),
     on_design: None,

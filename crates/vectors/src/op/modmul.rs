@@ -14,6 +14,7 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, A, B, Field::Result],
     width: Target::usual_width,
     answer,
+    powers: None,
     takes_even_modulus: true,
     check_defined: None,
     on_design: None,

@@ -17,6 +17,7 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: &[Modulus, A, B, Field::Result],
     width: Target::width_with_carry,
     answer,
+    powers: None,
     takes_even_modulus: false,
     check_defined: None,
     on_design: Some(OnDesign {

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use cryptosim_catalog::lanes::{self, Power};
 use num_bigint::BigUint;
 
 use crate::ring::Ring;
@@ -26,6 +27,8 @@ pub struct Operation {
     pub(crate) width: fn(&Target, Field) -> usize,
     /// Adds the outputs, on the target's design if it has one. Refuses operands out of range.
     pub(crate) answer: fn(&Target, &Case<'_>, &mut Values) -> Result<(), Error>,
+    /// The exponentiations behind an answer, which a batch works out ahead. `None` if it has none.
+    pub(crate) powers: Option<PowerRule>,
     /// Whether it can do without Montgomery form, which needs an odd modulus.
     pub(crate) takes_even_modulus: bool,
     /// Refuses a user's case that `answer` settles only by convention. `None` if there is none.
@@ -37,6 +40,8 @@ pub struct Operation {
     /// `None` if its result does not depend on R.
     pub(crate) wrong_r: Option<WrongRRule>,
 }
+
+pub(crate) type PowerRule = for<'a> fn(&'a Case<'_>) -> Vec<Power<'a>>;
 
 pub(crate) type CaseRule = fn(&Case<'_>) -> Result<(), Error>;
 
@@ -94,6 +99,28 @@ impl Operation {
         values.extend([(Field::Index, BigUint::ZERO), (Field::RBits, target.r_bits.into())]);
         (self.answer)(target, &case, &mut values)?;
         values.extend(case.operands);
-        Ok(Vector { tags: Vec::new(), values, ring: case.ring, events: Vec::new() })
+        let is_checked = case.from_lanes.is_empty();
+        Ok(Vector { tags: Vec::new(), values, ring: case.ring, events: Vec::new(), is_checked })
+    }
+
+    /// Whether a batch of its cases gains from [`Self::evaluate_all`].
+    pub(crate) fn uses_lanes(&self, target: &Target) -> bool {
+        self.powers.is_some() && !target.hardware.is_stepped()
+    }
+
+    /// Works `cases` out, with their exponentiations side by side.
+    pub(crate) fn evaluate_all(
+        &self,
+        target: &Target,
+        cases: Vec<Case<'_>>,
+    ) -> Result<Vec<Vector>, Error> {
+        let rule = self.powers.filter(|_| self.uses_lanes(target));
+        let powers: Vec<_> =
+            cases.iter().map(|case| rule.map_or(Vec::new(), |rule| rule(case))).collect();
+        let mut answers = lanes::exponentiate(&powers.concat())?.into_iter();
+        let answers: Vec<Vec<_>> =
+            powers.iter().map(|own| answers.by_ref().take(own.len()).collect()).collect();
+        let evaluate = |(case, from_lanes)| self.evaluate(target, Case { from_lanes, ..case });
+        cases.into_iter().zip(answers).map(evaluate).collect()
     }
 }

@@ -21,6 +21,7 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: USUAL,
     width: Target::usual_width,
     answer,
+    powers: None,
     takes_even_modulus: false,
     check_defined: None,
     on_design: Some(OnDesign {

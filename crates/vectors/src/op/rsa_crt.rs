@@ -1,5 +1,6 @@
 //! base^d mod p·q, as an exponentiation modulo each prime and their recombination.
 
+use cryptosim_catalog::lanes::Power;
 use cryptosim_reference::montgomery::r_squared;
 use cryptosim_text::refuse;
 
@@ -20,6 +21,7 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: USUAL,
     width: Target::usual_width,
     answer,
+    powers: Some(powers),
     takes_even_modulus: false,
     check_defined: None,
     on_design: Some(OnDesign {
@@ -34,6 +36,12 @@ pub(super) static OPERATION: Operation = Operation {
     wrong_r: None,
 };
 
+fn powers<'a>(case: &'a Case<'_>) -> Vec<Power<'a>> {
+    let (key, base) = (case.key.and_then(|key| key.private.as_ref()), &case.operands[&Base]);
+    let halves = key.into_iter().flat_map(|key| [(&key.dp, &key.p), (&key.dq, &key.q)]);
+    halves.map(|(exponent, modulus)| Power { base, exponent, modulus }).collect()
+}
+
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
     let missing = || refuse!(Missing, "key", "rsa-crt needs the two primes; give a private ‹key›");
     let keys = case.key.and_then(|key| Some((key, key.private.as_ref()?)));
@@ -42,7 +50,7 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
         true => case.below(Base, Bound::Modulus)?,
         false => case.within(Base, target.bits)?,
     };
-    let (mp, mq) = (base.modpow(&key.dp, &key.p), base.modpow(&key.dq, &key.q));
+    let [mp, mq] = [0, 1].map(|half| case.power(&powers(case), half));
     let (_, result) = key.recombine(&mp, &mq);
     values.extend([
         (Field::Exponent, key.d.clone()),
@@ -60,5 +68,5 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
         (Field::R2ModP, r_squared(&key.p, target.half_r_bits)),
         (Field::R2ModQ, r_squared(&key.q, target.half_r_bits)),
     ]);
-    target.hardware.exponentiate_halves(key, base, values)
+    target.hardware.exponentiate_halves(key, base, &case.from_lanes, values)
 }

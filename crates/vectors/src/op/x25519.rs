@@ -18,6 +18,7 @@ pub(super) static OPERATION: Operation = Operation {
     usual_fields: USUAL,
     width,
     answer,
+    powers: None,
     takes_even_modulus: false,
     check_defined: None,
     on_design: None,

@@ -8,6 +8,7 @@
 //! ```
 
 use cryptosim_catalog::Job;
+use cryptosim_catalog::lanes::Check;
 use cryptosim_catalog::system::{Answer, Driver, Request};
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
@@ -55,7 +56,8 @@ impl<'a> Replica<'a> {
         exponent_bits: usize,
     ) -> Result<Self, Error> {
         let mut engine =
-            Driver::new(&setup.system.clone().holding_exponents(exponent_bits), setup.mode);
+            Driver::new(&setup.system.clone().holding_exponents(exponent_bits), setup.mode)
+                .in_lanes(Check::Sample(setup.seed));
         let key = Job::new(setup.key.modulus.clone(), exponent, BigUint::ZERO)?;
         Ok(Self {
             setup,

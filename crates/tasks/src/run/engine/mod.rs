@@ -59,7 +59,7 @@ pub(super) fn execute(
     let batch = batch::run(
         &system,
         &keys,
-        batch::Load { requests, seed: job.seed() },
+        batch::Load { requests, seed: job.seed(), check_all: request.check_all },
         setup.mode,
         |done| observer.advance(done),
     )?;

@@ -34,6 +34,8 @@ pub struct Report {
     pub cores: usize,
     /// How many requests they answered.
     pub requests: u64,
+    /// How many answers were held against num-bigint. The rest passed the residue test.
+    pub checked_by_num_bigint: u64,
     /// The exponent length H of each key. The keys take turns.
     pub exponent_bits: Vec<usize>,
     /// The answers in a second, over the whole batch.
@@ -151,6 +153,7 @@ impl Report {
             mode: setup.mode,
             cores: config.cores,
             requests: batch.requests,
+            checked_by_num_bigint: batch.checked,
             exponent_bits,
             ops_per_second: batch.throughput(system),
             bottleneck: batch.bottleneck(),

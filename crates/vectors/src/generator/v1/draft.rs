@@ -68,11 +68,7 @@ impl Draft {
             Kind::PointAdd => p().chain(PointFields::SECOND.write(&self.points[1])).collect(),
             Kind::PointDouble => p().collect(),
         };
-        Case {
-            ring: Ring::Odd(self.modulus.constants.clone()),
-            key: self.modulus.key.as_ref(),
-            operands,
-        }
+        Case::new(Ring::Odd(self.modulus.constants.clone()), self.modulus.key.as_ref(), operands)
     }
 
     /// The halves among the `values` of an `rsa-crt` vector.

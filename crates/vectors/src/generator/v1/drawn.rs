@@ -1,9 +1,11 @@
 //! The order of the vectors: the recipes' first, then seeded ones.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
+use cryptosim_catalog::lanes;
 use cryptosim_reference::random::Random;
 use cryptosim_text::{refuse, require};
 use rayon::prelude::*;
@@ -11,6 +13,7 @@ use rayon::prelude::*;
 use super::aim::{Aim, Kind};
 use super::corners;
 use super::draft::Draft;
+use super::modulus::Modulus;
 use super::recipes::{self, Moduli, Recipe};
 use crate::generator::sequence::{Coverage, Filter, Origin, Sequence, no_vector, too_few};
 use crate::op::{self, Operation};
@@ -134,7 +137,10 @@ impl Drawn {
 
     fn uniform(&self, random: &mut Random, draws: usize) -> Result<Option<Vector>, Error> {
         for _ in 0..draws {
-            let draft = recipes::uniform(&self.aim, &self.moduli, random);
+            let own =
+                recipes::own_modulus(&self.aim, random).map(|n| Modulus::new(n, self.aim.r_bits));
+            let draft =
+                recipes::uniform(&self.aim, own.as_ref().unwrap_or(&self.moduli.main), random);
             let vector = self.work_out(&draft, Origin::Random)?;
             if self.filter.passes(&vector) {
                 return Ok(Some(vector));
@@ -162,6 +168,33 @@ impl Sequence for Drawn {
     fn get(&self, index: u64) -> Result<Vector, Error> {
         let directed = usize::try_from(index).ok().and_then(|index| self.directed.get(index));
         directed.map_or_else(|| self.fill(index), |it| Ok(it.vector.clone()))
+    }
+
+    fn get_in_lanes(&self, indices: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
+        let Self { aim, operation, target, .. } = self;
+        let draws_first = self.directed.is_empty() || self.trial.is_some();
+        let gains = operation.uses_lanes(target) || aim.pinned.is_none();
+        if !draws_first || !gains || target.hardware.is_stepped() {
+            return Ok(Vec::new());
+        }
+        let indices = indices.start.max(self.directed.len() as u64)..indices.end;
+        let mut streams: Vec<_> =
+            indices.clone().map(|index| Random::new(self.seed, "fill", index)).collect();
+        let own: Vec<_> =
+            streams.iter_mut().filter_map(|it| recipes::own_modulus(aim, it)).collect();
+        let tested = lanes::are_prime(&own)?.into_iter().zip(own);
+        let moduli = tested.map(|(is_prime, n)| Modulus::tested(is_prime, n, aim.r_bits));
+        let drafts: Vec<_> = moduli
+            .chain(std::iter::repeat(self.moduli.main.clone()))
+            .zip(&mut streams)
+            .map(|(modulus, random)| recipes::uniform(aim, &modulus, random))
+            .collect();
+        let cases = drafts.iter().map(|draft| draft.case(aim.kind)).collect();
+        let mut vectors = operation.evaluate_all(target, cases)?;
+        for (vector, draft) in vectors.iter_mut().zip(&drafts) {
+            vector.tags = corners::tags(aim, draft, &vector.values, Origin::Random);
+        }
+        Ok(indices.zip(vectors).filter(|(_, vector)| self.filter.passes(vector)).collect())
     }
 
     fn directed_count(&self) -> Option<u64> {

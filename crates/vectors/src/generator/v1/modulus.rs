@@ -23,7 +23,11 @@ pub(crate) struct Modulus {
 
 impl Modulus {
     pub(crate) fn new(n: BigUint, r_bits: usize) -> Arc<Self> {
-        Self::build(Some(is_prime(&n)), n, r_bits, None)
+        Self::tested(is_prime(&n), n, r_bits)
+    }
+
+    pub(crate) fn tested(is_prime: bool, n: BigUint, r_bits: usize) -> Arc<Self> {
+        Self::build(Some(is_prime), n, r_bits, None)
     }
 
     pub(crate) fn untested(n: BigUint, r_bits: usize) -> Arc<Self> {

@@ -28,14 +28,18 @@ impl Bench {
         Ok(Self { carries: Carries::new(parameters, &of_key), scope, filter })
     }
 
-    /// The vector of a settled `draft`. Its events are observed only if it passes the filter.
+    /// The vector of a settled `draft`.
     pub(super) fn work_out(&self, draft: &Draft, source: Source) -> Result<Vector, Error> {
-        let mut vector = self.scope.evaluate(draft)?;
+        Ok(self.tagged(self.scope.evaluate(draft)?, draft, source))
+    }
+
+    /// Its events are observed only if it passes the filter.
+    pub(super) fn tagged(&self, mut vector: Vector, draft: &Draft, source: Source) -> Vector {
         vector.tags = tags::of(&self.scope, &draft.modulus, &vector.values, source);
         if self.filter.passes(&vector) {
             vector.events = self.carries.observe(&vector.values);
         }
-        Ok(vector)
+        vector
     }
 
     /// The vector of `draft`, if the target takes it and it passes the filter.

@@ -1,5 +1,7 @@
 //! The vectors after the directed ones: patterned and uniform in turn, as far as the filter allows.
 
+use std::ops::Range;
+
 use cryptosim_reference::random::Random;
 
 use super::bench::Bench;
@@ -35,16 +37,37 @@ impl<'a> Filling<'a> {
         }
     }
 
+    fn draw(&mut self) -> Draft {
+        let modulus = self.drawing.modulus(self.style);
+        self.drawing.case(&modulus, self.style)
+    }
+
     /// A new case that passes the filter, if a few draws show one.
     pub(super) fn fresh(&mut self) -> Result<Option<Vector>, Error> {
         for _ in 0..DRAWS {
-            let modulus = self.drawing.modulus(self.style);
-            let draft = self.drawing.case(&modulus, self.style);
-            if let Some(vector) = self.bench.passing(draft, Source::Drawn(self.style))? {
+            if let Some(vector) = self.bench.passing(self.draw(), Source::Drawn(self.style))? {
                 return Ok(Some(vector));
             }
         }
         Ok(None)
+    }
+
+    /// Those of `places` whose first draw passes the filter, worked out side by side.
+    pub(super) fn in_lanes(bench: &Bench, places: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
+        let first_draw = |place| {
+            let mut filling = Filling::new(bench, place);
+            Some((place, filling.style, bench.scope.settle(filling.draw())?))
+        };
+        let drawn: Vec<_> = places.filter_map(first_draw).collect();
+        let Some((.., first)) = drawn.first() else { return Ok(Vec::new()) };
+        // Only a key changes the target, and all drawn cases share theirs.
+        let (scope, target) = (&bench.scope, bench.scope.target_of(&first.modulus));
+        let cases = drawn.iter().map(|(.., draft)| scope.case(draft)).collect();
+        let vectors = op::describe(scope.op).evaluate_all(target, cases)?;
+        let tagged = drawn.iter().zip(vectors).map(|((place, style, draft), vector)| {
+            (*place, bench.tagged(vector, draft, Source::Drawn(*style)))
+        });
+        Ok(tagged.filter(|(_, vector)| bench.filter.passes(vector)).collect())
     }
 
     /// A new case, where there is no directed one to fall back on.

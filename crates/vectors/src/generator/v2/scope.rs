@@ -167,15 +167,21 @@ impl Scope {
 
     /// The answers to a settled `draft`.
     pub(super) fn evaluate(&self, draft: &Draft) -> Result<Vector, Error> {
+        op::describe(self.op).evaluate(self.target_of(&draft.modulus), self.case(draft))
+    }
+
+    pub(super) fn target_of(&self, modulus: &Modulus) -> &Target {
+        self.lopsided.as_ref().filter(|_| self.has_long_prime(modulus)).unwrap_or(&self.target)
+    }
+
+    pub(super) fn case<'a>(&self, draft: &'a Draft) -> Case<'a> {
         let Modulus { constants, key, .. } = &*draft.modulus;
         let ring = match &self.pinned_ring {
             Some(ring) => ring.clone(),
             None if constants.r_bits > 0 => Ring::Odd(constants.clone()),
             None => Ring::new(constants.modulus.clone(), self.target.r_bits),
         };
-        let target = self.lopsided.as_ref().filter(|_| self.has_long_prime(&draft.modulus));
-        let case = Case { ring, key: key.as_ref(), operands: draft.operands.clone() };
-        op::describe(self.op).evaluate(target.unwrap_or(&self.target), case)
+        Case::new(ring, key.as_ref(), draft.operands.clone())
     }
 
     pub(super) fn has_long_prime(&self, modulus: &Modulus) -> bool {

@@ -1,6 +1,7 @@
 //! The sequence, constructed in stages as far as a set needs it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use cryptosim_text::require;
@@ -16,7 +17,7 @@ use crate::generator::domain::OUT_OF_DOMAIN;
 use crate::generator::sequence::{Coverage, Origin, Progress, Sequence, no_vector};
 use crate::target::Target;
 use crate::vector::Vector;
-use crate::{Error, Field, Parameters};
+use crate::{Error, Field, Parameters, op};
 
 pub(in crate::generator) struct Staged {
     bench: Bench,
@@ -141,6 +142,16 @@ impl Sequence for Staged {
             None => self.directed[turn as usize].draft.clone(),
         };
         filling.like(&original)?.map_or_else(|| self.get(turn), Ok)
+    }
+
+    fn get_in_lanes(&self, Range { start, end }: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
+        let (scope, placed) = (&self.bench.scope, self.placed());
+        if !self.do_draws_pass || !op::describe(scope.op).uses_lanes(&scope.target) {
+            return Ok(Vec::new());
+        }
+        let places = start.saturating_sub(placed)..end.saturating_sub(placed);
+        let vectors = Filling::in_lanes(&self.bench, places)?.into_iter();
+        Ok(vectors.map(|(place, vector)| (placed + place, vector)).collect())
     }
 
     fn directed_count(&self) -> Option<u64> {

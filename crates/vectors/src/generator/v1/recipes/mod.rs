@@ -9,7 +9,10 @@ mod moduli;
 mod points;
 mod recipe;
 
+use std::sync::Arc;
+
 use cryptosim_reference::random::Random;
+use num_bigint::BigUint;
 
 use self::draw::Draw;
 pub(crate) use self::keys::{check_key_size, high_prime, ordinary_primes, usual_key};
@@ -60,14 +63,14 @@ pub(super) fn given(operands: &[Vec<Hex>], moduli: &Moduli) -> Vec<Recipe> {
     recipes.0
 }
 
-/// A case with uniform operands, and a new full-length modulus unless that is pinned or a key's.
-pub(super) fn uniform(aim: &Aim, moduli: &Moduli, random: &mut Random) -> Draft {
-    let modulus = if aim.pinned.is_some() || aim.kind == Kind::RsaCrt {
-        moduli.main.clone()
-    } else {
-        Modulus::new(random.odd(aim.bits), aim.r_bits)
-    };
-    let mut draw = Draw { aim, modulus: &modulus, random };
+/// The new full-length modulus of a uniform case, unless that is pinned or a key's.
+pub(super) fn own_modulus(aim: &Aim, random: &mut Random) -> Option<BigUint> {
+    (aim.pinned.is_none() && aim.kind != Kind::RsaCrt).then(|| random.odd(aim.bits))
+}
+
+/// A case with uniform operands. Its `modulus` was drawn from `random` just before.
+pub(super) fn uniform(aim: &Aim, modulus: &Arc<Modulus>, random: &mut Random) -> Draft {
+    let mut draw = Draw { aim, modulus, random };
     if let Some(group) = &aim.group {
         return points::uniform(draw, group);
     }
@@ -77,5 +80,5 @@ pub(super) fn uniform(aim: &Aim, moduli: &Moduli, random: &mut Random) -> Draft 
     } else {
         draw.pair(a, b)
     };
-    Draft::new(&modulus, operands)
+    Draft::new(modulus, operands)
 }
