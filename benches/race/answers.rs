@@ -104,7 +104,7 @@ pub(crate) fn engine_against_bare() -> Verdict {
     let [ours, theirs] = best_of(5, wall_time, [&engine, &bare]);
     let ratio = ours / theirs;
     (
-        format!("{ours:.2} s, bare {theirs:.2} s: {ratio:.2}x the time, target at most 2x"),
-        ratio <= 2.0,
+        format!("{ours:.2} s, bare {theirs:.2} s: {ratio:.2}x the time, target at most 0.4x"),
+        ratio <= 0.4,
     )
 }

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use crate::Error;
 
 /// A seeded sample takes one answer of every this many.
-pub const SAMPLE_PERIOD: u64 = 64;
+pub const SAMPLE_PERIOD: usize = 64;
 
 /// Which answers of a batch are held against num-bigint. The residue test covers all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +26,13 @@ impl Check {
         if all { Self::All } else { Self::Sample(seed) }
     }
 
-    /// Whether it takes answer `index`.
-    pub fn takes(self, index: u64) -> bool {
-        let Self::Sample(seed) = self else { return true };
-        let (period, place) = (index / SAMPLE_PERIOD, index % SAMPLE_PERIOD);
-        Random::new(seed, "sample", period).word() % SAMPLE_PERIOD == place
+    /// Whether it takes answer `place` of the `count` that start with number `first`. A sample takes
+    /// one of them.
+    pub fn takes(self, first: u64, count: usize, place: usize) -> bool {
+        match self {
+            Self::Sample(seed) => Random::new(seed, "sample", first).index(count) == place,
+            Self::All => true,
+        }
     }
 }
 
@@ -65,9 +67,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_sample_takes_one_of_each_period_and_moves_with_its_seed() {
-        let taken = |seed| Vec::from_iter((0..640).filter(|&it| Check::Sample(seed).takes(it)));
-        assert!(taken(1).iter().map(|index| index / SAMPLE_PERIOD).eq(0..10));
+    fn a_sample_takes_one_of_any_count_and_moves_with_its_seed() {
+        let taken = |seed| -> Vec<_> {
+            let places =
+                |count| (0..count).filter(move |&it| Check::Sample(seed).takes(0, count, it));
+            (1..=SAMPLE_PERIOD).flat_map(places).collect()
+        };
+        assert_eq!(taken(1).len(), SAMPLE_PERIOD);
         assert_ne!(taken(1), taken(2));
     }
 

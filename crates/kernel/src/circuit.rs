@@ -3,7 +3,7 @@
 use crate::{Bits, Phase, Position, Probes};
 
 /// What the host writes into an exponentiator before it starts it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Operands {
     /// N: odd, and within the design's capacity.
     pub modulus: Bits,

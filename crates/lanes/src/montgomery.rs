@@ -5,7 +5,8 @@
 //!
 //! A product T with quotient Q has T·R = A·B + Q·N. Modulo 2^w − 1, R is 1 and a number is the sum of
 //! its limbs, so that equation costs little to test. A lost or doubled carry bit is a power of two,
-//! which is never a multiple of 2^w − 1. Any other error passes with odds of 2^−w.
+//! which is never a multiple of 2^w − 1. The test cannot see a term in the wrong column, or a right
+//! product of the wrong factors. Such faults spoil nearly every answer, so a sample finds them.
 
 use cryptosim_kernel::Bits;
 use num_bigint::BigUint;

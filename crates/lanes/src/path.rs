@@ -88,5 +88,6 @@ impl Lanes for Portable {
 /// With `a` at the top of its lane, the product splits just where the limbs do.
 #[inline(always)]
 fn halves(a: u64, b: u64) -> (u64, u64) {
+    debug_assert!(b >> IFMA_LIMB_BITS == 0, "IFMA would drop bits of b too");
     (a << (64 - IFMA_LIMB_BITS)).carrying_mul(b, 0)
 }

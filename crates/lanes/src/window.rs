@@ -56,7 +56,7 @@ pub(crate) fn exponentiate<L: Lanes>(
 }
 
 /// Gives each lane of `chosen` that lane of its own `entry`. The residue comes along, so the next
-/// product's test covers the choice of limbs too.
+/// product's test sees limbs that are mixed up between entries.
 fn select<'a, L: Lanes<Limbs: 'a>>(
     Format { lanes, zero, .. }: Format<L>,
     entry: impl Fn(usize) -> &'a Numbers<L::Limbs>,

@@ -72,9 +72,11 @@ pub struct Counts {
     pub directed_available: Option<u64>,
 }
 
-/// What vouches for a set's answers, in words.
+/// What vouches for a set's answers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checked {
+    /// Whether num-bigint was asked to take every vector.
+    pub all: bool,
     num_bigint: String,
     residue_test: String,
 }
@@ -88,14 +90,10 @@ impl Checked {
             }
         };
         Self {
+            all: check == Check::All,
             num_bigint,
             residue_test: "every product that was worked out in vector lanes".into(),
         }
-    }
-
-    /// Whether num-bigint was asked to take every vector.
-    pub fn is_all(&self) -> bool {
-        *self == Self::new(Check::All)
     }
 }
 

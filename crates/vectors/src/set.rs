@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
-use cryptosim_catalog::lanes::{Check, MOST_LANES};
+use cryptosim_catalog::lanes::{Check, MOST_LANES, SAMPLE_PERIOD};
 use cryptosim_text::require;
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ use crate::{Error, Field, Parameters, op};
 /// Indices stay exact in every JSON reader.
 const MOST_VECTORS: u64 = 1 << 53;
 
-/// Vectors that one thread makes together. One modulus in seven needs an exponentiation to show that
+/// The most vectors that one thread makes together. One modulus in seven needs an exponentiation to show that
 /// it is composite, and those should fill the lanes too.
 const LANE_BATCH: u64 = 8 * MOST_LANES as u64;
 
@@ -86,21 +86,27 @@ impl Set {
     ) -> Result<Vec<Vector>, Error> {
         let start = self.parameters.start;
         let Range { start: first, end } = start + positions.start..start + positions.end;
-        let firsts: Vec<u64> = (first..end).step_by(LANE_BATCH as usize).collect();
-        let in_lanes =
-            |&first: &u64| self.sequence.get_in_lanes(first..end.min(first + LANE_BATCH));
+        let share = (end - first).div_ceil(rayon::current_num_threads() as u64);
+        let size = share.next_multiple_of(MOST_LANES as u64).min(LANE_BATCH);
+        let firsts: Vec<u64> = (first..end).step_by(size as usize).collect();
+        let in_lanes = |&first: &u64| self.sequence.get_in_lanes(first..end.min(first + size));
         let batches: Vec<_> = firsts.par_iter().map(in_lanes).collect::<Result<_, _>>()?;
+
         let mut made = vec![None; (end - first) as usize];
-        for (index, mut vector) in batches.into_iter().flatten() {
+        let total: usize = batches.iter().map(Vec::len).sum();
+        for (number, (index, mut vector)) in batches.into_iter().flatten().enumerate() {
             vector.values.insert(Field::Index, index.into());
-            made[(index - first) as usize] = Some(vector);
+            let (place, opening) = (number % SAMPLE_PERIOD, number - number % SAMPLE_PERIOD);
+            let count = SAMPLE_PERIOD.min(total - opening);
+            let is_taken = check.takes(first + opening as u64, count, place);
+            made[(index - first) as usize] = Some((vector, is_taken));
         }
-        let complete = |(offset, made): (usize, Option<Vector>)| match made {
-            Some(made) if !check.takes(first + offset as u64) => Ok(made),
+        let complete = |(offset, made): (usize, Option<(Vector, bool)>)| match made {
+            Some((made, false)) => Ok(made),
             _ => {
                 let alone = self.get(positions.start + offset as u64)?;
                 let agrees =
-                    made.is_none_or(|it| it.values == alone.values && it.tags == alone.tags);
+                    made.is_none_or(|(it, _)| it.values == alone.values && it.tags == alone.tags);
                 agrees.then_some(alone).ok_or(cryptosim_catalog::Error::WrongResult.into())
             }
         };
@@ -158,16 +164,16 @@ mod tests {
     }
 
     #[test]
-    fn the_sample_catches_lanes_that_are_wrong() {
+    fn the_sample_catches_lanes_that_are_wrong_in_the_shortest_set() {
         let parameters = serde_json::from_str(
             r#"{"op": "modexp", "bits": 32, "r_bits": 32, "word_bits": 32, "seed": 1, "start": 0,
                 "count": 1000, "include": [], "exclude": []}"#,
         )
         .unwrap();
         let sound = Set::new(Generator::V1, parameters, Extent::Count, &mut drop).unwrap();
-        assert!(sound.get_all(640..704, Check::Sample(1)).is_ok());
+        assert!(sound.get_all(640..643, Check::Sample(1)).is_ok());
         let faulty = Set { sequence: Box::new(Faulty(sound.sequence)), ..sound };
-        let refusal = faulty.get_all(640..704, Check::Sample(1)).unwrap_err();
+        let refusal = faulty.get_all(640..643, Check::Sample(1)).unwrap_err();
         assert!(matches!(refusal, Error::Design(cryptosim_catalog::Error::WrongResult)));
     }
 }

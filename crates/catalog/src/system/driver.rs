@@ -1,12 +1,12 @@
 //! The host's library for a system: it loads keys, submits requests and checks the answers.
 
 use cryptosim_engine::{self as engine, Command, Exponent, Key, Refusal, Request, Status, Usage};
-use cryptosim_kernel::{Circuit, Machine, Model, PhaseCycles};
+use cryptosim_kernel::{Circuit, Machine, Model, Operands, PhaseCycles};
 use cryptosim_text::refuse;
 use num_bigint::BigUint;
 
 use super::{Error, System};
-use crate::lanes::{self, Check, Power};
+use crate::lanes::{self, Check, Power, SAMPLE_PERIOD};
 use crate::number::{to_bits, to_integer};
 use crate::{Design, Exponentiation, Job, Mode, Output, exponentiation};
 
@@ -25,6 +25,8 @@ pub struct Answer {
 #[derive(Clone)]
 struct Outstanding {
     job: Job,
+    /// What should reach the processor.
+    operands: Operands,
     submitted: u64,
     /// What the lanes made of it, if they worked it out.
     from_lanes: Option<BigUint>,
@@ -37,12 +39,13 @@ pub struct Driver {
     mode: Mode,
     hardware: engine::System,
     /// The host's own copy of each loaded key, for the check.
-    keys: Vec<Job>,
+    keys: Vec<(Job, Operands)>,
     /// For each processor.
     outstanding: Vec<Option<Outstanding>>,
     /// `None` keeps the jobs out of the lanes.
     check: Option<Check>,
     answered: u64,
+    has_shown: bool,
     /// The answers that were held against num-bigint.
     pub(super) checked: u64,
     now: u64,
@@ -61,6 +64,7 @@ impl Driver {
             outstanding: vec![None; config.cores],
             check: None,
             answered: 0,
+            has_shown: false,
             checked: 0,
             now: 0,
         }
@@ -83,6 +87,7 @@ impl Driver {
         if needed > given {
             return Err(crate::Error::ExponentDoesNotFit { needed, given }.into());
         }
+        let stored = (key.clone(), operands.clone());
         let exponents = [Default::default(), (operands.exponent, needed)];
         let slot = self.keys.len();
         self.hardware.read_key(
@@ -92,7 +97,7 @@ impl Driver {
         while !self.hardware.is_idle() {
             self.advance(1).map_err(|_| Error::StoreFull(self.config.keys))?;
         }
-        self.keys.push(key.clone());
+        self.keys.push(stored);
         Ok(Request { slot: slot as u8, exponent: Exponent::Private })
     }
 
@@ -102,7 +107,7 @@ impl Driver {
             .keys
             .get(usize::from(request.slot))
             .filter(|_| request.exponent == Exponent::Private);
-        let key = key.ok_or(Refusal::UnknownKey(core))?;
+        let (key, of_key) = key.ok_or(Refusal::UnknownKey(core))?;
         let job = Job::new(key.modulus().clone(), key.exponent().clone(), base.clone())?;
         let entry = self
             .outstanding
@@ -111,8 +116,9 @@ impl Driver {
         if entry.is_some() {
             return Err(Refusal::Busy(core).into());
         }
-        self.hardware.request(core, request, &to_bits(job.base()));
-        *entry = Some(Outstanding { job, submitted: self.now, from_lanes: None });
+        let operands = Operands { base: to_bits(job.base()), ..of_key.clone() };
+        self.hardware.request(core, request, &operands.base);
+        *entry = Some(Outstanding { job, operands, submitted: self.now, from_lanes: None });
         Ok(())
     }
 
@@ -140,15 +146,16 @@ impl Driver {
         self.hardware.is_idle() && self.outstanding.iter().any(Option::is_some)
     }
 
+    /// A processor that was sent other operands than its job's is left to work its own answer out.
     fn supply_results(&mut self) -> Result<(), Error> {
-        let deferred = self.hardware.deferred().into_iter();
-        let (cores, operands): (Vec<_>, Vec<_>) = deferred
-            .map(|(core, it)| (core, [&it.base, &it.exponent, &it.modulus].map(to_integer)))
-            .unzip();
-        let powers: Vec<_> = operands
-            .iter()
-            .map(|[base, exponent, modulus]| Power { base, exponent, modulus })
-            .collect();
+        let power = |(core, received): (usize, &Operands)| {
+            let Outstanding { job, operands, .. } = self.outstanding[core].as_ref()?;
+            let power =
+                Power { base: job.base(), exponent: job.exponent(), modulus: job.modulus() };
+            (received == operands).then_some((core, power))
+        };
+        let (cores, powers): (Vec<_>, Vec<_>) =
+            self.hardware.deferred().into_iter().filter_map(power).unzip();
         for (core, result) in cores.into_iter().zip(lanes::exponentiate(&powers)?) {
             self.hardware.supply(core, to_bits(&result));
             if let Some(outstanding) = &mut self.outstanding[core] {
@@ -159,11 +166,15 @@ impl Driver {
     }
 
     fn answer(&mut self, core: usize) -> Result<Answer, Error> {
-        let Outstanding { job, submitted, from_lanes } =
+        let Outstanding { job, submitted, from_lanes, .. } =
             self.outstanding[core].take().ok_or(crate::Error::WrongResult)?;
         let raw = self.hardware.data(core);
-        // Reports show the first answer.
-        let is_taken = self.answered == 0 || self.check.is_none_or(|it| it.takes(self.answered));
+        let place = self.answered % SAMPLE_PERIOD as u64;
+        let is_sampled =
+            |check: Check| check.takes(self.answered - place, SAMPLE_PERIOD, place as usize);
+        // Reports show processor 0's first answer.
+        let is_shown = core == 0 && !std::mem::replace(&mut self.has_shown, true);
+        let is_taken = is_shown || self.check.is_none_or(is_sampled);
         self.answered += 1;
         let result = match from_lanes {
             Some(result) if !is_taken && result == to_integer(&raw) => result,

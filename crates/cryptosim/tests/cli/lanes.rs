@@ -52,8 +52,12 @@ fn the_manifest_and_the_summary_say_what_was_checked() {
     assert_eq!(all["checked"]["num_bigint"], "every vector");
     assert_eq!(shell.json("vectors --from all/manifest.json --out again"), all);
 
-    // Directed vectors and stepped ones never go through the lanes.
-    for flags in ["--deep --out deep", "--arch serial --mode step --count 400 --out stepped"] {
+    // Directed vectors, even moduli and stepped vectors never go through the lanes.
+    for flags in [
+        "--deep --out deep",
+        "--modulus 1000 --start 100000 --out even",
+        "--arch serial --mode step --count 400 --out stepped",
+    ] {
         assert_contains(
             &shell.text(&format!("vectors --op modexp --bits 32 {flags}")),
             ALL_CHECKED,

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::layout::Layout;
-use cryptosim_vectors::manifest::{self, Checked, Manifest};
+use cryptosim_vectors::manifest::{self, Manifest};
 use cryptosim_vectors::op::{self, Structure};
 use cryptosim_vectors::{Error as VectorsError, Extent, Generator, Op, Parameters, Writer};
 
@@ -88,7 +88,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     );
 
     let checked = original.as_ref().and_then(|it| it.checked.as_ref());
-    let check_all = request.check_all || checked.is_some_and(Checked::is_all);
+    let check_all = request.check_all || checked.is_some_and(|it| it.all);
     let set = plan.construct(observer)?;
     observer.begin("vectors", set.parameters().count);
     let writer =

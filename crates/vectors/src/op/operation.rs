@@ -115,8 +115,10 @@ impl Operation {
         cases: Vec<Case<'_>>,
     ) -> Result<Vec<Vector>, Error> {
         let rule = self.powers.filter(|_| self.uses_lanes(target));
+        // The lanes work in Montgomery form.
+        let of_case = |case: &Case<'_>| rule.filter(|_| case.n().bit(0));
         let powers: Vec<_> =
-            cases.iter().map(|case| rule.map_or(Vec::new(), |rule| rule(case))).collect();
+            cases.iter().map(|case| of_case(case).map_or(Vec::new(), |rule| rule(case))).collect();
         let mut answers = lanes::exponentiate(&powers.concat())?.into_iter();
         let answers: Vec<Vec<_>> =
             powers.iter().map(|own| answers.by_ref().take(own.len()).collect()).collect();
