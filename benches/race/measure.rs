@@ -28,14 +28,20 @@ pub(crate) fn wall_time(work: &dyn Fn()) -> f64 {
 }
 
 /// The user and system seconds of the processes that `work` runs, on all their threads.
+///
+/// A shared machine's speed swings for a second at a time. A long run averages over that, so short
+/// work is repeated for half a second and gives its mean.
 pub(crate) fn cpu_time(work: &dyn Fn()) -> f64 {
     let spent = || {
         let usage = getrusage(UsageWho::RUSAGE_CHILDREN).unwrap();
         (usage.user_time() + usage.system_time()).num_microseconds()
     };
-    let before = spent();
-    work();
-    (spent() - before) as f64 / 1e6
+    let (before, mut runs) = (spent(), 0.0);
+    while spent() - before < 500_000 {
+        work();
+        runs += 1.0;
+    }
+    (spent() - before) as f64 / 1e6 / runs
 }
 
 /// The contenders take turns, and each keeps its best seconds by `clock`.

@@ -218,10 +218,12 @@ impl<const L: usize> Circuit for Processor<L> {
     #[inline(always)]
     fn steady_step(&mut self) -> bool {
         let Control { state, iteration, addresses, .. } = self.control;
-        let is_whole_limbs = self.format.width() == 64 * L;
         let is_steady = state == State::Iterate && iteration > 0;
-        if is_steady && is_whole_limbs && addresses.fetch >= 2 && addresses.fetch + 1 < self.words {
-            self.steady_edge(&WordFormat::FULL);
+        if is_steady && addresses.fetch >= 2 && addresses.fetch + 1 < self.words {
+            match self.format.width() == 64 * L {
+                true => self.steady_edge(&WordFormat::FULL),
+                false => self.steady_edge(&{ self.format }),
+            }
             return true;
         }
         is_steady && self.any_steady_step()

@@ -140,13 +140,16 @@ impl Units {
         let mut carry_n = (rest + (q_n & BYTE)) >> 8;
 
         if UNLOADING {
+            (self.result, self.command) = (*result_above, *below.command);
+            // An unload is in one or two rows at a time, and every command includes it.
             let unloads = (below.command & UNLOAD).simd_eq(UNLOAD);
-            let zero = Lanes::splat(simd, 0);
-            (s, carry_n) = (unloads.select(zero, s), unloads.select(zero, carry_n));
-            self.result = *unloads.select(own, result_above);
-            let other_b = (below.command & TAKES_ONE).simd_eq(TAKES_ONE).select(one, b);
-            self.b = *(below.command & TAKES_B).simd_eq(TAKES_B).select(own, other_b);
-            self.command = *below.command;
+            if unloads.any_true() {
+                let zero = Lanes::splat(simd, 0);
+                (s, carry_n) = (unloads.select(zero, s), unloads.select(zero, carry_n));
+                self.result = *unloads.select(own, result_above);
+                let other_b = (below.command & TAKES_ONE).simd_eq(TAKES_ONE).select(one, b);
+                self.b = *(below.command & TAKES_B).simd_eq(TAKES_B).select(own, other_b);
+            }
         }
         (self.s_delayed, self.s, self.carry_n) = (*links.s, *s, *carry_n);
         (self.a, self.q) = (*below.a, *below.q);

@@ -73,13 +73,16 @@ impl MultControl {
         length - 1 - self.slot
     }
 
+    /// The next value of `returning`, on an edge that starts no unload.
+    #[inline(always)]
+    pub(crate) fn count_returned(returning: usize, config: &Config) -> usize {
+        if returning == 0 || returning == 2 * config.units() { 0 } else { returning + 1 }
+    }
+
     #[inline(always)]
     pub(crate) fn clock(&mut self, config: &Config, is_leaving: bool) {
-        self.returning = match self.returning {
-            _ if self.state == State::Unload && self.slot == 0 => 1,
-            count if count == 0 || count == 2 * config.units() => 0,
-            count => count + 1,
-        };
+        let unloads = self.state == State::Unload && self.slot == 0;
+        self.returning = if unloads { 1 } else { Self::count_returned(self.returning, config) };
         if self.counting_edges(config) > 0 {
             self.slot += 1;
             return;

@@ -119,7 +119,12 @@ impl Processor {
         let quiet = self.quiet_slot();
         if first < quiet {
             while self.mult_control.slot < quiet.min(first + limit) {
-                self.edge(simd);
+                let MultControl { slot, returning, .. } = self.mult_control;
+                let a = self.multiplier_bit(slot);
+                self.store_returned_byte();
+                self.array.clock::<S, true>(simd, a, 0);
+                self.mult_control.returning = MultControl::count_returned(returning, &self.config);
+                self.mult_control.slot += 1;
                 if self.product_valid {
                     break;
                 }

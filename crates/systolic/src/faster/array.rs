@@ -9,7 +9,7 @@ use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 
 use super::table::Table;
-use super::units::{Command, Datapath, Links, Units};
+use super::units::{Command, Datapath, Links, Terms, Units};
 use super::{Config, Sharing};
 use crate::stripes::{LANES, Lanes, Row, above_last, below_first, in_order, place};
 use crate::{BYTE, BYTE_SHIFT};
@@ -125,12 +125,11 @@ impl Array {
         };
         let (digit_bits, last_b) = (config.digit_bits as u32, last.b.word);
         // With k at most 4, the low k bits of a unit's sum do not depend on the unit above it.
+        let first_terms =
+            rows[0].terms(entering, Lanes::load_array(simd, own::<IS_TWO_CYCLE>(first)));
         let first_s = match IS_TWO_CYCLE {
             true => first.s,
-            false => {
-                let alone = [Lanes::load_array(simd, first.s), Lanes::splat(simd, 0)];
-                *rows[0].iterate::<S, IS_QUIET>(digit_bits, entering, alone).s
-            }
+            false => *first_terms.sums::<IS_QUIET>(digit_bits, command, Lanes::splat(simd, 0)).s,
         };
         let mut sweep = Sweep::<S, ARRAY, IS_TWO_CYCLE, IS_QUIET> {
             digit_bits,
@@ -140,12 +139,15 @@ impl Array {
         };
         for row in (1..rows.len()).rev() {
             let (lower, upper) = rows.split_at_mut(row);
-            let before = &lower[row - 1];
-            sweep.clock(&mut upper[0], before.links(simd, ARRAY), &before.b.word, &[0; LANES]);
+            let (before, units) = (&lower[row - 1], &mut upper[0]);
+            let below = before.links(simd, ARRAY);
+            let terms = units
+                .terms(below, Lanes::load_array(simd, own::<IS_TWO_CYCLE>(&units.paths[ARRAY])));
+            sweep.clock(units, below, terms, [&before.b.word, &[0; LANES]]);
         }
         // Only unit 0's byte of the number one is not zero.
         let one = below_first(simd, [0; LANES], 1);
-        sweep.clock(&mut rows[0], entering, &below_first(simd, last_b, 0), &one);
+        sweep.clock(&mut rows[0], entering, first_terms, [&below_first(simd, last_b, 0), &one]);
     }
 }
 
@@ -168,11 +170,17 @@ impl<S: Simd, const ARRAY: usize, const IS_TWO_CYCLE: bool, const IS_QUIET: bool
 {
     /// The units below have `b_below` in their table of B, and `one` is these units' bytes of 1.
     #[inline(always)]
-    fn clock(&mut self, units: &mut Units, below: Links<S>, b_below: &Row, one: &Row) {
+    fn clock(
+        &mut self,
+        units: &mut Units,
+        below: Links<S>,
+        terms: Terms<S>,
+        [b_below, one]: [&Row; 2],
+    ) {
         let (path, load) = (&units.paths[ARRAY], |row: Row| Lanes::load_array(below.a.simd, row));
         let (held, old_s, old_result) =
             (load(own::<IS_TWO_CYCLE>(path)), load(path.s), load(path.result));
-        let mut sums = units.iterate::<S, IS_QUIET>(self.digit_bits, below, [held, self.s_above]);
+        let mut sums = terms.sums::<IS_QUIET>(self.digit_bits, below.command, self.s_above);
         let mut result = self.result_above;
         if !IS_QUIET {
             if ARRAY == 0 {

@@ -18,7 +18,7 @@ use super::rounds::{Pass, Rounds, Source};
 use super::table::FIRST_BUILT;
 use super::units::Command;
 use super::{Config, Sharing};
-use crate::control::State;
+use crate::control::{MultControl, State};
 use crate::memory::Memory;
 
 pub(super) struct Processor {
@@ -131,8 +131,7 @@ impl Processor {
         let (command, a) = self.command();
         self.store_returned_bytes();
         self.array.clock(simd, command, a);
-        let is_home = self.returning == 0 || self.returning == 2 * self.config.plain.units();
-        self.returning = if is_home { 0 } else { self.returning + 1 };
+        self.returning = MultControl::count_returned(self.returning, &self.config.plain);
     }
 
     /// Up to `limit` edges of the loop on which the controller only counts.

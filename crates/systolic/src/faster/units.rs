@@ -48,6 +48,8 @@ pub(super) struct Units {
     pub(super) n: Table,
     /// The byte of N, with k bits of the next for the box. Every entry of its table has those too.
     pub(super) n_with_box: Row,
+    /// The fraction in N's table, as its last build left it.
+    n_fraction: Row,
     pub(super) b: Table,
     pub(super) paths: [Datapath; 2],
 }
@@ -69,6 +71,36 @@ pub(super) struct Sums<S: Simd> {
     pub(super) carry_b: Lanes<S>,
 }
 
+/// All of an iteration that does not depend on the unit above.
+#[derive(Clone, Copy)]
+pub(super) struct Terms<S: Simd> {
+    /// S + qN, in the byte alone and with the box's bits.
+    first: Lanes<S>,
+    with_box: Lanes<S>,
+    of_b: Lanes<S>,
+}
+
+impl<S: Simd> Terms<S> {
+    /// The sums of the units whose `command` is to iterate, which `IS_QUIET` says are all. They are
+    /// zero in the others.
+    #[inline(always)]
+    pub(super) fn sums<const IS_QUIET: bool>(
+        self,
+        digit_bits: u32,
+        command: Lanes<S>,
+        s_above: Lanes<S>,
+    ) -> Sums<S> {
+        // Whatever lies above the box's k bits falls away with the mask.
+        let shifted = ((self.with_box + (s_above << BYTE_SHIFT)) >> digit_bits) & BYTE;
+        let (mut first, mut second) = (self.first, shifted + self.of_b);
+        if !IS_QUIET {
+            let lanes = Command::Iterate.lanes(command);
+            (first, second) = (first & lanes, second & lanes);
+        }
+        Sums { s: second & BYTE, carry_n: first >> BYTE_SHIFT, carry_b: second >> BYTE_SHIFT }
+    }
+}
+
 impl Units {
     #[inline(always)]
     pub(super) fn links<S: Simd>(&self, simd: S, array: usize) -> Links<S> {
@@ -82,26 +114,17 @@ impl Units {
         }
     }
 
-    /// The sums of the units that iterate, which `IS_QUIET` says are all. They are zero in the others.
+    /// The terms of an iteration on the S in `own`.
     #[inline(always)]
-    pub(super) fn iterate<S: Simd, const IS_QUIET: bool>(
-        &self,
-        digit_bits: u32,
-        below: Links<S>,
-        [own, s_above]: [Lanes<S>; 2],
-    ) -> Sums<S> {
+    pub(super) fn terms<S: Simd>(&self, below: Links<S>, own: Lanes<S>) -> Terms<S> {
         let load = |row: Row| Lanes::load_array(own.simd, row);
-        let carried = (below.q * (load(self.n.word) & BYTE)) >> BYTE_SHIFT;
+        let carried = (below.q * load(self.n_fraction)) >> BYTE_SHIFT;
         let (q_n, rest) = (below.q * load(self.n_with_box) + carried, own + below.carry_n);
-        // Whatever lies above the box's k bits falls away with the mask.
-        let shifted = ((rest + q_n + (s_above << BYTE_SHIFT)) >> digit_bits) & BYTE;
-        let mut first = rest + (q_n & BYTE);
-        let mut second = shifted + self.b.look_up(below.a) + below.carry_b;
-        if !IS_QUIET {
-            let lanes = Command::Iterate.lanes(below.command);
-            (first, second) = (first & lanes, second & lanes);
+        Terms {
+            first: rest + (q_n & BYTE),
+            with_box: rest + q_n,
+            of_b: self.b.look_up(below.a) + below.carry_b,
         }
-        Sums { s: second & BYTE, carry_n: first >> BYTE_SHIFT, carry_b: second >> BYTE_SHIFT }
     }
 
     /// Builds an entry in the units that are told to, and puts their carries into `sums`. Unless
@@ -117,6 +140,7 @@ impl Units {
         if may_build_n {
             let both = Command::BuildBoth.lanes(below.command);
             sums.carry_n |= self.n.build(both, below.a, below.carry_n);
+            self.n_fraction = *(Lanes::load_array(both.simd, self.n.word) & BYTE);
             lanes |= both;
         }
         sums.carry_b |= self.b.build(lanes, below.a, below.carry_b);
