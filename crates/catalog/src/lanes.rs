@@ -1,5 +1,7 @@
 //! Many exponentiations at once, and which of them num-bigint does again.
 
+use std::ops::Range;
+
 use cryptosim_kernel::Isa;
 pub use cryptosim_lanes::{MOST_LANES, Power};
 use cryptosim_reference::prime;
@@ -9,7 +11,7 @@ use num_bigint::BigUint;
 use crate::Error;
 
 /// A seeded sample takes one answer of every this many.
-pub const SAMPLE_PERIOD: usize = 64;
+pub const SAMPLE_PERIOD: u64 = 64;
 
 /// Which answers of a batch are held against num-bigint. The residue test covers all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,13 +28,13 @@ impl Check {
         if all { Self::All } else { Self::Sample(seed) }
     }
 
-    /// Whether it takes answer `place` of the `count` that start with number `first`. A sample takes
-    /// one of them.
-    pub fn takes(self, first: u64, count: usize, place: usize) -> bool {
-        match self {
-            Self::Sample(seed) => Random::new(seed, "sample", first).index(count) == place,
-            Self::All => true,
-        }
+    /// Whether it takes the answer with this `number`, one of `all`. A sample takes one of each
+    /// period, and one of a last period that is cut short.
+    pub fn takes(self, number: u64, all: Range<u64>) -> bool {
+        let Self::Sample(seed) = self else { return true };
+        let first = number - (number - all.start) % SAMPLE_PERIOD;
+        let count = SAMPLE_PERIOD.min(all.end - first) as usize;
+        first + Random::new(seed, "sample", first).index(count) as u64 == number
     }
 }
 
@@ -70,10 +72,10 @@ mod tests {
     fn a_sample_takes_one_of_any_count_and_moves_with_its_seed() {
         let taken = |seed| -> Vec<_> {
             let places =
-                |count| (0..count).filter(move |&it| Check::Sample(seed).takes(0, count, it));
+                |count| (0..count).filter(move |&it| Check::Sample(seed).takes(it, 0..count));
             (1..=SAMPLE_PERIOD).flat_map(places).collect()
         };
-        assert_eq!(taken(1).len(), SAMPLE_PERIOD);
+        assert_eq!(taken(1).len() as u64, SAMPLE_PERIOD);
         assert_ne!(taken(1), taken(2));
     }
 

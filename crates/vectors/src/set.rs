@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
-use cryptosim_catalog::lanes::{Check, MOST_LANES, SAMPLE_PERIOD};
+use cryptosim_catalog::lanes::{Check, MOST_LANES};
 use cryptosim_text::require;
 use rayon::prelude::*;
 
@@ -16,8 +16,8 @@ use crate::{Error, Field, Parameters, op};
 /// Indices stay exact in every JSON reader.
 const MOST_VECTORS: u64 = 1 << 53;
 
-/// The most vectors that one thread makes together. One modulus in seven needs an exponentiation to show that
-/// it is composite, and those should fill the lanes too.
+/// The most vectors that one thread makes together. One modulus in seven needs an exponentiation to
+/// show that it is composite, and those should fill the lanes too.
 const LANE_BATCH: u64 = 8 * MOST_LANES as u64;
 
 /// Where a set ends.
@@ -93,13 +93,10 @@ impl Set {
         let batches: Vec<_> = firsts.par_iter().map(in_lanes).collect::<Result<_, _>>()?;
 
         let mut made = vec![None; (end - first) as usize];
-        let total: usize = batches.iter().map(Vec::len).sum();
-        for (number, (index, mut vector)) in batches.into_iter().flatten().enumerate() {
+        let numbers = first..first + batches.iter().map(Vec::len).sum::<usize>() as u64;
+        for (number, (index, mut vector)) in numbers.clone().zip(batches.into_iter().flatten()) {
             vector.values.insert(Field::Index, index.into());
-            let (place, opening) = (number % SAMPLE_PERIOD, number - number % SAMPLE_PERIOD);
-            let count = SAMPLE_PERIOD.min(total - opening);
-            let is_taken = check.takes(first + opening as u64, count, place);
-            made[(index - first) as usize] = Some((vector, is_taken));
+            made[(index - first) as usize] = Some((vector, check.takes(number, numbers.clone())));
         }
         let complete = |(offset, made): (usize, Option<(Vector, bool)>)| match made {
             Some((made, false)) => Ok(made),

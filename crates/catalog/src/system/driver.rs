@@ -6,7 +6,7 @@ use cryptosim_text::refuse;
 use num_bigint::BigUint;
 
 use super::{Error, System};
-use crate::lanes::{self, Check, Power, SAMPLE_PERIOD};
+use crate::lanes::{self, Check, Power};
 use crate::number::{to_bits, to_integer};
 use crate::{Design, Exponentiation, Job, Mode, Output, exponentiation};
 
@@ -169,9 +169,7 @@ impl Driver {
         let Outstanding { job, submitted, from_lanes, .. } =
             self.outstanding[core].take().ok_or(crate::Error::WrongResult)?;
         let raw = self.hardware.data(core);
-        let place = self.answered % SAMPLE_PERIOD as u64;
-        let is_sampled =
-            |check: Check| check.takes(self.answered - place, SAMPLE_PERIOD, place as usize);
+        let is_sampled = |check: Check| check.takes(self.answered, 0..u64::MAX);
         // Reports show processor 0's first answer.
         let is_shown = core == 0 && !std::mem::replace(&mut self.has_shown, true);
         let is_taken = is_shown || self.check.is_none_or(is_sampled);
