@@ -11,8 +11,8 @@ use tempfile::TempDir;
 use crate::measure::{Races, Verdict, cryptosim, hex, operands};
 use crate::twin::{Twin, libraries, run, seeded_job, seeded_multiplication};
 
-/// One point multiplication is over in a few milliseconds, which start-up would decide.
-const MULTIPLICATIONS: usize = 16;
+/// The search for schedules takes as long as ten point multiplications, so fewer would time start-up.
+const MULTIPLICATIONS: usize = 48;
 
 /// A design's heat. The targets are the least ratios to its twin.
 pub(crate) struct Entry<'a> {

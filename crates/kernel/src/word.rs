@@ -79,10 +79,12 @@ impl<const L: usize> WordFormat<L> {
     #[inline(always)]
     pub fn halve(&self, word: Word<L>, incoming: bool) -> Word<L> {
         let fill = u64::from(incoming).wrapping_neg();
-        Word(std::array::from_fn(|limb| {
+        let mut half = Word::ZERO;
+        for limb in 0..L {
             let above = word.0.get(limb + 1).map_or(0, |next| next << 63);
-            word.0[limb] >> 1 | above | self.top[limb] & fill
-        }))
+            half.0[limb] = word.0[limb] >> 1 | above | self.top[limb] & fill;
+        }
+        half
     }
 
     /// Shifts left by one, with `incoming` as the new low bit; also gives the bit shifted out.

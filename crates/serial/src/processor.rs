@@ -132,20 +132,18 @@ impl<const L: usize> Processor<L> {
 
     /// One steady edge.
     #[inline(always)]
-    fn steady_edge(&mut self, format: &WordFormat<L>) {
-        let Self { control, memory, z, p, words, .. } = self;
+    fn steady_edge(&mut self) {
+        let Self { control, memory, format, z, p, words, .. } = self;
         let cycle = Cycle { format, words: *words, addresses: control.addresses };
-        let multiplies = p.pipeline.execute_op == Op::Iterate;
-        z.iterate(cycle, &memory.rows);
-        if multiplies {
-            p.iterate(cycle, &memory.rows);
-        }
-        if control.addresses.advance(*words) {
-            control.iteration += 1;
-            z.a.shift();
-            if multiplies {
-                p.a.shift();
-            }
+        let row = &memory.rows[cycle.addresses.fetch];
+        control.iteration += usize::from(control.addresses.advance(*words));
+        if format.width() == 64 * L {
+            let cycle = Cycle { format: &WordFormat::FULL, ..cycle };
+            z.iterate(cycle, row);
+            p.iterate(cycle, row);
+        } else {
+            z.iterate(cycle, row);
+            p.iterate(cycle, row);
         }
     }
 
@@ -155,7 +153,7 @@ impl<const L: usize> Processor<L> {
         // With three words, the first iteration fills the pipeline.
         let is_steady = self.words >= 3 && self.control.iteration + 1 < self.config.iterations();
         if is_steady {
-            self.steady_edge(&{ self.format });
+            self.steady_edge();
         }
         is_steady
     }
@@ -220,10 +218,7 @@ impl<const L: usize> Circuit for Processor<L> {
         let Control { state, iteration, addresses, .. } = self.control;
         let is_steady = state == State::Iterate && iteration > 0;
         if is_steady && addresses.fetch >= 2 && addresses.fetch + 1 < self.words {
-            match self.format.width() == 64 * L {
-                true => self.steady_edge(&WordFormat::FULL),
-                false => self.steady_edge(&{ self.format }),
-            }
+            self.steady_edge();
             return true;
         }
         is_steady && self.any_steady_step()

@@ -84,17 +84,24 @@ impl<const L: usize> Unit<L> {
         self.pipeline.execute_and_write(cycle, &mut self.u)
     }
 
-    /// One edge on which every stage holds a word of the loop.
+    /// One edge on which every stage holds a word of the loop, unless the unit sits that out.
     #[inline(always)]
-    pub(crate) fn iterate(&mut self, cycle: Cycle<'_, L>, rows: &[Row<L>]) {
+    pub(crate) fn iterate(&mut self, cycle: Cycle<'_, L>, row: &Row<L>) {
         let (Self { a, u, pipeline }, word) = (self, cycle.addresses.fetch);
+        if pipeline.execute_op != Op::Iterate {
+            return;
+        }
         if word >= 2 {
-            pipeline.stream(cycle.format, word..word + 1, (u, rows), a.low_bit());
+            let (fetched, v) = (u[word], row[pipeline.entry(a.low_bit())]);
+            u[word - 2] = pipeline.stream_edge(cycle.format, fetched, v);
         } else {
             // True already; saying so lets the compiler drop the stages' other branches.
-            (pipeline.execute_op, pipeline.write_op) = (Op::Iterate, Op::Iterate);
+            pipeline.write_op = Op::Iterate;
             let fetched = pipeline.execute_and_write(cycle, u);
-            pipeline.fetch_iteration(word, fetched, a.low_bit(), &rows[word]);
+            pipeline.fetch_iteration(word, fetched, a.low_bit(), row);
+        }
+        if word + 1 == cycle.words {
+            a.shift();
         }
     }
 }
@@ -133,13 +140,26 @@ impl<const L: usize> Pipeline<L> {
         (u, rows): (&mut [Word<L>], &[Row<L>]),
         a_bit: bool,
     ) {
-        let entry = 2 * usize::from(a_bit) + usize::from(self.q);
+        let entry = self.entry(a_bit);
         let u = Cell::from_mut(&mut u[words.start - 2..words.end]).as_slice_of_cells();
         for ((written, fetched), row) in u.iter().zip(&u[2..]).zip(&rows[words]) {
-            let (sum, carry) = format.add(self.left, self.right, self.carry);
-            written.set(format.halve(self.sum, sum.low_bit()));
-            (self.sum, self.carry, self.left, self.right) = (sum, carry, fetched.get(), row[entry]);
+            written.set(self.stream_edge(format, fetched.get(), row[entry]));
         }
+    }
+
+    /// One such edge, which fetches `u` and `v`. Gives the word that it writes back.
+    #[inline(always)]
+    fn stream_edge(&mut self, format: &WordFormat<L>, u: Word<L>, v: Word<L>) -> Word<L> {
+        let (sum, carry) = format.add(self.left, self.right, self.carry);
+        let written = format.halve(self.sum, sum.low_bit());
+        (self.sum, self.carry, self.left, self.right) = (sum, carry, u, v);
+        written
+    }
+
+    /// The column of a row that is V in this iteration.
+    #[inline(always)]
+    fn entry(&self, a_bit: bool) -> usize {
+        2 * usize::from(a_bit) + usize::from(self.q)
     }
 
     /// Clocks the fetch stage with two operands for the adder.
@@ -160,7 +180,7 @@ impl<const L: usize> Pipeline<L> {
         if address == 0 {
             self.q = u.low_bit();
         }
-        self.fetch(Op::Iterate, u, row[2 * usize::from(a_bit) + usize::from(self.q)]);
+        self.fetch(Op::Iterate, u, row[self.entry(a_bit)]);
     }
 
     /// Clocks the fetch stage with a bubble.

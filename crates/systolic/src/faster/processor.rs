@@ -41,6 +41,8 @@ pub(super) struct Processor {
     pub(super) product_valid: bool,
     /// The pass in hand, and whether it is its round's last.
     pass: (Pass, bool),
+    /// The count at which the controller leaves this state.
+    length: usize,
     isa: Isa,
 }
 
@@ -57,6 +59,7 @@ impl Processor {
             returned: Default::default(),
             bucket: 0,
             pass: rounds.pass(false),
+            length: config.length(State::LoadN),
             rounds,
             n: memory(&operands.modulus),
             r_squared: memory(&operands.r_squared),
@@ -134,7 +137,7 @@ impl Processor {
         self.returning = MultControl::count_returned(self.returning, &self.config.plain);
     }
 
-    /// Up to `limit` edges of the loop on which the controller only counts.
+    /// Up to `limit` edges of the loop or the tables on which the controller only counts.
     #[inline(always)]
     fn run_loop<S: Simd>(&mut self, simd: S, limit: usize) -> usize {
         let first = self.slot;
@@ -189,15 +192,16 @@ impl Circuit for Processor {
             _ => {}
         }
         self.slot += 1;
-        if self.slot == self.config.length(self.state) {
+        if self.slot == self.length {
             (self.slot, self.state) = (0, self.next_state());
             self.pass = self.rounds.pass(self.is_second_pass);
+            self.length = self.config.length(self.state);
         }
     }
 
     fn run(&mut self, limit: u64) -> u64 {
-        let edges = ((self.config.length(self.state) - 1 - self.slot) as u64).min(limit) as usize;
-        if self.state != State::Iterate || edges <= 1 {
+        let edges = ((self.length - 1 - self.slot) as u64).min(limit) as usize;
+        if !matches!(self.state, State::Iterate | State::Build) || edges <= 1 {
             self.step();
             return 1;
         }
