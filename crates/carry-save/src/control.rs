@@ -7,11 +7,15 @@
 //!            2       K + 5   │     1       1       K + 5
 //!                            └─► Idle, after the last product
 //! ```
+//!
+//! The redundant design starts with `Load`, and passes through `Switch` and `Convert` only to close.
 
-use cryptosim_kernel::{Operands, Phase, Position, ProductCounter, ShiftRegister};
+use cryptosim_kernel::{
+    Operands, Phase, Position, Probes, ProductCounter, ShiftRegister, counter_width,
+};
 
 use crate::Config;
-use crate::timetable::{CONVERT, LOAD, LOOP, SWITCH};
+use crate::timetable::{CASCADE, CONVERT, LOAD, LOAD_PAIRS, LOOP, SWITCH};
 
 /// The values are the codes in waveforms and in the twin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,19 +38,19 @@ pub(crate) struct Control {
     /// The P section takes part in this product, and so will hold a carry-save pair.
     pub(crate) p_pending: bool,
     pub(crate) done: bool,
-    pass_cycles: usize,
+    config: Config,
 }
 
 impl Control {
     pub(crate) fn start(config: &Config, operands: &Operands) -> Self {
         Self {
-            state: State::Switch,
+            state: if config.is_redundant { State::Load } else { State::Switch },
             count: 0,
             counter: ProductCounter::start(operands),
             e: ShiftRegister::new(config.bits.max(operands.exponent_bits), &operands.exponent),
             p_pending: false,
             done: false,
-            pass_cycles: config.pass_cycles(),
+            config: *config,
         }
     }
 
@@ -64,7 +68,8 @@ impl Control {
     pub(crate) fn counting_edges(&self) -> usize {
         let length = match self.state {
             State::Switch => 2,
-            State::Convert | State::Iterate => self.pass_cycles,
+            State::Convert => self.config.pass_cycles(),
+            State::Iterate => self.config.loop_cycles(),
             State::Idle | State::Load | State::Clear => 1,
         };
         length - 1 - self.count
@@ -93,10 +98,25 @@ impl Control {
                     self.e.shift();
                 }
                 self.counter.product += 1;
-                State::Switch
+                if self.config.is_redundant && !self.is_closing() {
+                    State::Load
+                } else {
+                    State::Switch
+                }
             }
             State::Idle => State::Idle,
         };
+    }
+
+    /// Declares the registers of this controller, which `find` gives.
+    pub(crate) fn declare<C: 'static>(&self, probes: &mut Probes<C>, find: fn(&C) -> &Self) {
+        probes.number("control.state", 3, move |it| find(it).state as usize);
+        ProductCounter::declare(probes, "control", move |it| find(it).counter);
+        probes
+            .number("control.count", counter_width(self.config.slices()), move |it| find(it).count);
+        probes.register("control.e", self.e.width(), move |it, value| find(it).e.read(value));
+        probes.flag("control.p_pending", move |it| find(it).p_pending);
+        probes.flag("control.done", move |it| find(it).done);
     }
 
     pub(crate) fn phase(&self) -> Option<&'static Phase> {
@@ -104,7 +124,9 @@ impl Control {
             State::Idle => return None,
             State::Switch => &SWITCH,
             State::Convert => &CONVERT,
+            State::Load | State::Clear if self.config.is_redundant => &LOAD_PAIRS,
             State::Load | State::Clear => &LOAD,
+            State::Iterate if self.config.is_redundant => &CASCADE,
             State::Iterate => &LOOP,
         })
     }

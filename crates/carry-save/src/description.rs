@@ -2,18 +2,19 @@
 
 use cryptosim_kernel::{
     Blocks, Caption, Description, Exponent, Exponentiator, Formula, Isa, Jump, Machine, Method,
-    Model, Operands, Operation, RightToLeft, Settings, Standing,
+    Model, Operands, Operation, Parameter, RightToLeft, Settings, Standing,
 };
 
-use crate::Config;
 use crate::processor::Processor;
+use crate::{Config, redundant};
 
 /// The carry-save bit slices.
 pub static DESCRIPTION: Description = Description {
     name: "carry-save",
     summary: "Carry-save bit-slice RSA processor",
     noun: "carry-save processor",
-    parameters: &[],
+    parameters: &[&REDUNDANT],
+    conflict: |_| None,
     operations: &[Operation::Exponentiation, Operation::Product],
     table: cryptosim_data::CILARDO_TIMING,
     parts: &["carry-save"],
@@ -24,14 +25,25 @@ pub static DESCRIPTION: Description = Description {
     processor: None,
 };
 
+static REDUNDANT: Parameter = Parameter::switch(
+    "redundant",
+    "The carry-save processor keeps its numbers as pairs throughout, with two cascaded adders",
+);
+
+/// Its adders, multiplexers, multiples and registers A are all doubled.
+const REDUNDANT_AREA_PERCENT: u32 = 200;
+
 /// The processor with K = `bits`.
-pub fn build(bits: usize, _: Settings) -> Box<dyn Exponentiator> {
-    Box::new(Config { bits })
+pub fn build(bits: usize, settings: Settings) -> Box<dyn Exponentiator> {
+    Box::new(Config { bits, is_redundant: settings.has(&REDUNDANT) })
 }
 
 impl Exponentiator for Config {
     fn start(&self, operands: &Operands, isa: Isa) -> Box<dyn Model> {
-        Machine::boxed(Processor::start(*self, operands, isa))
+        match self.is_redundant {
+            true => Machine::boxed(redundant::Processor::start(*self, operands)),
+            false => Machine::boxed(Processor::start(*self, operands, isa)),
+        }
     }
 
     fn jump(&self, operands: Operands) -> Box<dyn Jump> {
@@ -51,10 +63,14 @@ impl Exponentiator for Config {
     }
 
     fn method(&self) -> Method {
-        Method { multiplicand_shift: 2, ..RightToLeft::METHOD }
+        Method { multiplicand_shift: if self.is_redundant { 1 } else { 2 }, ..RightToLeft::METHOD }
     }
 
+    /// The paper's halved time implies the same clock for two adders as for one.
     fn blocks(&self) -> Blocks {
+        let standing = |percent| {
+            if self.is_redundant { Standing::Scaled(percent) } else { Standing::Measured }
+        };
         Blocks {
             table: DESCRIPTION.table,
             parts: DESCRIPTION.parts.to_vec(),
@@ -63,26 +79,34 @@ impl Exponentiator for Config {
             word_bits: 1,
             stored_spare_bits: None,
             units: 1,
-            clock: Standing::Measured,
-            area: Standing::Measured,
+            memories: None,
+            clock: standing(100),
+            area: standing(REDUNDANT_AREA_PERCENT),
         }
     }
 
     fn caption(&self) -> Caption {
+        let (form, trace_signals) = match self.is_redundant {
+            true => (", redundant throughout", &["z.s", "z.c", "p.s", "p.c"][..]),
+            false => ("", DESCRIPTION.trace_signals),
+        };
         Caption {
             title: "Carry-save bit-slice RSA processor (Cilardo et al.)",
-            sizes: format!("K = {}, {} slices", self.bits, self.slices()),
-            trace_signals: DESCRIPTION.trace_signals,
+            sizes: format!("K = {}, {} slices{form}", self.bits, self.slices()),
+            trace_signals,
         }
     }
 
     fn formula(&self, Exponent { bits: exponent_bits, .. }: Exponent) -> Formula {
         let (k, h) = (self.bits as u64, exponent_bits as u64);
-        let cycles = (2 * k + 14) * (h + 2) + k + 7;
-        Formula { text: "(2K+14)(H+2) + K + 7", cycles, caveat: None }
+        let (text, product) = match self.is_redundant {
+            true => ("(K+5)(H+2) + K + 7", k + 5),
+            false => ("(2K+14)(H+2) + K + 7", 2 * k + 14),
+        };
+        Formula { text, cycles: product * (h + 2) + k + 7, caveat: None }
     }
 
     fn twin_parameters(&self) -> Option<Vec<(&'static str, usize)>> {
-        Some(Vec::new())
+        (!self.is_redundant).then(Vec::new)
     }
 }

@@ -17,8 +17,10 @@
 
 mod control;
 mod description;
+mod port;
 mod probes;
 mod processor;
+mod redundant;
 mod ripple;
 mod section;
 mod slices;
@@ -31,6 +33,8 @@ pub use crate::description::{DESCRIPTION, build};
 struct Config {
     /// K, at least 2.
     bits: usize,
+    /// Whether numbers stay carry-save pairs from one product to the next.
+    is_redundant: bool,
 }
 
 impl Config {
@@ -43,5 +47,10 @@ impl Config {
     /// ripples through K + 4 slices, with 4B + N a clock behind.
     fn pass_cycles(&self) -> usize {
         self.slices() + 1
+    }
+
+    /// The redundant loop adds 2B, and chooses V in the clock that adds it.
+    fn loop_cycles(&self) -> usize {
+        if self.is_redundant { self.bits + 3 } else { self.pass_cycles() }
     }
 }

@@ -1,7 +1,8 @@
 //! The processor's state by name. The twin uses the same names, widths and codes.
 
-use cryptosim_kernel::{Probes, ProductCounter, counter_width};
+use cryptosim_kernel::Probes;
 
+use crate::port::ResultPort;
 use crate::processor::Processor;
 use crate::section::{FOUR_B, FOUR_B_PLUS_N, N, Section};
 use crate::slices::Register;
@@ -10,12 +11,7 @@ pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
     let mut probes = Probes::<Processor>::default();
     let slices = processor.config.slices();
 
-    probes.number("control.state", 3, |it| it.control.state as usize);
-    ProductCounter::declare(&mut probes, "control", |it| it.control.counter);
-    probes.number("control.count", counter_width(slices), |it| it.control.count);
-    probes.register("control.e", processor.control.e.width(), |it, value| it.control.e.read(value));
-    probes.flag("control.p_pending", |it| it.control.p_pending);
-    probes.flag("control.done", |it| it.control.done);
+    processor.control.declare(&mut probes, |it| &it.control);
 
     declare_section(&mut probes, "z", slices, |it| &it.z);
     declare_section(&mut probes, "p", slices, |it| &it.p);
@@ -24,8 +20,7 @@ pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
     }
 
     probes.flag("product_valid", |it| it.product_valid);
-    probes.flag("result_word", |it| it.result_word);
-    probes.flag("result_valid", |it| it.result_valid);
+    ResultPort::declare(&mut probes, |it| &it.port);
     probes
 }
 

@@ -9,6 +9,7 @@ use fearless_simd::{Simd, dispatch};
 
 use crate::Config;
 use crate::control::{Control, State};
+use crate::port::ResultPort;
 use crate::ripple::{Ripple, add_slice};
 use crate::section::{FOUR_B, FOUR_B_PLUS_N, Multiples, N, Section};
 use crate::slices::{Register, lanes, spans};
@@ -22,10 +23,7 @@ pub(crate) struct Processor {
     pub(crate) p: Section,
     /// Both S hold a finished product in binary.
     pub(crate) product_valid: bool,
-    pub(crate) result_word: bool,
-    pub(crate) result_valid: bool,
-    /// The host's side of the result port.
-    received: Bits,
+    pub(crate) port: ResultPort,
     isa: Isa,
 }
 
@@ -44,9 +42,7 @@ impl Processor {
             z: Section::new(slices, lanes, &operands.base),
             p: Section::new(slices, lanes, &zero),
             product_valid: false,
-            result_word: false,
-            result_valid: false,
-            received: Bits::default(),
+            port: ResultPort::default(),
             isa,
         }
     }
@@ -75,7 +71,7 @@ impl Processor {
             }
         }
         if control.is_closing() {
-            self.send_result(slice);
+            self.port.send(slice, (slice < self.config.slices()).then(|| self.p.s.bit(slice)));
         } else if let Some(slice) = slice.checked_sub(1) {
             let four_b = match (counter.is_entering(), counter.is_leaving()) {
                 (true, _) => multiples[FOUR_B].bit(slice),
@@ -101,7 +97,7 @@ impl Processor {
                 let four_b = match (counter.is_entering(), counter.is_leaving()) {
                     (true, _) => multiples[FOUR_B].limb(span.limb),
                     (_, true) => 4 * u64::from(span.limb == 0),
-                    _ => z.s.quadrupled(span.limb),
+                    _ => z.s.raised(span.limb, 2),
                 };
                 multiples[FOUR_B].write(span, four_b);
                 Ripple::new(span, four_b, multiples[N].limb(span.limb), &z.c)
@@ -114,15 +110,6 @@ impl Processor {
             z_sum.inspect(|ripple| ripple.write(&mut z.c, &mut z.s));
             p_sum.inspect(|ripple| ripple.write(&mut p.c, &mut p.s));
             plus_n.inspect(|ripple| ripple.write(&mut z.c, &mut multiples[FOUR_B_PLUS_N]));
-        }
-    }
-
-    /// The result leaves a bit a clock, as the last conversion produces it.
-    fn send_result(&mut self, slice: usize) {
-        self.result_valid = slice < self.config.slices();
-        if self.result_valid {
-            self.result_word = self.p.s.bit(slice);
-            self.received.deposit(slice, [self.result_word.into()]);
         }
     }
 
@@ -196,6 +183,6 @@ impl Circuit for Processor {
     }
 
     fn result(&self) -> Bits {
-        self.received.clone()
+        self.port.received.clone()
     }
 }

@@ -152,7 +152,7 @@ fn quotient_bit(s: u64, c: u64, n: u64) -> u64 {
 
 /// Full adders side by side: the sums and the carries.
 #[inline(always)]
-fn add<T>(x: T, y: T, z: T) -> (T, T)
+pub(crate) fn add<T>(x: T, y: T, z: T) -> (T, T)
 where
     T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>,
 {

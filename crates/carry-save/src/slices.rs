@@ -92,14 +92,20 @@ impl Register {
         self.places.get(limb).map_or(0, |&place| self.limbs[place])
     }
 
+    #[inline(always)]
+    pub(crate) fn set_limb(&mut self, limb: usize, value: u64) {
+        self.limbs[self.places[limb]] = value;
+    }
+
     /// A limb of half the register: the wired shift to the slice below.
     pub(crate) fn halved(&self, limb: usize) -> u64 {
         self.limb(limb) >> 1 | self.limb(limb + 1) << 63
     }
 
-    /// A limb of four times the register: the wired shift to two slices above.
-    pub(crate) fn quadrupled(&self, limb: usize) -> u64 {
-        self.limb(limb) << 2 | limb.checked_sub(1).map_or(0, |below| self.limb(below) >> 62)
+    /// A limb of the register as it is wired to the slices that lie `distance` above.
+    #[inline(always)]
+    pub(crate) fn raised(&self, limb: usize, distance: u32) -> u64 {
+        self.limb(limb) << distance | self.limb(limb.wrapping_sub(1)) >> (64 - distance)
     }
 
     /// The bit of the slice below `span`.

@@ -1,6 +1,6 @@
 //! A design with its parameters set, and the one parser that makes it.
 
-use cryptosim_kernel::{Blocks, Exponentiator, Parameter, Setting, Settings, Values};
+use cryptosim_kernel::{Blocks, Conflict, Exponentiator, Parameter, Setting, Settings, Values};
 use cryptosim_text::{Refusal, refuse, require};
 
 use crate::Error;
@@ -38,7 +38,7 @@ impl Choice {
     ) -> Result<Parsed, Refusal> {
         let (usual, mut given, mut notes) = (Self::usual(arch), Vec::<Setting>::new(), Vec::new());
         for (name, text) in pairs {
-            let (name, text) = (plain(name.as_ref()), text.as_ref());
+            let (name, text) = (plain(name.as_ref()).replace('-', "_"), text.as_ref());
             if let Some(Setting { parameter, .. }) = usual.settings.find(&name) {
                 let is_new = given.iter().all(|setting| setting.parameter != parameter);
                 require!(is_new, Unusable, parameter.name, "‹{name}› is given twice");
@@ -51,13 +51,23 @@ impl Choice {
             }
         }
         let choice = given.into_iter().fold(usual, |choice, it| choice.set(it.parameter, it.value));
-        choice.check_ranges().map(|()| Parsed { choice, notes })
+        choice.check_ranges()?;
+        match choice.conflict() {
+            Some(Conflict { parameter, reason }) => {
+                Err(refuse!(Inapplicable, parameter.name, "{reason}"))
+            }
+            None => Ok(Parsed { choice, notes }),
+        }
     }
 
     /// The caller sees to the range.
     pub(crate) fn set(self, parameter: &Parameter, value: usize) -> Self {
         let given = |it| Some(if it == parameter { value } else { self.settings.get(it) });
         Self { settings: Settings::new(self.arch.description().parameters, given), ..self }
+    }
+
+    pub(crate) fn conflict(self) -> Option<Conflict> {
+        (self.arch.description().conflict)(self.settings)
     }
 
     fn check_ranges(self) -> Result<(), Refusal> {
@@ -78,7 +88,8 @@ impl Choice {
                 let cure = |it: Setting| {
                     format!(" ‹{}› {}", it.parameter.name, Setting { value: nearest(it), ..it })
                 };
-                let cures: String = self.settings.iter().map(cure).collect();
+                let cures: String =
+                    self.settings.iter().filter(|it| !it.is_unstated()).map(cure).collect();
                 let noun = self.arch.description().noun;
                 refuse!(OutOfRange, name, "no {noun} has these options; the nearest has{cures}")
             }
@@ -107,7 +118,8 @@ impl Choice {
 
     /// The design inside a system, which has the system's parameters; any other design itself.
     pub fn processor(self) -> Self {
-        Self { arch: self.arch.processor(), ..self }
+        let usual = Self::usual(self.arch.processor());
+        self.settings.iter().fold(usual, |choice, it| choice.set(it.parameter, it.value))
     }
 
     /// Its exponentiator with K = `bits`; of a system, the one inside.

@@ -11,6 +11,12 @@ pub fn half_bits<'a>(bits: usize, primes: impl IntoIterator<Item = &'a BigUint>)
     primes.into_iter().map(length).fold(bits.div_ceil(2), usize::max)
 }
 
+/// A decryption `job` with the rest of its `key`, for a key store to hold.
+pub fn with_fields(mut job: Job, key: &Private) -> Job {
+    job.crt_fields = Some([&key.p, &key.q, &key.dp, &key.dq, &key.qinv].map(Clone::clone).into());
+    job
+}
+
 /// The jobs modulo p and q, for a `design` that holds either prime.
 pub fn jobs(design: &Design, key: &Private, base: &BigUint) -> Result<[Job; 2], Error> {
     let half = |prime: &BigUint, exponent: &BigUint| {

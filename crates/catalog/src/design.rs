@@ -1,8 +1,8 @@
 //! An exponentiator with its sizes fixed: the library's stable face of a [`Choice`].
 
-use cryptosim_kernel::Exponentiator;
+use cryptosim_kernel::{Exponentiator, Parameter};
 use cryptosim_serial::{VARIANT, Variant, WORD_SIZE};
-use cryptosim_systolic::{ARRAYS, RADIX, WINDOW};
+use cryptosim_systolic::{ARRAYS, HIGHEST_SINGLE_CYCLE_RADIX, RADIX, WINDOW};
 use cryptosim_timing::Estimate;
 
 use crate::number::length;
@@ -52,8 +52,9 @@ impl Design {
         Choice::usual(Arch::Systolic).build(bits)
     }
 
-    /// The systolic array with the improvements that its authors estimated: a `radix` of 2, 4 or 16,
-    /// a `window` of 1 to 6 exponent bits, and 1 or 2 `arrays`. With 2, 1 and 1 it is the plain one.
+    /// The systolic array with the improvements that its authors estimated: a `radix` of 2, 4, 16, 64
+    /// or 256, a `window` of 1 to 6 exponent bits, and 1 or 2 `arrays`. Two arrays go up to radix 16.
+    /// With 2, 1 and 1 it is the plain one.
     pub fn faster_systolic(
         bits: usize,
         radix: usize,
@@ -61,12 +62,18 @@ impl Design {
         arrays: usize,
     ) -> Result<Self, Error> {
         let given = [(&RADIX, radix), (&WINDOW, window), (&ARRAYS, arrays)];
-        let nearest = given.map(|(parameter, value)| parameter.values.nearest(value));
+        let near = |choice: Choice, (parameter, value): (&Parameter, usize)| {
+            choice.set(parameter, parameter.values.nearest(value))
+        };
+        let mut choice = given.into_iter().fold(Choice::usual(Arch::Systolic), near);
+        if choice.conflict().is_some() {
+            choice = choice.set(&RADIX, HIGHEST_SINGLE_CYCLE_RADIX);
+        }
+        let nearest = given.map(|(parameter, _)| choice.settings().get(parameter));
         if nearest != [radix, window, arrays] {
             return Err(Error::ArrayOptions { nearest });
         }
-        let plain = Choice::usual(Arch::Systolic);
-        plain.set(&RADIX, radix).set(&WINDOW, window).set(&ARRAYS, arrays).build(bits)
+        choice.build(bits)
     }
 
     /// The ring of DSP multipliers for K = `bits` (2 to 16,384): words of 8 to 64 bits, 1 to 1,024

@@ -11,8 +11,10 @@ use crate::arch::{Arch, plain};
 /// A name that at least one design has a parameter by.
 #[derive(Debug)]
 pub struct Flag {
-    /// Without its dashes.
+    /// As files spell it.
     pub name: &'static str,
+    /// As a command line does, without its first two dashes.
+    pub long: String,
     /// The designs that have it.
     pub owners: Vec<Arch>,
     /// What it means to them. A system shares its processor's.
@@ -25,7 +27,12 @@ static ALL: LazyLock<Vec<Flag>> = LazyLock::new(|| {
         for &parameter in arch.description().parameters {
             let name = parameter.name;
             let place = flags.iter().position(|flag| flag.name == name).unwrap_or_else(|| {
-                flags.push(Flag { name, owners: Vec::new(), parameters: Vec::new() });
+                flags.push(Flag {
+                    name,
+                    long: plain(name),
+                    owners: Vec::new(),
+                    parameters: Vec::new(),
+                });
                 flags.len() - 1
             });
             let flag = &mut flags[place];
@@ -47,6 +54,11 @@ impl Flag {
     /// The flag called `name`.
     pub fn named(name: &str) -> Option<&'static Self> {
         ALL.iter().find(|flag| flag.name == name)
+    }
+
+    /// Whether it says `yes` when it has no value.
+    pub fn is_switch(&self) -> bool {
+        self.parameters[0].is_switch()
     }
 
     /// The words that it takes; none if it takes numbers.

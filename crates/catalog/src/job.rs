@@ -16,6 +16,8 @@ pub struct Job {
     exponent: BigUint,
     base: BigUint,
     pub(crate) exponent_bits: Option<usize>,
+    /// p, q, dP, dQ and qInv, which a key store holds beside a private exponent.
+    pub(crate) crt_fields: Option<Box<[BigUint; 5]>>,
 }
 
 impl Job {
@@ -27,7 +29,7 @@ impl Job {
         if length(&exponent) > LONGEST_EXPONENT {
             return Err(Error::ExponentTooLong(length(&exponent)));
         }
-        Ok(Self { base: base % &modulus, modulus, exponent, exponent_bits: None })
+        Ok(Self { base: base % &modulus, modulus, exponent, exponent_bits: None, crt_fields: None })
     }
 
     /// Sets H, the number of exponent bits that the controller runs through, leading zeros too.

@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use cryptosim_kernel::{Blocks, Standing};
-use cryptosim_timing::{Basis, Device, Estimate, Figure, Names, Size, Table, TableError};
+use cryptosim_kernel::{Blocks, Setting, Standing};
+use cryptosim_timing::{Basis, Device, Estimate, Figure, Names, Resource, Size, Table, TableError};
 
 use crate::{Arch, Choice, Flag};
 
@@ -35,7 +35,7 @@ pub fn parse(text: &str, name: &str) -> Result<Table, TableError> {
     let words: Vec<Vec<&str>> =
         Flag::all().iter().map(|flag| flag.words().map(|word| word.name).collect()).collect();
     let options: Vec<_> =
-        Flag::all().iter().zip(&words).map(|(flag, it)| (flag.name, &it[..])).collect();
+        Flag::all().iter().zip(&words).map(|(flag, it)| (flag.long.as_str(), &it[..])).collect();
     Table::parse(text, name, Names { parts: &parts, options: &options })
 }
 
@@ -46,7 +46,9 @@ pub fn of_device(device: &Device) -> Table {
 
 /// The parameters of `choice`, as a row's `options` name them.
 pub fn options(choice: Choice) -> Vec<(&'static str, String)> {
-    choice.settings().iter().map(|it| (it.parameter.name, it.to_string())).collect()
+    let option =
+        |it: Setting| Some((Flag::named(it.parameter.name)?.long.as_str(), it.to_string()));
+    choice.settings().iter().filter_map(option).collect()
 }
 
 /// The shipped table with this `text`. Each is read once.
@@ -72,20 +74,30 @@ pub fn estimate(choice: Choice, blocks: &Blocks, table: Option<&Table>) -> Estim
     let size = size(blocks, &options);
     let rows = table.unwrap_or_else(|| shipped(blocks.table));
     let mut estimate = rows.estimate(&blocks.parts, &blocks.additions, size);
-    if table.is_none() {
-        for block in &mut estimate.blocks {
-            relabel(block.t_ck_ns.as_mut(), blocks.clock);
-            relabel(block.area.as_mut(), blocks.area);
+    for block in &mut estimate.blocks {
+        relabel(block.t_ck_ns.as_mut(), blocks.clock, table.is_none());
+        relabel(block.area.as_mut(), blocks.area, table.is_none());
+        if let Standing::Scaled(percent) = blocks.area {
+            let scaled =
+                |kind: Resource| kind.of(block.resources).map(|it| it * u64::from(percent));
+            block.resources = Resource::gather(|kind| scaled(kind).map(|it| it.div_ceil(100)));
         }
+    }
+    if let (None, Some(count), [first, ..]) = (table, blocks.memories, &mut estimate.blocks[..]) {
+        first.resources.brams = Some(count as u64);
     }
     estimate
 }
 
-fn relabel(figure: Option<&mut Figure>, standing: Standing) {
+fn relabel(figure: Option<&mut Figure>, standing: Standing, is_shipped: bool) {
     let Some(figure) = figure else { return };
-    figure.basis = match standing {
-        Standing::Measured => figure.basis,
-        Standing::Extrapolated => Basis::Extrapolated,
-        Standing::Estimated => Basis::Estimated,
-    };
+    match standing {
+        Standing::Extrapolated if is_shipped => figure.basis = Basis::Extrapolated,
+        Standing::Estimated if is_shipped => figure.basis = Basis::Estimated,
+        Standing::Scaled(percent) => {
+            figure.value *= f64::from(percent) / 100.0;
+            figure.basis = Basis::Estimated;
+        }
+        Standing::Measured | Standing::Extrapolated | Standing::Estimated => {}
+    }
 }

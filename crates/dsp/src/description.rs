@@ -17,6 +17,7 @@ pub static DESCRIPTION: Description = Description {
     summary: "RSA on a ring of DSP multipliers",
     noun: "ring",
     parameters: &[&WORD_SIZE, &DSPS, &DEPTH, &WINDOW],
+    conflict: |_| None,
     operations: &[Operation::Exponentiation, Operation::Product],
     table: cryptosim_data::ECP5_TIMING,
     parts: &["dsp"],
@@ -153,6 +154,7 @@ impl Exponentiator for Config {
             word_bits: self.shape.word_bits,
             stored_spare_bits: None,
             units: self.shape.elements,
+            memories: None,
             clock: Standing::Measured,
             area: Standing::Measured,
         }

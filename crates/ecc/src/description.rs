@@ -1,10 +1,11 @@
 //! The processor as the rest of cryptosim knows it.
 
 use cryptosim_kernel::{
-    Addition, Blocks, Description, Keyword, Operation, Parameter, Settings, Standing, Values,
+    Addition, Blocks, Conflict, Description, Keyword, Operation, Parameter, Settings, Standing,
+    Values,
 };
 
-use crate::program::Algorithm;
+use crate::program::{Algorithm, Method};
 use crate::{Config, MOST_MULTIPLIERS, Memory, Scheduler, WORD_BITS};
 
 /// The longest field that the authors' one prototype takes.
@@ -18,7 +19,8 @@ pub static DESCRIPTION: Description = Description {
     name: "ecc",
     summary: "Elliptic-curve processor",
     noun: "elliptic-curve processor",
-    parameters: &[&MULTIPLIERS, &MEMORY, &ALGORITHM, &DSPS],
+    parameters: &[&MULTIPLIERS, &MEMORY, &ALGORITHM, &DSPS, &AFFINE_TABLES],
+    conflict,
     operations: &[Operation::Points],
     table: cryptosim_data::LAUE_TIMING,
     parts: &["ecc", CENTRAL_PART, DSP_PART],
@@ -117,9 +119,25 @@ static DSPS: Parameter = Parameter {
     is_tolerated: false,
 };
 
+static AFFINE_TABLES: Parameter = Parameter::switch(
+    "affine_tables",
+    "The elliptic-curve comb makes its table points affine, so that additions are shorter",
+);
+
+fn conflict(settings: Settings) -> Option<Conflict> {
+    let is_ladder = settings.get(&ALGORITHM) == Algorithm::Ladder as usize;
+    (is_ladder && settings.has(&AFFINE_TABLES)).then_some(Conflict {
+        parameter: &AFFINE_TABLES,
+        reason: "the ladder has no tables; leave out ‹affine_tables›, or use ‹algorithm› lim-lee",
+    })
+}
+
 /// How the controller multiplies a point.
-pub fn algorithm(settings: Settings) -> Algorithm {
-    [Algorithm::LimLee, Algorithm::Ladder][settings.get(&ALGORITHM)]
+pub fn method(settings: Settings) -> Method {
+    match [Algorithm::LimLee, Algorithm::Ladder][settings.get(&ALGORITHM)] {
+        Algorithm::LimLee => Method::Comb { is_affine: settings.has(&AFFINE_TABLES) },
+        Algorithm::Ladder => Method::Ladder,
+    }
 }
 
 impl Config {
@@ -151,6 +169,7 @@ impl Config {
             word_bits: WORD_BITS,
             stored_spare_bits: None,
             units: self.multipliers,
+            memories: None,
             // The authors built two multipliers with a memory each, and nothing else.
             clock: standing(self.multipliers == MULTIPLIERS.default && !is_central),
             area: standing(self.bits <= PROTOTYPE_BITS),

@@ -33,7 +33,7 @@ pub use cryptosim_schedule::Scheduler;
 use cryptosim_schedule::Units;
 use serde::{Deserialize, Serialize};
 
-pub use crate::description::{ALGORITHM, DESCRIPTION, MEMORY, MULTIPLIERS, algorithm};
+pub use crate::description::{ALGORITHM, DESCRIPTION, MEMORY, MULTIPLIERS, method};
 pub use crate::jump::{Completion, jump};
 pub use crate::processor::Processor;
 use crate::program::Unit;

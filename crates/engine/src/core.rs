@@ -1,7 +1,7 @@
 //! A word-serial processor behind its write and result ports.
 
-use cryptosim_kernel::{Bits, Jump, Model, Operands, RightToLeft};
-use cryptosim_serial::Config;
+use cryptosim_kernel::{Bits, Jump, Operands, RightToLeft};
+use cryptosim_serial::{Config, Resident};
 
 use crate::layout::Operand;
 
@@ -9,8 +9,8 @@ use crate::layout::Operand;
 pub(crate) struct Core {
     /// What the write port has taken since the last start.
     written: [Bits; 4],
-    /// The processor itself, in `step` mode.
-    pub(crate) model: Option<Box<dyn Model>>,
+    /// The processor itself, in `step` mode. It keeps its registers from one job to the next.
+    pub(crate) model: Option<Box<dyn Resident>>,
     /// In `fast` mode, the job whose result is not worked out yet. It is put off so that the host
     /// can take several together.
     pub(crate) deferred: Option<Operands>,
@@ -32,10 +32,10 @@ impl Core {
         let [modulus, base, r_squared, exponent] = std::mem::take(&mut self.written);
         let operands = Operands { modulus, base, exponent, exponent_bits, r_squared };
         self.left = Some(config.timetable().last_cycle(exponent_bits));
-        if is_stepped {
-            self.model = Some(config.model(&operands));
-        } else {
-            self.deferred = Some(operands);
+        match &mut self.model {
+            Some(model) => model.restart(&operands),
+            None if is_stepped => self.model = Some(config.model(&operands)),
+            None => self.deferred = Some(operands),
         }
     }
 

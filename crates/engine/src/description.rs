@@ -1,4 +1,4 @@
-//! The two systems as the rest of cryptosim knows them. Their parameters are their processor's.
+//! The two systems as the rest of cryptosim knows them. Their parameters are the papers' processor's.
 
 use cryptosim_kernel::{Description, Operation};
 use cryptosim_serial as serial;
@@ -8,7 +8,8 @@ pub static ACCELERATOR: Description = Description {
     name: "accelerator",
     summary: "Word-serial processor with key store, buffers and two clocks",
     noun: "accelerator",
-    parameters: serial::DESCRIPTION.parameters,
+    parameters: &[&serial::VARIANT, &serial::WORD_SIZE],
+    conflict: |_| None,
     operations: &[Operation::Exponentiation],
     table: serial::DESCRIPTION.table,
     parts: &["serial", "accelerator"],

@@ -23,8 +23,10 @@ pub struct Key {
     pub modulus: Bits,
     /// W, which is R² mod N.
     pub factor: Bits,
-    /// The public and the private exponent, each with its H.
+    /// The public exponent, of up to 64 bits, and the private one. Each has its H.
     pub exponents: [(Bits, usize); 2],
+    /// p, q, dP, dQ and qInv, of up to K/2 bits. As in the papers, no command uses them.
+    pub crt: [Bits; CRT_FIELDS],
 }
 
 /// An entry of the request table.
@@ -61,28 +63,43 @@ pub(crate) enum Operand {
 /// An entry starts with the two exponents' lengths.
 const HEAD_WORDS: usize = 2;
 
+/// The accelerator's paper gives E a field of K bits and has none for W. Ours gives W that room.
+const PUBLIC_WORDS: usize = 2;
+
+const CRT_FIELDS: usize = 5;
+
 impl Config {
     /// The words of a modulus or a block of data.
     pub(crate) fn data_words(&self) -> usize {
         self.processor.bits.div_ceil(BUS_BITS)
     }
 
-    fn exponent_words(&self) -> usize {
-        self.exponent_bits.div_ceil(BUS_BITS)
+    fn exponent_words(&self, exponent: Exponent) -> usize {
+        match exponent {
+            Exponent::Public => PUBLIC_WORDS,
+            Exponent::Private => self.exponent_bits.div_ceil(BUS_BITS),
+        }
     }
 
+    /// The longest field of a key for the Chinese remainder theorem.
+    pub fn half_bits(&self) -> usize {
+        self.processor.bits.div_ceil(2).next_multiple_of(BUS_BITS)
+    }
+
+    /// Two lengths, N, W, both exponents, and the CRT fields.
     pub(crate) fn entry_words(&self) -> usize {
-        HEAD_WORDS + 2 * self.data_words() + 2 * self.exponent_words()
+        self.place(Operand::Exponent, Exponent::Private).end
+            + CRT_FIELDS * self.half_bits() / BUS_BITS
     }
 
     /// Where an entry has `operand`. The base is no part of a key, and has a buffer to itself.
     pub(crate) fn place(&self, operand: Operand, exponent: Exponent) -> Range<usize> {
-        let (data, long) = (self.data_words(), self.exponent_words());
+        let (data, long) = (self.data_words(), self.exponent_words(exponent));
         let (start, length) = match operand {
             Operand::Base => (0, data),
             Operand::Modulus => (HEAD_WORDS, data),
             Operand::Factor => (HEAD_WORDS + data, data),
-            Operand::Exponent => (HEAD_WORDS + 2 * data + exponent as usize * long, long),
+            Operand::Exponent => (HEAD_WORDS + 2 * data + exponent as usize * PUBLIC_WORDS, long),
         };
         start..start + length
     }
@@ -90,9 +107,10 @@ impl Config {
     pub(crate) fn entry(&self, key: &Key) -> impl Iterator<Item = u32> {
         let lengths = key.exponents.iter().map(|(_, bits)| *bits as u32);
         let numbers = [&key.modulus, &key.factor].map(|value| split(value, self.data_words()));
-        let exponents =
-            key.exponents.iter().flat_map(|(value, _)| split(value, self.exponent_words()));
-        lengths.chain(numbers.into_iter().flatten()).chain(exponents)
+        let exponents = [Exponent::Public, Exponent::Private]
+            .map(|it| split(&key.exponents[it as usize].0, self.exponent_words(it)));
+        let crt = key.crt.each_ref().map(|value| split(value, self.half_bits() / BUS_BITS));
+        lengths.chain(numbers.into_iter().chain(exponents).chain(crt).flatten())
     }
 }
 

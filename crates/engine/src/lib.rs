@@ -54,13 +54,10 @@ pub struct Config {
 }
 
 impl Config {
-    /// The block RAMs of each block. The papers reserve 5.5K bits for a key, which holds ours
-    /// unless its exponents are much longer than K.
+    /// The block RAMs that hold the words of each block.
     pub fn brams(&self) -> [(&'static str, usize); 3] {
-        let bits = self.processor.bits;
-        let key_bits = (11 * bits).div_ceil(2).max(self.entry_words() * BUS_BITS);
-        let buffer = bits.div_ceil(BRAM_BITS);
-        let store = (key_bits * self.keys).div_ceil(BRAM_BITS);
+        let [store, buffer] = [self.keys * self.entry_words(), self.data_words()]
+            .map(|words| (words * BUS_BITS).div_ceil(BRAM_BITS));
         [("Key store", store), ("BufferIn", buffer), ("BufferOut", buffer)]
     }
 }

@@ -1,6 +1,6 @@
 //! A design in the command line's own flags.
 
-use cryptosim_catalog::Choice;
+use cryptosim_catalog::{Choice, Flag};
 use cryptosim_reference::number;
 
 use crate::boundary::Failure;
@@ -13,14 +13,16 @@ pub(crate) struct Flags {
 
 pub(crate) fn parse(text: &str) -> Result<Flags, Failure> {
     let text = text.to_lowercase().replace('=', " ");
-    let (mut pairs, mut words) = (Vec::<(&str, &str)>::new(), text.split_whitespace());
+    let (mut pairs, mut words) = (Vec::<(&str, &str)>::new(), text.split_whitespace().peekable());
     while let Some(flag) = words.next() {
         let no_flag = || format!("{flag} is no flag; write them as in \"--arch serial --s 64\"");
         let name = flag.strip_prefix("--").ok_or_else(no_flag)?;
         if pairs.iter().any(|&(known, _)| known == name) {
             Err(format!("{flag} is given twice"))?;
         }
-        pairs.push((name, words.next().ok_or_else(|| format!("{flag} needs a value"))?));
+        let is_switch = Flag::all().iter().any(|it| it.long == name && it.is_switch());
+        let value = words.next_if(|word| !word.starts_with("--")).or(is_switch.then_some("yes"));
+        pairs.push((name, value.ok_or_else(|| format!("{flag} needs a value"))?));
     }
     let mut take = |name| Some(pairs.remove(pairs.iter().position(|pair| pair.0 == name)?).1);
     if take("curve").is_some() {

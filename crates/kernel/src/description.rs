@@ -1,6 +1,6 @@
 //! What an architecture says about itself. Nothing else in cryptosim repeats it.
 
-use crate::Parameter;
+use crate::{Parameter, Settings};
 
 /// What holds for an architecture whatever its parameters are set to.
 #[derive(Debug)]
@@ -13,6 +13,8 @@ pub struct Description {
     pub noun: &'static str,
     /// In the order in which files store them and sweeps nest them.
     pub parameters: &'static [&'static Parameter],
+    /// Finds settings that are each in range, and that no hardware has together.
+    pub conflict: fn(Settings) -> Option<Conflict>,
     /// The jobs that it takes.
     pub operations: &'static [Operation],
     /// The text of the timing table that ships for it.
@@ -30,6 +32,15 @@ pub struct Description {
     pub trace_signals: &'static [&'static str],
     /// For a system, the design inside it, whose signals are in the scopes `processorN`.
     pub processor: Option<&'static Description>,
+}
+
+/// Why settings do not go together.
+#[derive(Clone, Copy, Debug)]
+pub struct Conflict {
+    /// The one to change.
+    pub parameter: &'static Parameter,
+    /// The hardware reason and the cure. It names parameters as ‹name›.
+    pub reason: &'static str,
 }
 
 /// A kind of job.
@@ -60,6 +71,8 @@ pub struct Blocks {
     pub stored_spare_bits: Option<usize>,
     /// Its multipliers or arrays.
     pub units: usize,
+    /// The block memories that it needs on the shipped table's chip, if they can be what limits it.
+    pub memories: Option<usize>,
     /// How far the shipped table's clock periods hold for it.
     pub clock: Standing,
     /// How far the shipped table's areas do.
@@ -86,4 +99,6 @@ pub enum Standing {
     Extrapolated,
     /// Nobody built it.
     Estimated,
+    /// No table has rows for it. Whatever the table, it is taken as this percentage of the plain design's.
+    Scaled(u32),
 }

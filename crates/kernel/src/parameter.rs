@@ -10,7 +10,7 @@ const MOST_PARAMETERS: usize = 8;
 /// A value is a number: the parameter itself, or the place of its word in [`Values::Words`].
 #[derive(Debug, PartialEq, Eq)]
 pub struct Parameter {
-    /// The flag without its dashes, and the key in files. Two designs may use the same name.
+    /// The key in files. Its flag has hyphens for underscores. Two designs may use the same name.
     pub name: &'static str,
     /// What stands for the value in help.
     pub placeholder: &'static str,
@@ -59,6 +59,12 @@ pub struct Keyword {
 }
 
 impl Values {
+    /// Those of a feature that is there or not. Its flag alone says `yes`.
+    pub const SWITCH: Self = Self::Words(&[
+        Keyword { name: "no", aliases: &["false", "off"], help: "Without it" },
+        Keyword { name: "yes", aliases: &["true", "on"], help: "With it" },
+    ]);
+
     /// The value nearest to `value` that works, which is `value` itself if that does.
     pub fn nearest(&self, value: usize) -> usize {
         match *self {
@@ -68,6 +74,27 @@ impl Values {
             }
             Self::Words(words) => value.min(words.len() - 1),
         }
+    }
+}
+
+impl Parameter {
+    /// A feature that a released design lacks unless it is asked for.
+    pub const fn switch(name: &'static str, help: &'static str) -> Self {
+        Self {
+            name,
+            placeholder: "yes|no",
+            help,
+            values: Values::SWITCH,
+            default: 0,
+            swept: &[0],
+            is_extension: true,
+            is_tolerated: false,
+        }
+    }
+
+    /// Whether it is such a feature.
+    pub fn is_switch(&self) -> bool {
+        self.values == Values::SWITCH
     }
 }
 
@@ -97,6 +124,11 @@ impl Setting {
     /// Whether files and labels leave it out.
     pub fn is_implied(self) -> bool {
         self.parameter.is_extension && self.is_default()
+    }
+
+    /// Whether reports leave it out too, as no usual sweep varies it.
+    pub fn is_unstated(self) -> bool {
+        self.is_implied() && self.parameter.swept.len() == 1
     }
 }
 
@@ -145,6 +177,11 @@ impl Settings {
     /// The value of `parameter`.
     pub fn get(self, parameter: &Parameter) -> usize {
         self.find(parameter.name).map_or(parameter.default, |setting| setting.value)
+    }
+
+    /// Whether a [`Parameter::switch`] is on.
+    pub fn has(self, switch: &Parameter) -> bool {
+        self.get(switch) == 1
     }
 }
 

@@ -39,7 +39,11 @@ impl ProductCounter {
     }
 
     /// Declares both registers in `scope`.
-    pub fn declare<C: 'static>(probes: &mut Probes<C>, scope: &str, counter: fn(&C) -> Self) {
+    pub fn declare<C: 'static>(
+        probes: &mut Probes<C>,
+        scope: &str,
+        counter: impl Fn(&C) -> Self + Copy + Send + Sync + 'static,
+    ) {
         probes.number(&format!("{scope}.product"), PRODUCT_BITS, move |it| counter(it).product);
         probes.number(&format!("{scope}.last_product"), PRODUCT_BITS, move |it| {
             counter(it).last_product

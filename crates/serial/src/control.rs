@@ -7,6 +7,8 @@
 //!           M        M      2 or M    (K+3)·M          │  3M − 1   ▲ M       1
 //!                                                      └►  Wait ───┘ (Cilardo)
 //! ```
+//!
+//! A single unit goes round twice for each product: for P, and then without `Prepare` for Z.
 
 use cryptosim_kernel::{Operands, Phase, Position, ProductCounter, ShiftRegister};
 
@@ -64,6 +66,10 @@ pub(crate) struct Control {
     pub(crate) iteration: usize,
     pub(crate) counter: ProductCounter,
     pub(crate) e: ShiftRegister,
+    /// A single unit is on its second pass, which is Z's.
+    pub(crate) squares: bool,
+    /// The P unit's last product was for a zero bit, so P is in the spare memory.
+    pub(crate) discards: bool,
     pub(crate) done: bool,
 }
 
@@ -76,13 +82,19 @@ impl Control {
             iteration: 0,
             counter: ProductCounter::start(operands),
             e: ShiftRegister::new(e_bits, &operands.exponent),
+            squares: false,
+            discards: false,
             done: false,
         }
     }
 
-    /// On an exponent bit of zero the P unit sits out the loop, and so keeps P.
-    pub(crate) fn multiplies(&self) -> bool {
+    fn replaces_p(&self) -> bool {
         self.counter.is_converting() || self.e.low_bit()
+    }
+
+    /// Whether the Z unit and the P unit work in this loop. One that sits it out keeps its U.
+    pub(crate) fn working(&self, config: &Config) -> [bool; 2] {
+        [!config.is_single, self.replaces_p() || self.squares || config.always_multiplies]
     }
 
     pub(crate) fn clock(&mut self, config: &Config, words: usize) {
@@ -100,10 +112,11 @@ impl Control {
         }
         let state = self.state;
         self.state = match state {
+            Load if self.squares => Drain,
             Load => Prepare,
             Prepare => Drain,
             Drain if self.count_to(config.drain_cycles()) => Iterate,
-            Iterate if self.count_to(config.iterations()) => self.end_product(config.variant),
+            Iterate if self.count_to(config.iterations()) => self.end_loop(config),
             Wait if self.count_to(config.wait_cycles()) => Output,
             Compare => Output,
             Output => Flush,
@@ -119,6 +132,14 @@ impl Control {
         let reached = self.iteration + 1 == count;
         self.iteration = if reached { 0 } else { self.iteration + 1 };
         reached
+    }
+
+    fn end_loop(&mut self, config: &Config) -> State {
+        if !self.squares {
+            self.discards = config.always_multiplies && !self.replaces_p();
+        }
+        self.squares = config.is_single && !self.squares;
+        if self.squares { State::Load } else { self.end_product(config.variant) }
     }
 
     fn end_product(&mut self, variant: Variant) -> State {
@@ -151,13 +172,16 @@ impl Control {
     pub(crate) fn position(&self) -> Option<Position> {
         let product = ("product", self.counter.product);
         let word = ("word", self.addresses.fetch);
-        let counters = match self.state {
+        let mut counters = match self.state {
             State::Load | State::Prepare => vec![product, word],
             State::Drain => vec![product],
             State::Iterate => vec![product, ("iteration", self.iteration), word],
             State::Compare | State::Output => vec![word],
             State::Idle | State::Wait | State::Flush => Vec::new(),
         };
+        if self.squares {
+            counters.insert(1, ("pass", 1));
+        }
         Some(Position { phase: self.phase()?, counters })
     }
 }

@@ -13,7 +13,8 @@ pub static DESCRIPTION: Description = Description {
     name: "serial",
     summary: "Word-serial RSA processor",
     noun: "word-serial processor",
-    parameters: &[&VARIANT, &WORD_SIZE],
+    parameters: &[&VARIANT, &WORD_SIZE, &UNITS, &ALWAYS_MULTIPLY],
+    conflict: |_| None,
     operations: &[Operation::Exponentiation, Operation::Product],
     table: SAGGESE_TIMING,
     parts: &["serial"],
@@ -53,6 +54,29 @@ pub static WORD_SIZE: Parameter = Parameter {
     is_tolerated: true,
 };
 
+/// Squaring is a multiplication, so the Z unit can be left out.
+static UNITS: Parameter = Parameter {
+    name: "units",
+    placeholder: "N",
+    help: "Word-serial units: 2 square and multiply side by side, and 1 takes them in turn",
+    values: Values::Few(&[1, 2]),
+    default: 2,
+    swept: &[2],
+    is_extension: true,
+    is_tolerated: false,
+};
+
+static ALWAYS_MULTIPLY: Parameter = Parameter::switch(
+    "always_multiply",
+    "The word-serial P unit multiplies on zero bits too, so that its power hides them",
+);
+
+/// The paper says only that one unit takes more than half the area of two. This is midway to the whole.
+const SINGLE_AREA_PERCENT: u32 = 75;
+
+/// A ninth memory beside the eight of K bits, as if the area were all memories.
+const SPARE_AREA_PERCENT: u32 = 13;
+
 /// The processor with K = `bits`.
 pub fn build(bits: usize, settings: Settings) -> Box<dyn Exponentiator> {
     Box::new(Config::new(bits, settings))
@@ -62,7 +86,18 @@ impl Config {
     /// The processor with K = `bits`.
     pub fn new(bits: usize, settings: Settings) -> Self {
         let variant = [Variant::Saggese, Variant::Cilardo][settings.get(&VARIANT)];
-        Self { bits, word_bits: settings.get(&WORD_SIZE), variant }
+        Self {
+            bits,
+            word_bits: settings.get(&WORD_SIZE),
+            variant,
+            is_single: settings.get(&UNITS) == 1,
+            always_multiplies: settings.has(&ALWAYS_MULTIPLY),
+        }
+    }
+
+    /// Whether it is a processor that a paper built.
+    fn is_plain(&self) -> bool {
+        !self.is_single && !self.always_multiplies
     }
 }
 
@@ -92,6 +127,9 @@ impl Exponentiator for Config {
     }
 
     fn blocks(&self) -> Blocks {
+        let standing =
+            |percent| if self.is_plain() { Standing::Measured } else { Standing::Scaled(percent) };
+        let units = if self.is_single { SINGLE_AREA_PERCENT } else { 100 };
         Blocks {
             table: match self.variant {
                 Variant::Saggese => SAGGESE_TIMING,
@@ -103,19 +141,30 @@ impl Exponentiator for Config {
             word_bits: self.word_bits,
             stored_spare_bits: Some(3),
             units: 1,
-            clock: Standing::Measured,
-            area: Standing::Measured,
+            memories: None,
+            clock: standing(100),
+            area: standing(units + SPARE_AREA_PERCENT * u32::from(self.always_multiplies)),
         }
     }
 
     fn caption(&self) -> Caption {
+        let single = if self.is_single { ", a P unit alone" } else { "" };
+        let always = if self.always_multiplies { ", always multiplying" } else { "" };
         Caption {
             title: match self.variant {
                 Variant::Saggese => "Word-serial RSA processor (Saggese et al.)",
                 Variant::Cilardo => "Word-serial RSA processor (Cilardo et al.)",
             },
-            sizes: format!("K = {}, S = {}, M = {}", self.bits, self.word_bits, self.words()),
-            trace_signals: DESCRIPTION.trace_signals,
+            sizes: format!(
+                "K = {}, S = {}, M = {}{single}{always}",
+                self.bits,
+                self.word_bits,
+                self.words()
+            ),
+            trace_signals: match self.is_single {
+                true => &["p.left", "p.right", "p.sum", "p.carry"],
+                false => DESCRIPTION.trace_signals,
+            },
         }
     }
 
@@ -123,6 +172,16 @@ impl Exponentiator for Config {
         let [k, h, s, m] =
             [self.bits, exponent_bits, self.word_bits, self.words()].map(|n| n as u64);
         match self.variant {
+            Variant::Saggese if self.is_single => Formula {
+                text: "((3M+4) + 2(K+3)M)(H+2) + 2M + 1",
+                cycles: ((3 * m + 4) + 2 * (k + 3) * m) * (h + 2) + 2 * m + 1,
+                caveat: None,
+            },
+            Variant::Cilardo if self.is_single => Formula {
+                text: "(2KM + 11M)(H+2) + 4M",
+                cycles: (2 * k * m + 11 * m) * (h + 2) + 4 * m,
+                caveat: None,
+            },
             Variant::Saggese => Formula {
                 text: "((2M+2) + (K+3)M)(H+2) + 2M + 1",
                 cycles: ((2 * m + 2) + (k + 3) * m) * (h + 2) + 2 * m + 1,
@@ -139,11 +198,12 @@ impl Exponentiator for Config {
     }
 
     fn published_id(&self, exponent_bits: usize) -> Option<String> {
-        (self.variant == Variant::Saggese && self.bits == 1024)
+        (self.variant == Variant::Saggese && !self.is_single && self.bits == 1024)
             .then(|| format!("serial.s{}.h{exponent_bits}", self.word_bits))
     }
 
     fn twin_parameters(&self) -> Option<Vec<(&'static str, usize)>> {
-        Some(vec![("S", self.word_bits), ("CILARDO", (self.variant == Variant::Cilardo).into())])
+        let is_cilardo = self.variant == Variant::Cilardo;
+        self.is_plain().then(|| vec![("S", self.word_bits), ("CILARDO", is_cilardo.into())])
     }
 }

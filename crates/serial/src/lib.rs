@@ -14,12 +14,16 @@
 //!   └────▲────┘                                   └────▲────┘
 //!        └──────────── control, register E ────────────┘
 //! ```
+//!
+//! With one unit, the Z unit is only its memory U, and the P unit takes the two products in turn.
 
+mod banks;
 mod control;
 mod description;
 mod memory;
 mod probes;
 mod processor;
+mod steady;
 mod timetable;
 mod unit;
 
@@ -48,6 +52,22 @@ pub struct Config {
     pub word_bits: usize,
     /// The controller.
     pub variant: Variant,
+    /// Whether the P unit is the only one.
+    pub is_single: bool,
+    /// Whether the P unit multiplies on a zero bit too, and throws that product away.
+    pub always_multiplies: bool,
+}
+
+/// A processor that stays in its system from one job to the next.
+pub trait Resident: Model {
+    /// The edge that starts another job. Only the operands and the controller are written.
+    fn restart(&mut self, operands: &Operands);
+}
+
+impl<const L: usize> Resident for Machine<Processor<L>> {
+    fn restart(&mut self, operands: &Operands) {
+        self.circuit().load(operands);
+    }
 }
 
 impl Config {
@@ -57,13 +77,13 @@ impl Config {
     }
 
     /// A processor just after the edge that starts it on `operands`.
-    pub fn model(self, operands: &Operands) -> Box<dyn Model> {
+    pub fn model(self, operands: &Operands) -> Box<dyn Resident> {
         match self.word_bits.div_ceil(64) {
-            1 => Machine::boxed(Processor::<1>::start(self, operands)),
-            2 => Machine::boxed(Processor::<2>::start(self, operands)),
-            3..=4 => Machine::boxed(Processor::<4>::start(self, operands)),
-            5..=8 => Machine::boxed(Processor::<8>::start(self, operands)),
-            _ => Machine::boxed(Processor::<16>::start(self, operands)),
+            1 => Box::new(Machine::new(Processor::<1>::start(self, operands))),
+            2 => Box::new(Machine::new(Processor::<2>::start(self, operands))),
+            3..=4 => Box::new(Machine::new(Processor::<4>::start(self, operands))),
+            5..=8 => Box::new(Machine::new(Processor::<8>::start(self, operands))),
+            _ => Box::new(Machine::new(Processor::<16>::start(self, operands))),
         }
     }
 

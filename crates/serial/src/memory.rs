@@ -18,9 +18,8 @@ pub(crate) struct MemorySection<const L: usize> {
 }
 
 impl<const L: usize> MemorySection<L> {
-    pub(crate) fn new(modulus: Vec<Word<L>>) -> Self {
-        let row = |n| [Word::ZERO, n, Word::ZERO, Word::ZERO];
-        Self { rows: modulus.into_iter().map(row).collect(), shifted_out: false }
+    pub(crate) fn new(words: usize) -> Self {
+        Self { rows: vec![[Word::ZERO; 4]; words], shifted_out: false }
     }
 
     /// Clocks the left shifter: word `address` of 2B from the same word of B.

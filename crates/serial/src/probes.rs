@@ -1,10 +1,12 @@
 //! The processor's state by name. The twin uses the same names, widths and codes.
 
-use cryptosim_kernel::{Probes, ProductCounter, counter_width};
+use cryptosim_kernel::{Probes, ProductCounter, Word, counter_width};
 
 use crate::memory::{N, TWO_B, TWO_B_PLUS_N};
 use crate::processor::Processor;
 use crate::unit::Unit;
+
+type Part<const L: usize> = fn(&Processor<L>) -> &Unit<L>;
 
 pub(crate) fn declare<const L: usize>(processor: &Processor<L>) -> Probes<Processor<L>> {
     let mut probes = Probes::<Processor<L>>::default();
@@ -19,6 +21,14 @@ pub(crate) fn declare<const L: usize>(processor: &Processor<L>) -> Probes<Proces
     probes.number("control.execute_word", address_bits, |it| it.control.addresses.execute);
     probes.number("control.write_word", address_bits, |it| it.control.addresses.write);
     probes.register("control.e", processor.control.e.width(), |it, value| it.control.e.read(value));
+    if processor.config.is_single {
+        probes.flag("control.squares", |it| it.control.squares);
+        probes.flag("control.is_on_z", |it| it.banks.is_on_z);
+    }
+    if processor.config.always_multiplies {
+        probes.flag("control.discards", |it| it.control.discards);
+        probes.flag("control.is_crossed", |it| it.banks.is_crossed);
+    }
     probes.flag("control.done", |it| it.control.done);
 
     for (name, column) in [("n", N), ("two_b", TWO_B), ("two_b_plus_n", TWO_B_PLUS_N)] {
@@ -28,8 +38,27 @@ pub(crate) fn declare<const L: usize>(processor: &Processor<L>) -> Probes<Proces
     }
     probes.flag("memory.shifted_out", |it| it.memory.shifted_out);
 
-    declare_unit(&mut probes, "z", (words, word_bits), |it| &it.z);
-    declare_unit(&mut probes, "p", (words, word_bits), |it| &it.p);
+    let declare_memory = |probes: &mut Probes<Processor<L>>, path: &str, bank: usize| {
+        probes.memory(path, (words, word_bits), move |it, value| {
+            it.format.join(memories(it)[bank].iter().copied(), value);
+        });
+    };
+    let units: [(&str, Part<L>); 2] = [("z", |it| &it.z), ("p", |it| &it.p)];
+    for (bank, (scope, unit)) in units.into_iter().enumerate() {
+        let is_whole = scope == "p" || !processor.config.is_single;
+        if is_whole {
+            probes.register(&format!("{scope}.a"), words * word_bits, move |it, value| {
+                unit(it).a.read(value)
+            });
+        }
+        declare_memory(&mut probes, &format!("{scope}.u"), bank);
+        if is_whole {
+            declare_pipeline(&mut probes, scope, word_bits, unit);
+        }
+    }
+    if processor.config.always_multiplies {
+        declare_memory(&mut probes, "p.spare", 2);
+    }
 
     let outputs =
         [("product_valid", 1), ("at_least_n", 1), ("result_word", word_bits), ("result_valid", 1)];
@@ -41,17 +70,20 @@ pub(crate) fn declare<const L: usize>(processor: &Processor<L>) -> Probes<Proces
     probes
 }
 
-fn declare_unit<const L: usize>(
+/// Z's memory and P's two, each where the hardware has it.
+fn memories<const L: usize>(processor: &Processor<L>) -> [&[Word<L>]; 3] {
+    let Processor { z, p, banks, .. } = processor;
+    let [z, p] = banks.sorted([&z.u, &p.u]);
+    if banks.is_crossed { [z, &banks.spare, p] } else { [z, p, &banks.spare] }
+}
+
+fn declare_pipeline<const L: usize>(
     probes: &mut Probes<Processor<L>>,
     scope: &str,
-    (words, word_bits): (usize, usize),
-    unit: impl Fn(&Processor<L>) -> &Unit<L> + Copy + Send + Sync + 'static,
+    word_bits: usize,
+    unit: Part<L>,
 ) {
     let path = |name: &str| format!("{scope}.{name}");
-    probes.register(&path("a"), words * word_bits, move |it, value| unit(it).a.read(value));
-    probes.memory(&path("u"), (words, word_bits), move |it, value| {
-        it.format.join(unit(it).u.iter().copied(), value);
-    });
     let pipeline = [
         ("execute_op", 3),
         ("left", word_bits),

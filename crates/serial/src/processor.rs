@@ -5,7 +5,8 @@ use cryptosim_kernel::{
 };
 
 use crate::Config;
-use crate::control::{Addresses, Control, State};
+use crate::banks::Banks;
+use crate::control::{Control, State};
 use crate::memory::{MemorySection, N, TWO_B, TWO_B_PLUS_N};
 use crate::unit::{Cycle, Op, Unit};
 
@@ -19,6 +20,7 @@ pub(crate) struct Processor<const L: usize> {
     pub(crate) memory: MemorySection<L>,
     pub(crate) z: Unit<L>,
     pub(crate) p: Unit<L>,
+    pub(crate) banks: Banks<L>,
     /// The last write of a product has just landed in U.
     pub(crate) product_valid: bool,
     /// The verdict of `Compare`: the output must be P − N.
@@ -30,38 +32,55 @@ pub(crate) struct Processor<const L: usize> {
 }
 
 impl<const L: usize> Processor<L> {
-    /// The host has written N to the memory section, X to Z's U and R² mod N to P's U.
+    /// The first job after a reset.
     pub(crate) fn start(config: Config, operands: &Operands) -> Self {
         let format = WordFormat::new(config.word_bits);
         let words = config.words();
-        Self {
+        let mut processor = Self {
             config,
             format,
             words,
             control: Control::start(&config, operands),
-            memory: MemorySection::new(format.split(&operands.modulus, words)),
-            z: Unit::new(&format, format.split(&operands.base, words)),
-            p: Unit::new(&format, format.split(&operands.r_squared, words)),
+            memory: MemorySection::new(words),
+            z: Unit::new(&format, words),
+            p: Unit::new(&format, words),
+            banks: Banks::new(words),
             product_valid: false,
             at_least_n: false,
             result_word: Word::ZERO,
             result_valid: false,
             received: Vec::with_capacity(words),
-        }
+        };
+        processor.load(operands);
+        processor
     }
 
-    /// Clocks the execute and write-back stages; gives the words of Z and P that fetch sees.
-    fn execute_and_write(&mut self) -> (Word<L>, Word<L>) {
+    /// The host has written N to the memory section, X to Z's U and R² mod N to P's U.
+    pub(crate) fn load(&mut self, operands: &Operands) {
+        let [modulus, base, r_squared] = [&operands.modulus, &operands.base, &operands.r_squared]
+            .map(|value| self.format.split(value, self.words));
+        self.memory.rows.iter_mut().zip(modulus).for_each(|(row, word)| row[N] = word);
+        [self.z.u, self.p.u] = self.banks.sorted([base, r_squared]);
+        self.control = Control::start(&self.config, operands);
+        self.result_valid = false;
+        self.received.clear();
+    }
+
+    /// Clocks the execute and write-back stages; gives the word that each unit fetches.
+    fn execute_and_write(&mut self) -> [Word<L>; 2] {
         let addresses = self.control.addresses;
         let cycle = Cycle { format: &self.format, words: self.words, addresses };
         let (z, p) = (self.z.pipeline, self.p.pipeline);
 
         if z.write_op == Op::Prepare {
-            let row = &mut self.memory.rows[addresses.write];
-            (row[TWO_B], row[TWO_B_PLUS_N]) = (z.sum, p.sum);
+            self.memory.rows[addresses.write][TWO_B] = z.sum;
         }
-        self.product_valid = z.write_op == Op::Iterate && z.execute_op != Op::Iterate;
-        let fetched = (self.z.execute_and_write(cycle), self.p.execute_and_write(cycle));
+        if p.write_op == Op::Prepare {
+            self.memory.rows[addresses.write][TWO_B_PLUS_N] = p.sum;
+        }
+        let squarer = if self.banks.is_on_z { &p } else { &z };
+        self.product_valid = squarer.write_op == Op::Iterate && squarer.execute_op != Op::Iterate;
+        let fetched = [self.z.execute_and_write(cycle), self.p.execute_and_write(cycle)];
 
         let adder = &self.p.pipeline;
         self.result_valid = p.execute_op == Op::Output;
@@ -75,16 +94,21 @@ impl<const L: usize> Processor<L> {
         fetched
     }
 
-    fn fetch(&mut self, z_word: Word<L>, p_word: Word<L>) {
-        let Self { control, memory, format, z, p, .. } = self;
+    fn fetch(&mut self, fetched: [Word<L>; 2]) {
+        let Self { config, control, memory, format, z, p, banks, .. } = self;
         let address = control.addresses.fetch;
         let one = Word::from_bit(address == 0);
         let n = memory.rows[address][N];
+        let [z_word, p_word] = banks.sorted(fetched);
+        let p_word = if control.discards { banks.spare[address] } else { p_word };
         z.pipeline.fetch_nothing();
         p.pipeline.fetch_nothing();
         match control.state {
+            State::Load if control.squares => p.pipeline.fetch(Op::Load, z_word, Word::ZERO),
             State::Load => {
-                z.pipeline.fetch(Op::Load, z_word, Word::ZERO);
+                if !config.is_single {
+                    z.pipeline.fetch(Op::Load, z_word, Word::ZERO);
+                }
                 let multiplier = if control.counter.is_entering() { one } else { p_word };
                 p.pipeline.fetch(Op::Load, multiplier, Word::ZERO);
             }
@@ -95,12 +119,18 @@ impl<const L: usize> Processor<L> {
                     _ => z_word,
                 };
                 let two_b = memory.double(format, address, b);
-                z.pipeline.fetch(Op::Prepare, two_b, Word::ZERO);
+                match config.is_single {
+                    true => memory.rows[address][TWO_B] = two_b,
+                    false => z.pipeline.fetch(Op::Prepare, two_b, Word::ZERO),
+                }
                 p.pipeline.fetch(Op::Prepare, two_b, n);
             }
+            State::Drain if control.iteration == 0 => {
+                banks.switch(config, control, [&mut z.u, &mut p.u])
+            }
             State::Iterate => {
-                let units = [(z, z_word), (p, p_word)];
-                for (unit, word) in units.into_iter().take(1 + usize::from(control.multiplies())) {
+                let units = [z, p].into_iter().zip(fetched).zip(control.working(config));
+                for ((unit, word), _) in units.filter(|&(_, works)| works) {
                     let u = if control.iteration == 0 { Word::ZERO } else { word };
                     unit.pipeline.fetch_iteration(
                         address,
@@ -118,110 +148,18 @@ impl<const L: usize> Processor<L> {
             State::Idle | State::Drain | State::Wait | State::Flush => {}
         }
     }
-
-    /// Edges ahead in which every stage holds a loop word and the controller only counts.
-    fn steady_edges(&self) -> u64 {
-        let control = &self.control;
-        let filled = self.z.pipeline.write_op == Op::Iterate;
-        if control.state != State::Iterate || control.iteration == 0 || !filled {
-            return 0;
-        }
-        let left = (self.config.iterations() - control.iteration) * self.words;
-        (left - control.addresses.fetch - 1) as u64
-    }
-
-    /// One steady edge.
-    #[inline(always)]
-    fn steady_edge(&mut self) {
-        let Self { control, memory, format, z, p, words, .. } = self;
-        let cycle = Cycle { format, words: *words, addresses: control.addresses };
-        let row = &memory.rows[cycle.addresses.fetch];
-        control.iteration += usize::from(control.addresses.advance(*words));
-        if format.width() == 64 * L {
-            let cycle = Cycle { format: &WordFormat::FULL, ..cycle };
-            z.iterate(cycle, row);
-            p.iterate(cycle, row);
-        } else {
-            z.iterate(cycle, row);
-            p.iterate(cycle, row);
-        }
-    }
-
-    /// Kept apart, so that the usual edge needs few registers.
-    #[inline(never)]
-    fn any_steady_step(&mut self) -> bool {
-        // With three words, the first iteration fills the pipeline.
-        let is_steady = self.words >= 3 && self.control.iteration + 1 < self.config.iterations();
-        if is_steady {
-            self.steady_edge();
-        }
-        is_steady
-    }
-
-    /// Up to `edges` steady edges: [`Circuit::step`] with its decisions taken once, not each clock.
-    #[inline(always)]
-    fn run_steady<const MULTIPLIES: bool>(&mut self, format: &WordFormat<L>, edges: u64) {
-        let words = self.words;
-        let rows = &self.memory.rows[..words];
-        let (z_u, p_u) = (&mut self.z.u[..words], &mut self.p.u[..words]);
-        let (mut z, mut p) = (self.z.pipeline, self.p.pipeline);
-        let (mut z_bit, mut p_bit) = (self.z.a.low_bit(), self.p.a.low_bit());
-        let mut addresses = self.control.addresses;
-        // True already; saying so lets the compiler drop the stages' other branches.
-        (z.execute_op, z.write_op) = (Op::Iterate, Op::Iterate);
-        if MULTIPLIES {
-            (p.execute_op, p.write_op) = (Op::Iterate, Op::Iterate);
-        }
-        let mut left = edges as usize;
-        while left > 0 {
-            if addresses.fetch >= 2 {
-                let stretch = addresses.fetch..words.min(addresses.fetch + left);
-                z.stream(format, stretch.clone(), (z_u, rows), z_bit);
-                if MULTIPLIES {
-                    p.stream(format, stretch.clone(), (p_u, rows), p_bit);
-                }
-                (addresses, left) = (Addresses::fetching(stretch.end - 1), left - stretch.len());
-            } else {
-                let (cycle, row) = (Cycle { format, words, addresses }, &rows[addresses.fetch]);
-                let word = z.execute_and_write(cycle, z_u);
-                z.fetch_iteration(addresses.fetch, word, z_bit, row);
-                if MULTIPLIES {
-                    let word = p.execute_and_write(cycle, p_u);
-                    p.fetch_iteration(addresses.fetch, word, p_bit, row);
-                }
-                left -= 1;
-            }
-            if addresses.advance(words) {
-                self.control.iteration += 1;
-                self.z.a.shift();
-                z_bit = self.z.a.low_bit();
-                if MULTIPLIES {
-                    self.p.a.shift();
-                    p_bit = self.p.a.low_bit();
-                }
-            }
-        }
-        (self.z.pipeline, self.p.pipeline) = (z, p);
-        self.control.addresses = addresses;
-    }
 }
 
 impl<const L: usize> Circuit for Processor<L> {
     fn step(&mut self) {
-        let (z_word, p_word) = self.execute_and_write();
-        self.fetch(z_word, p_word);
+        let fetched = self.execute_and_write();
+        self.fetch(fetched);
         self.control.clock(&self.config, self.words);
     }
 
     #[inline(always)]
     fn steady_step(&mut self) -> bool {
-        let Control { state, iteration, addresses, .. } = self.control;
-        let is_steady = state == State::Iterate && iteration > 0;
-        if is_steady && addresses.fetch >= 2 && addresses.fetch + 1 < self.words {
-            self.steady_edge();
-            return true;
-        }
-        is_steady && self.any_steady_step()
+        self.try_steady_edge()
     }
 
     fn run(&mut self, limit: u64) -> u64 {
@@ -230,13 +168,7 @@ impl<const L: usize> Circuit for Processor<L> {
             self.step();
             return 1;
         }
-        let format = self.format;
-        match (format.width() == 64 * L, self.control.multiplies()) {
-            (true, true) => self.run_steady::<true>(&WordFormat::FULL, edges),
-            (true, false) => self.run_steady::<false>(&WordFormat::FULL, edges),
-            (false, true) => self.run_steady::<true>(&format, edges),
-            (false, false) => self.run_steady::<false>(&format, edges),
-        }
+        self.run_steady(edges);
         edges
     }
 
@@ -257,7 +189,9 @@ impl<const L: usize> Circuit for Processor<L> {
     }
 
     fn product(&self) -> Vec<UnitValue> {
-        RightToLeft::values(self.join(&self.z.u), self.join(&self.p.u))
+        let [z, p] = self.banks.sorted([&self.z.u, &self.p.u]);
+        let p = if self.control.discards { &self.banks.spare } else { p };
+        RightToLeft::values(self.join(z), self.join(p))
     }
 
     fn result(&self) -> Bits {

@@ -15,7 +15,7 @@ pub(crate) static OUTPUT: Phase = phase::published("output", "send the result, a
 impl Config {
     /// How long the controller spends in each phase.
     pub fn timetable(&self) -> Timetable {
-        let words = self.words() as u64;
+        let (words, passes) = (self.words() as u64, 1 + u64::from(self.is_single));
         let before_output = match self.variant {
             Variant::Saggese => (&REDUCE, words),
             Variant::Cilardo => (&WAIT, self.wait_cycles() as u64),
@@ -24,10 +24,10 @@ impl Config {
             r_bits: self.r_bits(),
             opening: Vec::new(),
             product: vec![
-                (&LOAD, words),
+                (&LOAD, passes * words),
                 (&PREPARE, words),
-                (&DRAIN, self.drain_cycles() as u64),
-                (&LOOP, self.iterations() as u64 * words),
+                (&DRAIN, passes * self.drain_cycles() as u64),
+                (&LOOP, passes * self.iterations() as u64 * words),
             ],
             closing: vec![before_output, (&OUTPUT, words + 1)],
             latency: 2,

@@ -59,10 +59,10 @@ pub(crate) struct Cycle<'a, const L: usize> {
 }
 
 impl<const L: usize> Unit<L> {
-    pub(crate) fn new(format: &WordFormat<L>, u: Vec<Word<L>>) -> Self {
+    pub(crate) fn new(format: &WordFormat<L>, words: usize) -> Self {
         Self {
-            a: ShiftRegister::new(u.len() * format.width(), &Bits::default()),
-            u,
+            a: ShiftRegister::new(words * format.width(), &Bits::default()),
+            u: vec![Word::ZERO; words],
             pipeline: Pipeline {
                 execute_op: Op::Idle,
                 left: Word::ZERO,

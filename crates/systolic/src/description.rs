@@ -1,8 +1,9 @@
 //! The array as the rest of cryptosim knows it: the plain one, or one of the faster ones.
 
 use cryptosim_kernel::{
-    Blocks, Caption, Description, Exponent, Exponentiator, Formula, Isa, Jump, Link, Machine,
-    Method, Model, Operands, Operation, Parameter, RightToLeft, Settings, Standing, Values,
+    Blocks, Caption, Conflict, Description, Exponent, Exponentiator, Formula, Isa, Jump, Link,
+    Machine, Method, Model, Operands, Operation, Parameter, RightToLeft, Settings, Standing,
+    Values,
 };
 
 use crate::link::DualPort;
@@ -14,7 +15,8 @@ pub static DESCRIPTION: Description = Description {
     name: "systolic",
     summary: "Systolic RSA array",
     noun: "systolic array",
-    parameters: &[&RADIX, &WINDOW, &ARRAYS],
+    parameters: &[&RADIX, &WINDOW, &ARRAYS, &ODD_MULTIPLES, &MULTIPLIER_RADIX],
+    conflict,
     operations: &[Operation::Exponentiation, Operation::Product],
     table: cryptosim_data::GROEN_TIMING,
     parts: &["systolic", faster::ANY_PART, faster::RADIX_PART, faster::WINDOW_PART],
@@ -35,12 +37,15 @@ pub static DESCRIPTION: Description = Description {
     processor: None,
 };
 
-/// Above half a unit, the unregistered bits would ripple through the whole array.
+/// Above half a unit, unregistered bits would ripple through the whole array.
+pub const HIGHEST_SINGLE_CYCLE_RADIX: usize = 16;
+
+/// A digit is at most a unit wide.
 pub static RADIX: Parameter = Parameter {
     name: "radix",
     placeholder: "RADIX",
     help: "The systolic array's radix",
-    values: Values::Few(&[2, 4, 16]),
+    values: Values::Few(&[2, 4, 16, 64, 256]),
     default: 2,
     swept: &[2, 16],
     is_extension: true,
@@ -71,6 +76,43 @@ pub static ARRAYS: Parameter = Parameter {
     is_tolerated: false,
 };
 
+static ODD_MULTIPLES: Parameter = Parameter::switch(
+    "odd_multiples",
+    "The systolic array stores only the odd multiples at radix 64 or 256, and shifts them",
+);
+
+static MULTIPLIER_RADIX: Parameter = Parameter {
+    name: "multiplier_radix",
+    placeholder: "RADIX",
+    help: "A lower radix for the second systolic array, which multiplies; 0 for the first one's",
+    values: Values::Few(&[0, 2, 4]),
+    default: 0,
+    swept: &[0],
+    is_extension: true,
+    is_tolerated: false,
+};
+
+fn conflict(settings: Settings) -> Option<Conflict> {
+    let [radix, arrays, lower] = [&RADIX, &ARRAYS, &MULTIPLIER_RADIX].map(|it| settings.get(it));
+    let is_high = radix > HIGHEST_SINGLE_CYCLE_RADIX;
+    let (parameter, reason) = if is_high && arrays == 2 {
+        (
+            &ARRAYS,
+            "two arrays need single-cycle units, which go up to radix 16; lower ‹radix› or use ‹arrays› 1",
+        )
+    } else if settings.has(&ODD_MULTIPLES) && !is_high {
+        (&ODD_MULTIPLES, "‹odd_multiples› is for ‹radix› 64 and 256; choose one, or leave it out")
+    } else if lower > 0 && (arrays == 1 || lower >= radix) {
+        (
+            &MULTIPLIER_RADIX,
+            "‹multiplier_radix› is for the second of two arrays; give ‹arrays› 2 and a higher ‹radix›",
+        )
+    } else {
+        return None;
+    };
+    Some(Conflict { parameter, reason })
+}
+
 /// The array for K = `bits`.
 pub fn build(bits: usize, settings: Settings) -> Box<dyn Exponentiator> {
     let plain = Config { bits };
@@ -82,6 +124,8 @@ pub fn build(bits: usize, settings: Settings) -> Box<dyn Exponentiator> {
         digit_bits: settings.get(&RADIX).ilog2() as usize,
         window: settings.get(&WINDOW),
         arrays: settings.get(&ARRAYS),
+        is_odd: settings.has(&ODD_MULTIPLES),
+        lower_digit_bits: settings.get(&MULTIPLIER_RADIX).checked_ilog2().map(|bits| bits as usize),
     })
 }
 
@@ -129,6 +173,7 @@ impl Exponentiator for Config {
             word_bits: UNIT_BITS,
             stored_spare_bits: None,
             units: 1,
+            memories: None,
             clock: Standing::Measured,
             area: Standing::Measured,
         }

@@ -24,7 +24,9 @@ mod processor;
 mod stripes;
 mod timetable;
 
-pub use crate::description::{ARRAYS, DESCRIPTION, RADIX, WINDOW, build};
+pub use crate::description::{
+    ARRAYS, DESCRIPTION, HIGHEST_SINGLE_CYCLE_RADIX, RADIX, WINDOW, build,
+};
 
 /// Bits in a unit.
 const UNIT_BITS: usize = 8;

@@ -85,8 +85,9 @@ pub(crate) fn parameter(choice: Choice, name: &str) -> Option<cryptosim_catalog:
     choice.settings().find(name).map(Into::into)
 }
 
-/// All its parameters, defaults included, but for those that a report has `placed` elsewhere.
+/// Its stated parameters, defaults included, but for those that a report has `placed` elsewhere.
 pub(crate) fn parameters(choice: Choice, placed: &[&str]) -> Named<cryptosim_catalog::Value> {
-    let rest = choice.settings().iter().filter(|setting| !placed.contains(&setting.parameter.name));
+    let stated = choice.settings().iter().filter(|setting| !setting.is_unstated());
+    let rest = stated.filter(|setting| !placed.contains(&setting.parameter.name));
     rest.map(|setting| (setting.parameter.name, setting.into())).collect()
 }

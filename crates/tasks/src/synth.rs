@@ -7,6 +7,7 @@ use std::sync::mpsc::channel;
 use cryptosim_catalog::{Value, timing};
 use cryptosim_explore::sweep::{Point, Study};
 use cryptosim_hdl::synthesis::Tools;
+use cryptosim_kernel::Setting;
 use cryptosim_text::numbers::{duration, grouped};
 use cryptosim_text::{FileError, decode, refuse, require, tidy};
 use cryptosim_timing::{Build, Device, Measurement, Record, Resources, Usage, is_csv};
@@ -203,8 +204,13 @@ impl Job {
             None => SizedTwin::exponentiator(choice, bits, None)?,
         };
         let (blocks, counted_by) = (choice.blocks(bits)?, twin.files.counted_by);
-        let mut options = timing::options(choice);
-        options.retain(|&(name, _)| name != "s" && Some(name) != counted_by);
+        // A row holds for any value of an option that it leaves out, and none may hold for a ring.
+        let is_named = |it: Setting| match it.parameter.name {
+            "s" => false,
+            name => Some(name) != counted_by && (name == "dsps" || !it.is_unstated()),
+        };
+        let named = choice.settings().iter().map(is_named).zip(timing::options(choice));
+        let options = named.filter_map(|(is_named, option)| is_named.then_some(option)).collect();
         let build = Build {
             arch: choice.arch().name(),
             bits: blocks.bits,

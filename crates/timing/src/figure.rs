@@ -18,7 +18,7 @@ pub enum Basis {
     Interpolated,
     /// Beyond the sizes of a table.
     Extrapolated,
-    /// From a paper's estimate for a design that its authors did not build.
+    /// For a design that nobody built: a paper's estimate, or a share of the plain design's figure.
     Estimated,
 }
 

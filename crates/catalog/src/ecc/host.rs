@@ -72,7 +72,7 @@ impl Loaded {
         let (operation, scalar, other) = match &job.work {
             Work::Multiply(scalar) => (
                 PointOperation::Multiply(
-                    cryptosim_ecc::algorithm(design.choice.settings()),
+                    cryptosim_ecc::method(design.choice.settings()),
                     scalar_bits(curve, scalar),
                 ),
                 scalar,

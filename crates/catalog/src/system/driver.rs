@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::{Error, System};
 use crate::lanes::{self, Check, Power};
-use crate::number::{to_bits, to_integer};
+use crate::number::{length, to_bits, to_integer};
 use crate::{Design, Exponentiation, Job, Mode, Output, exponentiation};
 
 /// A request that has been answered.
@@ -88,12 +88,13 @@ impl Driver {
             return Err(crate::Error::ExponentDoesNotFit { needed, given }.into());
         }
         let stored = (key.clone(), operands.clone());
-        let exponents = [Default::default(), (operands.exponent, needed)];
-        let slot = self.keys.len();
-        self.hardware.read_key(
-            slot,
-            &Key { modulus: operands.modulus, factor: operands.r_squared, exponents },
-        );
+        let exponents = [Default::default(), (operands.exponent.clone(), needed)];
+        // Primes of very unequal lengths do not fit, and their fields stay empty.
+        let fits = |field: &BigUint| length(field) <= self.config.half_bits();
+        let fields = key.crt_fields.as_ref().filter(|fields| fields.iter().all(fits));
+        let crt = fields.map_or(Default::default(), |fields| fields.each_ref().map(to_bits));
+        let (slot, Operands { modulus, r_squared: factor, .. }) = (self.keys.len(), operands);
+        self.hardware.read_key(slot, &Key { modulus, factor, exponents, crt });
         while !self.hardware.is_idle() {
             self.advance(1).map_err(|_| Error::StoreFull(self.config.keys))?;
         }

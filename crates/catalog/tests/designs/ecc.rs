@@ -16,7 +16,7 @@ use crate::strategies::seeded;
 const ALGORITHMS: [Algorithm; 2] = [Algorithm::LimLee, Algorithm::Ladder];
 
 /// Between them: a prime order, x = 0, y = 0 once and three times, a = 0, b = 0 and p = 5.
-fn toy_curves() -> [Curve; 5] {
+pub(crate) fn toy_curves() -> [Curve; 5] {
     let curves = [
         [17, 2, 2, 5, 1, 19, 1],
         [23, 1, 1, 3, 10, 28, 1],
@@ -31,7 +31,7 @@ fn design(curve: &Curve, algorithm: Algorithm) -> Design {
     Design::new(curve.bits(), 2).unwrap().with_algorithm(algorithm)
 }
 
-fn modes_agree(design: &Design, job: &Job) -> Outcome {
+pub(crate) fn modes_agree(design: &Design, job: &Job) -> Outcome {
     let [stepped, fast] = [Mode::Step, Mode::Fast].map(|mode| design.run(job, mode).unwrap());
     assert_eq!(
         (&stepped.result, &stepped.phases, stepped.precompute_cycles),

@@ -6,6 +6,7 @@ mod choice;
 mod dsp;
 mod ecc;
 mod faster;
+mod options;
 mod serial;
 mod strategies;
 mod system;

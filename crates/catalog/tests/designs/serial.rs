@@ -19,7 +19,7 @@ fn sizes() -> impl Strategy<Value = (usize, usize)> {
     )
 }
 
-fn cases() -> impl Strategy<Value = (usize, usize, Variant, Job)> {
+pub(crate) fn cases() -> impl Strategy<Value = (usize, usize, Variant, Job)> {
     let variant = prop::sample::select(vec![Variant::Saggese, Variant::Cilardo]);
     (sizes(), variant).prop_flat_map(|((k, s), variant)| (Just(k), Just(s), Just(variant), job(k)))
 }

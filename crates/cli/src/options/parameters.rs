@@ -21,7 +21,10 @@ pub(crate) struct ParameterArgs<const FORM: u8>(pub(crate) Vec<(&'static str, St
 impl<const FORM: u8> Args for ParameterArgs<FORM> {
     fn augment_args(command: Command) -> Command {
         command.args(Flag::all().iter().map(|flag| {
-            let arg = Arg::new(flag.name).long(flag.name);
+            let mut arg = Arg::new(flag.name).long(flag.long.as_str());
+            if flag.is_switch() {
+                arg = arg.num_args(0..=1).default_missing_value("yes").hide_possible_values(true);
+            }
             if FORM != SINGLE {
                 let help = if FORM == SWEPT { flag.sweep_help() } else { flag.help() };
                 return arg.value_name("LIST").help(help);

@@ -23,12 +23,13 @@ pub(super) fn text(report: &Report) -> String {
     };
     let mut heading = format!(
         "Elliptic-curve processor (Laue and Huss)\n\
-         {curve}, {} x 32 bits; {}, {} memory; {}; {mode} mode; {origin}\n\
+         {curve}, {} x 32 bits; {}, {} memory; {}{}; {mode} mode; {origin}\n\
          {latencies}",
         config.words(),
         counted(config.multipliers, "multiplier"),
         choice.word("memory").unwrap_or_default(),
         choice.word("algorithm").unwrap_or_default(),
+        if choice.word("affine_tables") == Some("yes") { " on affine tables" } else { "" },
     );
     heading.extend(report.load.map(|Load { adder_usage, multiplier_usage, bottleneck }| {
         let limit = if bottleneck == "adder" { ": the adder limits it" } else { "" };
@@ -54,7 +55,7 @@ fn cycles(run: &Run, hardware: &Hardware) -> String {
     };
     let beside = |ours: u64, published: u64| {
         let remark = format!(
-            "{} at {} MHz, {}; estimate: ours is {:+.1}%",
+            "{} at {} MHz, {}; ours is {:+.1}%",
             duration(published as f64 * 1e3 / clock.number()),
             clock.value,
             clock.source,

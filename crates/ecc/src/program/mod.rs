@@ -10,7 +10,7 @@ use std::fmt;
 
 use cryptosim_kernel::{Bits, Montgomery, Phase};
 
-pub use self::points::{Algorithm, Comb, PRECOMPUTE, PointOperation};
+pub use self::points::{Algorithm, Comb, Method, PRECOMPUTE, PointOperation};
 use crate::{Config, MOST_MULTIPLIERS, Operands};
 
 pub(crate) const SLOT_BITS: usize = 12;

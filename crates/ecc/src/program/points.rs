@@ -41,6 +41,21 @@ const FROM_JACOBIAN: &str = "input x, y, inverse, plain_one
 const FROM_HOMOGENEOUS: &str = "input x, y, inverse, plain_one
     plain = inverse * plain_one; x_out = x * plain; y_out = y * plain";
 
+/// The addition of an affine point, whose z is 1, or 0 for infinity. It saves four products.
+const ADD_AFFINE: &str = "input x0, y0, z0, x1, y1, z1
+    zz0 = z0 * z0; u1 = x1 * zz0; zzz0 = zz0 * z0; s1 = y1 * zzz0
+    w = x0 - u1; r = y0 - s1; t = x0 + u1; m = y0 + s1; z01 = z0 * z1; z_out = z01 * w
+    ww = w * w; tww = t * ww; rr = r * r; x_out = rr - tww; x2 = x_out + x_out; v = tww - x2
+    vr = v * r; www = ww * w; mwww = m * www; y2 = vr - mwww; y_out = y2 / 2";
+
+/// Montgomery's trick: three inverses from the inverse of their product.
+const PRODUCT_OF_THREE: &str = "input z1, z2, z3; z12 = z1 * z2; z = z12 * z3";
+const THREE_INVERSES: &str = "input z1, z2, z3, inverse
+    z12 = z1 * z2; i3 = inverse * z12; i12 = inverse * z3; i1 = i12 * z2; i2 = i12 * z1";
+const TO_AFFINE: &str = "input x, y, z, inverse
+    square = inverse * inverse; y1 = y * inverse; x_out = x * square; y_out = y1 * square
+    z_out = z * inverse";
+
 /// The host fills the first eleven.
 const VARIABLES: [&str; 16] = [
     "r2",
@@ -88,6 +103,18 @@ pub enum Algorithm {
     Ladder,
 }
 
+/// An [`Algorithm`] with its options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Lim and Lee's.
+    Comb {
+        /// Whether the precomputation ends by making its points affine.
+        is_affine: bool,
+    },
+    /// Montgomery's.
+    Ladder,
+}
+
 /// Lim and Lee's comb as two tables of two teeth, which makes eight entries.
 #[derive(Clone, Copy, Debug)]
 pub struct Comb {
@@ -111,7 +138,7 @@ impl Comb {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PointOperation {
     /// k·P, for a k of at most this many bits.
-    Multiply(Algorithm, usize),
+    Multiply(Method, usize),
     /// P + Q.
     Add,
     /// 2P.
@@ -123,7 +150,7 @@ impl PointOperation {
     /// 1, or 0 for infinity. Its outputs are x and y.
     pub fn program(self, config: Config) -> Program {
         let mut variables = VARIABLES.map(str::to_owned).to_vec();
-        if let Self::Multiply(Algorithm::LimLee, _) = self {
+        if let Self::Multiply(Method::Comb { .. }, _) = self {
             let entry = |entry| {
                 ["x", "y", "z"].map(|axis| format!("table{}_{}{axis}", entry / 3, entry % 3 + 1))
             };
@@ -131,14 +158,22 @@ impl PointOperation {
         }
         let mut assembler = Assembler::new(config, &variables);
         let code = &mut assembler;
-        let is_jacobian = !matches!(self, Self::Multiply(Algorithm::Ladder, _));
+        let inversion = Inversion { offset: self.exponent_offset(), bits: config.bits };
+        let is_jacobian = !matches!(self, Self::Multiply(Method::Ladder, _));
         match self {
-            Self::Multiply(Algorithm::LimLee, bits) => lim_lee(code, Comb::new(bits)),
-            Self::Multiply(_, bits) => ladder(code, bits),
+            Self::Multiply(Method::Comb { is_affine }, bits) => {
+                let comb = Comb::new(bits);
+                precompute(code, comb);
+                if is_affine {
+                    (0..2).for_each(|table| make_affine(code, table, inversion));
+                }
+                lim_lee(code, comb, if is_affine { ADD_AFFINE } else { ADD });
+            }
+            Self::Multiply(Method::Ladder, bits) => ladder(code, bits),
             Self::Add => {
                 enter(code, &ENTER, &[&[A], &P[..], &Q].concat());
                 code.assign(&SUM, &P);
-                add(code, [&ADDITION, &SELECT, &EXCEPTION]);
+                add(code, ADD, [&ADDITION, &SELECT, &EXCEPTION]);
             }
             Self::Double => {
                 enter(code, &ENTER, &[&[A], &P[..]].concat());
@@ -146,7 +181,8 @@ impl PointOperation {
                 double(code, &DOUBLING);
             }
         }
-        invert(code, self.exponent_offset(), config.bits);
+        code.phase = &INVERT;
+        invert(code, inversion);
         code.phase = &LEAVE;
         let formula = if is_jacobian { FROM_JACOBIAN } else { FROM_HOMOGENEOUS };
         let [x, y, _] = SUM;
@@ -192,9 +228,9 @@ fn double(code: &mut Assembler, phase: &'static Phase) {
 }
 
 /// Adds Q to the running sum. The formula's z is z₀·z₁·W, so one test catches every exception.
-fn add(code: &mut Assembler, [formula, select, exception]: [&'static Phase; 3]) {
-    code.phase = formula;
-    let result = code.evaluate((ADD, Full), &[SUM, Q].concat());
+fn add(code: &mut Assembler, formula: &str, [sum, select, exception]: [&'static Phase; 3]) {
+    code.phase = sum;
+    let result = code.evaluate((formula, Full), &[SUM, Q].concat());
     code.phase = select;
     let is_exception = code.if_zero(result("z_out"));
     code.copy(["x_out", "y_out", "z_out"].map(&result), &SUM);
@@ -216,19 +252,21 @@ fn add(code: &mut Assembler, [formula, select, exception]: [&'static Phase; 3]) 
 }
 
 /// The work of [`add`] with its result thrown away, for a column of zeros.
-fn add_dummy(code: &mut Assembler) {
+fn add_dummy(code: &mut Assembler, formula: &str) {
     code.phase = &ADDITION;
-    let result = code.evaluate((ADD, Full), &[SUM, Q].concat());
+    let result = code.evaluate((formula, Full), &[SUM, Q].concat());
     code.phase = &SELECT;
     let either_way = code.if_zero(result("z_out"));
     code.land([either_way]);
     code.copy(["x_out", "y_out", "z_out"].map(result), &Q);
 }
 
-fn lim_lee(code: &mut Assembler, comb: Comb) {
-    // Entry 0 of a table is the dummy, and shares the slots of entry 1.
-    let entry =
-        |table: usize, digit: usize| point(INVERSE + 1 + 3 * (3 * table + digit.max(1) - 1));
+/// Entry 0 of a table is the dummy, and shares the slots of entry 1.
+fn entry(table: usize, digit: usize) -> [usize; 3] {
+    point(INVERSE + 1 + 3 * (3 * table + digit.max(1) - 1))
+}
+
+fn precompute(code: &mut Assembler, comb: Comb) {
     enter(code, &PRECOMPUTE, &[&[A], &P[..]].concat());
     code.assign(&SUM, &P);
     for row in 0..4 {
@@ -239,10 +277,31 @@ fn lim_lee(code: &mut Assembler, comb: Comb) {
     }
     for table in 0..2 {
         code.assign(&[SUM, Q].concat(), &[entry(table, 1), entry(table, 2)].concat());
-        add(code, [&PRECOMPUTE; 3]);
+        add(code, ADD, [&PRECOMPUTE; 3]);
         code.assign(&entry(table, 3), &SUM);
     }
+}
 
+/// One inversion serves a table's three points. Q holds their z, with 1 in the place of infinity's 0.
+fn make_affine(code: &mut Assembler, table: usize, inversion: Inversion) {
+    let points = [1, 2, 3].map(|digit| entry(table, digit));
+    for ([_, _, z], factor) in points.into_iter().zip(Q) {
+        code.assign(&[factor], &[ONE]);
+        let is_infinity = code.if_zero(code.place(z));
+        code.assign(&[factor], &[z]);
+        code.land([is_infinity]);
+    }
+    code.compute((PRODUCT_OF_THREE, Brief), &Q, &[("z", SUM[2])]);
+    invert(code, inversion);
+    let inverses = [("i1", SUM[0]), ("i2", SUM[1]), ("i3", SUM[2])];
+    code.compute((THREE_INVERSES, Brief), &[Q[0], Q[1], Q[2], INVERSE], &inverses);
+    for ([x, y, z], inverse) in points.into_iter().zip(SUM) {
+        let outputs = [("x_out", x), ("y_out", y), ("z_out", z)];
+        code.compute((TO_AFFINE, Brief), &[x, y, z, inverse], &outputs);
+    }
+}
+
+fn lim_lee(code: &mut Assembler, comb: Comb, addition: &str) {
     code.phase = &SELECT;
     code.assign(&SUM, &[ONE, ONE, ZERO]);
     code.repeat(comb.columns, |code| {
@@ -257,10 +316,10 @@ fn lim_lee(code: &mut Assembler, comb: Comb) {
                     dummies.extend((digit == 0).then(|| code.jump()));
                 });
             });
-            add(code, [&ADDITION, &SELECT, &EXCEPTION]);
+            add(code, addition, [&ADDITION, &SELECT, &EXCEPTION]);
             let end = code.jump();
             code.land(dummies);
-            add_dummy(code);
+            add_dummy(code, addition);
             code.land([end]);
         }
     });
@@ -295,14 +354,20 @@ fn ladder(code: &mut Assembler, scalar_bits: usize) {
     code.land([end, is_infinity]);
 }
 
+/// Where the scalar register has p − 2.
+#[derive(Clone, Copy)]
+struct Inversion {
+    offset: usize,
+    bits: usize,
+}
+
 /// Fermat's inverse of the sum's z, from the lowest bit up, so that a second multiplier can take
 /// the products beside the squares. Zero gives zero.
-fn invert(code: &mut Assembler, exponent_offset: usize, bits: usize) {
+fn invert(code: &mut Assembler, Inversion { offset, bits }: Inversion) {
     let z = SUM[2];
-    code.phase = &INVERT;
     code.assign(&[INVERSE], &[ONE]);
     code.repeat(bits, |code| {
-        code.on_bit(exponent_offset, |code, bit| {
+        code.on_bit(offset, |code, bit| {
             let formula =
                 if bit { "input z, i; i = i * z; z = z * z" } else { "input z, i; z = z * z" };
             let outputs = &[("z", z), ("i", INVERSE)][..1 + usize::from(bit)];

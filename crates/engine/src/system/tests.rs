@@ -15,7 +15,13 @@ fn readable(system: &System) -> impl Iterator<Item = u32> {
 
 /// Two processors, and a key in slot 0 of 2.
 fn loaded() -> System {
-    let processor = cryptosim_serial::Config { bits: 32, word_bits: 32, variant: Variant::Saggese };
+    let processor = cryptosim_serial::Config {
+        bits: 32,
+        word_bits: 32,
+        variant: Variant::Saggese,
+        is_single: false,
+        always_multiplies: false,
+    };
     let mut system = System::new(
         Config { processor, cores: 2, keys: 2, exponent_bits: 32, slow_halves: 5 },
         true,
@@ -32,6 +38,7 @@ fn key() -> Key {
         modulus: 0xffff_fffb.into(),
         factor: 400.into(),
         exponents: [(3.into(), 2), (SECRET.into(), 32)],
+        crt: [0xc1, 0xc2, 0xc3, 0xc4, 0xc5].map(Bits::from),
     }
 }
 
@@ -60,6 +67,35 @@ fn no_command_brings_a_key_back_and_the_staging_memory_is_wiped() {
         let refusal = Status::Refused(Refusal::UnknownCommand(byte));
         assert_eq!(wait(&mut system), if (1..=3).contains(&byte) { Status::Void } else { refusal });
     }
+}
+
+#[test]
+fn an_entry_of_the_store_ends_with_the_crt_fields() {
+    let entry = [2, 32, 0xffff_fffb, 400, 3, 0, SECRET as u32, 0xc1, 0xc2, 0xc3, 0xc4, 0xc5];
+    assert_eq!(loaded().datapath.key_store, [entry, [0; 12]].concat());
+}
+
+#[test]
+fn a_processor_starts_its_second_job_with_what_the_first_left() {
+    let mut system = loaded();
+    let read = |system: &System, path| {
+        let (model, mut value) =
+            (system.datapath.cores[0].model.as_ref().unwrap(), Bits::default());
+        model.read(model.find(path).unwrap(), &mut value);
+        value
+    };
+    let left = |system: &System| ["memory.two_b_plus_n", "p.sum"].map(|it| read(system, it));
+    system.request(0, Request::default(), &5.into());
+    assert_eq!(wait(&mut system), Status::Done(0));
+    let before = left(&system);
+    assert_eq!(before[0], 0xffff_fffd.into());
+
+    system.request(0, Request::default(), &6.into());
+    while !system.controller.busy[0] {
+        system.step();
+    }
+    assert_eq!((left(&system), read(&system, "z.u")), (before, 6.into()));
+    assert_eq!((wait(&mut system), system.data(0)), (Status::Done(0), 216.into()));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use cryptosim_catalog::ecc::Curve;
 use cryptosim_catalog::system::MOST_CORES;
 use cryptosim_catalog::{Arch, Choice, Operation};
-use cryptosim_text::{Refusal, refuse, require};
+use cryptosim_text::{Kind, Refusal, refuse, require};
 
 use super::Study;
 use crate::Error;
@@ -58,6 +58,7 @@ impl Point {
         let mut parts = vec![self.choice.arch().name().to_owned()];
         for setting in self.choice.settings().iter().filter(|setting| !setting.is_implied()) {
             parts.extend(match (setting.word(), setting.parameter.name) {
+                (_, name) if setting.parameter.is_switch() => Some(name.replace('_', "-")),
                 (Some(word), _) => (!setting.is_default()).then(|| word.to_owned()),
                 (None, WORD_SIZE) => (without == Without::Cores).then(|| format!("S={setting}")),
                 (None, name) => Some(format!("{name}={setting}")),
@@ -75,10 +76,18 @@ pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
     }
     let mut points = Vec::new();
     for &arch in &study.arch {
+        let (before, mut conflict) = (points.len(), None);
         let counts = study.cores.as_deref().unwrap_or(usual_counts(arch));
         for (bits, curve, crt) in tasks(study, arch) {
             for choice in choices(study, arch) {
-                let choice = choice?;
+                let choice = match choice {
+                    // Lists may cross at options that do not go together.
+                    Err(refusal) if refusal.kind == Kind::Inapplicable => {
+                        conflict = Some(refusal);
+                        continue;
+                    }
+                    other => other?,
+                };
                 let point = |&cores| Point { choice, bits, curve: curve.cloned(), crt, cores };
                 points.extend(counts.iter().map(point));
                 require!(
@@ -88,6 +97,9 @@ pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
                     "the study has more than {MOST_POINTS} points; shorten its lists"
                 );
             }
+        }
+        if let Some(refusal) = conflict.filter(|_| points.len() == before) {
+            return Err(refusal.into());
         }
     }
     Ok(points)

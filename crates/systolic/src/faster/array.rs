@@ -5,9 +5,12 @@
 //! low k bits of the unit above: from its register if the links take two cycles, and straight from
 //! its adder if they take one. S stays below 2^(k+2)·N, so the top unit holds it.
 
+use cryptosim_kernel::{Bits, Probes};
 use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
 
+use super::probes::{REGISTERS, declare_registers, declare_tables};
+use super::processor::{Arrays, Input, Processor};
 use super::table::Table;
 use super::units::{Command, Datapath, Links, Terms, Units};
 use super::{Config, Sharing};
@@ -19,31 +22,27 @@ pub(super) struct Array {
     config: Config,
     rows: Vec<Units>,
     /// −N⁻¹ mod 2^k.
-    pub(super) n_prime: u16,
+    n_prime: u16,
     /// The edges until every unit just iterates, and until none builds N's table.
     restless: usize,
     building_n: usize,
 }
 
-impl Array {
+impl Arrays for Array {
+    const MAY_DIFFER: bool = false;
+
     /// Spare lanes above the top unit only ever hold sums of zero.
-    pub(super) fn new(config: Config) -> Self {
-        let rows = vec![Units::default(); (config.plain.units() + 1).div_ceil(LANES)];
+    fn new(config: Config) -> Self {
+        let rows = vec![Units::default(); config.units().div_ceil(LANES)];
         Self { config, rows, n_prime: 0, restless: 0, building_n: 0 }
     }
 
-    /// The row and the lane of each unit, from unit 0 up.
-    pub(super) fn units(&self) -> impl Iterator<Item = (&Units, usize)> {
-        in_order(&self.rows)
-    }
-
-    /// The byte that is leaving unit 0 of `array`.
     #[inline(always)]
-    pub(super) fn returned(&self, array: usize) -> u8 {
+    fn returned(&self, array: usize) -> u8 {
         self.rows[0].paths[array].result[0] as u8
     }
 
-    pub(super) fn load_n(&mut self, unit: usize, byte: u8) {
+    fn load_n(&mut self, unit: usize, byte: u8) {
         self.load(unit, byte, |units| &mut units.n);
         let (byte, mask, rows) = (u16::from(byte), self.config.digit_mask(), self.rows.len());
         let (row, lane) = place(unit, rows);
@@ -55,22 +54,13 @@ impl Array {
         }
     }
 
-    pub(super) fn load_b(&mut self, unit: usize, byte: u8) {
+    fn load_b(&mut self, unit: usize, byte: u8) {
         self.load(unit, byte, |units| &mut units.b);
     }
 
-    /// Makes `byte` entry 1 of `unit`, and the fraction of the unit above.
-    fn load(&mut self, unit: usize, byte: u8, table: fn(&mut Units) -> &mut Table) {
-        for (unit, shift) in [(unit, BYTE_SHIFT), (unit + 1, 0)] {
-            let (row, lane) = place(unit, self.rows.len());
-            let word = &mut table(&mut self.rows[row]).word[lane];
-            *word = *word & !(BYTE << shift) | u16::from(byte) << shift;
-        }
-    }
-
-    /// One edge of every unit, with `command` and each array's `a` entering unit 0.
     #[inline(always)]
-    pub(super) fn clock<S: Simd>(&mut self, simd: S, command: Command, a: [u16; 2]) {
+    fn clock<S: Simd>(&mut self, simd: S, inputs: [Input; 2]) {
+        let (command, a) = (inputs[0].command, inputs.map(|input| input.a));
         // A command has left every lane after an edge for each, and one more.
         let left = |edges: usize, enters| match enters {
             true => LANES * self.rows.len() + 1,
@@ -83,6 +73,45 @@ impl Array {
         match self.restless {
             0 => self.clock_arrays::<S, true>(simd, command, a),
             _ => self.clock_arrays::<S, false>(simd, command, a),
+        }
+    }
+
+    fn declare(config: Config, probes: &mut Probes<Processor<Self>>) {
+        let k = config.digit_bits;
+        probes.number("tables.n_prime", k, |it| it.array.n_prime.into());
+        declare_tables(probes, config, ("tables", k), |it, is_n, entry, width, value| {
+            it.read(width, value, |units, lane| match is_n {
+                true => units.n_entry(lane, entry),
+                false => units.b.entry(lane, entry),
+            })
+        });
+        for array in 0..config.arrays {
+            declare_registers(probes, config, (array, k), move |it, register, width, value| {
+                it.read(width, value, |units, lane| {
+                    let Datapath { s, result, a, q, carry_n, carry_b, s_delayed } =
+                        &units.paths[array];
+                    let rows: [_; REGISTERS] =
+                        [&units.command, s, result, a, q, carry_n, carry_b, s_delayed];
+                    rows[register][lane]
+                })
+            });
+        }
+    }
+}
+
+impl Array {
+    /// Sets `value` to a `word` of this `width` from each unit.
+    fn read(&self, width: usize, value: &mut Bits, word: impl Fn(&Units, usize) -> u16) {
+        let field = |(units, lane)| u64::from(word(units, lane)) % (1 << width);
+        value.assign_fields(width, in_order(&self.rows).take(self.config.units()).map(field));
+    }
+
+    /// Makes `byte` entry 1 of `unit`, and the fraction of the unit above.
+    fn load(&mut self, unit: usize, byte: u8, table: fn(&mut Units) -> &mut Table) {
+        for (unit, shift) in [(unit, BYTE_SHIFT), (unit + 1, 0)] {
+            let (row, lane) = place(unit, self.rows.len());
+            let word = &mut table(&mut self.rows[row]).word[lane];
+            *word = *word & !(BYTE << shift) | u16::from(byte) << shift;
         }
     }
 

@@ -5,15 +5,20 @@ use cryptosim_kernel::{
     Model, Operands, Standing,
 };
 
+use super::array::Array;
 use super::jump::Jumper;
+use super::line::Lines;
 use super::processor::Processor;
 use super::rounds::Rounds;
-use super::{ANY_PART, Config, RADIX_PART, WINDOW_PART};
+use super::{ANY_PART, Config, RADIX_PART, Sharing, WINDOW_PART};
 use crate::control::State;
 
 impl Exponentiator for Config {
     fn start(&self, operands: &Operands, isa: Isa) -> Box<dyn Model> {
-        Machine::boxed(Processor::start(*self, operands, isa))
+        match self.has_single_cycle_radix() && self.lower_digit_bits.is_none() {
+            true => Machine::boxed(Processor::<Array>::start(*self, operands, isa)),
+            false => Machine::boxed(Processor::<Lines>::start(*self, operands, isa)),
+        }
     }
 
     fn jump(&self, operands: Operands) -> Box<dyn Jump> {
@@ -33,7 +38,7 @@ impl Exponentiator for Config {
     }
 
     fn r_bits(&self) -> usize {
-        self.digits() * self.digit_bits
+        Config::r_bits(self)
     }
 
     fn word_bits(&self) -> Option<usize> {
@@ -55,30 +60,47 @@ impl Exponentiator for Config {
     fn blocks(&self) -> Blocks {
         let mut additions = vec![Addition { part: ANY_PART, units: self.arrays, is_large: false }];
         if self.digit_bits > 1 {
-            additions.push(Addition { part: RADIX_PART, units: self.arrays, is_large: true });
+            let units = if self.lower_digit_bits == Some(1) { 1 } else { self.arrays };
+            additions.push(Addition { part: RADIX_PART, units, is_large: true });
         }
         if self.window > 1 {
             additions.push(Addition { part: WINDOW_PART, units: self.buckets(), is_large: true });
         }
         let (clock, area) = (Standing::Estimated, Standing::Estimated);
-        Blocks { additions, units: self.arrays, clock, area, ..self.plain.blocks() }
+        let memories = Some(self.memory_blocks());
+        Blocks { additions, units: self.arrays, memories, clock, area, ..self.plain.blocks() }
     }
 
     fn caption(&self) -> Caption {
-        let Self { plain, digit_bits, window, arrays } = self;
+        let Self { plain, digit_bits, window, arrays, is_odd, lower_digit_bits } = self;
+        let odd = if *is_odd { " from odd multiples" } else { "" };
+        let lower = lower_digit_bits
+            .map_or(String::new(), |it| format!(", the second of radix {}", 1 << it));
         let (k, w, radix) = (plain.bits, plain.width(), 1 << digit_bits);
         Caption {
             title: "Faster systolic RSA array (after section 6 of Groen et al.)",
-            sizes: format!("K = {k}, w = {w}, radix {radix}, window {window}, arrays {arrays}"),
+            sizes: format!(
+                "K = {k}, w = {w}, radix {radix}{odd}, window {window}, arrays {arrays}{lower}"
+            ),
             trace_signals: &["array.command", "array.a", "array.q", "array.s", "array.result"],
         }
     }
 
     /// The rough count of sections 6.1 to 6.3.
     fn formula(&self, Exponent { bits: exponent_bits, .. }: Exponent) -> Formula {
-        let (text, products) = match self.arrays {
-            1 => ("(H + H/m) n/k, n = w - 1", exponent_bits + exponent_bits / self.window),
-            _ => ("H n/k, n = w - 1", exponent_bits),
+        let multiplications = exponent_bits / self.window;
+        let (text, products) = match (self.sharing(), self.lower_digit_bits) {
+            (Sharing::Interleaved, _) if self.window > 1 => {
+                ("2H n/k, n = w - 1", 2 * exponent_bits)
+            }
+            (Sharing::Interleaved | Sharing::InTurn, _) => {
+                ("(H + H/m) n/k, n = w - 1", exponent_bits + multiplications)
+            }
+            (Sharing::SideBySide, None) => ("H n/k, n = w - 1", exponent_bits),
+            (Sharing::SideBySide, Some(lower)) => (
+                "the slower array's H n/k or (H/m) n/k, n = w - 1",
+                exponent_bits.max(multiplications * self.digit_bits / lower),
+            ),
         };
         Formula {
             text,
@@ -88,8 +110,8 @@ impl Exponentiator for Config {
     }
 
     fn published_id(&self, exponent_bits: usize) -> Option<String> {
-        let Self { plain, digit_bits, window, arrays } = self;
-        (plain.width() == 1024 && exponent_bits == 1024)
+        let Self { plain, digit_bits, window, arrays, lower_digit_bits, .. } = self;
+        (plain.width() == 1024 && lower_digit_bits.is_none() && exponent_bits == 1024)
             .then(|| format!("systolic.r{}w{window}a{arrays}.cycles", 1 << digit_bits))
     }
 }

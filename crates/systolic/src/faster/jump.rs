@@ -1,8 +1,6 @@
 //! `fast` mode: the controller's rounds, each by word arithmetic.
 
-use cryptosim_kernel::{
-    Bits, Exponentiator, Jump, Montgomery, Operands, PhaseCycles, Product, RightToLeft,
-};
+use cryptosim_kernel::{Bits, Jump, Montgomery, Operands, PhaseCycles, Product, RightToLeft};
 
 use super::Config;
 use super::rounds::{Rounds, Source};
@@ -15,6 +13,8 @@ pub(super) struct Jumper {
     field: Montgomery,
     one: Vec<u64>,
     b: Vec<u64>,
+    /// The B of the span's first round.
+    span_b: Vec<u64>,
     z: Vec<u64>,
     p: Vec<Vec<u64>>,
     bucket: usize,
@@ -36,16 +36,16 @@ impl Jumper {
             [&1.into(), &operands.r_squared, &operands.base].map(|it| field.operand(it));
         let (rounds, p) =
             (Some(Rounds::start(config, operands)), vec![Vec::new(); config.buckets()]);
-        Self { config, rounds, field, one, b, z, p, bucket: 0, cycles }
+        Self { config, rounds, field, one, b, span_b: Vec::new(), z, p, bucket: 0, cycles }
     }
 
-    fn times_b(&mut self, source: Source) -> Vec<u64> {
+    fn times_b(&mut self, source: Source, is_for_p: bool) -> Vec<u64> {
         let mut product = match source {
             Source::One => self.one.clone(),
             Source::Z => self.z.clone(),
             Source::P(bucket) => self.p[bucket].clone(),
         };
-        self.field.multiply(&mut product, &self.b);
+        self.field.multiply(&mut product, if is_for_p { &self.span_b } else { &self.b });
         product
     }
 }
@@ -56,14 +56,17 @@ impl Jump for Jumper {
         if rounds.reloads() {
             self.b = self.p[self.p.len() - 1].clone();
         }
+        if rounds.round == *rounds.span().start() {
+            self.span_b.clone_from(&self.b);
+        }
         let (first, second) = (rounds.pass(false).0, rounds.pass(true).0);
-        match first.p.map(|source| (source, self.times_b(source))) {
+        match first.p.map(|source| (source, self.times_b(source, true))) {
             Some((Source::P(bucket), product)) => (self.bucket, self.p[bucket]) = (bucket, product),
             Some((_, product)) => self.p.fill(product),
             None => {}
         }
         if let Some(source) = second.z {
-            self.z = self.times_b(source);
+            self.z = self.times_b(source, false);
         }
         self.b.clone_from(if rounds.next_is_leaving() { &self.one } else { &self.z });
         rounds.timetable().for_each(|stretch| spend(&mut self.cycles, stretch));

@@ -1,25 +1,33 @@
 //! The state by name, with the plain array's names where the hardware is the same.
 
-use cryptosim_kernel::{Probes, counter_width};
+use cryptosim_kernel::{Bits, Probes, counter_width};
 
-use super::Sharing;
-use super::processor::Processor;
+use super::processor::{Arrays, Processor};
 use super::rounds::Source;
-use super::units::{Datapath, Units};
+use super::{Config, Sharing};
 use crate::UNIT_BITS;
 use crate::control::State;
 use crate::memory::Memory;
-use crate::stripes::Row;
+
+/// How many registers [`declare_registers`] names for a unit.
+pub(super) const REGISTERS: usize = 8;
 
 type Part<Whole, T> = fn(&Whole) -> &T;
 
-pub(super) fn declare(processor: &Processor) -> Probes<Processor> {
-    let mut probes = Probes::<Processor>::default();
-    let config = processor.config;
-    let (k, bytes) = (config.digit_bits, config.plain.units());
-    let longest = config.length(State::Iterate).max(config.length(State::Build));
+pub(super) fn declare<A: Arrays>(processor: &Processor<A>) -> Probes<Processor<A>> {
+    let mut probes = Probes::<Processor<A>>::default();
+    let (config, bytes) = (processor.config, processor.config.plain.units());
+    // A wait for a slower multiplier is shorter than that multiplier's work.
+    let slower =
+        config.lower_digit_bits.map_or(0, |k| config.entries(k).len() + config.iterations(k));
+    let [build, iterate] = [State::Build, State::Iterate].map(|state| config.length(state));
+    let longest = iterate.max(build).max(slower);
     probes.number("mult_control.state", 3, |it| it.state as usize);
     probes.number("mult_control.slot", counter_width(longest), |it| it.slot);
+    if config.lower_digit_bits.is_some() {
+        let span = slower.max(config.window * (build + iterate + 2));
+        probes.number("mult_control.span_slot", counter_width(span), |it| it.span_slot);
+    }
     probes.flag("mult_control.second_pass", |it| it.is_second_pass);
     probes.number("mult_control.returning", counter_width(2 * bytes), |it| it.returning);
     probes.flag("mult_control.done", |it| it.state == State::Idle);
@@ -33,7 +41,7 @@ pub(super) fn declare(processor: &Processor) -> Probes<Processor> {
         if let Some(Source::P(bucket)) = it.returned.0.p { bucket + 1 } else { 0 }
     });
 
-    let memories: [(&str, Part<Processor, Memory>); 4] = [
+    let memories: [(&str, Part<Processor<A>, Memory>); 4] = [
         ("n", |it| &it.n),
         ("r_squared", |it| &it.r_squared),
         ("z", |it| &it.z),
@@ -52,57 +60,50 @@ pub(super) fn declare(processor: &Processor) -> Probes<Processor> {
         });
     }
 
-    probes.number("tables.n_prime", k, |it| it.array.n_prime.into());
-    for entry in 1..1 << k {
-        each_unit(
-            &mut probes,
-            format!("tables.n{entry}"),
-            (bytes, UNIT_BITS + k),
-            move |units, lane| units.n_entry(lane, entry),
-        );
-        each_unit(
-            &mut probes,
-            format!("tables.b{entry}"),
-            (bytes, UNIT_BITS),
-            move |units, lane| units.b.entry(lane, entry),
-        );
-    }
-    each_unit(&mut probes, "array.command".to_owned(), (bytes, 3), |units, lane| {
-        units.command[lane]
-    });
-    let registers: [(&str, usize, Part<Datapath, Row>); 7] = [
-        ("s", UNIT_BITS, |it| &it.s),
-        ("result", UNIT_BITS, |it| &it.result),
-        ("a", k, |it| &it.a),
-        ("q", k, |it| &it.q),
-        ("carry_n", 1, |it| &it.carry_n),
-        ("carry_b", 1, |it| &it.carry_b),
-        ("s_delayed", UNIT_BITS, |it| &it.s_delayed),
-    ];
-    let count = registers.len() - usize::from(config.sharing() != Sharing::Interleaved);
-    for (array, scope) in ["array", "second_array"].into_iter().enumerate().take(config.arrays) {
-        for &(name, width, register) in &registers[..count] {
-            each_unit(
-                &mut probes,
-                format!("{scope}.{name}"),
-                (bytes, width),
-                move |units, lane| register(&units.paths[array])[lane],
-            );
-        }
-    }
+    A::declare(config, &mut probes);
     probes.flag("product_valid", |it| it.product_valid);
     probes
 }
 
-/// A memory with a word for each of the `units`, and for the top one.
-fn each_unit(
-    probes: &mut Probes<Processor>,
-    path: String,
-    (units, width): (usize, usize),
-    read: impl Fn(&Units, usize) -> u16 + Send + Sync + 'static,
+/// Declares the entries of the tables in `scope`, for digits of `k` bits. Each is a memory with a word
+/// for each unit. `read` is told whether it is N's, which entry, and the width of a word.
+pub(super) fn declare_tables<A: Arrays>(
+    probes: &mut Probes<Processor<A>>,
+    config: Config,
+    (scope, k): (&str, usize),
+    read: impl Fn(&A, bool, u16, usize, &mut Bits) + Copy + Send + Sync + 'static,
 ) {
-    probes.memory(&path, (units + 1, width), move |it, value| {
-        let field = |(units, lane)| u64::from(read(units, lane)) % (1 << width);
-        value.assign_fields(width, it.array.units().take(units + 1).map(field));
-    });
+    for entry in config.entries(k) {
+        for (name, width) in [("n", UNIT_BITS + k), ("b", UNIT_BITS)] {
+            let (path, is_n) = (format!("{scope}.{name}{entry}"), name == "n");
+            probes.memory(&path, (config.units(), width), move |it, value| {
+                read(&it.array, is_n, entry, width, value)
+            });
+        }
+    }
+}
+
+/// The same for the registers of one `array`. `read` is told a register's place in the list here.
+pub(super) fn declare_registers<A: Arrays>(
+    probes: &mut Probes<Processor<A>>,
+    config: Config,
+    (array, k): (usize, usize),
+    read: impl Fn(&A, usize, usize, &mut Bits) + Copy + Send + Sync + 'static,
+) {
+    let registers: [_; REGISTERS] = [
+        ("command", 3, array == 0 || config.lower_digit_bits.is_some()),
+        ("s", UNIT_BITS, true),
+        ("result", UNIT_BITS, true),
+        ("a", k, true),
+        ("q", k, true),
+        ("carry_n", 1, true),
+        ("carry_b", 1, true),
+        ("s_delayed", UNIT_BITS, config.sharing() == Sharing::Interleaved),
+    ];
+    let scope = ["array", "second_array"][array];
+    for (register, (name, width, _)) in registers.into_iter().enumerate().filter(|(_, it)| it.2) {
+        probes.memory(&format!("{scope}.{name}"), (config.units(), width), move |it, value| {
+            read(&it.array, register, width, value)
+        });
+    }
 }

@@ -13,15 +13,42 @@ use cryptosim_kernel::{
 };
 use fearless_simd::{Simd, dispatch};
 
-use super::array::Array;
 use super::rounds::{Pass, Rounds, Source};
-use super::table::FIRST_BUILT;
 use super::units::Command;
 use super::{Config, Sharing};
 use crate::control::{MultControl, State};
 use crate::memory::Memory;
 
-pub(super) struct Processor {
+/// What enters unit 0 of an array on one edge.
+#[derive(Clone, Copy)]
+pub(super) struct Input {
+    pub(super) command: Command,
+    /// The multiplier's digit, or the entry to build.
+    pub(super) a: u16,
+}
+
+/// The arrays, as their controller sees them.
+pub(super) trait Arrays: Sized + Send + Sync + 'static {
+    /// Whether a second array may have its own radix and commands.
+    const MAY_DIFFER: bool;
+
+    fn new(config: Config) -> Self;
+
+    /// The byte that is leaving unit 0 of `array`.
+    fn returned(&self, array: usize) -> u8;
+
+    fn load_n(&mut self, unit: usize, byte: u8);
+
+    fn load_b(&mut self, unit: usize, byte: u8);
+
+    /// One edge of every unit.
+    fn clock<S: Simd>(&mut self, simd: S, inputs: [Input; 2]);
+
+    /// Declares the tables and the units' registers.
+    fn declare(config: Config, probes: &mut Probes<Processor<Self>>);
+}
+
+pub(super) struct Processor<A> {
     pub(super) config: Config,
     pub(super) state: State,
     pub(super) slot: usize,
@@ -37,7 +64,9 @@ pub(super) struct Processor {
     pub(super) r_squared: Memory,
     pub(super) z: Memory,
     pub(super) p: Vec<Memory>,
-    pub(super) array: Array,
+    pub(super) array: A,
+    /// The edges since the span began, for a multiplier of lower radix.
+    pub(super) span_slot: usize,
     pub(super) product_valid: bool,
     /// The pass in hand, and whether it is its round's last.
     pass: (Pass, bool),
@@ -46,7 +75,7 @@ pub(super) struct Processor {
     isa: Isa,
 }
 
-impl Processor {
+impl<A: Arrays> Processor<A> {
     pub(super) fn start(config: Config, operands: &Operands, isa: Isa) -> Self {
         let rounds = Rounds::start(config, operands);
         let memory = |value: &Bits| Memory::new(value, config.plain.units());
@@ -65,15 +94,15 @@ impl Processor {
             r_squared: memory(&operands.r_squared),
             z: memory(&operands.base),
             p: vec![memory(&Bits::default()); config.buckets()],
-            array: Array::new(config),
+            array: A::new(config),
+            span_slot: 0,
             product_valid: false,
             isa,
         }
     }
 
     #[inline(always)]
-    fn digit(&self, source: Option<Source>, iteration: usize) -> u16 {
-        let k = self.config.digit_bits;
+    fn digit(&self, source: Option<Source>, iteration: usize, k: usize) -> u16 {
         match source {
             None => 0,
             Some(Source::One) => (iteration == 0).into(),
@@ -82,29 +111,67 @@ impl Processor {
         }
     }
 
-    /// What enters unit 0 on this edge.
+    /// The command that builds a table in this round.
     #[inline(always)]
-    fn command(&self) -> (Command, [u16; 2]) {
+    fn build(&self) -> Command {
+        if self.rounds.round == 0 { Command::BuildBoth } else { Command::BuildB }
+    }
+
+    #[inline(always)]
+    fn inputs(&self) -> [Input; 2] {
         let ((Pass { z, p }, is_last), slot) = (self.pass, self.slot);
-        let sharing = self.config.sharing();
-        let command = match (self.state, slot) {
-            (State::Iterate, _) => Command::Iterate,
-            (State::Build, _) if self.rounds.round == 0 => Command::BuildBoth,
-            (State::Build, _) => Command::BuildB,
-            (State::Unload, 0) if !is_last => Command::Unload,
-            (State::Unload, 0) if self.rounds.next_is_leaving() => Command::UnloadTakingOne,
-            (State::Unload, 0) => Command::UnloadTakingB,
-            (State::Unload, _) if sharing == Sharing::Interleaved => Command::Unload,
-            _ => Command::Idle,
+        let (sharing, k) = (self.config.sharing(), self.config.digit_bits);
+        let both = |command, a: [u16; 2]| a.map(|a| Input { command, a });
+        let alone = |command| both(command, [0; 2]);
+        let inputs = match (self.state, slot) {
+            (State::Iterate, _) => both(
+                Command::Iterate,
+                match sharing {
+                    Sharing::Interleaved => [self.digit([z, p][slot % 2], slot / 2, k), 0],
+                    Sharing::InTurn => [self.digit(z.or(p), slot, k), 0],
+                    Sharing::SideBySide => [self.digit(z, slot, k), self.digit(p, slot, k)],
+                },
+            ),
+            (State::Build, _) => match self.config.entries(k).nth(slot + 1) {
+                Some(entry) => both(self.build(), [entry, 0]),
+                None => alone(Command::Idle),
+            },
+            (State::Unload, 0) if !is_last => alone(Command::Unload),
+            (State::Unload, 0) if self.rounds.next_is_leaving() => alone(Command::UnloadTakingOne),
+            (State::Unload, 0) => alone(Command::UnloadTakingB),
+            (State::Unload, _) if sharing == Sharing::Interleaved => alone(Command::Unload),
+            _ => alone(Command::Idle),
         };
-        let a = match (self.state, sharing) {
-            (State::Build, _) => [slot as u16 + FIRST_BUILT, 0],
-            (State::Iterate, Sharing::Interleaved) => [self.digit([z, p][slot % 2], slot / 2), 0],
-            (State::Iterate, Sharing::InTurn) => [self.digit(z.or(p), slot), 0],
-            (State::Iterate, Sharing::SideBySide) => [self.digit(z, slot), self.digit(p, slot)],
-            _ => [0; 2],
+        match self.lower_digit_bits() {
+            Some(lower) => [inputs[0], self.slower_input(lower, inputs[0].command)],
+            None => inputs,
+        }
+    }
+
+    #[inline(always)]
+    fn lower_digit_bits(&self) -> Option<usize> {
+        self.config.lower_digit_bits.filter(|_| A::MAY_DIFFER)
+    }
+
+    /// A multiplier with digits of `k` bits builds its tables as the span begins, and starts its loop
+    /// so as to end it with the `squarer`'s.
+    fn slower_input(&self, k: usize, squarer: Command) -> Input {
+        let (slot, edges) = (self.span_slot, self.rounds.span_edges());
+        let iteration = (slot + self.config.iterations(k)).checked_sub(edges);
+        let (command, a) = match (self.config.entries(k).nth(slot + 1), iteration) {
+            _ if !self.is_in_span() || slot > edges => (Command::Idle, 0),
+            _ if slot == edges => (squarer, 0),
+            (Some(entry), _) => (self.build(), entry),
+            (None, Some(iteration)) => {
+                (Command::Iterate, self.digit(self.rounds.span_work().p, iteration, k))
+            }
+            (None, None) => (Command::Idle, 0),
         };
-        (command, a)
+        Input { command, a }
+    }
+
+    fn is_in_span(&self) -> bool {
+        matches!(self.state, State::Build | State::Iterate | State::Unload)
     }
 
     /// A byte of each result leaves unit 0 every other clock, before the next pass reads it.
@@ -131,9 +198,13 @@ impl Processor {
     /// All of an edge that does not depend on the controller's leaving a state, or loading.
     #[inline(always)]
     fn clock_arrays<S: Simd>(&mut self, simd: S) {
-        let (command, a) = self.command();
+        let inputs = self.inputs();
         self.store_returned_bytes();
-        self.array.clock(simd, command, a);
+        self.array.clock(simd, inputs);
+        if self.lower_digit_bits().is_some() {
+            let goes_on = self.is_in_span() && self.span_slot <= self.rounds.span_edges();
+            self.span_slot = if goes_on { self.span_slot + 1 } else { 0 };
+        }
         self.returning = MultControl::count_returned(self.returning, &self.config.plain);
     }
 
@@ -175,7 +246,7 @@ impl Processor {
     }
 }
 
-impl Circuit for Processor {
+impl<A: Arrays> Circuit for Processor<A> {
     fn step(&mut self) {
         dispatch!(self.isa.0, simd => self.clock_arrays(simd));
         match (self.state, self.slot) {
@@ -195,7 +266,7 @@ impl Circuit for Processor {
         if self.slot == self.length {
             (self.slot, self.state) = (0, self.next_state());
             self.pass = self.rounds.pass(self.is_second_pass);
-            self.length = self.config.length(self.state);
+            self.length = self.rounds.length(self.state);
         }
     }
 

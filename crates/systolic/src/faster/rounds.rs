@@ -3,6 +3,11 @@
 //! Round 0 enters Montgomery form. Rounds 1 to H square Z, and at the start of each window multiply
 //! the P of its digit by Z. With D memories for P, D closing rounds then form ∏ P_d^d: Z runs through
 //! the products P_D ··· P_d, and P_D collects them. The last round leaves Montgomery form.
+//!
+//! A multiplier of lower radix has a whole window's rounds for its product. That is a *span*: the
+//! multiplier keeps the B of its first round, and unloads with the squarer in its last.
+
+use std::ops::RangeInclusive;
 
 use cryptosim_kernel::Operands;
 
@@ -68,9 +73,41 @@ impl Rounds {
         self.round + 1 == self.last()
     }
 
-    fn work(&self) -> Pass {
+    /// The rounds of this one's span. With one radix, a span is a round.
+    pub(super) fn span(&self) -> RangeInclusive<usize> {
+        let Self { config, round, exponent_bits, .. } = *self;
+        if config.lower_digit_bits.is_none() || !(1..=exponent_bits).contains(&round) {
+            return round..=round;
+        }
+        let first = round - (round - 1) % config.window;
+        first..=exponent_bits.min(first + config.window - 1)
+    }
+
+    /// The edges of this span before its last unload, had the squarer no need to wait.
+    fn squarer_edges(&self) -> usize {
+        let [build, iterate, unload] =
+            [State::Build, State::Iterate, State::Unload].map(|state| self.config.length(state));
+        self.span().count() * (build + iterate + unload) - unload
+    }
+
+    /// The same with that wait.
+    pub(super) fn span_edges(&self) -> usize {
+        let config = &self.config;
+        let multiplier = |bits| config.entries(bits).len() - 1 + config.iterations(bits);
+        config.lower_digit_bits.map_or(0, multiplier).max(self.squarer_edges())
+    }
+
+    /// The edges of `state` in this round. The squarer waits in its span's first `Build`.
+    pub(super) fn length(&self, state: State) -> usize {
+        let waits = state == State::Build && self.round == *self.span().start();
+        self.config.length(state) + if waits { self.span_edges() - self.squarer_edges() } else { 0 }
+    }
+
+    /// What this span's first round would multiply.
+    pub(super) fn span_work(&self) -> Pass {
         let (window, top) = (self.config.window, self.config.buckets() - 1);
-        match (self.round.checked_sub(1), self.round.checked_sub(self.exponent_bits + 1)) {
+        let round = *self.span().start();
+        match (round.checked_sub(1), round.checked_sub(self.exponent_bits + 1)) {
             (None, _) => Pass { z: Some(Source::Z), p: Some(Source::One) },
             (Some(bit), None) => {
                 let digit = if bit % window == 0 { self.e.digit(bit, window) } else { 0 };
@@ -88,7 +125,8 @@ impl Rounds {
 
     /// The round's first or second pass, and whether that is its last. P goes first, as Z replaces B.
     pub(super) fn pass(&self, is_second: bool) -> (Pass, bool) {
-        match self.work() {
+        let Pass { z, p } = self.span_work();
+        match (Pass { z, p: p.filter(|_| self.round == *self.span().end()) }) {
             Pass { z: z @ Some(_), p: p @ Some(_) } if self.config.sharing() == Sharing::InTurn => {
                 (if is_second { Pass { z, p: None } } else { Pass { z: None, p } }, is_second)
             }
@@ -108,7 +146,7 @@ impl Rounds {
             (State::Unload, passes),
         ]
         .into_iter()
-        .map(|(state, times)| (state, times * self.config.length(state)))
+        .map(|(state, times)| (state, times * self.length(state)))
         .filter(|&(_, edges)| edges > 0)
     }
 }

@@ -11,7 +11,7 @@ use crate::stripes::{Lanes, Row};
 use crate::{BYTE, BYTE_SHIFT};
 
 /// The first entry that is built. Entry 1 is loaded.
-pub(super) const FIRST_BUILT: u16 = 2;
+const FIRST_BUILT: u16 = 2;
 
 /// The tables of sixteen units.
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,8 +7,9 @@ use crate::stripes::{Lanes, Row};
 use crate::{BYTE, BYTE_SHIFT};
 
 /// What a unit does on an edge, and then passes up. The values are the codes in waveforms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Command {
+    #[default]
     Idle = 0,
     Iterate = 1,
     /// The first datapath's `a` names the entry.

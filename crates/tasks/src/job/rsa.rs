@@ -177,7 +177,8 @@ impl JobRequest {
         }
         let private =
             key.private.as_ref().ok_or_else(|| refuse!(Unusable, "key", "{ONLY_PUBLIC}"))?;
-        let job = Job::new(key.modulus.clone(), private.d.clone(), base)?;
+        let job =
+            crt::with_fields(Job::new(key.modulus.clone(), private.d.clone(), base)?, private);
         let job = job.with_exponent_bits(host::private_exponent_bits(design, &private.d))?;
         let mut calculation = Calculation { op: RsaOp::Decrypt, job, design: *design, crt: None };
         if self.crt {

@@ -40,7 +40,8 @@ impl SizedTwin {
             Some(word) => format!(", {} = {word:?}", it.parameter.name),
             None => format!(", {} = {it}", it.parameter.name),
         };
-        let settings: String = choice.settings().iter().map(setting).collect();
+        let settings: String =
+            choice.settings().iter().filter(|it| !it.is_unstated()).map(setting).collect();
         let domain = format!("domain = {{ design = {{ arch = \"{}\"{settings} }},", choice.arch());
         let core_file = files.core_file.unwrap_or_default().replacen("domain = {", &domain, 1);
         let command = format!("# cryptosim test --core {CORE_FILE}\n");

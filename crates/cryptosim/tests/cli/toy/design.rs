@@ -12,6 +12,7 @@ pub(crate) static DESCRIPTION: Description = Description {
     summary: "One combinational multiplier",
     noun: "toy",
     parameters: &[&LAG],
+    conflict: |_| None,
     operations: &[Operation::Exponentiation, Operation::Product],
     table: "area_unit = 'LUTs'\n[[block]]\nname = 'multiplier'\nt_ck_ns = 10\narea = 500",
     parts: &["toy"],
@@ -182,6 +183,7 @@ impl Exponentiator for Config {
             word_bits: self.bits,
             stored_spare_bits: None,
             units: 1,
+            memories: None,
             clock: Standing::Estimated,
             area: Standing::Estimated,
         }

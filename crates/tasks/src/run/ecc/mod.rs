@@ -55,7 +55,7 @@ pub(super) fn execute(
 
     Ok(Report {
         arch: choice.arch().name(),
-        settings: parameters(choice, if config(design).dsps == 0 { &["dsps"] } else { &[] }),
+        settings: parameters(choice, &[]),
         load: (config(design).dsps > 0).then(|| load(&loaded)),
         choice,
         curve: plan.curve.name().to_owned(),
