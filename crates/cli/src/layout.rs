@@ -5,6 +5,17 @@ pub(crate) use cryptosim_text::numbers::{
 };
 use num_bigint::BigUint;
 
+/// The columns of a terminal that reports keep within.
+pub(crate) const WIDTH: usize = 100;
+
+/// `text` in lines that fit a terminal: the `first` starts in one way, and the `rest` in another.
+pub(crate) fn paragraph(text: &str, first: &str, rest: &str) -> String {
+    textwrap::fill(
+        text,
+        textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest),
+    )
+}
+
 /// How `total` answers were checked, of which num-bigint took `checked`.
 pub(crate) fn checks(checked: u64, total: u64) -> String {
     match total - checked {

@@ -3,7 +3,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cryptosim_catalog::papers;
 use cryptosim_plots::Format;
 use cryptosim_text::{flag, respell};
 use minijinja::value::Serde;
@@ -11,7 +10,7 @@ use minijinja::{AutoEscape, Environment, context};
 use serde::Serialize;
 
 use crate::explore::{self, StudyRequest};
-use crate::reproduce::{self, not_modelled};
+use crate::reproduce;
 use crate::staging::StagedFile;
 use crate::{Observer, Result};
 
@@ -54,8 +53,6 @@ fn page(study: &explore::Report, ledger: &reproduce::Report) -> io::Result<Strin
     }
     // Whoever reads the page acts on it at the command line.
     let remarks: Vec<_> = study.remarks().iter().map(|remark| respell(remark, flag)).collect();
-    let papers =
-        papers::all().iter().map(|it| (&it.title, ledger.sheet(Some(it)), not_modelled(it)));
     let context = context! {
         question => study.question(),
         answers => Serde(study.findings().chain(study.misses()).collect::<Vec<_>>()),
@@ -63,8 +60,8 @@ fn page(study: &explore::Report, ledger: &reproduce::Report) -> io::Result<Strin
         remarks => Serde(remarks),
         charts => Serde(charts),
         points => Serde(study.all_points()),
-        summary => ledger.summary(),
-        papers => Serde(papers.collect::<Vec<_>>()),
+        summary => Serde(ledger.summary()),
+        papers => Serde(ledger.sections().collect::<Vec<_>>()),
     };
     let mut environment = Environment::new();
     environment.set_auto_escape_callback(|_| AutoEscape::Html);

@@ -1,9 +1,12 @@
 //! The ledger: every figure of the papers beside ours.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use cryptosim_catalog::papers::{self, Paper, Status};
-use cryptosim_explore::ledger::{self, Row};
+use cryptosim_catalog::papers::{self, Paper, Printed, Status};
+pub use cryptosim_explore::ledger::Row;
+use cryptosim_explore::ledger::{self, Finding, Ledger};
+use cryptosim_text::numbers::counted;
 use cryptosim_text::refuse;
 use serde::Serialize;
 
@@ -21,7 +24,7 @@ const ALIASES: [(&str, &str); 7] = [
     ("dsp", "noyez"),
 ];
 
-const COLUMNS: [&str; 9] = [
+const COLUMNS: [&str; 10] = [
     "<source",
     "<figure",
     ">published",
@@ -31,6 +34,7 @@ const COLUMNS: [&str; 9] = [
     "<mode",
     "<status",
     "<reason",
+    ">tolerance",
 ];
 
 /// Which figures to reproduce.
@@ -47,12 +51,13 @@ pub struct Request {
 pub struct Report {
     /// In the order in which their rows stand.
     #[serde(skip)]
-    pub papers: &'static [Paper],
+    papers: &'static [Paper],
     rows: Vec<Row>,
     not_modelled: Vec<Omission>,
     /// The rows of today's designs, which are no part of the five papers.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     today: Vec<Row>,
+    claims: Vec<Finding>,
 }
 
 #[derive(Debug, Serialize)]
@@ -72,9 +77,10 @@ pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
         paper.not_modelled.iter().map(|what| Omission { paper: &paper.name, what })
     };
     let is_today = |row: &Row| papers.iter().any(|it| it.is_today && it.name == row.paper);
-    let (today, rows) = ledger::reproduce(papers, table.as_ref())?.into_iter().partition(is_today);
+    let Ledger { rows, findings: claims } = ledger::reproduce(papers, table.as_ref())?;
+    let (today, rows) = rows.into_iter().partition(is_today);
     let not_modelled = papers.iter().filter(|paper| !paper.is_today).flat_map(omissions).collect();
-    Ok(Report { papers, rows, not_modelled, today })
+    Ok(Report { papers, rows, not_modelled, today, claims })
 }
 
 fn paper(name: &str) -> Result<&'static Paper> {
@@ -95,54 +101,170 @@ impl Report {
             .then_some("some of our figures do not match the papers'")
     }
 
-    /// How many rows have each status, in a sentence.
-    pub fn summary(&self) -> String {
-        let sentence = |(rows, noun): (&Vec<Row>, &str)| {
-            let counts = Status::ALL
-                .map(|status| (rows.iter().filter(|row| row.status == status).count(), status));
-            let counts = counts.map(|(count, status)| format!("{count} {status}"));
-            rows.first().map(|_| format!("{} {noun}: {}.", rows.len(), counts.join(", ")))
-        };
-        let parts = [(&self.today, "of today's designs"), (&self.rows, "figures")];
-        parts.into_iter().filter_map(sentence).collect::<Vec<_>>().join("\n")
+    /// The outcome in a few sentences.
+    pub fn summary(&self) -> Vec<String> {
+        let with = |status| self.rows.iter().filter(move |row| row.status == status);
+        let mut sentences = Vec::from_iter(tally(&self.rows, "that our models compute"));
+        for (status, label) in
+            [(Status::Mismatch, "Mismatch"), (Status::Unexplained, "Unexplained")]
+        {
+            sentences.extend(with(status).map(|row| {
+                let (Printed { figure, value, unit, .. }, ours) = (row.printed, ours(row));
+                format!(
+                    "{label}: {figure}, {value} {unit} ({}). Ours is {ours}.",
+                    row.printed.origin()
+                )
+            }));
+        }
+        let errors: HashSet<_> = with(Status::Erratum).map(|row| &row.printed.error).collect();
+        let (inputs, holding) =
+            (with(Status::Input).count(), self.claims.iter().filter(|it| it.holds));
+        let remarks = [
+            (
+                errors.len(),
+                format!(
+                    "The errata come from {} in print.",
+                    counted(errors.len(), "distinct error")
+                ),
+            ),
+            (
+                inputs,
+                format!(
+                    "The authors' measurements give {}, which nothing here tests.",
+                    counted(inputs, "input")
+                ),
+            ),
+            (
+                self.claims.len(),
+                format!(
+                    "Of {} without a figure, our tests bear out {}.",
+                    counted(self.claims.len(), "claim"),
+                    holding.count()
+                ),
+            ),
+        ];
+        sentences
+            .extend(remarks.into_iter().filter_map(|(count, text)| (count > 0).then_some(text)));
+        sentences.extend(tally(&self.today, "of today's designs"));
+        sentences
     }
 
-    /// The rows of all papers; or of one, whose authors then go without saying.
-    pub fn sheet(&self, paper: Option<&Paper>) -> Sheet {
-        let rows = self
-            .rows
-            .iter()
-            .chain(&self.today)
-            .filter(|row| paper.is_none_or(|paper| paper.name == row.paper));
-        Sheet::new(&COLUMNS, rows.map(|row| line(row, paper.is_none())))
+    /// Every row, for a spreadsheet.
+    pub fn sheet(&self) -> Sheet {
+        let rows = self.rows.iter().chain(&self.today);
+        Sheet::new(&COLUMNS, rows.map(|row| line(row, row.printed.origin())))
+    }
+
+    /// Each paper's part of the ledger.
+    pub fn sections(&self) -> impl Iterator<Item = Section<'_>> {
+        self.papers.iter().map(|paper| {
+            let rows = self.rows.iter().chain(&self.today).filter(|row| row.paper == paper.name);
+            let (inputs, figures): (Vec<_>, _) = rows.partition(|row| row.status == Status::Input);
+            let claims = self.claims.iter().filter(|finding| finding.paper == paper.name);
+            let input = |row: &Row| {
+                let Printed { figure, value, unit, .. } = row.printed;
+                vec![place(row.printed), figure.clone(), value.clone(), unit.clone()]
+            };
+            let columns = ["<source", "<input", ">value", "<unit"];
+            Section {
+                title: [Some(&paper.title), paper.citation.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .join(". "),
+                sheet: Sheet::new(
+                    &COLUMNS,
+                    figures.iter().map(|row| line(row, place(row.printed))),
+                ),
+                figures,
+                claims: claims.map(sentence).collect(),
+                inputs: (!inputs.is_empty())
+                    .then(|| Sheet::new(&columns, inputs.into_iter().map(input))),
+                not_modelled: &paper.not_modelled,
+            }
+        })
     }
 }
 
-/// What of `paper` no model covers, in a sentence.
-pub fn not_modelled(paper: &Paper) -> String {
-    format!("Not modelled: {}.", paper.not_modelled.join(". "))
+/// One paper's part of the ledger.
+#[derive(Serialize)]
+pub struct Section<'a> {
+    /// Its citation.
+    pub title: String,
+    /// The figures that a model computes.
+    #[serde(skip)]
+    pub figures: Vec<&'a Row>,
+    /// The same as a wide table.
+    pub sheet: Sheet,
+    /// Each claim with our verdict.
+    pub claims: Vec<String>,
+    /// The figures that are taken as data.
+    pub inputs: Option<Sheet>,
+    /// What no model covers.
+    pub not_modelled: &'a [String],
 }
 
-fn line(row: &Row, with_authors: bool) -> Vec<String> {
+/// How many of `rows` have each status, inputs aside.
+fn tally(rows: &[Row], kind: &str) -> Option<String> {
+    let count = |status| (rows.iter().filter(|row| row.status == status).count(), status);
+    let counts = Status::ALL.into_iter().filter(|&status| status != Status::Input).map(count);
+    let total = counted(counts.clone().map(|(count, _)| count).sum(), "figure");
+    let shown = counts.filter(|&(count, status)| count > 0 || status == Status::Mismatch);
+    let parts: Vec<_> = shown.map(|(count, status)| format!("{count} {status}")).collect();
+    rows.first().map(|_| format!("{total} {kind}: {}.", parts.join(", ")))
+}
+
+fn sentence(finding: &Finding) -> String {
+    let Finding { source, claim, measure, unit, at_most, at_least, .. } = finding;
+    let amount = |value: String| if *unit == "%" { value + "%" } else { format!("{value} {unit}") };
+    let bounds = [("at most", at_most), ("at least", at_least)].into_iter();
+    let bound: String = bounds
+        .filter_map(|(side, it)| Some(format!("{side} {}", amount((*it)?.to_string()))))
+        .collect();
+    let (verdict, ours) =
+        (if finding.holds { "Holds" } else { "Fails" }, amount(like(finding.ours, 1)));
+    format!("{verdict}: {claim} ({source}). {measure}: {ours}, where we ask for {bound}.")
+}
+
+/// The table or section of a figure, whose authors go without saying.
+pub fn place(printed: &Printed) -> String {
+    let place = printed.source.rsplit(", ").next().unwrap_or_default();
+    format!("{}{place}", if printed.derived { "derived by us from " } else { "" })
+}
+
+/// Our value, to two more decimals than the paper's.
+pub fn ours(row: &Row) -> String {
+    row.ours.map(|value| beside(value, row.printed)).unwrap_or_default()
+}
+
+/// How far ours may be off, unless that is the last printed digit.
+pub fn tolerance(printed: &Printed) -> String {
+    printed.within.map(|percent| format!("{percent}%")).unwrap_or_default()
+}
+
+fn line(row: &Row, source: String) -> Vec<String> {
     let printed = row.printed;
-    let table = printed.source.rsplit(", ").next().unwrap_or_default();
-    let beside = |value: Option<f64>| value.map(|it| like(it, &printed.value)).unwrap_or_default();
     vec![
-        if with_authors { &printed.source } else { table }.to_owned(),
+        source,
         printed.figure.clone(),
         printed.value.clone(),
-        beside(row.ours),
-        beside(row.difference()),
+        ours(row),
+        row.difference().map(|value| beside(value, printed)).unwrap_or_default(),
         printed.unit.clone(),
         row.mode.map(|mode| mode.to_string()).unwrap_or_default(),
         row.status.to_string(),
         row.reason.unwrap_or_default().to_owned(),
+        tolerance(printed),
     ]
 }
 
-/// `value` with two decimals more than `printed` has, unless they are zeros.
-fn like(value: f64, printed: &str) -> String {
-    let decimals = printed.split_once('.').map_or(0, |(_, fraction)| fraction.len()) + 2;
+fn beside(value: f64, printed: &Printed) -> String {
+    like(value, printed.value.split_once('.').map_or(0, |(_, fraction)| fraction.len()) + 2)
+}
+
+/// `value` with this many `decimals`, unless they are zeros.
+fn like(value: f64, decimals: usize) -> String {
     match format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.') {
         "-0" => "0".to_owned(),
         digits => digits.to_owned(),

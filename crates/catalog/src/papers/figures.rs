@@ -11,11 +11,35 @@ use serde::Deserialize;
 pub struct Paper {
     pub name: String,
     pub title: String,
+    /// Where and when it appeared.
+    pub citation: Option<String>,
     /// Whether it is a design of today, which ours are only set beside.
     #[serde(default)]
     pub is_today: bool,
     pub not_modelled: Vec<String>,
+    #[serde(default)]
+    pub claims: Vec<Claim>,
     pub figures: Vec<Printed>,
+}
+
+/// What a paper says without a figure, and how we test it.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Claim {
+    /// Its name in the code.
+    pub id: String,
+    /// In our words.
+    pub claim: String,
+    /// The paper's section.
+    pub source: String,
+    /// What we measure for it.
+    pub measure: String,
+    /// That measure's unit.
+    pub unit: String,
+    /// It holds if our measure is no higher than this.
+    pub at_most: Option<f64>,
+    /// It holds if our measure is no lower than this.
+    pub at_least: Option<f64>,
 }
 
 /// A figure that a paper prints.
@@ -32,6 +56,9 @@ pub struct Printed {
     pub unit: String,
     /// The paper and table.
     pub source: String,
+    /// Whether we worked it out from a formula or from counts there. The paper does not print it.
+    #[serde(default)]
+    pub derived: bool,
     /// How ours is claimed to relate to it, unless the two are equal to its precision.
     pub status: Option<Status>,
     /// Why.
@@ -40,6 +67,10 @@ pub struct Printed {
     pub within: Option<f64>,
     /// For an erratum, the digits that the paper's other figures give.
     pub right: Option<String>,
+    /// For an erratum, a name for the mistake behind it, which other figures may share.
+    pub error: Option<String>,
+    /// For an unexplained figure, the digits that our model gives.
+    pub found: Option<String>,
     /// Which way ours has to differ to be better.
     #[serde(default)]
     pub more_is_better: bool,
@@ -54,6 +85,7 @@ pub enum Status {
     Rounding,
     Calibrated,
     Estimate,
+    Unexplained,
     Better,
     Erratum,
     Input,
@@ -62,9 +94,9 @@ pub enum Status {
 
 impl Status {
     /// In the manual's order.
-    pub const ALL: [Self; 8] = {
+    pub const ALL: [Self; 9] = {
         use Status::*;
-        [Exact, Rounding, Calibrated, Estimate, Better, Erratum, Input, Mismatch]
+        [Exact, Rounding, Calibrated, Estimate, Unexplained, Better, Erratum, Input, Mismatch]
     };
 }
 
@@ -75,6 +107,11 @@ impl fmt::Display for Status {
 }
 
 impl Printed {
+    /// Whose it is: the paper's, or ours from the paper.
+    pub fn origin(&self) -> String {
+        format!("{}{}", if self.derived { "Derived by us from " } else { "" }, self.source)
+    }
+
     /// The value in its unit.
     pub fn number(&self) -> f64 {
         self.value.parse().expect("tests read the shipped figures")

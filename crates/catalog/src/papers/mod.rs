@@ -5,7 +5,7 @@ mod figures;
 use cryptosim_kernel::Exponent;
 pub use cryptosim_kernel::{Caption, Fact, Formula};
 
-pub use self::figures::{Paper, Printed, Status, all, figure, find};
+pub use self::figures::{Claim, Paper, Printed, Status, all, figure, find};
 use crate::{Design, Job};
 
 /// Describes `design`.

@@ -77,9 +77,9 @@ Examples:
   cryptosim workload certificates --faulty 2:share --out issued
   cryptosim workload certificates --scheduler npds --costs my-hosts.toml";
 
-/// The figure settles everything but the costs.
+/// The figure settles everything but the costs and the timing table.
 fn exclude_figure(arg: clap::Arg) -> clap::Arg {
-    if ["figure", "costs"].contains(&arg.get_id().as_str()) {
+    if ["figure", "costs", "timing"].contains(&arg.get_id().as_str()) {
         arg
     } else {
         arg.conflicts_with("figure")
@@ -102,7 +102,8 @@ fn fault(text: &str) -> Result<Faulty> {
 
 pub(super) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     if args.figure {
-        let report = figure::execute(&figure::Request { costs: args.costs.clone() }, console)?;
+        let request = figure::Request { costs: args.costs.clone(), timing: args.timing.clone() };
+        let report = figure::execute(&request, console)?;
         return console.show(&report, figure_text);
     }
     let request = Request {
@@ -156,8 +157,8 @@ fn text(report: &Report) -> String {
         row("host costs", costs.to_owned()),
     ];
     for (label, blamed) in [("faulty", &report.faulty), ("outvoted", &report.outvoted)] {
-        for Blame { replica, fault, times } in blamed {
-            let times = counted(*times, "time");
+        for Blame { replica, fault, times, excluded } in blamed {
+            let times = counted(*times, "time") + if *excluded { ", and was excluded" } else { "" };
             rows.push(row(label, format!("replica {replica} returned a wrong {fault} {times}")));
         }
     }

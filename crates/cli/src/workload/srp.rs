@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PossibleValue, Resettable};
-use cryptosim_tasks::workload::srp::{self, Cost, Password, Report, Request, Version};
+use cryptosim_catalog::Flag;
+use cryptosim_tasks::workload::srp::{self, Cost, Password, Report, Request, Split, Version};
 
 use crate::console::Console;
 use crate::hardware;
@@ -78,8 +79,8 @@ fn for_rsa(arg: clap::Arg) -> clap::Arg {
             .hide_possible_values(true)
             .help("The RSA design: serial, carry-save or systolic [default: systolic]"),
         "format" => arg.requires("out"),
-        "curve" | "multipliers" | "algorithm" | "memory" => arg.hide(true),
-        "s" | "variant" | "radix" | "window" | "arrays" => arg.requires(Resettable::Reset),
+        "curve" | "multipliers" | "algorithm" | "memory" | "affine_tables" => arg.hide(true),
+        name if Flag::named(name).is_some() => arg.requires(Resettable::Reset),
         _ => arg,
     }
 }
@@ -125,7 +126,11 @@ fn text(report: &Report) -> String {
             rows.push(cost_row(&format!("  {}", step.name), &bits, &step.cost));
         }
     }
-    let mut remarks = "Software time on the host processors is not modelled.".to_owned();
+    let Split { in_software, host } = &report.paper_split;
+    rows.push(cost_row(&format!("host without {in_software}"), "", host));
+    let mut remarks = format!(
+        "In the paper the host computes {in_software} in software. Software time is not modelled."
+    );
     if *transfer_cycles > 0 {
         remarks += &format!(
             "\n{transfer_cycles} of the cycles are in the dual-port memories; each side loads N and R^2 once."

@@ -33,15 +33,18 @@ fn scheduled_replicas_issue_the_same_certificates_under_any_timing() {
 }
 
 #[test]
-fn a_faulty_replica_is_masked_and_named() {
+fn a_faulty_replica_is_masked_named_and_excluded() {
     let (_, clean) = issued("");
     for (replica, fault, flags) in
         [(1, "share", ""), (3, "share", ""), (2, "certificate", ""), (1, "share", "--no-threshold")]
     {
         let (report, files) = issued(&format!("--faulty {replica}:{fault} {flags}"));
-        assert_eq!(report["faulty"], json!([{ "replica": replica, "fault": fault, "times": 17 }]));
+        let blame = json!({ "replica": replica, "fault": fault, "times": 1, "excluded": true });
+        assert_eq!(report["faulty"], json!([blame]));
         assert!(files == clean);
     }
+    let (report, files) = issued("--replicas 5 --faulty 1:certificate,4:share");
+    assert!(files == clean && report["faulty"][1]["excluded"] == true, "{report}");
 }
 
 #[test]
@@ -68,14 +71,40 @@ fn both_modes_take_the_same_time_on_a_users_key() {
 }
 
 #[test]
-fn two_rows_of_figure_7_are_calibrated_and_three_predicted() {
+fn four_rows_of_figure_7_are_calibrated_and_one_predicted() {
     let rows = Shell::new().json("workload certificates --figure")["rows"].take();
     let within = |status: &str, bound: f64| {
         let is_close =
             |row: &&Value| row["status"] == status && row["error"].as_f64().unwrap().abs() < bound;
         rows.as_array().unwrap().iter().filter(is_close).count()
     };
-    assert_eq!((within("calibrated", 0.005), within("predicted", 0.05)), (2, 3), "{rows:#}");
+    assert_eq!(
+        [within("calibrated", 0.001), within("calibrated", 0.01), within("predicted", 0.01)],
+        [3, 4, 1],
+        "{rows:#}"
+    );
+}
+
+#[test]
+fn a_timing_table_reaches_figure_7() {
+    let shell = Shell::new();
+    let table = shell.text("template --arch engine");
+    shell.write("slow.toml", table.replace("t_ck_ns = 11.6", "t_ck_ns = 24.6"));
+    let rows = shell.json("workload certificates --figure --timing slow.toml")["rows"].take();
+    // Half the clock halves the engine's 64.28 a second, which then limits one server.
+    assert!((rows[0]["ours"].as_f64().unwrap() - 32.14).abs() < 0.5, "{rows:#}");
+    assert_eq!(rows[0]["status"], "predicted");
+}
+
+#[test]
+fn replication_costs_cpu_time() {
+    let shell = Shell::new();
+    shell.write("dear.toml", "replication = 3");
+    let rate = |flags: &str| {
+        let report = shell.json(&format!("workload certificates --costs dear.toml {flags}"));
+        report["certificates_per_second"].as_f64().unwrap()
+    };
+    assert!((rate("--replicas 1") / rate("--no-threshold") - 4.0).abs() < 0.1);
 }
 
 #[test]

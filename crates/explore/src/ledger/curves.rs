@@ -1,17 +1,17 @@
 //! The elliptic-curve processor's experiments.
 
-use cryptosim_catalog::ecc::{Curve, Design, Outcome, host};
+use cryptosim_catalog::ecc::{Algorithm, Curve, Design, Outcome, host};
 use cryptosim_catalog::host::to_bits;
-use cryptosim_catalog::{Mode, papers};
+use cryptosim_catalog::{Arch, Mode, papers};
 use cryptosim_data::{ADD, DOUBLE, LADDER};
 use cryptosim_ecc::program::Program;
 use cryptosim_ecc::{Operands, Processor};
 use cryptosim_kernel::{Machine, Model};
 use cryptosim_reference::random::Random;
-use cryptosim_schedule::{self as schedule, Effort, Formula};
+use cryptosim_schedule::{self as schedule, Effort, Formula, Operator};
 use cryptosim_timing::Table;
 
-use super::figures::{Experiment, Figures, STEP};
+use super::figures::{Experiment, Figures, STEP, choice};
 use crate::Error;
 use crate::seeded::seeded_multiplication;
 
@@ -55,6 +55,7 @@ pub(super) fn laue(table: Option<&Table>) -> Vec<Experiment<'_>> {
         Box::new(move |figures| schedule_addition(figures, multipliers))
     };
     let mut all: Vec<Experiment<'_>> = vec![Box::new(move |figures| run_prototype(figures, table))];
+    all.extend([Box::new(run_affine_tables) as Experiment<'_>, Box::new(compare_ladder)]);
     all.push(executed("double", DOUBLE, 2));
     all.extend([2, 3, 4, 5].map(|multipliers| executed("ladder", LADDER, multipliers)));
     all.extend([2, 3, 4].map(addition));
@@ -76,16 +77,55 @@ fn schedule_addition(figures: &mut Figures, multipliers: usize) -> Result<(), Er
     Ok(())
 }
 
+fn multiply_point(design: &Design) -> Result<Outcome, Error> {
+    let curve = Curve::named("secp160r1").expect("it is built in");
+    Ok(design.run(&seeded_multiplication(&curve)?, Mode::Step)?)
+}
+
+/// At the prototype's clock.
+fn ms(cycles: u64) -> Option<f64> {
+    Some(cycles as f64 / papers::figure("ecc.clock").number() / 1e3)
+}
+
+fn run_affine_tables(figures: &mut Figures) -> Result<(), Error> {
+    let design = choice(Arch::Ecc, &[("affine_tables", "yes")])?.build_ecc(BITS)?;
+    let Outcome { cycles, precompute_cycles, .. } = multiply_point(&design)?;
+    let times = [("multiplication", ms(cycles)), ("precomputation", ms(precompute_cycles))];
+    figures.add("affine", STEP, times);
+    Ok(())
+}
+
+/// Section 4.5: the ladder on three multipliers against the IEEE formulas on the prototype's two.
+fn compare_ladder(figures: &mut Figures) -> Result<(), Error> {
+    let products = |source| {
+        parse(source).operations().iter().filter(|it| it.operator == Operator::Multiply).count()
+            as f64
+    };
+    figures.add("ladder", None, [("multiplications", Some(products(LADDER)))]);
+    figures.add("ieee", None, [("multiplications", Some(products(ADD) + products(DOUBLE)))]);
+
+    let ((step, _), (addition, _)) = (stepped(LADDER, 3)?, stepped(ADD, 2)?);
+    let design = Design::new(BITS, 3)?.with_algorithm(Algorithm::Ladder);
+    let depth = (step / host::config(&design).units().multiply as f64).floor();
+    let (ladder, comb) = (multiply_point(&design)?.cycles, multiply_point(&Design::new(BITS, 2)?)?);
+    let share = |of: u64| Some(100.0 * ladder as f64 / of as f64);
+    let measures = [
+        ("m3.depth", Some(depth)),
+        ("step", Some(100.0 * step / addition)),
+        ("new_point", share(comb.cycles + comb.precompute_cycles)),
+        ("known_point", share(comb.cycles)),
+    ];
+    figures.add("ladder", STEP, measures);
+    Ok(())
+}
+
 fn run_prototype(figures: &mut Figures, table: Option<&Table>) -> Result<(), Error> {
     let (multiply, _) = stepped("input x; y = x * x", 1)?;
     let (add, _) = stepped("input x; y = x + x", 1)?;
     figures.add("ecc", STEP, [("multiply", Some(multiply)), ("add", Some(add))]);
 
-    let (design, curve) =
-        (Design::new(BITS, 2)?, Curve::named("secp160r1").expect("it is built in"));
-    let Outcome { cycles, precompute_cycles, phases, .. } =
-        design.run(&seeded_multiplication(&curve)?, Mode::Step)?;
-    let ms = |cycles: u64| Some(cycles as f64 / papers::figure("ecc.clock").number() / 1e3);
+    let design = Design::new(BITS, 2)?;
+    let Outcome { cycles, precompute_cycles, phases, .. } = multiply_point(&design)?;
     let inversion = phases.iter().find(|(phase, _)| phase.name == "invert");
     let times = [
         ("multiplication", ms(cycles)),
@@ -97,6 +137,14 @@ fn run_prototype(figures: &mut Figures, table: Option<&Table>) -> Result<(), Err
 
     let timing = host::timing(&design, table);
     let (area, period) = (timing.area(), timing.clock().map(|(_, period)| period.value));
-    figures.add("ecc", None, [("area", area.map(|area| area.value)), ("period", period)]);
+    figures.add(
+        "ecc",
+        None,
+        [
+            ("area", area.map(|area| area.value)),
+            ("period", period),
+            ("clock", period.map(|it| 1e3 / it)),
+        ],
+    );
     Ok(())
 }

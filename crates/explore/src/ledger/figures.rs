@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use cryptosim_catalog::Mode;
+use cryptosim_catalog::{Arch, Choice, Mode};
 
 use crate::Error;
 
@@ -25,6 +25,11 @@ impl Figures {
 }
 
 pub(super) type Experiment<'a> = Box<dyn Fn(&mut Figures) -> Result<(), Error> + Send + Sync + 'a>;
+
+/// `arch` with these `settings`, each a name and its value.
+pub(super) fn choice(arch: Arch, settings: &[(&str, &str)]) -> Result<Choice, Error> {
+    Ok(Choice::parse(arch, settings.iter().copied())?.choice)
+}
 
 pub(super) const WORD_SIZES: [usize; 4] = [32, 64, 128, 256];
 pub(super) const STEP: Option<Mode> = Some(Mode::Step);

@@ -3,26 +3,31 @@
 use cryptosim_catalog::papers::Printed;
 use cryptosim_catalog::papers::Status::{self, *};
 
+/// Further off than this percentage, a figure is no estimate.
+const WIDEST_TOLERANCE: f64 = 10.0;
+
 /// The status of `ours` beside `printed`, and the reason unless the two are equal.
 pub(super) fn judge(printed: &Printed, ours: Option<f64>) -> (Status, Option<&str>) {
     let (claim, reason, published) = (printed.status, printed.reason.as_deref(), printed.number());
     let Some(ours) = ours else {
-        return match claim {
-            Some(Input) => (Input, reason),
-            _ => (Mismatch, Some("The timing table has no block that gives it")),
-        };
+        return (Mismatch, Some("No model or timing table gives it"));
     };
+    let is_within = |percent: f64| (ours / published - 1.0).abs() <= percent / 100.0;
     let is_close = match printed.within {
-        Some(percent) => (ours / published - 1.0).abs() <= percent / 100.0,
+        Some(percent) => is_within(percent.min(WIDEST_TOLERANCE)),
         None => rounds_to(ours, &printed.value),
     };
     let is_better = if printed.more_is_better { ours > published } else { ours < published };
-    let is_corrected = printed.right.as_deref().is_some_and(|right| rounds_to(ours, right));
+    let is = |digits: &Option<String>| digits.as_deref().is_some_and(|it| rounds_to(ours, it));
     match claim {
         None if (ours - published).abs() <= 1e-9 * published => (Exact, None),
         None if is_close => (Rounding, Some("Within one unit of the last printed digit")),
-        Some(claim @ (Calibrated | Estimate | Input)) if is_close => (claim, reason),
-        Some(Erratum) if is_corrected => (Erratum, reason),
+        Some(Input) if is_close => (Input, Some("Measured by the authors, and taken as data")),
+        Some(claim @ (Calibrated | Estimate)) if is_close => (claim, reason),
+        Some(Unexplained) if is(&printed.found) && !is_within(WIDEST_TOLERANCE) => {
+            (Unexplained, reason)
+        }
+        Some(Erratum) if is(&printed.right) => (Erratum, reason),
         Some(Better) if is_better => (Better, reason),
         _ => (Mismatch, Some("Nothing on record explains the difference")),
     }
@@ -45,7 +50,10 @@ mod tests {
         for printed in papers::all().iter().flat_map(|paper| &paper.figures) {
             let wrong = if printed.more_is_better { 0.0 } else { 5.0 * printed.number() + 5.0 };
             assert_eq!(judge(printed, Some(wrong)).0, Mismatch, "{}", printed.id);
-            assert_eq!(printed.status.is_some(), printed.reason.is_some());
+            assert_eq!(judge(printed, None).0, Mismatch, "{}", printed.id);
+            assert_eq!(printed.status.is_some_and(|it| it != Input), printed.reason.is_some());
+            assert_eq!(printed.status == Some(Erratum), printed.error.is_some());
+            assert!(printed.within.is_none_or(|percent| percent <= WIDEST_TOLERANCE));
         }
     }
 }

@@ -8,17 +8,25 @@ mod rsa;
 mod systems;
 mod today;
 
-use cryptosim_catalog::papers::{Paper, Printed};
+use cryptosim_catalog::papers::Paper;
 use cryptosim_timing::Table;
 use rayon::prelude::*;
 
 use self::figures::{Experiment, Figures};
 use self::judge::judge;
-pub use self::row::Row;
+pub use self::row::{Finding, Row};
 use crate::Error;
 
+/// What the experiments came to.
+pub struct Ledger {
+    /// The papers' figures.
+    pub rows: Vec<Row>,
+    /// Their claims.
+    pub findings: Vec<Finding>,
+}
+
 /// Runs the experiments of `papers`, with `table` in the place of their own if there is one.
-pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Vec<Row>, Error> {
+pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Ledger, Error> {
     let experiments = papers.iter().flat_map(|paper| match paper.name.as_str() {
         "saggese" => systems::accelerator(table),
         "basile" => systems::engine(table),
@@ -37,14 +45,20 @@ pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Vec<
     // They differ widely in length, so each is a task of its own.
     let tasks = experiments.collect::<Vec<_>>().into_par_iter().with_max_len(1);
     let results: Vec<_> = tasks.map(run).collect::<Result<_, _>>()?;
-    let row = |paper: &'static Paper, printed: &'static Printed| {
-        let found = results.iter().find_map(|figures| figures.get(&printed.id));
-        let (ours, mode) = found.map_or((None, None), |&(ours, mode)| (Some(ours), mode));
-        let (status, reason) = judge(printed, ours);
-        Row { paper: &paper.name, printed, ours, mode, status, reason }
-    };
-    Ok(papers
-        .iter()
-        .flat_map(|paper| paper.figures.iter().map(move |printed| row(paper, printed)))
-        .collect())
+    let find = |id: &str| results.iter().find_map(|figures| figures.get(id)).copied();
+    let mut ledger = Ledger { rows: Vec::new(), findings: Vec::new() };
+    for Paper { name: paper, figures, claims, .. } in papers {
+        ledger.rows.extend(figures.iter().map(|printed| {
+            let (ours, mode) =
+                find(&printed.id).map_or((None, None), |(it, mode)| (Some(it), mode));
+            let (status, reason) = judge(printed, ours);
+            Row { paper, printed, ours, mode, status, reason }
+        }));
+        ledger.findings.extend(claims.iter().map(|claim| {
+            let (ours, _) =
+                find(&claim.id).expect("no claim needs a timing table, and tests run all");
+            Finding::new(paper, claim, ours)
+        }));
+    }
+    Ok(ledger)
 }

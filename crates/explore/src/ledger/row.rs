@@ -1,7 +1,7 @@
 //! A row of the ledger, and its fields for scripts.
 
 use cryptosim_catalog::Mode;
-use cryptosim_catalog::papers::{Printed, Status};
+use cryptosim_catalog::papers::{Claim, Printed, Status};
 use serde::{Serialize, Serializer};
 
 /// A figure that a paper prints, beside ours.
@@ -11,7 +11,7 @@ pub struct Row {
     pub paper: &'static str,
     /// What the paper prints.
     pub printed: &'static Printed,
-    /// `None` if no model has any use for the figure.
+    /// `None` if a user's timing table lacks what it needs.
     pub ours: Option<f64>,
     /// The mode of the run that gave ours; `None` if it comes from a table alone.
     pub mode: Option<Mode>,
@@ -28,10 +28,42 @@ impl Row {
     }
 }
 
+/// A paper's claim with our test of it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    /// The short name of its paper.
+    pub paper: &'static str,
+    /// The paper's section.
+    pub source: &'static str,
+    /// In our words.
+    pub claim: &'static str,
+    /// What we measured.
+    pub measure: &'static str,
+    /// What came out.
+    pub ours: f64,
+    /// Its unit.
+    pub unit: &'static str,
+    /// The bound that we held it to, if that is an upper one.
+    pub at_most: Option<f64>,
+    /// Or if it is a lower one.
+    pub at_least: Option<f64>,
+    /// Whether ours is within the bound.
+    pub holds: bool,
+}
+
+impl Finding {
+    pub(super) fn new(paper: &'static str, claim: &'static Claim, ours: f64) -> Self {
+        let Claim { claim, source, measure, unit, at_most, at_least, .. } = claim;
+        let (at_most, at_least) = (*at_most, *at_least);
+        let holds = at_most.is_none_or(|it| ours <= it) && at_least.is_none_or(|it| ours >= it);
+        Self { paper, source, claim, measure, ours, unit, at_most, at_least, holds }
+    }
+}
+
 #[derive(Serialize)]
 struct Fields<'a> {
     paper: &'a str,
-    source: &'a str,
+    source: String,
     figure: &'a str,
     published: Number,
     ours: Option<Number>,
@@ -40,6 +72,8 @@ struct Fields<'a> {
     mode: Option<String>,
     status: String,
     reason: Option<&'a str>,
+    derived: bool,
+    tolerance_percent: Option<Number>,
 }
 
 /// Counts of cycles must not turn into `257.0`.
@@ -60,7 +94,7 @@ impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let fields = Fields {
             paper: self.paper,
-            source: &self.printed.source,
+            source: self.printed.origin(),
             figure: &self.printed.figure,
             published: self.printed.number().into(),
             ours: self.ours.map(Number::from),
@@ -69,6 +103,8 @@ impl Serialize for Row {
             mode: self.mode.map(|mode| mode.to_string()),
             status: self.status.to_string(),
             reason: self.reason,
+            derived: self.printed.derived,
+            tolerance_percent: self.printed.within.map(Number::from),
         };
         fields.serialize(serializer)
     }

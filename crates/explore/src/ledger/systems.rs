@@ -6,6 +6,7 @@ use cryptosim_timing::{Size, Table};
 use cryptosim_workloads::certificates::{Costs, figure};
 
 use super::figures::{Experiment, FAST, Figures, STEP, WORD_SIZES};
+use super::rsa::single_unit;
 use crate::Error;
 use crate::seeded::seeded_job;
 
@@ -13,12 +14,13 @@ const BITS: usize = 1024;
 
 pub(super) fn accelerator(table: Option<&Table>) -> Vec<Experiment<'_>> {
     let at = |s| -> Experiment<'_> { Box::new(move |figures| run_accelerator(figures, s, table)) };
-    WORD_SIZES.map(at).into()
+    WORD_SIZES.map(at).into_iter().chain([Box::new(single_unit) as _]).collect()
 }
 
 pub(super) fn engine(table: Option<&Table>) -> Vec<Experiment<'_>> {
     let at = |s| -> Experiment<'_> { Box::new(move |figures| run_engine(figures, s, table)) };
-    [Box::new(run_service) as Experiment<'_>].into_iter().chain(WORD_SIZES.map(at)).collect()
+    let service: Experiment<'_> = Box::new(move |figures| run_service(figures, table));
+    [service].into_iter().chain(WORD_SIZES.map(at)).collect()
 }
 
 fn build(s: usize, cores: Cores, table: Option<&Table>) -> Result<System, Error> {
@@ -80,8 +82,8 @@ fn run_engine(figures: &mut Figures, s: usize, table: Option<&Table>) -> Result<
     Ok(())
 }
 
-fn run_service(figures: &mut Figures) -> Result<(), Error> {
-    for row in figure::rows(Costs::shipped())? {
+fn run_service(figures: &mut Figures, table: Option<&Table>) -> Result<(), Error> {
+    for row in figure::rows(Costs::shipped(), table)? {
         figures.0.insert(row.published.id.clone(), (row.throughput, FAST));
     }
     Ok(())

@@ -1,16 +1,12 @@
 //! The ring of DSP multipliers, beside designs that are built today.
 
 use cryptosim_catalog::ecc::Curve;
-use cryptosim_catalog::{Arch, Choice, LoneProduct, Mode};
+use cryptosim_catalog::{Arch, LoneProduct, Mode};
 use cryptosim_reference::montgomery::Constants;
 
-use super::figures::{Experiment, STEP};
+use super::figures::{Experiment, STEP, choice};
 use crate::Error;
 use crate::seeded::{seeded_job, seeded_multiplication, seeded_verification};
-
-fn choice(arch: Arch, settings: &[(&str, &str)]) -> Result<Choice, Error> {
-    Ok(Choice::parse(arch, settings.iter().copied())?.choice)
-}
 
 fn counted(
     id: String,

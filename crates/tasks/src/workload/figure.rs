@@ -9,13 +9,15 @@ use serde::Serialize;
 
 use super::certificates::{WORKLOAD, read_costs};
 use crate::fields::as_word;
-use crate::{Observer, Result};
+use crate::{Observer, Result, input};
 
-/// The figure settles everything but the costs.
+/// The figure settles everything but the costs and the timing table.
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     /// A TOML file of host and network costs that override the shipped ones.
     pub costs: Option<PathBuf>,
+    /// A timing table in place of the papers'.
+    pub timing: Option<PathBuf>,
 }
 
 /// Our throughputs beside the authors'.
@@ -40,7 +42,7 @@ pub struct Row {
     pub ours: f64,
     /// How far ours is above theirs, as a share of theirs.
     pub error: f64,
-    /// `calibrated` if one of these costs was chosen to fit it, and else `predicted`.
+    /// `calibrated` if it follows from a cost that was chosen to fit, and else `predicted`.
     pub status: &'static str,
     /// The authors' figure as they printed it, with its source.
     #[serde(skip)]
@@ -50,14 +52,16 @@ pub struct Row {
 /// Runs all five configurations.
 pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
     let costs = read_costs(request.costs.as_deref())?;
+    let table = request.timing.as_deref().map(input::timing_table).transpose()?;
+    let is_the_papers = costs == Costs::shipped() && table.is_none();
     let row = |figure::Row { is_calibrated, published, throughput }| Row {
         configuration: &published.figure,
         published: published.number(),
         ours: throughput,
         error: throughput / published.number() - 1.0,
-        status: if is_calibrated && costs == Costs::shipped() { "calibrated" } else { "predicted" },
+        status: if is_calibrated && is_the_papers { "calibrated" } else { "predicted" },
         printed: published,
     };
-    let rows = figure::rows(costs)?.into_iter().map(row).collect();
+    let rows = figure::rows(costs, table.as_ref())?.into_iter().map(row).collect();
     Ok(Report { workload: WORKLOAD, mode: Mode::Fast, rows })
 }

@@ -1,5 +1,7 @@
 //! The combiner: it votes, combines, verifies, and names the replicas that are wrong.
 
+use std::collections::BTreeMap;
+
 use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
 
@@ -15,6 +17,9 @@ pub(super) struct Reply {
     pub(super) partial: BigUint,
 }
 
+/// The replies to one request, by the numbers of their replicas.
+pub(super) type Replies = BTreeMap<usize, Reply>;
+
 /// A certificate that a majority agreed on and whose signature has been verified.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Certificate {
@@ -28,25 +33,27 @@ pub struct Certificate {
 
 pub(super) struct Combiner<'a> {
     pub(super) key: &'a RsaKey,
+    /// A majority of all the replicas, whether or not some have been excluded.
+    pub(super) needed: usize,
     /// `None` if each replica holds the whole key.
     pub(super) scheme: Option<Scheme>,
 }
 
 impl Combiner<'_> {
     /// The certificate and the replicas to blame; `None` if no majority gives a valid signature.
-    pub(super) fn judge(&self, replies: &[Reply]) -> Option<(Certificate, Vec<Faulty>)> {
-        let needed = replies.len() / 2 + 1;
+    pub(super) fn judge(&self, replies: &Replies) -> Option<(Certificate, Vec<Faulty>)> {
+        let needed = self.needed;
         let agreeing = |text: &str| -> Vec<usize> {
-            (0..replies.len()).filter(|&it| replies[it].text == text).collect()
+            replies.keys().copied().filter(|it| replies[it].text == text).collect()
         };
         let voters = replies
-            .iter()
+            .values()
             .map(|reply| agreeing(&reply.text))
             .find(|voters| voters.len() >= needed)?;
-        let Reply { serial, text, .. } = replies[voters[0]].clone();
+        let Reply { serial, text, .. } = replies[&voters[0]].clone();
         let message = keys::encode(self.key, text.as_bytes());
         let sign = |members: &[usize]| {
-            let partials: Vec<_> = members.iter().map(|&it| (it, &replies[it].partial)).collect();
+            let partials: Vec<_> = members.iter().map(|&it| (it, &replies[&it].partial)).collect();
             let signature = match &self.scheme {
                 Some(scheme) => scheme.combine(&message, &partials)?,
                 None => partials
@@ -78,7 +85,7 @@ impl Combiner<'_> {
         let signature = [vec![0; keys::bytes(self.key) - digits.len()], digits].concat();
         Some((
             Certificate { serial, text, signature },
-            (0..replies.len()).filter_map(fault).collect(),
+            replies.keys().copied().filter_map(fault).collect(),
         ))
     }
 }
@@ -99,14 +106,14 @@ mod tests {
             text: "a".into(),
             partial: keys::encode(&key, b"a").modpow(exponent, &key.modulus),
         };
-        let mut replies: Vec<_> = exponents.iter().map(reply).collect();
-        let combiner = Combiner { key: &key, scheme: Some(scheme) };
-        replies[0].partial += 1u32;
+        let mut replies: Replies = exponents.iter().map(reply).enumerate().collect();
+        let combiner = Combiner { key: &key, needed: 2, scheme: Some(scheme) };
+        replies.get_mut(&0).unwrap().partial += 1u32;
         assert_eq!(
             combiner.judge(&replies).unwrap().1,
             [Faulty { replica: 0, fault: Fault::Share }]
         );
-        replies[2].partial = BigUint::ZERO;
+        replies.get_mut(&2).unwrap().partial = BigUint::ZERO;
         assert!(combiner.judge(&replies).is_none());
     }
 }

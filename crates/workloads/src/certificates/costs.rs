@@ -7,10 +7,14 @@ use toml::Spanned;
 /// An hour: far above any real cost.
 const LONGEST_MS: f64 = 3.6e6;
 
+/// As a multiple of the work itself.
+const MOST_REPLICATION: f64 = 1000.0;
+
 /// The shipped file explains each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Costs {
     pub(super) host_ms: f64,
+    pub(super) replication: f64,
     pub(super) group_ms: f64,
     pub(super) jitter: f64,
     pub(super) network_ms: f64,
@@ -23,6 +27,7 @@ struct File {
     #[serde(rename = "format")]
     _format: Option<u32>,
     host_ms: Option<Spanned<f64>>,
+    replication: Option<Spanned<f64>>,
     group_ms: Option<Spanned<f64>>,
     jitter: Option<Spanned<f64>>,
     network_ms: Option<Spanned<f64>>,
@@ -43,6 +48,7 @@ impl Costs {
         let file: File = source.parse()?;
         let entries = [
             (&mut self.host_ms, file.host_ms, LONGEST_MS),
+            (&mut self.replication, file.replication, MOST_REPLICATION),
             (&mut self.group_ms, file.group_ms, LONGEST_MS),
             (&mut self.jitter, file.jitter, 1.0),
             (&mut self.network_ms, file.network_ms, LONGEST_MS),

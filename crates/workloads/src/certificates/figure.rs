@@ -3,6 +3,7 @@
 use cryptosim_catalog::papers::{self, Printed, Status};
 use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
 use cryptosim_catalog::{Design, Mode, Variant};
+use cryptosim_timing::Table;
 use rayon::prelude::*;
 
 use super::costs::Costs;
@@ -21,7 +22,7 @@ const REQUESTS_WITHOUT_CONVOY: usize = 90;
 
 /// A configuration that the authors measured.
 pub struct Row {
-    /// Whether a shipped cost was chosen to fit it. The others are predicted.
+    /// Whether it follows from a shipped cost that was chosen to fit. If not, it is predicted.
     pub is_calibrated: bool,
     /// The authors' certificates a second.
     pub published: &'static Printed,
@@ -29,10 +30,10 @@ pub struct Row {
     pub throughput: f64,
 }
 
-/// Runs the paper's configurations at these `costs`.
-pub fn rows(costs: Costs) -> Result<Vec<Row>, Error> {
+/// Runs the paper's configurations at these `costs`, with `table` in the place of its own if there is one.
+pub fn rows(costs: Costs, table: Option<&Table>) -> Result<Vec<Row>, Error> {
     let design = Design::serial(1024, 64, Variant::Saggese)?;
-    let system = System::new(design, Cores::Within(None), USUAL_KEYS, None)?;
+    let system = System::new(design, Cores::Within(None), USUAL_KEYS, table)?;
     let key = shipped_key(design.bits()).expect("tests read the shipped primes");
     let row = |(id, replicas, scheduler, threshold)| {
         let (system, key, faults) = (system.clone(), key.clone(), Vec::new());

@@ -104,8 +104,9 @@ impl<'a> Replica<'a> {
                 Stage::Receiving(now + self.group_wait())
             }
             Stage::Receiving(end) if end <= now => {
-                self.cpu_free_from =
-                    self.cpu_free_from.max(now) + setup.cycles(setup.costs.host_ms);
+                let replication = if setup.replicas > 1 { setup.costs.replication } else { 0.0 };
+                let work = setup.cycles(setup.costs.host_ms * (1.0 + replication));
+                self.cpu_free_from = self.cpu_free_from.max(now) + work;
                 Stage::Checking(self.cpu_free_from)
             }
             Stage::Checking(end) if end <= now => Stage::Waiting,

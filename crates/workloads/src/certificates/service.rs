@@ -1,14 +1,14 @@
 //! Clients, fanout, replicas and combiner in virtual time, which is counted in the engines' cycles.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use cryptosim_catalog::host::{length, private_exponent_bits};
 use cryptosim_reference::random::Random;
 use cryptosim_text::refuse;
 use num_bigint::BigUint;
 
-use super::combiner::{Certificate, Combiner, Reply};
+use super::combiner::{Certificate, Combiner, Replies};
 use super::replica::Replica;
 use super::setup::{Faulty, Setup};
 use super::shoup;
@@ -23,29 +23,30 @@ pub struct Outcome {
     pub diverged: usize,
     /// How often the combiner blamed each replica for each fault.
     pub blamed: BTreeMap<Faulty, usize>,
+    /// The replicas that it then stopped, and went on without.
+    pub excluded: BTreeSet<usize>,
     /// H in every engine.
     pub exponent_bits: usize,
     /// From the first request to the last answer.
     pub time_ns: f64,
     /// Certificates a second, after the first half of the threads' rounds, so that the start is forgotten.
     pub throughput: f64,
-    /// The mean share of the time that a processor computed.
+    /// The mean share of the time that a processor of the remaining replicas computed.
     pub processor_use: f64,
 }
 
 impl Setup {
     /// The combiner, and each replica's exponent.
     fn deal(&self) -> Result<(Combiner<'_>, Vec<BigUint>), Error> {
-        let (key, replicas) = (&self.key, self.replicas);
+        let (key, replicas, needed) = (&self.key, self.replicas, self.replicas / 2 + 1);
         let private = key
             .private
             .as_ref()
             .ok_or_else(|| refuse!(Unusable, "key", "signing needs a private key"))?;
         if !self.threshold {
-            return Ok((Combiner { key, scheme: None }, vec![private.d.clone(); replicas]));
+            return Ok((Combiner { key, needed, scheme: None }, vec![private.d.clone(); replicas]));
         }
-        let dealt =
-            shoup::deal(key, replicas, replicas / 2 + 1, &mut Random::new(self.seed, "dealer", 0));
+        let dealt = shoup::deal(key, replicas, needed, &mut Random::new(self.seed, "dealer", 0));
         let (scheme, exponents) = dealt.ok_or_else(|| {
             refuse!(
                 Unusable,
@@ -54,7 +55,7 @@ impl Setup {
                  give such a key, or ‹no_threshold›"
             )
         })?;
-        Ok((Combiner { key, scheme: Some(scheme) }, exponents))
+        Ok((Combiner { key, needed, scheme: Some(scheme) }, exponents))
     }
 }
 
@@ -64,36 +65,36 @@ pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Outcome
     let (combiner, exponents) = setup.deal()?;
     let longest = exponents.iter().max_by_key(|it| length(it)).unwrap_or(&BigUint::ZERO);
     let exponent_bits = private_exponent_bits(&setup.system.design, longest);
-    let start = |(number, exponent)| Replica::new(setup, number, exponent, exponent_bits);
-    let mut replicas: Vec<Replica<'_>> =
-        exponents.into_iter().enumerate().map(start).collect::<Result<_, _>>()?;
+    let start =
+        |(number, exponent)| Ok((number, Replica::new(setup, number, exponent, exponent_bits)?));
+    let mut replicas: BTreeMap<usize, Replica<'_>> =
+        exponents.into_iter().enumerate().map(start).collect::<Result<_, Error>>()?;
 
-    let (start, hop) = (replicas[0].engine.now(), setup.cycles(setup.costs.network_ms));
+    let (start, hop) = (replicas[&0].engine.now(), setup.cycles(setup.costs.network_ms));
     let mut network = Network::new(setup, start + 2 * hop);
     let mut outcome = Outcome { exponent_bits, ..Outcome::default() };
-    let (mut inbox, mut combiner_free_from) = (BTreeMap::<usize, BTreeMap<usize, Reply>>::new(), 0);
+    let (mut inbox, mut combiner_free_from) = (BTreeMap::<usize, Replies>::new(), 0);
     let (mut now, mut answered, mut window) = (start, 0, (start, start));
     let warm_up = setup.requests / setup.threads() / 2 * setup.threads();
     while answered < setup.requests {
         let delivered = network.deliver(now);
-        replicas.iter_mut().try_for_each(|replica| replica.settle(delivered))?;
-        let events = replicas.iter().flat_map(|it| {
+        replicas.values_mut().try_for_each(|replica| replica.settle(delivered))?;
+        let events = replicas.values().flat_map(|it| {
             it.next_event().into_iter().chain([now.saturating_add(it.engine.horizon())])
         });
         let stride = events.chain(network.next_event()).min().unwrap_or(now) - now;
         now += stride;
-        for (number, replica) in replicas.iter_mut().enumerate() {
+        for (&number, replica) in &mut replicas {
             let answer = replica.engine.advance(stride)?;
-            let Some((request, reply)) = answer.and_then(|answer| replica.reply(answer)) else {
-                continue;
-            };
-            inbox.entry(request).or_default().insert(number, reply);
-            if inbox[&request].len() < setup.replicas {
-                continue;
+            if let Some((request, reply)) = answer.and_then(|answer| replica.reply(answer)) {
+                inbox.entry(request).or_default().insert(number, reply);
             }
-            let replies: Vec<Reply> =
-                inbox.remove(&request).into_iter().flat_map(BTreeMap::into_values).collect();
+        }
+        // An exclusion may complete requests that waited for that replica alone.
+        while let Some(mut replies) = take_complete(&mut inbox, &replicas) {
+            replies.retain(|number, _| replicas.contains_key(number));
             outcome.record(&combiner, &replies).iter().for_each(&mut issue);
+            replicas.retain(|number, _| !outcome.excluded.contains(number));
             combiner_free_from =
                 (now + hop).max(combiner_free_from) + setup.cycles(setup.costs.combine_ms);
             answered += 1;
@@ -106,17 +107,32 @@ pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Outcome
     outcome.throughput =
         (answered - warm_up) as f64 * 1e9 / setup.system.time_ns(window.1 - window.0);
     outcome.throughput *= outcome.issued as f64 / answered as f64;
-    let working: Vec<u64> = replicas.iter().flat_map(|replica| replica.engine.usage().1).collect();
+    let working: Vec<u64> =
+        replicas.values().flat_map(|replica| replica.engine.usage().1).collect();
     outcome.processor_use =
         working.iter().sum::<u64>() as f64 / working.len() as f64 / (window.1 - start) as f64;
     Ok(outcome)
 }
 
+/// The replies to the first request that all `replicas` have answered.
+fn take_complete(
+    inbox: &mut BTreeMap<usize, Replies>,
+    replicas: &BTreeMap<usize, Replica<'_>>,
+) -> Option<Replies> {
+    let is_complete = |replies: &Replies| replicas.keys().all(|it| replies.contains_key(it));
+    inbox.extract_if(.., |_, replies| is_complete(replies)).next().map(|(_, replies)| replies)
+}
+
 impl Outcome {
-    fn record(&mut self, combiner: &Combiner<'_>, replies: &[Reply]) -> Option<Certificate> {
-        self.diverged += usize::from(replies.iter().any(|reply| reply.serial != replies[0].serial));
+    /// Once replicas have diverged, one that loses a vote need not be faulty, and so stays.
+    fn record(&mut self, combiner: &Combiner<'_>, replies: &Replies) -> Option<Certificate> {
+        let serials: BTreeSet<usize> = replies.values().map(|reply| reply.serial).collect();
+        self.diverged += usize::from(serials.len() > 1);
         let (certificate, blamed) = combiner.judge(replies)?;
-        blamed.into_iter().for_each(|fault| *self.blamed.entry(fault).or_default() += 1);
+        for fault in blamed {
+            *self.blamed.entry(fault).or_default() += 1;
+            self.excluded.extend((self.diverged == 0).then_some(fault.replica));
+        }
         self.issued += 1;
         Some(certificate)
     }

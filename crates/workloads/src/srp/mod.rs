@@ -23,6 +23,9 @@ pub use self::group::Group;
 pub use self::hash::{Version, interleave};
 use crate::Error;
 
+/// The step that the host of Groen et al. leaves to software, as u has only 32 bits.
+pub const SHORT_STEP: &str = "v^u";
+
 /// A registration and a log-on.
 #[derive(Clone)]
 pub struct Setup {
@@ -172,7 +175,7 @@ pub fn run(setup: &Setup) -> Result<Exchange, Error> {
         &(&public_b + n - blinding),
         &(a + &u * x),
     )?;
-    let scrambled = stations.power(Side::Host, "v^u", &verifier, &u)?;
+    let scrambled = stations.power(Side::Host, SHORT_STEP, &verifier, &u)?;
     let host = stations.power(Side::Host, "(A v^u)^b", &(&public_a * scrambled), b)?;
 
     let keys = [&client, &host].map(|premaster| interleave(&premaster.to_bytes_be()));

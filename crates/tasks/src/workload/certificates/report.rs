@@ -67,6 +67,8 @@ pub struct Blame {
     pub fault: &'static str,
     /// In how many requests.
     pub times: usize,
+    /// Whether the combiner then stopped it.
+    pub excluded: bool,
 }
 
 impl Report {
@@ -76,7 +78,12 @@ impl Report {
                 Fault::Share => "share",
                 Fault::Certificate => "certificate",
             };
-            Blame { replica: replica + 1, fault, times }
+            Blame {
+                replica: replica + 1,
+                fault,
+                times,
+                excluded: outcome.excluded.contains(&replica),
+            }
         };
         let blamed = outcome.blamed.iter().map(blame).collect();
         let (faulty, outvoted) =

@@ -10,7 +10,7 @@ use cryptosim_vectors::{Extent, Generator, Op, Parameters, Set, Writer};
 pub use cryptosim_workloads::srp::Version;
 use cryptosim_workloads::srp::{self, Setup};
 
-pub use self::report::{Cost, Report, Step};
+pub use self::report::{Cost, Report, Split, Step};
 pub use self::request::{Password, Request};
 use crate::fields::hex;
 use crate::hardware::Hardware;

@@ -2,7 +2,7 @@
 
 use cryptosim_catalog::host::length;
 use cryptosim_catalog::{Mode, papers};
-use cryptosim_workloads::srp::{self, Exchange, Setup, Side, Version};
+use cryptosim_workloads::srp::{self, Exchange, SHORT_STEP, Setup, Side, Version};
 use serde::Serialize;
 
 use crate::fields::{Hex, Named, as_word, hex};
@@ -31,6 +31,8 @@ pub struct Report {
     pub steps: Vec<Step>,
     /// Their sum for each side.
     pub totals: Named<Cost>,
+    /// The host's sum as the paper splits the work, with v^u in software.
+    pub paper_split: Split,
     software_time_modelled: bool,
     /// The clock and area of one side's design.
     #[serde(flatten)]
@@ -44,6 +46,15 @@ pub struct Report {
     /// The cycles of all steps that go to a dual-port memory.
     #[serde(skip)]
     pub transfer_cycles: u64,
+}
+
+/// The host's work, with one step left to its processor.
+#[derive(Clone, Debug, Serialize)]
+pub struct Split {
+    /// That step. Its time is not modelled.
+    pub in_software: &'static str,
+    /// The other steps.
+    pub host: Cost,
 }
 
 /// One exponentiation of the protocol.
@@ -128,6 +139,13 @@ impl Report {
             b_public: hex(&exchange.publics[1]),
             steps: steps.iter().map(step).collect(),
             totals: Named::from_iter([Side::Registration, Side::Client, Side::Host].map(total)),
+            paper_split: Split {
+                in_software: SHORT_STEP,
+                host: Cost::of(
+                    steps.iter().filter(|it| it.side == Side::Host && it.name != SHORT_STEP),
+                    &hardware,
+                ),
+            },
             software_time_modelled: false,
             hardware,
             title: description.title,
