@@ -135,3 +135,24 @@ pub(crate) fn faster_against_plain() -> Verdict {
         share >= 0.25,
     )
 }
+
+/// A power trace of every edge, written to a file, against the twin with no tracing at all.
+pub(crate) fn traced(flags: &str, design: Design) -> Verdict {
+    let (folder, job) = (TempDir::new().unwrap(), seeded_job(design.bits(), design.bits(), 0));
+    let twin = Twin::new(&design, &job);
+    let verilated = twin.verilate(folder.path());
+    let (_, cycles) = twin.answer(&run(&mut verilated()));
+    let ours = |name: &str| {
+        let line = format!("run {flags} {} --power {name}", operands(&job));
+        run(cryptosim(&line).current_dir(folder.path()));
+    };
+    let races =
+        Races::run([&|| drop(run(&mut verilated())), &|| ours("out.npy"), &|| ours("out.csv")]);
+    let rate = [0, 1, 2].map(|side| races.median(|seconds| cycles as f64 / 1e6 / seconds[side]));
+    let [array, text] = [1, 2].map(|side| races.median(|seconds| seconds[0] / seconds[side]));
+    let figures = format!(
+        "Verilator {:.1} M cycles/s; to .npy {:.1} M, {array:.1}x, target 2x; to .csv {:.1} M, {text:.1}x",
+        rate[0], rate[1], rate[2]
+    );
+    (figures, array >= 2.0)
+}

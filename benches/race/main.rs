@@ -77,6 +77,11 @@ fn main() -> ExitCode {
     heat("batch: explore a chip", &|| {
         batch_time("explore --device ecp5-85k --bits 2048", 100, 1.0)
     });
+    heat("power serial S=64", &|| cycles::traced("--arch serial", serial(64)));
+    for traces in [100, 1_000, 10_000] {
+        let line = format!("leakage --arch serial --bits 256 --traces {traces}");
+        heat(&format!("memory, {traces} power traces"), &|| peak_memory(&line, 200.0));
+    }
     heat("debug by diff", &diff_against_dumping);
     heat("debug in lock-step", &lockstep_against_verilator);
     heat("test the serial twin", &|| test_against_loop(1024));

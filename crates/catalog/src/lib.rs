@@ -8,6 +8,7 @@
 //! public methods are the stable library, so internal calls are functions or types beside them.
 
 mod arch;
+pub mod blinding;
 mod choice;
 pub mod crt;
 mod design;

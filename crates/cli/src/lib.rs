@@ -8,6 +8,7 @@ mod diff;
 mod explore;
 mod hardware;
 mod layout;
+mod leakage;
 mod options;
 mod progress;
 mod report;
@@ -63,6 +64,7 @@ Examples:
   cryptosim check vectors results.txt
   cryptosim explore --device ecp5-85k --bits 2048
   cryptosim rtl --arch dsp --bits 2048 --out core
+  cryptosim leakage --arch serial
   cryptosim reproduce
 
 Exit status: 0 done and right, 1 a comparison failed, 2 bad input or I/O.";
@@ -79,6 +81,7 @@ enum Command {
     Workload(workload::Args),
     Reproduce(reproduce::Args),
     Explore(explore::Args),
+    Leakage(leakage::Args),
     Report(report::Args),
     Rtl(rtl::Args),
     Synth(synth::Args),
@@ -116,6 +119,7 @@ pub fn main() -> ExitCode {
         Command::Workload(args) => workload::execute(args, &mut console),
         Command::Reproduce(args) => reproduce::execute(args, &mut console),
         Command::Explore(args) => explore::execute(args, &mut console),
+        Command::Leakage(args) => leakage::execute(args, &mut console),
         Command::Report(args) => report::execute(args, &mut console),
         Command::Rtl(args) => rtl::execute(args, &mut console),
         Command::Synth(args) => synth::execute(args, &mut console),

@@ -57,6 +57,7 @@ pub(crate) fn members(mask: u32) -> impl Iterator<Item = usize> {
 
 /// The number whose words these are.
 pub(crate) fn join(words: &[u32]) -> Bits {
-    let limb = |pair: &[u32]| pair.iter().rfold(0, |high, &word| high << 32 | u64::from(word));
-    Bits::from_limbs(words.chunks(2).map(limb).collect())
+    let mut value = Bits::default();
+    value.assign_words(words);
+    value
 }

@@ -3,7 +3,6 @@
 use cryptosim_kernel::{Probes, counter_width};
 
 use crate::dsp_multiplier::DspMultiplier;
-use crate::memory::join;
 use crate::multiplier::Multiplier;
 use crate::processor::{Lane, Processor};
 use crate::program::{ADDRESS_BITS, INDEX_BITS, MEMORY_BITS, Place, SLOT_BITS};
@@ -18,7 +17,7 @@ pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
     probes.number("control.pc", ADDRESS_BITS, |it| it.control.pc);
     probes.number("control.index", INDEX_BITS, |it| it.control.index);
     probes.register("control.scalar", processor.program.scalar_bits, |it, value| {
-        value.clone_from(&it.control.scalar);
+        value.assign(it.control.scalar.limbs().iter().copied());
     });
 
     probes.number("adder.state", 2, |it| it.adder.state as usize);
@@ -55,7 +54,7 @@ pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
         }
         let shape = (ram.words.len(), WORD_BITS);
         probes.memory(&format!("lane{number}.memory.words"), shape, move |it, value| {
-            *value = join(&it.rams[number].words);
+            value.assign_words(&it.rams[number].words);
         });
     }
     probes
@@ -121,7 +120,7 @@ fn declare_dsp_multiplier(probes: &mut Probes<Processor>, number: usize, unit: &
         probes.number(&format!("{scope}{name}"), width, move |it| field(find(it, number)));
     }
     probes.memory(&format!("{scope}t"), (unit.t.len(), WORD_BITS), move |it, value| {
-        *value = join(&find(it, number).t);
+        value.assign_words(&find(it, number).t);
     });
     unit.ring.declare(probes, &scope, move |it| &find(it, number).ring);
 }

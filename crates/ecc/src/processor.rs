@@ -120,6 +120,11 @@ impl Processor {
         self.fault
     }
 
+    /// The address of the instruction that is issued next.
+    pub fn next_instruction(&self) -> usize {
+        self.control.pc
+    }
+
     /// Reads a word as the host does. The multiplexer gives the second ports to the adder for as
     /// long as a program runs.
     pub fn host_read(&mut self, slot: usize, word: usize) -> Result<u32, Fault> {

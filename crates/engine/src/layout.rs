@@ -117,9 +117,3 @@ impl Config {
 pub(crate) fn split(value: &Bits, words: usize) -> impl Iterator<Item = u32> {
     (0..words).map(|word| value.limb_at(word * BUS_BITS) as u32)
 }
-
-pub(crate) fn join(words: &[u32]) -> Bits {
-    let mut value = Bits::default();
-    value.assign_fields(BUS_BITS, words.iter().map(|&word| word.into()));
-    value
-}

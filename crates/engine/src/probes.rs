@@ -7,7 +7,6 @@ use crate::buffer::Buffer;
 use crate::controller::State;
 use crate::datapath::Datapath;
 use crate::gearbox::Gearbox;
-use crate::layout::join;
 use crate::system::System;
 
 type Part<T> = fn(&Datapath) -> &T;
@@ -40,7 +39,7 @@ pub(crate) fn declare(system: &System) -> Probes<System> {
     ];
     for (path, words) in memories {
         let shape = (words(&system.datapath).len(), BUS_BITS);
-        probes.memory(path, shape, move |it, value| *value = join(words(&it.datapath)));
+        probes.memory(path, shape, move |it, value| value.assign_words(words(&it.datapath)));
     }
     let buffers: [(&str, Part<Buffer>); 2] =
         [("buffer_in.owner", |it| &it.buffer_in), ("buffer_out.owner", |it| &it.buffer_out)];

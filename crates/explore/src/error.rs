@@ -14,6 +14,9 @@ pub enum Error {
     /// An accelerator or an engine could not be built, or gave a wrong answer.
     #[error(transparent)]
     System(#[from] system::Error),
+    /// A power trace of the ledger could not be made.
+    #[error(transparent)]
+    Leakage(#[from] cryptosim_leakage::Error),
     /// The certificate service of the ledger could not be run.
     #[error(transparent)]
     Workload(#[from] cryptosim_workloads::Error),

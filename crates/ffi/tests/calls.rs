@@ -191,3 +191,18 @@ fn a_result_may_replace_its_operand() {
     let place = &raw mut value;
     assert_eq!((unsafe { cryptosim_modadd(place, &13, place, &6, 1) }, value), (CRYPTOSIM_OK, 2));
 }
+
+#[test]
+fn a_switch_needs_no_value() {
+    for flags in [c"--redundant --arch carry-save", c"--arch carry-save --redundant=yes"] {
+        let (mut model, mut cycle, mut done) = (null_mut(), 0, 0);
+        unsafe {
+            assert_eq!(cryptosim_create(flags.as_ptr(), &mut model), CRYPTOSIM_OK);
+            assert_eq!(cryptosim_load(model, &13, &3, &7, 1, -1), CRYPTOSIM_OK);
+            assert_eq!(cryptosim_step(model, 1000), CRYPTOSIM_OK);
+            assert_eq!(cryptosim_progress(model, &mut cycle, &mut done), CRYPTOSIM_OK);
+            cryptosim_free(model);
+        }
+        assert_eq!((cycle, done), (9 * 4 + 11, 1));
+    }
+}

@@ -90,6 +90,29 @@ impl Bits {
         self.limbs.clear();
     }
 
+    /// The number of bits in which `other` differs.
+    #[inline]
+    pub(crate) fn toggles(&self, other: &Self) -> u32 {
+        match (&self.limbs[..], &other.limbs[..]) {
+            ([own], [others]) => (own ^ others).count_ones(),
+            // Most memories are unchanged on most edges.
+            (own, others) if own == others => 0,
+            (own, others) => {
+                let common = own.len().min(others.len());
+                let differences = own.iter().zip(others).map(|(own, others)| own ^ others);
+                let rest = own[common..].iter().chain(&others[common..]).copied();
+                differences.chain(rest).map(u64::count_ones).sum()
+            }
+        }
+    }
+
+    /// Sets the value to 32-bit `words`, lowest first, and keeps the allocation.
+    pub fn assign_words(&mut self, words: &[u32]) {
+        let (pairs, rest) = words.as_chunks();
+        self.assign(pairs.iter().map(|&[low, high]| u64::from(high) << 32 | u64::from(low)));
+        self.limbs.extend(rest.iter().map(|&word| u64::from(word)));
+    }
+
     pub(crate) fn keep_limbs(&mut self, first: usize, count: usize) {
         self.limbs.copy_within(first..first + count, 0);
         self.limbs.truncate(count);

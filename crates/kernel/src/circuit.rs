@@ -52,6 +52,12 @@ pub trait Circuit: Sized + Send + Sync + 'static {
     /// loop. They all lie in one phase, and none but the last finishes a product.
     fn run(&mut self, limit: u64) -> u64;
 
+    /// Up to `limit` edges of one phase in a tight loop, which adds to `toggles` the bits of all
+    /// [`Self::probes`] that each changes. Gives how many it took, and 0 where it has no such loop.
+    fn run_toggling(&mut self, _limit: u64, _toggles: &mut Vec<u32>) -> u64 {
+        0
+    }
+
     /// The phase that the next edge belongs to; `None` when the job is done.
     fn phase(&self) -> Option<&'static Phase>;
 

@@ -14,6 +14,7 @@ mod exponentiator;
 mod isa;
 mod jump;
 mod machine;
+mod meter;
 mod montgomery;
 mod parameter;
 pub mod phase;
@@ -32,6 +33,7 @@ pub use exponentiator::{
 pub use isa::Isa;
 pub use jump::{Jump, RightToLeft, Timetable};
 pub use machine::{Machine, Model};
+pub use meter::Meter;
 pub use montgomery::{Montgomery, negated_inverse};
 pub use parameter::{Keyword, Parameter, Setting, Settings, Values};
 pub use phase::{Phase, PhaseCycles, Position};

@@ -13,6 +13,9 @@ pub trait Model: Send + Sync {
     /// Takes up to `limit` edges. Stops early after one that finishes a product or the job.
     fn advance(&mut self, limit: u64);
 
+    /// As [`Circuit::run_toggling`]. A [`Meter`](crate::Meter) takes the other edges too.
+    fn run_toggling(&mut self, limit: u64, toggles: &mut Vec<u32>) -> u64;
+
     /// Takes edges until `cycle` is reached or the job is done.
     fn run_to(&mut self, cycle: u64) {
         while self.cycles().total() < cycle && !self.is_done() {
@@ -132,6 +135,15 @@ impl<C: Circuit> Model for Machine<C> {
                 break;
             }
         }
+    }
+
+    fn run_toggling(&mut self, limit: u64, toggles: &mut Vec<u32>) -> u64 {
+        let Some(phase) = self.circuit.phase() else { return 0 };
+        let edges = self.circuit.run_toggling(limit, toggles);
+        if edges > 0 {
+            self.last_phase = self.cycles.add(phase, edges);
+        }
+        edges
     }
 
     fn cycles(&self) -> &PhaseCycles {

@@ -106,6 +106,17 @@ impl<C> Probes<C> {
         self.declare(Signal { path: path.to_owned(), width, depth: Some(depth) }, Box::new(read));
     }
 
+    /// The same signals, for a circuit that has this one inside where `find` says.
+    pub fn within<Outer: 'static>(self, find: fn(&Outer) -> &C) -> Probes<Outer>
+    where
+        C: 'static,
+    {
+        let outer =
+            |read: Reader<C>| -> Reader<Outer> { Box::new(move |it, to| read(find(it), to)) };
+        let Self { signals, sources, readers } = self;
+        Probes { signals, sources, readers: readers.into_iter().map(outer).collect() }
+    }
+
     fn declare(&mut self, signal: Signal, reader: Reader<C>) {
         self.sources.push(Source { reader: self.readers.len(), offset: 0, is_shared: false });
         self.signals.push(signal);

@@ -37,6 +37,12 @@ impl ShiftRegister {
         self.advance(1);
     }
 
+    /// The number of bits that the next [`Self::shift`] changes: those that differ from the one above.
+    pub fn shift_toggles(&self) -> u32 {
+        let [now, next] = [0, 1].map(|ahead| self.tape.field(self.cursor + ahead, self.width));
+        now.zip(next).map(|(now, next)| (now ^ next).count_ones()).sum()
+    }
+
     /// Shifts right by `count` bits, at most 64, and gives the low 64 bits from before the shift.
     #[inline(always)]
     pub fn shift_out(&mut self, count: usize) -> u64 {
@@ -85,6 +91,7 @@ mod tests {
             let mut value = Bits::default();
             register.read(&mut value);
             assert_eq!(value, Bits::from(plain));
+            assert_eq!(register.shift_toggles(), (plain ^ plain >> 1).count_ones());
             assert_eq!(register.low_bit(), plain & 1 == 1);
         }
     }

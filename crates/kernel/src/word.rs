@@ -25,6 +25,12 @@ impl<const L: usize> Word<L> {
         self.0[0] & 1 == 1
     }
 
+    /// The number of bits in which `other` differs.
+    #[inline(always)]
+    pub fn toggles(self, other: Self) -> u32 {
+        (0..L).map(|limb| (self.0[limb] ^ other.0[limb]).count_ones()).sum()
+    }
+
     /// Little-endian limbs.
     pub fn limbs(self) -> [u64; L] {
         self.0

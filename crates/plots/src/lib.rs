@@ -2,8 +2,10 @@
 
 mod canvas;
 mod gantt;
+mod lines;
 mod plot;
 
 pub use canvas::Format;
 pub use gantt::{Bar, Gantt};
+pub use lines::{Line, Lines};
 pub use plot::{Axis, Dot, Plot, Series};

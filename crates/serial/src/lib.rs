@@ -25,6 +25,7 @@ mod probes;
 mod processor;
 mod steady;
 mod timetable;
+mod toggles;
 mod unit;
 
 use cryptosim_kernel::{Machine, Model, Operands};

@@ -172,6 +172,15 @@ impl<const L: usize> Circuit for Processor<L> {
         edges
     }
 
+    fn run_toggling(&mut self, limit: u64, toggles: &mut Vec<u32>) -> u64 {
+        let (first, edges) = (toggles.len(), self.steady_edges().min(limit));
+        if edges > 0 {
+            toggles.resize(first + edges as usize, 0);
+            self.run_steady_toggling(&mut toggles[first..]);
+        }
+        edges
+    }
+
     fn phase(&self) -> Option<&'static Phase> {
         self.control.phase()
     }

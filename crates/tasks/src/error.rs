@@ -80,6 +80,9 @@ pub enum Error {
     /// A protocol could not be run.
     #[error(transparent)]
     Workload(#[from] cryptosim_workloads::Error),
+    /// A power trace or a verdict on leakage could not be made.
+    #[error(transparent)]
+    Leakage(#[from] cryptosim_leakage::Error),
     /// A sweep or the ledger could not be run.
     #[error(transparent)]
     Explore(#[from] cryptosim_explore::Error),
@@ -132,6 +135,7 @@ impl Error {
     /// What a design said, through whichever layer it came.
     fn of_design(&self) -> Option<&cryptosim_catalog::Error> {
         use cryptosim_explore::Error as Explore;
+        use cryptosim_leakage::Error as Leakage;
         use cryptosim_workloads::Error as Workload;
         use system::Error::Design as InSystem;
         match self {
@@ -139,9 +143,12 @@ impl Error {
             | Self::System(InSystem(cause))
             | Self::Vectors(cryptosim_vectors::Error::Design(cause))
             | Self::Workload(Workload::Design(cause) | Workload::System(InSystem(cause)))
-            | Self::Explore(Explore::Design(cause) | Explore::System(InSystem(cause))) => {
-                Some(cause)
-            }
+            | Self::Leakage(Leakage::Design(cause))
+            | Self::Explore(
+                Explore::Design(cause)
+                | Explore::System(InSystem(cause))
+                | Explore::Leakage(Leakage::Design(cause)),
+            ) => Some(cause),
             _ => None,
         }
     }

@@ -14,6 +14,7 @@ pub mod fields;
 pub mod hardware;
 pub mod input;
 pub mod job;
+pub mod leakage;
 pub mod montgomery;
 mod observer;
 pub mod page;

@@ -1,10 +1,11 @@
 //! The host's side of a run on a curve, for callers that watch or batch runs.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use cryptosim_ecc::program::{Command, PRECOMPUTE, PointOperation, Program};
+use cryptosim_ecc::program::{Command, Flow, PRECOMPUTE, PointOperation, Program};
 use cryptosim_ecc::{Completion, Config, Operands, Processor, Scheduler};
-use cryptosim_kernel::{Bits, Description, Machine, Model, PhaseCycles};
+use cryptosim_kernel::{Bits, Circuit, Description, Machine, Model, PhaseCycles};
 use cryptosim_reference::montgomery::r_squared;
 use cryptosim_text::{Refusal, refuse};
 use cryptosim_timing::{Estimate, Table};
@@ -107,6 +108,26 @@ impl Loaded {
         });
         completions.sort_by_key(|&(cycle, ..)| cycle);
         completions
+    }
+
+    /// The cycles of each turn of the loop that reads the scalar, from its top bits down.
+    pub fn turns(&self) -> Vec<Range<u64>> {
+        let addresses = self.program.instructions.iter().enumerate().rev();
+        let mut loops = addresses.filter_map(|(last, instruction)| match instruction.flow {
+            Flow::Repeat(top) => Some((top, last + 1)),
+            _ => None,
+        });
+        // The last loop is the inversion.
+        let Some((top, after)) = loops.nth(1) else { return Vec::new() };
+        let mut processor = Processor::start(self.program.clone(), &self.operands);
+        let (mut cycle, mut marks) = (0, Vec::new());
+        while processor.next_instruction() != after && processor.phase().is_some() {
+            let before = processor.next_instruction();
+            cycle += processor.run(u64::MAX);
+            let next = processor.next_instruction();
+            marks.extend((next != before && (next == top || next == after)).then_some(cycle));
+        }
+        marks.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 
     /// What a stepped `model` has in the slot that `command` writes.

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_kernel::{Circuit, Description, Machine, Model};
 use cryptosim_reference::random::Random;
 use cryptosim_text::require;
 use num_bigint::BigUint;
 
+use super::feed::{Feed, Until};
 use super::{Answer, Driver, Error, System, Usage};
 use crate::lanes::Check;
-use crate::{Job, Mode};
+use crate::{Job, Mode, Output, Run};
 
 /// What a batch came to. Its size does not grow with the requests, but for their distinct latencies.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,60 +51,112 @@ impl Load {
     }
 }
 
+/// A batch that fits its engine. Cycle 0 is when the host has written the first requests.
+#[derive(Clone)]
+pub struct Plan {
+    system: System,
+    keys: Vec<Job>,
+    load: Load,
+}
+
+/// A batch under way.
+pub struct Running {
+    /// The engine with its host, to be watched.
+    pub machine: Machine<Feed>,
+    plan: Plan,
+    key_cycles: u64,
+    loading: Usage,
+}
+
 /// Runs the requests, each on one of the `keys`, and tells `progress` how many are done.
 pub fn run(
     system: &System,
     keys: &[Job],
-    Load { requests, seed, check_all }: Load,
+    load: Load,
     mode: Mode,
-    mut progress: impl FnMut(u64),
+    progress: impl FnMut(u64),
 ) -> Result<Batch, Error> {
-    require!(
-        requests > 0 && !keys.is_empty(),
-        OutOfRange,
-        "requests",
-        "a batch needs a key and a request; give ‹requests› 1 or more"
-    );
-    let longest = keys.iter().map(|key| system.design.exponent_bits(key)).fold(0, usize::max);
-    let mut driver = Driver::new(&system.clone().holding_exponents(longest), mode)
-        .in_lanes(Check::new(check_all, seed));
-    let slots: Vec<_> = keys.iter().map(|key| driver.load_key(key)).collect::<Result<_, _>>()?;
-    let (key_cycles, (loading, _)) = (driver.now(), driver.usage());
+    Plan::new(system, keys, load)?.start(mode)?.finish(progress)
+}
 
-    // The keys take turns, so that every batch has the same mix.
-    let request = |index: u64| {
-        let key = (index % keys.len() as u64) as usize;
-        (slots[key], Random::new(seed, "base", index).below(keys[key].modulus()))
-    };
-    let mut waiting = (0..requests).map(request);
-    for (core, (slot, base)) in (0..system.config.cores).zip(&mut waiting) {
-        driver.submit(core, slot, &base)?;
+impl Plan {
+    /// Each request is on one of the `keys`.
+    pub fn new(system: &System, keys: &[Job], load: Load) -> Result<Self, Error> {
+        require!(
+            load.requests > 0 && !keys.is_empty(),
+            OutOfRange,
+            "requests",
+            "a batch needs a key and a request; give ‹requests› 1 or more"
+        );
+        let longest = keys.iter().map(|key| system.design.exponent_bits(key)).fold(0, usize::max);
+        Ok(Self { system: system.clone().holding_exponents(longest), keys: keys.to_vec(), load })
     }
-    let (mut latencies, mut first) = (BTreeMap::new(), None);
-    for done in 1..=requests {
-        let answer = driver.advance(u64::MAX)?.ok_or(crate::Error::WrongResult)?;
-        if let Some((slot, base)) = waiting.next() {
-            driver.submit(answer.core, slot, &base)?;
-        }
-        *latencies.entry(answer.latency).or_default() += 1;
-        if answer.core == 0 && first.is_none() {
-            first = Some((request(0).1, answer));
-        }
-        progress(done);
+
+    /// A request's key and base. The keys take turns, so that every batch has the same mix.
+    fn request(&self, index: u64) -> (usize, BigUint) {
+        let key = (index % self.keys.len() as u64) as usize;
+        (key, Random::new(self.load.seed, "base", index).below(self.keys[key].modulus()))
     }
-    let (mut usage, working) = driver.usage();
-    usage.controller -= loading.controller;
-    usage.memory_interface -= loading.memory_interface;
-    Ok(Batch {
-        requests,
-        checked: driver.checked,
-        cycles: driver.now() - key_cycles,
-        key_cycles,
-        first,
-        latencies,
-        usage,
-        working,
-    })
+
+    /// Loads the keys, and gives each processor a request.
+    pub fn start(&self, mode: Mode) -> Result<Running, Error> {
+        let Load { requests, seed, check_all } = self.load;
+        let mut driver = Driver::new(&self.system, mode).in_lanes(Check::new(check_all, seed));
+        let slots: Vec<_> =
+            self.keys.iter().map(|key| driver.load_key(key)).collect::<Result<_, _>>()?;
+        let (key_cycles, (loading, _), plan) = (driver.now(), driver.usage(), self.clone());
+        let mut waiting = (0..requests).map(move |index| plan.request(index));
+        let source = Box::new(move |_| waiting.next().map(|(key, base)| (slots[key], base)));
+        let mut feed = Feed::new(driver, source, Until::Answers(requests));
+        (0..self.system.config.cores).try_for_each(|core| feed.fill(core))?;
+        Ok(Running { machine: Machine::new(feed), plan: self.clone(), key_cycles, loading })
+    }
+}
+
+/// Call [`Plan::start`] first: these take it that the keys can be loaded.
+impl Run for Plan {
+    fn description(&self) -> &'static Description {
+        self.system.arch.description()
+    }
+
+    fn model(&self) -> Box<dyn Model> {
+        Box::new(self.start(Mode::Step).expect("it has been started once").machine)
+    }
+
+    fn fast_output(&self) -> Result<Output, crate::Error> {
+        let mut machine = self.start(Mode::Fast).expect("it has been started once").machine;
+        Ok(Output { mode: Mode::Fast, ..crate::run::finish(&mut machine, u64::MAX)? })
+    }
+
+    fn last_cycle(&self) -> u64 {
+        self.fast_output().map_or(0, |output| output.cycles.total())
+    }
+}
+
+impl Running {
+    /// Runs what is left, and tells `progress` how many requests are done.
+    pub fn finish(mut self, mut progress: impl FnMut(u64)) -> Result<Batch, Error> {
+        let Self { plan, key_cycles, loading, .. } = self;
+        let feed = self.machine.circuit();
+        while feed.phase().is_some() {
+            feed.serve(u64::MAX)?;
+            progress(feed.answered);
+        }
+        feed.failure.take().map_or(Ok(()), Err)?;
+        let (mut usage, working) = feed.driver.usage();
+        usage.controller -= loading.controller;
+        usage.memory_interface -= loading.memory_interface;
+        Ok(Batch {
+            requests: plan.load.requests,
+            checked: feed.driver.checked,
+            cycles: feed.driver.now() - key_cycles,
+            key_cycles,
+            first: feed.first.take().map(|answer| (plan.request(0).1, answer)),
+            latencies: std::mem::take(&mut feed.latencies),
+            usage,
+            working,
+        })
+    }
 }
 
 impl Batch {

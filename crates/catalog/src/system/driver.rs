@@ -37,7 +37,7 @@ pub struct Driver {
     design: Design,
     config: engine::Config,
     mode: Mode,
-    hardware: engine::System,
+    pub(super) hardware: engine::System,
     /// The host's own copy of each loaded key, for the check.
     keys: Vec<(Job, Operands)>,
     /// For each processor.
@@ -141,6 +141,14 @@ impl Driver {
             }
         }
         Ok(None)
+    }
+
+    /// As [`Circuit::run_toggling`]. No answer comes on those edges.
+    pub(super) fn advance_toggling(&mut self, limit: u64, toggles: &mut Vec<u32>) -> u64 {
+        let edges =
+            if self.needs_polling() { 0 } else { self.hardware.run_toggling(limit, toggles) };
+        self.now += edges;
+        edges
     }
 
     fn needs_polling(&self) -> bool {

@@ -1,7 +1,9 @@
 //! The accelerator and the engine: their sizes, their clocks and the host that drives them.
 
 pub mod batch;
+mod crowd;
 mod driver;
+mod feed;
 mod transaction;
 
 pub use cryptosim_engine::{COMPUTE, Exponent, Request, Usage};
@@ -9,7 +11,9 @@ use cryptosim_engine::{Config, MOST_KEYS, Refusal};
 use cryptosim_text::{refuse, require};
 use cryptosim_timing::{ClockError, Clocks, Estimate, Resource, Size, Table};
 
+pub use self::crowd::Crowd;
 pub use self::driver::{Answer, Driver};
+pub use self::feed::Feed;
 pub use self::transaction::{Transaction, load};
 use crate::{Arch, Design, timing};
 

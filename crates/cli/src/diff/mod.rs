@@ -17,6 +17,7 @@ use crate::values::{count, window};
 /// Find the first cycle on which a simulator's waveform differs from the model
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, mut_arg("arch", |arch| arch.required(true)))]
+#[command(mut_arg(UNITS, |units| units.value_name("N|ORDER").help(UNITS_HELP).value_parser(UNITS_VALUES)))]
 pub(crate) struct Args {
     /// The VCD or FST file of your RTL on the same job
     #[arg(long, value_name = "WAVE")]
@@ -48,9 +49,6 @@ pub(crate) struct Args {
     /// The signal or memory that then holds the product
     #[arg(long, value_name = "SIGNAL", requires = "valid")]
     result: Option<String>,
-    /// Which products it holds, in their order [default: whichever fits best]
-    #[arg(long, value_name = "ORDER", value_parser = ["p", "z", "p,z", "z,p"])]
-    units: Option<String>,
     /// The timing table that sets the accelerator's Q
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
@@ -66,6 +64,12 @@ pub(crate) struct Args {
     #[command(flatten)]
     system: SystemArgs,
 }
+
+/// One flag is both a design's parameter and the order of products, which is the same on any number of units.
+const UNITS: &str = "units";
+const UNITS_VALUES: [&str; 6] = ["1", "2", "p", "z", "p,z", "z,p"];
+const UNITS_HELP: &str = "The word-serial design's units; or with --result, which products that holds, \
+    in their order [default: 2; whichever order fits best]";
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -86,9 +90,13 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 
 impl Args {
     fn request(&self) -> Request {
+        let mut design = self.design.request();
+        let is_order =
+            |(name, value): &mut (_, String)| *name == UNITS && value.contains(['p', 'z']);
+        let units = design.parameters.extract_if(.., is_order).next().map(|(_, order)| order);
         Request {
             against: self.against.clone(),
-            design: self.design.request(),
+            design,
             system: self.system.request(),
             job: self.job.request(),
             point: self.point.request(),
@@ -103,7 +111,7 @@ impl Args {
             wave: self.wave.clone(),
             valid: self.valid.clone(),
             result: self.result.clone(),
-            units: self.units.clone(),
+            units,
         }
     }
 }

@@ -3,6 +3,7 @@
 use cryptosim_tasks::hardware::Hardware;
 use cryptosim_tasks::run::ecc::{Load, Report, Run};
 
+use super::power;
 use crate::hardware::{self, purpose};
 use crate::layout::{cells, counted, duration, full, grouped, row, significant, table};
 
@@ -76,6 +77,10 @@ fn cycles(run: &Run, hardware: &Hardware) -> String {
             row("precomputation", precompute_cycles, "once for each point, before the rest"),
         ]);
         rows.extend(run.published_precompute_cycles.map(|it| beside(precompute_cycles, it)));
+    }
+    if let Some(toggles) = &run.toggles {
+        rows.push(Vec::new());
+        rows.extend(power::lines(toggles).into_iter().map(|(label, count)| vec![label, count]));
     }
     table("<>><", &rows)
 }

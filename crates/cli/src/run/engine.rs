@@ -2,6 +2,7 @@
 
 use cryptosim_tasks::run::engine::{Report, Usage};
 
+use super::power;
 use crate::hardware;
 use crate::layout::{
     checks, counted, duration, grouped, percent, row, significant, table, wrapped,
@@ -52,6 +53,13 @@ fn totals(report: &Report) -> String {
         row("time", time),
         row("latency", latencies.join(", ")),
     ]);
+    if let Some(toggles) = &report.toggles {
+        rows.extend(power::lines(toggles).into_iter().map(|(label, count)| vec![label, count]));
+        let is_whole = toggles.edges == report.cycles;
+        rows.extend(
+            is_whole.then(|| row("  per request", grouped(toggles.toggles / report.requests))),
+        );
+    }
     table("<<", &rows)
 }
 

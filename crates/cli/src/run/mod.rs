@@ -2,6 +2,7 @@
 
 mod ecc;
 mod engine;
+mod power;
 mod rsa;
 mod trace;
 mod watch;
@@ -14,14 +15,15 @@ use cryptosim_tasks::run::{self, Report, Request};
 use self::trace::Printer;
 use self::watch::WatchArgs;
 use crate::console::Console;
-use crate::options::{DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs};
+use crate::options::{BlindingArgs, DesignArgs, JobArgs, ModeArg, PointArgs, SystemArgs};
 use crate::values::{count, list};
 
 /// Run a design and report its result, cycles, time and area
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP, mut_arg("arch", |arch| arch.required(true)))]
+#[command(mut_arg("power_window", |it| it.requires("power")), mut_arg("noise", |it| it.requires("power")))]
 pub(crate) struct Args {
-    /// How to run [default: step; fast for the engine]
+    /// How to run [default: step; fast for an engine that is not watched]
     #[arg(long, ignore_case = true)]
     mode: Option<ModeArg>,
     /// Take T_CK and area from this TOML or CSV table in place of the paper's
@@ -40,6 +42,8 @@ pub(crate) struct Args {
     design: DesignArgs,
     #[command(flatten)]
     job: JobArgs,
+    #[command(flatten)]
+    blinding: BlindingArgs,
     #[command(flatten)]
     point: PointArgs,
     #[command(flatten)]
@@ -80,7 +84,8 @@ Examples:
   cryptosim run --arch accelerator --s 64
   cryptosim run --arch engine --cores 8 --requests 1000 --mix 1024,17
   cryptosim run --arch ecc --curve P-256 --scalar 12345 --multipliers 3 --algorithm ladder
-  cryptosim run --arch serial --wave rsa.fst --cycles 0..5000 --signals control,z";
+  cryptosim run --arch serial --wave rsa.fst --cycles 0..5000 --signals control,z
+  cryptosim run --arch serial --bits 256 --op decrypt --power power.svg";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = Request {
@@ -88,6 +93,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         system: args.system.request(),
         job: args.job.request(),
         point: args.point.request(),
+        blinding: args.blinding.request(),
         requests: args.batch.requests,
         mix: args.batch.mix.concat(),
         check_all: args.batch.check_all,

@@ -3,6 +3,7 @@
 use cryptosim_tasks::fields::Phases;
 use cryptosim_tasks::run::rsa::{Report, Run};
 
+use super::power;
 use crate::hardware::{self, purpose};
 use crate::layout::{abridged, duration, full, grouped, row, scaled, significant, table};
 
@@ -99,6 +100,11 @@ fn cycles(report: &Report) -> String {
             row("operations/s", &|run| rate(run).map(significant), ""),
             row("throughput", &|run| rate(run).map(bit_rate), ""),
         ]);
+    }
+    let toggles = |run: &Run| run.toggles.as_ref().map(power::lines);
+    rows.extend(toggles(&runs[0]).map(|_| Vec::new()));
+    for (line, (label, _)) in toggles(&runs[0]).iter().flatten().enumerate() {
+        rows.push(row(label, &|run| Some(toggles(run)?.swap_remove(line).1), ""));
     }
     table(&format!("<{}<", ">".repeat(runs.len())), &rows)
 }

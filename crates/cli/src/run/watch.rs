@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 use clap::{ArgGroup, Args};
-use cryptosim_tasks::run::{Per, WatchRequest};
+use cryptosim_tasks::run::{Per, PowerRequest, WatchRequest};
 
+use crate::options::ProbeArgs;
 use crate::values::{choice, window};
 
 #[derive(Args)]
@@ -21,6 +22,14 @@ pub(super) struct WatchArgs {
         (Per::Cycle, PossibleValue::new("cycle").alias("cycles")),
     ]))]
     trace: Option<Per>,
+    /// Write the register bits that toggle on each edge to a .csv or .npy file, or plot them as .svg or .png
+    #[arg(long, value_name = "FILE", group = "view")]
+    power: Option<PathBuf>,
+    /// Give each block a column of its own in that file
+    #[arg(long, requires = "power")]
+    by_block: bool,
+    #[command(flatten)]
+    probe: ProbeArgs,
     /// Show only these cycles, both ends included: 100..200, ..200 or 100..
     #[arg(long, value_name = "FROM..TO", requires = "view", value_parser = window)]
     cycles: Option<RangeInclusive<u64>>,
@@ -34,6 +43,12 @@ impl WatchArgs {
         WatchRequest {
             wave: self.wave.clone(),
             trace: self.trace,
+            power: self.power.clone().map(|path| PowerRequest {
+                path,
+                by_block: self.by_block,
+                window: self.probe.power_window,
+                noise: self.probe.noise,
+            }),
             cycles: self.cycles.clone(),
             signals: self.signals.clone(),
         }

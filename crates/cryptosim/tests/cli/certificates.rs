@@ -91,8 +91,8 @@ fn a_timing_table_reaches_figure_7() {
     let table = shell.text("template --arch engine");
     shell.write("slow.toml", table.replace("t_ck_ns = 11.6", "t_ck_ns = 24.6"));
     let rows = shell.json("workload certificates --figure --timing slow.toml")["rows"].take();
-    // Half the clock halves the engine's 64.28 a second, which then limits one server.
-    assert!((rows[0]["ours"].as_f64().unwrap() - 32.14).abs() < 0.5, "{rows:#}");
+    // At half the clock, each of 15 threads takes 466.7 ms to sign and 21.7 ms on the CPU.
+    assert!((rows[0]["ours"].as_f64().unwrap() - 15.0 / 0.4884).abs() < 0.05, "{rows:#}");
     assert_eq!(rows[0]["status"], "predicted");
 }
 

@@ -6,22 +6,48 @@ use crate::shell::{Shell, assert_contains, manual};
 
 #[test]
 fn the_ledger_has_no_mismatch_and_explains_every_difference() {
-    let rows = Shell::new().json("reproduce")["rows"].take();
-    let rows = rows.as_array().unwrap();
+    let report = Shell::new().json("reproduce");
+    let rows = report["rows"].as_array().unwrap();
     assert!(rows.iter().filter(|row| row["mode"].is_string()).count() >= 70);
     for row in rows {
         assert_eq!(row["reason"].is_null(), row["status"] == "exact", "{row}");
         assert!(row["unit"] != "cycles" || row["mode"] == "step", "{row}");
-    }
-    let page = manual("reproduce.md");
-    for status in ["exact", "rounding", "calibrated", "estimate", "better", "erratum", "input"] {
-        assert_contains(
-            &page,
-            &format!(
-                "| `{status}` | {} |",
-                rows.iter().filter(|row| row["status"] == status).count()
-            ),
+        assert!(
+            row["ours"].is_number() && row["tolerance_percent"].as_f64() <= Some(10.0),
+            "{row}"
         );
+        assert_eq!(row["derived"], row["source"].as_str().unwrap().starts_with("Derived by us"));
+    }
+    let (page, readme) = (manual("reproduce.md"), manual("../README.md").replace("\n", " "));
+    let count = |status: &str| rows.iter().filter(|row| row["status"] == status).count();
+    for status in
+        ["exact", "rounding", "calibrated", "estimate", "unexplained", "better", "erratum", "input"]
+    {
+        assert_contains(&page, &format!("| `{status}` | {} |", count(status)));
+    }
+    assert_contains(&readme, &format!("compute {} figures", rows.len() - count("input")));
+    assert_contains(&readme, &format!("{} stay unexplained", count("unexplained")));
+
+    let section = page.split_once("## Not modelled").unwrap().1;
+    let listed = section.lines().filter_map(|line| line.strip_prefix("- "));
+    let missing =
+        report["not_modelled"].as_array().unwrap().iter().map(|it| it["what"].as_str().unwrap());
+    assert_eq!(Vec::from_iter(listed), Vec::from_iter(missing));
+    let claims = report["claims"].as_array().unwrap();
+    for (verdict, holds) in [("| Holds |", true), ("| Fails |", false)] {
+        assert_eq!(
+            page.matches(verdict).count(),
+            claims.iter().filter(|it| it["holds"] == holds).count()
+        );
+    }
+}
+
+#[test]
+fn the_text_opens_with_its_summary_and_fits_a_terminal() {
+    for paper in ["groen", "saggese", "otbn"] {
+        let text = Shell::new().text(&format!("reproduce {paper}"));
+        assert_contains(text.lines().next().unwrap(), " figures ");
+        assert!(text.lines().all(|line| line.chars().count() <= 100), "{text}");
     }
 }
 

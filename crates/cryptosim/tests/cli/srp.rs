@@ -97,7 +97,7 @@ fn impossible_options_and_forged_values_are_refused() {
     shell.write("toy.toml", "n = 2039\ng = 7");
     for (line, message) in [
         ("workload srp --group toy.toml --wrong-password --seed 16", "too small to tell"),
-        ("run --arch systolic --radix 64 --window 4", "--radix 16 --window 4 --arrays 1"),
+        ("run --arch systolic --radix 20 --window 4", "--radix 16 --window 4 --arrays 1"),
         ("run --arch systolic --window 0 --arrays 3", "--radix 2 --window 1 --arrays 2"),
         ("run --arch serial --radix 4", "--arch systolic"),
         ("vectors --arch systolic --window 2 --op modexp --steps product --out out", "--window 1"),
@@ -112,4 +112,13 @@ fn impossible_options_and_forged_values_are_refused() {
     ] {
         shell.refuses(line, message);
     }
+}
+
+#[test]
+fn the_papers_split_leaves_the_short_exponentiation_out_of_the_hosts_cycles() {
+    let report = Shell::new().json("workload srp");
+    let cycles = |cost: &serde_json::Value| cost["cycles"].as_u64().unwrap();
+    assert_eq!(report["steps"][5]["step"], report["paper_split"]["in_software"]);
+    let rest = cycles(&report["totals"]["host"]) - cycles(&report["steps"][5]);
+    assert_eq!(cycles(&report["paper_split"]["host"]), rest);
 }

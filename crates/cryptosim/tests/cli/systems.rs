@@ -62,7 +62,7 @@ fn impossible_systems_are_refused() {
         ("run --arch engine --cores 0", "from 1 to 1024"),
         ("run --arch engine --area 100", "raise --area"),
         ("run --arch engine --requests 0", "--requests 1 or more"),
-        ("run --arch engine --wave out.vcd", "--arch accelerator"),
+        ("run --arch engine --trace product", "--arch accelerator"),
         ("run --arch accelerator --keys 0", "--keys from 1"),
         ("run --arch serial --cores 2", "--arch engine"),
         ("vectors --arch engine --op modexp --out out", "--arch serial"),

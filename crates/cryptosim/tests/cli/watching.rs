@@ -4,7 +4,7 @@ use wellen::simple::Waveform;
 
 use crate::shell::{Shell, TOY, assert_contains, number};
 
-fn open(shell: &Shell, name: &str) -> Waveform {
+pub(crate) fn open(shell: &Shell, name: &str) -> Waveform {
     let mut wave = wellen::simple::read(shell.path(name)).unwrap();
     let signals: Vec<_> =
         wave.hierarchy().all_vars().map(|var| wave.hierarchy()[var].signal_ref()).collect();

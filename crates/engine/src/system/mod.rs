@@ -10,7 +10,7 @@ use cryptosim_kernel::{Bits, Circuit, Operands, Phase, Position, Probes, UnitVal
 use crate::Config;
 use crate::controller::{Command, Controller, Polling, State, Status};
 use crate::datapath::{Datapath, ScratchPad};
-use crate::layout::{Key, Operand, Request, join, split};
+use crate::layout::{Key, Operand, Request, split};
 
 static LOAD_KEY: Phase = phase::published("load-key", "staging memory to key store; wipe it");
 static COMMAND: Phase =
@@ -93,7 +93,9 @@ impl System {
     /// The host reads a processor's data from the scratch-pad memory.
     pub fn data(&self, core: usize) -> Bits {
         let words = self.datapath.config.data_words();
-        join(&self.datapath.scratch_pad.data[core * words..][..words])
+        let mut value = Bits::default();
+        value.assign_words(&self.datapath.scratch_pad.data[core * words..][..words]);
+        value
     }
 
     /// In `fast` mode, once a finished processor lacks its result: each processor that lacks one,
@@ -223,6 +225,27 @@ impl Circuit for System {
             self.controller.skip(edges);
         }
         self.divide(edges);
+        edges
+    }
+
+    /// While the controller waits, only the processors, the divider and the polling move.
+    fn run_toggling(&mut self, limit: u64, toggles: &mut Vec<u32>) -> u64 {
+        let edges = self.quiet_edges().map_or(0, |quiet| quiet.min(limit));
+        let (first, cores) = (toggles.len(), self.datapath.cores.len());
+        let (period, polls) =
+            (self.datapath.config.slow_halves, self.controller.state == State::Poll);
+        let (divider, polled) = (&mut self.divider, &mut self.controller.polled);
+        toggles.extend((0..edges).map(|_| {
+            let before = (*divider, *polled);
+            *divider = if *divider + 2 >= period { *divider + 2 - period } else { *divider + 2 };
+            if polls {
+                *polled = if *polled + 1 == cores { 0 } else { *polled + 1 };
+            }
+            (before.0 ^ *divider).count_ones() + (before.1 ^ *polled).count_ones()
+        }));
+        for core in self.datapath.cores.iter_mut().filter(|_| edges > 0) {
+            core.run_toggling(&mut toggles[first..]);
+        }
         edges
     }
 

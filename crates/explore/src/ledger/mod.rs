@@ -3,6 +3,7 @@
 mod curves;
 mod figures;
 mod judge;
+mod leaks;
 mod row;
 mod rsa;
 mod systems;
@@ -29,10 +30,10 @@ pub struct Ledger {
 pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Ledger, Error> {
     let experiments = papers.iter().flat_map(|paper| match paper.name.as_str() {
         "saggese" => systems::accelerator(table),
-        "basile" => systems::engine(table),
+        "basile" => systems::engine(table).into_iter().chain(leaks::engine()).collect(),
         "cilardo" => rsa::cilardo(table),
         "groen" => rsa::groen(table),
-        "laue" => curves::laue(table),
+        "laue" => curves::laue(table).into_iter().chain(leaks::laue()).collect(),
         "noyez" => today::ring(),
         "otbn" => today::otbn(),
         // With no experiments, all its figures show as mismatches.

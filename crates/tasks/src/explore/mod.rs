@@ -8,11 +8,10 @@ use std::path::{Path, PathBuf};
 
 use cryptosim_catalog::ecc::Curve;
 use cryptosim_explore::sweep::{Study, Sweep};
-use cryptosim_plots::Format;
 use cryptosim_text::refuse;
 
 pub use self::report::Report;
-use crate::staging::{StagedFolder, cannot_write};
+use crate::staging::StagedFolder;
 use crate::{Observer, Result, input};
 
 /// A study to run, and what to draw of it.
@@ -79,12 +78,7 @@ fn curve(name: &str) -> Result<Curve, String> {
 
 fn draw(sweep: &Sweep, folder: StagedFolder) -> Result<()> {
     for (name, plot) in sweep.plots() {
-        for (extension, format) in [("svg", Format::Svg), ("png", Format::Png)] {
-            let name = format!("{name}.{extension}");
-            let picture =
-                plot.render(format).map_err(|cause| cannot_write(name.as_ref(), cause))?;
-            folder.write(&name, &picture)?;
-        }
+        folder.draw(&name, |format| plot.render(format))?;
     }
     folder.commit_all()
 }

@@ -1,7 +1,10 @@
 //! The exponentiations that a job comes to.
 
-use cryptosim_catalog::{Design, Job};
+use cryptosim_catalog::blinding::{self, Blinded, Blinding, Group};
+use cryptosim_catalog::{Design, Error, Job};
+use cryptosim_reference::random::Random;
 use cryptosim_reference::rsa::{Private, RsaKey};
+use num_bigint::BigUint;
 
 use super::request::RsaOp;
 
@@ -22,9 +25,34 @@ pub(crate) struct Crt {
 }
 
 impl Calculation {
-    /// What the hardware runs.
+    /// What the hardware runs, unless the host blinds it.
     pub(crate) fn exponentiations(&self) -> &[Job] {
         self.crt.as_ref().map_or(std::slice::from_ref(&self.job), |crt| &crt.halves)
+    }
+
+    /// Each of them as the host blinds it, if this is a decryption with `key`.
+    pub(crate) fn blinded(
+        &self,
+        blinding: Blinding,
+        key: Option<&RsaKey>,
+        seed: u64,
+    ) -> Result<Vec<Blinded<Job, BigUint>>, Error> {
+        let key = key.filter(|_| self.op == RsaOp::Decrypt && blinding.is_on());
+        let Some(RsaKey { public_exponent, private: Some(private), .. }) = key else {
+            return Ok(Vec::new());
+        };
+        let blind = |(job, index): (&Job, u64)| {
+            let order =
+                if self.crt.is_some() { job.modulus() - 1u32 } else { blinding::order(private) };
+            let group = Group { order: &order, public_exponent };
+            blinding.exponentiation(
+                &self.design,
+                job,
+                group,
+                &mut Random::new(seed, "blinding", index),
+            )
+        };
+        self.exponentiations().iter().zip(0..).map(blind).collect()
     }
 
     pub(super) fn exponentiations_mut(&mut self) -> &mut [Job] {

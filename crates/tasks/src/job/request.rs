@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use cryptosim_catalog::blinding::Blinding;
 use cryptosim_text::{Refusal, refuse};
 
 /// The seed, unless the user gives another.
@@ -71,6 +72,17 @@ impl JobRequest {
             ("crt", self.crt),
             ("exponent_bits", self.exponent_bits.is_some()),
         ]
+    }
+}
+
+/// What a report adds to its heading for a `blinding`, with these `names` for the secret and the base.
+pub(crate) fn blinding_remark(blinding: Blinding, names: [&str; 2]) -> String {
+    let names = names.into_iter().zip([blinding.secret, blinding.base]);
+    let blinded: Vec<_> = names.filter_map(|(name, is_on)| is_on.then_some(name)).collect();
+    if blinded.is_empty() {
+        String::new()
+    } else {
+        format!("; the host blinds the {}", blinded.join(" and the "))
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod ecc;
 pub mod engine;
+mod power;
 mod request;
 pub mod rsa;
 pub mod trace;
@@ -9,8 +10,10 @@ mod views;
 mod watch;
 
 use cryptosim_catalog::{Arch, Mode};
+use cryptosim_text::require;
 use serde::Serialize;
 
+pub use self::power::{PowerRequest, Toggles};
 pub use self::request::Request;
 use self::request::Setup;
 use self::trace::TraceSink;
@@ -18,6 +21,8 @@ use self::watch::Watch;
 pub use self::watch::{Per, WatchRequest};
 use crate::job::only_for;
 use crate::{Result, input};
+
+const REVEALS_EXPONENT: &str = "a waveform or trace of a decryption reveals the private exponent";
 
 /// What a run came to. Every result that it shows agrees with num-bigint.
 #[derive(Clone, Debug, Serialize)]
@@ -36,7 +41,14 @@ pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
     let Request { design, system, watch, .. } = request;
     let is_engine = design.arch == Some(Arch::Engine);
     if is_engine {
-        only_for("a single job; use ‹arch› accelerator", watch.given())?;
+        let single = [("blind", request.blinding.is_on())];
+        only_for("a single job; use ‹arch› accelerator", single)?;
+        require!(
+            watch.trace != Some(Per::Product),
+            Inapplicable,
+            "trace",
+            "a ‹trace› of products is for a single job; use ‹arch› accelerator, or ‹trace› cycle"
+        );
     } else {
         let of_batch = [
             ("requests", request.requests.is_some()),
@@ -49,16 +61,20 @@ pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
         "‹arch› accelerator and engine",
         [("keys", system.keys.is_some() && !design.is_system())],
     )?;
-    let mode = request.mode.unwrap_or(if is_engine { Mode::Fast } else { Mode::Step });
+    let mode = request.mode.unwrap_or(if is_engine && !watch.is_per_cycle() {
+        Mode::Fast
+    } else {
+        Mode::Step
+    });
     let table = input::table(request.timing.as_deref(), request.device)?;
-    let setup = Setup { mode, table, watch: Watch::open(watch, mode)? };
+    let setup = Setup { mode, table, watch: Watch::open(watch, mode, request.job.seed())? };
     if design.is_ecc() {
         return Ok(Report::Ecc(ecc::execute(request, setup, sink)?.into()));
     }
     let own = [("export", request.export.is_some()), ("curve", design.curve.is_some())];
     only_for("‹arch› ecc", request.point.given().into_iter().chain(own))?;
     Ok(if is_engine {
-        Report::Engine(engine::execute(request, &setup, sink)?.into())
+        Report::Engine(engine::execute(request, setup, sink)?.into())
     } else {
         Report::Rsa(rsa::execute(request, setup, sink)?.into())
     })

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use cryptosim_catalog::Mode;
+use cryptosim_catalog::blinding::Blinding;
 use cryptosim_timing::{Device, Table};
 
 use super::watch::{Watch, WatchRequest};
@@ -21,13 +22,15 @@ pub struct Request {
     pub job: JobRequest,
     /// The operands of a job on a curve.
     pub point: PointRequest,
+    /// What the host randomises in a decryption or a point multiplication.
+    pub blinding: Blinding,
     /// The size of the engine's batch; by default 8 for each processor.
     pub requests: Option<u64>,
     /// Exponent lengths that take turns in that batch, each with a seeded key of its own.
     pub mix: Vec<usize>,
     /// Whether num-bigint takes every answer of that batch, and not a sample.
     pub check_all: bool,
-    /// By default `step`, and `fast` for the engine.
+    /// By default `step`, and `fast` for an engine that nobody watches.
     pub mode: Option<Mode>,
     /// A timing table to take the place of the paper's.
     pub timing: Option<PathBuf>,
@@ -37,7 +40,7 @@ pub struct Request {
     pub show_private: bool,
     /// Where to write the elliptic-curve controller's program for `$readmemh`.
     pub export: Option<PathBuf>,
-    /// The waveform and the trace.
+    /// The waveform and the traces.
     pub watch: WatchRequest,
 }
 

@@ -1,4 +1,4 @@
-//! One job under way, with its waveform, its trace and its progress.
+//! One job under way, with its waveform, its traces and its progress.
 
 use std::iter::zip;
 use std::ops::RangeInclusive;
@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use cryptosim_kernel::{Bits, Model, Signal};
 use cryptosim_waves::Recorder;
 
+use super::power::{self, Toggles};
 use super::trace::{Column, Label, Layout, Row, RowKind, TraceSink};
 use super::watch::{Per, Watch};
 use crate::subject::Subject;
@@ -24,6 +25,7 @@ pub(super) struct Views<'a> {
     /// The trace, while somebody reads it.
     layout: Option<Layout>,
     has_rows: bool,
+    toggles: Option<Toggles>,
 }
 
 impl<'a> Views<'a> {
@@ -35,7 +37,15 @@ impl<'a> Views<'a> {
         sink: &'a mut dyn TraceSink,
     ) -> Self {
         sink.begin(work, subject.last_cycle);
-        Self { window: watch.window(), watch, subject, sink, layout: None, has_rows: false }
+        Self {
+            window: watch.window(),
+            watch,
+            subject,
+            sink,
+            layout: None,
+            has_rows: false,
+            toggles: None,
+        }
     }
 
     /// Opens a trace of results, which both modes have, if one was asked for. Each of the `names`
@@ -76,8 +86,8 @@ impl<'a> Views<'a> {
         Ok(())
     }
 
-    /// Closes the trace and gives the waveform its name, once the result has been checked.
-    pub(super) fn finish(self) -> Result<()> {
+    /// Closes the trace and gives the files their names, once the result has been checked.
+    pub(super) fn finish(self) -> Result<Option<Toggles>> {
         if self.wants_results() && !self.has_rows {
             self.sink
                 .note("no product ends within ‹cycles›; use ‹trace› cycle to see those cycles");
@@ -86,7 +96,21 @@ impl<'a> Views<'a> {
             self.sink.close_trace().map_err(Error::Trace)?;
         }
         self.sink.end();
-        self.watch.wave.map_or(Ok(()), |(file, _)| file.commit())
+        self.watch.wave.map_or(Ok(()), |(file, _)| file.commit())?;
+        self.watch.power.map_or(Ok(()), |power| power.commit())?;
+        Ok(self.toggles)
+    }
+
+    /// The power trace strides through the run on its own, so beside another view it has its own model.
+    fn count_toggles(&mut self, model: &mut dyn Model) -> Result<()> {
+        let Self { watch, subject, sink, window, .. } = self;
+        let Some(power) = &watch.power else { return Ok(()) };
+        let mut own = watch.shows_values().then(|| subject.run.model());
+        let model = own.as_deref_mut().map_or(model, |own| own);
+        let signals = subject.select(model.signals(), &watch.request.signals, &["*"])?;
+        let edges = power::edges(window, subject.last_cycle);
+        self.toggles = Some(power.record(model, &signals, edges, *sink)?);
+        Ok(())
     }
 
     /// Steps `model` to its end. `visit` sees it after each product and on the cycle that it last
@@ -97,6 +121,7 @@ impl<'a> Views<'a> {
         period_ns: Option<f64>,
         mut visit: impl FnMut(&mut Self, &dyn Model) -> Result<u64>,
     ) -> Result<()> {
+        self.count_toggles(model)?;
         let staged = self.watch.wave.take();
         let mut wave = None;
         if let Some((file, format)) = &staged {

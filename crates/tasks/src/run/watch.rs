@@ -1,4 +1,4 @@
-//! What to show of a run: a waveform, a trace or neither.
+//! What to show of a run: a waveform, a table of values, a power trace, or none.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -7,6 +7,7 @@ use cryptosim_catalog::Mode;
 use cryptosim_text::require;
 use cryptosim_waves::Format;
 
+use super::power::{self, Power, PowerRequest};
 use crate::Result;
 use crate::staging::StagedFile;
 use crate::subject::Subject;
@@ -18,10 +19,12 @@ pub struct WatchRequest {
     pub wave: Option<PathBuf>,
     /// What a trace has a row for, if there is to be one.
     pub trace: Option<Per>,
+    /// A file for the bits that toggle on each edge.
+    pub power: Option<PowerRequest>,
     /// The cycles to show; by default all.
     pub cycles: Option<RangeInclusive<u64>>,
-    /// The paths, scopes, names or patterns of the signals to show. By default a waveform has all,
-    /// and a trace those that show best what the design does.
+    /// The paths, scopes, names or patterns of the signals to show. By default a waveform and a power
+    /// trace have all, and a trace those that show best what the design does.
     pub signals: Vec<String>,
 }
 
@@ -35,8 +38,9 @@ pub enum Per {
 }
 
 impl WatchRequest {
-    pub(super) fn given(&self) -> [(&'static str, bool); 2] {
-        [("wave", self.wave.is_some()), ("trace", self.trace.is_some())]
+    /// Whether it shows every clock, which only `step` mode has.
+    pub(super) fn is_per_cycle(&self) -> bool {
+        self.wave.is_some() || self.power.is_some() || self.trace == Some(Per::Cycle)
     }
 }
 
@@ -45,29 +49,42 @@ impl WatchRequest {
 pub(super) struct Watch {
     pub(super) request: WatchRequest,
     pub(super) wave: Option<(StagedFile, Format)>,
+    pub(super) power: Option<Power>,
 }
 
 impl Watch {
-    /// Creates the waveform file at once, so that a bad path is refused before any slow work.
-    pub(super) fn open(request: &WatchRequest, mode: Mode) -> Result<Self> {
-        let per_cycle = request.wave.is_some() || request.trace == Some(Per::Cycle);
+    /// Creates the files at once, so that a bad path is refused before any slow work.
+    pub(super) fn open(request: &WatchRequest, mode: Mode, seed: u64) -> Result<Self> {
+        let per_cycle = request.is_per_cycle();
         require!(
             mode == Mode::Step || !per_cycle,
             Inapplicable,
             "mode",
-            "fast mode skips the cycles that ‹wave› and ‹trace› cycle show; use ‹mode› step"
+            "fast mode skips the cycles that ‹wave›, ‹power› and ‹trace› cycle show; use ‹mode› step"
         );
         require!(
             per_cycle || request.signals.is_empty(),
             Inapplicable,
             "signals",
-            "a trace per product shows results, not signals; use ‹signals› with ‹wave› or ‹trace› cycle"
+            "a trace per product shows results, not signals; use ‹signals› with ‹wave›, ‹power› or ‹trace› cycle"
         );
         let wave = request.wave.as_deref().map(StagedFile::waveform).transpose()?;
-        Ok(Self { request: request.clone(), wave })
+        let power = request.power.as_ref().map(|it| Power::open(it, seed)).transpose()?;
+        Ok(Self { request: request.clone(), wave, power })
+    }
+
+    /// Gives the views to a job. The jobs after it only count their toggles.
+    pub(super) fn take(&mut self) -> Self {
+        let request = WatchRequest { wave: None, trace: None, ..self.request.clone() };
+        let power = self.power.as_ref().map(Power::counting_only);
+        std::mem::replace(self, Self { request, wave: None, power })
     }
 
     pub(super) fn is_active(&self) -> bool {
+        self.shows_values() || self.power.as_ref().is_some_and(Power::has_file)
+    }
+
+    pub(super) fn shows_values(&self) -> bool {
         self.wave.is_some() || self.request.trace.is_some()
     }
 
@@ -84,9 +101,12 @@ impl Watch {
             "cycles",
             "the run ends on cycle {last_cycle}, before the window starts; lower ‹cycles›"
         );
-        if !self.request.signals.is_empty() {
-            subject.select(subject.run.model().signals(), &self.request.signals, &[])?;
+        if self.request.signals.is_empty() && self.power.is_none() {
+            return Ok(());
         }
-        Ok(())
+        let model = subject.run.model();
+        let signals = subject.select(model.signals(), &self.request.signals, &["*"])?;
+        let edges = power::edges(&self.window(), last_cycle);
+        self.power.as_ref().map_or(Ok(()), |power| power.check(model.as_ref(), &signals, edges))
     }
 }

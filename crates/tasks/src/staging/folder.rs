@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use cryptosim_plots::Format;
 use cryptosim_text::require;
 
 use super::scratch::{self, Scratch, uninterrupted};
 use super::{cannot_write, claims, parent, rename_new};
-use crate::Result;
+use crate::{Error, Result};
 
 /// New files in a hidden folder, until they are committed.
 pub struct StagedFolder {
@@ -67,6 +68,23 @@ impl StagedFolder {
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<()> {
         let written = fs::write(self.path().join(name), contents);
         written.map_err(|cause| cannot_write(&self.destination, cause))
+    }
+
+    /// Writes a chart that `render` draws, as SVG and as PNG.
+    pub(crate) fn draw(
+        &self,
+        name: &str,
+        render: impl Fn(Format) -> io::Result<Vec<u8>>,
+    ) -> Result<()> {
+        [("svg", Format::Svg), ("png", Format::Png)].into_iter().try_for_each(|(ending, format)| {
+            let picture = render(format).map_err(|cause| self.failure(cause))?;
+            self.write(&format!("{name}.{ending}"), &picture)
+        })
+    }
+
+    /// The error for a failed write into [`Self::path`].
+    pub(crate) fn failure(&self, cause: io::Error) -> Error {
+        cannot_write(&self.destination, cause)
     }
 
     /// Puts in every file that was written.

@@ -7,7 +7,9 @@ use cryptosim_catalog::ecc::{Design, Memory, Outcome, Point};
 use cryptosim_catalog::{Choice, Mode, Run as _, papers};
 use cryptosim_ecc::Completion;
 use cryptosim_ecc::program::Unit;
+use cryptosim_reference::random::Random;
 use cryptosim_text::require;
+use num_bigint::BigUint;
 
 pub use self::report::{Load, Report, Run};
 use super::request::{Request, Setup};
@@ -17,7 +19,7 @@ use crate::Result;
 use crate::fields::parameters;
 use crate::fields::{Phases, hex};
 use crate::hardware::Hardware;
-use crate::job::Multiplication;
+use crate::job::{Multiplication, blinding_remark};
 use crate::staging::StagedFile;
 use crate::subject::Subject;
 
@@ -41,7 +43,10 @@ pub(super) fn execute(
     hardware.warn(sink);
     let export = request.export.as_deref().map(StagedFile::create).transpose()?;
 
-    let loaded = Loaded::new(design, &plan.job)?;
+    let mut random = Random::new(request.job.seed(), "blinding", 0);
+    let (blinded, scalar) =
+        request.blinding.multiplication(&plan.curve, (&plan.scalar, &plan.point), &mut random)?;
+    let loaded = Loaded::new(design, &blinded.job)?;
     let subject = Subject::new(loaded.clone());
     watch.check(&subject)?;
     if watch.is_active() && plan.is_private {
@@ -49,9 +54,15 @@ pub(super) fn execute(
     }
     let mut views = Views::begin(watch, &subject, OP, sink);
     views.open_results(RowKind::Command, &["value"], config(design).value_bits())?;
-    let outcome = watched(&mut views, &loaded, mode, hardware.period_ns())?;
+    let mut outcome = watched(&mut views, &loaded, mode, hardware.period_ns())?;
+    if request.blinding.is_on() {
+        outcome.result = blinded.unblind(&plan.curve, &plan.job, &outcome.result)?;
+    }
     export.map_or(Ok(()), |file| file.commit_with(loaded.program.to_memh().as_bytes()))?;
-    views.finish()?;
+    let run = Run {
+        toggles: views.finish()?,
+        ..figures(&plan, &scalar, outcome, &hardware, request.show_private)
+    };
 
     Ok(Report {
         arch: choice.arch().name(),
@@ -64,10 +75,10 @@ pub(super) fn execute(
         mode,
         device: hardware.device.clone(),
         modulus: hex(plan.curve.p()),
-        runs: [figures(&plan, outcome, &hardware, request.show_private)],
+        runs: [run],
         hardware,
         config: config(design),
-        origin: plan.origin,
+        origin: plan.origin + blinding_remark(request.blinding, ["scalar", "point"]).as_str(),
     })
 }
 
@@ -112,8 +123,10 @@ fn watched(
     Ok(loaded.check(loaded.finish(model.as_mut())?)?)
 }
 
+/// The hardware ran through the `loaded` scalar, which may be a blinded one.
 fn figures(
     plan: &Multiplication,
+    loaded: &BigUint,
     outcome: Outcome,
     hardware: &Hardware,
     show_private: bool,
@@ -122,7 +135,7 @@ fn figures(
     // The paper measured its usual design, with two multipliers, on a curve of 160 bits.
     let is_the_papers = Design::new(160, 2).as_ref() == Ok(design)
         && curve.bits() == 160
-        && scalar.bits() <= curve.order().bits()
+        && loaded.bits() <= curve.order().bits()
         && *point != Point::Infinity;
     let published_clock = papers::figure("ecc.clock");
     let published = |id| {
@@ -132,7 +145,7 @@ fn figures(
     Run {
         op: OP,
         scalar: (show_private || !plan.is_private).then(|| hex(scalar)),
-        scalar_bits: scalar_bits(curve, scalar),
+        scalar_bits: scalar_bits(curve, loaded),
         point: point.clone(),
         result: outcome.result,
         cycles: outcome.cycles,
@@ -141,6 +154,7 @@ fn figures(
         time_ns: hardware.time_ns(outcome.cycles),
         precompute_time_ns: hardware.time_ns(outcome.precompute_cycles),
         phases: Phases(outcome.phases),
+        toggles: None,
         published_precompute_cycles: published("ecc.precomputation"),
         published_clock,
     }

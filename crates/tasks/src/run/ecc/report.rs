@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 
 use crate::fields::{Hex, Named, Phases, as_word, hex};
 use crate::hardware::Hardware;
+use crate::run::Toggles;
 
 /// The processor, its curve and one run.
 #[derive(Clone, Debug, Serialize)]
@@ -89,6 +90,9 @@ pub struct Run {
     /// `cycles` by phase.
     #[serde(flatten)]
     pub phases: Phases,
+    /// With a power trace, those of the multiplication and its precomputation.
+    #[serde(flatten)]
+    pub toggles: Option<Toggles>,
     /// The paper's figure for `precompute_cycles`, beside `published_cycles`.
     #[serde(skip)]
     pub published_precompute_cycles: Option<u64>,

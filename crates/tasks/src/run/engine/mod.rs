@@ -10,9 +10,12 @@ use num_bigint::BigUint;
 
 pub use self::report::{Report, Run, Usage};
 use super::request::{Request, Setup};
+use super::trace::TraceSink;
+use super::views::Views;
+use crate::Result;
 use crate::job::{RsaOp, only_for};
+use crate::subject::Subject;
 use crate::system::note_size;
-use crate::{Observer, Result};
 
 /// The requests for each processor, unless told otherwise.
 const ROUNDS: u64 = 8;
@@ -22,17 +25,27 @@ const SETTLED_ROUNDS: u64 = 40;
 
 pub(super) fn execute(
     request: &Request,
-    setup: &Setup,
-    observer: &mut dyn Observer,
+    mut setup: Setup,
+    observer: &mut dyn TraceSink,
 ) -> Result<Report> {
     let job = &request.job;
     let single =
         [("base", job.base.is_some()), ("crt", job.crt), ("show_private", request.show_private)];
     only_for("a single job; use ‹arch› accelerator", single)?;
+    let watch = setup.watch.take();
     let engine = |design: &Design| request.system.engine(*design, setup.table.as_ref());
     let (design, op, keys) = if request.mix.is_empty() {
         let plan = job.plan(&request.design, |design, _| engine(design).map(drop), observer)?;
         let last = &plan.calculations[plan.calculations.len() - 1];
+        if watch.is_active() && last.op == RsaOp::Decrypt {
+            require!(
+                job.key.is_none() || job.op.is_some(),
+                Missing,
+                "op",
+                "the engine would decrypt, and a waveform or trace of that reveals the key; add ‹op› decrypt if you want that, or ‹op› encrypt"
+            );
+            observer.note(super::REVEALS_EXPONENT);
+        }
         (plan.design, last.op, vec![last.job.clone()])
     } else {
         only_for(
@@ -55,14 +68,19 @@ pub(super) fn execute(
         "requests",
         "‹mix› has more lengths than there are ‹requests›"
     );
-    observer.begin("requests", requests);
-    let batch = batch::run(
-        &system,
-        &keys,
-        batch::Load { requests, seed: job.seed(), check_all: request.check_all },
-        setup.mode,
-        |done| observer.advance(done),
-    )?;
+    let load = batch::Load { requests, seed: job.seed(), check_all: request.check_all };
+    let plan = batch::Plan::new(&system, &keys, load)?;
+    let mut running = plan.start(setup.mode)?;
+    let (batch, toggles) = if watch.is_active() {
+        let subject = Subject::new(plan);
+        watch.check(&subject)?;
+        let mut views = Views::begin(watch, &subject, "requests", observer);
+        views.step(&mut running.machine, Some(system.clocks.fast.value), |_, _| Ok(u64::MAX))?;
+        (running.finish(drop)?, views.finish()?)
+    } else {
+        observer.begin("requests", requests);
+        (running.finish(|done| observer.advance(done))?, None)
+    };
     observer.end();
     if batch.is_saturated() && requests < SETTLED_ROUNDS * cores {
         observer.note(&format!(
@@ -70,7 +88,7 @@ pub(super) fn execute(
             SETTLED_ROUNDS * cores
         ));
     }
-    Ok(Report::new(&system, setup, op, &keys, &batch))
+    Ok(Report { toggles, ..Report::new(&system, &setup, op, &keys, &batch) })
 }
 
 fn seeded_key(design: &Design, exponent_bits: usize, mut random: Random) -> Result<Job, Error> {

@@ -11,6 +11,7 @@ use crate::fields::parameter;
 use crate::fields::{Hex, Named, as_word, hex};
 use crate::hardware::Hardware;
 use crate::job::RsaOp;
+use crate::run::Toggles;
 use crate::run::request::Setup;
 
 const PERCENTILES: [(&str, u64); 5] =
@@ -57,6 +58,9 @@ pub struct Report {
     pub hardware: Hardware,
     /// The first request alone.
     pub runs: Vec<Run>,
+    /// Those of the whole batch, with a power trace.
+    #[serde(flatten)]
+    pub toggles: Option<Toggles>,
     /// A processor's sizes in the paper's symbols.
     #[serde(skip)]
     pub sizes: String,
@@ -167,6 +171,7 @@ impl Report {
             device: blocks.device.clone(),
             hardware: Hardware::of_system(system),
             runs: first.collect(),
+            toggles: None,
             sizes: papers::describe(design).sizes,
             budget: budget.map(|area| (area, blocks.area_unit.clone())),
             key_time_ns: system.time_ns(batch.key_cycles),

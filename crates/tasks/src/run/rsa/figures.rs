@@ -1,31 +1,33 @@
 //! A finished calculation's figures: simulated, and from its paper.
 
 use cryptosim_catalog::system::{COMPUTE, System};
-use cryptosim_catalog::{Outcome, crt, papers};
+use cryptosim_catalog::{Job, Outcome, crt, papers};
 
 use super::report::{Crt, Run};
 use crate::Result;
 use crate::fields::{Phases, hex};
 use crate::hardware::Hardware;
 use crate::job::{Calculation, RsaOp};
+use crate::run::Toggles;
 
 pub(super) struct Finished<'a> {
     pub(super) calculation: &'a Calculation,
-    /// One for each exponentiation: two with CRT.
-    pub(super) outcomes: Vec<Outcome>,
+    /// Each exponentiation as the hardware got it: two with CRT.
+    pub(super) done: Vec<(&'a Job, Outcome)>,
+    pub(super) toggles: Option<Toggles>,
     pub(super) system: Option<System>,
 }
 
 impl Finished<'_> {
     /// `hardware` is that of one processor.
     pub(super) fn figures(&self, hardware: Hardware, show_private: bool) -> Result<Run> {
-        let (Calculation { op, job, design, crt }, outcomes) = (self.calculation, &self.outcomes);
+        let (Calculation { op, job, design, crt }, outcomes) =
+            (self.calculation, Vec::from_iter(self.done.iter().map(|(_, outcome)| outcome)));
         let recombine = |key| crt::recombine(key, job, [&outcomes[0].result, &outcomes[1].result]);
         let recombined = crt.as_ref().map(|crt| recombine(&crt.key)).transpose()?;
         let processors = crt.as_ref().map_or(1, |crt| crt.processors);
         // The exponentiations whose cycles add up: all of them in turn, or the longer of two at once.
-        let done: Vec<_> = self.calculation.exponentiations().iter().zip(outcomes).collect();
-        let at_once = done.chunks(processors);
+        let at_once = self.done.chunks(processors);
         let series: Vec<_> =
             at_once.filter_map(|it| it.iter().max_by_key(|(_, outcome)| outcome.cycles)).collect();
 
@@ -65,7 +67,8 @@ impl Finished<'_> {
                 sizes: papers::describe(design).sizes,
             }),
             phases,
-            formula: papers::formula(design, done[0].0),
+            toggles: self.toggles.clone(),
+            formula: papers::formula(design, self.done[0].0),
             published_source: published.map(|count| count.source.as_str()),
             formula_ns: self
                 .system

@@ -6,6 +6,7 @@ mod report;
 use cryptosim_catalog::system::{System, Transaction};
 use cryptosim_catalog::{Choice, Design, Exponentiation, Job, Mode, Outcome, Output, host, papers};
 use cryptosim_kernel::Product;
+use cryptosim_text::require;
 use cryptosim_timing::Table;
 
 use self::figures::Finished;
@@ -14,11 +15,12 @@ use super::request::{Request, Setup};
 use super::trace::{Label, RowKind, TraceSink};
 use super::views::Views;
 use super::watch::Watch;
+use super::{REVEALS_EXPONENT, Toggles};
 use crate::Result;
 use crate::fields::hex;
 use crate::fields::{parameter, parameters};
 use crate::hardware::Hardware;
-use crate::job::RsaOp;
+use crate::job::{RsaOp, blinding_remark};
 use crate::subject::Subject;
 
 pub(super) fn execute(
@@ -33,12 +35,34 @@ pub(super) fn execute(
     {
         sink.note(&remark);
     }
+    require!(
+        !request.blinding.is_on() || plan.calculations.iter().any(|it| it.op == RsaOp::Decrypt),
+        Inapplicable,
+        "blind",
+        "‹blind› protects a decryption, and needs its key's primes; give a private ‹key›, or none for a seeded one"
+    );
     let mut runs = Vec::new();
     for calculation in &plan.calculations {
-        let bench = bench(&calculation.design)?;
-        let run = |job| bench.run(std::mem::take(&mut watch), calculation.op, job, mode, sink);
-        let outcomes = calculation.exponentiations().iter().map(run).collect::<Result<_>>()?;
-        let finished = Finished { calculation, outcomes, system: bench.system };
+        let (bench, plain) = (bench(&calculation.design)?, calculation.exponentiations());
+        // Even a count of toggles tells of the exponent.
+        if !runs.is_empty() && request.job.key.is_some() {
+            watch = Watch::default();
+        }
+        let blinded =
+            calculation.blinded(request.blinding, plan.key.as_ref(), request.job.seed())?;
+        let mut finished =
+            Finished { calculation, done: Vec::new(), toggles: None, system: bench.system.clone() };
+        for (index, plain) in plain.iter().enumerate() {
+            let job = blinded.get(index).map_or(plain, |blinded| &blinded.job);
+            let (mut outcome, toggles) =
+                bench.run(watch.take(), calculation.op, job, mode, sink)?;
+            if let Some(blinded) = blinded.get(index) {
+                outcome.result = blinded.unblind(plain, &outcome.result)?;
+                outcome.raw.clone_from(&outcome.result);
+            }
+            finished.done.push((job, outcome));
+            finished.toggles = finished.toggles.into_iter().chain(toggles).reduce(Toggles::plus);
+        }
         runs.push(finished.figures(bench.hardware, request.show_private)?);
     }
 
@@ -76,7 +100,7 @@ pub(super) fn execute(
         title: if is_accelerator { "RSA accelerator (Saggese et al.)" } else { description.title },
         sizes: description.sizes,
         has_transfers: is_accelerator,
-        origin: plan.origin,
+        origin: plan.origin + blinding_remark(request.blinding, ["exponent", "base"]).as_str(),
         is_demonstration: plan.is_demonstration,
     })
 }
@@ -113,10 +137,10 @@ impl Bench {
         job: &Job,
         mode: Mode,
         sink: &mut dyn TraceSink,
-    ) -> Result<Outcome> {
+    ) -> Result<(Outcome, Option<Toggles>)> {
         let (Self { design, system, hardware }, subject) = (self, self.subject(job)?);
         if watch.is_active() && op == RsaOp::Decrypt {
-            sink.note("a waveform or trace of a decryption reveals the private exponent");
+            sink.note(REVEALS_EXPONENT);
         }
         let mut views = Views::begin(watch, &subject, &op.to_string(), sink);
         // Products lie below 2N.
@@ -144,8 +168,6 @@ impl Bench {
             let (raw, cycles) = jumper.finish();
             transaction.map_or(Ok(Output { raw, cycles, mode }), |_| subject.run.fast_output())?
         };
-        let outcome = computation.check(output)?;
-        views.finish()?;
-        Ok(outcome)
+        Ok((computation.check(output)?, views.finish()?))
     }
 }

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 use crate::fields::{Hex, Named, Phases, as_word};
 use crate::hardware::Hardware;
 use crate::job::RsaOp;
+use crate::run::Toggles;
 
 /// One exponentiation, or an encryption and the decryption of its result.
 #[derive(Clone, Debug, Serialize)]
@@ -78,7 +79,7 @@ pub struct Run {
     pub exponent_bits: usize,
     /// The result, below N.
     pub result: Hex,
-    /// What the hardware gave, which may be N for 0; with CRT, what the host made of it.
+    /// What the hardware gave, which may be N for 0; with CRT or blinding, what the host made of it.
     pub raw: Hex,
     /// The edges from start to done. Halves add up in turn; side by side, the longer counts.
     pub cycles: u64,
@@ -98,6 +99,9 @@ pub struct Run {
     /// The cycles by phase.
     #[serde(flatten)]
     pub phases: Phases,
+    /// With a power trace, those of all its exponentiations.
+    #[serde(flatten)]
+    pub toggles: Option<Toggles>,
     /// The closed form behind `formula_cycles`, for one exponentiation.
     #[serde(skip)]
     pub formula: Formula,

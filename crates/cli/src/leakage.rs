@@ -1,0 +1,139 @@
+//! `cryptosim leakage`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::PossibleValue;
+use cryptosim_tasks::leakage::{self, Groups, Report, Request};
+
+use crate::console::Console;
+use crate::layout::{counted, grouped, paragraph};
+use crate::options::{BlindingArgs, DesignArgs, ProbeArgs};
+use crate::values::{choice, count};
+
+/// Tell what a design gives away of a seeded secret, by its time and by its power
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP, mut_arg("arch", |arch| arch.required(true)))]
+#[command(mut_arg("bits", |bits| bits.help("Modulus capacity K [default: 256, or the curve's]")))]
+pub(crate) struct Args {
+    /// Traces for the t-test, half in each group [default: 200]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
+    traces: Option<u64>,
+    /// The inputs of its two groups
+    #[arg(long, default_value = "fixed-random", ignore_case = true, value_parser = choice([
+        (Groups::FixedRandom, PossibleValue::new("fixed-random").help("One base or point over and over, against random ones")),
+        (Groups::RandomRandom, PossibleValue::new("random-random").help("A control, which must show no leak")),
+        (Groups::FixedFixed, PossibleValue::new("fixed-fixed").help("Another such control")),
+    ]))]
+    groups: Groups,
+    #[command(flatten)]
+    probe: ProbeArgs,
+    #[command(flatten)]
+    blinding: BlindingArgs,
+    /// The engine's processors [default: 15]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    cores: Option<usize>,
+    /// Seed for the secret, the inputs, the blinding and the noise [default: 1]
+    #[arg(long, value_parser = count::<u64>)]
+    seed: Option<u64>,
+    /// Write a plot of each verdict as SVG and PNG into this new or empty folder
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
+    /// Write the t-test's traces and its statistic as NumPy arrays into this new or empty folder
+    #[arg(long, value_name = "DIR")]
+    export: Option<PathBuf>,
+    #[command(flatten)]
+    design: DesignArgs,
+}
+
+const AFTER_HELP: &str = "\
+It exits 0 when it has run, whatever it finds.
+
+Examples:
+  cryptosim leakage --arch serial --plots plots
+  cryptosim leakage --arch serial --always-multiply --blind exponent,base
+  cryptosim leakage --arch dsp --window 4 --noise 10
+  cryptosim leakage --arch engine --cores 8
+  cryptosim leakage --arch ecc --algorithm ladder --traces 40";
+
+const CAVEAT: &str = "Power here is the register bits that toggle. It leaves out glitches, wiring and \
+    a real chip's noise. A leak that these tests miss may still be there.";
+
+/// With fewer, the threshold for a long trace is above 9, and rises steeply.
+const TELLING_TRACES: u64 = 80;
+
+pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
+    let request = Request {
+        design: args.design.request(),
+        cores: args.cores,
+        blinding: args.blinding.request(),
+        traces: args.traces,
+        groups: args.groups,
+        window: args.probe.power_window,
+        noise: args.probe.noise,
+        seed: args.seed,
+        plots: args.plots.clone(),
+        export: args.export.clone(),
+    };
+    let report = leakage::execute(&request, console)?;
+    console.show(&report, text)
+}
+
+fn text(report: &Report) -> String {
+    let verdicts =
+        [("time", time(report)), ("one trace", reading(report)), ("t-test", t_test(report))];
+    let verdicts =
+        verdicts.map(|(label, text)| paragraph(&text, &format!("{label:<11}"), &" ".repeat(11)));
+    [report.heading.clone(), verdicts.join("\n"), paragraph(CAVEAT, "", "")].join("\n\n")
+}
+
+fn time(&Report { constant_time, secrets, least_cycles, most_cycles, .. }: &Report) -> String {
+    let [least, most] = [least_cycles, most_cycles].map(grouped);
+    match constant_time {
+        true => format!("constant: each of {secrets} secrets takes {most} cycles"),
+        false => {
+            format!("DEPENDS ON THE SECRET: {secrets} secrets take from {least} to {most} cycles")
+        }
+    }
+}
+
+fn reading(report: &Report) -> String {
+    let &Report { bits, bits_recovered, bits_by_guessing, bits_by_luck, .. } = report;
+    let verdict = match bits_recovered {
+        all if all == bits => "SHOWS THE WHOLE SECRET",
+        some if some > bits_by_luck => "SHOWS PART OF THE SECRET",
+        _ => "no better than guessing",
+    };
+    let mut text = format!(
+        "{verdict}: {bits_recovered} of {bits} bits read rightly\n\
+         guessing gets {bits_by_guessing}, and once in a thousand times over {bits_by_luck}"
+    );
+    if report.secret_blinded && bits_recovered > bits_by_luck {
+        text += "\nthe blinded secret works as well as the real one";
+    }
+    let among = report
+        .by_processors
+        .iter()
+        .map(|it| format!("{} with {}", it.bits_recovered, it.processors));
+    if !report.by_processors.is_empty() {
+        text += &format!("\nby processors at work: {}", Vec::from_iter(among).join(", "));
+    }
+    text
+}
+
+fn t_test(report: &Report) -> String {
+    let Report { leaks, max_t, threshold, groups: [first, second], .. } = report;
+    let [leaking, samples] = [report.leaking_samples, report.samples].map(|it| grouped(it as u64));
+    let verdict = match leaks {
+        true => "LEAKS",
+        false if report.traces < TELLING_TRACES => "no leak found, but so few traces show little",
+        false => "no leak found",
+    };
+    format!(
+        "{verdict}: |t| reaches {max_t:.1}, and {leaking} of {samples} samples pass the threshold of {threshold:.1}\n\
+         {}, {first} inputs against {second} ones; {} a sample; noise {}",
+        counted(report.traces as usize, "trace"),
+        counted(report.power_window as usize, "cycle"),
+        report.noise
+    )
+}

@@ -1,0 +1,181 @@
+//! Three verdicts on what a design gives away.
+
+mod report;
+
+use std::fs::File;
+use std::path::PathBuf;
+
+use cryptosim_catalog::blinding::Blinding;
+use cryptosim_catalog::system::USUAL_KEYS;
+use cryptosim_catalog::{Choice, Family, papers};
+pub use cryptosim_leakage::Groups;
+use cryptosim_leakage::{Bench, Hardware, Npy, Probe, Setup, TTest, charts};
+use cryptosim_text::require;
+
+pub use self::report::{Among, Report};
+use self::report::{Subject, Verdicts};
+use crate::design::DesignRequest;
+use crate::job::{USUAL_SEED, blinding_remark, only_for};
+use crate::staging::StagedFolder;
+use crate::system::SystemRequest;
+use crate::{Observer, Result};
+
+/// Traces grow with the cube of K, and a leak shows at this size as at any.
+const USUAL_BITS: usize = 256;
+
+const USUAL_TRACES: u64 = 200;
+
+/// The paper's engine.
+const USUAL_CORES: usize = 15;
+
+/// The numbers in an export: 4 GB.
+const MOST_EXPORTED: u64 = 1 << 30;
+
+/// A design, and how to measure it.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// The hardware to build.
+    pub design: DesignRequest,
+    /// The engine's processors.
+    pub cores: Option<usize>,
+    /// What the host randomises.
+    pub blinding: Blinding,
+    /// The traces of the t-test, in both groups together.
+    pub traces: Option<u64>,
+    /// The inputs of those groups.
+    pub groups: Groups,
+    /// The cycles that a sample sums; by default 1.
+    pub window: Option<u64>,
+    /// The standard deviation of the noise on each sample; by default 0.
+    pub noise: Option<f64>,
+    /// The seed for the key, the inputs, the blinding and the noise.
+    pub seed: Option<u64>,
+    /// A new or empty folder for the plots.
+    pub plots: Option<PathBuf>,
+    /// One for the t-test's traces and its statistic, as NumPy arrays.
+    pub export: Option<PathBuf>,
+}
+
+/// Measures the design. Whatever it finds is a report, and no error.
+pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let (traces, probe) =
+        (request.traces.unwrap_or(USUAL_TRACES), Probe::new(request.window, request.noise)?);
+    TTest::check_traces(traces)?;
+    let (hardware, subject) = request.hardware(observer)?;
+    let setup = Setup { hardware, blinding: request.blinding, probe, seed: subject.seed };
+    if request.export.is_some() {
+        probe.check_fit(setup.cycles()?, MOST_EXPORTED / traces, "an export of this many takes")?;
+    }
+    let is_shared = request.plots.is_some() && request.plots == request.export;
+    let plots = request
+        .plots
+        .as_deref()
+        .filter(|_| !is_shared)
+        .map(StagedFolder::create_empty)
+        .transpose()?;
+    let export = request.export.as_deref().map(StagedFolder::create_empty).transpose()?;
+    let bench = Bench::new(setup)?;
+
+    let timing = bench.timing()?;
+    observer.begin("reading the secret", bench.processors() as u64);
+    let readings = bench.read_among_processors(|count| observer.advance(count as u64))?;
+    observer.begin("traces", traces);
+    let test = match &export {
+        Some(folder) => exporting(&bench, (traces, request.groups), folder, observer)?,
+        None => bench.t_test(traces, request.groups, |index, _| -> Result<()> {
+            observer.advance(index + 1);
+            Ok(())
+        })?,
+    };
+    observer.end();
+
+    if let Some(folder) = if is_shared { &export } else { &plots } {
+        let mut all = vec![
+            ("timing", charts::timing(&timing)),
+            ("bits", charts::reading(&readings[readings.len() - 1].1)),
+            ("t-test", charts::t_test(&test, probe)),
+        ];
+        all.extend((readings.len() > 1).then(|| ("processors", charts::masking(&readings))));
+        all.iter()
+            .try_for_each(|(name, chart)| folder.draw(name, |format| chart.render(format)))?;
+    }
+    [plots, export].into_iter().flatten().try_for_each(StagedFolder::commit_all)?;
+    Ok(Report::new(subject, request, Verdicts { timing, readings, test, traces, probe }))
+}
+
+/// The t-test, with each group's traces and the statistic written into `folder`.
+fn exporting(
+    bench: &Bench,
+    (traces, groups): (u64, Groups),
+    folder: &StagedFolder,
+    observer: &mut dyn Observer,
+) -> Result<TTest> {
+    let failure = |cause| folder.failure(cause);
+    let create = |name: &str| File::create(folder.path().join(name));
+    let open = |name, rows| Npy::new(create(name)?, &[rows, bench.samples()]);
+    let mut arrays = [
+        open("first.npy", traces.div_ceil(2)).map_err(failure)?,
+        open("second.npy", traces / 2).map_err(failure)?,
+    ];
+    let test = bench.t_test(traces, groups, |index, trace| {
+        observer.advance(index + 1);
+        arrays[index as usize % 2].extend(trace.iter().copied()).map_err(failure)
+    })?;
+    let finish = || {
+        let mut t = Npy::new(create("t.npy")?, &[bench.samples()])?;
+        t.extend(test.t.iter().copied())?;
+        t.finish()?;
+        arrays.into_iter().try_for_each(Npy::finish)
+    };
+    finish().map_err(failure)?;
+    Ok(test)
+}
+
+impl Request {
+    fn hardware(&self, observer: &mut dyn Observer) -> Result<(Hardware, Subject)> {
+        let choice: Choice = self.design.required_choice(observer)?;
+        let (family, seed) = (choice.arch().family(), self.seed.unwrap_or(USUAL_SEED));
+        only_for(
+            "‹arch› engine",
+            [("cores", self.cores.is_some() && !matches!(family, Family::Engine))],
+        )?;
+        let subject = |bits, title: &str, sizes: String, names| Subject {
+            choice,
+            bits,
+            seed,
+            heading: format!(
+                "{title}\n{sizes}; secret from seed {seed}{}",
+                blinding_remark(self.blinding, names)
+            ),
+        };
+        if let Family::Curve = family {
+            let curve = self.design.curve_or_usual(None)?;
+            let bits = self.design.bits(Some(curve.p()))?;
+            let sizes =
+                format!("{}, {}", curve.name(), choice.word("algorithm").unwrap_or_default());
+            let subject =
+                subject(bits, choice.arch().description().summary, sizes, ["scalar", "point"]);
+            return Ok((Hardware::Curve(choice.build_ecc(bits)?, curve.into()), subject));
+        }
+        require!(self.design.curve.is_none(), Inapplicable, "curve", "‹curve› is for ‹arch› ecc");
+        let design = choice.build(self.design.bits.unwrap_or(USUAL_BITS))?;
+        let (caption, cores) = (papers::describe(&design), self.cores.unwrap_or(USUAL_CORES));
+        let around = SystemRequest { cores: Some(cores), area: None, keys: Some(USUAL_KEYS) };
+        let (hardware, title) = match family {
+            Family::Engine => (
+                Hardware::System(around.engine(design, None)?.into()),
+                format!(
+                    "Processor 0 of {cores} in the RSA crypto-engine, while any others work on other keys"
+                ),
+            ),
+            Family::Accelerator => (
+                Hardware::System(around.accelerator(design, None)?.into()),
+                "RSA accelerator".to_owned(),
+            ),
+            Family::Exponentiator(_) | Family::Curve => {
+                (Hardware::Bare(design), caption.title.to_owned())
+            }
+        };
+        Ok((hardware, subject(design.bits(), &title, caption.sizes, ["exponent", "base"])))
+    }
+}

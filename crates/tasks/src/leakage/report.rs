@@ -1,0 +1,144 @@
+//! What a design gives away.
+
+use cryptosim_catalog::{Choice, Value};
+use cryptosim_leakage::{Groups, Probe, Reading, TTest, Timing};
+use serde::Serialize;
+
+use super::Request;
+use crate::fields::{Named, parameters};
+
+/// What was measured.
+pub(super) struct Subject {
+    pub(super) choice: Choice,
+    pub(super) bits: usize,
+    pub(super) seed: u64,
+    pub(super) heading: String,
+}
+
+/// What came of it.
+pub(super) struct Verdicts {
+    pub(super) timing: Timing,
+    /// By the processors at work. The last is with all of them.
+    pub(super) readings: Vec<(usize, Reading)>,
+    pub(super) test: TTest,
+    pub(super) traces: u64,
+    pub(super) probe: Probe,
+}
+
+/// The three verdicts.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// The architecture's name.
+    pub arch: &'static str,
+    /// The design's parameters.
+    #[serde(flatten)]
+    pub settings: Named<Value>,
+    /// Its modulus capacity K.
+    pub modulus_bits: usize,
+    /// What the secret and all else that is random come from.
+    pub seed: u64,
+    /// Whether the host blinded the exponent or scalar.
+    pub secret_blinded: bool,
+    /// Whether it blinded the base or point.
+    pub base_blinded: bool,
+
+    /// Whether every secret took the same cycles.
+    pub constant_time: bool,
+    /// How many were tried.
+    pub secrets: usize,
+    /// The cycles of the quickest.
+    pub least_cycles: u64,
+    /// Those of the slowest.
+    pub most_cycles: u64,
+
+    /// The bits of the exponent or scalar that the hardware ran through.
+    pub bits: usize,
+    /// Those that were read rightly from one trace.
+    pub bits_recovered: usize,
+    /// What guessing gets right on average.
+    pub bits_by_guessing: f64,
+    /// The most that it does, but for one time in a thousand.
+    pub bits_by_luck: usize,
+    /// On an engine, the same with fewer processors at work too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub by_processors: Vec<Among>,
+
+    /// The t-test's traces, in both groups together.
+    pub traces: u64,
+    /// The groups' inputs.
+    pub groups: [&'static str; 2],
+    /// The samples of each trace.
+    pub samples: usize,
+    /// The cycles that a sample sums.
+    pub power_window: u64,
+    /// The standard deviation of its noise.
+    pub noise: f64,
+    /// The greatest |t|.
+    pub max_t: f64,
+    /// The first cycle of its sample.
+    pub max_t_cycle: u64,
+    /// A sample leaks if its |t| is above this.
+    pub threshold: f64,
+    /// How many do.
+    pub leaking_samples: usize,
+    /// Whether any does.
+    pub leaks: bool,
+
+    /// The design and its secret, in words.
+    #[serde(skip)]
+    pub heading: String,
+}
+
+/// One trace of an engine.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Among {
+    /// The processors at work.
+    pub processors: usize,
+    /// The bits of processor 0's exponent that were read rightly.
+    pub bits_recovered: usize,
+}
+
+impl Report {
+    pub(super) fn new(subject: Subject, request: &Request, verdicts: Verdicts) -> Self {
+        let Verdicts { timing, readings, test, traces, probe } = verdicts;
+        let (reading, [least_cycles, most_cycles]) =
+            (&readings[readings.len() - 1].1, timing.range());
+        let among = |(processors, reading): &(usize, Reading)| Among {
+            processors: *processors,
+            bits_recovered: reading.recovered,
+        };
+        let ((max_t, sample), leaking_samples) = (test.peak(), test.leaking());
+        Self {
+            arch: subject.choice.arch().name(),
+            settings: parameters(subject.choice, &[]),
+            modulus_bits: subject.bits,
+            seed: subject.seed,
+            secret_blinded: request.blinding.secret,
+            base_blinded: request.blinding.base,
+            constant_time: timing.is_constant(),
+            secrets: timing.runs.len(),
+            least_cycles,
+            most_cycles,
+            bits: reading.bits,
+            bits_recovered: reading.recovered,
+            bits_by_guessing: reading.by_guessing(),
+            bits_by_luck: reading.by_luck(),
+            by_processors: readings.iter().filter(|_| readings.len() > 1).map(among).collect(),
+            traces,
+            groups: match request.groups {
+                Groups::FixedRandom => ["fixed", "random"],
+                Groups::RandomRandom => ["random"; 2],
+                Groups::FixedFixed => ["fixed"; 2],
+            },
+            samples: test.t.len(),
+            power_window: probe.window(),
+            noise: probe.noise(),
+            max_t,
+            max_t_cycle: 1 + sample as u64 * probe.window(),
+            threshold: test.threshold,
+            leaking_samples,
+            leaks: leaking_samples > 0,
+            heading: subject.heading,
+        }
+    }
+}
