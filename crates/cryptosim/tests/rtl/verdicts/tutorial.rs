@@ -16,7 +16,7 @@ fn the_tutorial_goes_from_first_run_to_fix() {
             let (command, shown) = session.split_once('\n').unwrap();
             let has_failure = shown.contains("FAIL") || shown.contains("goes wrong");
             let (output, _) =
-                shell.expect(has_failure.into(), &command.replace("rtl/*.v", "montmul.v"));
+                shell.expect(has_failure.into(), &command.replace("examples/rtl/tutorial/", ""));
             for part in shown.split("...") {
                 assert!(
                     output.contains(part.trim_start_matches('\n')),
