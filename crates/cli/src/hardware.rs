@@ -36,7 +36,13 @@ fn clock_rows(clock @ Clock { period_ns, limited_by, .. }: &Clock) -> Vec<Vec<St
             format!(", at least the {} of {block}", duration(*t_ck))
         });
         rows.extend([
-            row("", format!("of which {} come from integration", duration(slow.margin_ns))),
+            row(
+                "",
+                format!(
+                    "of which {} are a margin for wiring the blocks together",
+                    duration(slow.margin_ns)
+                ),
+            ),
             row(
                 "slow clock",
                 format!("{} with Q = {}{limit}", duration(period_ns * slow.q), slow.q),
@@ -49,7 +55,7 @@ fn clock_rows(clock @ Clock { period_ns, limited_by, .. }: &Clock) -> Vec<Vec<St
 fn memory_row(Memories { total, blocks, keys }: &Memories) -> Vec<String> {
     let blocks: Vec<String> =
         blocks.0.iter().map(|(name, count)| format!("{name} {count}")).collect();
-    row("BRAMs", format!("{total} of 4,096 bits with V = {keys}: {}", blocks.join(", ")))
+    row("BRAMs", format!("{total} of 4,096 bits with room for {keys} keys: {}", blocks.join(", ")))
 }
 
 pub(crate) fn purpose(phase: &Phase) -> String {

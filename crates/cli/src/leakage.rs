@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::PossibleValue;
-use cryptosim_tasks::leakage::{self, Groups, Report, Request};
+use cryptosim_tasks::leakage::{self, Groups, Report, Request, TTest};
 
 use crate::console::Console;
 use crate::layout::{counted, grouped, paragraph};
@@ -47,7 +47,7 @@ pub(crate) struct Args {
 }
 
 const AFTER_HELP: &str = "\
-It exits 0 when it has run, whatever it finds.
+It takes no key of yours: the secret comes from --seed. It exits 0 when it has run, whatever it finds.
 
 Examples:
   cryptosim leakage --arch serial --plots plots
@@ -58,9 +58,6 @@ Examples:
 
 const CAVEAT: &str = "Power here is the register bits that toggle. It leaves out glitches, wiring and \
     a real chip's noise. A leak that these tests miss may still be there.";
-
-/// With fewer, the threshold for a long trace is above 9, and rises steeply.
-const TELLING_TRACES: u64 = 80;
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = Request {
@@ -102,7 +99,7 @@ fn reading(report: &Report) -> String {
     let verdict = match bits_recovered {
         all if all == bits => "SHOWS THE WHOLE SECRET",
         some if some > bits_by_luck => "SHOWS PART OF THE SECRET",
-        _ => "no better than guessing",
+        _ => "our reader does no better than a lucky guess",
     };
     let mut text = format!(
         "{verdict}: {bits_recovered} of {bits} bits read rightly\n\
@@ -125,9 +122,9 @@ fn t_test(report: &Report) -> String {
     let Report { leaks, max_t, threshold, groups: [first, second], .. } = report;
     let [leaking, samples] = [report.leaking_samples, report.samples].map(|it| grouped(it as u64));
     let verdict = match leaks {
-        true => "LEAKS",
-        false if report.traces < TELLING_TRACES => "no leak found, but so few traces show little",
-        false => "no leak found",
+        Some(true) => "LEAKS".to_owned(),
+        Some(false) => "no leak found".to_owned(),
+        None => format!("no verdict from under {} traces", TTest::TELLING_TRACES),
     };
     format!(
         "{verdict}: |t| reaches {max_t:.1}, and {leaking} of {samples} samples pass the threshold of {threshold:.1}\n\

@@ -24,8 +24,7 @@ pub(crate) struct Args {
 }
 
 const AFTER_HELP: &str = "\
-It exits 1 if any row is a mismatch. A figure that is unexplained, or a claim that fails, is reported
-and does not change the exit status.
+It exits 1 if any row is a mismatch. A figure that is unexplained, or a claim that fails, is reported and does not change the exit status.
 
 Examples:
   cryptosim reproduce

@@ -1,13 +1,17 @@
 //! Reading the secret from one trace, with templates (Chari, Rao and Rohatgi, "Template attacks").
 //!
-//! The reader has the same hardware with secrets of its own, and is told where each step begins. It
-//! learns the mean of a step's length and of each of its samples, for every digit. It then gives each
-//! step of the one trace the digit whose template is nearest.
+//! The reader has the same hardware with secrets of its own, and is told where each step begins. For
+//! every digit, it learns the mean of a step's features: its length, its likeness to the steps beside it,
+//! and each of its samples. It then gives each step of the one trace the digit whose template is nearest.
+//!
+//! The likeness sees through a dummy operation. If its result is dropped, the next step has the same
+//! operand again, and so toggles alike.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
+use statrs::statistics::Statistics;
 
 use crate::bench::{Hardware, Input};
 use crate::trial::{Step, Trial};
@@ -19,6 +23,9 @@ const PROFILES: u64 = 8;
 
 /// That of rounding to whole numbers. It keeps a sample that never varied from having infinite weight.
 const LEAST_VARIANCE: f64 = 1.0 / 12.0;
+
+/// The features before a step's samples.
+const SUMMARIES: usize = 3;
 
 /// Guessing is further than this many standard deviations above its mean once in a thousand times.
 const LUCK: f64 = 3.09;
@@ -48,7 +55,7 @@ impl Reading {
 
 /// One step of a trace.
 struct Observed {
-    /// Its cycles, and then its samples.
+    /// Its cycles, its likeness to the last step and to the next, and then its samples.
     features: Vec<f32>,
     width: usize,
     /// The secret's bits in it, which only profiling and scoring may look at.
@@ -59,18 +66,42 @@ fn observe(trial: &Trial) -> Result<Vec<Observed>, Error> {
     let steps = trial.steps();
     let (first, window) = (steps[0].cycles.start, trial.probe.window());
     let trace = trial.trace(first..steps[steps.len() - 1].cycles.end)?;
-    let observed = |Step { cycles, bits }: &Step| {
+    let samples = |Step { cycles, .. }: &Step| {
         let [start, end] =
             [cycles.start, cycles.end].map(|cycle| ((cycle - first) / window) as usize);
-        let samples = &trace[start..end.max(start + 1)];
+        &trace[start..end.max(start + 1)]
+    };
+    let samples = Vec::from_iter(steps.iter().map(samples));
+    let likeness = [vec![0.0], likenesses(&samples), vec![0.0]].concat();
+    let observed = |(index, Step { cycles, bits }): (usize, &Step)| {
         let bit = |digit, &place: &usize| 2 * digit + usize::from(trial.secret.bit(place as u64));
+        let summaries: [f32; SUMMARIES] =
+            [(cycles.end - cycles.start) as f32, likeness[index], likeness[index + 1]];
         Observed {
-            features: [&[(cycles.end - cycles.start) as f32], samples].concat(),
+            features: [&summaries, samples[index]].concat(),
             width: bits.len(),
             digit: bits.iter().fold(0, bit),
         }
     };
-    Ok(steps.iter().map(observed).collect())
+    Ok(steps.iter().enumerate().map(observed).collect())
+}
+
+/// For each two neighbouring `steps`, the correlation of what they add to the mean step. It is in
+/// thousandths about the mean of all, as the data that stays for a whole run raises all alike.
+fn likenesses(steps: &[&[f32]]) -> Vec<f32> {
+    let mut usual = Moments::new(steps.iter().map(|step| step.len()).min().unwrap_or(0));
+    steps.iter().for_each(|step| usual.add(step));
+    let own = |step: &[f32]| {
+        Vec::from_iter(step.iter().zip(usual.means()).map(|(&it, mean)| f64::from(it) - mean))
+    };
+    let correlation = |pair: &[&[f32]]| {
+        let (one, next) = (own(pair[0]), own(pair[1]));
+        let correlation = (&one).covariance(&next) / (&one).std_dev() / (&next).std_dev();
+        if correlation.is_finite() { correlation } else { 0.0 }
+    };
+    let correlations = Vec::from_iter(steps.windows(2).map(correlation));
+    let mean = (&correlations).mean();
+    correlations.iter().map(|it| (1000.0 * (it - mean)) as f32).collect()
 }
 
 /// For each digit of one width, the moments of the features that all such steps have.
@@ -86,14 +117,22 @@ impl Templates {
         self.0.entry(step.digit).and_modify(|moments| moments.add(&step.features));
     }
 
-    /// For each feature, the inverse of its variance within the digits.
+    /// For each feature, the inverse of its variance within the digits. Templates differ by chance too,
+    /// so that is scaled by the share of their differences that chance does not explain.
     fn weights(&self) -> Vec<f64> {
-        let freedom: u64 = self.0.values().map(|moments| moments.count() - 1).sum();
+        let (digits, count) = (self.0.len() as f64, self.sum(|it| it.count() as f64));
         let weight = |feature| {
-            let squares: f64 = self.0.values().map(|moments| moments.squares(feature)).sum();
-            1.0 / (squares / freedom.max(1) as f64).max(LEAST_VARIANCE)
+            let within = self.sum(|it| it.squares(feature)) / (count - digits).max(1.0);
+            let mean = self.sum(|it| it.count() as f64 * it.mean(feature)) / count;
+            let between = self.sum(|it| it.count() as f64 * (it.mean(feature) - mean).powi(2));
+            let within = within.max(LEAST_VARIANCE);
+            (1.0 - within * (digits - 1.0) / between).max(0.0) / within
         };
         (0..self.0.values().map(Moments::len).min().unwrap_or(0)).map(weight).collect()
+    }
+
+    fn sum(&self, term: impl Fn(&Moments) -> f64) -> f64 {
+        self.0.values().map(term).sum()
     }
 
     fn nearest(&self, features: &[f32], weights: &[f64]) -> usize {
@@ -135,10 +174,8 @@ impl Bench {
             target.par_iter().map(wrong_bits).collect(),
             target.iter().map(|step| step.width).sum(),
         );
-        let level = |step: &Observed| {
-            step.features[1..].iter().map(|&it| f64::from(it)).sum::<f64>()
-                / (step.features.len() - 1) as f64
-        };
+        let level =
+            |step: &Observed| step.features[SUMMARIES..].iter().map(|&it| f64::from(it)).mean();
         let steps = target.iter().zip(&wrong).map(|(step, &wrong)| (level(step), wrong == 0));
         Ok(Reading { bits, recovered: bits - wrong.iter().sum::<usize>(), steps: steps.collect() })
     }

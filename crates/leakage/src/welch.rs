@@ -77,6 +77,10 @@ impl Moments {
         self.samples.iter().map(|&[mean, _]| mean)
     }
 
+    pub(crate) fn mean(&self, sample: usize) -> f64 {
+        self.samples[sample][0]
+    }
+
     pub(crate) fn squares(&self, sample: usize) -> f64 {
         self.samples[sample][1]
     }
@@ -85,6 +89,17 @@ impl Moments {
     fn errors(&self) -> impl Iterator<Item = f64> {
         self.samples.iter().map(|[_, squares]| squares / (self.count * (self.count - 1)) as f64)
     }
+}
+
+/// The t that Student's distribution exceeds with this `chance`. It bisects, as `inverse_cdf` loses
+/// its precision so far into a heavy tail.
+fn quantile(freedom: f64, chance: f64) -> f64 {
+    let student = StudentsT::new(0.0, 1.0, freedom).expect("each group has two traces");
+    let narrow = |[low, high]: [f64; 2], _| match (low * high).sqrt() {
+        middle if student.sf(middle) > chance => [middle, high],
+        middle => [low, middle],
+    };
+    (0..50).fold([1.0, 1.0 / chance], narrow)[1]
 }
 
 /// What the test came to.
@@ -97,6 +112,10 @@ pub struct TTest {
 }
 
 impl TTest {
+    /// With fewer traces, the threshold for a long one is above 9 and rises steeply. Finding no leak
+    /// then says little.
+    pub const TELLING_TRACES: u64 = 80;
+
     /// Refuses a number of `traces` that is out of range.
     pub fn check_traces(traces: u64) -> Result<(), Refusal> {
         require!(
@@ -115,10 +134,9 @@ impl TTest {
             differences.zip(errors).map(|(gap, error)| if gap == 0.0 { 0.0 } else { gap / error });
         // The samples share the chance of a false alarm. Welch's degrees of freedom are no fewer than these.
         let freedom = (first.count.min(second.count) - 1) as f64;
-        let student = StudentsT::new(0.0, 1.0, freedom).expect("each group has two traces");
         Self {
             t: t.collect(),
-            threshold: -student.inverse_cdf(FALSE_ALARM / 2.0 / first.len() as f64),
+            threshold: quantile(freedom, FALSE_ALARM / 2.0 / first.len() as f64),
         }
     }
 

@@ -68,7 +68,7 @@ static UNITS: Parameter = Parameter {
 
 static ALWAYS_MULTIPLY: Parameter = Parameter::switch(
     "always_multiply",
-    "The word-serial P unit multiplies on zero bits too, so that its power hides them",
+    "The word-serial P unit multiplies on zero bits too, so that they do not show as pauses",
 );
 
 /// The paper says only that one unit takes more than half the area of two. This is midway to the whole.

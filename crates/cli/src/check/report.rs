@@ -60,7 +60,7 @@ pub(crate) fn cycle_range(CycleRange { least, most }: CycleRange) -> String {
 }
 
 pub(crate) fn suspects(verdict: &Verdict) -> Option<String> {
-    let heading = "The core probably goes wrong at one or more of these events, which mark the failed vectors:";
+    let heading = "The core probably goes wrong at one or more of these events, which the failed vectors share:";
     verdict.suspects.first().map(|_| format!("{heading}\n  {}", verdict.suspects.join("\n  ")))
 }
 

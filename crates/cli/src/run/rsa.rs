@@ -92,7 +92,7 @@ fn cycles(report: &Report) -> String {
             rows.push(row(
                 "  formula",
                 &|run| run.formula_ns.map(duration),
-                "equations (1) and (2), which do not move W",
+                "the paper's equations (1) and (2), which do not move R^2 mod N",
             ));
             rows.push(row("  published", &printed, source));
         }

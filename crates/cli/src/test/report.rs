@@ -76,7 +76,7 @@ fn headline(Run { verdict, usual, outside_domain: outside, .. }: &Run) -> String
 }
 
 fn smallest(smallest: &Smallest, word_bits: usize, fails_inside: bool) -> Vec<String> {
-    let Smallest { only_after, only_before, repeat, wave, wave_cycles, .. } = smallest;
+    let Smallest { only_after, only_before, repeat, compare, wave, wave_cycles, .. } = smallest;
     let heading = match smallest.is_shrunk {
         true => format!("The smallest failure, shrunk from vector {}", smallest.failure.index),
         false => format!("The first failure is vector {}", smallest.failure.index),
@@ -94,6 +94,7 @@ fn smallest(smallest: &Smallest, word_bits: usize, fails_inside: bool) -> Vec<St
         }
     });
     sections.push(format!("Repeat it with:\n  {repeat}{}", wave.collect::<String>()));
+    sections.extend(compare.iter().map(|it| format!("Find its first wrong cycle with:\n  {it}")));
     sections
 }
 

@@ -17,8 +17,9 @@ pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
         0 => String::new(),
         _ => format!(", {} of those with patterned words", grouped(patterned)),
     };
+    let plural = if count == 1 { "" } else { "s" };
     let mut heading = format!(
-        "{} {op} vectors in {}: {} directed, {} random{of_random}\nK = {bits}, R = 2^{r_bits}, {word_bits}-bit words, generator {}, seed {seed}",
+        "{} {op} vector{plural} in {}: {} directed, {} random{of_random}\nK = {bits}, R = 2^{r_bits}, {word_bits}-bit words, generator {}, seed {seed}",
         grouped(count),
         folder.display(),
         grouped(directed),

@@ -24,17 +24,19 @@ fn the_plain_word_serial_design_shows_its_whole_exponent_and_its_base() {
 
 #[test]
 fn groups_with_the_same_inputs_show_no_leak() {
-    for flags in ["random-random", "random-random --seed 2 --traces 20", "fixed-fixed --noise 3"] {
+    for flags in ["random-random", "random-random --seed 2 --traces 80", "fixed-fixed --noise 3"] {
         let report = verdicts(&format!("{SERIAL} --groups {flags}"));
         assert!(report["leaks"] == false && report["max_t"].as_f64() > Some(3.0), "{report}");
     }
     assert_eq!(verdicts(&format!("{SERIAL} --groups fixed-fixed"))["max_t"], 0.0);
+    assert_eq!(verdicts(&format!("{SERIAL} --traces 10"))["leaks"], Value::Null);
 }
 
 #[test]
-fn each_countermeasure_stops_its_own_leak_and_no_other() {
-    let always = verdicts("--arch serial --bits 128 --always-multiply");
-    assert!(is_guessing(&always) && always["leaks"] == true, "{always}");
+fn no_countermeasure_stops_every_leak() {
+    // A dropped product leaves P as it was, which makes the next one alike.
+    let always = verdicts("--arch serial --always-multiply --traces 80");
+    assert!(!is_guessing(&always) && always["bits_recovered"] != 256, "{always}");
     let base = verdicts(&format!("{SERIAL} --blind base"));
     assert!(base["bits_recovered"] == 64 && base["leaks"] == false, "{base}");
     let exponent = verdicts(&format!("{SERIAL} --blind exponent --traces 4"));

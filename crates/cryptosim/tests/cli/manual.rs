@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::shell::{Shell, assert_contains, manual};
+use crate::shell::{Shell, manual};
 
 /// The bodies of the code blocks marked as `language`.
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
@@ -71,7 +71,8 @@ fn the_sample_study_map_and_csv_table_are_read() {
 #[test]
 fn the_worked_examples_are_real_output() {
     for page in
-        ["serial.md", "carry-save.md", "systolic.md", "explore.md", "secure-boot.md", "leakage.md"].map(manual)
+        ["serial.md", "carry-save.md", "systolic.md", "explore.md", "secure-boot.md", "leakage.md"]
+            .map(manual)
     {
         let (command, shown) = blocks(&page, "console").next().unwrap().split_once('\n').unwrap();
         let output = Shell::new().text(command.strip_prefix("$ cryptosim ").unwrap());
@@ -87,7 +88,9 @@ fn the_readme_shows_real_output() {
     assert_eq!(sessions.len(), 2);
     for (command, shown) in sessions.iter().map(|it| it.split_once('\n').unwrap()) {
         let output = Shell::new().text(command.strip_prefix("$ cryptosim ").unwrap());
-        shown.split("...\n").for_each(|part| assert_contains(&output, part));
+        for part in shown.split("...") {
+            assert!(output.contains(part.trim_start_matches('\n')), "{part}");
+        }
     }
 }
 

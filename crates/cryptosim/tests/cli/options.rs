@@ -36,8 +36,11 @@ fn each_form_has_waveforms_vectors_and_a_place_in_sweeps() {
         }
         let sweep = shell.json(&format!("explore --arch {form} --bits 64 --crt no"));
         let stepped = shell.json(&format!("run --arch {form} --bits 64 --op decrypt"));
-        let is_it =
-            |row: &Value| row["cycles"] == stepped["runs"][0]["cycles"] && row["area"].is_f64();
+        // Cilardo et al. give their areas only in a plot.
+        let has_area = !form.contains("cilardo");
+        let is_it = |row: &Value| {
+            row["cycles"] == stepped["runs"][0]["cycles"] && row["area"].is_f64() == has_area
+        };
         assert!(sweep["rows"].as_array().unwrap().iter().any(is_it), "{form}: {sweep}");
     });
 }

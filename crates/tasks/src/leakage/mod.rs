@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use cryptosim_catalog::blinding::Blinding;
 use cryptosim_catalog::system::USUAL_KEYS;
 use cryptosim_catalog::{Choice, Family, papers};
-pub use cryptosim_leakage::Groups;
-use cryptosim_leakage::{Bench, Hardware, Npy, Probe, Setup, TTest, charts};
+use cryptosim_leakage::{Bench, Hardware, Npy, Probe, Setup, charts};
+pub use cryptosim_leakage::{Groups, TTest};
 use cryptosim_text::require;
 
 pub use self::report::{Among, Report};

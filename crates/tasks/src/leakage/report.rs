@@ -81,8 +81,8 @@ pub struct Report {
     pub threshold: f64,
     /// How many do.
     pub leaking_samples: usize,
-    /// Whether any does.
-    pub leaks: bool,
+    /// Whether the t-test finds a leak; nothing if it finds none in too few traces to tell.
+    pub leaks: Option<bool>,
 
     /// The design and its secret, in words.
     #[serde(skip)]
@@ -137,7 +137,7 @@ impl Report {
             max_t_cycle: 1 + sample as u64 * probe.window(),
             threshold: test.threshold,
             leaking_samples,
-            leaks: leaking_samples > 0,
+            leaks: Some(leaking_samples > 0).filter(|&it| it || traces >= TTest::TELLING_TRACES),
             heading: subject.heading,
         }
     }

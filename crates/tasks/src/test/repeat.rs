@@ -1,12 +1,14 @@
-//! The command that runs one failure again.
+//! The commands that run one failure again, and that find its first wrong cycle.
+
+use std::path::Path;
 
 use cryptosim_hdl::trial::{Smallest, Trial};
-use cryptosim_vectors::{Field, Parameters, Vector};
+use cryptosim_vectors::{Field, Op, Parameters, Vector};
+use num_bigint::BigUint;
 
 use super::Request;
 use super::sweep::Point;
 
-/// It is quoted for a POSIX shell.
 pub(super) fn command(
     request: &Request,
     point: &Point,
@@ -31,6 +33,41 @@ pub(super) fn command(
         add("start", first.to_string());
         add("count", (last + 1 - first).to_string());
     }
+    for_a_shell(&words)
+}
+
+/// If the core is one of our designs, and the `wave` holds one exponentiation.
+pub(super) fn comparison(
+    request: &Request,
+    parameters: &Parameters,
+    smallest: &Smallest,
+    wave: &Path,
+) -> Option<String> {
+    let (design, run) = (parameters.design?, smallest.run());
+    let vector = run.first().filter(|_| run.len() == 1 && parameters.op == Op::Modexp)?;
+    let mut words = vec![request.command.first()?.clone(), "diff".to_owned()];
+    let mut add =
+        |parameter: &str, value: String| words.extend([(request.spell)(parameter), value]);
+    add("arch", design.arch().name().to_owned());
+    add("bits", parameters.bits.to_string());
+    let settings = design.settings().iter().filter(|it| !it.is_default());
+    settings.for_each(|it| add(it.parameter.name, it.to_string()));
+    for field in [Field::Modulus, Field::Base, Field::Exponent, Field::ExponentBits] {
+        add(&field.to_string(), spelled(vector.values.get(&field)?));
+    }
+    add("against", wave.display().to_string());
+    Some(for_a_shell(&words))
+}
+
+fn spelled(value: &BigUint) -> String {
+    match value.bits() {
+        ..=10 => value.to_string(),
+        _ => format!("{value:#x}"),
+    }
+}
+
+/// Quoted for a POSIX one.
+fn for_a_shell(words: &[String]) -> String {
     let is_plain = |word: &str| {
         let is_safe = |c: char| c.is_ascii_alphanumeric() || "-_./=,:".contains(c);
         !word.is_empty() && word.chars().all(is_safe)
@@ -46,9 +83,5 @@ pub(super) fn command(
 fn case(trial: &Trial<'_>, parameters: &Parameters, vector: &Vector) -> String {
     let operands = trial.operands(vector).into_iter();
     let open = operands.filter(|(field, _)| !parameters.pinned.contains_key(field));
-    let spelled = open.map(|(field, value)| match value.bits() {
-        ..=10 => format!("{field}={value}"),
-        _ => format!("{field}={value:#x}"),
-    });
-    spelled.collect::<Vec<_>>().join(",")
+    Vec::from_iter(open.map(|(field, value)| format!("{field}={}", spelled(&value)))).join(",")
 }

@@ -112,6 +112,8 @@ pub struct Smallest {
     pub only_before: Vec<BTreeMap<Field, Hex>>,
     /// A command that runs just these.
     pub repeat: String,
+    /// If the core is one of our designs, a command that finds the first wrong cycle in their waveform.
+    pub compare: Option<String>,
     /// Their waveform.
     pub wave: Option<PathBuf>,
     /// If that has only the first cycles of a long case, their number.

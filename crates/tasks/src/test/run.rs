@@ -215,6 +215,9 @@ impl<'a> Runner<'a> {
             only_after: found.before.iter().map(operands).collect(),
             only_before: found.after.iter().map(operands).collect(),
             repeat: repeat::command(request, point, parameters, trial, &found),
+            compare: wave
+                .as_ref()
+                .and_then(|it| repeat::comparison(request, parameters, &found, it)),
             wave,
             wave_cycles: wave_cycles.flatten(),
             failure: found.failure,

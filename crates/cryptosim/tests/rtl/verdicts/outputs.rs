@@ -93,3 +93,16 @@ fn a_run_that_is_cut_says_how_far_it_came() {
     );
     assert_contains(&shell.read("report.xml"), "errors=\"1\"");
 }
+
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn a_failure_of_one_of_our_designs_comes_with_the_command_that_finds_its_first_wrong_cycle() {
+    let shell = Shell::new();
+    shell.text("rtl --arch serial --bits 40 --s 16 --out rtl");
+    let unit = "rtl/serial_unit.v";
+    replace(&shell, unit, "carry <= adder_carry;", "carry <= adder_carry && !(&left);");
+    let report = failure(&shell, "test --core rtl/core.toml --count 30 --fail-fast --sim icarus");
+    let command = report["smallest"]["compare"].as_str().unwrap();
+    let (found, _) = shell.expect(1, command.strip_prefix("cryptosim ").unwrap());
+    assert_contains(&found, ".carry differs on cycle");
+}

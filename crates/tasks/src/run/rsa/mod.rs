@@ -39,7 +39,7 @@ pub(super) fn execute(
         !request.blinding.is_on() || plan.calculations.iter().any(|it| it.op == RsaOp::Decrypt),
         Inapplicable,
         "blind",
-        "‹blind› protects a decryption, and needs its key's primes; give a private ‹key›, or none for a seeded one"
+        "‹blind› protects a decryption, and needs its key's primes; use ‹op› decrypt, with a private ‹key› or the seeded one"
     );
     let mut runs = Vec::new();
     for calculation in &plan.calculations {
