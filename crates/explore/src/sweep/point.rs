@@ -61,7 +61,7 @@ impl Point {
                 (_, name) if setting.parameter.is_switch() => Some(name.replace('_', "-")),
                 (Some(word), _) => (!setting.is_default()).then(|| word.to_owned()),
                 (None, WORD_SIZE) => (without == Without::Cores).then(|| format!("S={setting}")),
-                (None, name) => Some(format!("{name}={setting}")),
+                (None, name) => Some(format!("{}={setting}", name.replace('_', "-"))),
             });
         }
         parts.extend(self.crt.then(|| "CRT".to_owned()));

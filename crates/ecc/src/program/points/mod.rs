@@ -3,13 +3,20 @@
 //! Each takes affine points, works in Montgomery form, and ends on an affine point, with the adder's
 //! zero status set for the point at infinity.
 
-use cryptosim_data::{ADD, DOUBLE, LADDER};
+mod comb;
+mod ladder;
+mod variables;
+
+use cryptosim_data::{ADD, DOUBLE};
 use cryptosim_kernel::{Bits, Phase, phase};
 use cryptosim_schedule::Effort::{Brief, Full};
 use serde::{Deserialize, Serialize};
 
+pub use self::comb::Comb;
+use self::ladder::ladder;
+use self::variables::{A, INVERSE, ONE, P, PLAIN_ONE, Q, R2, SUM, VARIABLES, ZERO};
+use super::Program;
 use super::assembler::Assembler;
-use super::{Program, slots};
 use crate::Config;
 
 /// Lim-Lee's work for a new point. Reports count it apart.
@@ -26,70 +33,12 @@ static RECOVER: Phase = phase::inferred("recover", "find y from the ladder's two
 static INVERT: Phase = phase::inferred("invert", "raise Z to the power p - 2");
 static LEAVE: Phase = phase::published("leave", "convert to affine, out of Montgomery form");
 
-/// Okeya and Sakurai's y of (x1 : z1), given (x2 : z2) = (x1 : z1) + (x, y).
-const RECOVER_Y: &str = "input x1, z1, x2, z2, x, y, a, b, zero
-    xz = x * z1; sum = x1 + xz; gap = x1 - xz; xx = x * x1; az = a * z1; linear = xx + az
-    cubic = sum * linear; zz = z1 * z1; b2 = b + b; bzz = b2 * zz; both = cubic + bzz
-    left = both * z2; gap2 = gap * gap; right = gap2 * x2; y_out = left - right
-    y2 = y + y; z12 = z1 * z2; scale = y2 * z12; x_out = scale * x1; z_out = scale * z1
-    minus_y = zero - y";
-
 /// A product with the plain 1 leaves Montgomery form, and so does any product with that.
 const FROM_JACOBIAN: &str = "input x, y, inverse, plain_one
     plain = inverse * plain_one; square = plain * inverse; y1 = y * inverse
     x_out = x * square; y_out = y1 * square";
 const FROM_HOMOGENEOUS: &str = "input x, y, inverse, plain_one
     plain = inverse * plain_one; x_out = x * plain; y_out = y * plain";
-
-/// The addition of an affine point, whose z is 1, or 0 for infinity. It saves four products.
-const ADD_AFFINE: &str = "input x0, y0, z0, x1, y1, z1
-    zz0 = z0 * z0; u1 = x1 * zz0; zzz0 = zz0 * z0; s1 = y1 * zzz0
-    w = x0 - u1; r = y0 - s1; t = x0 + u1; m = y0 + s1; z01 = z0 * z1; z_out = z01 * w
-    ww = w * w; tww = t * ww; rr = r * r; x_out = rr - tww; x2 = x_out + x_out; v = tww - x2
-    vr = v * r; www = ww * w; mwww = m * www; y2 = vr - mwww; y_out = y2 / 2";
-
-/// Montgomery's trick: three inverses from the inverse of their product.
-const PRODUCT_OF_THREE: &str = "input z1, z2, z3; z12 = z1 * z2; z = z12 * z3";
-const THREE_INVERSES: &str = "input z1, z2, z3, inverse
-    z12 = z1 * z2; i3 = inverse * z12; i12 = inverse * z3; i1 = i12 * z2; i2 = i12 * z1";
-const TO_AFFINE: &str = "input x, y, z, inverse
-    square = inverse * inverse; y1 = y * inverse; x_out = x * square; y_out = y1 * square
-    z_out = z * inverse";
-
-/// The host fills the first eleven.
-const VARIABLES: [&str; 16] = [
-    "r2",
-    "plain_one",
-    "zero",
-    "a",
-    "b",
-    "px",
-    "py",
-    "pz",
-    "qx",
-    "qy",
-    "qz",
-    "x",
-    "y",
-    "z",
-    "one",
-    "inverse",
-];
-const R2: usize = slots::NAMES.len();
-const PLAIN_ONE: usize = R2 + 1;
-const ZERO: usize = R2 + 2;
-const A: usize = R2 + 3;
-const B: usize = R2 + 4;
-const P: [usize; 3] = point(R2 + 5);
-const Q: [usize; 3] = point(R2 + 8);
-/// The running sum.
-const SUM: [usize; 3] = point(R2 + 11);
-const ONE: usize = R2 + 14;
-const INVERSE: usize = R2 + 15;
-
-const fn point(x: usize) -> [usize; 3] {
-    [x, x + 1, x + 2]
-}
 
 /// How a point is multiplied.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,25 +62,6 @@ pub enum Method {
     },
     /// Montgomery's.
     Ladder,
-}
-
-/// Lim and Lee's comb as two tables of two teeth, which makes eight entries.
-#[derive(Clone, Copy, Debug)]
-pub struct Comb {
-    /// A quarter of the scalar's bits.
-    pub columns: usize,
-}
-
-impl Comb {
-    /// The comb for scalars of `scalar_bits` bits.
-    pub fn new(scalar_bits: usize) -> Self {
-        Self { columns: scalar_bits.div_ceil(4) }
-    }
-
-    /// For each table, in the order of their additions, the bits of column 0 that make its digit.
-    pub fn teeth(self) -> [[usize; 2]; 2] {
-        [0, 1].map(|table| [table, table + 2].map(|row| row * self.columns))
-    }
 }
 
 /// What a program computes.
@@ -162,12 +92,7 @@ impl PointOperation {
         let is_jacobian = !matches!(self, Self::Multiply(Method::Ladder, _));
         match self {
             Self::Multiply(Method::Comb { is_affine }, bits) => {
-                let comb = Comb::new(bits);
-                precompute(code, comb);
-                if is_affine {
-                    (0..2).for_each(|table| make_affine(code, table, inversion));
-                }
-                lim_lee(code, comb, if is_affine { ADD_AFFINE } else { ADD });
+                comb::multiply(code, Comb::new(bits), is_affine.then_some(inversion));
             }
             Self::Multiply(Method::Ladder, bits) => ladder(code, bits),
             Self::Add => {
@@ -249,109 +174,6 @@ fn add(code: &mut Assembler, formula: &str, [sum, select, exception]: [&'static 
     code.land([are_equal]);
     double(code, exception);
     code.land(ends);
-}
-
-/// The work of [`add`] with its result thrown away, for a column of zeros.
-fn add_dummy(code: &mut Assembler, formula: &str) {
-    code.phase = &ADDITION;
-    let result = code.evaluate((formula, Full), &[SUM, Q].concat());
-    code.phase = &SELECT;
-    let either_way = code.if_zero(result("z_out"));
-    code.land([either_way]);
-    code.copy(["x_out", "y_out", "z_out"].map(result), &Q);
-}
-
-/// Entry 0 of a table is the dummy, and shares the slots of entry 1.
-fn entry(table: usize, digit: usize) -> [usize; 3] {
-    point(INVERSE + 1 + 3 * (3 * table + digit.max(1) - 1))
-}
-
-fn precompute(code: &mut Assembler, comb: Comb) {
-    enter(code, &PRECOMPUTE, &[&[A], &P[..]].concat());
-    code.assign(&SUM, &P);
-    for row in 0..4 {
-        if row > 0 {
-            code.repeat(comb.columns, |code| double(code, &PRECOMPUTE));
-        }
-        code.assign(&entry(row % 2, 1 + row / 2), &SUM);
-    }
-    for table in 0..2 {
-        code.assign(&[SUM, Q].concat(), &[entry(table, 1), entry(table, 2)].concat());
-        add(code, ADD, [&PRECOMPUTE; 3]);
-        code.assign(&entry(table, 3), &SUM);
-    }
-}
-
-/// One inversion serves a table's three points. Q holds their z, with 1 in the place of infinity's 0.
-fn make_affine(code: &mut Assembler, table: usize, inversion: Inversion) {
-    let points = [1, 2, 3].map(|digit| entry(table, digit));
-    for ([_, _, z], factor) in points.into_iter().zip(Q) {
-        code.assign(&[factor], &[ONE]);
-        let is_infinity = code.if_zero(code.place(z));
-        code.assign(&[factor], &[z]);
-        code.land([is_infinity]);
-    }
-    code.compute((PRODUCT_OF_THREE, Brief), &Q, &[("z", SUM[2])]);
-    invert(code, inversion);
-    let inverses = [("i1", SUM[0]), ("i2", SUM[1]), ("i3", SUM[2])];
-    code.compute((THREE_INVERSES, Brief), &[Q[0], Q[1], Q[2], INVERSE], &inverses);
-    for ([x, y, z], inverse) in points.into_iter().zip(SUM) {
-        let outputs = [("x_out", x), ("y_out", y), ("z_out", z)];
-        code.compute((TO_AFFINE, Brief), &[x, y, z, inverse], &outputs);
-    }
-}
-
-fn lim_lee(code: &mut Assembler, comb: Comb, addition: &str) {
-    code.phase = &SELECT;
-    code.assign(&SUM, &[ONE, ONE, ZERO]);
-    code.repeat(comb.columns, |code| {
-        double(code, &DOUBLING);
-        for (table, [low, high]) in comb.teeth().into_iter().enumerate() {
-            let mut dummies = Vec::new();
-            code.phase = &SELECT;
-            code.on_bit(high, |code, high| {
-                code.on_bit(low, |code, low| {
-                    let digit = 2 * usize::from(high) + usize::from(low);
-                    code.assign(&Q, &entry(table, digit));
-                    dummies.extend((digit == 0).then(|| code.jump()));
-                });
-            });
-            add(code, addition, [&ADDITION, &SELECT, &EXCEPTION]);
-            let end = code.jump();
-            code.land(dummies);
-            add_dummy(code, addition);
-            code.land([end]);
-        }
-    });
-}
-
-/// The step's formulas hold for infinity as (x : 0) and for x = 0, so the ladder starts from
-/// infinity and runs through leading zeros like any other bits.
-fn ladder(code: &mut Assembler, scalar_bits: usize) {
-    let [x, y, z] = P;
-    let (lower, upper) = ([SUM[0], SUM[2]], [Q[0], Q[2]]);
-    enter(code, &ENTER, &[A, B, x, y]);
-    code.assign(&[&SUM[..], &upper].concat(), &[ONE, ONE, ZERO, x, ONE]);
-    let is_infinity = code.if_zero(code.place(z));
-    code.repeat(scalar_bits, |code| {
-        code.on_bit(0, |code, bit| {
-            let ([xp, zp], [xq, zq]) = if bit { (lower, upper) } else { (upper, lower) };
-            let outputs = [("xp_out", xp), ("zp_out", zp), ("xq_out", xq), ("zq_out", zq)];
-            code.phase = &STEP;
-            code.compute((LADDER, Full), &[xp, zp, xq, zq, x, A, B], &outputs);
-        });
-    });
-
-    // If the upper point is infinity, the formula fails and the result is −P. Both ways take as long.
-    code.phase = &RECOVER;
-    let result =
-        code.evaluate((RECOVER_Y, Brief), &[&lower[..], &upper, &[x, y, A, B, ZERO]].concat());
-    let is_negation = code.if_zero(code.place(upper[1]));
-    code.copy(["x_out", "y_out", "z_out"].map(&result), &SUM);
-    let end = code.jump();
-    code.land([is_negation]);
-    code.copy([code.place(x), result("minus_y"), code.place(ONE)], &SUM);
-    code.land([end, is_infinity]);
 }
 
 /// Where the scalar register has p − 2.
