@@ -1,5 +1,6 @@
 //! Countermeasures that cost no hardware: the host randomises a job, and undoes that afterwards.
 
+use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
@@ -60,6 +61,15 @@ impl Blinding {
         }
         let least = (BigUint::from(1u32) << (length(order) + SPARE_BITS - 1)) / order + 1u32;
         secret % order + (&least + random.below(&(&least - 3u32))) * order
+    }
+
+    /// A job that takes no fewer cycles than `job` does when blinded. It needs no key.
+    pub fn longest(self, design: &Design, job: &Job) -> Result<Job, Error> {
+        if !self.secret {
+            return Ok(job.clone());
+        }
+        let exponent = ones(design.exponent_bits(job) + SPARE_BITS);
+        Job::new(job.modulus().clone(), exponent, job.base().clone())
     }
 
     /// A private-key `job` on `design`.

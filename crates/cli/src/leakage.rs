@@ -105,6 +105,10 @@ fn reading(report: &Report) -> String {
         "{verdict}: {bits_recovered} of {bits} bits read rightly\n\
          guessing gets {bits_by_guessing}, and once in a thousand times over {bits_by_luck}"
     );
+    if report.read_from_lengths {
+        text +=
+            "\nthe steps' lengths give bits away; the reader is told those, so no noise hides them";
+    }
     if report.secret_blinded && bits_recovered > bits_by_luck {
         text += "\nthe blinded secret works as well as the real one";
     }

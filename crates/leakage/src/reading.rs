@@ -37,6 +37,8 @@ pub struct Reading {
     pub bits: usize,
     /// Those that were read rightly.
     pub recovered: usize,
+    /// Whether the steps' lengths told of the secret. The reader is given those, so no noise hides them.
+    pub used_lengths: bool,
     /// Each step's mean sample, and whether all its bits were read rightly.
     pub steps: Vec<(f64, bool)>,
 }
@@ -177,7 +179,12 @@ impl Bench {
         let level =
             |step: &Observed| step.features[SUMMARIES..].iter().map(|&it| f64::from(it)).mean();
         let steps = target.iter().zip(&wrong).map(|(step, &wrong)| (level(step), wrong == 0));
-        Ok(Reading { bits, recovered: bits - wrong.iter().sum::<usize>(), steps: steps.collect() })
+        Ok(Reading {
+            bits,
+            recovered: bits - wrong.iter().sum::<usize>(),
+            used_lengths: weights.values().any(|weights| weights[0] > 0.0),
+            steps: steps.collect(),
+        })
     }
 
     /// The processors of the system, or 1.

@@ -19,6 +19,7 @@ fn the_plain_word_serial_design_shows_its_whole_exponent_and_its_base() {
     let report = verdicts("--arch serial --traces 100");
     assert!(report["bits"] == 256 && report["bits_recovered"] == 256, "{report}");
     assert!(report["constant_time"] == true && report["leaks"] == true);
+    assert_eq!(report["read_from_lengths"], false);
     assert!(report["max_t"].as_f64() > report["threshold"].as_f64());
 }
 
@@ -50,6 +51,7 @@ fn the_rings_time_depends_on_the_exponent_without_a_window() {
         [1, 4].map(|it| verdicts(&format!("--arch dsp --bits 64 --window {it} --traces 4")));
     assert!(one["constant_time"] == false && one["bits_recovered"] == 64, "{one}");
     assert!(four["constant_time"] == true && four["bits"] == 64, "{four}");
+    assert!(one["read_from_lengths"] == true && four["read_from_lengths"] == false);
 }
 
 #[test]
@@ -106,12 +108,20 @@ fn the_threads_change_nothing() {
 }
 
 #[test]
+fn plots_and_export_share_a_folder_however_it_is_spelled() {
+    let shell = Shell::new();
+    shell.text(&format!("leakage {SERIAL} --traces 4 --plots out --export ./out/"));
+    assert!(shell.path("out/t.npy").exists() && shell.path("out/bits.svg").exists());
+}
+
+#[test]
 fn bad_requests_are_refused_at_once() {
     let shell = Shell::new();
     for (flags, message) in [
         ("serial --bits 1024", "--power-window 5 would fit"),
         ("serial --bits 16384 --plots plots", "would fit"),
         ("serial --traces 100000 --export out", "--power-window 32 would fit"),
+        ("serial --export out --plots ./out/plots", "inside the other"),
         ("serial --traces 3", "from 4 to 1000000"),
         ("serial --bits 8", "too short"),
         ("serial --cores 2", "--arch engine"),

@@ -170,6 +170,16 @@ fn bad_requests_are_refused_at_once() {
     ] {
         shell.refuses(&format!("run --arch serial {flags}"), message);
     }
+    shell.refuses("run --arch engine --requests 100000000 --power out.npy", "at most 10000");
+}
+
+#[test]
+fn a_window_is_held_against_the_blinded_run() {
+    let (shell, run) =
+        (Shell::new(), "run --arch serial --bits 64 --s 4 --op decrypt --power out.csv");
+    shell.text(&format!("{run} --blind exponent --cycles 152785.."));
+    assert_eq!(shell.read("out.csv").lines().count(), 2);
+    shell.refuses(&format!("{run} --blind exponent --cycles 152786.."), "ends on cycle 152785");
 }
 
 #[test]

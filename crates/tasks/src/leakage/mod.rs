@@ -16,7 +16,7 @@ pub use self::report::{Among, Report};
 use self::report::{Subject, Verdicts};
 use crate::design::DesignRequest;
 use crate::job::{USUAL_SEED, blinding_remark, only_for};
-use crate::staging::StagedFolder;
+use crate::staging::{StagedFolder, resolved};
 use crate::system::SystemRequest;
 use crate::{Observer, Result};
 
@@ -66,7 +66,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     if request.export.is_some() {
         probe.check_fit(setup.cycles()?, MOST_EXPORTED / traces, "an export of this many takes")?;
     }
-    let is_shared = request.plots.is_some() && request.plots == request.export;
+    let is_shared = request.has_one_folder()?;
     let plots = request
         .plots
         .as_deref()
@@ -132,6 +132,19 @@ fn exporting(
 }
 
 impl Request {
+    /// Whether the plots and the export go to the same folder.
+    fn has_one_folder(&self) -> Result<bool> {
+        let (Some(plots), Some(export)) = (&self.plots, &self.export) else { return Ok(false) };
+        let [plots, export] = [plots, export].map(|folder| resolved(folder));
+        require!(
+            plots == export || !(plots.starts_with(&export) || export.starts_with(&plots)),
+            Unusable,
+            "plots",
+            "one of ‹plots› and ‹export› is inside the other; give the same folder, or two apart"
+        );
+        Ok(plots == export)
+    }
+
     fn hardware(&self, observer: &mut dyn Observer) -> Result<(Hardware, Subject)> {
         let choice: Choice = self.design.required_choice(observer)?;
         let (family, seed) = (choice.arch().family(), self.seed.unwrap_or(USUAL_SEED));

@@ -59,6 +59,8 @@ pub struct Report {
     pub bits_by_guessing: f64,
     /// The most that it does, but for one time in a thousand.
     pub bits_by_luck: usize,
+    /// Whether the lengths of the steps, which the reader is told, helped it.
+    pub read_from_lengths: bool,
     /// On an engine, the same with fewer processors at work too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub by_processors: Vec<Among>,
@@ -123,6 +125,7 @@ impl Report {
             bits_recovered: reading.recovered,
             bits_by_guessing: reading.by_guessing(),
             bits_by_luck: reading.by_luck(),
+            read_from_lengths: reading.used_lengths,
             by_processors: readings.iter().filter(|_| readings.len() > 1).map(among).collect(),
             traces,
             groups: match request.groups {

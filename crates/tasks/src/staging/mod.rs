@@ -7,7 +7,7 @@ mod scratch;
 mod signals;
 mod stream;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 pub(crate) use self::claims::abandon_outputs;
@@ -31,6 +31,14 @@ pub fn cannot_write(path: &Path, cause: io::Error) -> Error {
 /// The folder that holds `path`.
 pub(crate) fn parent(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// One spelling for all those of `path`, which need not exist yet.
+pub(crate) fn resolved(path: &Path) -> PathBuf {
+    let whole = Path::new(".").join(path);
+    let resolve =
+        |known: &Path| Some(known.canonicalize().ok()?.join(whole.strip_prefix(known).ok()?));
+    whole.ancestors().find_map(resolve).unwrap_or_else(|| path.to_owned())
 }
 
 /// Renames a file, unless the new name is taken.

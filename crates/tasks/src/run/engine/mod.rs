@@ -23,6 +23,9 @@ const ROUNDS: u64 = 8;
 /// With this many, the start hardly shows in a saturated engine's throughput.
 const SETTLED_ROUNDS: u64 = 40;
 
+/// A watched batch is first run in `fast` mode, to find its length.
+const MOST_WATCHED: u64 = 10_000;
+
 pub(super) fn execute(
     request: &Request,
     mut setup: Setup,
@@ -67,6 +70,12 @@ pub(super) fn execute(
         OutOfRange,
         "requests",
         "‹mix› has more lengths than there are ‹requests›"
+    );
+    require!(
+        requests <= MOST_WATCHED || !watch.is_active(),
+        OutOfRange,
+        "requests",
+        "a waveform or trace follows at most {MOST_WATCHED} requests; lower ‹requests›"
     );
     let load = batch::Load { requests, seed: job.seed(), check_all: request.check_all };
     let plan = batch::Plan::new(&system, &keys, load)?;

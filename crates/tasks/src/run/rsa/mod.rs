@@ -29,7 +29,11 @@ pub(super) fn execute(
     sink: &mut dyn TraceSink,
 ) -> Result<Report> {
     let bench = |design: &Design| Bench::new(request, *design, table.as_ref());
-    let check = |design: &Design, job: &Job| watch.check(&bench(design)?.subject(job)?);
+    let blinding = (request.job.op == Some(RsaOp::Decrypt)).then_some(request.blinding);
+    let check = |design: &Design, job: &Job| {
+        let job = blinding.unwrap_or_default().longest(design, job)?;
+        watch.check(&bench(design)?.subject(&job)?)
+    };
     let plan = request.job.plan(&request.design, check, sink)?;
     if let Some(remark) = plan.followed("waveforms and traces follow").filter(|_| watch.is_active())
     {
