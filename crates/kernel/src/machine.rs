@@ -71,8 +71,6 @@ pub trait Model: Send + Sync {
 pub struct Machine<C> {
     circuit: C,
     cycles: PhaseCycles,
-    /// The place among them of the last edge's phase.
-    last_phase: usize,
     products: usize,
     /// Built on first use, so an unobserved run pays nothing.
     probes: OnceLock<Probes<C>>,
@@ -81,13 +79,7 @@ pub struct Machine<C> {
 impl<C: Circuit> Machine<C> {
     /// Starts counting at cycle 0.
     pub fn new(circuit: C) -> Self {
-        Self {
-            circuit,
-            cycles: PhaseCycles::default(),
-            last_phase: 0,
-            products: 0,
-            probes: OnceLock::new(),
-        }
+        Self { circuit, cycles: PhaseCycles::default(), products: 0, probes: OnceLock::new() }
     }
 
     /// [`Self::new`] as a model of any architecture.
@@ -104,7 +96,7 @@ impl<C: Circuit> Machine<C> {
     fn any_step(&mut self) {
         if let Some(phase) = self.circuit.phase() {
             self.circuit.step();
-            self.last_phase = self.cycles.add(phase, 1);
+            self.cycles.add(phase, 1);
             self.products += usize::from(self.circuit.product_valid());
         }
     }
@@ -117,7 +109,7 @@ impl<C: Circuit> Machine<C> {
 impl<C: Circuit> Model for Machine<C> {
     fn step(&mut self) {
         if self.circuit.steady_step() {
-            self.cycles.add_at(self.last_phase, 1);
+            self.cycles.tick();
         } else {
             self.any_step();
         }
@@ -129,7 +121,7 @@ impl<C: Circuit> Model for Machine<C> {
         {
             let edges = self.circuit.run(limit);
             limit -= edges;
-            self.last_phase = self.cycles.add(phase, edges);
+            self.cycles.add(phase, edges);
             if self.circuit.product_valid() {
                 self.products += 1;
                 break;
@@ -141,7 +133,7 @@ impl<C: Circuit> Model for Machine<C> {
         let Some(phase) = self.circuit.phase() else { return 0 };
         let edges = self.circuit.run_toggling(limit, toggles);
         if edges > 0 {
-            self.last_phase = self.cycles.add(phase, edges);
+            self.cycles.add(phase, edges);
         }
         edges
     }

@@ -81,6 +81,12 @@ impl<const L: usize> WordFormat<L> {
         (sum, carry)
     }
 
+    /// Whether this is [`Self::FULL`].
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.width == 64 * L
+    }
+
     /// Shifts right by one, with `incoming` as the new top bit.
     #[inline(always)]
     pub fn halve(&self, word: Word<L>, incoming: bool) -> Word<L> {

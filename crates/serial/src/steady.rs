@@ -53,7 +53,7 @@ impl<const L: usize> Processor<L> {
         let cycle = Cycle { format, words: *words, addresses: control.addresses };
         let row = &memory.rows[cycle.addresses.fetch];
         control.iteration += usize::from(control.addresses.advance(*words));
-        if format.width() == 64 * L {
+        if format.is_full() {
             let cycle = Cycle { format: &WordFormat::FULL, ..cycle };
             z.iterate(cycle, row);
             p.iterate(cycle, row);
@@ -71,7 +71,7 @@ impl<const L: usize> Processor<L> {
         }
         let Self { control, memory, z, p, .. } = self;
         let (rows, units) = (&memory.rows[..], if z_works { [z, p] } else { [p, z] });
-        match (format.width() == 64 * L, z_works && p_works) {
+        match (format.is_full(), z_works && p_works) {
             (true, true) => run::<L, true>(&WordFormat::FULL, control, rows, units, edges),
             (true, false) => run::<L, false>(&WordFormat::FULL, control, rows, units, edges),
             (false, true) => run::<L, true>(&format, control, rows, units, edges),

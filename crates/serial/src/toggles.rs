@@ -21,7 +21,7 @@ impl<const L: usize> Processor<L> {
         let Self { config, control, memory, format, z, p, words, .. } = self;
         let working = [z, p].into_iter().zip(control.working(config)).filter(|&(_, works)| works);
         for (unit, _) in working {
-            match format.width() == 64 * L {
+            match format.is_full() {
                 true => iterate(unit, &WordFormat::FULL, &memory.rows, control.addresses, toggles),
                 false => iterate(unit, format, &memory.rows, control.addresses, toggles),
             }
