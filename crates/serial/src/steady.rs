@@ -103,9 +103,9 @@ fn run<const L: usize, const BOTH: bool>(
     while left > 0 {
         if addresses.fetch >= 2 {
             let stretch = addresses.fetch..words.min(addresses.fetch + left);
-            one.stream(format, stretch.clone(), (one_u, rows), one_bit);
+            one.stream(format, stretch.clone(), (one_u, rows), one_bit, |_| ());
             if BOTH {
-                other.stream(format, stretch.clone(), (other_u, rows), other_bit);
+                other.stream(format, stretch.clone(), (other_u, rows), other_bit, |_| ());
             }
             (addresses, left) = (Addresses::fetching(stretch.end - 1), left - stretch.len());
         } else {

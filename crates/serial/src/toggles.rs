@@ -1,12 +1,12 @@
 //! The steady edges again, with the bits that each of them toggles.
 
-use cryptosim_kernel::{Isa, WordFormat};
+use cryptosim_kernel::{Isa, Word, WordFormat};
 use fearless_simd::dispatch;
 
-use crate::control::Addresses;
+use crate::control::{Addresses, Control};
 use crate::memory::Row;
 use crate::processor::Processor;
-use crate::unit::{Cycle, Op, Unit};
+use crate::unit::{Cycle, Op, Pipeline, Unit};
 
 impl<const L: usize> Processor<L> {
     /// Takes a steady edge for each of `toggles`, which are zero.
@@ -26,17 +26,30 @@ impl<const L: usize> Processor<L> {
                 false => iterate(unit, format, &memory.rows, control.addresses, toggles),
             }
         }
-        // No address is as wide as 16 bits.
-        let packed = |it: Addresses| (it.fetch as u64) << 32 | (it.execute << 16 | it.write) as u64;
-        let (mut addresses, mut iteration) = (control.addresses, control.iteration);
-        for count in toggles {
-            let before = (packed(addresses), iteration);
-            iteration += usize::from(addresses.advance(*words));
-            *count +=
-                (before.0 ^ packed(addresses)).count_ones() + (before.1 ^ iteration).count_ones();
-        }
-        (control.addresses, control.iteration) = (addresses, iteration);
+        count(control, *words, toggles);
     }
+}
+
+/// The controller's counters. The addresses toggle alike in every iteration.
+#[inline(always)]
+fn count(control: &mut Control, words: usize, toggles: &mut [u32]) {
+    let Control { addresses, iteration, .. } = control;
+    for count in toggles.iter_mut().skip(words - 1 - addresses.fetch).step_by(words) {
+        *count += (*iteration ^ (*iteration + 1)).count_ones();
+        *iteration += 1;
+    }
+    let mut ahead = *addresses;
+    let advance = |_| {
+        let Addresses { fetch, execute, write } = ahead;
+        ahead.advance(words);
+        let changes = [fetch ^ ahead.fetch, execute ^ ahead.execute, write ^ ahead.write];
+        changes.map(usize::count_ones).iter().sum()
+    };
+    let pass: Vec<u32> = (0..words.min(toggles.len())).map(advance).collect();
+    for counts in toggles.chunks_mut(words) {
+        counts.iter_mut().zip(&pass).for_each(|(count, more)| *count += more);
+    }
+    (0..toggles.len() % words).for_each(|_| _ = addresses.advance(words));
 }
 
 #[inline(always)]
@@ -51,18 +64,31 @@ fn iterate<const L: usize>(
     let (u, mut a_bit) = (&mut u[..words], a.low_bit());
     // True already; saying so lets the compiler drop the stages' other branches.
     (now.execute_op, now.write_op) = (Op::Iterate, Op::Iterate);
-    for count in toggles {
-        let (before, overwritten) = (now, u[addresses.write]);
-        let word = now.execute_and_write(Cycle { format, words, addresses }, u);
-        now.fetch_iteration(addresses.fetch, word, a_bit, &rows[addresses.fetch]);
-        *count += overwritten.toggles(u[addresses.write])
-            + before.left.toggles(now.left)
-            + before.right.toggles(now.right)
-            + before.sum.toggles(now.sum)
-            + u32::from(before.carry != now.carry)
-            + u32::from(before.q != now.q);
+    let mut edge = 0;
+    while edge < toggles.len() {
+        if addresses.fetch >= 2 {
+            let stretch = addresses.fetch..words.min(addresses.fetch + toggles.len() - edge);
+            addresses = Addresses::fetching(stretch.end - 1);
+            now.stream(
+                format,
+                stretch,
+                (u, rows),
+                a_bit,
+                #[inline(always)]
+                |states| {
+                    toggles[edge] += toggled(states);
+                    edge += 1;
+                },
+            );
+        } else {
+            let before = (now, u[addresses.write]);
+            let word = now.execute_and_write(Cycle { format, words, addresses }, u);
+            now.fetch_iteration(addresses.fetch, word, a_bit, &rows[addresses.fetch]);
+            toggles[edge] += toggled([before, (now, u[addresses.write])]);
+            edge += 1;
+        }
         if addresses.advance(words) {
-            *count += of_shift;
+            toggles[edge - 1] += of_shift;
             a.shift();
             // The pair of bits that has left A counts in no later shift.
             of_shift -= u32::from(a_bit != a.low_bit());
@@ -70,4 +96,15 @@ fn iterate<const L: usize>(
         }
     }
     *pipeline = now;
+}
+
+/// The bits that differ between two states of a pipeline and of the word that it writes.
+#[inline(always)]
+fn toggled<const L: usize>([(old, old_word), (new, word)]: [(Pipeline<L>, Word<L>); 2]) -> u32 {
+    old_word.toggles(word)
+        + old.left.toggles(new.left)
+        + old.right.toggles(new.right)
+        + old.sum.toggles(new.sum)
+        + u32::from(old.carry != new.carry)
+        + u32::from(old.q != new.q)
 }

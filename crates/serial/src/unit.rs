@@ -132,6 +132,7 @@ impl<const L: usize> Pipeline<L> {
     }
 
     /// The loop's edges that fetch `words`, from word 2 up. All stages are then within one iteration.
+    /// `watch` is shown the registers before and after each edge, and the word of U that it writes.
     #[inline(always)]
     pub(crate) fn stream(
         &mut self,
@@ -139,11 +140,14 @@ impl<const L: usize> Pipeline<L> {
         words: Range<usize>,
         (u, rows): (&mut [Word<L>], &[Row<L>]),
         a_bit: bool,
+        mut watch: impl FnMut([(Self, Word<L>); 2]),
     ) {
         let entry = self.entry(a_bit);
         let u = Cell::from_mut(&mut u[words.start - 2..words.end]).as_slice_of_cells();
         for ((written, fetched), row) in u.iter().zip(&u[2..]).zip(&rows[words]) {
+            let before = (*self, written.get());
             written.set(self.stream_edge(format, fetched.get(), row[entry]));
+            watch([before, (*self, written.get())]);
         }
     }
 
