@@ -45,7 +45,8 @@ fn main() -> ExitCode {
     let (carry_save, systolic) =
         (Design::carry_save(1024).unwrap(), Design::systolic(1023).unwrap());
     let entry = Entry { flags: "--arch carry-save", unwatched: 12.0, watched: 1.5, probe: "z.s" };
-    heat("step carry-save", &|| cycles::exponentiator(&entry, carry_save, 1024));
+    // With a 1024-bit exponent, starting the program would be a fifth of our time.
+    heat("step carry-save", &|| cycles::exponentiator(&entry, carry_save, 4096));
     let entry =
         Entry { flags: "--arch systolic", unwatched: 30.0, watched: 20.0, probe: "array.s" };
     heat("step systolic", &|| cycles::exponentiator(&entry, systolic, 1023));
