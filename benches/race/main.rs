@@ -37,9 +37,9 @@ fn main() -> ExitCode {
         }
     };
     let serial = |word_bits| Design::serial(1024, word_bits, Variant::Saggese).unwrap();
-    for (s, unwatched, watched) in [(32, 5.0, 5.0), (64, 12.0, 5.0), (256, 3.0, 3.0)] {
+    for (s, unwatched) in [(32, 5.0), (64, 12.0), (256, 3.0)] {
         let flags = &format!("--arch serial --s {s}");
-        let entry = Entry { flags, unwatched, watched, probe: "z.sum" };
+        let entry = Entry { flags, unwatched, watched: 5.0, probe: "z.sum" };
         heat(&format!("step serial S={s}"), &|| cycles::exponentiator(&entry, serial(s), 1024));
     }
     let (carry_save, systolic) =
