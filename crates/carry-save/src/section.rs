@@ -2,23 +2,22 @@
 //!
 //! C is not shifted, so it has twice the weight of S, and the partial product is S/2 + C.
 
-use std::hint::select_unpredictable;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use cryptosim_kernel::{Bits, ShiftRegister};
 use fearless_simd::prelude::*;
 
 use crate::ripple::Ripple;
-use crate::slices::{Register, Span};
+use crate::slices::{LOW_SLICES, Register, Span};
 
 /// Entries of the table that V is chosen from, by the two bits {A₀, q}. Entry 0 is zero.
 pub(crate) const N: usize = 1;
 pub(crate) const FOUR_B: usize = 2;
 pub(crate) const FOUR_B_PLUS_N: usize = 3;
 
-/// q reads the three lowest slices, and a bit takes a clock to move down one. So for this many clocks
-/// it can come from a scalar copy of the lowest limb, without waiting for the vector unit.
-const LOOK_AHEAD_EDGES: usize = 60;
+/// Bits only move down, a slice a clock. So for this many clocks a scalar copy of the lowest limb is
+/// right in the low slices, and gives q without waiting for the vector unit.
+const LOOK_AHEAD_EDGES: usize = 64 - LOW_SLICES;
 
 /// The registers that both sections share.
 pub(crate) type Multiples = [Register; 4];
@@ -73,36 +72,42 @@ impl Section {
     #[inline(always)]
     pub(crate) fn iterate<S: Simd>(&mut self, simd: S, multiples: &Multiples, edges: u64) {
         // A fixed number of rows lets S and C stay in vector registers.
-        let rows = self.s.rows(simd).len();
-        match rows {
-            1 => self.iterate_in(simd, multiples, edges, fixed::<S, 1>),
-            2 => self.iterate_in(simd, multiples, edges, fixed::<S, 2>),
-            3 => self.iterate_in(simd, multiples, edges, fixed::<S, 3>),
-            4 => self.iterate_in(simd, multiples, edges, fixed::<S, 4>),
-            5 => self.iterate_in(simd, multiples, edges, fixed::<S, 5>),
-            _ => self.iterate_in(simd, multiples, edges, |simd, register| {
-                Vec::from_iter(register.rows(simd))
-            }),
+        let zero = S::u64s::splat(simd, 0);
+        match (self.a.width() - LOW_SLICES).div_ceil(64 * S::u64s::LEN) {
+            1 => self.iterate_in(simd, multiples, edges, [zero; 1]),
+            2 => self.iterate_in(simd, multiples, edges, [zero; 2]),
+            3 => self.iterate_in(simd, multiples, edges, [zero; 3]),
+            4 => self.iterate_in(simd, multiples, edges, [zero; 4]),
+            5 => self.iterate_in(simd, multiples, edges, [zero; 5]),
+            rows => self.iterate_in(simd, multiples, edges, vec![zero; rows]),
         }
     }
 
     #[inline(always)]
-    fn iterate_in<S: Simd, Rows: AsRef<[S::u64s]> + AsMut<[S::u64s]>>(
+    fn iterate_in<S: Simd, Rows: AsRef<[S::u64s]> + AsMut<[S::u64s]> + Clone>(
         &mut self,
         simd: S,
         multiples: &Multiples,
         edges: u64,
-        load: impl Fn(S, &Register) -> Rows,
+        empty: Rows,
     ) {
-        let (mut s, mut c) = (load(simd, &self.s), load(simd, &self.c));
-        let table = [0, N, FOUR_B, FOUR_B_PLUS_N].map(|entry| load(simd, &multiples[entry]));
+        let (mut s, mut c) = (empty.clone(), empty.clone());
+        let mut table = [(); 4].map(|()| empty.clone());
+        self.s.read_upper(simd, s.as_mut());
+        self.c.read_upper(simd, c.as_mut());
+        for entry in [N, FOUR_B, FOUR_B_PLUS_N] {
+            multiples[entry].read_upper(simd, table[entry].as_mut());
+        }
+        let (mut s_low, mut c_low) = (self.s.low_limb(), self.c.low_limb());
         let low_limbs = multiples.each_ref().map(|multiple| multiple.limb(0));
+        // A mask keeps the look-up out of the chain from one q to the next.
+        let changes_by_n = [0, 1, 2, 3].map(|entry| low_limbs[entry] ^ low_limbs[entry ^ N]);
         let (s, c) = (s.as_mut(), c.as_mut());
         let (rows, mut selected) = (s.len(), self.v % 4);
         for first in (0..edges).step_by(LOOK_AHEAD_EDGES) {
             let batch = (edges - first).min(LOOK_AHEAD_EDGES as u64) as usize;
             let mut a_bits = self.a.shift_out(batch);
-            let (mut s_low, mut c_low, mut v_low) = (s[0][0], c[0][0], low_limbs[selected]);
+            let mut v_low = low_limbs[selected];
             for _ in 0..batch {
                 let (v, c) = (&table[selected].as_ref()[..rows], &mut c[..rows]);
                 let above_last = s[0].slide::<1>(S::u64s::splat(simd, 0));
@@ -115,14 +120,15 @@ impl Section {
                 (s_low, c_low) = add(s_low >> 1, c_low, v_low);
                 let q = (s_low >> 1 ^ c_low) & 1;
                 let without_n = FOUR_B * (a_bits & 1) as usize;
-                v_low =
-                    select_unpredictable(q == 1, low_limbs[without_n + N], low_limbs[without_n]);
+                v_low = low_limbs[without_n] ^ changes_by_n[without_n] & q.wrapping_neg();
                 selected = without_n + q as usize;
                 a_bits >>= 1;
             }
+            let refill = |low: u64, upper: u64| upper << LOW_SLICES | low & !(!0 << LOW_SLICES);
+            (s_low, c_low) = (refill(s_low, s[0][0]), refill(c_low, c[0][0]));
         }
-        self.s.write_rows::<S>(s);
-        self.c.write_rows::<S>(c);
+        self.s.write_upper::<S>(s_low, s);
+        self.c.write_upper::<S>(c_low, c);
         self.v = selected;
     }
 
@@ -131,15 +137,6 @@ impl Section {
     pub(crate) fn conversion(&self, span: Span) -> Ripple {
         Ripple::new(span, self.s.halved(span.limb), self.c.limb(span.limb), &self.c)
     }
-}
-
-#[inline(always)]
-fn fixed<S: Simd, const ROWS: usize>(simd: S, register: &Register) -> [S::u64s; ROWS] {
-    let mut rows = [S::u64s::splat(simd, 0); ROWS];
-    for (slot, row) in rows.iter_mut().zip(register.rows(simd)) {
-        *slot = row;
-    }
-    rows
 }
 
 /// q is bit 0 of the partial product that the adders are only now computing:

@@ -8,6 +8,9 @@ use std::ops::Range;
 use cryptosim_kernel::Bits;
 use fearless_simd::prelude::*;
 
+/// The slices that a long loop keeps out of its rows. The other K fill them at the usual sizes.
+pub(crate) const LOW_SLICES: usize = 4;
+
 /// Limbs in a vector register.
 pub(crate) fn lanes<S: Simd>(_: S) -> usize {
     S::u64s::LEN
@@ -58,10 +61,24 @@ impl Register {
         self.limbs.chunks_exact(S::u64s::LEN).map(move |row| S::u64s::from_slice(simd, row))
     }
 
+    /// Fills `rows` with all but the low slices.
     #[inline(always)]
-    pub(crate) fn write_rows<S: Simd>(&mut self, rows: &[S::u64s]) {
-        for (stored, row) in self.limbs.chunks_exact_mut(S::u64s::LEN).zip(rows) {
-            row.store_slice(stored);
+    pub(crate) fn read_upper<S: Simd>(&self, simd: S, rows: &mut [S::u64s]) {
+        let count = rows.len();
+        let upper = |limb| self.limb(limb) >> LOW_SLICES | self.limb(limb + 1) << (64 - LOW_SLICES);
+        for (index, row) in rows.iter_mut().enumerate() {
+            *row = S::u64s::from_fn(simd, |lane| upper(lane * count + index));
+        }
+    }
+
+    /// Takes the low slices from the limb `low`, and the others from `rows`.
+    #[inline(always)]
+    pub(crate) fn write_upper<S: Simd>(&mut self, low: u64, rows: &[S::u64s]) {
+        let (count, mut below) = (rows.len(), low << (64 - LOW_SLICES));
+        for (limb, &place) in self.places.iter().enumerate() {
+            let upper = rows[limb % count].as_slice().get(limb / count).copied().unwrap_or(0);
+            self.limbs[place] = upper << LOW_SLICES | below >> (64 - LOW_SLICES);
+            below = upper;
         }
     }
 

@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use crate::checks::{self, modes_agree, stepped_products};
 use crate::strategies::{full_job, seeded, sized_job, small_job};
 
-/// With K + 4 slices on either side of a limb and of each number of vector rows.
+/// With K and K + 4 on either side of a limb and of each number of vector rows.
 fn sizes() -> impl Strategy<Value = usize> {
-    prop_oneof![6 => 2..140usize, 1 => (1..8usize, 0..4usize).prop_map(|(rows, more)| 256 * rows - 6 + more)]
+    prop_oneof![6 => 2..140usize, 1 => (1..8usize, 0..9usize).prop_map(|(rows, more)| 256 * rows - 6 + more)]
 }
 
 proptest! {
@@ -37,6 +37,13 @@ proptest! {
     #[test]
     fn any_stride_gives_the_same_registers((k, job) in sized_job(sizes()), stride in 2..200u64) {
         checks::strides_match_single_steps(&Design::carry_save(k).unwrap(), &job, stride);
+    }
+}
+
+#[test]
+fn the_loop_keeps_every_slice_where_it_fills_its_rows() {
+    for k in [128, 256, 512, 1024, 2048].into_iter().flat_map(|k| [k - 1, k, k + 1]) {
+        checks::strides_match_single_steps(&Design::carry_save(k).unwrap(), &full_job(k, 2), 127);
     }
 }
 
