@@ -70,9 +70,11 @@ impl Arrays for Array {
             left(self.restless, command != Command::Iterate),
             left(self.building_n, command == Command::BuildBoth),
         );
-        match self.restless {
-            0 => self.clock_arrays::<S, true>(simd, command, a),
-            _ => self.clock_arrays::<S, false>(simd, command, a),
+        // N's table is built once. A copy of the sweep without that needs fewer vector registers.
+        match (self.restless, self.building_n) {
+            (0, _) => self.clock_arrays::<S, true>(simd, command, a, false),
+            (_, 0) => self.clock_arrays::<S, false>(simd, command, a, false),
+            _ => self.clock_arrays::<S, false>(simd, command, a, true),
         }
     }
 
@@ -121,15 +123,20 @@ impl Array {
         simd: S,
         command: Command,
         a: [u16; 2],
+        may_build_n: bool,
     ) {
         let command = below_first(simd, self.rows[self.rows.len() - 1].command, command as u16);
         // The first array goes last, as it writes the registers that both read.
         match self.config.sharing() {
-            Sharing::Interleaved => self.clock_array::<S, 0, true, IS_QUIET>(command, a[0]),
-            Sharing::InTurn => self.clock_array::<S, 0, false, IS_QUIET>(command, a[0]),
+            Sharing::Interleaved => {
+                self.clock_array::<S, 0, true, IS_QUIET>(command, a[0], may_build_n)
+            }
+            Sharing::InTurn => {
+                self.clock_array::<S, 0, false, IS_QUIET>(command, a[0], may_build_n)
+            }
             Sharing::SideBySide => {
-                self.clock_array::<S, 1, false, IS_QUIET>(command, a[1]);
-                self.clock_array::<S, 0, false, IS_QUIET>(command, a[0]);
+                self.clock_array::<S, 1, false, IS_QUIET>(command, a[1], may_build_n);
+                self.clock_array::<S, 0, false, IS_QUIET>(command, a[0], may_build_n);
             }
         }
     }
@@ -140,6 +147,7 @@ impl Array {
         &mut self,
         command: Lanes<S>,
         a: u16,
+        may_build_n: bool,
     ) {
         let (simd, config, rows) = (command.simd, self.config, &mut self.rows[..]);
         let (first, last) = (&rows[0].paths[ARRAY], &rows[rows.len() - 1]);
@@ -162,17 +170,19 @@ impl Array {
         };
         let mut sweep = Sweep::<S, ARRAY, IS_TWO_CYCLE, IS_QUIET> {
             digit_bits,
-            may_build_n: self.building_n > 0,
+            may_build_n,
             s_above: above_last(simd, first_s),
             result_above: above_last(simd, first.result),
         };
-        for row in (1..rows.len()).rev() {
-            let (lower, upper) = rows.split_at_mut(row);
-            let (before, units) = (&lower[row - 1], &mut upper[0]);
+        let mut lower = &mut *rows;
+        while let [rest @ .., units] = lower
+            && let [.., before] = rest
+        {
             let below = before.links(simd, ARRAY);
             let terms = units
                 .terms(below, Lanes::load_array(simd, own::<IS_TWO_CYCLE>(&units.paths[ARRAY])));
             sweep.clock(units, below, terms, [&before.b.word, &[0; LANES]]);
+            lower = rest;
         }
         // Only unit 0's byte of the number one is not zero.
         let one = below_first(simd, [0; LANES], 1);
