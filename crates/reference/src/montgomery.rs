@@ -20,12 +20,15 @@ pub fn r_squared(modulus: &BigUint, r_bits: usize) -> BigUint {
 
 /// −`odd`⁻¹ mod 2^`bits`.
 pub fn negated_inverse(odd: &BigUint, bits: usize) -> BigUint {
-    if bits <= 1 {
-        return ones(bits);
+    // If odd·x = −1 + e, then x·(2 + odd·x) leaves only e². Six such steps fill a machine word.
+    let mask = ones(bits);
+    if bits <= 64 {
+        let word = odd.iter_u64_digits().next().unwrap_or(0);
+        let refine = |x: u64, _| x.wrapping_mul(word.wrapping_mul(x).wrapping_add(2));
+        return BigUint::from((0..6).fold(1, refine)) & mask;
     }
-    // If odd·x = −1 + e, then x·(2 + odd·x) leaves only e².
     let half = negated_inverse(odd, bits.div_ceil(2));
-    (((odd & ones(bits)) * &half + 2u32) * half) & ones(bits)
+    (((odd & &mask) * &half + 2u32) * half) & mask
 }
 
 /// An odd modulus N with its constants for R = 2^`r_bits`.

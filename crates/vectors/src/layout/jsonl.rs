@@ -1,5 +1,7 @@
 //! JSON Lines: every field of every vector.
 
+use std::fmt::{self, Write};
+
 use serde_json::Value;
 
 use crate::Field;
@@ -9,23 +11,27 @@ use crate::vector::Vector;
 pub(crate) const NAME: &str = "vectors.jsonl";
 
 pub(crate) fn line(vector: &Vector) -> String {
-    let mut members = Vec::new();
-    for (&field, value) in &vector.values {
-        members.push(if field.is_count() {
-            format!("\"{field}\":{value}")
+    format!("{{{}}}\n", fmt::from_fn(|out| write_members(out, vector)))
+}
+
+fn write_members(out: &mut impl Write, vector: &Vector) -> fmt::Result {
+    for (place, (&field, value)) in vector.values.iter().enumerate() {
+        let comma = if place == 0 { "" } else { "," };
+        if field.is_count() {
+            write!(out, "{comma}\"{field}\":{value}")?;
         } else {
-            format!("\"{field}\":\"{value:x}\"")
-        });
+            write!(out, "{comma}\"{field}\":\"{value:x}\"")?;
+        }
         if field == Field::Index {
-            members.push(format!("\"tags\":{}", Value::from(vector.tags.clone())));
+            write!(out, ",\"tags\":{}", Value::from(vector.tags.clone()))?;
         } else if field == Field::ResultInfinity {
             let [x, y] = [Field::ResultX, Field::ResultY].map(|field| &vector.values[&field]);
             let point = match value.bit(0) {
                 true => "\"infinity\"".to_owned(),
                 false => format!("{{\"x\":\"{x:x}\",\"y\":\"{y:x}\"}}"),
             };
-            members.push(format!("\"result\":{point},\"raw\":{point}"));
+            write!(out, ",\"result\":{point},\"raw\":{point}")?;
         }
     }
-    format!("{{{}}}\n", members.join(","))
+    Ok(())
 }
