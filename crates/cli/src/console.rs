@@ -1,18 +1,32 @@
 //! Results on stdout; notes and progress on stderr.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io::{self, BufWriter, Write};
 
 use anyhow::{Context, Result};
 use cryptosim_tasks::Observer;
+use cryptosim_tasks::staging::takes_stdout;
 use cryptosim_text::{flag, respell};
 use serde::Serialize;
 
 use crate::progress::Progress;
 
-/// Standard output. A closed pipe is no error: what follows is dropped.
+/// Standard output, unless an output named `-` has that to itself; then standard error.
+struct Results;
+
+impl Write for Results {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if takes_stdout() { io::stderr().write(bytes) } else { io::stdout().write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+/// Where results are printed. A closed pipe is no error: what follows is dropped.
 pub(crate) struct Console {
-    out: Option<BufWriter<Stdout>>,
+    out: Option<BufWriter<Results>>,
     json: bool,
     /// Whether the JSON object has been begun.
     opened: bool,
@@ -21,7 +35,7 @@ pub(crate) struct Console {
 
 impl Console {
     pub(crate) fn new(json: bool) -> Self {
-        Self { out: Some(BufWriter::new(io::stdout())), json, opened: false, progress: None }
+        Self { out: Some(BufWriter::new(Results)), json, opened: false, progress: None }
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -75,7 +89,7 @@ impl Console {
 
     fn attempt(
         &mut self,
-        write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
+        write: impl FnOnce(&mut BufWriter<Results>) -> io::Result<()>,
     ) -> Result<()> {
         match self.out.as_mut().map_or(Ok(()), write) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {

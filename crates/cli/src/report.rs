@@ -15,6 +15,9 @@ pub(crate) struct Args {
     /// The file to write [default: report.html]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     study: StudyArgs,
 }
@@ -25,7 +28,7 @@ Examples:
   cryptosim report study.toml --timing my-chip.csv --out my-chip.html";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let request = Request { study: args.study.request(), out: args.out.clone() };
+    let request = Request { study: args.study.request(), out: args.out.clone(), force: args.force };
     let report = page::execute(&request, console)?;
     console.show(&report, |report| format!("Wrote {}", report.path))?;
     crate::verdict(report.failure)

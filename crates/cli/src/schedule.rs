@@ -43,6 +43,9 @@ pub(crate) struct Args {
     /// Write the schedule as a program for $readmemh, with its memory map
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
+    force: bool,
 }
 
 const AFTER_HELP: &str = "\
@@ -63,6 +66,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         copy_cycles: args.copy_cycles,
         gantt: args.gantt.clone(),
         export: args.export.clone(),
+        force: args.force,
     };
     let report = schedule::execute(&request, console)?;
     console.show(&report, |report| text(&args.formula, report))

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use cryptosim_tasks::sheet::Sheet;
+use cryptosim_tasks::staging::is_stdout;
 use cryptosim_tasks::synth::{self, Failed, Measured, Report, Request};
 use cryptosim_timing::{Device, Resource};
 
@@ -19,9 +20,13 @@ pub(crate) struct Args {
     /// The chip
     #[arg(long, value_name = "NAME", value_parser = device())]
     device: &'static Device,
-    /// The table, as TOML or, if its name ends so, CSV. One that synth wrote is added to
+    /// The table, as TOML or, if its name ends so, CSV or TSV; - for standard output. One that synth
+    /// wrote is added to
     #[arg(long, value_name = "TABLE")]
     out: PathBuf,
+    /// Replace a file of that name that cannot be added to
+    #[arg(long)]
+    force: bool,
     /// The placer's seeds. The table gets the placement with the median clock [default: 1]
     #[arg(long, alias = "seed", value_name = "LIST", value_parser = |text: &str| list(text, count::<u32>))]
     seeds: Option<Seeds>,
@@ -61,6 +66,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         keys: keys.chain(args.parameters.0.iter().cloned()).collect(),
         device: args.device,
         out: args.out.clone(),
+        force: args.force,
         seeds: args.seeds.clone().unwrap_or_default(),
         jobs: args.jobs,
     };
@@ -90,6 +96,7 @@ fn text(Report { table: file, device, tools, designs, .. }: &Report) -> String {
         ">clock",
         "<longest path ends in",
     ];
+    let file = if is_stdout(file.as_ref()) { "Standard output" } else { file };
     let sheet = Sheet::new(&columns, designs.iter().map(line));
     format!(
         "{device}, with {tools}\n\n{}\n\n{file} has {}; use it with --timing.",

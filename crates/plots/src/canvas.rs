@@ -41,6 +41,26 @@ pub enum Format {
     Png,
 }
 
+/// The widths that charts have, in pixels.
+const WIDTHS: [u32; 2] = [1200, 1400];
+
+/// Whether a file that starts with `head` is a chart as this crate draws them. No mark says so, but
+/// other programs' pictures seldom have our width, and differ in what follows it.
+pub fn is_chart(head: &[u8]) -> bool {
+    let is_at =
+        |place: usize, bytes: &[u8]| head.get(place..).is_some_and(|it| it.starts_with(bytes));
+    let text = String::from_utf8_lossy(head);
+    WIDTHS.iter().any(|width| {
+        // In PNG: 8-bit RGB, and no chunk between the header and the pixels.
+        is_at(0, b"\x89PNG")
+            && is_at(16, &width.to_be_bytes())
+            && is_at(24, &[8, 2])
+            && is_at(37, b"IDAT")
+            || text.starts_with(&format!("<svg width=\"{width}\" "))
+                && text.lines().nth(1).is_some_and(|it| it.starts_with("<rect x=\"0\" y=\"0\" "))
+    })
+}
+
 impl Format {
     /// The format that a file's extension names.
     pub fn of(path: &Path) -> Option<Self> {
@@ -58,6 +78,7 @@ impl Format {
             drop(plotters::style::register_font(FONT, FontStyle::Normal, dejavu::sans::regular()))
         });
         let (width, height) = chart.size();
+        debug_assert!(WIDTHS.contains(&width), "a chart of this width would not be known again");
         match self {
             Self::Svg => {
                 let mut text = String::new();

@@ -5,7 +5,7 @@ mod gantt;
 mod lines;
 mod plot;
 
-pub use canvas::Format;
+pub use canvas::{Format, is_chart};
 pub use gantt::{Bar, Gantt};
 pub use lines::{Line, Lines};
 pub use plot::{Axis, Dot, Plot, Series};

@@ -10,8 +10,8 @@ use cryptosim_vectors::check::{Comparison, Options, junit};
 use cryptosim_vectors::manifest::Manifest;
 use serde::Serialize;
 
-use crate::staging::{StagedFile, abandon_outputs, protect};
-use crate::{Error, Observer, Result, input};
+use crate::staging::{Kind, StagedFile, abandon_outputs, head, is_input, is_stdout, protect};
+use crate::{Error, Observer, Privacy, Result, input};
 
 /// What to compare, and how.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Request {
     pub options: Options,
     /// Where to write a JUnit report as well.
     pub junit: Option<PathBuf>,
+    /// Whether an output may replace a file of another kind.
+    pub force: bool,
     /// How the front end spells a parameter, for the verdict's notes and the JUnit report.
     pub spell: fn(&str) -> String,
 }
@@ -47,15 +49,17 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let mut results =
         open(path, &manifest).map_err(|cause| Error::Read { path: name.clone().into(), cause })?;
     manifest.files.iter().for_each(|file| protect(&folder.join(&file.name)));
+    let stage = |path| StagedFile::create(path, Kind::Junit, request.force);
+    let junit = request.junit.as_deref().map(stage).transpose()?;
     let mut comparison = Comparison::new(&folder, &manifest, &mut results, &request.options)
         .map_err(|cause| Error::Unchecked { name: name.clone(), cause: Box::new(cause) })?;
-    if let Some(file) = request.junit.as_deref().map(StagedFile::create).transpose()? {
+    if let Some(file) = junit {
         let written = junit::write(&comparison, request.spell, BufWriter::new(file.file()));
         written.map_err(|cause| match cause {
             VectorsError::Io(cause) => file.failure(cause),
             other => other.into(),
         })?;
-        file.commit()?;
+        file.commit(Privacy::of(&manifest.parameters, request.options.show_private).of_report())?;
     }
     for note in &mut comparison.verdict.notes {
         observer.note(note);
@@ -88,13 +92,15 @@ fn open(path: Option<&Path>, manifest: &Manifest) -> io::Result<File> {
 /// After a refusal, CI must not find the JUnit report of an earlier run at `path`: a report of the
 /// `refusal` takes its place. Any other file is left alone.
 pub fn withdraw_report(path: &Path, refusal: &str) {
-    let (mut head, mut report) = (Vec::new(), Vec::new());
-    let is_report = path.is_file()
-        && File::open(path).and_then(|file| file.take(512).read_to_end(&mut head)).is_ok()
-        && junit::is_report(&String::from_utf8_lossy(&head));
+    let mut report = Vec::new();
+    let is_report = !is_stdout(path)
+        && path.is_file()
+        && !is_input(path)
+        && head(path).is_ok_and(|head| junit::is_report(&String::from_utf8_lossy(&head)));
     if is_report && junit::write_error(refusal, &mut report).is_ok() {
         abandon_outputs();
-        let replaced = StagedFile::create(path).and_then(|file| file.commit_with(&report));
+        let replaced = StagedFile::create(path, Kind::Junit, false)
+            .and_then(|file| file.commit_with(&report, Privacy::Public));
         // The refusal itself has been shown; a failure here has nowhere better to go.
         let _ = replaced.or_else(|_| fs::remove_file(path));
     }

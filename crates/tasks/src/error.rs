@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use cryptosim_catalog::system;
 use cryptosim_text::Refusal;
 
+use crate::staging::Kind;
+
 /// What a task gives.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -97,6 +99,12 @@ pub enum Obstacle {
     /// Its name is taken by something that must not be replaced.
     #[error("it is read-only or not a regular file; choose another name")]
     NotReplaceable,
+    /// Its name is taken by a file that is no earlier output of this kind.
+    #[error("it exists and is not {0}; choose another name, or add ‹force› to replace it")]
+    OtherKind(Kind),
+    /// It holds a secret, and would go to a terminal or a log.
+    #[error("that would print your secret; name a file, or add ‹show_private›")]
+    PrintsSecret,
     /// Another program came first.
     #[error(
         "something else wrote there meanwhile, and its files were kept; give each run a place of its own"

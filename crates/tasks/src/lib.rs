@@ -18,6 +18,7 @@ pub mod leakage;
 pub mod montgomery;
 mod observer;
 pub mod page;
+mod privacy;
 pub mod reproduce;
 pub mod rtl;
 pub mod run;
@@ -34,3 +35,4 @@ pub mod workload;
 
 pub use error::{Error, Obstacle, Result};
 pub use observer::Observer;
+pub use privacy::Privacy;

@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use crate::explore::{self, StudyRequest};
 use crate::reproduce;
-use crate::staging::StagedFile;
-use crate::{Observer, Result};
+use crate::staging::{Kind, StagedFile};
+use crate::{Observer, Privacy, Result};
 
 /// What the page is to show, and where it goes.
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,8 @@ pub struct Request {
     pub study: StudyRequest,
     /// The file to write; or else `report.html`.
     pub out: Option<PathBuf>,
+    /// Whether an output may replace a file of another kind.
+    pub force: bool,
 }
 
 /// A page that was written.
@@ -38,10 +40,10 @@ pub struct Report {
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
     let path = request.out.as_deref().unwrap_or(Path::new("report.html"));
     let study = request.study.run()?;
-    let file = StagedFile::create(path)?;
+    let file = StagedFile::create(path, Kind::Page, request.force)?;
     let ledger = reproduce::execute(&reproduce::Request::default(), observer)?;
     let html = page(&study, &ledger).map_err(|cause| file.failure(cause))?;
-    file.commit_with(html.as_bytes())?;
+    file.commit_with(html.as_bytes(), Privacy::Public)?;
     Ok(Report { path: path.display().to_string(), failure: ledger.failure() })
 }
 

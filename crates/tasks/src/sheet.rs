@@ -21,7 +21,7 @@ impl Sheet {
 
     /// For a spreadsheet, in which no cell can run as a formula.
     pub fn csv(&self) -> String {
-        csv(&self.rows)
+        csv(&self.rows, b',')
     }
 
     /// As a pipe table, in which no cell can start a link or a tag.
@@ -46,8 +46,8 @@ fn escaped(text: &str) -> String {
 }
 
 /// A cell that a spreadsheet would run as a formula gets an apostrophe before it.
-pub(crate) fn csv(rows: &[Vec<String>]) -> String {
-    let mut writer = csv::Writer::from_writer(Vec::new());
+pub(crate) fn csv(rows: &[Vec<String>], delimiter: u8) -> String {
+    let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
     for row in rows {
         writer
             .write_record(row.iter().map(|cell| {
@@ -58,5 +58,5 @@ pub(crate) fn csv(rows: &[Vec<String>]) -> String {
             .expect("the rows are of one length");
     }
     let bytes = writer.into_inner().expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&bytes).trim_end().to_owned()
+    String::from_utf8_lossy(&bytes).trim_end_matches('\n').to_owned()
 }

@@ -16,8 +16,8 @@ use serde::Serialize;
 
 use crate::fields::{Named, parameters};
 use crate::rtl::SizedTwin;
-use crate::staging::{Scratch, StagedFile, abandon_outputs, cannot_write, parent};
-use crate::{Observer, Result, input, sheet};
+use crate::staging::{Kind, Scratch, StagedFile, abandon_outputs, cannot_write, is_stdout, parent};
+use crate::{Observer, Privacy, Result, input, sheet};
 
 const MOST_SEEDS: usize = 64;
 const MOST_JOBS: usize = 256;
@@ -34,6 +34,8 @@ pub struct Request {
     pub device: &'static Device,
     /// The table. One that `synth` wrote is added to, and its designs are not measured again.
     pub out: PathBuf,
+    /// Whether a file that cannot be added to is replaced.
+    pub force: bool,
     /// The placer's seeds; by default 1 alone. The table has the placement with the median clock.
     pub seeds: Vec<u32>,
     /// Designs at once; by default one for each core of the machine.
@@ -161,6 +163,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         observer.end();
         Ok(())
     })?;
+    table.finish()?;
 
     let is_resumed = |job: &Job| done.iter().any(|it| it.build == job.build);
     let measured = |job: &Job| job.report(&table.record.find(&job.build)?, is_resumed(job));
@@ -266,49 +269,83 @@ struct TableFile<'a> {
     request: &'a Request,
     tools: String,
     record: Record,
+    /// A pipe or the like cannot be written again, so it gets the table once, at the end.
+    stream: Option<StagedFile>,
 }
 
 impl<'a> TableFile<'a> {
     fn open(request: &'a Request, tools: &Tools) -> Result<Self> {
         let tools = tools.versions.clone();
-        let mut table = Self { request, record: Record::new(request.device, tools.clone()), tools };
+        let record = Record::new(request.device, tools.clone());
+        let mut table = Self { request, record, tools, stream: None };
         table.read()?;
         // An unusable name is refused now, and not after the first design.
-        table.stage().map(|_| table)
+        table.stream = Some(table.stage()?).filter(StagedFile::is_stream);
+        Ok(table)
     }
 
     fn stage(&self) -> Result<StagedFile> {
         abandon_outputs();
-        StagedFile::create(&self.request.out)
+        // `read` has refused a file that must stay.
+        StagedFile::create(&self.request.out, Kind::Editable, true)
     }
 
     fn text(&self) -> String {
+        let name = self.request.out.to_string_lossy().to_lowercase();
+        self.spelled(&self.record, if name.ends_with(".tsv") { b'\t' } else { b',' })
+    }
+
+    fn spelled(&self, record: &Record, delimiter: u8) -> String {
         let is_csv = is_csv(&self.request.out.to_string_lossy());
-        (if is_csv { sheet::csv(&self.record.to_cells()) } else { self.record.to_toml() }) + "\n"
+        (if is_csv { sheet::csv(&record.to_cells(), delimiter) } else { record.to_toml() }) + "\n"
     }
 
     fn read(&mut self) -> Result<()> {
         let path = &self.request.out;
-        if !path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
+        if is_stdout(path) || !path.metadata().is_ok_and(|it| it.is_file() && it.len() > 0) {
             return Ok(());
         }
-        let bytes = input::replaceable_bytes(path)?;
-        let text = tidy(&decode(&bytes));
-        let refusal = |cause| input::unusable(path, Some("a table to add to"), cause);
-        self.record.resume(&text, &path.to_string_lossy()).map_err(refusal)?;
-        if text.trim() != self.text().trim() {
-            let cause =
-                "it has been edited, and writing it again would lose that; choose another file";
-            return Err(refusal(FileError::new(None, cause)));
+        match self.stored() {
+            Ok(record) => self.record = record,
+            Err(_) if self.request.force => {}
+            Err(refusal) => return Err(refusal),
         }
         Ok(())
     }
 
+    /// What the file holds, if writing it again would lose nothing.
+    fn stored(&self) -> Result<Record> {
+        let path = &self.request.out;
+        let text = tidy(&decode(&input::replaceable_bytes(path)?));
+        let refusal = |cause: FileError| {
+            let cause = FileError::new(None, format!("{cause}; ‹force› replaces it"));
+            input::unusable(path, Some("a table to add to"), cause)
+        };
+        let mut record = Record::new(self.request.device, self.tools.clone());
+        record.resume(&text, &path.to_string_lossy()).map_err(refusal)?;
+        let is_as_written = |delimiter| text.trim() == self.spelled(&record, delimiter).trim();
+        if ![b',', b'\t'].into_iter().any(is_as_written) {
+            let cause =
+                "it has been edited, and writing it again would lose that; choose another file";
+            return Err(refusal(FileError::new(None, cause)));
+        }
+        Ok(record)
+    }
+
     fn add(&mut self, build: &Build, measurement: &Measurement) -> Result<()> {
+        if self.stream.is_some() {
+            self.record.add(build, measurement);
+            return Ok(());
+        }
         // The file itself is replaced, so its folder holds the lock. Not every file system has one.
         let _lock = File::open(parent(&self.request.out)).and_then(|it| it.lock().map(|()| it));
         self.read()?;
         self.record.add(build, measurement);
-        self.stage()?.commit_with(self.text().as_bytes())
+        self.stage()?.commit_with(self.text().as_bytes(), Privacy::Public)
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        let stream = self.stream.take().filter(|_| self.record.designs() > 0);
+        stream.map_or(Ok(()), |it| it.commit_with(self.text().as_bytes(), Privacy::Public))
     }
 }

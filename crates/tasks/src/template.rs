@@ -44,7 +44,7 @@ pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
     let (table, parts) = (timing::shipped(design.table), design.parts);
     let template = match request.format.unwrap_or_default() {
         Format::Toml => table.to_toml(parts),
-        Format::Csv => csv(&table.to_cells(parts)),
+        Format::Csv => csv(&table.to_cells(parts), b','),
     };
     Ok(Report { template })
 }

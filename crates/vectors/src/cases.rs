@@ -54,6 +54,13 @@ impl Cases {
         })
     }
 
+    /// Whether `test` holds for the `field` of any case.
+    pub(crate) fn any(&self, field: Field, test: fn(&BigUint) -> bool) -> bool {
+        let Some(column) = self.fields.iter().position(|it| *it == field) else { return false };
+        let digits = self.rows.iter().filter_map(|row| row.split(' ').nth(column));
+        digits.filter_map(|it| BigUint::parse_bytes(it.as_bytes(), 16)).any(|it| test(&it))
+    }
+
     /// The case at `position`, which is below the count.
     pub fn get(&self, position: usize) -> Result<Values, Error> {
         let numbers = self.rows[position].split(' ');

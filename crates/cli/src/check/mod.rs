@@ -48,6 +48,12 @@ pub(crate) struct Args {
     /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
+    force: bool,
+    /// Show the numbers of a failure, even if the set holds your private key, exponent or scalar
+    #[arg(long)]
+    show_private: bool,
 }
 
 fn radix() -> impl TypedValueParser<Value = Radix> {
@@ -75,8 +81,14 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = check::Request {
         folder: args.folder.clone(),
         results: Some(args.results.clone()).filter(|path| path != Path::new("-")),
-        options: Options { expect: args.expect, cycle_offset: args.cycle_offset, reading },
+        options: Options {
+            expect: args.expect,
+            cycle_offset: args.cycle_offset,
+            reading,
+            show_private: args.show_private,
+        },
         junit: args.junit.clone(),
+        force: args.force,
         spell: flag,
     };
     let report = check::execute(&request, console)?;

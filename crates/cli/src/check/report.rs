@@ -1,6 +1,6 @@
 //! A verdict for people.
 
-use cryptosim_vectors::check::{CycleRange, Failure, Fault, Score, Verdict};
+use cryptosim_vectors::check::{Cause, CycleRange, Failure, Fault, Score, Verdict};
 
 use crate::layout::{grouped, table};
 
@@ -71,7 +71,14 @@ pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> Str
     rows.extend(
         operands.iter().map(|(field, value)| row(&field.to_string(), format!("{value:x}"))),
     );
+    rows.extend(failure.concealment().map(|text| row("hidden", text)));
+    let place = |word: usize, cause: Option<Cause>| {
+        let (low, high) = (word * word_bits, (word + 1) * word_bits - 1);
+        let word = row("word", format!("{word} is the lowest wrong one (bits {high}:{low})"));
+        [word].into_iter().chain(cause.map(|cause| row("cause", cause.to_string())))
+    };
     match fault {
+        Fault::Hidden { word, cause, .. } => rows.extend(place(*word, *cause)),
         Fault::Value { field, expected, found, word, cause } => {
             let expected = format!("{:x}", expected.0);
             let digits = expected.len().max(found.len());
@@ -82,17 +89,8 @@ pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> Str
                 .zip(found.chars())
                 .map(|(a, b)| if a == b { ' ' } else { '^' })
                 .collect();
-            let low = word * word_bits;
-            rows.extend([
-                row(&field.to_string(), expected),
-                row("found", found),
-                row("", marks),
-                row(
-                    "word",
-                    format!("{word} is the lowest wrong one (bits {}:{low})", low + word_bits - 1),
-                ),
-            ]);
-            rows.extend(cause.map(|cause| row("cause", cause.to_string())));
+            rows.extend([row(&field.to_string(), expected), row("found", found), row("", marks)]);
+            rows.extend(place(*word, *cause));
         }
         Fault::Cycles { expected, found } => {
             rows.push(row("cycles", format!("{found} in place of {expected}; the value is right")))

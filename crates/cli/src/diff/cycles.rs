@@ -40,7 +40,10 @@ fn failure(report: &Report, wrong: &WrongCycle) -> String {
         row("edge", place.to_owned()),
         row("signal", wrong.variable.clone()),
     ];
-    rows.extend(sides::rows(model, rtl, bits));
+    match model.as_ref().zip(rtl.as_ref()) {
+        Some((model, rtl)) => rows.extend(sides::rows(model, rtl, bits)),
+        None => rows.push(sides::hidden()),
+    }
     let mut sections =
         vec![format!("FAIL: {part} differs on cycle {}", grouped(*cycle)), table("<<", &rows)];
     sections.extend(
@@ -51,6 +54,6 @@ fn failure(report: &Report, wrong: &WrongCycle) -> String {
     for Moment { cycle, model, rtl } in &wrong.history {
         history.push(vec![grouped(*cycle), around(model, bits), around(rtl, bits)]);
     }
-    sections.push(table("><<", &history));
+    sections.extend(wrong.history.first().map(|_| table("><<", &history)));
     sections.join("\n\n")
 }

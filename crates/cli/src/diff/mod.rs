@@ -52,6 +52,12 @@ pub(crate) struct Args {
     /// The timing table that sets the accelerator's Q
     #[arg(long, value_name = "FILE")]
     timing: Option<PathBuf>,
+    /// Print the values that differ, even if they may reveal your private key or scalar
+    #[arg(long)]
+    show_private: bool,
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
+    force: bool,
     /// As in `run`; a comparison always steps
     #[arg(long, hide = true, ignore_case = true)]
     mode: Option<ModeArg>,
@@ -112,6 +118,8 @@ impl Args {
             valid: self.valid.clone(),
             result: self.result.clone(),
             units,
+            show_private: self.show_private,
+            force: self.force,
         }
     }
 }

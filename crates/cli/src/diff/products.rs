@@ -27,6 +27,10 @@ pub(super) fn text(report: &Report) -> String {
         row("time", time(wrong.time, report.tick_fs)),
         row("agreed so far", before),
     ];
-    rows.extend(wrong.model.iter().flat_map(|model| sides::rows(model, &wrong.rtl, &wrong.bits)));
+    match (&wrong.model, &wrong.rtl) {
+        (Some(model), Some(rtl)) => rows.extend(sides::rows(model, rtl, &wrong.bits)),
+        (None, Some(_)) => {}
+        (_, None) => rows.push(sides::hidden()),
+    }
     format!("FAIL: {what}\n\n{}", table("<<", &rows))
 }

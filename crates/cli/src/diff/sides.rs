@@ -12,6 +12,11 @@ pub(super) fn row(label: &str, text: String) -> Vec<String> {
     vec![format!("  {label}"), text]
 }
 
+/// In place of [`rows`], for a job on the user's secret.
+pub(super) fn hidden() -> Vec<String> {
+    row("values", "hidden, as they may reveal your secret; --show-private shows them".to_owned())
+}
+
 /// The time as a viewer shows it, and as the file has it.
 pub(super) fn time(ticks: u64, tick_fs: Option<u128>) -> String {
     let Some(mut time) = tick_fs.and_then(|tick| tick.checked_mul(ticks.into())) else {

@@ -32,12 +32,15 @@ pub(crate) struct Args {
     /// Take them from the shipped table of a chip that is sold today
     #[arg(long, value_name = "NAME", value_parser = crate::options::device())]
     device: Option<&'static cryptosim_timing::Device>,
-    /// Print the private key or scalar too
+    /// Print the private key or scalar too, and allow a trace that reveals it
     #[arg(long)]
     show_private: bool,
     /// Write the elliptic-curve controller's program for $readmemh
     #[arg(long, value_name = "FILE")]
     export: Option<PathBuf>,
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     design: DesignArgs,
     #[command(flatten)]
@@ -102,6 +105,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         device: args.device,
         show_private: args.show_private,
         export: args.export.clone(),
+        force: args.force,
         watch: args.watch.request(),
     };
     let report = run::execute(&request, &mut Printer::new(console))?;

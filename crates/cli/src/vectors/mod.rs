@@ -26,6 +26,9 @@ pub(crate) struct Args {
     /// Write into a folder that is not empty, replacing only files that cryptosim wrote
     #[arg(long)]
     force: bool,
+    /// Print your private key, exponent or cases with the rest of the manifest, in --json
+    #[arg(long)]
+    show_private: bool,
     /// Write the same files again as this manifest describes
     #[arg(long, value_name = "MANIFEST")]
     from: Option<PathBuf>,
@@ -49,7 +52,7 @@ pub(crate) struct Args {
 /// A manifest settles everything but the destination and the checking.
 fn exclude_from(arg: clap::Arg) -> clap::Arg {
     match arg.get_id().as_str() {
-        "out" | "force" | "from" | "check_all" => arg,
+        "out" | "force" | "show_private" | "from" | "check_all" => arg,
         "op" => arg.required_unless_present("from").conflicts_with("from"),
         _ => arg.conflicts_with("from"),
     }
@@ -69,6 +72,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = vectors::Request {
         out: args.out.clone(),
         force: args.force,
+        show_private: args.show_private,
         check_all: args.check_all,
         from: args.from.clone(),
         op: args.set.op,
@@ -78,10 +82,6 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         layout: args.layout.request(),
         templates: args.template.clone(),
     };
-    let manifest = vectors::execute(&request, console)?;
-    if console.is_json() {
-        console.report(&manifest)
-    } else {
-        console.line(summary::render(&manifest, &args.out))
-    }
+    let report = vectors::execute(&request, console)?;
+    console.show(&report, |report| summary::render(report, &args.out))
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use cryptosim_tasks::vectors::Report;
 use cryptosim_vectors::layout::Layout;
 use cryptosim_vectors::manifest::{Counts, Manifest};
 use cryptosim_vectors::{AlgorithmCoverage, Coverage, Parameters};
 
 use crate::layout::{checks, grouped, table, wrapped};
 
-pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
+pub(super) fn render(Report { manifest, is_given }: &Report, folder: &Path) -> String {
     let Parameters { op, bits, r_bits, word_bits, seed, count, design, stepped, .. } =
         manifest.parameters;
     let Counts { directed, random, patterned, .. } = manifest.counts;
@@ -46,8 +47,12 @@ pub(super) fn render(manifest: &Manifest, folder: &Path) -> String {
         .collect();
     let layouts: String =
         manifest.layouts.iter().map(|layout| format!("\n{}", describe(layout))).collect();
-    let parts =
-        [Some(heading), Some(coverage(manifest)), algorithms(manifest), Some(table("<>", &files))];
+    let parts = [
+        Some(heading),
+        Some(coverage(manifest, *is_given)),
+        algorithms(manifest),
+        Some(table("<>", &files)),
+    ];
     parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + &layouts
 }
 
@@ -71,7 +76,7 @@ fn algorithms(manifest: &Manifest) -> Option<String> {
     Some(special.chain([table("<>>>", &rows)]).chain(reasons).collect::<Vec<_>>().join("\n"))
 }
 
-fn coverage(manifest: &Manifest) -> String {
+fn coverage(manifest: &Manifest, is_given: bool) -> String {
     let Coverage { reached, impossible, left_out, not_found } = &manifest.corners;
     let total = reached.len() + impossible.len() + left_out.len() + not_found.len();
     let in_table_order = manifest.generator.tags(manifest.parameters.op).into_iter();
@@ -88,7 +93,6 @@ fn coverage(manifest: &Manifest) -> String {
         by_reason.into_iter().map(|(reason, names)| (format!("Impossible, as {reason}"), names)),
     );
     groups.push(("Left out by the count, the start or the tags".to_owned(), left_out.clone()));
-    let is_given = !manifest.parameters.given.is_empty() || manifest.parameters.cases.is_some();
     let lacking = if is_given { "Not among these operands" } else { "Not found at these sizes" };
     groups.push((lacking.to_owned(), not_found.clone()));
     let shown = groups.into_iter().filter(|(_, names)| !names.is_empty());

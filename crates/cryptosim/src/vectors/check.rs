@@ -70,6 +70,13 @@ impl Check {
         self
     }
 
+    /// Keeps a failure's numbers even if the set holds your private key, exponent or scalar. By
+    /// default such a failure has only its modulus, so that it is safe to print.
+    pub fn with_show_private(mut self) -> Self {
+        self.options.show_private = true;
+        self
+    }
+
     /// Compares the file at `results`. A file with no reading, or with several, is an error.
     pub fn run(&self, results: impl AsRef<Path>) -> Result<Verdict, Error> {
         let request = Request {
@@ -77,6 +84,7 @@ impl Check {
             results: Some(results.as_ref().to_owned()),
             options: self.options.clone(),
             junit: None,
+            force: false,
             spell: quoted,
         };
         let verdict = execute(&request, &mut ()).map_err(Error::new)?.comparison.verdict;

@@ -76,6 +76,11 @@ impl Fault {
                 cause: cause.map(check::Cause::name),
                 message: format!("{field} is 0x{found} in place of {:#x}: {account}", expected.0),
             },
+            check::Fault::Hidden { field, cause, .. } => Self {
+                field: *field,
+                cause: cause.map(check::Cause::name),
+                message: format!("{field} is wrong: {account}"),
+            },
             check::Fault::Cycles { .. } | check::Fault::Hung { .. } => {
                 Self { field: Field::Cycles, cause: None, message: account }
             }

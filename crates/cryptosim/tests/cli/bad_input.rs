@@ -84,7 +84,7 @@ fn no_output_replaces_an_input_or_another_output() {
         "check vectors results.txt --junit vectors/vectors.jsonl",
         "diff --arch serial --against scalar.vcd --wave scalar.vcd",
     ] {
-        shell.refuses(line, "it is an input");
+        shell.refuses(&format!("{line} --force"), "it is an input");
     }
     shell.refuses("schedule --formula add --gantt same.svg --export ./same.svg", "twice");
     shell.refuses("run --arch ecc --curve toy.toml --wave same.vcd --export same.vcd", "twice");

@@ -147,7 +147,7 @@ fn a_real_keys_decryption_is_traced_only_when_it_is_asked_for() {
     assert!(runs[0]["toggles"].is_u64() && runs[1]["toggles"].is_null());
     assert_contains(
         &shell.expect(0, &format!("{run} --op decrypt --cycles ..9")).1,
-        "reveals the private",
+        "reveals your secret",
     );
     shell.refuses("run --arch engine --key key.pem --power other.csv", "add --op decrypt");
 

@@ -137,7 +137,7 @@ fn a_trace_per_cycle_shows_the_window_and_the_signals_asked_for() {
 fn an_interrupt_leaves_the_old_file_and_nothing_else() {
     let shell = Shell::new();
     shell.write("out.fst", "old");
-    shell.interrupt(2, "run --arch serial --op decrypt --wave out.fst");
+    shell.interrupt(2, "run --arch serial --op decrypt --wave out.fst --force");
     assert_eq!(shell.list("."), ["out.fst"]);
     assert_eq!(std::fs::read(shell.path("out.fst")).unwrap(), b"old");
 }

@@ -13,7 +13,7 @@ use super::request::Request;
 use crate::fields::as_word;
 use crate::staging::StagedFile;
 use crate::subject::Subject;
-use crate::{Observer, Result};
+use crate::{Observer, Privacy, Result};
 
 /// The cycles before a difference that its history shows.
 const CYCLES_BEFORE: u64 = 4;
@@ -66,11 +66,12 @@ pub struct WrongCycle {
     pub time_ns: Option<f64>,
     /// What the edge that began the cycle worked on; `None` for cycle 0.
     pub position: Option<String>,
-    /// The value that was due.
-    pub model: Digits,
-    /// The value in the waveform.
-    pub rtl: Digits,
-    /// The bits that differ, lowest first.
+    /// The value that was due; `None` if it is hidden, as it may reveal a secret.
+    pub model: Option<Digits>,
+    /// The value in the waveform, likewise.
+    pub rtl: Option<Digits>,
+    /// The bits that differ, lowest first. Beside a value of zero they are the other, so they are
+    /// hidden too.
     pub bits: Vec<usize>,
     /// The other parts that differ on that cycle.
     pub also: Vec<String>,
@@ -96,6 +97,7 @@ pub(super) fn compare(
     map: &Map,
     subject: &Subject,
     excerpt: Option<(StagedFile, Format)>,
+    privacy: Privacy,
     observer: &mut dyn Observer,
 ) -> Result<Report> {
     let (window, last) = (request.cycles.clone().unwrap_or(0..=u64::MAX), subject.last_cycle);
@@ -128,7 +130,7 @@ pub(super) fn compare(
             mismatch
                 .write(file.file(), format, &pairing.pairs)
                 .map_err(|cause| file.failure(cause))?;
-            file.commit()?;
+            file.commit(privacy)?;
         }
         (Some(_), None) => observer.note("there is no difference, so ‹wave› wrote nothing"),
         (None, _) => {}
@@ -139,7 +141,8 @@ pub(super) fn compare(
     Ok(Report {
         first_mismatch: comparison
             .mismatch
-            .map(|it| WrongCycle::new(&it, &pairing, &signals, tick_fs)),
+            .map(|it| WrongCycle::new(&it, &pairing, &signals, tick_fs))
+            .map(|it| if privacy.hides() { it.hidden() } else { it }),
         mode: Mode::Step,
         first_cycle: *comparison.cycles.start(),
         last_cycle: *comparison.cycles.end(),
@@ -154,6 +157,10 @@ pub(super) fn compare(
 }
 
 impl WrongCycle {
+    fn hidden(self) -> Self {
+        Self { model: None, rtl: None, bits: Vec::new(), history: Vec::new(), ..self }
+    }
+
     fn new(
         mismatch: &Mismatch,
         pairing: &Pairing,
@@ -183,8 +190,8 @@ impl WrongCycle {
             time_ns: tick_fs.map(|tick| time as f64 * tick as f64 / 1e6),
             position: position.as_ref().map(ToString::to_string),
             bits: model.differences(&rtl),
-            model,
-            rtl,
+            model: Some(model),
+            rtl: Some(rtl),
             also: pairs[1..].iter().map(|&pair| pairing.pairs[pair].label.clone()).collect(),
             history: frames
                 .iter()

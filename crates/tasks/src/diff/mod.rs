@@ -17,9 +17,9 @@ use serde::Serialize;
 pub use self::digits::Digits;
 pub use self::request::Request;
 use crate::job::only_for;
-use crate::staging::{StagedFile, protect};
+use crate::staging::{Kind, StagedFile, protect};
 use crate::subject::Subject;
-use crate::{Observer, Result, input};
+use crate::{Observer, Privacy, Result, input};
 
 /// What was found. A difference is a report, and no error.
 #[derive(Clone, Debug, Serialize)]
@@ -59,9 +59,11 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     );
     let map = request.read_map()?;
     protect(&request.against);
-    let excerpt = request.wave.as_deref().map(StagedFile::waveform).transpose()?;
+    let stage = |path| StagedFile::waveform(path, request.force);
+    let excerpt = request.wave.as_deref().map(stage).transpose()?;
     let dump = Dump::open(&request.against).map_err(|cause| request.cannot_compare(cause))?;
-    let Expected { subject, exponentiation, remark } = Expected::new(request, observer)?;
+    let Expected { subject, exponentiation, remark, is_secret } = Expected::new(request, observer)?;
+    let privacy = Privacy::new(is_secret, request.show_private);
     let mut warnings = Warnings { said: Vec::new(), observer };
     remark.iter().for_each(|remark| warnings.note(remark));
     let finding = if map.valid.is_some() || map.result.is_some() {
@@ -75,7 +77,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         let (design, job) = exponentiation.ok_or_else(|| {
             refuse!(Inapplicable, "valid", "only an exponentiation has a sequence of products")
         })?;
-        let report = products::compare(request, dump, &map, &design, &job, &mut warnings)?;
+        let report = products::compare(request, dump, &map, &design, &job, privacy, &mut warnings)?;
         warnings.said.extend(report.caveat.map(str::to_owned));
         Finding::Products(report.into())
     } else {
@@ -86,7 +88,8 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         match &request.write_map {
             Some(path) => write_starter(request, &dump, &map, &subject, path)?,
             None => Finding::Cycles(
-                cycles::compare(request, dump, &map, &subject, excerpt, &mut warnings)?.into(),
+                cycles::compare(request, dump, &map, &subject, excerpt, privacy, &mut warnings)?
+                    .into(),
             ),
         }
     };
@@ -111,17 +114,10 @@ fn write_starter(
     subject: &Subject,
     path: &Path,
 ) -> Result<Finding> {
-    require!(
-        path.symlink_metadata().is_err(),
-        Unusable,
-        "write_map",
-        "{} exists; choose another name for the new map",
-        path.display()
-    );
-    let file = StagedFile::create(path)?;
+    let file = StagedFile::create(path, Kind::Editable, request.force)?;
     let text = starter(dump, subject.run.description(), subject.run.model().signals(), map)
         .map_err(|cause| request.cannot_compare(cause))?;
-    file.commit_with(text.as_bytes())?;
+    file.commit_with(text.as_bytes(), Privacy::Public)?;
     Ok(Finding::Starter { map: path.display().to_string() })
 }
 
@@ -144,6 +140,8 @@ struct Expected {
     exponentiation: Option<(Design, Job)>,
     /// Which of several jobs this is.
     remark: Option<String>,
+    /// Whether its exponent or scalar is a secret of the user's.
+    is_secret: bool,
 }
 
 impl Expected {
@@ -159,7 +157,12 @@ impl Expected {
         if design.is_ecc() {
             let plan = point.plan(design, job, observer)?;
             let subject = Subject::new(Loaded::new(&plan.design, &plan.job)?);
-            return Ok(Self { subject, exponentiation: None, remark: None });
+            return Ok(Self {
+                subject,
+                exponentiation: None,
+                remark: None,
+                is_secret: plan.is_secret,
+            });
         }
         only_for(
             "‹arch› ecc",
@@ -177,6 +180,7 @@ impl Expected {
             subject: Subject::exponentiation(&first, system.as_ref(), job)?,
             exponentiation: Some((first, job.clone())),
             remark: plan.followed("the comparison follows"),
+            is_secret: plan.calculations[0].is_secret,
         })
     }
 }

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::digits::Digits;
 use super::request::Request;
 use crate::fields::as_word;
-use crate::{Observer, Result};
+use crate::{Observer, Privacy, Result};
 
 const SQUARES_ALONE: &str =
     "The squares do not depend on the exponent: compare P too, to check the result.";
@@ -54,10 +54,10 @@ pub struct WrongProduct {
     pub product: Option<usize>,
     /// The unit that it was due from.
     pub unit: Option<&'static str>,
-    /// Its value, in the form below 2N that the core seems to use.
+    /// Its value, in the form below 2N that the core seems to use; `None` also if `rtl` is.
     pub model: Option<Digits>,
-    /// The value in the waveform.
-    pub rtl: Digits,
+    /// The value in the waveform; `None` if it is hidden, as it may reveal a secret.
+    pub rtl: Option<Digits>,
     /// The bits that differ, lowest first.
     #[serde(skip)]
     pub bits: Vec<usize>,
@@ -69,6 +69,7 @@ pub(super) fn compare(
     map: &Map,
     design: &Design,
     job: &Job,
+    privacy: Privacy,
     observer: &mut dyn Observer,
 ) -> Result<Report> {
     let strobes = Strobes::new(&dump, map).map_err(|cause| request.cannot_compare(cause))?;
@@ -103,7 +104,8 @@ pub(super) fn compare(
             let form = forms.into_iter().min_by_key(|form| (form ^ &found).count_ones());
             Digits::new(&to_bits(&form.unwrap_or_default()).into(), width)
         };
-        let (model, rtl) = (due.as_ref().map(nearest), Digits::new(&value, width));
+        let model = due.as_ref().map(nearest).filter(|_| !privacy.hides());
+        let rtl = Digits::new(&value, width);
         WrongProduct {
             cycle,
             signal: map.result.clone().unwrap_or_default(),
@@ -112,7 +114,7 @@ pub(super) fn compare(
             unit: due.as_ref().map(|due| due.unit),
             bits: model.as_ref().map_or(Vec::new(), |model| model.differences(&rtl)),
             model,
-            rtl,
+            rtl: (!privacy.hides()).then_some(rtl),
         }
     });
     let caveat = (first_mismatch.is_none() && units == ["z"]).then_some(SQUARES_ALONE);

@@ -48,6 +48,10 @@ pub struct Request {
     pub result: Option<String>,
     /// Which products it holds, in their order, such as `p,z`; by default whichever fits best.
     pub units: Option<String>,
+    /// Whether the report holds the values that differ, even in a job on the user's secret.
+    pub show_private: bool,
+    /// Whether an output may replace a file of another kind.
+    pub force: bool,
 }
 
 impl Request {

@@ -12,7 +12,7 @@ use cryptosim_text::refuse;
 
 pub use self::report::Report;
 use crate::staging::StagedFolder;
-use crate::{Observer, Result, input};
+use crate::{Observer, Privacy, Result, input};
 
 /// A study to run, and what to draw of it.
 #[derive(Clone, Debug, Default)]
@@ -80,5 +80,5 @@ fn draw(sweep: &Sweep, folder: StagedFolder) -> Result<()> {
     for (name, plot) in sweep.plots() {
         folder.draw(&name, |format| plot.render(format))?;
     }
-    folder.commit_all()
+    folder.commit_all(Privacy::Public)
 }

@@ -59,7 +59,7 @@ impl Report {
 
     /// A header and a line for every point, with the fields of the JSON as columns.
     pub fn csv_lines(&self) -> impl Iterator<Item = String> {
-        self.listing(&self.sweep.rows).cells().map(|cells| sheet::csv(&[cells]))
+        self.listing(&self.sweep.rows).cells().map(|cells| sheet::csv(&[cells], b','))
     }
 
     /// What the study asks, as the heading of its answers.

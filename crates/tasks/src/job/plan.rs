@@ -15,6 +15,8 @@ pub(crate) struct Calculation {
     /// With CRT, the half-size design.
     pub(crate) design: Design,
     pub(crate) crt: Option<Crt>,
+    /// Whether its exponent is a secret of the user's.
+    pub(crate) is_secret: bool,
 }
 
 /// A decryption in halves.

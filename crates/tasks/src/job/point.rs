@@ -2,9 +2,11 @@
 
 use cryptosim_catalog::ecc::{Curve, Design, Job, Point};
 use cryptosim_reference::random::Random;
+use cryptosim_text::require;
+use cryptosim_vectors::is_secret;
 use num_bigint::BigUint;
 
-use super::request::{JobRequest, only_for};
+use super::request::{JobRequest, RsaOp, only_for};
 use crate::design::DesignRequest;
 use crate::{Observer, Result, input};
 
@@ -24,8 +26,10 @@ pub(crate) struct Multiplication {
     pub(crate) curve: Curve,
     pub(crate) scalar: BigUint,
     pub(crate) point: Point,
-    /// Whether the scalar is the user's, and so may be a private key.
-    pub(crate) is_private: bool,
+    /// Whether the scalar is the user's, and not the seed's.
+    pub(crate) is_given: bool,
+    /// Whether it is also a private key, or long enough for one.
+    pub(crate) is_secret: bool,
     /// Where the scalar came from, in words.
     pub(crate) origin: String,
 }
@@ -41,20 +45,28 @@ impl PointRequest {
         job: &JobRequest,
         observer: &mut dyn Observer,
     ) -> Result<Multiplication> {
+        // With a key, that operation says that its private half is meant, as it does for RSA.
+        let names_private = job.key.is_some() && job.op == Some(RsaOp::Decrypt);
         only_for(
             "the RSA designs; ‹arch› ecc takes ‹curve›, ‹scalar› and ‹point›",
-            job.given_for_rsa(),
+            job.given_for_rsa().into_iter().filter(|(name, _)| *name != "op" || !names_private),
         )?;
         let key = job.key.as_deref().map(input::ec_key).transpose()?;
         let curve = design.curve_or_usual(key.as_ref())?;
         let private = key.as_ref().and_then(|key| key.private.clone());
+        require!(
+            !names_private || private.is_some() && self.scalar.is_none(),
+            Inapplicable,
+            "op",
+            "on a curve, ‹op› stands for the scalar of a private ‹key›; leave it out"
+        );
         let point = match (&self.point, key) {
             (Some(text), _) => input::point(&curve, text)?,
             // With a scalar of its own, a key lends its public point, as in a key agreement.
             (None, Some(key)) if private.is_none() || self.scalar.is_some() => key.public,
             (None, _) => curve.generator().clone(),
         };
-        let is_private = private.is_some() || self.scalar.is_some();
+        let is_given = private.is_some() || self.scalar.is_some();
         let (scalar, origin) = match (&self.scalar, private) {
             (Some(text), _) => (input::number("scalar", text)?, "given scalar".to_owned()),
             (None, Some(scalar)) => (scalar, "the key's scalar".to_owned()),
@@ -66,10 +78,11 @@ impl PointRequest {
         Ok(Multiplication {
             design: design.required_choice(observer)?.build_ecc(design.bits(Some(curve.p()))?)?,
             job: Job::multiply(&curve, scalar.clone(), point.clone())?,
+            is_secret: is_given && (self.scalar.is_none() || is_secret(&scalar)),
             curve,
             scalar,
             point,
-            is_private,
+            is_given,
             origin,
         })
     }

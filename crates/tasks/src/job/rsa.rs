@@ -8,6 +8,7 @@ use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
 use cryptosim_reference::rsa::{RsaKey, SHORTEST_KEY};
 use cryptosim_text::{refuse, require};
+use cryptosim_vectors::is_secret;
 use num_bigint::BigUint;
 
 use super::plan::{Calculation, Crt, Plan};
@@ -44,6 +45,7 @@ impl JobRequest {
             let base = self.base_below(base, &modulus, observer);
             let calculations = vec![Calculation {
                 op: RsaOp::Modexp,
+                is_secret: is_secret(&exponent),
                 job: Job::new(modulus, exponent, base)?,
                 design,
                 crt: None,
@@ -168,7 +170,13 @@ impl JobRequest {
             if self.is_signature {
                 job = job.with_exponent_bits(host::length(&key.public_exponent))?;
             }
-            calculations.push(Calculation { op: RsaOp::Encrypt, job, design: *design, crt: None });
+            calculations.push(Calculation {
+                op: RsaOp::Encrypt,
+                job,
+                design: *design,
+                crt: None,
+                is_secret: false,
+            });
             if self.op.is_some() || key.private.is_none() && !self.crt {
                 return Ok(calculations);
             }
@@ -180,7 +188,13 @@ impl JobRequest {
         let job =
             crt::with_fields(Job::new(key.modulus.clone(), private.d.clone(), base)?, private);
         let job = job.with_exponent_bits(host::private_exponent_bits(design, &private.d))?;
-        let mut calculation = Calculation { op: RsaOp::Decrypt, job, design: *design, crt: None };
+        let mut calculation = Calculation {
+            op: RsaOp::Decrypt,
+            job,
+            design: *design,
+            crt: None,
+            is_secret: self.key.is_some(),
+        };
         if self.crt {
             require!(
                 private.other_primes.is_empty(),

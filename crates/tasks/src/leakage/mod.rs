@@ -18,7 +18,7 @@ use crate::design::DesignRequest;
 use crate::job::{USUAL_SEED, blinding_remark, only_for};
 use crate::staging::{StagedFolder, resolved};
 use crate::system::SystemRequest;
-use crate::{Observer, Result};
+use crate::{Observer, Privacy, Result};
 
 /// Traces grow with the cube of K, and a leak shows at this size as at any.
 const USUAL_BITS: usize = 256;
@@ -99,7 +99,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         all.iter()
             .try_for_each(|(name, chart)| folder.draw(name, |format| chart.render(format)))?;
     }
-    [plots, export].into_iter().flatten().try_for_each(StagedFolder::commit_all)?;
+    [plots, export].into_iter().flatten().try_for_each(|it| it.commit_all(Privacy::Public))?;
     Ok(Report::new(subject, request, Verdicts { timing, readings, test, traces, probe }))
 }
 

@@ -21,7 +21,7 @@ use crate::fields::{Named, parameters};
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write};
 use crate::vectors::{self, LayoutRequest, OwnRequest, SetRequest};
-use crate::{Observer, Result};
+use crate::{Observer, Privacy, Result};
 
 /// The bench is to be quick in any simulator. `test` runs all the deep vectors.
 const USUAL_COUNT: u64 = 8;
@@ -99,7 +99,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     }
     folder.write(&bench, twin.bench.as_bytes())?;
     folder.write(SCRIPT_FILE, script(top, &twin.names()).as_bytes())?;
-    folder.commit_all()?;
+    folder.commit_all(Privacy::Public)?;
     Ok(Report {
         arch: choice.arch().name(),
         bits: manifest.parameters.bits,

@@ -22,8 +22,6 @@ pub use self::watch::{Per, WatchRequest};
 use crate::job::only_for;
 use crate::{Result, input};
 
-const REVEALS_EXPONENT: &str = "a waveform or trace of a decryption reveals the private exponent";
-
 /// What a run came to. Every result that it shows agrees with num-bigint.
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
@@ -67,7 +65,8 @@ pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
         Mode::Step
     });
     let table = input::table(request.timing.as_deref(), request.device)?;
-    let setup = Setup { mode, table, watch: Watch::open(watch, mode, request.job.seed())? };
+    let setup =
+        Setup { mode, table, watch: Watch::open(watch, mode, request.job.seed(), request.force)? };
     if design.is_ecc() {
         return Ok(Report::Ecc(ecc::execute(request, setup, sink)?.into()));
     }

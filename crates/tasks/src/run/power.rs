@@ -13,8 +13,8 @@ use cryptosim_text::refuse;
 use serde::Serialize;
 
 use crate::fields::Named;
-use crate::staging::StagedFile;
-use crate::{Observer, Result};
+use crate::staging::{Kind, StagedFile};
+use crate::{Observer, Privacy, Result};
 
 /// The numbers in a file: 1 GB as `.npy`.
 const MOST_VALUES: u64 = 1 << 28;
@@ -91,14 +91,20 @@ pub(super) fn edges(window: &RangeInclusive<u64>, last_cycle: u64) -> Range<u64>
 
 impl Power {
     /// Creates the file at once, so that a bad path is refused before any slow work.
-    pub(super) fn open(request: &PowerRequest, seed: u64) -> Result<Self> {
+    pub(super) fn open(request: &PowerRequest, seed: u64, force: bool) -> Result<Self> {
         let PowerRequest { ref path, by_block, window, noise } = *request;
         let format = Format::of(path).ok_or_else(|| {
             let cure = "end the name in .csv, .npy, .svg or .png";
             refuse!(Unusable, "power", "cannot tell the format of {}; {cure}", path.display())
         })?;
         let probe = Probe::new(window, noise)?;
-        Ok(Self { file: Some((StagedFile::create(path)?, format)), by_block, probe, seed })
+        let kind = if matches!(format, Format::Plot(_)) { Kind::Chart } else { Kind::Power };
+        Ok(Self {
+            file: Some((StagedFile::create(path, kind, force)?, format)),
+            by_block,
+            probe,
+            seed,
+        })
     }
 
     /// The same counts for a later job, without a file.
@@ -171,8 +177,8 @@ impl Power {
     }
 
     /// Gives the file its name.
-    pub(super) fn commit(self) -> Result<()> {
-        self.file.map_or(Ok(()), |(file, _)| file.commit())
+    pub(super) fn commit(self, privacy: Privacy) -> Result<()> {
+        self.file.map_or(Ok(()), |(file, _)| file.commit(privacy))
     }
 }
 

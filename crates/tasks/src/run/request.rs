@@ -36,10 +36,12 @@ pub struct Request {
     pub timing: Option<PathBuf>,
     /// A chip whose shipped table does.
     pub device: Option<&'static Device>,
-    /// Whether the report holds the private key or scalar.
+    /// Whether the report holds the private key or scalar, and a trace may reveal it.
     pub show_private: bool,
     /// Where to write the elliptic-curve controller's program for `$readmemh`.
     pub export: Option<PathBuf>,
+    /// Whether an output may replace a file of another kind.
+    pub force: bool,
     /// The waveform and the traces.
     pub watch: WatchRequest,
 }

@@ -96,8 +96,8 @@ impl<'a> Views<'a> {
             self.sink.close_trace().map_err(Error::Trace)?;
         }
         self.sink.end();
-        self.watch.wave.map_or(Ok(()), |(file, _)| file.commit())?;
-        self.watch.power.map_or(Ok(()), |power| power.commit())?;
+        self.watch.wave.map_or(Ok(()), |(file, _)| file.commit(self.watch.privacy))?;
+        self.watch.power.map_or(Ok(()), |power| power.commit(self.watch.privacy))?;
         Ok(self.toggles)
     }
 

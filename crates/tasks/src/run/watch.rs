@@ -8,9 +8,9 @@ use cryptosim_text::require;
 use cryptosim_waves::Format;
 
 use super::power::{self, Power, PowerRequest};
-use crate::Result;
 use crate::staging::StagedFile;
 use crate::subject::Subject;
+use crate::{Observer, Privacy, Result};
 
 /// The views that the user asks for. Of several jobs, they follow the first.
 #[derive(Clone, Debug, Default)]
@@ -50,11 +50,13 @@ pub(super) struct Watch {
     pub(super) request: WatchRequest,
     pub(super) wave: Option<(StagedFile, Format)>,
     pub(super) power: Option<Power>,
+    /// That of the job which the views follow.
+    pub(super) privacy: Privacy,
 }
 
 impl Watch {
     /// Creates the files at once, so that a bad path is refused before any slow work.
-    pub(super) fn open(request: &WatchRequest, mode: Mode, seed: u64) -> Result<Self> {
+    pub(super) fn open(request: &WatchRequest, mode: Mode, seed: u64, force: bool) -> Result<Self> {
         let per_cycle = request.is_per_cycle();
         require!(
             mode == Mode::Step || !per_cycle,
@@ -68,20 +70,40 @@ impl Watch {
             "signals",
             "a trace per product shows results, not signals; use ‹signals› with ‹wave›, ‹power› or ‹trace› cycle"
         );
-        let wave = request.wave.as_deref().map(StagedFile::waveform).transpose()?;
-        let power = request.power.as_ref().map(|it| Power::open(it, seed)).transpose()?;
-        Ok(Self { request: request.clone(), wave, power })
+        let wave =
+            request.wave.as_deref().map(|path| StagedFile::waveform(path, force)).transpose()?;
+        let power = request.power.as_ref().map(|it| Power::open(it, seed, force)).transpose()?;
+        Ok(Self { request: request.clone(), wave, power, privacy: Privacy::Public })
+    }
+
+    /// Says whose job the views follow. Each of them reveals its exponent or scalar.
+    pub(super) fn follow(&mut self, privacy: Privacy, observer: &mut dyn Observer) -> Result<()> {
+        require!(
+            !privacy.hides() || self.request.trace.is_none(),
+            Missing,
+            "show_private",
+            "‹trace› prints values that reveal your secret exponent or scalar; add ‹show_private›, or write them to a file with ‹wave›"
+        );
+        if privacy != Privacy::Public && self.has_file() {
+            observer.note("a waveform or power trace reveals your secret, so only you may read it");
+        }
+        self.privacy = privacy;
+        Ok(())
+    }
+
+    fn has_file(&self) -> bool {
+        self.wave.is_some() || self.power.as_ref().is_some_and(Power::has_file)
     }
 
     /// Gives the views to a job. The jobs after it only count their toggles.
     pub(super) fn take(&mut self) -> Self {
         let request = WatchRequest { wave: None, trace: None, ..self.request.clone() };
         let power = self.power.as_ref().map(Power::counting_only);
-        std::mem::replace(self, Self { request, wave: None, power })
+        std::mem::replace(self, Self { request, wave: None, power, privacy: self.privacy })
     }
 
     pub(super) fn is_active(&self) -> bool {
-        self.shows_values() || self.power.as_ref().is_some_and(Power::has_file)
+        self.has_file() || self.request.trace.is_some()
     }
 
     pub(super) fn shows_values(&self) -> bool {

@@ -13,8 +13,8 @@ use cryptosim_schedule::{Effort, Formula, Units, shortest};
 use cryptosim_text::{decode, refuse, require};
 
 pub use self::report::{Latencies, Report, Slot};
-use crate::staging::StagedFile;
-use crate::{Observer, Result, input};
+use crate::staging::{Kind, StagedFile};
+use crate::{Observer, Privacy, Result, input};
 
 /// The field of the paper's cycle counts.
 const USUAL_BITS: usize = 160;
@@ -43,6 +43,8 @@ pub struct Request {
     pub gantt: Option<PathBuf>,
     /// Where to write it as a program for `$readmemh`.
     pub export: Option<PathBuf>,
+    /// Whether an output may replace a file of another kind.
+    pub force: bool,
 }
 
 /// Searches for the schedule, and writes the files that were asked for.
@@ -61,16 +63,19 @@ pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
         "export",
         "a schedule with free copies has none, so no processor can run it; leave out ‹copy_cycles› 0 or ‹export›"
     );
-    let picture = request.gantt.as_deref().map(open_picture).transpose()?;
-    let export = request.export.as_deref().map(StagedFile::create).transpose()?;
+    let picture =
+        request.gantt.as_deref().map(|path| open_picture(path, request.force)).transpose()?;
+    let stage = |path| StagedFile::create(path, Kind::Program, request.force);
+    let export = request.export.as_deref().map(stage).transpose()?;
     let schedule = shortest(&formula, units, Effort::Full);
     if let Some((file, format)) = picture {
         let chart = report::gantt(&request.formula, &formula, units, &schedule);
         let bytes = chart.render(format).map_err(|cause| file.failure(cause))?;
-        file.commit_with(&bytes)?;
+        file.commit_with(&bytes, Privacy::Public)?;
     }
     if let Some(file) = export {
-        file.commit_with(Program::of_schedule(config, &formula, &schedule).to_memh().as_bytes())?;
+        let program = Program::of_schedule(config, &formula, &schedule).to_memh();
+        file.commit_with(program.as_bytes(), Privacy::Public)?;
     }
     Ok(Report::new(&formula, units, &schedule))
 }
@@ -106,10 +111,10 @@ fn read_formula(name: &str) -> Result<Formula> {
         .map_err(|cause| input::unusable(path, Some("a formula"), cause))
 }
 
-fn open_picture(path: &Path) -> Result<(StagedFile, Format)> {
+fn open_picture(path: &Path, force: bool) -> Result<(StagedFile, Format)> {
     let format = Format::of(path).ok_or_else(|| {
         let (path, cure) = (path.display(), "end the name in .svg or .png");
         refuse!(Unusable, "gantt", "cannot tell the picture format of {path}; {cure}")
     })?;
-    Ok((StagedFile::create(path)?, format))
+    Ok((StagedFile::create(path, Kind::Chart, force)?, format))
 }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use cryptosim_text::require;
 
-use super::parent;
+use super::{STDOUT, is_stdout, parent};
 use crate::{Error, Obstacle, Result};
 
 static INPUTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -18,7 +18,8 @@ pub fn protect(input: &Path) {
 
 /// `output` is no link, and need not exist yet.
 pub(super) fn claim(output: &Path) -> Result<()> {
-    let folder = parent(output).canonicalize().unwrap_or_default();
+    let folder = parent(output).canonicalize().ok().filter(|_| !is_stdout(output));
+    let folder = folder.unwrap_or_default();
     let path = folder.join(output.file_name().unwrap_or_default());
     let mut outputs = OUTPUTS.lock().unwrap_or_else(PoisonError::into_inner);
     require!(
@@ -30,6 +31,11 @@ pub(super) fn claim(output: &Path) -> Result<()> {
     );
     outputs.push(path);
     spare_inputs(output)
+}
+
+/// Whether an output named `-` goes to standard output, which must then have nothing else.
+pub fn takes_stdout() -> bool {
+    OUTPUTS.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|it| it == Path::new(STDOUT))
 }
 
 /// Frees the outputs' names, for a command that has given up on them.
@@ -45,7 +51,7 @@ pub fn is_input(path: &Path) -> bool {
 
 /// Refuses an `output` that is an input.
 pub fn spare_inputs(output: &Path) -> Result<()> {
-    match output.is_file() && is_input(output) {
+    match !is_stdout(output) && output.is_file() && is_input(output) {
         true => Err(Error::Output { path: output.to_owned(), cause: Obstacle::IsInput }),
         false => Ok(()),
     }

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use cryptosim_text::refuse;
 
 use super::scratch::{Scratch, uninterrupted};
-use super::{cannot_write, claims, parent, rename_new, stream};
-use crate::{Error, Obstacle, Result};
+use super::stream::Stream;
+use super::{Kind, access, cannot_write, claims, is_stdout, parent, rename_new};
+use crate::{Error, Obstacle, Privacy, Result};
 
 const PARTIAL: &str = "partial";
 
@@ -27,24 +28,27 @@ pub struct StagedFile {
 enum Delivery {
     /// By a rename that fails if a file has appeared there meanwhile.
     Create,
-    Replace,
+    /// Over a file, which must still be of this kind if there is one.
+    Replace(Option<Kind>),
     /// By a copy. It is staged all the same, as some formats seek.
-    Stream(File),
+    Stream(Stream),
 }
 
 impl StagedFile {
-    /// Creates nothing visible. A link is written through.
-    pub fn create(path: &Path) -> Result<Self> {
+    /// Creates nothing visible. A link is written through, and `-` is standard output. A file that
+    /// is neither empty nor of this `kind` is replaced only by `force`, and an input never.
+    pub fn create(path: &Path, kind: Kind, force: bool) -> Result<Self> {
+        if is_stdout(path) {
+            claims::claim(path)?;
+            return Self::stream(path, Stream::printed(io::stdout()));
+        }
         // Write through a link, not over it.
         let follow = |link: &PathBuf| Some(parent(link).join(fs::read_link(link).ok()?));
         let links = std::iter::successors(Some(path.to_owned()), follow);
         let mut links: Vec<PathBuf> = links.take(MOST_LINKS).collect();
-        if let Some(stream) = stream::open(&links) {
+        if let Some(stream) = Stream::open(&links) {
             claims::spare_inputs(path)?;
-            let delivery = Delivery::Stream(stream.map_err(|cause| cannot_write(path, cause))?);
-            let folder = std::env::temp_dir();
-            return Self::stage(&folder, path, delivery)
-                .map_err(|cause| cannot_write(&folder, cause));
+            return Self::stream(path, stream.map_err(|cause| cannot_write(path, cause))?);
         }
         let destination = links.pop().unwrap_or_default();
         claims::claim(&destination)?;
@@ -52,12 +56,19 @@ impl StagedFile {
         if existing.as_ref().is_some_and(|old| !old.is_file() || old.permissions().readonly()) {
             return Err(Error::Output { path: path.to_owned(), cause: Obstacle::NotReplaceable });
         }
-        let delivery = if existing.is_some() { Delivery::Replace } else { Delivery::Create };
-        let staged = Self::stage(parent(&destination), &destination, delivery).and_then(|staged| {
-            existing.map_or(Ok(()), |old| staged.file.set_permissions(old.permissions()))?;
-            Ok(staged)
-        });
-        staged.map_err(|cause| cannot_write(path, cause))
+        let due = (!force).then_some(kind);
+        if existing.is_some() && !force && !kind.may_replace(&destination) {
+            return Err(Error::Output { path: path.to_owned(), cause: Obstacle::OtherKind(kind) });
+        }
+        let delivery = if existing.is_some() { Delivery::Replace(due) } else { Delivery::Create };
+        Self::stage(parent(&destination), &destination, delivery)
+            .map_err(|cause| cannot_write(path, cause))
+    }
+
+    fn stream(path: &Path, stream: Stream) -> Result<Self> {
+        let folder = std::env::temp_dir();
+        Self::stage(&folder, path, Delivery::Stream(stream))
+            .map_err(|cause| cannot_write(&folder, cause))
     }
 
     fn stage(folder: &Path, destination: &Path, delivery: Delivery) -> io::Result<Self> {
@@ -67,7 +78,7 @@ impl StagedFile {
     }
 
     /// A file for the waveform format that its name asks for.
-    pub fn waveform(path: &Path) -> Result<(Self, cryptosim_waves::Format)> {
+    pub fn waveform(path: &Path, force: bool) -> Result<(Self, cryptosim_waves::Format)> {
         let format = cryptosim_waves::Format::of(path).ok_or_else(|| {
             refuse!(
                 Unusable,
@@ -76,7 +87,7 @@ impl StagedFile {
                 path.display()
             )
         })?;
-        Ok((Self::create(path)?, format))
+        Ok((Self::create(path, Kind::Waveform, force)?, format))
     }
 
     /// Where to write the contents.
@@ -89,32 +100,47 @@ impl StagedFile {
         cannot_write(&self.destination, cause)
     }
 
-    /// Writes `contents`, then commits.
-    pub fn commit_with(self, contents: &[u8]) -> Result<()> {
-        self.file().write_all(contents).map_err(|cause| self.failure(cause))?;
-        self.commit()
+    /// Whether it goes to a pipe, a terminal or the like, where it cannot be written again.
+    pub fn is_stream(&self) -> bool {
+        matches!(self.delivery, Delivery::Stream(_))
     }
 
-    /// Gives the file its name.
-    pub fn commit(self) -> Result<()> {
+    /// Writes `contents`, then commits.
+    pub fn commit_with(self, contents: &[u8], privacy: Privacy) -> Result<()> {
+        self.file().write_all(contents).map_err(|cause| self.failure(cause))?;
+        self.commit(privacy)
+    }
+
+    /// Gives the file its mode and its name.
+    pub fn commit(mut self, privacy: Privacy) -> Result<()> {
         // It may have been read since it was created.
         claims::spare_inputs(&self.destination)?;
-        self.deliver().map_err(|cause| self.failure(cause))
+        if privacy.hides() && matches!(&self.delivery, Delivery::Stream(it) if it.is_printed) {
+            return Err(Error::Output { path: self.destination, cause: Obstacle::PrintsSecret });
+        }
+        self.deliver(privacy).map_err(|cause| self.failure(cause))
     }
 
-    fn deliver(&self) -> io::Result<()> {
+    fn deliver(&mut self, privacy: Privacy) -> io::Result<()> {
         let partial = self.scratch.join(PARTIAL);
-        let rename: fn(&Path, &Path) -> io::Result<()> = match &self.delivery {
+        let replaced = self.destination.metadata().ok();
+        let rename: fn(&Path, &Path) -> io::Result<()> = match &mut self.delivery {
             Delivery::Create => rename_new,
-            Delivery::Replace => |from, to| fs::rename(from, to),
-            Delivery::Stream(stream) => {
-                return match io::copy(&mut File::open(partial)?, &mut &*stream) {
+            Delivery::Replace(Some(kind))
+                if replaced.is_some() && !kind.may_replace(&self.destination) =>
+            {
+                return Err(io::ErrorKind::AlreadyExists.into());
+            }
+            Delivery::Replace(_) => |from, to| fs::rename(from, to),
+            Delivery::Stream(Stream { out, .. }) => {
+                return match io::copy(&mut File::open(partial)?, out).and_then(|_| out.flush()) {
                     Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-                    copied => copied.map(drop),
+                    copied => copied,
                 };
             }
         };
         self.file.sync_all()?;
+        access::settle(&partial, replaced.as_ref(), privacy)?;
         let _guard = uninterrupted();
         rename(&partial, &self.destination)
     }

@@ -9,8 +9,8 @@ use cryptosim_plots::Format;
 use cryptosim_text::require;
 
 use super::scratch::{self, Scratch, uninterrupted};
-use super::{cannot_write, claims, parent, rename_new};
-use crate::{Error, Result};
+use super::{access, cannot_write, claims, is_stdout, parent, rename_new};
+use crate::{Error, Privacy, Result};
 
 /// New files in a hidden folder, until they are committed.
 pub struct StagedFolder {
@@ -30,6 +30,12 @@ struct Stamp {
 impl StagedFolder {
     /// Creates nothing visible. A missing destination is made, with its parents, on commit.
     pub fn create(destination: &Path) -> Result<Self> {
+        require!(
+            !is_stdout(destination),
+            Unusable,
+            "out",
+            "a folder cannot go to standard output; give a name in place of -"
+        );
         let exists = destination.symlink_metadata().is_ok();
         require!(
             !exists || destination.is_dir(),
@@ -88,10 +94,10 @@ impl StagedFolder {
     }
 
     /// Puts in every file that was written.
-    pub fn commit_all(self) -> Result<()> {
+    pub fn commit_all(self, privacy: Privacy) -> Result<()> {
         let names =
             visible_names(&self.path()).map_err(|cause| cannot_write(&self.destination, cause))?;
-        self.commit(&[], &names.iter().map(String::as_str).collect::<Vec<_>>())
+        self.commit(&[], &names.iter().map(String::as_str).collect::<Vec<_>>(), privacy)
     }
 
     /// The names that the destination already holds.
@@ -105,9 +111,10 @@ impl StagedFolder {
     }
 
     /// Takes the `old` files out of the destination and puts the `new` ones in, or does neither.
-    pub fn commit(self, old: &[&str], new: &[&str]) -> Result<()> {
+    pub fn commit(self, old: &[&str], new: &[&str], privacy: Privacy) -> Result<()> {
         let Self { destination, .. } = &self;
         old.iter().try_for_each(|name| claims::spare_inputs(&destination.join(name)))?;
+        self.settle_access(old, new, privacy).map_err(|cause| self.failure(cause))?;
         let guard = uninterrupted();
         let mut moves = Moves::default();
         let outcome = if destination.symlink_metadata().is_ok() {
@@ -122,6 +129,17 @@ impl StagedFolder {
         }
         drop(guard);
         outcome.map_err(|cause| cannot_write(destination, cause))
+    }
+
+    /// A new file has the mode of its `old` namesake. One without a namesake holds what the others
+    /// do, so it has the mode of the first of them.
+    fn settle_access(&self, old: &[&str], new: &[&str], privacy: Privacy) -> io::Result<()> {
+        for name in new {
+            let model = old.iter().find(|it| *it == name).or(old.first());
+            let replaced = model.and_then(|it| self.destination.join(it).metadata().ok());
+            access::settle(&self.path().join(name), replaced.as_ref(), privacy)?;
+        }
+        access::settle(&self.path(), None, privacy)
     }
 
     /// Each check follows its move, so that another writer cannot come between the two.

@@ -1,8 +1,10 @@
 //! Output that appears whole or not at all, even on a full disk or Ctrl-C.
 
+mod access;
 mod claims;
 mod file;
 mod folder;
+mod kind;
 mod scratch;
 mod signals;
 mod stream;
@@ -11,11 +13,21 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 pub(crate) use self::claims::abandon_outputs;
-pub use self::claims::{is_input, protect, spare_inputs};
+pub use self::claims::{is_input, protect, spare_inputs, takes_stdout};
 pub use self::file::StagedFile;
 pub use self::folder::StagedFolder;
+pub use self::kind::Kind;
+pub(crate) use self::kind::head;
 pub(crate) use self::scratch::Scratch;
 use crate::{Error, Obstacle};
+
+/// The name that stands for standard output.
+const STDOUT: &str = "-";
+
+/// Whether an output at `path` goes to standard output.
+pub fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == STDOUT
+}
 
 /// The error for a failed write to `path`, with its cure.
 pub fn cannot_write(path: &Path, cause: io::Error) -> Error {

@@ -25,7 +25,8 @@ pub(super) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
     folders
 }
 
-/// It lies on the destination's file system, so that a rename can move things out of it.
+/// It lies on the destination's file system, so that a rename can move things out of it. Only
+/// its owner can enter it, so nobody else can open a file before that has its mode.
 pub(crate) struct Scratch(PathBuf);
 
 impl Scratch {
@@ -33,7 +34,10 @@ impl Scratch {
         static HANDLERS: Once = Once::new();
         HANDLERS.call_once(super::signals::install);
         let mut folders = uninterrupted();
-        let made = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder);
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let made = builder.prefix(PREFIX).tempdir_in(folder);
         // The kind alone keeps the scratch folder's own name out of the message.
         let plain = |cause: io::Error| match cause.kind() {
             io::ErrorKind::NotFound => io::Error::other("no such folder"),

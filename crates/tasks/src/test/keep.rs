@@ -10,7 +10,7 @@ use cryptosim_text::require;
 use cryptosim_vectors::Set;
 
 use crate::staging::{StagedFolder, cannot_write};
-use crate::{Observer, Result};
+use crate::{Observer, Privacy, Result};
 
 /// The folder that they go into.
 pub(super) struct Keep {
@@ -67,6 +67,6 @@ impl Keep {
         }
         observer.end();
         operands.flush().and(answers.flush()).map_err(failure)?;
-        folder.commit(&old, &names)
+        folder.commit(&old, &names, Privacy::of(set.parameters(), false))
     }
 }

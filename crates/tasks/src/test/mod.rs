@@ -21,8 +21,8 @@ pub use self::report::{Outside, Reach, Report, Run, Setup, Smallest};
 pub use self::request::{Outputs, Request, Running, SourceRequest, Wave};
 use self::run::Runner;
 use self::workshop::Workshop;
-use crate::staging::StagedFile;
-use crate::{Observer, Result};
+use crate::staging::{Kind, StagedFile};
+use crate::{Observer, Privacy, Result};
 
 /// A run may be long, so a front end is shown each part of the report as soon as it is known.
 pub trait Listener: Observer {
@@ -46,7 +46,8 @@ pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report>
         "keep",
         "a bench has one value of each parameter; leave out ‹keep›, or give ‹param› one value"
     );
-    let junit = request.outputs.junit.as_deref().map(StagedFile::create).transpose()?;
+    let stage = |path| StagedFile::create(path, Kind::Junit, request.outputs.force);
+    let junit = request.outputs.junit.as_deref().map(stage).transpose()?;
     let workshop = Workshop::open(listener)?;
     let mut runner = Runner::new(request, &project, &workshop)?;
     let mut runs: Vec<Run> = Vec::new();
@@ -63,7 +64,7 @@ pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report>
         let cases = runs.iter().flat_map(|run| run.cases(sweep.len() > 1));
         junit::write_cases(project.op, cases, request.spell, BufWriter::new(file.file()))
             .map_err(|cause| file.failure(cause))?;
-        file.commit()?;
+        file.commit(Privacy::Public)?;
     }
     Ok(Report { runs, is_sweep: sweep.len() > 1 })
 }

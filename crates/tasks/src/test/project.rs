@@ -9,8 +9,8 @@ use cryptosim_vectors::Op;
 
 use super::Request;
 use super::sweep::Point;
-use crate::staging::{StagedFile, cannot_write, parent, protect};
-use crate::{Result, input};
+use crate::staging::{Kind, StagedFile, cannot_write, parent, protect};
+use crate::{Privacy, Result, input};
 
 pub(super) struct Project {
     /// Empty if the user has none.
@@ -69,7 +69,7 @@ impl Project {
 
     /// Writes `file`, which is this core's with the guesses filled in, as a new file at `path`.
     pub(super) fn write(&self, mut file: CoreFile, point: &Point, path: &Path) -> Result<()> {
-        let staged = StagedFile::create(path)?;
+        let staged = StagedFile::create(path, Kind::Editable, false)?;
         let folder = parent(path).canonicalize().map_err(|cause| cannot_write(path, cause))?;
         let relative = |path: &PathBuf| {
             let whole = path.canonicalize().unwrap_or(path.clone());
@@ -93,7 +93,7 @@ impl Project {
         file.domain.curve = curve.as_ref().map(relative).or(file.domain.curve);
         file.parameters
             .extend(point.iter().map(|(name, value)| (name.clone(), Scalar::from(value))));
-        staged.commit_with(file.text().as_bytes())
+        staged.commit_with(file.text().as_bytes(), Privacy::Public)
     }
 }
 

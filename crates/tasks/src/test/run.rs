@@ -17,8 +17,8 @@ use super::report::{Outside, Reach, Run, Setup, Smallest};
 use super::sweep::Point;
 use super::workshop::Workshop;
 use super::{Listener, Request, Wave, assumed, domain, repeat};
-use crate::staging::StagedFile;
-use crate::{Observer, Result};
+use crate::staging::{Kind, StagedFile};
+use crate::{Observer, Privacy, Result};
 
 const USUAL_WAVE: &str = "cryptosim-failure.vcd";
 
@@ -54,7 +54,7 @@ impl<'a> Runner<'a> {
         let keep =
             outputs.keep.as_deref().map(|path| Keep::create(path, outputs.force)).transpose()?;
         let wave = match &outputs.wave {
-            Wave::At(path) => Some(StagedFile::create(path)?),
+            Wave::At(path) => Some(StagedFile::create(path, Kind::Waveform, outputs.force)?),
             Wave::Usual | Wave::None => None,
         };
         Ok(Self { request, project, workshop, core_file, keep, wave, has_failed: false })
@@ -193,12 +193,15 @@ impl<'a> Runner<'a> {
         let request = self.request;
         let shrinks = !request.running.no_shrink && request.own.cases.is_empty();
         let Some(found) = trial.smallest(outcome, shrinks)? else { return Ok(None) };
+        let privacy = Privacy::of(parameters, false);
         let wave = match (&request.outputs.wave, self.wave.take()) {
-            (Wave::At(path), Some(file)) => Some((path.clone(), self.dump(trial, &found, file)?)),
+            (Wave::At(path), Some(file)) => {
+                Some((path.clone(), self.dump(trial, &found, file, privacy)?))
+            }
             (Wave::Usual, _) => {
                 let path = PathBuf::from(USUAL_WAVE);
-                let dumped =
-                    StagedFile::create(&path).and_then(|file| self.dump(trial, &found, file));
+                let dumped = StagedFile::create(&path, Kind::Waveform, false)
+                    .and_then(|file| self.dump(trial, &found, file, privacy));
                 // The verdict stands without it.
                 let dumped =
                     dumped.map_err(|cause| observer.note(&format!("no waveform: {cause}")));
@@ -230,12 +233,13 @@ impl<'a> Runner<'a> {
         trial: &Trial<'_>,
         smallest: &trial::Smallest,
         file: StagedFile,
+        privacy: Privacy,
     ) -> Result<Option<u64>> {
         let path = self.workshop.file(USUAL_WAVE);
         let cycles = trial.dump(smallest, &path)?;
         let copied = File::open(path).and_then(|mut dump| io::copy(&mut dump, &mut file.file()));
         copied.map_err(|cause| file.failure(cause))?;
-        file.commit().map(|()| cycles)
+        file.commit(privacy).map(|()| cycles)
     }
 }
 

@@ -14,6 +14,7 @@ use cryptosim_vectors::layout::Layout;
 use cryptosim_vectors::manifest::{self, Manifest};
 use cryptosim_vectors::op::{self, Structure};
 use cryptosim_vectors::{Error as VectorsError, Extent, Generator, Op, Parameters, Writer};
+use serde::Serialize;
 
 pub use self::layout::LayoutRequest;
 use self::operands::Operands;
@@ -23,7 +24,7 @@ pub use self::set::{Plan, SetRequest};
 use self::templates::Templates;
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write, is_input};
-use crate::{Error, Observer, Result, input};
+use crate::{Error, Observer, Privacy, Result, input};
 
 /// The set to write, and where.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +33,8 @@ pub struct Request {
     pub out: PathBuf,
     /// Whether the folder may have files. Only those that cryptosim wrote are replaced.
     pub force: bool,
+    /// Whether the report keeps the user's secret, as the manifest on disk does.
+    pub show_private: bool,
     /// Whether num-bigint takes every answer that the lanes work out, and not a sample.
     pub check_all: bool,
     /// A manifest whose files are to be written again. It settles all that follows.
@@ -50,8 +53,16 @@ pub struct Request {
     pub templates: Vec<PathBuf>,
 }
 
-/// The manifest of the set that was written.
-pub type Report = Manifest;
+/// The set that was written.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    /// Its manifest, less any secret that the user did not ask to see.
+    #[serde(flatten)]
+    pub manifest: Manifest,
+    /// Whether the user's own cases stand in place of the constructed ones.
+    #[serde(skip)]
+    pub is_given: bool,
+}
 
 /// Writes the whole set, or nothing.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
@@ -101,16 +112,24 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let replaced = replacement::displaced(out, &folder.existing(), &names)?;
     let written = writer.write(&folder.path(), |done| observer.advance(done));
     observer.end();
-    let manifest = written.map_err(|error| match error {
+    let mut manifest = written.map_err(|error| match error {
         VectorsError::Io(cause) => cannot_write(out, cause),
         other => templates.locate(other),
     })?;
     if original.is_some_and(|original| original.files != manifest.files) {
         return Err(Error::NotReproduced);
     }
-    folder.commit(&replaced.iter().map(String::as_str).collect::<Vec<_>>(), &names)?;
+    let privacy = Privacy::of(&manifest.parameters, request.show_private);
+    folder.commit(&replaced.iter().map(String::as_str).collect::<Vec<_>>(), &names, privacy)?;
     advise(request, &manifest, observer);
-    Ok(manifest)
+    if privacy != Privacy::Public {
+        observer.note("the vectors and the manifest hold your secret, so only you may read them");
+    }
+    let is_given = manifest.parameters.cases.is_some() || !manifest.parameters.given.is_empty();
+    if privacy.hides() {
+        manifest.parameters.hide_secrets();
+    }
+    Ok(Report { manifest, is_given })
 }
 
 /// The set that these requests describe. Their files are read, and the user's own cases checked.
@@ -149,8 +168,5 @@ fn advise(request: &Request, manifest: &Manifest, observer: &mut dyn Observer) {
         observer.note(
             "these are generator 1's vectors; add ‹deep› to reach the rare carries inside a multiplier too",
         );
-    }
-    if manifest.parameters.key.is_some() {
-        observer.note("the vectors and the manifest hold your private key");
     }
 }

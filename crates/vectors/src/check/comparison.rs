@@ -24,6 +24,8 @@ pub struct Options {
     pub cycle_offset: Option<i64>,
     /// How the file is written.
     pub reading: Reading,
+    /// Whether failures keep their numbers even if the set holds a user's secret.
+    pub show_private: bool,
 }
 
 /// A core's results beside a set.
@@ -39,6 +41,28 @@ pub struct Comparison {
 impl Comparison {
     /// Compares a results file with the set in `folder`.
     pub fn new(
+        folder: &Path,
+        manifest: &Manifest,
+        results: &mut (impl Read + Seek),
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let compared = Self::in_full(folder, manifest, results, options);
+        if !manifest.parameters.holds_secret() {
+            return compared;
+        }
+        // A refusal goes into a JUnit report that anyone may read, so it never quotes a secret.
+        let mut comparison = compared.map_err(|error| match error {
+            Error::Results(cause) => cause.without_secrets().into(),
+            other => other,
+        })?;
+        if !options.show_private {
+            comparison.verdict.hide_secrets();
+            comparison.failures.hides_secrets = true;
+        }
+        Ok(comparison)
+    }
+
+    fn in_full(
         folder: &Path,
         manifest: &Manifest,
         results: &mut (impl Read + Seek),
@@ -65,6 +89,7 @@ impl Comparison {
             field: options.expect.unwrap_or(if results.are_raw { Field::Raw } else { field }),
             is_point: sought.is_point(),
             cycle_offset: options.cycle_offset.unwrap_or(0),
+            hides_secrets: false,
             parameters,
         };
         let is_open = options.expect.is_none() && !results.are_raw && !judge.is_point;

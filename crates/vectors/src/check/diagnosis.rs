@@ -20,8 +20,8 @@ const SAMPLES: usize = 8;
 pub enum Diagnosis {
     /// The output never changes.
     Constant {
-        /// The digits of every answer.
-        value: String,
+        /// The digits of every answer; `None` once they are hidden.
+        value: Option<String>,
     },
     /// Each value belongs to a neighbouring vector.
     Shifted {
@@ -45,7 +45,8 @@ impl fmt::Display for Diagnosis {
         match self {
             Self::Constant { value } => write!(
                 out,
-                "the output is constant: every value is {value:.80}. The core may be held in reset, or its output not connected"
+                "the output is constant: every value is {:.80}. The core may be held in reset, or its output not connected",
+                value.as_deref().unwrap_or("the same")
             ),
             Self::Shifted { by: ..0 } => out.write_str(
                 "the values are shifted by one vector: each is the previous vector's. The output is read too early, or the file starts with a value too many",
@@ -107,7 +108,8 @@ impl Evidence {
             None
         } else if !self.has_changed && self.wrong >= 2 {
             // On one modulus, a constant of the set is the same for every vector.
-            self.wrong_r(parameters).or_else(|| Some(Diagnosis::Constant { value: last.spelled() }))
+            self.wrong_r(parameters)
+                .or_else(|| Some(Diagnosis::Constant { value: Some(last.spelled()) }))
         } else if accounts(self.late) || accounts(self.early) {
             Some(Diagnosis::Shifted { by: if accounts(self.late) { -1 } else { 1 } })
         } else {

@@ -28,6 +28,20 @@ pub enum Fault {
         /// A usual cause that explains it.
         cause: Option<Cause>,
     },
+    /// A [`Self::Value`] without its numbers, which may give a secret away. JSON has them as null.
+    #[serde(rename = "value")]
+    Hidden {
+        /// The field that differs.
+        field: Field,
+        /// In place of the set's value.
+        expected: (),
+        /// In place of the core's digits.
+        found: (),
+        /// The lowest word that differs.
+        word: usize,
+        /// A usual cause that explains it.
+        cause: Option<Cause>,
+    },
     /// The value is right and the cycles are not.
     Cycles {
         /// The set's count with the offset.
@@ -83,8 +97,12 @@ impl Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Value { cause: Some(cause), .. } => cause.fmt(out),
-            Self::Value { word, .. } => write!(out, "word {word} is wrong"),
+            Self::Value { cause: Some(cause), .. } | Self::Hidden { cause: Some(cause), .. } => {
+                cause.fmt(out)
+            }
+            Self::Value { word, .. } | Self::Hidden { word, .. } => {
+                write!(out, "word {word} is wrong")
+            }
             Self::Hung { cycles } => write!(out, "no answer within {cycles} cycles"),
             Self::Cycles { expected, found } => {
                 write!(out, "{found} cycles in place of {expected}")
@@ -108,6 +126,9 @@ pub struct Failure {
     /// What the core was given.
     #[serde(serialize_with = "as_in_a_set")]
     pub operands: Values,
+    /// The operands that [`Self::hide_secrets`] took out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden: Vec<Field>,
 }
 
 fn as_in_a_set<S: Serializer>(values: &Values, out: S) -> Result<S::Ok, S::Error> {
@@ -118,6 +139,25 @@ fn as_in_a_set<S: Serializer>(values: &Values, out: S) -> Result<S::Ok, S::Error
 }
 
 impl Failure {
+    /// Drops every number but the modulus, for a vector of a set that holds a secret. The others
+    /// are no safer than the secret itself: a corner's base may be a multiple of p, and a result
+    /// that is wrong in one half of the CRT gives a prime away.
+    pub fn hide_secrets(&mut self) {
+        self.hidden.extend(self.operands.keys().filter(|field| **field != Field::Modulus));
+        self.operands.retain(|field, _| *field == Field::Modulus);
+        if let Fault::Value { field, word, cause, .. } = self.fault {
+            self.fault = Fault::Hidden { field, expected: (), found: (), word, cause };
+        }
+    }
+
+    /// What a report says in place of the numbers that were hidden, if any were.
+    pub fn concealment(&self) -> Option<String> {
+        let values =
+            if matches!(self.fault, Fault::Hidden { .. }) { " and the values" } else { "" };
+        let fields = Field::list(self.hidden.first().map(|_| &self.hidden)?);
+        Some(format!("{fields}{values}, as the set holds your secret; ‹show_private› shows them"))
+    }
+
     /// Lower for a case that is easier to follow by hand: a wrong value before wrong cycles, then
     /// short operands, then few ones in them.
     pub(super) fn complexity(&self) -> (bool, u64, u64) {

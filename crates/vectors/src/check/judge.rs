@@ -17,6 +17,8 @@ pub(super) struct Judge {
     pub(super) field: Field,
     pub(super) is_point: bool,
     pub(super) cycle_offset: i64,
+    /// Whether each failure is handed over with its secrets hidden.
+    pub(super) hides_secrets: bool,
 }
 
 impl Judge {
@@ -44,7 +46,13 @@ impl Judge {
         let (mut answers, mut previous) = (self.answers.iter(), Vec::new());
         self.set.visit(|vector| {
             let judge = |answer| rule.judge(vector, answer, &mut previous);
-            visit(vector, answers.next().transpose()?.map(judge).transpose()?)?;
+            let mut judged = answers.next().transpose()?.map(judge).transpose()?;
+            if self.hides_secrets
+                && let Some(Judged { failure: Some(failure), .. }) = &mut judged
+            {
+                failure.hide_secrets();
+            }
+            visit(vector, judged)?;
             Ok(ControlFlow::Continue(()))
         })?;
         Ok(answers.try_fold(0, |surplus, answer| answer.map(|_| surplus + 1))?)

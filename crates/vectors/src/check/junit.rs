@@ -58,14 +58,16 @@ fn case(
     }
 }
 
-fn described(Failure { fault, tags, operands, .. }: &Failure, spell: fn(&str) -> String) -> String {
+fn described(failure: &Failure, spell: fn(&str) -> String) -> String {
+    let Failure { fault, tags, operands, .. } = failure;
+    let hidden = failure.concealment().map(|it| format!("hidden: {}\n", respell(&it, spell)));
     let operands = operands.iter().map(|(field, value)| format!("{field} {value:x}\n"));
-    let context = format!("{}tags: {}", operands.collect::<String>(), tags.join(" "));
+    let context = format!("{}tags: {}", operands.chain(hidden).collect::<String>(), tags.join(" "));
     let values = match fault {
         Fault::Value { expected, found, .. } => {
             format!("expected {:x}\nfound {found}\n", expected.0)
         }
-        Fault::Cycles { .. } | Fault::Hung { .. } => String::new(),
+        Fault::Hidden { .. } | Fault::Cycles { .. } | Fault::Hung { .. } => String::new(),
     };
     complaint("failure", &respell(&fault.to_string(), spell), &(values + &context))
 }

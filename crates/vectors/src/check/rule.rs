@@ -86,6 +86,7 @@ impl Rule {
             line,
             tags: vector.tags()?.into_iter().map(str::to_owned).collect(),
             operands: operands.collect::<Result<Values, Error>>()?,
+            hidden: Vec::new(),
         })
     }
 }

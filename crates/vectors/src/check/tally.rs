@@ -84,7 +84,9 @@ impl Tally {
         let verdict = &mut self.verdict;
         verdict.failed += 1;
         match failure.fault {
-            Fault::Value { cause, .. } => *verdict.causes.entry(cause).or_default() += 1,
+            Fault::Value { cause, .. } | Fault::Hidden { cause, .. } => {
+                *verdict.causes.entry(cause).or_default() += 1
+            }
             Fault::Hung { .. } => verdict.hung += 1,
             Fault::Cycles { expected, found } => {
                 let excess = Some(i128::from(found) - i128::from(expected));

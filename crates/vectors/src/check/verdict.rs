@@ -8,6 +8,7 @@ use super::causes::Cause;
 use super::diagnosis::Diagnosis;
 use super::failure::Failure;
 use crate::Field;
+use crate::secret::without_numbers;
 
 /// How the vectors with one tag fared.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -78,6 +79,15 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// Drops the numbers of the vectors and of the core's answers, for a set that holds a secret.
+    pub fn hide_secrets(&mut self) {
+        self.simplest.iter_mut().chain(&mut self.first).for_each(Failure::hide_secrets);
+        if let Some(Diagnosis::Constant { value }) = &mut self.diagnosis {
+            *value = None;
+        }
+        self.notes.iter_mut().for_each(|note| *note = without_numbers(note));
+    }
+
     /// Whether wrong values are left that a rare event may explain. A product of exactly N that stays
     /// is every algorithm's event at once, so it points at none.
     pub fn needs_suspects(&self) -> bool {

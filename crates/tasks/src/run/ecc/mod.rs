@@ -15,19 +15,19 @@ pub use self::report::{Load, Report, Run};
 use super::request::{Request, Setup};
 use super::trace::{Label, RowKind, TraceSink};
 use super::views::Views;
-use crate::Result;
 use crate::fields::parameters;
 use crate::fields::{Phases, hex};
 use crate::hardware::Hardware;
 use crate::job::{Multiplication, blinding_remark};
-use crate::staging::StagedFile;
+use crate::staging::{Kind, StagedFile};
 use crate::subject::Subject;
+use crate::{Privacy, Result};
 
 const OP: &str = "scalar-mult";
 
 pub(super) fn execute(
     request: &Request,
-    Setup { mode, table, watch }: Setup,
+    Setup { mode, table, mut watch }: Setup,
     sink: &mut dyn TraceSink,
 ) -> Result<Report> {
     let plan = request.point.plan(&request.design, &request.job, sink)?;
@@ -40,8 +40,17 @@ pub(super) fn execute(
         "export",
         "‹export› writes programs for distributed memories; leave out ‹memory› central"
     );
+    let is_keys = plan.is_secret && request.point.scalar.is_none();
+    require!(
+        !is_keys || !watch.is_active() || request.job.op.is_some() || request.show_private,
+        Missing,
+        "op",
+        "a waveform or trace reveals the key's scalar; if you want that, add ‹op› sign for a file that only you may read, or ‹show_private›"
+    );
+    watch.follow(Privacy::new(plan.is_secret, request.show_private), sink)?;
     hardware.warn(sink);
-    let export = request.export.as_deref().map(StagedFile::create).transpose()?;
+    let stage = |path| StagedFile::create(path, Kind::Program, request.force);
+    let export = request.export.as_deref().map(stage).transpose()?;
 
     let mut random = Random::new(request.job.seed(), "blinding", 0);
     let (blinded, scalar) =
@@ -49,16 +58,16 @@ pub(super) fn execute(
     let loaded = Loaded::new(design, &blinded.job)?;
     let subject = Subject::new(loaded.clone());
     watch.check(&subject)?;
-    if watch.is_active() && plan.is_private {
-        sink.note("a waveform or trace reveals the scalar");
-    }
     let mut views = Views::begin(watch, &subject, OP, sink);
     views.open_results(RowKind::Command, &["value"], config(design).value_bits())?;
     let mut outcome = watched(&mut views, &loaded, mode, hardware.period_ns())?;
     if request.blinding.is_on() {
         outcome.result = blinded.unblind(&plan.curve, &plan.job, &outcome.result)?;
     }
-    export.map_or(Ok(()), |file| file.commit_with(loaded.program.to_memh().as_bytes()))?;
+    if let Some(file) = export {
+        // The program is the same for every scalar of a length.
+        file.commit_with(loaded.program.to_memh().as_bytes(), Privacy::Public)?;
+    }
     let run = Run {
         toggles: views.finish()?,
         ..figures(&plan, &scalar, outcome, &hardware, request.show_private)
@@ -144,7 +153,7 @@ fn figures(
     };
     Run {
         op: OP,
-        scalar: (show_private || !plan.is_private).then(|| hex(scalar)),
+        scalar: (show_private || !plan.is_given).then(|| hex(scalar)),
         scalar_bits: scalar_bits(curve, loaded),
         point: point.clone(),
         result: outcome.result,

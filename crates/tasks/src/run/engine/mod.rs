@@ -12,10 +12,10 @@ pub use self::report::{Report, Run, Usage};
 use super::request::{Request, Setup};
 use super::trace::TraceSink;
 use super::views::Views;
-use crate::Result;
 use crate::job::{RsaOp, only_for};
 use crate::subject::Subject;
 use crate::system::note_size;
+use crate::{Privacy, Result};
 
 /// The requests for each processor, unless told otherwise.
 const ROUNDS: u64 = 8;
@@ -32,23 +32,26 @@ pub(super) fn execute(
     observer: &mut dyn TraceSink,
 ) -> Result<Report> {
     let job = &request.job;
-    let single =
-        [("base", job.base.is_some()), ("crt", job.crt), ("show_private", request.show_private)];
+    let single = [("base", job.base.is_some()), ("crt", job.crt)];
     only_for("a single job; use ‹arch› accelerator", single)?;
-    let watch = setup.watch.take();
+    only_for(
+        "a single job, or the engine's ‹trace›; use ‹arch› accelerator",
+        [("show_private", request.show_private && !setup.watch.is_active())],
+    )?;
+    let mut watch = setup.watch.take();
     let engine = |design: &Design| request.system.engine(*design, setup.table.as_ref());
     let (design, op, keys) = if request.mix.is_empty() {
         let plan = job.plan(&request.design, |design, _| engine(design).map(drop), observer)?;
         let last = &plan.calculations[plan.calculations.len() - 1];
         if watch.is_active() && last.op == RsaOp::Decrypt {
             require!(
-                job.key.is_none() || job.op.is_some(),
+                job.key.is_none() || job.op.is_some() || request.show_private,
                 Missing,
                 "op",
                 "the engine would decrypt, and a waveform or trace of that reveals the key; add ‹op› decrypt if you want that, or ‹op› encrypt"
             );
-            observer.note(super::REVEALS_EXPONENT);
         }
+        watch.follow(Privacy::new(last.is_secret, request.show_private), observer)?;
         (plan.design, last.op, vec![last.job.clone()])
     } else {
         only_for(

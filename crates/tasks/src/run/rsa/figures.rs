@@ -21,7 +21,7 @@ pub(super) struct Finished<'a> {
 impl Finished<'_> {
     /// `hardware` is that of one processor.
     pub(super) fn figures(&self, hardware: Hardware, show_private: bool) -> Result<Run> {
-        let (Calculation { op, job, design, crt }, outcomes) =
+        let (Calculation { op, job, design, crt, .. }, outcomes) =
             (self.calculation, Vec::from_iter(self.done.iter().map(|(_, outcome)| outcome)));
         let recombine = |key| crt::recombine(key, job, [&outcomes[0].result, &outcomes[1].result]);
         let recombined = crt.as_ref().map(|crt| recombine(&crt.key)).transpose()?;

@@ -11,17 +11,17 @@ use cryptosim_timing::Table;
 
 use self::figures::Finished;
 pub use self::report::{Crt, Report, Run};
+use super::Toggles;
 use super::request::{Request, Setup};
 use super::trace::{Label, RowKind, TraceSink};
 use super::views::Views;
 use super::watch::Watch;
-use super::{REVEALS_EXPONENT, Toggles};
-use crate::Result;
 use crate::fields::hex;
 use crate::fields::{parameter, parameters};
 use crate::hardware::Hardware;
 use crate::job::{RsaOp, blinding_remark};
 use crate::subject::Subject;
+use crate::{Privacy, Result};
 
 pub(super) fn execute(
     request: &Request,
@@ -45,6 +45,7 @@ pub(super) fn execute(
         "blind",
         "‹blind› protects a decryption, and needs its key's primes; use ‹op› decrypt, with a private ‹key› or the seeded one"
     );
+    watch.follow(Privacy::new(plan.calculations[0].is_secret, request.show_private), sink)?;
     let mut runs = Vec::new();
     for calculation in &plan.calculations {
         let (bench, plain) = (bench(&calculation.design)?, calculation.exponentiations());
@@ -143,9 +144,6 @@ impl Bench {
         sink: &mut dyn TraceSink,
     ) -> Result<(Outcome, Option<Toggles>)> {
         let (Self { design, system, hardware }, subject) = (self, self.subject(job)?);
-        if watch.is_active() && op == RsaOp::Decrypt {
-            sink.note(REVEALS_EXPONENT);
-        }
         let mut views = Views::begin(watch, &subject, &op.to_string(), sink);
         // Products lie below 2N.
         let units = host::hardware(design).method().units;

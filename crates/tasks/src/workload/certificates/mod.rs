@@ -16,7 +16,7 @@ use crate::design::DesignRequest;
 use crate::job::USUAL_SEED;
 use crate::staging::StagedFolder;
 use crate::system::{SystemRequest, note_size};
-use crate::{Observer, Result, input};
+use crate::{Observer, Privacy, Result, input};
 
 /// The fewest that mask a fault.
 const USUAL_REPLICAS: usize = 3;
@@ -90,7 +90,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         observer.note(&format!("the throughput settles only from ‹requests› {settled}"));
     }
     written?;
-    folder.map_or(Ok(()), StagedFolder::commit_all)?;
+    folder.map_or(Ok(()), |folder| folder.commit_all(Privacy::Public))?;
     Ok(Report::new(&setup, &outcome))
 }
 

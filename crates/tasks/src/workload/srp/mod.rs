@@ -17,7 +17,7 @@ use crate::hardware::Hardware;
 use crate::montgomery::{Core, Pinned};
 use crate::staging::StagedFolder;
 use crate::vectors::SetRequest;
-use crate::{Observer, Result, input};
+use crate::{Observer, Privacy, Result, input};
 
 /// Runs the exchange, and writes its vectors if they were asked for. A log-on that is rejected gives
 /// a report, and no error.
@@ -44,8 +44,12 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         let layouts = request.layout.layouts(&parameters)?;
         let set = Set::new(Generator::V1, parameters, Extent::Count, &mut drop)?;
         Writer::new(set, layouts)?.write(&folder.path(), drop)?;
-        folder.commit_all()?;
-        observer.note("the vectors hold x, a and b; x allows guesses at the password");
+        // The vectors hold x, which logs on as well as the password does.
+        let is_secret = request.password.is_some();
+        folder.commit_all(Privacy::new(is_secret, false))?;
+        if is_secret {
+            observer.note("the vectors hold your password's x, so only you may read them");
+        }
     }
     Ok(Report::new(&setup, &exchange, hardware))
 }

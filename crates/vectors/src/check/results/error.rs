@@ -1,5 +1,7 @@
 //! Why a results file cannot be judged.
 
+use crate::secret::without_numbers;
+
 /// A results file that has no reading, or more than one.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says what its fields are")]
@@ -87,6 +89,22 @@ pub enum ResultsError {
     LastHasNoY { line: usize },
     #[error("line {line}: the word is wider than {bits} bits; check ‹split›")]
     WideWord { line: usize, bits: usize },
+}
+
+impl ResultsError {
+    /// The same without the numbers that it quotes from the file.
+    pub(crate) fn without_secrets(mut self) -> Self {
+        match &mut self {
+            Self::NotANumber { text, .. }
+            | Self::NotACount { text, .. }
+            | Self::NotAFlag { text, .. } => "...".clone_into(text),
+            Self::NothingNamed { seen: Some((_, name)), .. } | Self::Rival { rival: name, .. } => {
+                *name = without_numbers(name);
+            }
+            _ => {}
+        }
+        self
+    }
 }
 
 /// As much of a user's text as a message should repeat.
