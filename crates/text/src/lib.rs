@@ -1,14 +1,20 @@
 //! Text as editors and shells save it, faults in it by line, and refusals of parameters.
 
 mod encoding;
+mod list;
 pub mod numbers;
 mod parameter;
+mod terminal;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use self::encoding::{decode, reader};
+pub use self::list::{List, one_or_many};
 pub use self::parameter::{Kind, Refusal, flag, respell};
+pub use self::terminal::printable;
 
 /// Why a file was refused, with the line to blame if there is one.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -41,6 +47,11 @@ impl Toml {
 
     /// Reads the whole file.
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, FileError> {
+        self.parse_with_lists(&[])
+    }
+
+    /// The same, where each of the top `keys` is a [`List`] whose items may be `Spanned`.
+    pub fn parse_with_lists<T: DeserializeOwned>(&self, keys: &[&str]) -> Result<T, FileError> {
         /// Read first, so that a newer file is not blamed for its new keys.
         #[derive(Deserialize)]
         struct Version {
@@ -51,7 +62,14 @@ impl Toml {
         if let Some(format) = toml::from_str::<Version>(&self.0).map_err(syntax)?.format {
             self.check_format(&format.to_string())?;
         }
-        toml::from_str(&self.0).map_err(syntax)
+        let mut table = DeTable::parse(&self.0).map_err(syntax)?;
+        for (key, value) in table.get_mut().iter_mut() {
+            if keys.contains(&&**key.get_ref()) && !value.get_ref().is_array() {
+                let list = DeValue::Array([value.clone()].into_iter().collect());
+                *value = Spanned::new(value.span(), list);
+            }
+        }
+        T::deserialize(Deserializer::from(table)).map_err(syntax)
     }
 
     /// Refuses a `format` that this release does not read.
