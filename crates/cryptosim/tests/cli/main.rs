@@ -25,10 +25,17 @@ mod operations;
 mod options;
 mod output;
 mod power;
+#[cfg(unix)]
+mod privacy;
+#[cfg(unix)]
+mod replacing;
 mod reproduce;
 mod results;
 mod run;
 mod schedule;
+#[cfg(unix)]
+#[path = "../secrets.rs"]
+mod secrets;
 #[path = "../shell.rs"]
 mod shell;
 mod snapshots;

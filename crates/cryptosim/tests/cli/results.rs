@@ -26,6 +26,23 @@ fn filled(vectors: &[Value], form: &str) -> String {
 }
 
 #[test]
+fn a_log_that_contradicts_its_right_results_is_no_pass() {
+    let shell = Shell::new();
+    let vectors = shell.vectors("--op modmul --bits 128 --start 5000 --count 6");
+    let twice = "result = {result}, mine = {result}";
+    let disagreeing =
+        filled(&vectors[..5], twice) + &filled(&vectors[5..], "result = {result}, mine = {a}");
+    let complaining = filled(&vectors, "result = {result}") + "ERROR: the handshake broke\n";
+    for (log, message) in [(disagreeing, "`result` and `mine`"), (complaining, "line 7 reports")] {
+        shell.write("sim.log", log);
+        shell.refuses("check vectors sim.log", message);
+        assert_eq!(status(&shell, "sim.log --name result"), 0);
+    }
+    shell.write("sim.log", filled(&vectors, "result = {result}, mine = {a}"));
+    assert_contains(&shell.expect(0, "check vectors sim.log").1, "`mine`, was passed over");
+}
+
+#[test]
 fn each_stored_case_has_its_outcome() {
     let (numbers, points) = (Shell::new(), Shell::new());
     numbers.vectors(FOUR);

@@ -19,7 +19,7 @@ pub use self::folder::StagedFolder;
 pub use self::kind::Kind;
 pub(crate) use self::kind::head;
 pub(crate) use self::scratch::Scratch;
-use crate::{Error, Obstacle};
+use crate::{Error, Obstacle, Privacy, Result};
 
 /// The name that stands for standard output.
 const STDOUT: &str = "-";
@@ -38,6 +38,11 @@ pub fn cannot_write(path: &Path, cause: io::Error) -> Error {
         _ => Obstacle::Io(cause),
     };
     Error::Output { path: path.to_owned(), cause }
+}
+
+/// Shuts others out of a file that stays where it is, if `privacy` asks for that.
+pub(crate) fn restrict(path: &Path, privacy: Privacy) -> Result<()> {
+    access::settle(path, None, privacy).map_err(|cause| cannot_write(path, cause))
 }
 
 /// The folder that holds `path`.

@@ -23,7 +23,7 @@ pub use self::own::OwnRequest;
 pub use self::set::{Plan, SetRequest};
 use self::templates::Templates;
 use crate::montgomery::CoreRequest;
-use crate::staging::{StagedFolder, cannot_write, is_input};
+use crate::staging::{StagedFolder, cannot_write, is_input, restrict};
 use crate::{Error, Observer, Privacy, Result, input};
 
 /// The set to write, and where.
@@ -106,7 +106,8 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         Writer::new(set, layouts)?.checking_all(check_all).with_templates(templates.all.clone())?;
     let mut names = writer.file_names();
     // Written again in place, a set keeps the manifest that it was made from.
-    if original.is_some() && is_input(&out.join(manifest::NAME)) {
+    let kept = Some(out.join(manifest::NAME)).filter(|it| original.is_some() && is_input(it));
+    if kept.is_some() {
         names.retain(|&name| name != manifest::NAME);
     }
     let replaced = replacement::displaced(out, &folder.existing(), &names)?;
@@ -120,6 +121,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         return Err(Error::NotReproduced);
     }
     let privacy = Privacy::of(&manifest.parameters, request.show_private);
+    kept.map_or(Ok(()), |manifest| restrict(&manifest, privacy))?;
     folder.commit(&replaced.iter().map(String::as_str).collect::<Vec<_>>(), &names, privacy)?;
     advise(request, &manifest, observer);
     if privacy != Privacy::Public {

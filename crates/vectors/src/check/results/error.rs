@@ -67,8 +67,8 @@ pub enum ResultsError {
     )]
     Rival { line: usize, what: &'static str, taken: String, rival: String, hint: &'static str },
     #[error(
-        "line {line} reports a mismatch although the values that were read are right, so they may \
-         not be the core's; say which are with ‹name›"
+        "line {line} reports a mismatch or an error although the values that were read are right, so \
+         they may not be the core's; if they are, and the line does not matter, name them with ‹name›"
     )]
     ReportedMismatch { line: usize },
     #[error("line {line}: index {due} is due here; give each vector's index once")]

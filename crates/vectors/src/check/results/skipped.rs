@@ -54,7 +54,7 @@ enum Suspicion {
     Sized,
     /// Numbers on lines of their own: if they have that size, or there is one for each result.
     Lone,
-    /// They are not, but the user should know of them if they have that size.
+    /// If most of them equal the result. Otherwise the user should know of them if they have that size.
     None,
     /// The set's other answer, as `raw` beside `result`.
     Sibling,
@@ -69,8 +69,8 @@ struct Series {
     differs_on: Option<usize>,
     /// The first such line where it has a result's size.
     sized_on: Option<usize>,
-    /// Whether one of a result's size equals the value that was read on its line.
-    has_echo: bool,
+    /// How many of a result's size equal the value that was read on their line.
+    echoes: u64,
     has_numbers: bool,
     /// The first and the latest, while all are decimal and none is below the one before.
     rise: Option<(u64, u64)>,
@@ -116,7 +116,7 @@ pub(super) struct Skipped {
     /// The first line that reports a mismatch and has a value that could be the cause.
     pub(super) mismatch_on: Option<usize>,
     /// The first that reports one without such a value.
-    complaint_on: Option<usize>,
+    pub(super) complaint_on: Option<usize>,
 }
 
 impl Skipped {
@@ -191,7 +191,7 @@ impl Skipped {
                 values: Fingerprint::default(),
                 differs_on: None,
                 sized_on: None,
-                has_echo: false,
+                echoes: 0,
                 has_numbers: false,
                 rise: decimal.filter(|_| is_loose).map(|first| (first, first)),
             });
@@ -208,7 +208,7 @@ impl Skipped {
         });
         let both = digits.zip(read.and_then(Digits::of));
         if both.is_some_and(|(own, read)| own.significant().eq(read.significant())) {
-            series.has_echo |= is_sized;
+            series.echoes += u64::from(is_sized);
         } else {
             series.differs_on.get_or_insert(line);
             series.sized_on = series.sized_on.or(is_sized.then_some(line));
@@ -231,10 +231,12 @@ impl Skipped {
             Suspicion::Any => series.differs_on.filter(|_| series.has_numbers),
             Suspicion::Lone if series.values.count == self.taken[0].count => series.differs_on,
             // An unpadded wrong value may be short. Its neighbours show what it is.
-            Suspicion::Sized if series.has_echo && series.values.count == self.taken[0].count => {
+            Suspicion::Sized if series.echoes > 0 && series.values.count == self.taken[0].count => {
                 series.differs_on
             }
             Suspicion::Sized | Suspicion::Lone => series.sized_on,
+            // Whatever its name, it is the answer again, and the two disagree somewhere.
+            Suspicion::None if 2 * series.echoes > series.values.count => series.sized_on,
             Suspicion::None | Suspicion::Sibling => None,
         };
         let doubts = self.different().filter_map(|series| Some((doubt(series)?, series)));
