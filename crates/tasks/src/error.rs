@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use cryptosim_catalog::system;
 use cryptosim_text::Refusal;
+use cryptosim_vectors::without_numbers;
 
 use crate::staging::Kind;
 
@@ -137,6 +138,19 @@ impl Error {
             Some(Capacity(_) | FieldSize(_)) => " with ‹bits›".to_owned(),
             Some(WordSize(_)) => " with ‹s›".to_owned(),
             _ => String::new(),
+        }
+    }
+
+    /// The same without the long numbers that it quotes from an input, which may be a secret.
+    pub(crate) fn without_numbers(self) -> Self {
+        match self {
+            Self::Refused(it) => {
+                Refusal::new(it.kind, it.parameter, without_numbers(&it.to_string())).into()
+            }
+            Self::Input { path, role, cause } => {
+                Self::Input { path, role, cause: without_numbers(&cause.to_string()).into() }
+            }
+            other => other,
         }
     }
 

@@ -39,7 +39,7 @@ pub use field::Field;
 pub use generator::{Coverage, DOMAIN_BREAKERS, Generator, OUT_OF_DOMAIN, Progress, Tagger};
 pub use op::Op;
 pub use parameters::{Domain, Hex, Key, Parameters};
-pub use secret::is_secret;
+pub use secret::{is_secret, may_be_secret, without_numbers};
 pub use set::{Extent, Set};
 pub use steps::Steps;
 pub use template::Template;

@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 
-use crate::{Field, Parameters, op};
+use crate::{Field, Op, Parameters, op};
 
 /// It holds the usual public exponents. One of this length follows from its result in 2^16 steps.
 const PUBLIC_BITS: u64 = 32;
@@ -15,15 +15,18 @@ pub fn is_secret(number: &BigUint) -> bool {
     number.bits() > PUBLIC_BITS
 }
 
+/// Whether a user's case of `op` may hold a secret.
+pub fn may_be_secret(op: Op) -> bool {
+    op::describe(op).operands.iter().any(|field| PRIVATE_OPERANDS.contains(field))
+}
+
 impl Parameters {
     /// Whether these hold a user's private key, exponent or scalar. All the vectors then count as
     /// secret: their corner cases are made from it, and a wrong answer may give it away.
     pub fn holds_secret(&self) -> bool {
-        let operands = op::describe(self.op).operands;
-        let mut private = PRIVATE_OPERANDS.iter().filter(|field| operands.contains(field));
         self.key.is_some()
             || self.given.iter().filter_map(|pair| pair.get(1)).any(|it| is_secret(&it.0))
-            || private.any(|field| {
+            || PRIVATE_OPERANDS.iter().any(|field| {
                 self.pinned.get(field).is_some_and(|it| is_secret(&it.0))
                     || self.cases.as_ref().is_some_and(|cases| cases.any(*field, is_secret))
             })
@@ -37,7 +40,7 @@ impl Parameters {
 }
 
 /// `text` from a user's file, without the runs of digits that may be a word of a secret.
-pub(crate) fn without_numbers(text: &str) -> String {
+pub fn without_numbers(text: &str) -> String {
     const WORD_DIGITS: usize = 8;
     let is_digit = |it: char| it.is_ascii_hexdigit() || it == '_';
     let pieces = text.split_inclusive(|it| !is_digit(it)).flat_map(|piece| {

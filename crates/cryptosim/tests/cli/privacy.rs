@@ -60,6 +60,7 @@ fn no_command_that_takes_a_key_gives_it_away() {
         (1, format!("diff {GIVEN} --against e0.vcd --signals control.e {early}")),
         (1, format!("diff {CURVE} --against k0.vcd --signals *scalar* --wave curve.vcd {early}")),
         (0, format!("diff {DECRYPT} --against d.vcd --write-map map.toml --force")),
+        (1, format!("diff --arch serial --s 256 --key rsa.pem --against d.vcd --signals control.e --wave mixed.vcd {early}")),
         (0, "constants --key rsa.pem".to_owned()),
         (0, "constants --key ec.pem --curve ec.pem".to_owned()),
         (0, format!("{CRT_SET} --force {formats}")),
@@ -69,12 +70,19 @@ fn no_command_that_takes_a_key_gives_it_away() {
         (0, "vectors --op scalar-mult --key ec.pem --count 4 --out points --force".to_owned()),
         (0, format!("vectors --op scalar-mult --key ec.pem --point generator --case scalar={} --out own --force", shell.read("k.txt"))),
         (0, "vectors --op x25519 --operands cases.csv --out cases --force".to_owned()),
+        (2, format!("vectors --op x25519 --case scaler={},u=9 --out mistyped", shell.read("k.txt"))),
+        (2, "vectors --op x25519 --operands cases.jsonl --out mistyped".to_owned()),
         (0, "workload certificates --key rsa.pem --requests 2 --faulty 2:share".to_owned()),
         (0, "workload certificates --key rsa.pem --requests 2 --no-threshold --out issued".to_owned()),
     ];
     shell.text(&format!("run --arch serial --s 256 --modulus @n.txt --exponent 3 --exponent-bits 512 --wave e0.vcd {early}"));
     shell.text(&format!("run --arch ecc --curve P-256 --scalar 3 --wave k0.vcd {early}"));
     write_private(&shell, "cases.csv", format!("scalar,u\n{},9\n", shell.read("k.txt")));
+    write_private(
+        &shell,
+        "cases.jsonl",
+        format!("{{\"scalar\": 1, \"u\": 9}}\n{:?}", shell.read("k.txt")),
+    );
     for (code, line) in &lines {
         secrets.kept_by(&shell, *code, line);
         drop(std::fs::remove_dir_all(shell.path("issued")));

@@ -180,7 +180,8 @@ impl Expected {
             subject: Subject::exponentiation(&first, system.as_ref(), job)?,
             exponentiation: Some((first, job.clone())),
             remark: plan.followed("the comparison follows"),
-            is_secret: plan.calculations[0].is_secret,
+            // The waveform may be of the decryption, although the comparison follows the encryption.
+            is_secret: plan.calculations.iter().any(|it| it.is_secret),
         })
     }
 }

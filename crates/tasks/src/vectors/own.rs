@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use cryptosim_reference::x25519;
 use cryptosim_text::require;
 use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Field, Hex, Op, PointFields, Values};
+use cryptosim_vectors::{Field, Hex, Op, PointFields, Values, may_be_secret};
 
 use super::operands::{self, Operands, Wanted};
 use crate::montgomery::{Core, Pinned};
-use crate::{Observer, Result, input};
+use crate::{Error, Observer, Result, input};
 
 /// Numbers are in any spelling, or `@FILE`.
 #[derive(Clone, Debug, Default)]
@@ -39,9 +39,11 @@ impl OwnRequest {
         let wanted = Wanted { op, pinned: shared.collect() };
         let operands = self.operands.as_deref().map(|path| operands::read(path, &wanted, observer));
         let operands = operands.or_else(|| operands::parse(&self.cases, &wanted).transpose());
+        let discreet =
+            |error: Error| if may_be_secret(op) { error.without_numbers() } else { error };
         Ok(Own {
             pinned: pinned.into_iter().map(|(field, value)| (field, Hex(value))).collect(),
-            operands: operands.transpose()?,
+            operands: operands.transpose().map_err(discreet)?,
         })
     }
 
