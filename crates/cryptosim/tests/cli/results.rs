@@ -32,11 +32,27 @@ fn a_log_that_contradicts_its_right_results_is_no_pass() {
     let twice = "result = {result}, mine = {result}";
     let disagreeing =
         filled(&vectors[..5], twice) + &filled(&vectors[5..], "result = {result}, mine = {a}");
-    let complaining = filled(&vectors, "result = {result}") + "ERROR: the handshake broke\n";
-    for (log, message) in [(disagreeing, "`result` and `mine`"), (complaining, "line 7 reports")] {
+    let ending = |line| filled(&vectors, "result = {result}") + line + "\n";
+    let errors = [
+        "ERROR: tb.v:12: the handshake broke",
+        "[50] %Error: tb.v:3: Assertion failed in top",
+        "# ** Error: Assertion error.",
+        "tb.vhd:9:5:@10ns:(assertion error): too late",
+    ];
+    let errors = errors.map(|line| (ending(line), "line 7 reports"));
+    for (log, message) in errors.into_iter().chain([(disagreeing, "`result` and `mine`")]) {
         shell.write("sim.log", log);
         shell.refuses("check vectors sim.log", message);
         assert_eq!(status(&shell, "sim.log --name result"), 0);
+    }
+    for line in [
+        "0 error(s), 0 warning(s)",
+        "UVM_ERROR :    0",
+        "Number of demoted UVM_ERROR reports  :    0",
+        "%Error: tb.v:40: Verilog $stop",
+    ] {
+        shell.write("sim.log", ending(line));
+        assert_eq!(status(&shell, "sim.log"), 0, "{line}");
     }
     shell.write("sim.log", filled(&vectors, "result = {result}, mine = {a}"));
     assert_contains(&shell.expect(0, "check vectors sim.log").1, "`mine`, was passed over");

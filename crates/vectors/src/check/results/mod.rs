@@ -78,7 +78,7 @@ pub(super) fn read(
     Ok(Results {
         answers,
         are_raw: taken == Some("raw"),
-        mismatch_on: skipped.mismatch_on.or(skipped.complaint_on).filter(|_| !labels.is_chosen),
+        mismatch_on: skipped.mismatch_on.filter(|_| !labels.is_chosen),
         notes: skipped.notes().into_iter().chain(note).collect(),
     })
 }

@@ -2,7 +2,7 @@
 
 use super::label::{Labels, Role};
 use super::number::Digits;
-use super::row::{Cell, Naming, Row, reports_mismatch};
+use super::row::{Cell, Naming, Row, is_error, reports_mismatch};
 
 /// A name's qualifiers stand no further from it than this many words.
 const LONGEST_PHRASE: usize = 6;
@@ -187,5 +187,5 @@ pub(super) fn read<'a>(line: &'a str, number: usize, labels: &mut Labels, sized:
             cells.push(Cell { label, text: word.into(), naming, subscript });
         }
     }
-    Row { line: number, cells, reports_mismatch: reports_mismatch(line) }
+    Row { line: number, cells, reports_mismatch: reports_mismatch(line), is_error: is_error(line) }
 }

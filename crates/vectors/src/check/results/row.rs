@@ -85,13 +85,32 @@ pub(super) struct Row<'a> {
     pub(super) line: usize,
     pub(super) cells: Vec<Cell<'a>>,
     pub(super) reports_mismatch: bool,
+    pub(super) is_error: bool,
 }
 
 impl<'a> Row<'a> {
     /// A CSV record or a JSON object.
     pub(super) fn of(line: usize, cells: Vec<Cell<'a>>) -> Self {
-        Self { line, reports_mismatch: cells.iter().any(Cell::reports_mismatch), cells }
+        Self {
+            line,
+            reports_mismatch: cells.iter().any(Cell::reports_mismatch),
+            is_error: false,
+            cells,
+        }
     }
+}
+
+/// Whether `line` has the form that a simulator gives a failed assertion or an `$error`. The words
+/// alone would not do: a clean log has them in its tallies, as in "0 error(s)".
+pub(super) fn is_error(line: &str) -> bool {
+    const OPENINGS: &[&str] = &["ERROR: ", "FATAL: ", "UVM_ERROR ", "UVM_FATAL "];
+    const MARKS: &[&str] =
+        &["%Error", "%Fatal", "** Error", "** Fatal", "(assertion error)", "(report error)"];
+    let line = line.trim_start_matches(['#', ' ']);
+    // Verilator calls it an error when a bench ends by `$stop`.
+    !line.ends_with("Verilog $stop")
+        && (OPENINGS.iter().any(|it| line.starts_with(it))
+            || MARKS.iter().any(|it| line.contains(it)))
 }
 
 /// Whether prose says that something failed. "No mismatch" and "error = 0" do not.

@@ -113,10 +113,11 @@ pub(super) struct Skipped {
     /// The values that were read, by [`Slot`].
     taken: [Fingerprint; 3],
     series: Vec<Series>,
-    /// The first line that reports a mismatch and has a value that could be the cause.
+    /// The first line that reports a mismatch and has a value that could be the cause, or is a
+    /// simulator's error.
     pub(super) mismatch_on: Option<usize>,
     /// The first that reports one without such a value.
-    pub(super) complaint_on: Option<usize>,
+    complaint_on: Option<usize>,
 }
 
 impl Skipped {
@@ -170,7 +171,7 @@ impl Skipped {
                 self.add(cell, suspicion, row.line, read[cell.label.slot as usize]);
             }
         }
-        if row.reports_mismatch && has_value {
+        if row.reports_mismatch && (has_value || row.is_error) {
             self.mismatch_on.get_or_insert(row.line);
         } else if row.reports_mismatch && !is_comment {
             self.complaint_on.get_or_insert(row.line);
