@@ -199,7 +199,7 @@ impl Parameters {
         };
         require!(has_points, Inapplicable, "curve", "‹op› {op} takes a modulus and no curve");
         let Domain { name, a, b, gx, gy, n, h } = domain;
-        match Curve::new(name, [p, a, b, gx, gy, n, h].map(|it| it.0.clone())) {
+        match Curve::recorded(name, [p, a, b, gx, gy, n, h].map(|it| it.0.clone())) {
             Ok(curve) => Ok(Some(curve)),
             Err(cause) => Err(refuse!(Unusable, "curve", "the curve is not valid: {cause}").into()),
         }

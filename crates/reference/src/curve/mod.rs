@@ -55,6 +55,13 @@ impl Curve {
         Ok(curve)
     }
 
+    /// A curve that was accepted once, as a manifest's was. Its h need only be plausible.
+    pub fn recorded(name: &str, parameters: [BigUint; 7]) -> Result<Self, CurveError> {
+        let curve = Self::unchecked(name, parameters);
+        curve.check_group().map_err(|(_, message)| CurveError::new(None, message))?;
+        Ok(curve)
+    }
+
     pub(crate) fn unchecked(name: &str, [p, a, b, gx, gy, order, cofactor]: [BigUint; 7]) -> Self {
         Self { name: name.to_owned(), p, a, b, generator: Point::Affine(gx, gy), order, cofactor }
     }

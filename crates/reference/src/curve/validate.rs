@@ -5,13 +5,44 @@ use num_traits::{One, ToPrimitive, Zero};
 
 use super::{Curve, LONGEST_FIELD, Point, Search};
 use crate::prime::is_prime;
+use crate::random::Random;
 
 /// Below this p the points are counted; n is searched for factors up to it too.
 const SMALL: u32 = 1 << 12;
 
+/// The points that test a cofactor. Each exposes a wrong one about one time in four, or more often.
+const PROBES: usize = 64;
+
 impl Curve {
     /// On a fault, the parameter to blame and why.
     pub(super) fn validate(&self) -> Result<(), (&'static str, String)> {
+        self.check_group()?;
+        // Hasse's interval is 4√p wide, so it holds only one multiple of a larger n.
+        if self.order.pow(2) > &self.p * 16u32 || self.count_annuls_points() {
+            return Ok(());
+        }
+        Err(("h", "n*h is not the number of points; check h".to_owned()))
+    }
+
+    /// Mestre's test: above p = 229, only the true count annuls every point of the curve while
+    /// 2p + 2 less that count annuls every point of its twist.
+    fn count_annuls_points(&self) -> bool {
+        let (p, count) = (&self.p, &self.order * &self.cofactor);
+        let twisted = p * 2u32 + 2u32 - &count;
+        (0..PROBES as u64).all(|probe| {
+            // With d = x³ + ax + b, (dx, d²) is on y² = x³ + ad²x + bd³. That is this curve in
+            // other coordinates if d is a square, and else its twist.
+            let x = Random::new(0, "cofactor", probe).below(p);
+            let d = self.cubic(&x);
+            let (a, b) = (&self.a * d.pow(2) % p, &self.b * d.pow(3) % p);
+            let point = Point::Affine(&d * x % p, d.pow(2) % p);
+            let scalar = if d.modpow(&(p >> 1), p).is_one() { &count } else { &twisted };
+            d.is_zero() || Self { a, b, ..self.clone() }.multiply(scalar, &point) == Point::Infinity
+        })
+    }
+
+    /// All but the choice among the cofactors that Hasse's bound allows.
+    pub(super) fn check_group(&self) -> Result<(), (&'static str, String)> {
         let require = |holds: bool, parameter, message: &str| {
             if holds { Ok(()) } else { Err((parameter, message.to_owned())) }
         };
@@ -66,4 +97,21 @@ fn factors(number: &BigUint) -> Vec<BigUint> {
     factors.extend((!rest.is_one()).then_some(rest));
     factors.dedup();
     factors
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_subgroup_leaves_one_cofactor() {
+        // As p is 2 mod 3, y² = x³ + 1 has p + 1 points. (0, 1) has the order 3.
+        let p = 1_000_000_007u64;
+        let curve = |h| Curve::new("toy", [p, 0, 1, 0, 1, 3, h].map(BigUint::from));
+        let h = (p + 1) / 3;
+        assert!(curve(h).is_ok());
+        for wrong in [h - 1, h + 1, h + 2, h + 10_000] {
+            assert!(curve(wrong).unwrap_err().to_string().contains("not the number of points"));
+        }
+    }
 }
