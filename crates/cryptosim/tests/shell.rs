@@ -141,6 +141,12 @@ pub(crate) fn cache_folder() -> PathBuf {
     folder
 }
 
+/// A file of `tests/cases`.
+pub(crate) fn case_file(name: &str) -> Vec<u8> {
+    fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases").join(name))
+        .unwrap()
+}
+
 pub(crate) fn key_file(name: &str) -> Vec<u8> {
     fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/keys").join(name))
         .unwrap()

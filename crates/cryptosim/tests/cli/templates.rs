@@ -1,6 +1,6 @@
 //! Layouts that the user writes: `--template`.
 
-use crate::shell::{Shell, manual, number};
+use crate::shell::{Shell, case_file, manual, number};
 
 /// Two sums. One operand is too wide for Jinja's own integers.
 const SUMS: &str = "--op modadd --curve P-256 --operands cases --template bench.txt.j2";
@@ -41,6 +41,28 @@ fn a_template_sees_the_set_and_spells_numbers_of_any_size() {
 }
 
 #[test]
+fn parity_and_literals_are_right_for_long_numbers() {
+    let shell = Shell::new();
+    for name in ["parity.txt.j2", "literal.txt.j2"] {
+        shell.write(name, case_file(&format!("templates/{name}")));
+    }
+    shell.vectors("--op modmul --curve P-256 --count 1 --template parity.txt.j2");
+    let parity = shell.read("vectors/parity.txt").to_lowercase();
+    assert_eq!(parity, "n ends in f: odd=true even=false number=true by1=true\n");
+    let (top, n) = (1u128 << 127, u128::MAX);
+    shell.vectors(&format!("--op modmul --case modulus={n},a={top},b=1 --template literal.txt.j2"));
+    let literal = shell.read("vectors/literal.txt").to_lowercase();
+    assert_eq!(literal, format!("{top:x} equal=true less=true\n"));
+}
+
+#[test]
+fn a_template_with_a_montgomery_constant_gets_odd_moduli() {
+    let shell = with_template("{% for v in vectors %}{{ v.r2_mod_n }}\n{% endfor %}");
+    let vectors = shell.vectors("--op modadd --bits 16 --template bench.txt.j2");
+    assert_eq!(shell.read("vectors/bench.txt").lines().count(), vectors.len());
+}
+
+#[test]
 fn the_manifest_holds_the_template() {
     let shell = with_template("\u{feff}{% for v in vectors %} \r\n{{ v.b }}\r\n{% endfor %}\t\r\n");
     shell.vectors(SUMS);
@@ -62,7 +84,7 @@ fn a_failing_template_is_refused_with_its_line_and_leaves_nothing() {
         ("{{ v.a | nope }}", "line 2: unknown filter"),
         ("{{ v.a | hex(8) }}", "line 2: a number of 13 bits does not fit 8 bits"),
         ("{{ v.a | words(0) }}", "line 2: a width is 1 to"),
-        ("{{ v.modulus + 1 }}", "line 2:"),
+        ("{{ v.modulus / 2 }}", "line 2: a floating-point number would round"),
         ("{{ fail('only modexp') }}", "line 2: only modexp"),
         ("{% include 'cases' %}", "line 2:"),
         ("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "line 2: recursion limit"),

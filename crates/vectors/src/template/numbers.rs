@@ -6,13 +6,16 @@ use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
 use minijinja::value::{DynObject, Object, ObjectRepr};
-use minijinja::{Error, ErrorKind, Value};
-use num_bigint::BigUint;
+use minijinja::{Error, ErrorKind, Value, tests};
+use num_bigint::{BigInt, BigUint};
 
 use crate::words::Words;
 
 /// In bits or in characters. It is twice the longest exponent.
-const WIDEST: usize = 1 << 17;
+pub(super) const WIDEST: usize = 1 << 17;
+
+/// The bits of a whole number that a floating-point one holds.
+pub(super) const EXACT_BITS: u64 = 53;
 
 /// A number above all of Jinja's own integers, which is also where it sorts.
 #[derive(Debug)]
@@ -34,7 +37,22 @@ impl Object for Big {
 
 /// A number is Jinja's own integer where it fits one, so that `v.a == 0` means what it says.
 pub(super) fn value(number: BigUint) -> Value {
-    i128::try_from(&number).map_or_else(|_| Value::from_object(Big(number)), Value::from)
+    u128::try_from(&number).map_or_else(|_| Value::from_object(Big(number)), Value::from)
+}
+
+/// The number in `value`, if it is an integer of either kind.
+pub(super) fn whole(value: &Value) -> Option<BigInt> {
+    if !value.is_integer() {
+        return value.downcast_object_ref::<Big>().map(|big| big.0.clone().into());
+    }
+    let signed = i128::try_from(value.clone()).map(BigInt::from);
+    signed.or_else(|_| u128::try_from(value.clone()).map(BigInt::from)).ok()
+}
+
+/// Whether `value` is a floating-point number too large to tell one whole number from the next.
+pub(super) fn is_rounded(value: &Value) -> bool {
+    let is_large = |it: f64| it.is_nan() || it.abs() >= (1u64 << EXACT_BITS) as f64;
+    tests::is_float(value) && f64::try_from(value.clone()).is_ok_and(is_large)
 }
 
 pub(super) fn invalid(message: String) -> Error {
@@ -43,9 +61,7 @@ pub(super) fn invalid(message: String) -> Error {
 
 /// The number in `value`, which must fit any width that is asked for.
 fn number(value: &Value, bits: Option<usize>) -> Result<BigUint, Error> {
-    let small = || u128::try_from(value.clone()).ok().filter(|_| value.is_integer());
-    let big = value.downcast_object_ref::<Big>().map(|big| big.0.clone());
-    let number = big.or_else(|| small().map(BigUint::from)).ok_or_else(|| {
+    let number = whole(value).and_then(|it| BigUint::try_from(it).ok()).ok_or_else(|| {
         invalid(match value.is_undefined() {
             true => "the value before the filter is undefined; check the field's name".to_owned(),
             false => {
