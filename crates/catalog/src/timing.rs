@@ -3,7 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 
 use cryptosim_kernel::{Blocks, Setting, Standing};
-use cryptosim_timing::{Basis, Device, Estimate, Figure, Names, Resource, Size, Table, TableError};
+use cryptosim_timing::{
+    Basis, Device, Estimate, Figure, Names, OptionName, Resource, Size, Table, TableError,
+};
 
 use crate::{Arch, Choice, Flag};
 
@@ -26,17 +28,24 @@ pub fn rows(table: &UserTable) -> &Table {
 
 /// Reads a user's table, whose rows may be for the parts of any design.
 pub fn parse(text: &str, name: &str) -> Result<Table, TableError> {
+    let lists = |flag: &Flag| (Vec::from_iter(flag.words().map(|it| it.name)), parts(&flag.owners));
+    let lists: Vec<_> = Flag::all().iter().map(lists).collect();
+    let options = Flag::all().iter().zip(&lists);
+    let options: Vec<_> = options
+        .map(|(flag, (words, parts))| OptionName { name: &flag.long, words, parts })
+        .collect();
+    Table::parse(text, name, Names { parts: &parts(Arch::ALL), options: &options })
+}
+
+/// Those of all these `designs`, each once.
+fn parts(designs: &[Arch]) -> Vec<&'static str> {
     let mut parts = Vec::new();
-    for part in Arch::ALL.iter().flat_map(|arch| arch.description().parts) {
+    for part in designs.iter().flat_map(|arch| arch.description().parts) {
         if !parts.contains(part) {
             parts.push(*part);
         }
     }
-    let words: Vec<Vec<&str>> =
-        Flag::all().iter().map(|flag| flag.words().map(|word| word.name).collect()).collect();
-    let options: Vec<_> =
-        Flag::all().iter().zip(&words).map(|(flag, it)| (flag.long.as_str(), &it[..])).collect();
-    Table::parse(text, name, Names { parts: &parts, options: &options })
+    parts
 }
 
 /// The shipped table of `device`.

@@ -1,4 +1,6 @@
 //! Results on stdout; notes and progress on stderr.
+//!
+//! Both quote the user's files and their names, so all that is written here is made printable.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -6,7 +8,7 @@ use std::io::{self, BufWriter, Write};
 use anyhow::{Context, Result};
 use cryptosim_tasks::Observer;
 use cryptosim_tasks::staging::takes_stdout;
-use cryptosim_text::{flag, respell};
+use cryptosim_text::{flag, printable, respell};
 use serde::Serialize;
 
 use crate::progress::Progress;
@@ -26,7 +28,7 @@ impl Write for Results {
 
 /// Where results are printed. A closed pipe is no error: what follows is dropped.
 pub(crate) struct Console {
-    out: Option<BufWriter<Results>>,
+    out: Option<Printable>,
     json: bool,
     /// Whether the JSON object has been begun.
     opened: bool,
@@ -35,7 +37,7 @@ pub(crate) struct Console {
 
 impl Console {
     pub(crate) fn new(json: bool) -> Self {
-        Self { out: Some(BufWriter::new(Results)), json, opened: false, progress: None }
+        Self { out: Some(Printable(BufWriter::new(Results))), json, opened: false, progress: None }
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -87,10 +89,7 @@ impl Console {
         self.attempt(Write::flush)
     }
 
-    fn attempt(
-        &mut self,
-        write: impl FnOnce(&mut BufWriter<Results>) -> io::Result<()>,
-    ) -> Result<()> {
+    fn attempt(&mut self, write: impl FnOnce(&mut Printable) -> io::Result<()>) -> Result<()> {
         match self.out.as_mut().map_or(Ok(()), write) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 self.out = None;
@@ -98,6 +97,20 @@ impl Console {
             }
             other => other.context("cannot write to standard output"),
         }
+    }
+}
+
+/// Formatters and the JSON writer hand it whole characters.
+struct Printable(BufWriter<Results>);
+
+impl Write for Printable {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
@@ -131,8 +144,12 @@ pub(crate) fn with_flags(message: impl Display) -> String {
 }
 
 pub(crate) fn say(label: &str, text: impl Display) {
-    // If stderr is gone too, there is nowhere left to report that.
-    let _ = writeln!(io::stderr(), "{label}: {}", with_flags(text));
+    complain(&format!("{label}: {}\n", with_flags(text)));
+}
+
+/// Writes `text` to stderr. If that is gone too, there is nowhere left to report it.
+pub(crate) fn complain(text: &str) {
+    let _ = io::stderr().write_all(printable(text).as_bytes());
 }
 
 fn note(text: impl Display) {

@@ -60,7 +60,7 @@ const AFTER_HELP: &str = "\
 Examples:
   cryptosim test rtl/*.v --top montmul --op montmul
   cryptosim run --arch serial --s 64
-  cryptosim vectors --deep --op montmul --bits 256 --format readmemh --out vectors
+  cryptosim vectors --op montmul --bits 256 --format readmemh --out vectors
   cryptosim check vectors results.txt
   cryptosim explore --device ecp5-85k --bits 2048
   cryptosim rtl --arch dsp --bits 2048 --out core
@@ -100,12 +100,15 @@ fn unknown_instruction_set() -> anyhow::Error {
 
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|refusal| {
-        if refusal.use_stderr() {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(refusal) if refusal.use_stderr() => {
             check::withdraw_report(&refusal.kind().to_string());
+            console::complain(&refusal.render().to_string());
+            return ExitCode::from(BAD_INPUT);
         }
-        refusal.exit()
-    });
+        Err(help) => help.exit(),
+    };
     let mut console = Console::new(cli.json);
     let outcome = match &cli.command {
         _ if Isa::requested().is_none() => Err(unknown_instruction_set()),

@@ -3,9 +3,11 @@
 //! The slowest block sets the clock, and the blocks' areas add up. Every figure says where it
 //! comes from.
 
+mod asides;
 mod device;
 mod estimate;
 mod figure;
+mod hierarchy;
 mod lines;
 mod record;
 mod resources;
@@ -25,6 +27,6 @@ pub use figure::{Basis, Figure};
 pub use record::{Build, MeasuredBlock, Measurement, Record};
 pub use resources::{Resource, Resources};
 pub use system::{ClockError, Clocks};
-pub use table::{Names, Table, TableError, is_csv};
+pub use table::{Names, OptionName, Table, TableError, is_csv};
 pub use units::area_unit;
 pub use usage::{Share, Usage};

@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use cryptosim_text::one_or_many;
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Names, Resource};
+use crate::{Names, OptionName, Resource};
 
 /// From one picosecond, the waveforms' resolution, to one millisecond.
 const PERIODS_NS: RangeInclusive<f64> = 1e-3..=1e6;
@@ -63,9 +64,9 @@ pub(crate) struct Row {
     /// In a total: the block in which the longest path ends.
     pub(crate) critical: Option<String>,
     /// In a total: the placer's seeds, and the whole design's period with each.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "one_or_many")]
     pub(crate) seeds: Vec<u32>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "one_or_many")]
     pub(crate) periods_ns: Vec<f64>,
 }
 
@@ -132,7 +133,7 @@ impl Row {
     pub(crate) fn fault(&self, has_area_unit: bool, names: Option<Names<'_>>) -> Option<String> {
         let is_option = |names: Names<'_>, pair: &str| {
             let (name, value) = pair.split_once('=').unwrap_or_default();
-            let is_it = |&(own, words): &(&str, &[&str])| {
+            let is_it = |&OptionName { name: own, words, .. }: &OptionName<'_>| {
                 own == name
                     && (words.contains(&value) || words.is_empty() && value.parse::<u32>().is_ok())
             };
@@ -140,17 +141,23 @@ impl Row {
         };
         let has_options =
             |&names: &Names<'_>| self.options.split_whitespace().all(|pair| is_option(names, pair));
+        let is_stray =
+            |it: &&OptionName<'_>| self.option(it.name).is_some() && !self.is_of(it.parts);
         Some(if self.name.is_empty() {
             "needs a name".into()
         } else if let Some(names) = names.filter(|names| !self.is_of(names.parts)) {
             format!("has an unknown arch; use one of {}", names.parts.join(", "))
         } else if let Some(names) = names.filter(|names| !has_options(names)) {
-            let spelled = |&(name, words): &(&str, &[&str])| match words {
+            let spelled = |&OptionName { name, words, .. }: &OptionName<'_>| match words {
                 [] => format!("{name}=N"),
                 words => format!("{name}={}", words.join("|")),
             };
             let known: Vec<_> = names.options.iter().map(spelled).collect();
             format!("needs options such as depth=3, each once, from {}", known.join(", "))
+        } else if let Some(OptionName { name, parts, .. }) =
+            names.and_then(|names| names.options.iter().find(is_stray))
+        {
+            format!("has {name}, which its design lacks; that is an option of {}", parts.join(", "))
         } else if self.figures().iter().all(Option::is_none) {
             "needs t_ck_ns, area or both; luts, ffs, dsps and brams may stand for the area".into()
         } else if self.t_ck_ns.is_some_and(|period| !PERIODS_NS.contains(&period)) {

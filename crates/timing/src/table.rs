@@ -1,12 +1,15 @@
 //! Reading and checking a table.
 
 pub use cryptosim_text::FileError as TableError;
-use cryptosim_text::Toml;
+use cryptosim_text::{List, Toml};
 use serde::Deserialize;
 use toml::Spanned;
+use toml::de::DeTable;
 
+use crate::hierarchy::flattened;
 use crate::row::{AREAS, Row};
 use crate::totals::without_totals;
+use crate::units::is_counted;
 use crate::usage::Capacity;
 use crate::{Basis, Device, Resource, area_unit, spreadsheet};
 
@@ -20,8 +23,19 @@ const USUAL_DIVIDERS: [f64; 6] = [1.5, 2.0, 2.5, 3.0, 4.0, 8.0];
 pub struct Names<'a> {
     /// In `arch`.
     pub parts: &'a [&'a str],
-    /// In `options`, each with the words that it takes; none if it takes numbers.
-    pub options: &'a [(&'a str, &'a [&'a str])],
+    /// In `options`.
+    pub options: &'a [OptionName<'a>],
+}
+
+/// A parameter that a row's `options` may name.
+#[derive(Clone, Copy, Debug)]
+pub struct OptionName<'a> {
+    /// What stands before the `=`.
+    pub name: &'a str,
+    /// The words that it takes; none if it takes numbers.
+    pub words: &'a [&'a str],
+    /// The parts of the designs that have it.
+    pub parts: &'a [&'a str],
 }
 
 /// T_CK and area of a design's blocks on one device.
@@ -53,7 +67,7 @@ struct File {
     capacity_ffs: Option<Spanned<f64>>,
     capacity_dsps: Option<Spanned<f64>>,
     capacity_brams: Option<Spanned<f64>>,
-    dividers: Option<Spanned<Vec<f64>>>,
+    dividers: Option<Spanned<List<f64>>>,
     #[serde(default)]
     block: Vec<Spanned<Row>>,
 }
@@ -78,7 +92,7 @@ fn from_toml(text: &str) -> Result<Draft, TableError> {
         (source.line(value.span().start), value.into_inner())
     }
     let source = Toml::new(text);
-    let file: File = source.parse()?;
+    let file: File = source.parse_with_lists(&["block"])?;
     Ok(Draft {
         source: file.source,
         device: file.device,
@@ -92,9 +106,32 @@ fn from_toml(text: &str) -> Result<Draft, TableError> {
         .map(|given| given.map(|it| placed(&source, it))),
         area_unit: file.area_unit.map(|it| placed(&source, it)),
         capacity: file.capacity.map(|it| placed(&source, it)),
-        dividers: file.dividers.map(|it| placed(&source, it)),
+        dividers: file.dividers.map(|it| placed(&source, it)).map(|(line, list)| (line, list.0)),
         rows: file.block.into_iter().take(MOST_ROWS + 1).map(|it| placed(&source, it)).collect(),
     })
+}
+
+/// A user's TOML. As in a spreadsheet, `1.620` LUTs may be 1620 that were copied from a report.
+fn from_typed_toml(text: &str) -> Result<Draft, TableError> {
+    let (draft, source) = (from_toml(text)?, Toml::new(text));
+    let counts_area = draft.area_unit.as_ref().is_some_and(|it| is_counted(&it.1));
+    let is_count = |key: &str| {
+        Resource::ALL.iter().any(|it| [it.key(), it.capacity_key()].contains(&key))
+            || counts_area && ["area", "capacity"].contains(&key)
+    };
+    let top = DeTable::parse_recoverable(source.text()).0.into_inner();
+    let blocks = top.get("block").into_iter().flat_map(|block| {
+        block.get_ref().as_array().map_or(std::slice::from_ref(block), |list| &list[..])
+    });
+    let tables = [&top].into_iter().chain(blocks.filter_map(|it| it.get_ref().as_table()));
+    for (_, value) in tables.flatten().filter(|(key, _)| is_count(key.get_ref())) {
+        let spelled = &source.text()[value.span()];
+        if spreadsheet::could_be_thousands(spelled) {
+            let message = format!("{spelled:?} {}", spreadsheet::THOUSANDS_OR_FRACTION);
+            return Err(source.error(Some(value.span().start), message));
+        }
+    }
+    Ok(draft)
 }
 
 /// Whether a file called `name` is a spreadsheet's.
@@ -106,7 +143,7 @@ impl Draft {
     pub(crate) fn parse(text: &str, name: &str) -> Result<Self, TableError> {
         spreadsheet::read(text).unwrap_or_else(|| {
             let message = "it has no header row with the columns name, and t_ck_ns or area";
-            if is_csv(name) { Err(TableError::new(None, message)) } else { from_toml(text) }
+            if is_csv(name) { Err(TableError::new(None, message)) } else { from_typed_toml(text) }
         })
     }
 
@@ -151,6 +188,11 @@ impl Table {
             0 => return refuse(None, "it has no blocks; add a [[block]] with a name and t_ck_ns"),
             1..=MOST_ROWS => {}
             _ => return refuse(None, "it has more than 4096 rows; keep the sizes that you need"),
+        }
+        draft.take_asides()?;
+        draft.rows = flattened(&draft.rows)?;
+        if draft.rows.is_empty() {
+            return refuse(None, "it has no blocks, only rows about the chip; add the design's");
         }
         let mut capacities = draft.capacities.iter().flatten().chain(&draft.capacity);
         if let Some((line, _)) = capacities.find(|it| !AREAS.contains(&it.1)) {

@@ -6,13 +6,21 @@ use crate::Resource;
 use crate::row::Row;
 
 /// Names that no block has, in the languages that spreadsheets are often kept in.
-const SUMMARIES: [&str; 24] = [
+const SUMMARIES: [&str; 32] = [
     "total",
     "totals",
     "subtotal",
     "overall",
     "average",
     "mean",
+    "avg",
+    "median",
+    "used",
+    "usage",
+    "util",
+    "utilization",
+    "utilisation",
+    "utilized",
     "gesamt",
     "insgesamt",
     "gesamtsumme",
@@ -55,7 +63,7 @@ fn naming(name: &str) -> Naming {
         .filter(|word| crate::area_unit(word).is_err())
         .collect();
     match words[..] {
-        [only] if SUMMARIES.contains(&only) => Naming::Summary,
+        [_, ..] if words.iter().all(|it| SUMMARIES.contains(it)) => Naming::Summary,
         _ if name.is_empty() => Naming::Perhaps,
         _ if words.iter().any(|it| SUMMARIES.contains(it) || SUMS.contains(it)) => Naming::Perhaps,
         _ => Naming::Block,
@@ -64,6 +72,11 @@ fn naming(name: &str) -> Naming {
 
 pub(crate) fn is_summary(name: &str) -> bool {
     naming(name) == Naming::Summary
+}
+
+/// Whether nothing in `name` speaks of a total.
+pub(crate) fn is_plain(name: &str) -> bool {
+    naming(name) == Naming::Block
 }
 
 /// `rows` without their totals. A total that does not add up is refused.
@@ -120,7 +133,7 @@ fn is_total(row: &Row, parts: &[&Row]) -> bool {
 }
 
 /// For the area and each count that both `row` and any of its `parts` have, whether it is their sum.
-fn sums(row: &Row, parts: &[&Row]) -> Vec<bool> {
+pub(crate) fn sums(row: &Row, parts: &[&Row]) -> Vec<bool> {
     let verdict = |figure: usize| {
         let mut own = parts.iter().filter_map(|part| part.figures()[figure]).peekable();
         own.peek()?;
@@ -140,7 +153,7 @@ fn slowest(parts: &[&Row]) -> Option<f64> {
 }
 
 /// Spreadsheets add the figures before they round them for show.
-fn is_sum(total: f64, parts: impl Iterator<Item = f64>) -> bool {
+pub(crate) fn is_sum(total: f64, parts: impl Iterator<Item = f64>) -> bool {
     parts.reduce(|sum, part| sum + part).is_some_and(|sum| (total - sum).abs() <= 1e-3 * sum)
 }
 

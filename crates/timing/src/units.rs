@@ -28,3 +28,8 @@ pub fn area_unit(name: &str) -> Result<&'static str, String> {
     let unit = UNITS.into_iter().find(|unit| plain(unit) == plain(name));
     unit.ok_or_else(|| format!("{name:?} is no unit of area; use one of {}", UNITS.join(", ")))
 }
+
+/// Whether the unit that `name` spells is a thing that is counted, and seldom has a fraction.
+pub(crate) fn is_counted(name: &str) -> bool {
+    area_unit(name).is_ok_and(|unit| !["kGE", "um2", "mm2", "units"].contains(&unit))
+}

@@ -1,9 +1,14 @@
 //! Tables that count a chip's resources.
 
-use cryptosim_timing::{Basis, Estimate, Names, Size, Table, Usage};
+use cryptosim_timing::{Basis, Estimate, Names, OptionName, Size, Table, Usage};
 
-const NAMES: Names<'_> =
-    Names { parts: &["dsp"], options: &[("depth", &[]), ("variant", &["plain", "other"])] };
+const NAMES: Names<'_> = Names {
+    parts: &["dsp"],
+    options: &[
+        OptionName { name: "depth", words: &[], parts: &["dsp"] },
+        OptionName { name: "variant", words: &["plain", "other"], parts: &["dsp"] },
+    ],
+};
 
 /// One block on a cross of sizes: a series along K, and others through K = 1024.
 const CROSS: &str = "\

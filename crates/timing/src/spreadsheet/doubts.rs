@@ -1,14 +1,17 @@
 //! Rows that are valid CSV, but may not say what their writer meant.
 
-use super::header::{Header, NOTES};
-use super::number::{could_be_thousands, decimal};
+use super::header::{Clock, Header, NOTES};
+use super::number::{THOUSANDS_OR_FRACTION, could_be_thousands, decimal};
 use super::record::{Record, records};
 
-const FIGURES: [&str; 6] = ["t_ck_ns", "area", "luts", "ffs", "dsps", "brams"];
+pub(super) const FIGURES: [&str; 6] = ["t_ck_ns", "area", "luts", "ffs", "dsps", "brams"];
 const FREE_TEXT: [&str; 7] = ["name", "source", "device", "options", "critical", "tools", NOTES];
 
 /// No block is faster than this, so `2,100` ps may well be 2.1 ns.
 const SHORTEST_LIKELY_PS: f64 = 100.0;
+
+/// Nor is one slower than this, so `1.250` MHz may well be 1250.
+const LOWEST_LIKELY_HZ: f64 = 1e7;
 
 /// How a table is written, which settles what one row alone leaves open.
 pub(super) struct Style<'a> {
@@ -84,7 +87,7 @@ impl<'a> Style<'a> {
             let is_large = FIGURES[1..].contains(&column)
                 || column == "bits"
                 || column.starts_with("capacity")
-                || column == "t_ck_ns" && self.header.period_ns < 1.0;
+                || column == "t_ck_ns" && self.header.clock.runs_into_thousands();
             let is_thousands = is_large && could_be_thousands(joined.split('.').next()?);
             let is_fraction =
                 FIGURES.contains(&column) && !self.has_decimal_points && is_digits(tail);
@@ -103,16 +106,15 @@ impl<'a> Style<'a> {
     /// In nanoseconds `2,100` is a fraction, unless the table writes its fractions with points.
     fn period_in_thousands(&self, row: &Record) -> Option<String> {
         let (_, cell) = self.header.named(row).find(|it| it.0 == "t_ck_ns")?;
-        let is_likely = if self.header.period_ns < 1.0 {
-            decimal(cell).ok()? < SHORTEST_LIKELY_PS || cell.contains(',') && self.delimiter == b','
-        } else {
-            cell.contains(',') && self.has_decimal_points
+        let (figure, has_comma) = (decimal(cell).ok()?, cell.contains(','));
+        let is_likely = match self.header.clock {
+            Clock::Period { ns } if ns < 1.0 => {
+                figure < SHORTEST_LIKELY_PS || has_comma && self.delimiter == b','
+            }
+            Clock::Frequency { hz } if figure * hz < LOWEST_LIKELY_HZ => true,
+            Clock::Period { .. } | Clock::Frequency { .. } => has_comma && self.has_decimal_points,
         };
-        (is_likely && could_be_thousands(cell)).then(|| {
-            format!(
-                "{cell:?} could be thousands or a fraction; leave the mark out, or add a decimal"
-            )
-        })
+        (is_likely && could_be_thousands(cell)).then(|| format!("{cell:?} {THOUSANDS_OR_FRACTION}"))
     }
 }
 

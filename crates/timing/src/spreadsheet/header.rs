@@ -1,6 +1,7 @@
 //! What each column holds.
 
 use super::record::Record;
+use super::vendors;
 use crate::Resource;
 
 /// Those from `area_unit` on hold for the whole table, and may stand in any of its rows.
@@ -42,9 +43,49 @@ const REMARKS: [&str; 6] = ["note", "notes", "comment", "comments", "remark", "r
 pub(super) struct Header {
     /// Each is one of [`COLUMNS`], [`NOTES`] or empty.
     pub(super) columns: Vec<&'static str>,
-    /// The unit of T_CK, in nanoseconds.
-    pub(super) period_ns: f64,
+    pub(super) clock: Clock,
     pub(super) area_unit: Option<String>,
+}
+
+/// What the column `t_ck_ns` holds, and its unit.
+#[derive(Clone, Copy)]
+pub(super) enum Clock {
+    Period { ns: f64 },
+    Frequency { hz: f64 },
+}
+
+impl Clock {
+    /// `None` if `name` heads another column. The unit may end the name, as in `fmax_mhz`.
+    fn named(name: &str, unit: &str) -> Option<Result<Self, &'static str>> {
+        const PERIODS: [&str; 5] = ["t_ck", "period", "clock_period", "delay", "critical_path"];
+        const FREQUENCIES: [&str; 6] =
+            ["fmax", "f_max", "frequency", "freq", "max_frequency", "clock"];
+        let mut starts = PERIODS.iter().chain(&FREQUENCIES).filter(|_| name != "periods_ns");
+        let suffix = starts.find_map(|start| name.strip_prefix(start))?;
+        Some(match &*format!("{}{}", suffix.trim_matches(['_', '.', '/']), unit.to_lowercase()) {
+            "ps" => Ok(Self::Period { ns: 1e-3 }),
+            "ns" => Ok(Self::Period { ns: 1.0 }),
+            "us" | "µs" | "μs" => Ok(Self::Period { ns: 1e3 }),
+            "khz" => Ok(Self::Frequency { hz: 1e3 }),
+            "mhz" => Ok(Self::Frequency { hz: 1e6 }),
+            "ghz" => Ok(Self::Frequency { hz: 1e9 }),
+            _ => Err("has no known unit; write t_ck_ns, t_ck_ps, t_ck_us or fmax_mhz"),
+        })
+    }
+
+    pub(super) fn period_ns(self, figure: f64) -> f64 {
+        match self {
+            Self::Period { ns } => figure * ns,
+            Self::Frequency { hz } => 1e9 / hz / figure,
+        }
+    }
+
+    pub(super) fn runs_into_thousands(self) -> bool {
+        match self {
+            Self::Period { ns } => ns < 1.0,
+            Self::Frequency { hz } => hz < 1e9,
+        }
+    }
 }
 
 /// What a header's cell names: a column, and a unit if it has one, as in `T_CK (ps)`.
@@ -61,24 +102,38 @@ pub(super) fn is_header(Record { cells, .. }: &Record) -> bool {
     let is_toml = cells[0].starts_with('#') || cells.iter().any(|cell| cell.contains('='));
     let is_known =
         |cell: &String| ["name", "area", "luts", "t_ck_ns"].contains(&heading(cell).0.as_str());
-    !is_toml && cells.len() > 1 && cells.iter().any(is_known)
+    // A title may have one such word too.
+    let is_vendors = |cell: &&String| {
+        let (name, unit) = heading(cell);
+        vendors::column(&name).is_some() || matches!(Clock::named(&name, unit), Some(Ok(_)))
+    };
+    !is_toml
+        && cells.len() > 1
+        && (cells.iter().any(is_known) || cells.iter().filter(is_vendors).count() > 1)
 }
 
 impl Header {
     pub(super) fn parse(cells: &[String]) -> Result<Self, String> {
-        let mut header = Self { columns: Vec::new(), period_ns: 1.0, area_unit: None };
+        let mut header =
+            Self { columns: Vec::new(), clock: Clock::Period { ns: 1.0 }, area_unit: None };
         for cell in cells {
             let (mut name, unit) = heading(cell);
-            if let Some(suffix) = name.strip_prefix("t_ck") {
-                let unit = format!("{}{}", suffix.trim_start_matches('_'), unit.to_lowercase());
-                header.period_ns = match unit.as_str() {
-                    "ps" => 1e-3,
-                    "ns" => 1.0,
-                    "us" | "µs" | "μs" => 1e3,
-                    _ => Err(format!(
-                        "{cell:?} has no known unit; write t_ck_ns, t_ck_ps or t_ck_us"
-                    ))?,
+            if let Some(column) = vendors::column(&name) {
+                name = column.to_owned();
+            } else if name == "module" {
+                // Beside an instance's name, it is that instance's type.
+                let is_name = |cell: &String| {
+                    let name = heading(cell).0;
+                    vendors::column(&name).unwrap_or(&name) == "name"
                 };
+                name = if cells.iter().any(is_name) { NOTES } else { "name" }.to_owned();
+            } else if let (Ok(own), "", false) =
+                (crate::area_unit(&name), unit, COLUMNS.contains(&&*name))
+            {
+                (name, header.area_unit) = ("area".to_owned(), Some(own.to_owned()));
+            }
+            if let Some(clock) = Clock::named(&name, unit) {
+                header.clock = clock.map_err(|why| format!("{cell:?} {why}"))?;
                 name = "t_ck_ns".to_owned();
             } else if name == "area" && !unit.is_empty() {
                 header.area_unit = Some(crate::area_unit(unit).unwrap_or(unit).to_owned());
@@ -94,7 +149,7 @@ impl Header {
                 None if name.is_empty() => "",
                 None if REMARKS.contains(&name.as_str()) => NOTES,
                 _ => Err(format!(
-                    "the column {cell:?} is unknown or repeated; the columns are {}",
+                    "the column {cell:?} is unknown or repeated; head it notes to pass it over, or use one of {}",
                     COLUMNS.join(", ")
                 ))?,
             };

@@ -4,15 +4,18 @@ mod doubts;
 mod header;
 mod number;
 mod record;
+mod vendors;
 
 use cryptosim_text::{FileError, tidy};
 
-use self::doubts::{Style, is_comment};
+use self::doubts::{FIGURES, Style, is_comment};
 pub(crate) use self::header::COLUMNS;
 use self::header::{Header, NOTES, is_header};
+pub(crate) use self::number::{THOUSANDS_OR_FRACTION, could_be_thousands};
 use self::number::{decimal, large, size};
 use self::record::{Record, records};
 use crate::Resource;
+use crate::asides::{is_aside, is_remark};
 use crate::row::{Domain, Row};
 use crate::table::{Draft, MOST_ROWS};
 use crate::totals::is_summary;
@@ -45,6 +48,7 @@ fn draft<'a>(
     // One block too many is enough for the table to be refused.
     let rows: Vec<Record> = rows
         .filter(|row| row.cells != head.cells && row.cells.iter().any(|cell| !cell.is_empty()))
+        .filter(|row| !is_ruled(row) && !is_share(&header, row))
         .take_while(|row| {
             blocks += usize::from(is_block(row));
             blocks <= MOST_ROWS + 1
@@ -62,14 +66,32 @@ fn draft<'a>(
         let is_nameless = header.named(record).all(|it| it.0 != "name" || it.1.is_empty());
         for (column, cell) in header.named(record).filter(is_filled) {
             // People write "Total" in whichever column is first.
-            let column = if is_nameless && is_summary(cell) { "name" } else { column };
+            let column =
+                if is_nameless && (is_summary(cell) || is_aside(cell)) { "name" } else { column };
             fill(&mut draft, (record.line, &mut row), column, cell)
                 .map_err(|why| refuse(record.line, format!("{cell:?} {why}")))?;
         }
-        row.t_ck_ns = row.t_ck_ns.map(|period| period * header.period_ns);
+        row.t_ck_ns = row.t_ck_ns.map(|figure| header.clock.period_ns(figure));
+        let named = header.columns.iter().zip(&record.indents).find(|it| *it.0 == "name");
+        if let Some((_, &indent)) = named.filter(|_| !row.name.is_empty()) {
+            row.name.insert_str(0, &" ".repeat(indent));
+        }
         draft.rows.push((record.line, row));
     }
     Ok(draft)
+}
+
+/// Whether `row` is a line that a report draws between its rows.
+fn is_ruled(row: &Record) -> bool {
+    row.text.contains("---") && row.text.chars().all(|it| "+-|:, ;\t".contains(it))
+}
+
+/// Whether `row` says how much of the chip is taken or free.
+fn is_share(header: &Header, row: &Record) -> bool {
+    let name = header.named(row).find(|it| it.0 == "name" && !it.1.is_empty());
+    let name = name.or(header.named(row).next()).map_or("", |it| it.1);
+    let has_percent = header.named(row).any(|it| FIGURES.contains(&it.0) && it.1.ends_with('%'));
+    is_remark(name) || is_summary(name) && has_percent
 }
 
 fn fill(

@@ -3,6 +3,9 @@
 /// Marks that only ever stand between thousands.
 const GAPS: [char; 5] = [' ', '\u{2009}', '\u{202f}', '\'', '’'];
 
+pub(crate) const THOUSANDS_OR_FRACTION: &str =
+    "could be thousands or a fraction; leave the mark out, or add a decimal";
+
 /// A number whose last point or comma is its decimal mark, unless that mark repeats.
 pub(super) fn decimal(cell: &str) -> Result<f64, &'static str> {
     let is_spaced = cell
@@ -18,7 +21,7 @@ pub(super) fn decimal(cell: &str) -> Result<f64, &'static str> {
 }
 
 /// Whether a mark has one to three digits before it and three after, as `1,188` does.
-pub(super) fn could_be_thousands(cell: &str) -> bool {
+pub(crate) fn could_be_thousands(cell: &str) -> bool {
     cell.split_once(['.', ',']).is_some_and(|(head, tail)| {
         (1..=3).contains(&head.len())
             && !head.starts_with('0')
@@ -29,11 +32,7 @@ pub(super) fn could_be_thousands(cell: &str) -> bool {
 
 /// A figure that often runs into thousands, so that the mark in `1,188` has two readings.
 pub(super) fn large(cell: &str) -> Result<f64, &'static str> {
-    if could_be_thousands(cell) {
-        Err("could be thousands or a fraction; leave the mark out, or add a decimal")
-    } else {
-        decimal(cell)
-    }
+    if could_be_thousands(cell) { Err(THOUSANDS_OR_FRACTION) } else { decimal(cell) }
 }
 
 /// A size has no fraction, so `1,024` can only be thousands. `64.000` could be either.

@@ -3,6 +3,8 @@
 pub(super) struct Record<'a> {
     pub(super) line: usize,
     pub(super) cells: Vec<String>,
+    /// The white space before each cell's text, by which reports show a hierarchy.
+    pub(super) indents: Vec<usize>,
     /// As it stands in the file, quotes and all.
     pub(super) text: &'a str,
 }
@@ -29,6 +31,7 @@ pub(super) fn records(
         Some(Record {
             line: start.line() as usize + spanned.len() - own.len(),
             cells: record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect(),
+            indents: record.iter().map(|cell| cell.len() - cell.trim_start().len()).collect(),
             text: own.trim_end(),
         })
     })
