@@ -56,7 +56,7 @@ pub(crate) struct Args {
     show_private: bool,
 }
 
-fn radix() -> impl TypedValueParser<Value = Radix> {
+pub(crate) fn radix() -> impl TypedValueParser<Value = Radix> {
     let radixes = [(Radix::Hex, "hex"), (Radix::Bin, "bin"), (Radix::Dec, "dec")];
     choice(radixes.map(|(radix, name)| (radix, name.into())))
 }

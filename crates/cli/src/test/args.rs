@@ -115,7 +115,7 @@ Examples:
 
 /// The flags that a command which repeats one case leaves out, or gives anew.
 const NOT_REPEATED: &str = "json param time fail_fast jobs no_shrink write_core keep force junit \
-    deep generator count start seed include operands case";
+    deep generator count start seed include operands operands_radix case";
 
 /// The flags of `vectors` have other defaults here.
 fn reword(arg: clap::Arg) -> clap::Arg {

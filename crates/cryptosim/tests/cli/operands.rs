@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cryptosim::BigUint;
 use serde_json::Value;
 
-use crate::shell::{Shell, assert_contains, number};
+use crate::shell::{Shell, assert_contains, case_file, number};
 
 const MODMUL: &str = "--op modmul --modulus 65521 --operands cases";
 
@@ -27,6 +27,8 @@ fn a_file_reads_the_same_however_it_was_saved() {
         "a,b\n3,5\na,b\n1000,255\n",
         "modulus,a,b\n65521,3,5\n0xfff1,1000,255\n",
         "{\"a\": 3, \"b\": \"5\"}\n\n{\"b\": \"0xff\", \"a\": 1000, \"note\": [1]}\n",
+        "[\n  {\n    \"a\": 3,\n    \"b\": 5\n  },\n  {\"a\": 1000, \"b\": 255}\n]\n",
+        "// from jq\n{\n  \"a\": 3,\n  \"b\": 5\n}\n{\n  \"a\": 1000,\n  \"b\": 255\n}\n",
     ];
     let shell = Shell::new();
     for bytes in texts.map(Vec::from).into_iter().chain([utf16.collect()]) {
@@ -36,6 +38,70 @@ fn a_file_reads_the_same_however_it_was_saved() {
         let expected = [[3, 1000], [5, 255], [15, 255_000 % 65521]];
         assert_eq!(found, expected, "{}", String::from_utf8_lossy(&bytes));
     }
+}
+
+#[test]
+fn digits_that_a_set_may_have_written_need_their_radix() {
+    let (shell, flags) = (Shell::new(), "--op modmul --operands cases");
+    let case = |flags: &str| {
+        let vectors = shell.vectors(flags);
+        ["modulus", "a", "b", "result"].map(|field| column(&vectors, field)[0])
+    };
+    let (decimal, hexadecimal) = ([97, 41, 10, 22], [0x97, 0x41, 0x10, 0x86]);
+    let texts = [
+        "modulus,a,b,result\n97,41,10,86\n",
+        "index;modulus;a;b\n0;97;41;10\n",
+        "0097 0041 0010\n",
+        "# 7: random uniform\n97,41,10\n",
+        "[{\"modulus\": \"97\", \"a\": \"41\", \"b\": \"10\"}]",
+    ];
+    let files = ["operands/bare_hex.csv", "operands/projected.jsonl"].map(case_file);
+    for bytes in files.into_iter().chain(texts.map(Vec::from)) {
+        shell.write("cases", bytes);
+        shell.refuses(&format!("vectors --out new {flags}"), "add --operands-radix hex or");
+        assert_eq!(case(&format!("{flags} --operands-radix hex")), hexadecimal);
+        assert_eq!(case(&format!("{flags} --operands-radix dec")), decimal);
+    }
+    let texts = [
+        "modulus,a,b\n97,41,10\n",
+        "index,modulus,a,b\n0,0x61,41,10\n",
+        r#"{"index":0,"tags":["random"],"r_bits":8,"modulus":"61","a":41,"b":10}"#,
+    ];
+    for bytes in texts.map(Vec::from).into_iter().chain([case_file("operands/array.json")]) {
+        shell.write("cases", bytes);
+        assert_eq!(case(flags), decimal);
+    }
+    let long = (BigUint::from(1u32) << 255u32) - 19u32;
+    shell.write("cases", format!(r#"{{"modulus": "{long}", "a": "41", "b": "10"}}"#));
+    assert_eq!(number(&shell.vectors(flags)[0]["result"]), 410u32.into());
+}
+
+#[test]
+fn every_layout_is_read_as_it_was_written_or_refused() {
+    let (shell, read) = (Shell::new(), "--op modmul --modulus 251 --operands");
+    // In hexadecimal, the second case looks like the header.
+    for cases in ["0x41 0x10\n0x23 0x99", "0xfa 0xe\n0xa 0xb\n0x10 0x11"] {
+        shell.write("cases", cases);
+        let original = shell.vectors(&format!("{read} cases"));
+        for (layout, file) in [
+            ("csv --hex-prefix off", "vectors.csv"),
+            ("csv --hex-prefix off --pad off --fields a,b", "vectors.csv"),
+            ("lines --separator , --pad off --fields a,b", "vectors.txt"),
+            ("lines --separator ; --comments on --fields a,b", "vectors.txt"),
+        ] {
+            shell.text(&format!("vectors {read} cases --format {layout} --out set --force"));
+            let again = format!("{read} set/{file}");
+            shell.refuses(&format!("vectors --out new {again}"), "--operands-radix hex");
+            assert_eq!(
+                shell.vectors(&format!("{again} --operands-radix hex")),
+                original,
+                "{layout}"
+            );
+        }
+    }
+    shell.vectors("--op modinv --curve P-256 --count 2 --format readmemh --fields a");
+    let split = "--op modinv --curve P-256 --operands vectors/vectors.memh --operands-radix hex";
+    shell.refuses(&format!("vectors --out new {split}"), "split into words");
 }
 
 #[test]
@@ -68,6 +134,8 @@ fn a_bad_line_is_refused_with_its_place_and_cause() {
         (MODMUL, "a,b,a\n1,2,3\n", "line 1: a is given twice"),
         (MODMUL, "a,b\n\"1,2\n3,4\n", "line 2: a quote is not closed"),
         (MODMUL, "{\"a\":1,\"b\":2}\n{\"a\":1,\n", "line 2:"),
+        (MODMUL, "[{\"a\":1,\"b\":2},\n\n{\"a\":1}]", "line 3: there is no b"),
+        (MODMUL, "[\n[1,2]]", "line 2: it is no object"),
         (MODMUL, "a,b\n", "it has no cases"),
         (MODMUL, "1 2\n# wide\n65536 1\n", "line 3: a has 17 bits"),
         (MODMUL, "modulus,a,b\n7,1,2\n", "line 2: the case has another modulus"),

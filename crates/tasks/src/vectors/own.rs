@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use cryptosim_reference::x25519;
 use cryptosim_text::require;
+use cryptosim_vectors::check::Radix;
 use cryptosim_vectors::op::{self, Structure};
 use cryptosim_vectors::{Field, Hex, Op, PointFields, Values, may_be_secret};
 
@@ -17,6 +18,8 @@ use crate::{Error, Observer, Result, input};
 pub struct OwnRequest {
     /// A file of cases.
     pub operands: Option<PathBuf>,
+    /// The radix of that file's bare digits. By default 10, unless the file may come from a set.
+    pub operands_radix: Option<Radix>,
     /// Cases without a file, each as `a=3,b=5`.
     pub cases: Vec<String>,
     /// The P of every vector: `X,Y`, `generator` or `infinity`. On Curve25519, u or `generator`.
@@ -36,7 +39,7 @@ impl OwnRequest {
         let pinned = self.pinned(op, core)?;
         let has_modulus = core.pinned.is_some() || op::describe(op).structure != Structure::Modulus;
         let shared = pinned.keys().copied().chain(has_modulus.then_some(Field::Modulus));
-        let wanted = Wanted { op, pinned: shared.collect() };
+        let wanted = Wanted { op, pinned: shared.collect(), radix: self.operands_radix };
         let operands = self.operands.as_deref().map(|path| operands::read(path, &wanted, observer));
         let operands = operands.or_else(|| operands::parse(&self.cases, &wanted).transpose());
         let discreet =

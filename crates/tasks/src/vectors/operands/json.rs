@@ -1,53 +1,76 @@
-//! Operands as JSON Lines: an object on each line, with a key for each field.
+//! Operands as JSON: objects with a key for each field, one after another or in an array.
 
 use std::fmt;
 
-use cryptosim_reference::number::{self, NumberError};
 use cryptosim_text::FileError;
-use num_bigint::BigUint;
+use cryptosim_vectors::check::Radix;
 use serde::Deserializer;
 use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::wanted::{Collected, is_comment, spelled};
+use super::radix;
+use super::wanted::{Collected, is_comment};
 
-/// Only a line of `vectors.jsonl` has all these keys. Its numbers are bare hexadecimal.
-const KEYS_OF_A_VECTOR: [&str; 3] = ["index", "tags", "r_bits"];
+const CURE: &str = r#"write an object for each case, as in {"a": 5, "b": "0x1f"}"#;
 
 pub(super) fn read(text: &str, collected: &mut Collected<'_>) -> Result<(), FileError> {
-    let lines = (1..).zip(text.lines().map(str::trim));
-    for (line, text) in lines.filter(|(_, text)| !text.is_empty() && !is_comment(text)) {
-        let members = members(text).map_err(|cause| {
-            let cause = cause.to_string().replace("at line 1 column", "at column");
-            let cure = r#"write one object on each line, as in {"a": 5, "b": "0x1f"}"#;
-            FileError::new(Some(line), format!("{cause}; {cure}"))
+    let lines = text.lines().map(|line| if is_comment(line.trim_start()) { "" } else { line });
+    let text = lines.collect::<Vec<_>>().join("\n");
+    // The line on which a part of `text` starts. Parts come in order.
+    let (mut counted, mut line) = (0, 1);
+    let mut line_of = |part: &str| {
+        let offset = part.as_ptr().addr() - text.as_ptr().addr();
+        line += text[counted..offset].matches('\n').count();
+        counted = offset;
+        line
+    };
+    let mut values = serde_json::Deserializer::from_str(&text).into_iter::<&RawValue>();
+    while let Some(value) = values.next() {
+        let cases = value.and_then(|value| match value.get().starts_with('[') {
+            true => serde_json::from_str(value.get()),
+            false => Ok(vec![value]),
+        });
+        let cases = cases.map_err(|cause| {
+            let line = line_of(text[values.byte_offset()..].trim_start());
+            FileError::new(Some(line), format!("{cause}; {CURE}"))
         })?;
-        let is_vector = KEYS_OF_A_VECTOR.iter().all(|key| members.iter().any(|it| it.0 == *key));
-        let mut texts = Vec::new();
-        for (key, value) in &members {
-            match collected.wanted.field(key) {
-                Some(field) => texts.push((field, value.as_str())),
-                None if is_vector => {}
-                None => collected.ignore(format!("key {key:.40?}")),
-            }
+        for case in cases {
+            read_case(case.get(), line_of(case.get()), collected)?;
         }
-        collected.wanted.check(&texts.iter().map(|it| it.0).collect::<Vec<_>>(), line)?;
-        collected.add(line, &texts, if is_vector { hexadecimal } else { spelled })?;
     }
     Ok(())
 }
 
-fn hexadecimal(text: &str) -> Result<BigUint, NumberError> {
-    number::parse(&format!("0x{}", text.trim_start_matches("0x")))
+fn read_case(object: &str, line: usize, collected: &mut Collected<'_>) -> Result<(), FileError> {
+    let members = members(object)
+        .map_err(|_| FileError::new(Some(line), format!("it is no object; {CURE}")))?;
+    let get = |key: &str| members.iter().find(|it| it.0 == key).map(|it| it.1.get());
+    // A whole line of `vectors.jsonl`, whose strings are hexadecimal.
+    let is_vector = get("index").and(get("r_bits")).and(get("tags")).is_some_and(radix::is_tags);
+    let wanted = collected.wanted;
+    let mut texts = Vec::new();
+    for (key, value) in &members {
+        match (wanted.field(key), serde_json::from_str::<String>(value.get())) {
+            (Some(field), Ok(text)) => {
+                texts.push((field, text, wanted.radix.or(is_vector.then_some(Radix::Hex))));
+            }
+            (Some(field), Err(_)) => texts.push((field, value.get().to_owned(), Some(Radix::Dec))),
+            (None, _) if is_vector => {}
+            (None, _) => collected.ignore(format!("key {key:.40?}")),
+        }
+    }
+    wanted.check(&texts.iter().map(|it| it.0).collect::<Vec<_>>(), line)?;
+    collected.evidence.suspect("it is a JSON string");
+    collected.add(line, &Vec::from_iter(texts.iter().map(|it| (it.0, it.1.as_str(), it.2))))
 }
 
 /// Each key with the text of its value. A map would hide a key that comes twice, and a JSON number
 /// would be rounded.
-fn members(line: &str) -> serde_json::Result<Vec<(String, String)>> {
+fn members(object: &str) -> serde_json::Result<Vec<(String, &RawValue)>> {
     struct Members;
 
     impl<'de> Visitor<'de> for Members {
-        type Value = Vec<(String, String)>;
+        type Value = Vec<(String, &'de RawValue)>;
 
         fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
             formatter.write_str("an object")
@@ -55,15 +78,12 @@ fn members(line: &str) -> serde_json::Result<Vec<(String, String)>> {
 
         fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
             let mut members = Vec::new();
-            while let Some((key, value)) = map.next_entry::<String, &RawValue>()? {
-                let string = serde_json::from_str(value.get());
-                members.push((key, string.unwrap_or_else(|_| value.get().to_owned())));
+            while let Some(member) = map.next_entry()? {
+                members.push(member);
             }
             Ok(members)
         }
     }
 
-    let mut deserializer = serde_json::Deserializer::from_str(line);
-    let members = deserializer.deserialize_map(Members)?;
-    deserializer.end().map(|()| members)
+    serde_json::Deserializer::from_str(object).deserialize_map(Members)
 }

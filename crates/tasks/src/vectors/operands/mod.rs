@@ -1,7 +1,8 @@
-//! The user's own cases: a table with or without a header, JSON Lines, or pairs of a name and a value.
+//! The user's own cases: a table with or without a header, JSON, or pairs of a name and a value.
 
 mod json;
 mod pairs;
+mod radix;
 mod table;
 mod wanted;
 
@@ -11,6 +12,7 @@ use cryptosim_reference::key::LONGEST_MODULUS;
 use cryptosim_text::{FileError, decode, refuse, tidy};
 use cryptosim_vectors::{Cases, Evaluator};
 
+use self::radix::Evidence;
 pub(super) use self::wanted::Wanted;
 use self::wanted::{Collected, is_comment};
 use super::Plan;
@@ -34,11 +36,16 @@ pub(super) struct Operands {
 pub(super) fn read(path: &Path, wanted: &Wanted, observer: &mut dyn Observer) -> Result<Operands> {
     let text = tidy(&decode(&input::bytes(path)?));
     let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !is_comment(line));
-    let mut collected = Collected::new(wanted);
+    if radix::is_split(&text) {
+        let cause = "its values are split into words; give the set's vectors.jsonl";
+        return Err(unusable(Some(path), FileError::new(None, cause)));
+    }
+    let mut collected = Collected { evidence: Evidence::of(path, &text), ..Collected::new(wanted) };
     match first.is_some_and(|line| line.starts_with(['{', '['])) {
         true => json::read(&text, &mut collected),
         false => table::read(&text, &mut collected),
     }
+    .and_then(|()| collected.evidence.settle())
     .map_err(|cause| unusable(Some(path), cause))?;
     let Collected { lines, ignored, .. } = &collected;
     if lines.is_empty() {

@@ -3,9 +3,11 @@
 use cryptosim_text::FileError;
 use cryptosim_text::numbers::counted;
 use cryptosim_vectors::Field;
+use cryptosim_vectors::check::Radix;
 use csv::StringRecord;
 
-use super::wanted::{Collected, Wanted, is_comment, spelled};
+use super::radix;
+use super::wanted::{Collected, Wanted, is_comment};
 
 /// In the order in which they are sought. Without any, spaces part the columns.
 const DELIMITERS: [char; 4] = [';', ',', '|', '\t'];
@@ -26,17 +28,25 @@ pub(super) fn read(text: &str, collected: &mut Collected<'_>) -> Result<(), File
 
     // For each column, the field that it gives.
     let mut columns: Vec<Option<Field>> = Vec::new();
-    let mut names = None;
+    let mut names: Option<String> = None;
     each_row(&lines, |line, row| {
         let filled = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-        if filled == 0 || names.as_deref().is_some_and(|names: &str| names == row.concat()) {
+        // In hexadecimal, `a,b` is a case too.
+        let is_header_again = names.as_ref().is_some_and(|names| *names == row.concat())
+            && !row.iter().all(|cell| is_number(cell, wanted));
+        if filled == 0 || is_header_again {
             return Ok(());
         }
         if columns.is_empty() && header.is_some() {
             columns = row.iter().map(|name| wanted.field(name)).collect();
             wanted.check(&columns.iter().flatten().copied().collect::<Vec<_>>(), line)?;
             let unread = row.iter().filter(|name| !name.is_empty() && wanted.field(name).is_none());
-            unread.for_each(|name| collected.ignore(format!("column {name:.40?}")));
+            for name in unread {
+                collected.ignore(format!("column {name:.40?}"));
+                if name.parse::<Field>().is_ok_and(|field| field.to_string() == *name) {
+                    collected.evidence.suspect(&format!("it has a set's column {name:?}"));
+                }
+            }
             // Files that were joined have their header more than once.
             names = Some(row.concat());
             return Ok(());
@@ -55,8 +65,15 @@ pub(super) fn read(text: &str, collected: &mut Collected<'_>) -> Result<(), File
             return Err(FileError::new(Some(line), message));
         }
         let texts = columns.iter().zip(row).filter_map(|(field, &text)| Some(((*field)?, text)));
-        collected.add(line, &texts.collect::<Vec<_>>(), spelled)
+        // A set spells all numbers of a row alike.
+        let is_mixed = texts.clone().any(|(field, text)| !field.is_flag() && !radix::is_bare(text));
+        let radix = wanted.radix.or(is_mixed.then_some(Radix::Dec));
+        collected.add(line, &texts.map(|(field, text)| (field, text, radix)).collect::<Vec<_>>())
     })
+}
+
+fn is_number(text: &str, wanted: &Wanted) -> bool {
+    radix::parse(text, wanted.radix.unwrap_or(Radix::Dec)).is_ok()
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -77,8 +94,10 @@ fn content(line: &str) -> &str {
 /// only if it has nothing but names, as NumPy writes it.
 fn header(lines: &[&str], wanted: &Wanted) -> Option<usize> {
     let is_case = |line: &str| {
-        let numbers = words(content(line)).filter(|word| spelled(word).is_ok()).count();
-        2 * numbers > words(content(line)).count()
+        // In hexadecimal, `a` could be a name or a number, so it counts as neither.
+        let is_either = |word: &&str| wanted.field(word).is_some() && is_number(word, wanted);
+        let telling = || words(content(line)).filter(|word| !is_either(word));
+        2 * telling().filter(|word| is_number(word, wanted)).count() > telling().count()
     };
     let names = |line: &str| {
         let is_plain = words(line).all(|word| word.parse::<Field>().is_ok());

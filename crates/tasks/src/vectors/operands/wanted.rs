@@ -1,11 +1,14 @@
 //! What each line of an operand file must give, and the cases that its lines come to.
 
 use cryptosim_catalog::host::length;
-use cryptosim_reference::number::{self, NumberError};
+use cryptosim_reference::number::NumberError;
 use cryptosim_text::FileError;
 use cryptosim_text::numbers::grouped;
+use cryptosim_vectors::check::Radix;
 use cryptosim_vectors::{Cases, Field, Op, Values, op};
 use num_bigint::BigUint;
+
+use super::radix::{self, Evidence};
 
 /// With the limit on a file's length, it keeps a manifest within what can be read again.
 const MOST_CASES: usize = 1_000_000;
@@ -17,6 +20,8 @@ pub(in crate::vectors) struct Wanted {
     pub(in crate::vectors) op: Op,
     /// What flags give for every case. A file may repeat it.
     pub(in crate::vectors) pinned: Vec<Field>,
+    /// That of bare digits, if the user names it.
+    pub(in crate::vectors) radix: Option<Radix>,
 }
 
 impl Wanted {
@@ -67,6 +72,9 @@ impl Wanted {
     }
 }
 
+/// One value of a case, with the radix of its bare digits if anything settles that.
+pub(super) type Cell<'a> = (Field, &'a str, Option<Radix>);
+
 /// The cases so far.
 pub(super) struct Collected<'a> {
     pub(super) wanted: &'a Wanted,
@@ -75,12 +83,13 @@ pub(super) struct Collected<'a> {
     pub(super) modulus_bits: Option<usize>,
     /// Columns, keys and titles that gave nothing.
     pub(super) ignored: Vec<String>,
+    pub(super) evidence: Evidence,
 }
 
 impl<'a> Collected<'a> {
     pub(super) fn new(wanted: &'a Wanted) -> Self {
-        let (cases, lines, modulus_bits, ignored) = Default::default();
-        Self { wanted, cases, lines, modulus_bits, ignored }
+        let (cases, lines, modulus_bits, ignored, evidence) = Default::default();
+        Self { wanted, cases, lines, modulus_bits, ignored, evidence }
     }
 
     pub(super) fn ignore(&mut self, what: String) {
@@ -89,13 +98,8 @@ impl<'a> Collected<'a> {
         }
     }
 
-    /// Adds the case whose fields have these texts. `parse` reads each.
-    pub(super) fn add(
-        &mut self,
-        line: usize,
-        texts: &[(Field, &str)],
-        parse: fn(&str) -> Result<BigUint, NumberError>,
-    ) -> Result<(), FileError> {
+    /// Adds the case that has these `cells`.
+    pub(super) fn add(&mut self, line: usize, cells: &[Cell<'_>]) -> Result<(), FileError> {
         let refuse = |message| FileError::new(Some(line), message);
         if self.lines.len() == MOST_CASES {
             let most = grouped(MOST_CASES as u64);
@@ -103,11 +107,20 @@ impl<'a> Collected<'a> {
         }
         let flags = self.wanted.open().filter(|field| field.is_flag());
         let mut case: Values = flags.map(|flag| (flag, BigUint::ZERO)).collect();
-        for &(field, text) in texts {
+        for &(field, text, radix) in cells {
+            if radix.is_none() && radix::is_bare(text) {
+                self.evidence.weigh(line, field, text);
+            }
+            let unreadable = |cause| match cause {
+                NumberError::BareHex | NumberError::ZeroB if radix.is_none() => {
+                    refuse(format!("{field}: {cause}, or add ‹operands_radix› hex"))
+                }
+                _ => refuse(format!("{field}: {cause}")),
+            };
             let value = match text.to_ascii_lowercase().as_str() {
                 "" | "false" if field.is_flag() => BigUint::ZERO,
                 "true" if field.is_flag() => 1u32.into(),
-                _ => parse(text).map_err(|cause| refuse(format!("{field}: {cause}")))?,
+                _ => radix::parse(text, radix.unwrap_or(Radix::Dec)).map_err(unreadable)?,
             };
             case.insert(field, value);
         }
@@ -118,15 +131,6 @@ impl<'a> Collected<'a> {
         self.lines.push(line);
         Ok(())
     }
-}
-
-/// A number in any spelling. In a file, a space in a decimal one can only group its thousands.
-pub(super) fn spelled(text: &str) -> Result<BigUint, NumberError> {
-    let is_decimal = text.chars().all(|it| it.is_ascii_digit() || it.is_whitespace());
-    if is_decimal && !number::is_one_number(text) {
-        return Err(NumberError::Several);
-    }
-    number::parse(text)
 }
 
 /// A spreadsheet's error, such as `#DIV/0!` or `#N/A`, is none: it stands for a number of a case.
