@@ -27,7 +27,7 @@ fn model(vector: &Vector) -> BigUint {
 }
 
 fn main() -> Result<(), Error> {
-    let request = Request::new(Op::Montmul).with_bits(BITS);
+    let request = Request::new(Op::Montmul).with_bits(BITS).with_exclude("operand-unreduced");
     for vector in request.vectors()? {
         let vector = vector?;
         if let Err(fault) = vector.judge(Field::Result, &model(&vector)) {

@@ -21,8 +21,9 @@ use crate::twin::{run, seeded_job, seeded_multiplication};
 pub(crate) fn vectors_against_gmp(isa: Isa, bits: usize, count: usize) -> Verdict {
     let folder = TempDir::new().unwrap();
     let generate = |design: &str| {
-        let line =
-            format!("vectors --op modexp --bits {bits} --count {count} --out out --force {design}");
+        let line = format!(
+            "vectors --generator 1 --op modexp --bits {bits} --count {count} --out out --force {design}"
+        );
         run(cryptosim(&line).current_dir(folder.path()).env(Isa::VARIABLE, isa.name()));
     };
     generate("");

@@ -46,7 +46,7 @@ fn peak_memory_in(folder: &Path, line: &str, status: i32, limit_mb: f64) -> Verd
 /// A whole process on all cores, from its start to its last file.
 pub(crate) fn deep_set(flags: &str, limit_seconds: f64) -> Verdict {
     let (folder, start) = (TempDir::new().unwrap(), Instant::now());
-    let line = format!("vectors --deep {flags} --out out");
+    let line = format!("vectors {flags} --out out");
     let (memory, is_small) = peak_memory_in(folder.path(), &line, 0, 200.0);
     let seconds = start.elapsed().as_secs_f64();
     let vectors = BufReader::new(File::open(folder.path().join("out/vectors.jsonl")).unwrap());

@@ -68,7 +68,7 @@ pub(crate) fn test_against_loop(bits: usize) -> Verdict {
         command.current_dir(folder.path()).env("CRYPTOSIM_CACHE", "cache");
         command
     };
-    run(&mut cryptosim("vectors --deep --out set"));
+    run(&mut cryptosim("vectors --out set"));
     let vectors = std::fs::read_to_string(folder.path().join("set/vectors.jsonl")).unwrap();
     let twins = vectors.lines().map(|line| {
         let vector: Value = serde_json::from_str(line).unwrap();

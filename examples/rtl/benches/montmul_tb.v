@@ -7,7 +7,7 @@
 module montmul_tb;
   parameter W = 32;
   parameter WORDS = 4;
-  parameter COUNT = 256;  // as given to --count
+  parameter COUNT = 16384;  // the most vectors that it has room for
 
   localparam STRIDE = 4 * WORDS + 1;
   localparam TIMEOUT = 4 * (WORDS + 2) * (WORDS + 2);
@@ -32,17 +32,24 @@ module montmul_tb;
       field[word*W+:W] = memory[vector*STRIDE+position*WORDS+word];
   endfunction
 
-  integer results, vector, cycles, failures = 0;
+  integer file, first, last, count, results, vector, cycles, failures = 0;
 
   initial begin
-    $readmemh("vectors/vectors.memh", memory);
+    // The file's first line says how many vectors it has.
+    file = $fopen("vectors/vectors.memh", "r");
+    if (file == 0) $fatal(1, "FAIL: cannot open vectors/vectors.memh");
+    count = $fscanf(file, "// cryptosim montmul vectors %d to %d", first, last);
+    $fclose(file);
+    count = count == 2 ? last - first + 1 : COUNT;
+    if (count > COUNT) $fatal(1, "FAIL: set COUNT to %0d", count);
+    $readmemh("vectors/vectors.memh", memory, 0, count * STRIDE - 1);
     results = $fopen("results.txt", "w");
     repeat (2) @(negedge clk);
     reset = 0;
-    for (vector = 0; vector < COUNT; vector = vector + 1) begin
+    for (vector = 0; vector < count; vector = vector + 1) begin
       {n, a, b, expected} = {field(vector, 0), field(vector, 1), field(vector, 2), field(vector, 3)};
       n_prime = memory[vector*STRIDE+4*WORDS];
-      // A missing or short file would otherwise pass, with every value unknown or zero.
+      // A short file would otherwise pass, with every value unknown or zero.
       if (n[0] !== 1'b1) $fatal(1, "FAIL: cannot read vector %0d", vector);
       start = 1;
       @(negedge clk) start = 0;
@@ -54,8 +61,8 @@ module montmul_tb;
       end
     end
     $fclose(results);
-    if (failures > 0) $fatal(1, "FAIL: %0d of %0d vectors", failures, COUNT);
-    $display("PASS: %0d vectors", COUNT);
+    if (failures > 0) $fatal(1, "FAIL: %0d of %0d vectors", failures, count);
+    $display("PASS: %0d vectors", count);
     $finish;
   end
 endmodule

@@ -60,10 +60,10 @@ fn exclude_from(arg: clap::Arg) -> clap::Arg {
 
 const AFTER_HELP: &str = "\
 Examples:
-  cryptosim vectors --deep --op montmul --bits 256 --word-bits 32 --format readmemh --out montmul
-  cryptosim vectors --deep --arch serial --s 32 --op modexp --bits 256 --format lines --out serial
-  cryptosim vectors --deep --op modmul --curve P-256 --exclude out-of-domain --format c --out mul
-  cryptosim vectors --deep --op scalar-mult --curve P-256 --format verilog --out p256
+  cryptosim vectors --op montmul --bits 256 --word-bits 32 --format readmemh --out montmul
+  cryptosim vectors --arch serial --s 32 --op modexp --bits 256 --format lines --out serial
+  cryptosim vectors --op modmul --curve P-256 --exclude out-of-domain --format c --out mul
+  cryptosim vectors --op scalar-mult --curve P-256 --format verilog --out p256
   cryptosim vectors --op modinv --curve 25519 --operands mine.csv --format lines --out mine
   cryptosim vectors --op scalar-mult --curve P-256 --point generator --template ipecc --out fixed
   cryptosim vectors --from montmul/manifest.json --out again";

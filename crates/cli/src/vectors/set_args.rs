@@ -14,10 +14,10 @@ pub(crate) struct SetArgs {
     /// The operation
     #[arg(long, ignore_case = true, value_parser = operation())]
     pub(crate) op: Option<Op>,
-    /// Use the newest generator, which also reaches the rare carries inside word-level arithmetic
+    /// Use the newest generator, which reaches the rare carries inside a multiplier. It is the default
     #[arg(long)]
     deep: bool,
-    /// Pin the generator: 1, or 2 as with --deep [default: 1, where it has the operation]
+    /// Pin the generator, for the same bytes in every release [default: the newest]
     #[arg(long, value_name = "1|2", value_parser = count::<u32>)]
     generator: Option<u32>,
     /// How many vectors [default: all the directed ones; 256 from generator 1]

@@ -17,9 +17,9 @@ use crate::ecc::Curve;
 
 /// A core, its operation and the vectors that are wanted for it.
 ///
-/// The methods mirror the flags of `cryptosim vectors`, and the same request gives the same vectors
-/// in every release. Of a modulus, a key and a curve, the last one given holds. Without any, each
-/// vector has a modulus or a key of its own.
+/// The methods mirror the flags of `cryptosim vectors`, and a request that names its
+/// [generator](Self::with_generator) gives the same vectors in every release. Of a modulus, a key and
+/// a curve, the last one given holds. Without any, each vector has a modulus or a key of its own.
 #[derive(Clone)]
 #[must_use]
 pub struct Request {
@@ -77,20 +77,19 @@ impl Request {
         self
     }
 
-    /// Uses the newest generator, which also reaches the rare carries inside word-level arithmetic.
-    /// A later release may have a newer one: [`Self::with_generator`] keeps the vectors.
+    /// Names the default: the newest generator, which reaches the rare carries inside a multiplier.
     pub fn with_deep(mut self) -> Self {
         self.set.deep = true;
         self
     }
 
-    /// Pins the generator: 1 or 2. By default 1, where it has the operation.
+    /// Pins the generator: 1 or 2. By default the newest, which a later release may change.
     pub fn with_generator(mut self, number: u32) -> Self {
         self.set.generator = Some(number);
         self
     }
 
-    /// How many vectors. By default 256 from generator 1, and all the directed ones from a later one.
+    /// How many vectors. By default all the directed ones, or 256 from generator 1.
     pub fn with_count(mut self, count: u64) -> Self {
         self.set.count = Some(count);
         self

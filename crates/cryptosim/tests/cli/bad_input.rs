@@ -107,3 +107,17 @@ fn every_toml_file_takes_format_1_and_names_a_newer_one() {
         shell.refuses(&format!("{line} file.toml"), "it has format 2");
     }
 }
+
+#[test]
+fn what_would_have_no_effect_is_named() {
+    let shell = Shell::new();
+    shell.refuses(&format!("{TOY} --power p.csv --signals clk"), "the clock is none");
+    shell.write("map.toml", "\n");
+    shell.text(&format!("{TOY} --wave w.vcd"));
+    let diff = TOY.replace("run", "diff");
+    shell.refuses(&format!("{diff} --against w.vcd --map map.toml"), "it is empty");
+    shell.write("map.toml", "ignore = 'z'");
+    shell.text(&format!("{diff} --against w.vcd --map map.toml"));
+    let add = "vectors --arch ecc --op point-add --algorithm ladder --count 1 --out out";
+    assert!(shell.expect(0, add).1.contains("--algorithm has no effect on --op point-add"));
+}

@@ -97,8 +97,9 @@ fn results_read_the_same_however_they_were_written() {
 fn a_sets_own_output_files_pass_in_every_data_format() {
     let shell = Shell::new();
     let layout = "--format readmemh,readmemb,lines,csv,nist --word-order msw-first --guard-words 1 --files in-out";
-    shell
-        .vectors(&format!("--op modsub --bits 70 --word-bits 17 {layout} --fields a,b,out=result"));
+    shell.vectors(&format!(
+        "--op modsub --bits 70 --word-bits 17 --count 256 {layout} --fields a,b,out=result"
+    ));
     for extension in ["memh", "memb", "txt", "csv", "rsp"] {
         assert_contains(
             &shell.text(&format!("check vectors vectors/outputs.{extension}")),
@@ -110,7 +111,7 @@ fn a_sets_own_output_files_pass_in_every_data_format() {
 #[test]
 fn the_usual_causes_are_named() {
     let shell = Shell::new();
-    let vectors = shell.vectors("--op montmul --bits 128 --include random --count 3");
+    let vectors = shell.vectors("--op montmul --bits 128 --include uniform --count 3");
     let [right, n, r_inv] = ["result", "modulus", "r_inv"].map(|field| number(&vectors[1][field]));
     let top = BigUint::from(1u32) << 128u32;
     let rearranged = |change: fn(u32) -> u32, reverse: bool| {
@@ -308,7 +309,7 @@ fn the_simplest_failure_comes_first_with_its_operands() {
 #[test]
 fn any_field_can_be_expected_and_a_pass_says_what_it_leaves_open() {
     let shell = Shell::new();
-    let vectors = shell.vectors("--op montmul --bits 64");
+    let vectors = shell.vectors("--op montmul --bits 64 --count 256");
     for field in ["r2_mod_n", "n_prime_word", "r_bits"] {
         shell.write("results", column(&vectors, field));
         assert_contains(&shell.text(&format!("{CHECK} --expect {field}")), field);

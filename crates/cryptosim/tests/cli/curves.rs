@@ -92,7 +92,7 @@ fn a_run_can_be_watched_and_exported() {
 
 #[test]
 fn sets_reach_every_corner_that_their_curve_has() {
-    let (shell, page) = (Shell::new(), manual("vectors.md"));
+    let (shell, page) = (Shell::new(), manual("vectors.md") + &manual("deep.md"));
     for op in ["scalar-mult", "point-add", "point-double"] {
         for curve in ["secp160r1", "P-256"] {
             let manifest = shell

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::shell::{Shell, assert_contains, number};
 
-const FOUR: &str = "--op montmul --bits 32 --count 4";
+const FOUR: &str = "--generator 1 --op montmul --bits 32 --count 4";
 
 fn status(shell: &Shell, arguments: &str) -> i32 {
     shell.command(&format!("check vectors {arguments}")).output().unwrap().status.code().unwrap()
@@ -62,7 +62,7 @@ fn a_log_that_contradicts_its_right_results_is_no_pass() {
 fn each_stored_case_has_its_outcome() {
     let (numbers, points) = (Shell::new(), Shell::new());
     numbers.vectors(FOUR);
-    points.vectors("--op point-add --curve P-192 --count 60");
+    points.vectors("--generator 1 --op point-add --curve P-192 --count 60");
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases/results");
     let cases = [
         ("quoted-comma.csv", 1, None),
@@ -228,7 +228,7 @@ fn a_benchs_own_answers_never_pass_for_the_cores() {
 #[test]
 fn a_point_is_one_record_in_every_form() {
     let shell = Shell::new();
-    let vectors = shell.vectors("--op point-add --curve P-192 --count 60");
+    let vectors = shell.vectors("--generator 1 --op point-add --curve P-192 --count 60");
     assert!(vectors.iter().any(|vector| vector["result_infinity"] == 1));
     for (form, flags) in [
         ("{result_x} {result_y} {result_infinity}", ""),

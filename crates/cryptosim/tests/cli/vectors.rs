@@ -55,14 +55,14 @@ pub(crate) fn assert_right(op: &str, vector: &Value, word_bits: usize) {
 }
 
 #[test]
-fn every_value_is_right_at_any_size() {
+fn every_value_of_generator_1_is_right_at_any_size() {
     let shell = Shell::new();
     for (bits, word_bits, r_bits) in
         [(2, 32, 32), (3, 1, 3), (16, 4, 18), (17, 5, 17), (33, 64, 64), (130, 17, 300)]
     {
         for op in OPS.into_iter().filter(|&op| op != "rsa-crt" || bits >= 16) {
             let vectors = shell.vectors(&format!(
-                "--op {op} --bits {bits} --word-bits {word_bits} --r-bits {r_bits} --count 300"
+                "--generator 1 --op {op} --bits {bits} --word-bits {word_bits} --r-bits {r_bits} --count 300"
             ));
             assert_eq!(vectors.len(), 300);
             for (index, vector) in vectors.iter().enumerate() {
@@ -75,7 +75,7 @@ fn every_value_is_right_at_any_size() {
 }
 
 #[test]
-fn the_default_count_reaches_every_possible_corner_with_few_zero_results() {
+fn generator_1_reaches_every_possible_corner_with_few_zero_results() {
     let shell = Shell::new();
     let sizes = [
         "",
@@ -86,8 +86,9 @@ fn the_default_count_reaches_every_possible_corner_with_few_zero_results() {
         "--word-bits 128",
     ];
     for (op, sizes) in OPS.into_iter().flat_map(|op| sizes.map(|sizes| (op, sizes))) {
-        let manifest =
-            shell.json(&format!("vectors --op {op} --bits 256 {sizes} --out vectors --force"));
+        let manifest = shell.json(&format!(
+            "vectors --generator 1 --op {op} --bits 256 {sizes} --out vectors --force"
+        ));
         let corners = &manifest["corners"];
         assert_eq!([&corners["left_out"], &corners["not_found"]], [&json!([]); 2], "{op} {sizes}");
         let impossible = corners["impossible"].as_object().unwrap();
@@ -148,7 +149,8 @@ fn operands_have_a_zero_word_and_a_word_of_ones_in_every_position() {
 #[test]
 fn the_summary_names_what_is_impossible_and_what_was_cut() {
     let shell = Shell::new();
-    let summary = shell.text("vectors --op montmul --modulus 0xfffffffb --out pinned");
+    let summary =
+        shell.text("vectors --generator 1 --op montmul --modulus 0xfffffffb --out pinned");
     assert_contains(
         &summary,
         "Impossible, as a prime modulus has no zero divisors:\n raw-equals-n, result-zero",
@@ -168,8 +170,9 @@ fn a_filter_still_gives_the_whole_count() {
         (has(vector, "raw-n-plus-one") || has(vector, "raw-equals-n"))
             && !has(vector, "modulus-short")
     };
+    let case = |vector: &Value| ["modulus", "a", "b"].map(|field| vector[field].to_string());
     assert!(rare.len() == 100 && rare.iter().all(is_wanted));
-    assert!(rare.iter().map(|vector| vector["a"].as_str()).collect::<BTreeSet<_>>().len() > 90);
+    assert!(rare.iter().map(case).collect::<BTreeSet<_>>().len() > 90);
     assert!(
         shell
             .vectors("--op modexp --bits 64 --exclude modulus-composite")
@@ -191,7 +194,9 @@ fn a_key_pins_the_modulus_and_only_crt_vectors_reveal_it() {
     let report = shell.json("run --arch serial --key key.pem --mode fast --show-private");
     let p = report["private_key"]["p"].as_str().unwrap();
     for (op, reveals) in [("modexp", false), ("rsa-crt", true)] {
-        for vector in shell.vectors(&format!("--op {op} --key key.pem")) {
+        for vector in shell
+            .vectors(&format!("--op {op} --key key.pem --exclude operand-unreduced --count 256"))
+        {
             assert_eq!(vector["modulus"], report["modulus"]);
             assert_right(op, &vector, 32);
         }
@@ -333,7 +338,10 @@ fn impossible_requests_are_refused() {
         ("--op montmul --s 32", "--arch"),
         ("--op montmul --exponent-bits 3", "modexp only"),
         ("--op montmul --include nope", "has no tag \"nope\"; its tags are"),
-        ("--op montmul --bits 64 --include operand-unreduced", "no vector has the tags"),
+        (
+            "--op montmul --bits 64 --include operand-unreduced --generator 1",
+            "no vector has the tags",
+        ),
         ("--op modadd --arch serial", "has no modadd"),
         ("--op modadd --steps product", "modexp and montmul"),
         ("--op rsa-crt --key public.pem", "private --key"),

@@ -10,8 +10,9 @@ use crate::twin::{rtl_folder, run};
 
 /// Runs the bench on the set, then again with one digit of `file` changed at the end of `line`.
 fn passes_then_fails(shell: &Shell, bench: impl Fn() -> Command, (file, line): (&str, usize)) {
-    assert_contains(&run(&mut bench()), "PASS: 256 vectors");
-    assert_contains(&shell.text("check vectors results.txt"), "PASS: all 256");
+    let count = shell.json_lines("vectors/vectors.jsonl").len();
+    assert_contains(&run(&mut bench()), &format!("PASS: {count} vectors"));
+    assert_eq!(shell.json("check vectors results.txt")["passed"], true);
     let mut lines: Vec<String> = shell.read(file).lines().map(str::to_owned).collect();
     let last = lines[line].pop();
     lines[line].push(if last == Some('0') { '1' } else { '0' });
@@ -38,7 +39,7 @@ fn the_modexp_bench_checks_the_twins_result_and_cycles() {
         (Simulator::Verilator, "systolic", 64, 6),
     ] {
         let shell = Shell::new();
-        shell.vectors(&format!("--arch {arch} --op modexp --bits {k} --format lines"));
+        shell.vectors(&format!("--arch {arch} --op modexp --bits {k} --count 256 --format lines"));
         let option = match arch.split_once(" --s ") {
             Some((_, s)) => ("S", s.parse().unwrap()),
             None => ("TWIN", if arch == "systolic" { 2 } else { 1 }),
@@ -60,7 +61,7 @@ fn the_modexp_bench_checks_the_twins_result_and_cycles() {
 fn the_montmul_bench_reads_readmemh() {
     for simulator in [Simulator::Icarus, Simulator::Verilator] {
         let shell = Shell::new();
-        shell.vectors("--op montmul --bits 128 --word-bits 32 --format readmemh --fields modulus,a,b,result,n_prime_word");
+        shell.vectors("--op montmul --bits 128 --word-bits 32 --format readmemh --exclude operand-unreduced --fields modulus,a,b,result,n_prime_word");
         let (file, folders) =
             (rtl_folder().join("benches/montmul_tb.v"), [rtl_folder().join("montmul")]);
         let bench = Bench::new(&file, &folders).build(&shell, simulator);
@@ -72,7 +73,9 @@ fn the_montmul_bench_reads_readmemh() {
 #[ignore = "needs GHDL"]
 fn the_vhdl_benches_read_the_package_and_the_text() {
     let shell = Shell::new();
-    shell.vectors("--op montmul --bits 269 --exclude operand-unreduced --format vhdl,lines");
+    shell.vectors(
+        "--op montmul --bits 269 --exclude operand-unreduced --count 256 --format vhdl,lines",
+    );
     let source = |name: &str| rtl_folder().join("vhdl").join(name);
     for standard in ["93", "08"] {
         run(shell

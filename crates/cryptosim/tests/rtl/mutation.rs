@@ -7,11 +7,12 @@ use crate::twin::rtl_folder;
 /// Checks that generator 1's directed vectors expose every fault, and that the manual's row is true.
 fn assert_score(folder: &str, core: &str, set: &str, faults: &[Fault]) {
     let shell = Shell::new();
+    let set = format!("{set} --generator 1");
     let directed =
-        shell.vectors(set).iter().filter(|vector| vector["tags"][0] == "directed").count();
+        shell.vectors(&set).iter().filter(|vector| vector["tags"][0] == "directed").count();
     faults::plant(faults, &rtl_folder().join(folder), &shell.path("faulty"));
     let survivors = |origin: &str| {
-        let test = format!("{core} {set} --generator 1 --include {origin} --count {directed}");
+        let test = format!("{core} {set} --include {origin} --count {directed}");
         faults::survivors(&shell, &test, faults)
     };
     assert_eq!(survivors("directed"), [""; 0]);

@@ -77,11 +77,8 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let twin = sized(request, choice)?;
     let folder = StagedFolder::create_empty(out)?;
 
-    let set = SetRequest {
-        deep: true,
-        count: Some(request.count.unwrap_or(USUAL_COUNT)),
-        ..twin.vectors.clone()
-    };
+    let set =
+        SetRequest { count: Some(request.count.unwrap_or(USUAL_COUNT)), ..twin.vectors.clone() };
     // The choice has given its notes already.
     let core = CoreRequest { design: design.clone(), ..CoreRequest::default() };
     let plan = vectors::plan(twin.op, &core, &set, &OwnRequest::default(), &mut ())?;

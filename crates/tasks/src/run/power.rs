@@ -9,7 +9,7 @@ use cryptosim_kernel::{Meter, Model};
 use cryptosim_leakage::charts::TracePlot;
 use cryptosim_leakage::{Npy, Probe, Recorder, Samples};
 use cryptosim_reference::random::Random;
-use cryptosim_text::refuse;
+use cryptosim_text::{refuse, require};
 use serde::Serialize;
 
 use crate::fields::Named;
@@ -131,13 +131,19 @@ impl Power {
         (names, meter)
     }
 
-    /// Refuses a trace of more numbers than a file takes.
+    /// Refuses a trace of no register, or of more numbers than a file takes.
     pub(super) fn check(
         &self,
         model: &dyn Model,
         signals: &[usize],
         edges: Range<u64>,
     ) -> Result<()> {
+        require!(
+            !signals.is_empty(),
+            Unusable,
+            "signals",
+            "‹power› counts the toggles of registers, and the clock is none; name one in ‹signals›"
+        );
         let most = MOST_VALUES / self.columns(model, signals).0.len() as u64;
         Ok(self.probe.check_fit(edges.end - edges.start, most, "a file takes")?)
     }

@@ -13,7 +13,7 @@ use cryptosim_text::{refuse, require};
 use cryptosim_vectors::layout::Layout;
 use cryptosim_vectors::manifest::{self, Manifest};
 use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Error as VectorsError, Extent, Generator, Op, Parameters, Writer};
+use cryptosim_vectors::{Error as VectorsError, Extent, Op, Parameters, Template, Writer};
 use serde::Serialize;
 
 pub use self::layout::LayoutRequest;
@@ -83,7 +83,11 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
                 .ok_or_else(|| refuse!(Missing, "op", "choose an operation with ‹op›"))?;
             let mut plan = plan(op, &request.core, &request.set, &request.own, observer)?;
             let layouts = request.layout.layouts(&plan.parameters)?;
-            if layouts.iter().any(Layout::needs_odd_modulus) {
+            // A generator that is named gives the same vectors in every release.
+            let is_free = request.set.generator.is_none();
+            if layouts.iter().any(Layout::needs_odd_modulus)
+                || is_free && templates.all.iter().any(Template::needs_odd_modulus)
+            {
                 plan.generator.keep_moduli_odd(&mut plan.parameters);
             }
             (plan, layouts)
@@ -123,7 +127,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let privacy = Privacy::of(&manifest.parameters, request.show_private);
     kept.map_or(Ok(()), |manifest| restrict(&manifest, privacy))?;
     folder.commit(&replaced.iter().map(String::as_str).collect::<Vec<_>>(), &names, privacy)?;
-    advise(request, &manifest, observer);
+    advise(&manifest, observer);
     if privacy != Privacy::Public {
         observer.note("the vectors and the manifest hold your secret, so only you may read them");
     }
@@ -142,6 +146,10 @@ pub fn plan(
     own: &OwnRequest,
     observer: &mut dyn Observer,
 ) -> Result<Plan> {
+    let names_algorithm = core.design.parameters.iter().any(|it| it.0 == "algorithm");
+    if names_algorithm && core.design.is_ecc() && op != Op::ScalarMult {
+        observer.note(&format!("‹algorithm› has no effect on ‹op› {op}, which has no scalar"));
+    }
     let mut core = core.read(op::describe(op).structure == Structure::Curve, observer)?;
     let Own { pinned, operands } = own.read(op, &core, observer)?;
     let Some(Operands { cases, places, capacity }) = operands else {
@@ -155,7 +163,7 @@ pub fn plan(
     Ok(plan)
 }
 
-fn advise(request: &Request, manifest: &Manifest, observer: &mut dyn Observer) {
+fn advise(manifest: &Manifest, observer: &mut dyn Observer) {
     let Parameters { start, count, .. } = manifest.parameters;
     match manifest.counts.directed_available {
         Some(available) if start + count < available => observer.note(&format!(
@@ -164,11 +172,5 @@ fn advise(request: &Request, manifest: &Manifest, observer: &mut dyn Observer) {
         )),
         Some(_) => {}
         None => observer.note("‹count› cuts the directed vectors short; leave it out for them all"),
-    }
-    let is_chosen = request.from.is_some() || request.set.generator.is_some();
-    if manifest.generator == Generator::V1 && !is_chosen {
-        observer.note(
-            "these are generator 1's vectors; add ‹deep› to reach the rare carries inside a multiplier too",
-        );
     }
 }

@@ -17,11 +17,11 @@ const USUAL_COUNT: u64 = 256;
 /// Which of an operation's vectors the user wants.
 #[derive(Clone, Debug, Default)]
 pub struct SetRequest {
-    /// Whether to use the newest generator.
+    /// Whether the user asked for the newest generator by name, which rules out generator 1.
     pub deep: bool,
-    /// The number of the generator. By default the oldest that takes the request.
+    /// The number of the generator. By default the newest.
     pub generator: Option<u32>,
-    /// How many. By default 256 from generator 1, and all the directed ones from a later one.
+    /// How many. By default all the directed ones, or 256 from generator 1.
     pub count: Option<u64>,
     /// The first index. By default 0.
     pub start: Option<u64>,
@@ -84,9 +84,7 @@ impl SetRequest {
             "generator",
             "generator 1 has no deep vectors; leave out ‹deep› or ‹generator›"
         );
-        let unpinned =
-            if self.deep { Generator::NEWEST } else { Generator::oldest_for(&parameters) };
-        let generator = pinned.unwrap_or(unpinned);
+        let generator = pinned.unwrap_or(Generator::NEWEST);
         let is_counted = self.count.is_some() || generator == Generator::V1;
         Ok(Plan {
             generator,

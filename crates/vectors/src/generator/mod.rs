@@ -25,8 +25,7 @@ use crate::{Error, Op, Parameters};
 /// A version of the recipes, the tags and the order of the vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Generator {
-    /// Corners of the operands, the modulus and the final subtraction. Without a choice, a command
-    /// keeps giving these bytes.
+    /// Corners of the operands, the modulus and the final subtraction.
     V1 = 1,
     /// The same corners, and the rare carries inside word-level arithmetic.
     V2 = 2,
@@ -35,16 +34,8 @@ pub enum Generator {
 impl Generator {
     const ALL: [Self; 2] = [Self::V1, Self::V2];
 
-    /// The one that `--deep` chooses.
+    /// The one that a request gets unless it names another.
     pub const NEWEST: Self = Self::V2;
-
-    /// The oldest that takes these `parameters`, so that a command that once worked keeps its bytes.
-    pub fn oldest_for(parameters: &Parameters) -> Self {
-        let Parameters { op, modulus, cases, pinned, .. } = parameters;
-        let is_odd = modulus.as_ref().is_none_or(|n| n.0.bit(0));
-        let is_old = v1::aim::Kind::of(*op).is_some() && cases.is_none() && pinned.is_empty();
-        if is_old && is_odd { Self::V1 } else { Self::V2 }
-    }
 
     /// The generator that a manifest calls `number`.
     pub fn numbered(number: u32) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_text::{FileError, Toml};
+use cryptosim_text::{FileError, Toml, one_or_many};
 use serde::Deserialize;
 use toml::{Spanned, Value};
 
@@ -23,6 +23,7 @@ pub struct Map {
     pub job: Option<usize>,
     pub(super) first_cycle: Option<u64>,
     latency: Option<Spanned<i64>>,
+    #[serde(deserialize_with = "one_or_many")]
     pub(super) ignore: Vec<String>,
     /// The strobe that rises when a product is ready.
     pub valid: Option<String>,
@@ -46,6 +47,9 @@ impl Map {
     /// Reads a map from TOML.
     pub fn parse(text: &str) -> Result<Self, FileError> {
         let source = Toml::new(text);
+        if text.trim().is_empty() {
+            return Err(source.error(None, "it is empty; ‹write_map› writes one to start from"));
+        }
         let mut map: Self = source.parse()?;
         for (path, value) in std::mem::take(&mut map.signals) {
             let line = source.line(path.span().start);

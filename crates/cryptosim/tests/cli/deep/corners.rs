@@ -115,7 +115,7 @@ fn a_deep_set_has_every_directed_vector_of_generator_1() {
             };
             vectors.filter(|it| has(it, "directed")).map(inputs).collect::<BTreeSet<_>>()
         };
-        assert_eq!(cases("").difference(&cases("--deep")).next(), None, "{op}");
+        assert_eq!(cases("--generator 1").difference(&cases("")).next(), None, "{op}");
     }
 }
 

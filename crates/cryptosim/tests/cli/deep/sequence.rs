@@ -13,22 +13,14 @@ fn reached(manifest: &Value) -> u64 {
 }
 
 #[test]
-fn the_old_generator_stays_unless_another_is_asked_for_or_needed() {
+fn the_newest_generator_serves_unless_another_is_named() {
     let shell = Shell::new();
-    for (flags, generator, is_advised) in [
-        ("--op montmul --bits 32", 1, true),
-        ("--op montmul --bits 32 --generator 1", 1, false),
-        ("--op montmul --bits 32 --generator 2", 2, false),
-        ("--op montmul --bits 32 --deep", 2, false),
-        ("--op modmul --bits 32", 2, false),
-        ("--op modadd --modulus 1000", 2, false),
-    ] {
-        let (json, notes) =
-            shell.expect(0, &format!("vectors {flags} --count 3 --out out --force --json"));
+    for (flags, generator) in [("", 2), ("--deep", 2), ("--generator 1", 1), ("--generator 2", 2)] {
+        let command = format!("vectors {SET} {flags} --out out --force --json");
+        let (json, notes) = shell.expect(0, &command);
         let manifest: Value = serde_json::from_str(&json).unwrap();
-        assert_eq!(manifest["generator"], generator, "{flags}");
-        assert_eq!(notes.contains("add --deep"), is_advised, "{flags}: {notes}");
-        assert!(generator == 2 || manifest.get("algorithms").is_none());
+        assert_eq!((&manifest["generator"], notes.as_str()), (&generator.into(), ""), "{flags}");
+        assert_eq!(manifest.get("algorithms").is_some(), generator == 2);
     }
     for (flags, message) in [
         ("--op montmul --generator 3", "choose --generator from 1 to 2"),
