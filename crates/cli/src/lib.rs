@@ -40,6 +40,13 @@ const BAD_INPUT: u8 = 2;
 #[error("{0}")]
 struct Mismatch(String);
 
+/// A comparison that gave its report, but ended too soon for a verdict.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the time was up before the directed vectors ended; give more ‹time›, or add ‹partial› to judge those that ran"
+)]
+struct Unfinished;
+
 /// What a command ends with once its report is printed.
 fn verdict(failure: Option<&str>) -> anyhow::Result<()> {
     failure.map_or(Ok(()), |why| Err(Mismatch(why.to_owned()).into()))
@@ -131,11 +138,12 @@ pub fn main() -> ExitCode {
     };
     console.end();
     let flushed = console.flush();
+    cryptosim_tasks::staging::end_if_signalled();
     let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };
     let of_task = error.downcast_ref::<Error>();
     console::say("error", format_args!("{error:#}{}", of_task.map_or(String::new(), Error::cure)));
     let failed = error.is::<Mismatch>() || of_task.is_some_and(Error::is_failed_comparison);
-    if !failed {
+    if !failed && !error.is::<Unfinished>() {
         check::withdraw_report(&format!("{error:#}"));
     }
     ExitCode::from(if failed { COMPARISON_FAILED } else { BAD_INPUT })

@@ -95,13 +95,21 @@ impl Shell {
         self.interrupt_when(signal, arguments, || self.list(".") != before);
     }
 
+    /// Gives what the command printed.
     #[cfg(unix)]
-    pub(crate) fn interrupt_when(&self, signal: i32, arguments: &str, is_due: impl Fn() -> bool) {
+    pub(crate) fn interrupt_when(
+        &self,
+        signal: i32,
+        arguments: &str,
+        is_due: impl Fn() -> bool,
+    ) -> String {
         // A test run in the background ignores Ctrl-C, and its children would too. A handler is not inherited.
         signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into()))
             .unwrap();
-        let mut child =
-            self.command(arguments).stderr(std::process::Stdio::null()).spawn().unwrap();
+        let (mut command, stdout) =
+            (self.command(arguments), tempfile::NamedTempFile::new().unwrap());
+        command.stdout(stdout.reopen().unwrap()).stderr(std::process::Stdio::null());
+        let mut child = command.spawn().unwrap();
         while !is_due() {
             assert!(child.try_wait().unwrap().is_none());
             std::thread::yield_now();
@@ -116,6 +124,7 @@ impl Shell {
         // Only death by the signal itself ends a shell's loop.
         let cause = ended.as_ref().and_then(std::os::unix::process::ExitStatusExt::signal);
         assert_eq!(cause, Some(signal));
+        fs::read_to_string(stdout).unwrap()
     }
 
     /// The command exits 2, says `message`, prints no result and leaves no file.

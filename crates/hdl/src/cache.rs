@@ -2,20 +2,23 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
 
-use crate::error::{Result, at};
+use crate::error::{Error, Result, at};
 
 /// Beyond these, the entries that were used longest ago go, unless a run may still need them.
 const MOST_ENTRIES: usize = 200;
 const LEAST_AGE: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// An entry's file, whose time is that of its last use.
+/// An entry's file. It lists the others with their lengths, and its time is that of the last use.
 const STAMP: &str = "used";
+
+/// If a disk still takes this much, it was not full when a tool wrote to it.
+const SPARE_BYTES: usize = 64 << 10;
 
 const KEY_BYTES: usize = 16;
 
@@ -65,17 +68,50 @@ impl Cache {
         Self { root, scratch }
     }
 
-    /// An empty folder, which goes when it is dropped.
-    pub(crate) fn workplace(&self) -> Result<tempfile::TempDir> {
-        tempfile::tempdir_in(&self.scratch).map_err(at(&self.scratch))
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
     }
 
+    /// An empty folder, which goes when it is dropped.
+    pub(crate) fn workplace(&self) -> Result<tempfile::TempDir> {
+        tempfile::tempdir_in(&self.scratch).map_err(at(&self.root))
+    }
+
+    /// An empty file, likewise.
+    pub(crate) fn scratch_file(&self) -> Result<tempfile::NamedTempFile> {
+        tempfile::NamedTempFile::new_in(&self.scratch).map_err(at(&self.root))
+    }
+
+    /// Has `tools` work in an empty folder.
+    pub(crate) fn work<T>(&self, tools: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let folder = self.workplace()?;
+        self.unless_full(tools(folder.path()))
+    }
+
+    /// On a full disk some tools leave their output cut short and say nothing, and others blame the core.
+    fn unless_full<T>(&self, outcome: Result<T>) -> Result<T> {
+        let spare = tempfile::tempfile_in(&self.scratch);
+        let has_room = spare.and_then(|mut file| file.write_all(&[1; SPARE_BYTES])).is_ok();
+        // A compiler removes what it could not finish, and so leaves room again.
+        let names_disk = |said: &str| {
+            said.contains("No space left on device") || said.contains("quota exceeded")
+        };
+        match outcome {
+            Err(Error::Compile { said, .. }) if names_disk(&said) => {}
+            outcome if has_room => return outcome,
+            _ => {}
+        }
+        Err(Error::NoRoom { folder: self.root.clone() })
+    }
+
+    /// The entry of `key`, if it is there and whole.
     pub(crate) fn find(&self, key: &Key) -> Option<PathBuf> {
         let entry = self.root.join(key.name());
-        let stamp = File::options().write(true).open(entry.join(STAMP)).ok()?;
+        let mut stamp = File::options().read(true).write(true).open(entry.join(STAMP)).ok()?;
+        let listed = io::read_to_string(&mut stamp).ok()?;
         // At worst, the entry is evicted sooner.
         let _ = stamp.set_modified(SystemTime::now());
-        Some(entry)
+        (listing(&entry).ok()? == listed && !listed.is_empty()).then_some(entry)
     }
 
     /// The entry of `key`. If there is none, `fill` makes its files in the folder that it is given.
@@ -88,19 +124,19 @@ impl Cache {
             return Ok(entry);
         }
         let (folder, entry) = (self.workplace()?, self.root.join(key.name()));
-        fill(folder.path())?;
-        File::create(folder.path().join(STAMP)).map_err(at(folder.path()))?;
-        // Another run may have made the same entry meanwhile.
-        fs::rename(folder.path(), &entry)
-            .or_else(|cause| self.find(key).map(drop).ok_or(cause))
-            .map_err(at(&entry))?;
+        self.unless_full(fill(folder.path()))?;
+        let stamped =
+            listing(folder.path()).and_then(|it| fs::write(folder.path().join(STAMP), it));
+        stamped.map_err(at(&self.root))?;
+        // Another run may have made the same entry meanwhile. What else stands there is damaged.
+        if fs::rename(folder.path(), &entry).is_err() && self.find(key).is_none() {
+            let replaced =
+                fs::remove_dir_all(&entry).and_then(|()| fs::rename(folder.path(), &entry));
+            replaced.map_err(at(&entry))?;
+        }
         // A cache that cannot be tidied still serves.
         let _ = self.evict();
         Ok(entry)
-    }
-
-    pub(crate) fn forget(&self, key: &Key) {
-        let _ = fs::remove_dir_all(self.root.join(key.name()));
     }
 
     fn evict(&self) -> io::Result<()> {
@@ -117,5 +153,37 @@ impl Cache {
         surplus
             .filter(|(Reverse(used), _)| used.elapsed().is_ok_and(|age| age > LEAST_AGE))
             .try_for_each(|(_, entry)| fs::remove_dir_all(entry))
+    }
+}
+
+/// The name and the length of each file of an entry.
+fn listing(entry: &Path) -> io::Result<String> {
+    let mut lines = Vec::new();
+    for file in fs::read_dir(entry)? {
+        let file = file?;
+        if file.file_name() != STAMP {
+            lines.push(format!("{} {}\n", file.metadata()?.len(), file.file_name().display()));
+        }
+    }
+    lines.sort();
+    Ok(lines.concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_entry_that_is_cut_short_is_built_again() {
+        let root = tempfile::tempdir().unwrap();
+        let (cache, key) = (Cache::new(root.path().into(), root.path().into()), Key::default());
+        let build = |text| {
+            let fill = |folder: &Path| fs::write(folder.join("program"), text).map_err(at(folder));
+            cache.entry(&key, fill).unwrap().join("program")
+        };
+        let program = build("first");
+        assert_eq!(fs::read_to_string(build("second")).unwrap(), "first");
+        fs::write(program, "fi").unwrap();
+        assert_eq!(fs::read_to_string(build("third")).unwrap(), "third");
     }
 }

@@ -61,7 +61,7 @@ pub enum Error {
     },
     /// The simulation ended before the bench did.
     #[error(
-        "the simulation ended early, {place}: the core called $finish, $stop, $error or $fatal, failed an assertion, or crashed the simulator{said}"
+        "the simulation ended early, {place}: the core ended it, or crashed the simulator{said}"
     )]
     Ended {
         /// The vector in hand.
@@ -69,6 +69,49 @@ pub enum Error {
         /// The simulator's last words, each line after a line break.
         said: String,
     },
+    /// The core failed an assertion, or reported an error of its own.
+    #[error("the core's own check at {source_line} failed, {place}{said}")]
+    Complaint {
+        /// As `file:line`.
+        source_line: String,
+        /// The vector in hand.
+        place: String,
+        /// The simulator's last words, each line after a line break.
+        said: String,
+    },
+    /// VHDL's arithmetic took an unknown bit for a number.
+    #[error(
+        "the core computes with an unknown bit after reset, {place}; reset that signal, or add ‹allow_metavalues› if no result can depend on it{said}"
+    )]
+    Metavalue {
+        /// The vector in hand.
+        place: String,
+        /// The simulator's last words, each line after a line break.
+        said: String,
+    },
+    /// The core has a net that Verilator would misread.
+    #[error(transparent)]
+    Doubt(#[from] Doubt),
+    /// A file that the core reads while it runs is nowhere.
+    #[error(
+        "the core reads {name}, which is neither in this folder nor beside the sources; name its folder with ‹include_dir›"
+    )]
+    MissingData {
+        /// As the core names it.
+        name: String,
+    },
+    /// A build may be cut short.
+    #[error(
+        "the disk of {} is full; free some space, or name another folder in CRYPTOSIM_CACHE",
+        folder.display()
+    )]
+    NoRoom {
+        /// The cache.
+        folder: PathBuf,
+    },
+    /// The user has asked the program to end.
+    #[error("interrupted")]
+    Interrupted,
     /// Simulated time stands still.
     #[error(
         "simulated time stood still for {seconds} s, {place}; look for a loop with no delay, or a combinational loop that never settles"
@@ -90,6 +133,35 @@ pub enum Error {
         /// What the system said.
         cause: io::Error,
     },
+}
+
+/// A net that two states cannot show.
+#[derive(Debug, thiserror::Error)]
+pub enum Doubt {
+    /// No hardware is like that, so no other simulator is asked.
+    #[error("{net} has two drivers, at {} and at {}; remove one", places[0], places[1])]
+    TwoDrivers {
+        /// Its name in its module.
+        net: String,
+        /// Each as `file:line`.
+        places: [String; 2],
+    },
+    /// Logic may be given a z.
+    #[error("the logic at {place} may be given z, which Verilator takes for 0; use ‹sim› icarus")]
+    Floats {
+        /// As `file:line`.
+        place: String,
+    },
+}
+
+impl Error {
+    /// Whether another simulator may do better.
+    pub(crate) fn is_refusal(&self) -> bool {
+        matches!(
+            self,
+            Self::Compile { .. } | Self::Unlisted { .. } | Self::Doubt(Doubt::Floats { .. })
+        )
+    }
 }
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;

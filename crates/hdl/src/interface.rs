@@ -1,14 +1,14 @@
 //! The top module as the simulator elaborated it, and the names of its pins.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use cryptosim_text::{refuse, require};
-use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
 
 /// The ports and parameters of a top module or entity.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Interface {
     pub(crate) ports: Vec<Port>,
     /// With the value, if it is a count.
@@ -19,7 +19,7 @@ pub struct Interface {
     pub(crate) ignores_case: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Port {
     pub(crate) name: String,
     pub(crate) direction: Direction,
@@ -29,9 +29,11 @@ pub(crate) struct Port {
     pub(crate) members: Vec<(String, usize)>,
     /// The name of a VHDL vector's type.
     pub(crate) type_mark: Option<String>,
+    /// Whether it may be z under a simulator that would read that as 0.
+    pub(crate) may_float: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Direction {
     Input,
     Output,
@@ -57,7 +59,19 @@ pub(crate) struct Level {
 
 impl Port {
     pub(crate) fn new(name: &str, direction: Direction, bits: usize) -> Self {
-        Self { name: name.to_owned(), direction, bits, members: Vec::new(), type_mark: None }
+        let (name, members) = (name.to_owned(), Vec::new());
+        Self { name, direction, bits, members, type_mark: None, may_float: false }
+    }
+}
+
+impl fmt::Display for Pin {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { port, low, bits, is_whole } = self;
+        match bits {
+            _ if *is_whole => out.write_str(port),
+            1 => write!(out, "{port}[{low}]"),
+            _ => write!(out, "{port}[{}:{low}]", low + bits - 1),
+        }
     }
 }
 

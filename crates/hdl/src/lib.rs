@@ -25,10 +25,10 @@ mod wiring;
 
 pub use bench::{Bench, EXPECTED_FILE, VECTORS_FILE};
 pub use cache::Cache;
-pub use error::Error;
+pub use error::{Doubt, Error};
 pub use interface::Interface;
-pub use simulation::{Pace, Simulation};
-pub use simulator::{Compiler, Executable, Simulator};
+pub use simulation::{Options, Pace, Simulation};
+pub use simulator::{Compiler, Executable, PowerUp, Simulator};
 pub use sources::{Language, Literal, Sources};
-pub use tool::stop_tools;
+pub use tool::{interrupt, is_interrupted, stop_tools};
 pub use wiring::{MOST_CYCLES, Wiring};

@@ -193,15 +193,6 @@ impl Sources {
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
-
-    /// The files in the searched folders that a simulator may pick up.
-    pub(crate) fn neighbours(&self) -> Vec<PathBuf> {
-        let entries = self.folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
-        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-        paths.retain(|path| Kind::of(path).is_some());
-        paths.sort();
-        paths
-    }
 }
 
 impl Language {

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -12,6 +13,9 @@ use crate::error::{Error, Result, at};
 /// Far above the compilation of any core.
 const MOST_MINUTES: u64 = 60;
 
+/// How often a wait for a tool looks up.
+pub(crate) const TICK: Duration = Duration::from_millis(100);
+
 /// A longer line is heard in pieces.
 const LONGEST_LINE: u64 = 1 << 20;
 
@@ -20,6 +24,18 @@ const MOST_BYTES_KEPT: usize = 64 << 20;
 const MOST_LINES_SHOWN: usize = 60;
 
 static GROUPS: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Asks all work on tools to wind up, so that what it has found can still be reported.
+pub fn interrupt() {
+    IS_INTERRUPTED.store(true, Ordering::Relaxed);
+}
+
+/// Whether [`interrupt`] has been called.
+pub fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Ordering::Relaxed)
+}
 
 fn groups() -> MutexGuard<'static, Vec<u32>> {
     GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -111,12 +127,14 @@ pub(crate) fn run(command: Command) -> Result<String> {
     let deadline = Instant::now() + Duration::from_secs(60 * MOST_MINUTES);
     let (mut running, mut said) = (Running::start(command, Stdio::null())?, String::new());
     loop {
-        match running.listen(deadline.saturating_duration_since(Instant::now())) {
+        match running.listen(TICK) {
             Heard::End => break,
-            Heard::Line(line) if Instant::now() < deadline => {
-                said.extend((said.len() < MOST_BYTES_KEPT).then(|| line + "\n"));
+            _ if is_interrupted() => return Err(Error::Interrupted),
+            _ if Instant::now() > deadline => {
+                return Err(Error::TooSlow { tool, minutes: MOST_MINUTES });
             }
-            _ => return Err(Error::TooSlow { tool, minutes: MOST_MINUTES }),
+            Heard::Line(line) => said.extend((said.len() < MOST_BYTES_KEPT).then(|| line + "\n")),
+            Heard::Silence => {}
         }
     }
     let status = running.child.wait().map_err(at(Path::new(&tool)))?;

@@ -90,8 +90,8 @@ fn open(path: Option<&Path>, manifest: &Manifest) -> io::Result<File> {
 }
 
 /// After a refusal, CI must not find the JUnit report of an earlier run at `path`: a report of the
-/// `refusal` takes its place. Any other file is left alone.
-pub fn withdraw_report(path: &Path, refusal: &str) {
+/// `refusal` takes its place. Any other file is left alone. With `show_private`, it may quote a secret.
+pub fn withdraw_report(path: &Path, refusal: &str, show_private: bool) {
     let mut report = Vec::new();
     let is_report = !is_stdout(path)
         && path.is_file()
@@ -100,7 +100,7 @@ pub fn withdraw_report(path: &Path, refusal: &str) {
     if is_report && junit::write_error(refusal, &mut report).is_ok() {
         abandon_outputs();
         let replaced = StagedFile::create(path, Kind::Junit, false)
-            .and_then(|file| file.commit_with(&report, Privacy::Public));
+            .and_then(|file| file.commit_with(&report, Privacy::new(show_private, true)));
         // The refusal itself has been shown; a failure here has nowhere better to go.
         let _ = replaced.or_else(|_| fs::remove_file(path));
     }

@@ -111,5 +111,6 @@ pub(crate) fn withdraw_report(refusal: &str) {
         attached => Some(Some(attached.strip_prefix('=')?.into())),
     });
     let Some(path) = path.and_then(|attached| attached.or_else(|| words.next())) else { return };
-    check::withdraw_report(path.as_ref(), &with_flags(refusal));
+    let show_private = std::env::args_os().any(|word| word == "--show-private");
+    check::withdraw_report(path.as_ref(), &with_flags(refusal), show_private);
 }

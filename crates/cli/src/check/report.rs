@@ -95,6 +95,7 @@ pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> Str
         Fault::Cycles { expected, found } => {
             rows.push(row("cycles", format!("{found} in place of {expected}; the value is right")))
         }
+        Fault::UnknownPin { .. } => rows.push(row("cause", fault.to_string())),
         Fault::Hung { cycles } => {
             rows.push(row("hung", format!("no answer within {} cycles", grouped(*cycles))))
         }
@@ -109,7 +110,11 @@ pub(crate) fn causes(verdict: &Verdict) -> String {
     let of_cycles = verdict.cycle_excess.map_or("the cycle count differs".to_owned(), |excess| {
         format!("every cycle count is off by {excess:+}; if you count differently, add that to --cycle-offset")
     });
-    let others = [(verdict.mistimed, of_cycles), (verdict.hung, "the core hung".to_owned())];
+    let others = [
+        (verdict.mistimed, of_cycles),
+        (verdict.hung, "the core hung".to_owned()),
+        (verdict.unknown_handshakes, "the handshake is unknown".to_owned()),
+    ];
     let mut counts: Vec<_> = of_values.chain(others).filter(|it| it.0 > 0).collect();
     counts.sort_by_key(|&(count, _)| std::cmp::Reverse(count));
     let rows: Vec<_> = counts

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 use clap::builder::TypedValueParser;
 use clap::parser::ValueSource;
-use cryptosim_hdl::Simulator;
+use cryptosim_hdl::{PowerUp, Simulator};
 use cryptosim_tasks::test::{Outputs, Request, Running, SourceRequest, Wave};
 use cryptosim_text::flag;
 use cryptosim_vectors::Field;
@@ -33,7 +33,7 @@ pub(crate) struct Args {
     /// Set a parameter or generic; NAME=2,3,4 or NAME=2..4 sweeps it
     #[arg(long, value_name = "NAME=VALUE")]
     param: Vec<String>,
-    /// Search this folder for included files too
+    /// Search this folder for included files and data files too
     #[arg(short = 'I', long, value_name = "DIR")]
     include_dir: Vec<PathBuf>,
     /// Define a Verilog macro
@@ -45,6 +45,9 @@ pub(crate) struct Args {
     /// The simulator [default: the fastest that is installed and accepts the sources]
     #[arg(long, ignore_case = true, value_parser = simulator())]
     sim: Option<Simulator>,
+    /// Print a private key, exponent or scalar that you give, and the values that it gives away
+    #[arg(long)]
+    show_private: bool,
     #[command(flatten)]
     running: RunningArgs,
     #[command(flatten)]
@@ -60,9 +63,21 @@ pub(crate) struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
 struct RunningArgs {
-    /// Stop the vectors after this long, such as 30s, 5m or 2h, and judge those that ran
+    /// Stop the vectors after this long, such as 30s, 5m or 2h
     #[arg(long, value_name = "DURATION", value_parser = duration)]
     time: Option<Duration>,
+    /// Pass on the vectors that ran, even if --time ends before the directed ones do
+    #[arg(long)]
+    partial: bool,
+    /// Cut the operands to this length, for a port that is short on purpose
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    operand_bits: Option<usize>,
+    /// Run each vector from just these power-up states: x, zeros, ones, or a seed
+    #[arg(long, value_name = "STATES", value_delimiter = ',')]
+    power_up: Vec<PowerUp>,
+    /// Let VHDL's arithmetic take unknown bits for 0 after reset
+    #[arg(long)]
+    allow_metavalues: bool,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
@@ -92,8 +107,9 @@ struct OutputArgs {
     /// Leave a self-checking bench and its vectors in this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
-    /// Let --keep write into a folder that is not empty, replacing only an earlier bench
-    #[arg(long, requires = "keep")]
+    /// Let --keep write into a folder that is not empty, and --junit and --wave replace a file of
+    /// another kind
+    #[arg(long)]
     force: bool,
     /// The smallest failure's waveform [default: cryptosim-failure.vcd]
     #[arg(long, value_name = "FILE")]
@@ -111,11 +127,11 @@ Examples:
   cryptosim test rtl/*.v --top montmul --op montmul
   cryptosim test rtl/*.v --top montmul --op montmul --param WORDS=1..4 --exclude out-of-domain
   cryptosim test rtl/*.v --top rsa --op modexp --write-core rsa.toml
-  cryptosim test --core rsa.toml --time 5m --junit report.xml";
+  cryptosim test --core rsa.toml --time 5m --partial --junit report.xml";
 
 /// The flags that a command which repeats one case leaves out, or gives anew.
-const NOT_REPEATED: &str = "json param time fail_fast jobs no_shrink write_core keep force junit \
-    deep generator count start seed include operands operands_radix case";
+const NOT_REPEATED: &str = "json param time partial fail_fast jobs no_shrink write_core keep force \
+    junit deep generator count start seed include operands operands_radix case";
 
 /// The flags of `vectors` have other defaults here.
 fn reword(arg: clap::Arg) -> clap::Arg {
@@ -192,6 +208,10 @@ impl Args {
                 cycle_offset: running.cycle_offset.unwrap_or(0),
                 timeout: running.timeout,
                 time: running.time,
+                partial: running.partial,
+                operand_bits: running.operand_bits,
+                power_ups: running.power_up.clone(),
+                allow_metavalues: running.allow_metavalues,
                 jobs: running.jobs,
                 fail_fast: running.fail_fast,
                 no_shrink: running.no_shrink,
@@ -203,6 +223,7 @@ impl Args {
                 wave: outputs.wave.clone().map_or(usual_wave, Wave::At),
                 junit: outputs.junit.clone(),
             },
+            show_private: self.show_private,
             command: command(),
             spell: flag,
         }

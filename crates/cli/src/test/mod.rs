@@ -8,8 +8,8 @@ use cryptosim_tasks::Observer;
 use cryptosim_tasks::test::{self, Listener, Run, Setup};
 
 pub(crate) use self::args::Args;
-use crate::Mismatch;
 use crate::console::{Console, with_flags};
+use crate::{Mismatch, Unfinished};
 
 /// It prints each part of the text as soon as it is known.
 struct Narrator<'a> {
@@ -67,7 +67,8 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     if console.is_json() {
         console.report(&report)?;
     }
-    let Run { verdict, setup, .. } = report.main();
-    ensure!(verdict.passed, Mismatch(format!("{} does not match the vectors", setup.top)));
+    let run = report.main();
+    ensure!(!run.has_failed(), Mismatch(format!("{} does not match the vectors", run.setup.top)));
+    ensure!(run.verdict.passed, Unfinished);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use cryptosim_hdl::trial::Cut;
-use cryptosim_tasks::test::{Outside, Reach, Report, Run, Setup, Smallest};
+use cryptosim_tasks::test::{Outside, Reach, Report, Run, Setup, Share, Smallest};
 use cryptosim_vectors::check::{CycleRange, Fault};
 use cryptosim_vectors::{Coverage, Field, Hex, OUT_OF_DOMAIN};
 
@@ -13,10 +13,12 @@ use crate::layout::{counted, grouped, row, table};
 /// A longer run of neighbours is left to the command that repeats it.
 const NEIGHBOURS_SHOWN: usize = 2;
 
-const SILENT: &str = "The core answered no vector. Check the reset and the handshake above; a core file \
-    corrects them, and --write-core starts one. A very slow core needs --timeout.";
+const SILENT: &str = "The core answered no vector. Check the reset and the handshake in the core file. A very \
+    slow core needs --timeout.";
 
 const SLOW: &str = "If the core is only slow on this case, give it more cycles with --timeout.";
+
+const POWER_UP: &str = "It fails only from some of the states that the core may power up in, so a register lacks its reset.";
 
 const SHORT: &str = "This modulus is shorter than K, which the core is otherwise right on. The vector that the case \
     came from is in the usual domain; --no-shrink shows it.";
@@ -51,7 +53,7 @@ pub(super) fn run(run: &Run) -> String {
         sections.extend([causes(usual), by_tag(usual)]);
     }
     if outside.failed > 0 && !is_silent {
-        sections.push(outside_domain(outside, usual.failed > 0));
+        sections.push(outside_domain(outside));
     }
     let cycles = verdict.cycles.map(cycle_range);
     let figures = cycles.into_iter().chain(reach(coverage, verdict.vectors));
@@ -59,12 +61,26 @@ pub(super) fn run(run: &Run) -> String {
     sections.join("\n\n")
 }
 
-fn headline(Run { verdict, usual, outside_domain: outside, .. }: &Run) -> String {
+fn headline(Run { verdict, usual, outside_domain: outside, coverage, .. }: &Run) -> String {
     let [failed, vectors] = [usual.failed, usual.vectors].map(grouped);
     if verdict.passed {
         let cycles =
             if verdict.cycles_compared > 0 { ", and take the design's cycles" } else { "" };
-        format!("PASS: all {} vectors are right{cycles}", grouped(verdict.vectors))
+        let share = match coverage.directed {
+            _ if coverage.is_given => ", but they are only the cases that you gave".to_owned(),
+            Some(Share { ran, whole }) => {
+                format!(
+                    ", but they hold only {} of the {} directed ones",
+                    grouped(ran),
+                    grouped(whole)
+                )
+            }
+            None => String::new(),
+        };
+        format!("PASS: all {} vectors are right{cycles}{share}", grouped(verdict.vectors))
+    } else if verdict.failed == 0 {
+        let [ran, planned] = [verdict.vectors, coverage.planned].map(grouped);
+        format!("NO VERDICT: only {ran} of {planned} vectors ran, with no failure so far")
     } else if usual.vectors == 0 {
         "FAIL outside the usual domain".to_owned()
     } else if usual.failed == 0 {
@@ -83,6 +99,7 @@ fn smallest(smallest: &Smallest, word_bits: usize, fails_inside: bool) -> Vec<St
     };
     let mut sections = vec![failure(&heading, &smallest.failure, word_bits)];
     sections.extend(matches!(smallest.failure.fault, Fault::Hung { .. }).then(|| SLOW.to_owned()));
+    sections.extend(smallest.power_up.as_ref().map(|_| POWER_UP.to_owned()));
     let is_short = smallest.failure.tags.iter().any(|tag| tag == OUT_OF_DOMAIN);
     sections.extend((is_short && fails_inside).then(|| SHORT.to_owned()));
     sections.extend(neighbours("after", only_after));
@@ -112,14 +129,13 @@ fn neighbours(place: &str, vectors: &[BTreeMap<Field, Hex>]) -> Option<String> {
     ))
 }
 
-fn outside_domain(Outside { vectors, failed, exclude }: &Outside, fails_inside: bool) -> String {
-    let doubt = if fails_inside { ", perhaps for the same reason" } else { "" };
-    format!(
-        "Outside the usual domain, {} of {} vectors are wrong{doubt}. If the core need not take those, add:\n  --exclude {}",
-        grouped(*failed),
-        grouped(*vectors),
-        exclude.join(",")
-    )
+fn outside_domain(Outside { vectors, failed, exclude }: &Outside) -> String {
+    let [failed, vectors] = [*failed, *vectors].map(grouped);
+    let advice = match &exclude[..] {
+        [] => ", perhaps for the same reason.".to_owned(),
+        tags => format!(". If the core need not take those, add:\n  --exclude {}", tags.join(",")),
+    };
+    format!("Outside the usual domain, {failed} of {vectors} vectors are wrong{advice}")
 }
 
 fn reach(reach: &Reach, ran: u64) -> Vec<String> {
@@ -130,12 +146,19 @@ fn reach(reach: &Reach, ran: u64) -> Vec<String> {
             Cut::Time => "the time was up",
             Cut::Failures => "the run stopped at its failures",
             Cut::Silence => "the core seems never to answer",
+            Cut::Interrupt => "the run was interrupted",
         };
         format!("Only {} of {} vectors ran, as {why}.", grouped(ran), grouped(*planned))
     }));
     if *unfit > 0 {
         lines
             .push(format!("{} did not fit the core's inputs.", counted(*unfit as usize, "vector")));
+    }
+    if reach.power_ups > 0 {
+        lines.push(format!(
+            "One vector ran from {} too.",
+            counted(reach.power_ups as usize, "random power-up state")
+        ));
     }
     let Coverage { reached, left_out, not_found, .. } = corners;
     let possible = reached.len() + left_out.len() + not_found.len();
@@ -153,8 +176,13 @@ fn reach(reach: &Reach, ran: u64) -> Vec<String> {
 
 pub(super) fn sweep(report: &Report) -> String {
     let heading = ["", "", "vectors", "wrong", "least cycles", "most"].map(String::from).to_vec();
-    let rows = report.runs.iter().map(|Run { verdict, setup, .. }| {
-        let mut row = row(&setup.point(), if verdict.passed { "PASS" } else { "FAIL" }.to_owned());
+    let rows = report.runs.iter().map(|run @ Run { verdict, setup, .. }| {
+        let word = match (verdict.passed, run.has_failed()) {
+            (true, _) => "PASS",
+            (_, true) => "FAIL",
+            _ => "NO VERDICT",
+        };
+        let mut row = row(&setup.point(), word.to_owned());
         let cycles =
             verdict.cycles.into_iter().flat_map(|CycleRange { least, most }| [least, most]);
         row.extend([verdict.vectors, verdict.failed].into_iter().chain(cycles).map(grouped));

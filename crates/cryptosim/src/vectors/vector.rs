@@ -81,7 +81,9 @@ impl Fault {
                 cause: cause.map(check::Cause::name),
                 message: format!("{field} is wrong: {account}"),
             },
-            check::Fault::Cycles { .. } | check::Fault::Hung { .. } => {
+            check::Fault::Cycles { .. }
+            | check::Fault::Hung { .. }
+            | check::Fault::UnknownPin { .. } => {
                 Self { field: Field::Cycles, cause: None, message: account }
             }
         }

@@ -83,6 +83,15 @@ fn the_manuals_core_files_are_read() {
 }
 
 #[test]
+fn one_value_stands_for_a_list() {
+    let text =
+        "sources = 'a.v'\nincludes = 'inc'\ndefines = 'FAST'\ndomain.exclude = 'even-modulus'";
+    let file = cryptosim_hdl::core_file::CoreFile::parse(text).unwrap();
+    let lists = [file.sources, file.includes, file.defines, file.domain.exclude];
+    assert_eq!(lists, [["a.v"], ["inc"], ["FAST"], ["even-modulus"]]);
+}
+
+#[test]
 fn cases_may_stand_on_the_command_line() {
     let shell = Shell::new();
     let vectors = shell.vectors(

@@ -9,6 +9,9 @@ mod formats;
 mod interfaces;
 mod mutation;
 mod registers;
+#[cfg(unix)]
+#[path = "../secrets.rs"]
+mod secrets;
 #[path = "../shell.rs"]
 mod shell;
 mod simulation;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cryptosim_hdl::{Cache, Compiler, Literal, Simulator, Sources};
+use cryptosim_hdl::{Cache, Compiler, Error, Literal, Simulator, Sources};
 
 use crate::shell::{Shell, cache_folder};
 
@@ -31,9 +31,9 @@ impl<'a> Bench<'a> {
             sources.set(name, Literal::Integer(value.try_into().unwrap())).unwrap();
         }
         let cache = Cache::new(cache_folder(), cache_folder());
-        let compiler = Compiler::new(&sources, Some(simulator), &cache);
-        let built = compiler.and_then(|compiler| compiler.build_alone(self.has_waves));
-        let (executable, folder) =
+        let build = |compiler: Compiler<'_>| Ok::<_, Error>(compiler.build_alone(self.has_waves));
+        let built = Compiler::first(&sources, Some(simulator), &cache, build);
+        let ((executable, _), folder) =
             (built.unwrap_or_else(|cause| panic!("{cause}")), shell.path(""));
         move || {
             let mut command = executable.command();

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use cryptosim_reference::montgomery::{negated_inverse, ones, power_of_two};
 use cryptosim_text::refuse;
+use cryptosim_vectors::layout::WordOrder;
 use cryptosim_vectors::{Field, Vector};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
@@ -13,15 +14,18 @@ use minijinja::{AutoEscape, Environment, UndefinedBehavior, context};
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use self::spelling::{Speller, gather_variables};
+use self::spelling::Speller;
 use crate::error::Result;
-use crate::interface::Direction;
+use crate::interface::{Direction, Port};
 use crate::sources::Language;
-use crate::wiring::program::{Quantity, Term};
+use crate::wiring::program::{Quantity, Statement, Term};
 use crate::{Compiler, Pace, Wiring};
 
 /// The bench's module or entity.
 pub(crate) const NAME: &str = "cryptosim_bench";
+
+/// What a bench puts before each of its reports.
+pub(crate) const MARK: &str = "cryptosim: ";
 
 /// Where a bench that runs on its own reads its operands.
 pub const VECTORS_FILE: &str = "vectors.txt";
@@ -53,10 +57,20 @@ struct Register {
 struct PortView {
     name: String,
     bits: usize,
-    /// `clock`, `open`, `register`, `wire` or `output`.
+    /// `clock`, `open`, `register`, `wire`, `output`, or `floating` for an output that may be z.
     role: &'static str,
     initial: String,
+    /// The parts of it that hold the idle vector from time 0.
+    idle: Vec<Idle>,
     type_mark: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Idle {
+    pin: String,
+    low: usize,
+    /// Bits of a register.
+    value: String,
 }
 
 /// The lowest bit and the width of each piece of a register, from the top down.
@@ -79,6 +93,11 @@ impl<'a> Bench<'a> {
     /// For moduli of up to `bits` bits.
     pub fn new(compiler: Compiler<'a>, wiring: Wiring, bits: usize) -> Self {
         Self { compiler, wiring, bits }
+    }
+
+    /// What accepted the sources.
+    pub fn compiler(&self) -> &Compiler<'a> {
+        &self.compiler
     }
 
     /// How the core is driven.
@@ -109,7 +128,12 @@ impl<'a> Bench<'a> {
         let (sources, program) = (&self.compiler.sources, &self.wiring.program);
         let speller = Speller { language: sources.language, program };
         let mut variables = BTreeSet::from(["clocks", "cycles", "step"]);
-        program.states.iter().for_each(|state| gather_variables(&state.statements, &mut variables));
+        variables.extend(program.statements().into_iter().filter_map(
+            |statement| match statement {
+                Statement::Let(variable, _) => Some(*variable),
+                _ => None,
+            },
+        ));
         let states = program.states.iter().map(|it| (&it.purpose, speller.lines(&it.statements)));
         let wires = program.wires.iter().map(|(pin, cell)| {
             [&Term::Pin(pin.clone()), cell].map(|term| speller.term(term, pin.bits))
@@ -128,12 +152,14 @@ impl<'a> Bench<'a> {
             files => Serde([VECTORS_FILE, EXPECTED_FILE]),
             packages => Serde(&self.compiler.interface.packages),
             parameters => Serde(parameters.collect::<Vec<_>>()),
-            settings => Serde(pace.settings(self.wiring.style)),
+            settings => Serde(pace.settings(self.wiring.style, None)),
             ports => Serde(self.ports(&speller)),
             inputs => Serde(inputs.collect::<Vec<_>>()),
             found => Serde(found.collect::<Vec<_>>()),
             expected => Serde(expected.collect::<Vec<_>>()),
             has_flag => program.given.contains_key(&Field::ResultInfinity),
+            watched => Serde(program.watched.iter().map(ToString::to_string).collect::<Vec<_>>()),
+            can_hang => self.wiring.can_hang(),
             memories => Serde(program.memories.iter().map(|it| (it.bits, it.depth)).collect::<Vec<_>>()),
             wires => Serde(wires.collect::<Vec<_>>()),
             always => Serde(speller.lines(&program.always)),
@@ -153,6 +179,7 @@ impl<'a> Bench<'a> {
             let role = match port.direction {
                 _ if port.bits == 0 => "open",
                 Direction::Both => "open",
+                Direction::Output if port.may_float => "floating",
                 Direction::Output => "output",
                 Direction::Input
                     if program.clock.as_ref().is_some_and(|it| it.port == port.name) =>
@@ -171,10 +198,22 @@ impl<'a> Bench<'a> {
                 bits: port.bits,
                 role,
                 initial: speller.number(initial, port.bits),
+                idle: self.idle(speller, port),
                 type_mark,
             }
         });
         ports.collect()
+    }
+
+    fn idle(&self, speller: &Speller<'_>, port: &Port) -> Vec<Idle> {
+        let pins =
+            self.wiring.program.data_pins().into_iter().filter(|(pin, _)| pin.port == port.name);
+        let idle = pins.map(|(pin, words)| {
+            let first = if words.order == WordOrder::MswFirst { words.count - 1 } else { 0 };
+            let value = speller.slice(&words.register, first * words.bits, words.bits);
+            Idle { pin: speller.pin(pin), low: pin.low, value }
+        });
+        idle.collect()
     }
 
     /// What the core is given for `quantity`, in at most `bits` if it has a choice.

@@ -1,10 +1,9 @@
 //! A program's statements in Verilog and in VHDL.
 
-use std::collections::BTreeSet;
-
 use cryptosim_vectors::layout::WordOrder;
 use num_bigint::BigUint;
 
+use super::MARK;
 use crate::interface::Pin;
 use crate::sources::Language::{self, Verilog, Vhdl};
 use crate::wiring::program::{Condition, Program, Statement, Term, Words};
@@ -24,14 +23,14 @@ impl Speller<'_> {
         }
     }
 
-    fn slice(&self, name: &str, low: usize, bits: usize) -> String {
+    pub(super) fn slice(&self, name: &str, low: usize, bits: usize) -> String {
         match self.language {
             Verilog => format!("{name}[{}:{low}]", low + bits - 1),
             Vhdl => format!("{name}({} downto {low})", low + bits - 1),
         }
     }
 
-    fn pin(&self, Pin { port, low, bits, is_whole }: &Pin) -> String {
+    pub(super) fn pin(&self, Pin { port, low, bits, is_whole }: &Pin) -> String {
         let name = format!("core_{port}");
         if *is_whole { name } else { self.slice(&name, *low, *bits) }
     }
@@ -72,7 +71,11 @@ impl Speller<'_> {
                     (Term::Address { base, .. }, _) => format!("{base} + word"),
                     (pin, Verilog) => self.term(pin, self.bits(pin).unwrap_or(bits)),
                     (pin, Vhdl) => {
-                        format!("to_integer({})", self.term(pin, self.bits(pin).unwrap_or(bits)))
+                        // An idle core's address may be unknown, and only the core may warn of that.
+                        format!(
+                            "to_integer(to_01({}))",
+                            self.term(pin, self.bits(pin).unwrap_or(bits))
+                        )
                     }
                 };
                 match self.language {
@@ -85,17 +88,41 @@ impl Speller<'_> {
         if is_resized { format!("resize({text}, {bits})") } else { text }
     }
 
-    /// An unknown bit meets no condition.
-    fn condition(&self, condition: &Condition) -> String {
+    /// The bits that `condition` tests, and the value that meets it.
+    fn comparison(&self, condition: &Condition) -> [String; 2] {
         let (pin, mask, value) = match condition {
-            Condition::Holds(comparison) => return comparison.clone(),
+            Condition::Holds(_) => unreachable!("it has no pin"),
             Condition::Active(level) => (&level.pin, None, level.is_high.into()),
             Condition::Masked { pin, mask, equals } => (pin, Some(*mask), *equals),
         };
         let number = |value: u64| self.number(&value.into(), pin.bits);
-        let (and, is) = if self.language == Verilog { ("&", "===") } else { ("and", "=") };
+        let and = if self.language == Verilog { "&" } else { "and" };
         let masked = |mask| format!("({} {and} {})", self.pin(pin), number(mask));
-        format!("{} {is} {}", mask.map_or(self.pin(pin), masked), number(value))
+        [mask.map_or(self.pin(pin), masked), number(value)]
+    }
+
+    /// An unknown bit meets no condition.
+    fn condition(&self, condition: &Condition) -> String {
+        if let Condition::Holds(comparison) = condition {
+            return comparison.clone();
+        }
+        let [bits, value] = self.comparison(condition);
+        match self.language {
+            Verilog => format!("{bits} === {value}"),
+            // Compared as numbers, unknown bits would bring a warning.
+            Vhdl => format!("to_x01(std_logic_vector({bits})) = {value}"),
+        }
+    }
+
+    /// With four states an unknown bit makes `seen` unknown. With two it changes the hash from run to run.
+    fn watch(&self, number: usize, condition: &Condition) -> String {
+        let [bits, value] = self.comparison(condition);
+        match self.language {
+            Verilog => format!("seen{number} = 3 * seen{number} + ({bits} == {value});"),
+            Vhdl => {
+                format!("if is_x(std_logic_vector({bits})) then seen({number}) := 'X'; end if;")
+            }
+        }
     }
 
     fn assignment(&self, to: &Term, from: &Term) -> String {
@@ -124,6 +151,11 @@ impl Speller<'_> {
                 Statement::Fetch => lines.push("fetch;".to_owned()),
                 Statement::Answer => lines.push("answer;".to_owned()),
                 Statement::Hang => lines.push("hang;".to_owned()),
+                Statement::Say(word) => lines.push(match self.language {
+                    Verilog => format!("if (live > 0) $display(\"{MARK}{word}\");"),
+                    Vhdl => format!("if live > 0 then say(\"{MARK}{word}\"); end if;"),
+                }),
+                Statement::Watch(number, condition) => lines.push(self.watch(*number, condition)),
                 Statement::If(conditions, then, otherwise) => {
                     let all: Vec<String> = conditions.iter().map(|it| self.condition(it)).collect();
                     let (opening, middle, end) = match self.language {
@@ -141,19 +173,5 @@ impl Speller<'_> {
             }
         }
         lines
-    }
-}
-
-/// Adds the integer variables that `statements` set.
-pub(super) fn gather_variables(statements: &[Statement], variables: &mut BTreeSet<&'static str>) {
-    for statement in statements {
-        match statement {
-            Statement::Let(variable, _) => drop(variables.insert(variable)),
-            Statement::If(_, then, otherwise) => {
-                gather_variables(then, variables);
-                gather_variables(otherwise, variables);
-            }
-            _ => {}
-        }
     }
 }

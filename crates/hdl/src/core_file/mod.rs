@@ -7,7 +7,7 @@ mod step;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use cryptosim_text::{FileError, Toml};
+use cryptosim_text::{FileError, Toml, one_or_many};
 use cryptosim_vectors::layout::WordOrder;
 use cryptosim_vectors::{Field, Op, op};
 use serde::de::Error as _;
@@ -99,12 +99,13 @@ pub struct CoreFile {
     #[serde(deserialize_with = "as_the_flag_has_it")]
     pub op: Option<Op>,
     /// Its files, or patterns such as `rtl/*.v`.
+    #[serde(deserialize_with = "one_or_many")]
     pub sources: Vec<String>,
     /// Folders of included files.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
     pub includes: Vec<String>,
     /// Macros, each as `NAME` or `NAME=VALUE`.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
     pub defines: Vec<String>,
     pub(crate) clock: Option<String>,
     pub(crate) reset: Option<String>,
@@ -130,7 +131,7 @@ pub struct CoreFile {
     pub(crate) handshake: Handshake,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) bus: Bus,
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
     pub(crate) memory: Vec<Memory>,
 }
 
@@ -144,6 +145,8 @@ pub struct Domain {
     pub word_bits: Option<Scalar>,
     /// The longest exponent, likewise.
     pub exponent_bits: Option<Scalar>,
+    /// The longest of the other operands, likewise, if their ports are short on purpose.
+    pub operand_bits: Option<Scalar>,
     /// log₂R, likewise.
     pub r_bits: Option<Scalar>,
     /// The only modulus.
@@ -155,7 +158,7 @@ pub struct Domain {
     /// The only point.
     pub point: Option<String>,
     /// The tags of vectors that the core does not take. The flag adds to them.
-    #[serde(skip_serializing_if = "is_default")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
     pub exclude: Vec<String>,
     /// If the core is one of our designs: its `arch` and parameters, which settle its raw results and cycles.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -275,6 +278,15 @@ impl CoreFile {
             format!("{open}  # a number, a value such as \"modulus\", or move it to [handshake]");
         let keys = keys.expect("every key has a TOML form").replace(&open, &advised);
         [HEAD, &keys, if lacks_recipe { RECIPE_HINT } else { "" }].concat()
+    }
+
+    /// Whether `other` drives its core as this does, whatever pins take the operands.
+    pub fn has_control_of(&self, other: &Self) -> bool {
+        let constants = |file: &Self| {
+            file.inputs.values().filter(|it| matches!(it, Scalar::Integer(_))).count()
+        };
+        (&self.clock, &self.reset, &self.handshake, &self.bus, constants(self))
+            == (&other.clock, &other.reset, &other.handshake, &other.bus, constants(other))
     }
 
     /// Every pin that the file names.

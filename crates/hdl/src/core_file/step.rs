@@ -144,7 +144,7 @@ impl Action {
         pins.into_iter().map(String::as_str).collect()
     }
 
-    pub(super) fn values(&self) -> Vec<String> {
+    pub(crate) fn values(&self) -> Vec<String> {
         match self {
             Self::Write { value, .. } | Self::Read { value, .. } => vec![value.to_string()],
             Self::Send { values, .. } | Self::Receive { values, .. } | Self::Set(values) => {

@@ -21,6 +21,10 @@ pub struct Sizing {
     pub word_bits: Option<usize>,
     /// The longest exponent.
     pub exponent_bits: Option<usize>,
+    /// Whether the core is told each exponent's length, and so is given exponents of all lengths.
+    pub takes_exponent_length: bool,
+    /// The longest of the other operands, if the file narrows them.
+    pub operand_bits: Option<usize>,
     /// log₂R.
     pub r_bits: Option<usize>,
     /// Whether the core is given its modulus, as opposed to having one built in.
@@ -58,13 +62,18 @@ pub fn sizing(file: &CoreFile, interface: &Interface) -> Result<Sizing> {
     let of_constant = port(Field::NPrime).or(port(Field::NPrimeWord));
     let mut words = of_constant.into_iter().chain(of_parameter).chain(of_bus);
     let is_word = |word: &usize| USUAL_WORDS.contains(word) && bits.is_none_or(|bits| *word < bits);
+    // A port for public exponents is far shorter than K, or has a round width. One a bit short is a slip.
+    let is_meant = |&port_bits: &usize| {
+        let k = bits.or(port(Field::Base)).unwrap_or(0);
+        port_bits >= k || 2 * port_bits <= k || port_bits % 8 == 0 || port_bits == 17
+    };
     Ok(Sizing {
         bits,
         word_bits: stated("word_bits", &domain.word_bits)?.or(words.find(is_word)),
-        // A core that is told each exponent's length is given exponents of all lengths.
         exponent_bits: stated("exponent_bits", &domain.exponent_bits)?
-            .or(port(Field::Exponent))
-            .filter(|_| !is_moved(Field::ExponentBits)),
+            .or(port(Field::Exponent).filter(is_meant)),
+        takes_exponent_length: is_moved(Field::ExponentBits),
+        operand_bits: stated("operand_bits", &domain.operand_bits)?,
         r_bits: stated("r_bits", &domain.r_bits)?,
         takes_modulus: is_moved(Field::Modulus) || is_moved(Field::P),
     })

@@ -1,20 +1,25 @@
 //! GHDL. A run of no length prints the ports: one listing has their modes, another their types.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::{Build, Compiler, Elaborated, joined, write};
+use super::{Build, Compiler, Complaint, Elaborated, joined, write};
 use crate::cache::Key;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, at};
 use crate::interface::{Direction, Interface, Port};
 use crate::sources::is_identifier;
 use crate::tool;
 
 const PROGRAM: &str = "simulation";
 
-/// Vendors' tools accept what the last two allow, so cores rely on it.
-const DIALECT: [&str; 3] = ["--std=08", "-fsynopsys", "-frelaxed"];
+/// Vendors' tools accept what the middle two allow, so cores rely on it. A component that is bound to
+/// no entity would be simulated as an empty one.
+const DIALECT: [&str; 4] = ["--std=08", "-fsynopsys", "-frelaxed", "--warn-error=binding"];
+
+/// How the IEEE's and Synopsys's packages say that they took an unknown bit for a number.
+const METAVALUE_WARNINGS: [&str; 2] = ["metavalue detected", "in an arithmetic operand"];
 
 /// The mcode back end compiles in memory at each run. The others link a program.
 fn links(compiler: &Compiler<'_>) -> bool {
@@ -26,7 +31,7 @@ fn words(verb: &str, library: &Path) -> Vec<OsString> {
     words.chain([joined("--workdir=", library)]).collect()
 }
 
-fn command(words: &[OsString]) -> Command {
+pub(super) fn command(words: &[OsString]) -> Command {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]);
     command
@@ -40,7 +45,11 @@ fn compile(
     library: &Path,
 ) -> Result<()> {
     let mut import = command(&words("-i", library));
-    import.args(&compiler.sources.files).args(bench);
+    // Each run reads the sources again, perhaps from another folder.
+    for file in &compiler.sources.files {
+        import.arg(std::path::absolute(file).map_err(at(file))?);
+    }
+    import.args(bench);
     tool::run(import)?;
     let mut make = command(&words("-m", library));
     if links(compiler) {
@@ -57,16 +66,28 @@ fn run_words(compiler: &Compiler<'_>, build: &Build<'_>, library: &Path) -> Vec<
         false => [words("-r", library), vec![top.into()]].concat(),
     };
     words.extend(generics.iter().map(|(name, value)| format!("-g{name}={value}").into()));
-    words.extend(["--unbuffered", "--ieee-asserts=disable", "--max-stack-alloc=0"].map(Into::into));
+    // Whether a failed assertion counts depends on the reset, so GHDL goes on after each.
+    words.extend(["--unbuffered", "--assert-level=none", "--max-stack-alloc=0"].map(Into::into));
     words
 }
 
 pub(super) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elaborated> {
     compile(compiler, &compiler.sources.top, None, folder)?;
-    let mut list = command(&run_words(compiler, &Build::ALONE, folder));
-    list.args(["--disp-tree=port", "--dump-rti", "--stop-time=0ns", "--assert-level=none"]);
-    let interface = interface(&tool::run(list)?).ok_or(Error::Unlisted { tool: "ghdl" })?;
-    Ok(Elaborated { interface, read: Vec::new() })
+    let mut sought = BTreeSet::new();
+    let listing = loop {
+        let mut list = command(&run_words(compiler, &Build::ALONE, folder));
+        list.args(["--disp-tree=port", "--dump-rti", "--stop-time=0ns"]);
+        compiler.data.run_beside(&mut list);
+        match tool::run(list) {
+            Err(Error::Compile { tool, said }) => match said.lines().find_map(missing_file) {
+                Some(name) => compiler.data.supply(name, &mut sought)?,
+                None => return Err(Error::Compile { tool, said }),
+            },
+            listed => break listed?,
+        }
+    };
+    let interface = interface(&listing).ok_or(Error::Unlisted { tool: "ghdl" })?;
+    Ok(Elaborated { interface, ..Elaborated::default() })
 }
 
 pub(super) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Result<Vec<OsString>> {
@@ -77,8 +98,36 @@ pub(super) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Res
         compiler.cache.entry(&key, |folder| write(folder, BENCH, bench)).map(|it| it.join(BENCH))
     };
     let (bench, (top, _)) = (build.bench.map(place).transpose()?, compiler.top(build));
-    let library = compiler.cache.entry(&key, |folder| compile(compiler, top, bench, folder))?;
-    Ok([run_words(compiler, build, &library), vec!["--assert-level=error".into()]].concat())
+    let library = compiler.built(&key, |folder| compile(compiler, top, bench, folder))?;
+    Ok([run_words(compiler, build, &library), vec!["--backtrace-severity=warning".into()]].concat())
+}
+
+/// What `line` reports, as in `core.vhd:3:72:@15ns:(assertion error): text`.
+pub(super) fn complaint(line: &str) -> Option<Complaint> {
+    if let Some(name) = missing_file(line) {
+        return Some(Complaint::MissingFile(name.to_owned()));
+    }
+    let (position, rest) = line.split_once(":@")?;
+    let (place, column) = position.rsplit_once(':')?;
+    let (time, rest) = rest.split_once(":(")?;
+    let (kind, message) = rest.split_once("):")?;
+    column.parse::<u32>().ok()?;
+    match kind.strip_prefix("assertion ").or(kind.strip_prefix("report "))? {
+        // At time 0 all signals are unknown, so only what would stop any simulator counts there.
+        severity @ ("error" | "failure") => {
+            let is_initial = severity == "failure" && time == "0ms";
+            Some(Complaint::Check { place: place.to_owned(), is_initial })
+        }
+        "warning" if METAVALUE_WARNINGS.iter().any(|it| message.contains(it)) => {
+            Some(Complaint::Metavalue)
+        }
+        _ => None,
+    }
+}
+
+fn missing_file(line: &str) -> Option<&str> {
+    let (program, name) = line.split_once(":error: cannot open file \"")?;
+    name.strip_suffix('"').filter(|_| !program.contains(":@"))
 }
 
 fn interface(listing: &str) -> Option<Interface> {
@@ -117,4 +166,25 @@ fn interface(listing: &str) -> Option<Interface> {
         }
     }
     Some(interface)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_ghdls_own_prefix_makes_a_complaint() {
+        let failed = Complaint::Check { place: "a b.vhd:3".into(), is_initial: false };
+        assert_eq!(complaint("a b.vhd:3:72:@1ns:(assertion error): no"), Some(failed));
+        let unknown = "n.vhdl:30:7:@1ns:(assertion warning): TO_INTEGER: metavalue detected";
+        assert_eq!(complaint(unknown), Some(Complaint::Metavalue));
+        for harmless in [
+            "a.vhd:3:7:@1ns:(report note): b.vhd:1:1:@1ns:(assertion error): quoted",
+            "a.vhd:3:7:@1ns:(report note): ghdl:error: cannot open file \"rom.hex\"",
+            "n.vhdl:30:7:@1ns:(assertion warning): TO_UNSIGNED: vector truncated",
+            "(assertion error)",
+        ] {
+            assert_eq!(complaint(harmless), None, "{harmless}");
+        }
+    }
 }

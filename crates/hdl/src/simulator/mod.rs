@@ -1,19 +1,27 @@
 //! The simulators, each of which lists a core's ports and builds a program from a bench.
 
+mod data;
+mod executable;
 mod ghdl;
 mod icarus;
+mod power_up;
 mod verilator;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use cryptosim_text::{refuse, require};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use self::data::DataFiles;
+pub use self::executable::Executable;
+use self::executable::Program;
+pub(crate) use self::executable::{Complaint, Launch};
+pub use self::power_up::PowerUp;
 use crate::cache::{Cache, Key};
-use crate::error::{Error, Result, at};
+use crate::error::{Doubt, Error, Result, at};
 use crate::sources::{Language, Sources, is_identifier};
 use crate::{Interface, tool};
 
@@ -36,14 +44,6 @@ pub(crate) enum Clock {
     Own,
     /// Under Verilator, a C++ loop, which is several times as fast. Delays are then ignored.
     Driven,
-}
-
-/// How a two-state simulator fills the bits that would be unknown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Fill {
-    Zeros,
-    Ones,
-    Random,
 }
 
 impl Simulator {
@@ -85,17 +85,18 @@ impl Simulator {
     }
 }
 
-/// A simulator that has accepted some sources.
-#[derive(Clone)]
+/// A simulator that has elaborated some sources.
 pub struct Compiler<'a> {
-    /// The one that was chosen.
+    /// Which one it is.
     pub simulator: Simulator,
     /// What it says of the top.
     pub interface: Interface,
-    /// A faster one that is installed, and refused the sources.
-    pub passed_over: Option<Simulator>,
+    /// Every file that it read.
+    pub read: Vec<PathBuf>,
     pub(crate) sources: Sources,
     pub(crate) cache: &'a Cache,
+    pub(crate) data: DataFiles<'a>,
+    initial_checks: BTreeSet<String>,
     versions: String,
     /// Whether the sources are plain Verilog that uses SystemVerilog's keywords as names.
     is_old_verilog: bool,
@@ -103,103 +104,117 @@ pub struct Compiler<'a> {
     key: Key,
 }
 
-/// What elaboration finds, as the cache keeps it.
-#[derive(Serialize, Deserialize)]
+/// What elaboration finds.
+#[derive(Default)]
 struct Elaborated {
     interface: Interface,
-    /// Every file that the simulator read.
     read: Vec<PathBuf>,
-}
-
-/// A built simulation.
-pub struct Executable {
-    simulator: Simulator,
-    /// The program and its first arguments.
-    words: Vec<OsString>,
+    /// Under Verilator, the places at which an `initial` block may complain.
+    initial_checks: BTreeSet<String>,
+    doubt: Option<Doubt>,
 }
 
 impl<'a> Compiler<'a> {
-    /// The `chosen` simulator, or else the first installed one that accepts the `sources`.
-    pub fn new(sources: &Sources, chosen: Option<Simulator>, cache: &'a Cache) -> Result<Self> {
+    /// What `build` makes with the `chosen` simulator, or else with the first installed one that
+    /// accepts the `sources`. If a faster one did not, that comes with it.
+    pub fn first<T, E: From<Error>>(
+        sources: &Sources,
+        chosen: Option<Simulator>,
+        cache: &'a Cache,
+        mut build: impl FnMut(Self) -> Result<Result<T>, E>,
+    ) -> Result<(T, Option<Simulator>), E> {
         let fits = |it: &Simulator| it.language() == sources.language;
         let candidates = Simulator::ALL.into_iter().filter(fits);
         let candidates: Vec<_> = candidates.filter(|&it| chosen.unwrap_or(it) == it).collect();
         let first = *candidates.first().ok_or_else(|| {
-            refuse!(
+            let cure = "leave out ‹sim›";
+            Error::from(refuse!(
                 Inapplicable,
                 "sim",
-                "that simulator does not read this language; leave out ‹sim›"
-            )
+                "that simulator does not read this language; {cure}"
+            ))
         })?;
         let (mut missing, mut refusal) = (Vec::new(), None);
         for simulator in candidates {
             let Ok(versions) = simulator.versions().map_err(|it| missing.push(it)) else {
                 continue;
             };
-            let dialects = if simulator == Simulator::Ghdl { &[false][..] } else { &[false, true] };
-            for &is_old_verilog in dialects {
-                let passed_over = refusal.as_ref().map(|&(it, _)| it).filter(|&it| it != simulator);
-                let mut compiler = Self {
-                    simulator,
-                    interface: Interface::default(),
-                    passed_over,
-                    sources: sources.clone(),
-                    cache,
-                    versions: versions.clone(),
-                    is_old_verilog,
-                    key: Key::default(),
-                };
-                match compiler.elaborate() {
-                    Ok(()) => return compiler.check_names().map(|()| compiler),
-                    Err(error @ (Error::Compile { .. } | Error::Unlisted { .. })) => {
-                        refusal.get_or_insert((simulator, error));
-                    }
-                    Err(other) => return Err(other),
+            let in_dialect = |is_old| Self::elaborate(simulator, &versions, is_old, sources, cache);
+            let compiler = in_dialect(false).or_else(|error| match error {
+                Error::Compile { .. } if simulator != Simulator::Ghdl => {
+                    in_dialect(true).or(Err(error))
                 }
+                other => Err(other),
+            });
+            match compiler.map_or_else(|error| Ok(Err(error)), &mut build)? {
+                Ok(built) => return Ok((built, refusal.map(|(faster, _)| faster))),
+                Err(error) if error.is_refusal() => drop(refusal.get_or_insert((simulator, error))),
+                Err(other) => return Err(other.into()),
             }
         }
         let absent =
             || Error::NotInstalled { tools: missing.join(" or "), packages: first.needs().1 };
-        Err(refusal.map_or_else(absent, |(_, error)| error))
+        Err(refusal.map_or_else(absent, |(_, error)| error).into())
+    }
+
+    /// It is done on every run, as only the simulator knows which files the sources lead to today.
+    fn elaborate(
+        simulator: Simulator,
+        versions: &str,
+        is_old_verilog: bool,
+        sources: &Sources,
+        cache: &'a Cache,
+    ) -> Result<Self> {
+        let mut compiler = Self {
+            simulator,
+            interface: Interface::default(),
+            read: Vec::new(),
+            sources: sources.clone(),
+            cache,
+            data: DataFiles::new(&sources.folders, cache),
+            initial_checks: BTreeSet::new(),
+            versions: versions.to_owned(),
+            is_old_verilog,
+            key: Key::default(),
+        };
+        let found = cache.work(|folder| match simulator {
+            Simulator::Verilator => verilator::elaborate(&compiler, folder),
+            Simulator::Icarus => icarus::elaborate(&compiler, folder),
+            Simulator::Ghdl => ghdl::elaborate(&compiler, folder),
+        })?;
+        found.doubt.map_or(Ok(()), Err)?;
+        let read = found.read.into_iter().filter(|path| path.is_file());
+        compiler.read = read.chain(sources.files.iter().cloned()).collect();
+        (compiler.interface, compiler.initial_checks) = (found.interface, found.initial_checks);
+        compiler.key = compiler.present_key()?;
+        compiler.check_names().map(|()| compiler)
+    }
+
+    fn present_key(&self) -> Result<Key> {
+        let Self { sources, versions, is_old_verilog, read, .. } = self;
+        let folder = std::env::current_dir().map_err(at(Path::new(".")))?;
+        let setting = (env!("CARGO_PKG_VERSION"), versions, is_old_verilog, folder, sources);
+        Ok(Key::default().with(format!("{setting:?}")).with_files(read))
+    }
+
+    /// The cache's entry of `key`, which `compile` makes from the sources if there is none.
+    fn built(&self, key: &Key, compile: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        self.cache.entry(key, |folder| {
+            compile(folder)?;
+            let is_unchanged = self.present_key()?.name() == self.key.name();
+            require!(
+                is_unchanged,
+                Unusable,
+                "core",
+                "a source changed while it was built; run again"
+            );
+            Ok(())
+        })
     }
 
     /// The first line of the simulator's version.
     pub fn version(&self) -> &str {
         self.versions.lines().next().unwrap_or_default().trim_end_matches(" ()")
-    }
-
-    /// Lists the ports, unless the cache has them and no file that was read then has changed.
-    fn elaborate(&mut self) -> Result<()> {
-        const NAME: &str = "ports.json";
-        let Self { sources, versions, is_old_verilog, .. } = &*self;
-        let folder = std::env::current_dir().map_err(at(Path::new(".")))?;
-        let setting = (env!("CARGO_PKG_VERSION"), versions, is_old_verilog, folder, sources);
-        let key = Key::default().with(format!("{setting:?}"));
-        let listed = key.clone().with(format!("{:?}", sources.neighbours()));
-        let contents = |found: &Elaborated| key.clone().with_files(&found.read);
-
-        let stored = self.cache.find(&listed).and_then(|entry| fs::read(entry.join(NAME)).ok());
-        let stored = stored.and_then(|json| serde_json::from_slice(&json).ok());
-        let found = match stored {
-            Some((found, hash)) if String::eq(&hash, &contents(&found).name()) => found,
-            _ => {
-                let workplace = self.cache.workplace()?;
-                let mut found = match self.simulator {
-                    Simulator::Verilator => verilator::elaborate(self, workplace.path()),
-                    Simulator::Icarus => icarus::elaborate(self, workplace.path()),
-                    Simulator::Ghdl => ghdl::elaborate(self, workplace.path()),
-                }?;
-                found.read.retain(|path| path.is_file());
-                found.read.extend_from_slice(&sources.files);
-                // A path that is not Unicode cannot be stored, and is then listed each time.
-                let json = serde_json::to_vec(&(&found, contents(&found).name()));
-                self.cache.forget(&listed);
-                self.cache.entry(&listed, |entry| write(entry, NAME, json.unwrap_or_default()))?;
-                found
-            }
-        };
-        (self.key, self.interface) = (contents(&found), found.interface);
-        Ok(())
     }
 
     fn check_names(&self) -> Result<()> {
@@ -229,12 +244,14 @@ impl<'a> Compiler<'a> {
     /// Builds nothing if the cache has the same program.
     pub(crate) fn build(&self, build: &Build<'_>) -> Result<Executable> {
         let key = self.key.clone().with(format!("{build:?}"));
-        let words = match self.simulator {
-            Simulator::Verilator => verilator::build(self, build, key),
-            Simulator::Icarus => icarus::build(self, build, key),
-            Simulator::Ghdl => ghdl::build(self, build, key),
-        }?;
-        Ok(Executable { simulator: self.simulator, words })
+        Ok(Executable(match self.simulator {
+            Simulator::Verilator => Program::Verilator(verilator::build(self, build, key)?),
+            Simulator::Icarus => {
+                let (path, contents) = icarus::build(self, build, key)?;
+                Program::Icarus(path, contents)
+            }
+            Simulator::Ghdl => Program::Ghdl(ghdl::build(self, build, key)?),
+        }))
     }
 
     /// The top of a `build`, and the parameters that it is given. A bench passes its core's on itself.
@@ -259,38 +276,6 @@ pub(crate) struct Build<'a> {
 
 impl Build<'_> {
     const ALONE: Self = Self { bench: None, clock: Clock::Driven, has_waves: false };
-}
-
-impl Executable {
-    /// The command that runs it.
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.words[0]);
-        command.args(&self.words[1..]);
-        command
-    }
-
-    /// The same, with a bench's `settings`, and with all signals written to `wave` if there is one.
-    pub(crate) fn command_with(
-        &self,
-        settings: &[(&str, u64)],
-        fill: Fill,
-        wave: Option<&Path>,
-    ) -> Command {
-        let mut command = self.command();
-        let (setting, waves) = match self.simulator {
-            Simulator::Verilator | Simulator::Icarus => ("+", "+wave="),
-            Simulator::Ghdl => ("-g", "--vcd="),
-        };
-        command.args(settings.iter().map(|(name, value)| format!("{setting}{name}={value}")));
-        command.args(wave.map(|path| joined(waves, path)));
-        if self.simulator == Simulator::Verilator {
-            command.args([
-                format!("+verilator+rand+reset+{}", fill as u8),
-                "+verilator+seed+1".into(),
-            ]);
-        }
-        command
-    }
 }
 
 /// An option with a path attached.

@@ -13,20 +13,20 @@ use std::time::{Duration, Instant};
 
 use cryptosim_text::require;
 use cryptosim_vectors::check::Reply;
-use cryptosim_vectors::{Set, Vector};
+use cryptosim_vectors::{Field, Set, Vector};
 
 use super::Trial;
 use super::outcome::{Cut, Ledger, MOST_FAILURES, Outcome};
+use super::unknowns::Search;
 use crate::error::Result;
+use crate::simulation::Timed;
+use crate::{PowerUp, is_interrupted};
 
 const LEAST_BATCH: u64 = 4;
 const LARGEST_BATCH: u64 = 512;
 
 /// Enough to keep many cores busy, and few enough for a simulator that is slow to start.
 const USUAL_BATCHES: u64 = 32;
-
-/// The first vectors, which are run under every filling of unknown bits.
-const UNKNOWN_DEPTH: usize = 2;
 
 /// How long a core that answered no probe is run, once it has failed.
 const HOPELESS: Duration = Duration::from_secs(10);
@@ -48,11 +48,16 @@ pub struct Limits {
 
 /// Vectors that ran back to back.
 pub(super) struct Batch {
+    /// Its first position in the set.
+    pub(super) start: u64,
     /// They may go on past the last reply.
     pub(super) vectors: Vec<Vector>,
     pub(super) replies: Vec<Reply>,
     /// Those that no input of the core could hold.
     pub(super) unfit: u64,
+    pub(super) power_ups: Vec<PowerUp>,
+    /// The place of the vector that ran from many more, if it is among these.
+    pub(super) search: Option<(usize, Search)>,
 }
 
 /// Small ones first, so that a run that is cut short has had the vectors that add most.
@@ -69,13 +74,23 @@ fn ranges(count: u64, is_one_batch: bool) -> impl Iterator<Item = Range<u64>> {
 #[derive(Default)]
 struct Signals {
     is_over: AtomicBool,
+    /// The replies from all power-up states.
     answered: AtomicU64,
+    /// Whether a vector has run from all of its states.
+    has_verdict: AtomicBool,
+}
+
+impl Signals {
+    fn may_go_on(&self) -> bool {
+        !self.is_over.load(Relaxed) && !is_interrupted()
+    }
 }
 
 impl Trial<'_> {
     /// Runs `set`, and tells `progress` how many vectors are done.
     pub fn run(&self, set: &Set, limits: Limits, progress: &mut dyn FnMut(u64)) -> Result<Outcome> {
         let count = set.parameters().count;
+        let (short_job, states) = (self.short_job(set)?, self.power_ups(0).len() as u64);
         let queue = Mutex::new(ranges(count, limits.is_one_batch).enumerate());
         let (signals, began, (sender, finished)) = (Signals::default(), Instant::now(), channel());
         let mut ledger = Ledger::new(&self.parameters, self.referee);
@@ -86,16 +101,8 @@ impl Trial<'_> {
                 let (queue, signals, sender) = (&queue, &signals, sender.clone());
                 let take = move || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
                 scope.spawn(move || {
-                    while let Some((number, range)) =
-                        take().filter(|_| !signals.is_over.load(Relaxed))
-                    {
-                        let depth = if limits.is_one_batch { usize::MAX } else { UNKNOWN_DEPTH };
-                        let batch = self.run_batch(
-                            set,
-                            range,
-                            if number == 0 { depth } else { 0 },
-                            signals,
-                        );
+                    while let Some((number, range)) = take().filter(|_| signals.may_go_on()) {
+                        let batch = self.run_batch(set, number, range, short_job, signals);
                         // Nobody listens after an error.
                         let _ = sender.send((number, batch));
                     }
@@ -104,35 +111,36 @@ impl Trial<'_> {
             drop(sender);
             let mut gather = || loop {
                 match finished.recv_timeout(Duration::from_millis(100)) {
-                    Ok((number, batch)) => drop(waiting.insert(number, batch?)),
+                    Ok((number, batch)) => drop(waiting.insert(number, batch)),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return Ok(()),
                 }
                 while let Some(batch) = waiting.remove(&next).filter(|_| cut != Some(Cut::Failures))
                 {
                     next += 1;
-                    ledger.add(batch)?;
+                    // An error waits for its turn too, so that the same one is always reported.
+                    ledger.add(batch?)?;
                     cut = (ledger.failed() >= most_failures).then_some(Cut::Failures).or(cut);
                 }
-                let answered = signals.answered.load(Relaxed);
-                let is_late =
-                    limits.time.is_some_and(|time| began.elapsed() > time) && answered > 0;
+                let is_late = limits.time.is_some_and(|time| began.elapsed() > time)
+                    && signals.has_verdict.load(Relaxed);
                 let is_hopeless =
                     limits.is_silent && ledger.failed() > 0 && began.elapsed() > HOPELESS;
                 cut = cut.or(is_late.then_some(Cut::Time)).or(is_hopeless.then_some(Cut::Silence));
                 signals.is_over.store(cut.is_some(), Relaxed);
-                progress(answered);
+                progress(signals.answered.load(Relaxed) / states);
             };
             let gathered: Result<()> = gather();
             signals.is_over.store(true, Relaxed);
             gathered
         })?;
         if cut != Some(Cut::Failures) {
-            waiting.into_values().try_for_each(|batch| ledger.add(batch))?;
+            waiting.into_values().try_for_each(|batch| ledger.add(batch?))?;
         }
+        let cut = is_interrupted().then_some(Cut::Interrupt).or(cut);
         let outcome = ledger.finish(&self.parameters, count, cut);
         require!(
-            outcome.all.vectors > 0,
+            outcome.all.vectors > 0 || outcome.cut == Some(Cut::Interrupt),
             OutOfRange,
             "bits",
             "no vector fits the core's inputs; check ‹bits›"
@@ -140,27 +148,60 @@ impl Trial<'_> {
         Ok(outcome)
     }
 
+    /// The vector of the index `short_job` is also run from many more power-up states.
     fn run_batch(
         &self,
         set: &Set,
+        number: usize,
         positions: Range<u64>,
-        unknown_depth: usize,
+        short_job: Option<u64>,
         signals: &Signals,
     ) -> Result<Batch> {
-        let (mut vectors, mut unfit, mut counted) = (Vec::new(), 0, 0);
-        for position in positions.take_while(|_| !signals.is_over.load(Relaxed)) {
+        let (start, mut vectors, mut unfit) = (positions.start, Vec::new(), 0);
+        for position in positions.take_while(|_| signals.may_go_on()) {
             let vector = self.vector(set, position)?;
             unfit += u64::from(vector.is_none());
             vectors.extend(vector);
         }
-        let mut proceed = |so_far: &[_]| {
-            signals.answered.fetch_add((so_far.len() - counted) as u64, Relaxed);
-            counted = so_far.len();
-            !signals.is_over.load(Relaxed)
+        let power_ups = self.power_ups(number);
+        let mut counted = vec![0; power_ups.len()];
+        let runs = self.run_from(&power_ups, &vectors, &mut |state, so_far| {
+            let before = std::mem::replace(&mut counted[state], so_far.len());
+            signals.answered.fetch_add(so_far.len().saturating_sub(before) as u64, Relaxed);
+            let is_settled = |last: &Timed| state + 1 == power_ups.len() || last.reply.is_hung();
+            signals.has_verdict.fetch_or(so_far.last().is_some_and(is_settled), Relaxed);
+            signals.may_go_on()
+        })?;
+        let mut replies = self.merged(&runs);
+        let is_right = |place: usize, timed: &Timed| {
+            matches!(self.referee.judge(&vectors[place], &timed.reply), Ok(None))
         };
-        let replies =
-            self.simulation.run_for_unknowns(&vectors, unknown_depth, &self.pace, &mut proceed)?;
-        Ok(Batch { vectors, replies: replies.into_iter().map(|it| it.reply).collect(), unfit })
+
+        // A failure stands even if the run was cut before the other states, but a pass does not.
+        let checked = runs.iter().map(Vec::len).min().unwrap_or(0);
+        let last_failure =
+            (checked..replies.len()).rfind(|&place| !is_right(place, &replies[place]));
+        replies.truncate(last_failure.map_or(checked, |place| place + 1));
+
+        let is_short_job = |vector: &Vector| {
+            short_job.map(Into::into).as_ref() == Some(&vector.values[&Field::Index])
+        };
+        let place = vectors[..replies.len()].iter().position(is_short_job);
+        let mut search = None;
+        if let Some(place) = place.filter(|&place| is_right(place, &replies[place])) {
+            let (vector, count) = (&vectors[place..=place], set.parameters().count);
+            let found = self.search_power_ups(&vector[0], replies[place].clocks, count, &|| {
+                signals.may_go_on()
+            })?;
+            if let Some(seed) = found.trap {
+                let runs =
+                    self.run_from(&PowerUp::against(seed), vector, &mut |_, it| it.is_empty())?;
+                replies[place] = self.merged(&runs).remove(0);
+            }
+            search = Some((place, found));
+        }
+        let replies = replies.into_iter().map(|it| it.reply).collect();
+        Ok(Batch { start, vectors, replies, unfit, power_ups, search })
     }
 }
 

@@ -30,7 +30,7 @@ impl Trial<'_> {
             return Ok(full);
         };
         let began = Instant::now();
-        self.simulation.run(&[vector], &self.pace, &mut |_| true)?;
+        self.simulate(&[vector], &self.pace, &mut |_| true)?;
         let short = began.elapsed().min(full);
         let excess: u64 = lengths.iter().map(|length| length.saturating_sub(least)).sum();
         Ok(short

@@ -1,6 +1,7 @@
 //! Testing a core: learn its pace and its R, run a set through it, and shrink a failure.
 
 mod batches;
+mod fitting;
 mod forecast;
 mod neighbours;
 mod outcome;
@@ -8,51 +9,101 @@ mod probe;
 mod radix;
 mod shrink;
 mod simpler;
+mod unknowns;
 
-use cryptosim_reference::montgomery::ones;
-use cryptosim_text::require;
 use cryptosim_vectors::check::Referee;
 use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Field, Parameters, Set, Tagger, Values, Vector};
+use cryptosim_vectors::{Field, Parameters, Tagger, Values, Vector};
 
 pub use self::batches::Limits;
+pub(crate) use self::fitting::NARROWED;
 pub use self::neighbours::Smallest;
+pub(crate) use self::outcome::breakers;
 pub use self::outcome::{Cut, MOST_FAILURES, Outcome};
 pub use self::probe::{Probe, Probed};
 pub use self::radix::FoundRadix;
 use crate::error::Result;
-use crate::wiring::program::Quantity;
-use crate::{Pace, Simulation};
+use crate::simulation::{Job, Proceed, Timed};
+use crate::{Pace, PowerUp, Simulation};
 
-/// The tag of a case that a generator did not choose.
-const GIVEN: &str = "given";
+/// What the user asks of a core, beside its vectors.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    /// Cycles that it takes beyond those of a design's vectors.
+    pub cycle_offset: i64,
+    /// Drawn exponents are cut to this length.
+    pub exponent_bits: Option<usize>,
+    /// The other drawn operands likewise, but for the modulus and points.
+    pub operand_bits: Option<usize>,
+    /// If there are any, every vector runs from just these.
+    pub power_ups: Vec<PowerUp>,
+}
 
 /// A built core, and the parameters of the vectors that it is given.
 pub struct Trial<'a> {
     simulation: &'a Simulation<'a>,
+    terms: &'a Terms,
     parameters: Parameters,
     pace: Pace,
     tagger: Tagger,
     referee: Referee,
+    /// A few vectors that every core takes. The inputs hold the last one until the first job.
+    ordinary: Vec<Vector>,
 }
 
 impl<'a> Trial<'a> {
-    /// The core takes `cycle_offset` more cycles than a design's vectors say.
+    /// It is yet to be [probed](Self::probe).
     pub fn new(
         simulation: &'a Simulation<'a>,
+        terms: &'a Terms,
         parameters: &Parameters,
-        pace: Pace,
-        cycle_offset: i64,
     ) -> Result<Self> {
-        let referee = Referee::new(parameters, simulation.bench.wiring.output(), cycle_offset);
-        let tagger = Tagger::new(parameters)?;
+        let mut trial = Self::bare(simulation, terms, parameters)?;
+        trial.ordinary = trial.ordinary_vectors()?;
+        Ok(trial)
+    }
+
+    fn bare(
+        simulation: &'a Simulation<'a>,
+        terms: &'a Terms,
+        parameters: &Parameters,
+    ) -> Result<Self> {
         Ok(Self {
             simulation,
+            terms,
             parameters: Parameters { cases: None, ..parameters.clone() },
-            pace,
-            tagger,
-            referee,
+            pace: Pace::default(),
+            tagger: Tagger::new(parameters)?,
+            referee: Referee::new(parameters, simulation.bench.wiring.output(), terms.cycle_offset),
+            ordinary: Vec::new(),
         })
+    }
+
+    /// The same core, for vectors with R = 2^`r_bits`.
+    pub fn with_radix(&self, r_bits: usize) -> Result<Self> {
+        let parameters = Parameters { r_bits, ..self.parameters.clone() };
+        let trial = Self::bare(self.simulation, self.terms, &parameters)?;
+        let again =
+            |vector: &Vector| trial.case(trial.operands(vector)).unwrap_or_else(|| vector.clone());
+        Ok(Self { ordinary: self.ordinary.iter().map(again).collect(), pace: self.pace, ..trial })
+    }
+
+    /// How the core is driven.
+    pub fn pace(&self) -> &Pace {
+        &self.pace
+    }
+
+    fn job<'b>(&'b self, vectors: &'b [Vector], pace: &'b Pace) -> Job<'b> {
+        Job { idle: &self.ordinary[self.ordinary.len() - 1], vectors, pace }
+    }
+
+    fn simulate(
+        &self,
+        vectors: &[Vector],
+        pace: &Pace,
+        proceed: Proceed<'_>,
+    ) -> Result<Vec<Timed>> {
+        self.simulation.run(self.job(vectors, pace), proceed)
     }
 
     /// What settles `vector`, beside the parameters.
@@ -69,53 +120,5 @@ impl<'a> Trial<'a> {
     /// Whether those make the same vector again. A drawn key is not among them.
     pub fn can_be_given(&self, vector: &Vector) -> bool {
         self.case(self.operands(vector)).is_some()
-    }
-
-    /// The first value of `vector` that is wider than the core takes it, and the bits that it takes.
-    fn excess(&self, vector: &Vector) -> Result<Option<(Quantity, usize)>> {
-        let bench = self.simulation.bench;
-        for (&quantity, &bits) in &bench.wiring.program.taken {
-            if bench.input(vector, quantity, bits)?.bits() > bits as u64 {
-                return Ok(Some((quantity, bits)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The vector of `operands`, if it is in the domain and the core's inputs hold it.
-    fn case(&self, operands: Values) -> Option<Vector> {
-        let mut vector = self.tagger.vector(operands)?;
-        vector.tags.retain(|&tag| tag != GIVEN);
-        matches!(self.excess(&vector), Ok(None)).then_some(vector)
-    }
-
-    /// `vector` with its operands cut to the core's inputs. `None` if a constant of it is too wide.
-    fn fitted(&self, vector: Vector) -> Result<Option<Vector>> {
-        let Some((quantity, bits)) = self.excess(&vector)? else { return Ok(Some(vector)) };
-        let index = &vector.values[&Field::Index];
-        let is_pinned =
-            matches!(quantity, Quantity::Field(it) if self.parameters.pinned.contains_key(&it));
-        require!(
-            !vector.tags.contains(&GIVEN) && !is_pinned,
-            OutOfRange,
-            "operands",
-            "in case {index}, {quantity} is wider than the {bits} bits that the core takes"
-        );
-        let (mut operands, taken) =
-            (self.operands(&vector), &self.simulation.bench.wiring.program.taken);
-        for (&field, value) in &mut operands {
-            taken.get(&Quantity::Field(field)).inspect(|&&bits| *value &= ones(bits));
-        }
-        let mut fitted = self.case(operands);
-        if let Some(fitted) = &mut fitted {
-            fitted.values.insert(Field::Index, index.clone());
-            fitted.tags[0] = vector.tags[0];
-        }
-        Ok(fitted)
-    }
-
-    /// The vector at `position` of `set` as the core is given it, if it can be.
-    pub fn vector(&self, set: &Set, position: u64) -> Result<Option<Vector>> {
-        self.fitted(set.get(position)?)
     }
 }

@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use cryptosim_vectors::Vector;
-use cryptosim_vectors::check::Failure;
+use cryptosim_vectors::check::{Failure, Fault};
 
 use super::Trial;
 use super::outcome::{Outcome, Scene};
-use crate::Pace;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::simulation::Timed;
+use crate::{Pace, PowerUp};
 
 /// A waveform has about this many clocks times K, which keeps it near 100 MB at worst.
 const WAVE_AREA: u64 = 1 << 24;
@@ -26,6 +27,10 @@ pub struct Smallest {
     pub after: Vec<Vector>,
     /// Whether the case is simpler than the vector that failed.
     pub is_shrunk: bool,
+    /// The states that it runs from to show the failure.
+    pub power_ups: Vec<PowerUp>,
+    /// The first of those that gives a wrong answer by itself.
+    pub(super) culprit: PowerUp,
 }
 
 impl Smallest {
@@ -44,12 +49,31 @@ impl Smallest {
     }
 }
 
+impl Scene {
+    /// Its failure, with so many of the vectors on either side.
+    fn with(&self, before: usize, after: usize) -> Smallest {
+        let Self { vectors, position, failure, power_ups } = self;
+        Smallest {
+            failure: failure.clone(),
+            before: vectors[position - before..*position].to_vec(),
+            vector: vectors[*position].clone(),
+            after: vectors[position + 1..][..after].to_vec(),
+            is_shrunk: false,
+            power_ups: power_ups.clone(),
+            culprit: power_ups[0],
+        }
+    }
+}
+
 impl Trial<'_> {
     /// The first failure of `outcome`, in the usual domain if one is there. It is made as simple as
     /// it can be if `shrinks`.
     pub fn smallest(&self, outcome: &Outcome, shrinks: bool) -> Result<Option<Smallest>> {
         let Some(scene) = &outcome.first else { return Ok(None) };
-        let original = self.isolate(scene)?;
+        let original = match self.isolate(scene) {
+            Err(Error::Interrupted) => return Ok(Some(scene.with(0, 0))),
+            isolated => isolated?,
+        };
         let shrunk = shrinks.then(|| self.shrink(&original, outcome));
         let shrunk = shrunk.filter(|it| self.operands(it) != self.operands(&original.vector));
         // A core may keep something through a reset, so a new process has the last word.
@@ -62,28 +86,19 @@ impl Trial<'_> {
     /// `claim` with the fault that a new process shows, if it shows one.
     fn confirm(&self, mut claim: Smallest) -> Result<Option<Smallest>> {
         let position = claim.before.len();
-        let replies = self.simulation.run_for_unknowns(
-            &claim.run(),
-            position + 1,
-            &self.pace,
-            &mut |it| it.len() <= position,
-        )?;
-        let Some(failure) = self.referee.judge(&claim.vector, &replies[position].reply)? else {
-            return Ok(None);
-        };
+        let runs =
+            self.run_from(&claim.power_ups, &claim.run(), &mut |_, it| it.len() <= position)?;
+        let judge = |run: &[Timed]| self.referee.judge(&claim.vector, &run[position].reply);
+        let Some(failure) = judge(&self.merged(&runs))? else { return Ok(None) };
+        let culprit = runs.iter().position(|run| matches!(judge(run), Ok(Some(_))));
+        claim.culprit = claim.power_ups[culprit.unwrap_or(0)];
         claim.failure = Failure { index: claim.failure.index, line: claim.failure.line, ..failure };
         Ok(Some(claim))
     }
 
     /// The failure of `scene` with as few of its neighbours as it needs.
-    fn isolate(&self, Scene { vectors, position, failure }: &Scene) -> Result<Smallest> {
-        let with = |before: usize, after: usize| Smallest {
-            failure: failure.clone(),
-            before: vectors[position - before..*position].to_vec(),
-            vector: vectors[*position].clone(),
-            after: vectors[position + 1..][..after].to_vec(),
-            is_shrunk: false,
-        };
+    fn isolate(&self, scene: &Scene) -> Result<Smallest> {
+        let Scene { vectors, position, power_ups, .. } = scene;
         let is_pipeline = !self.simulation.bench.wiring.can_hang();
         let followers = if is_pipeline {
             (vectors.len() - position - 1).min(self.pace.latency as usize)
@@ -95,14 +110,21 @@ impl Trial<'_> {
                 .chain((0..).map(|power| 1 << power).take_while(move |&it| it < most))
                 .chain((most > 0).then_some(most))
         };
+        let mut choices = vec![self.power_ups(0), power_ups.clone()];
+        choices.dedup();
         for before in growing(*position) {
             for after in growing(followers) {
-                if let Some(found) = self.confirm(with(before, after))? {
-                    return Ok(found);
+                // Most failures need no state of their own, and are then easier to repeat.
+                for power_ups in &choices {
+                    let claim =
+                        Smallest { power_ups: power_ups.clone(), ..scene.with(before, after) };
+                    if let Some(found) = self.confirm(claim)? {
+                        return Ok(found);
+                    }
                 }
             }
         }
-        Ok(with(*position, followers))
+        Ok(scene.with(*position, followers))
     }
 
     /// Writes the waveform of `smallest` to the VCD file at `path`. If that has only the first clocks
@@ -111,7 +133,14 @@ impl Trial<'_> {
         let most = (WAVE_AREA / self.parameters.bits as u64).min(200_000);
         let is_pipeline = !self.simulation.bench.wiring.can_hang();
         let timeout = if is_pipeline { self.pace.timeout } else { self.pace.timeout.min(most) };
-        let is_cut = self.simulation.dump(&smallest.run(), &Pace { timeout, ..self.pace }, path)?;
+        let pace = Pace { timeout, power_up: smallest.culprit, ..self.pace };
+        // An unknown handshake may leave the answer right in every state.
+        let has_failure = |replies: &[Timed]| {
+            let reply = &replies[smallest.before.len()].reply;
+            matches!(smallest.failure.fault, Fault::UnknownPin { .. })
+                || !matches!(self.referee.judge(&smallest.vector, reply), Ok(None))
+        };
+        let is_cut = self.simulation.dump(self.job(&smallest.run(), &pace), path, &has_failure)?;
         Ok((is_cut && timeout < self.pace.timeout).then_some(timeout))
     }
 }

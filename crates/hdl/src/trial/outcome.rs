@@ -1,13 +1,18 @@
 //! Adding batches up, with the vectors of the usual domain kept apart.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use cryptosim_vectors::check::{self, Failure, Fault, MOST_WEIGHED, Referee, Scoreboard, Verdict};
+use cryptosim_vectors::check::{
+    self, Cause, Diagnosis, Failure, Fault, MOST_WEIGHED, Referee, Score, Scoreboard, Verdict,
+};
 use cryptosim_vectors::{Census, DOMAIN_BREAKERS, Field, OUT_OF_DOMAIN, Parameters, Vector};
 use serde::Serialize;
 
 use super::batches::Batch;
+use super::unknowns::Search;
+use crate::PowerUp;
 use crate::error::Result;
 
 /// A run ends with the batch that passes this, as every failure is kept.
@@ -25,6 +30,8 @@ pub enum Cut {
     Failures,
     /// The core seems never to answer.
     Silence,
+    /// The user stopped it.
+    Interrupt,
 }
 
 /// What a run found.
@@ -35,7 +42,7 @@ pub struct Outcome {
     pub usual: Verdict,
     /// In the order of the vectors.
     pub failures: Vec<Failure>,
-    /// Tags whose exclusion would leave no failure outside the usual domain.
+    /// The tags that explain the failures outside the usual domain.
     pub excludes: Vec<&'static str>,
     /// The indices of the vectors that ran.
     pub ran: Vec<Range<u64>>,
@@ -45,9 +52,22 @@ pub struct Outcome {
     pub unfit: u64,
     /// Why the others did not run.
     pub cut: Option<Cut>,
+    /// How far into the set the run came with no gap.
+    pub frontier: u64,
+    /// The further power-up states that one vector ran from.
+    pub lives: u64,
     pub(super) first: Option<Scene>,
     /// Whether the core is right on most vectors that are unusual only in a short modulus.
     pub(super) takes_short_moduli: bool,
+}
+
+impl Outcome {
+    /// Whether every vector hung, or every one was given the same known value.
+    pub fn has_no_answer(&self) -> bool {
+        let is_constant = matches!(self.usual.diagnosis, Some(Diagnosis::Constant { .. }))
+            && !self.all.causes.contains_key(&Some(Cause::UnknownDigits));
+        self.all.vectors > 0 && self.all.hung == self.all.vectors || is_constant
+    }
 }
 
 /// A failure among the vectors that ran with it.
@@ -55,6 +75,7 @@ pub(super) struct Scene {
     pub(super) vectors: Vec<Vector>,
     pub(super) position: usize,
     pub(super) failure: Failure,
+    pub(super) power_ups: Vec<PowerUp>,
 }
 
 pub(super) struct Ledger {
@@ -65,13 +86,15 @@ pub(super) struct Ledger {
     ran: Vec<Range<u64>>,
     census: Census,
     unfit: u64,
+    frontier: u64,
+    lives: u64,
     first: Option<Scene>,
     /// The passes less the failures, of the vectors that are unusual only in a short modulus.
     short_lead: i64,
 }
 
 /// The tags that put a vector outside the usual domain.
-pub(super) fn breakers(tags: &[impl AsRef<str>]) -> Vec<&'static str> {
+pub(crate) fn breakers(tags: &[impl AsRef<str>]) -> Vec<&'static str> {
     let has = |tag: &str| tags.iter().any(|it| it.as_ref() == tag);
     DOMAIN_BREAKERS.into_iter().filter(|tag| has(OUT_OF_DOMAIN) && has(tag)).collect()
 }
@@ -86,6 +109,8 @@ impl Ledger {
             ran: Vec::new(),
             census: Census::default(),
             unfit: 0,
+            frontier: 0,
+            lives: 0,
             first: None,
             short_lead: 0,
         }
@@ -95,8 +120,14 @@ impl Ledger {
         self.failures.len()
     }
 
-    pub(super) fn add(&mut self, Batch { vectors, replies, unfit }: Batch) -> Result<()> {
+    pub(super) fn add(&mut self, batch: Batch) -> Result<()> {
+        let Batch { start, vectors, replies, unfit, power_ups, search } = batch;
         self.unfit += unfit;
+        self.lives += search.map_or(0, |(_, search)| search.lives);
+        if start == self.frontier {
+            self.frontier +=
+                replies.len() as u64 + if replies.len() == vectors.len() { unfit } else { 0 };
+        }
         for (position, (vector, reply)) in vectors.iter().zip(&replies).enumerate() {
             let (failure, breakers) = (self.all.add(vector, reply)?, breakers(&vector.tags));
             self.census.add(vector);
@@ -120,8 +151,14 @@ impl Ledger {
             // A failure in the usual domain matters more than an earlier one outside it.
             let is_unusual = |it: &Scene| it.failure.tags.iter().any(|tag| tag == OUT_OF_DOMAIN);
             if self.first.as_ref().is_none_or(|it| breakers.is_empty() && is_unusual(it)) {
-                self.first =
-                    Some(Scene { vectors: vectors.clone(), position, failure: failure.clone() });
+                let power_ups = match search {
+                    Some((searched, Search { trap: Some(seed), .. })) if searched == position => {
+                        PowerUp::against(seed)
+                    }
+                    _ => power_ups.clone(),
+                };
+                let (vectors, failure) = (vectors.clone(), failure.clone());
+                self.first = Some(Scene { vectors, position, failure, power_ups });
             }
             self.failures.push(failure);
         }
@@ -137,7 +174,7 @@ impl Ledger {
         }
         (all.diagnosis, all.suspects) = (usual.diagnosis.clone(), usual.suspects.clone());
         Outcome {
-            excludes: excludes(&self.failures, &all),
+            excludes: excludes(&self.failures, &all, &usual),
             cut: cut.filter(|_| all.vectors + self.unfit < count),
             all,
             usual,
@@ -145,23 +182,36 @@ impl Ledger {
             ran: self.ran,
             census: self.census,
             unfit: self.unfit,
+            frontier: self.frontier,
+            lives: self.lives,
             first: self.first,
             takes_short_moduli: self.short_lead > 0,
         }
     }
 }
 
-/// Few tags that between them cover the failures outside the domain. Those that fail most surely
-/// are taken first, so that the fewest right vectors go with them.
-fn excludes(failures: &[Failure], verdict: &Verdict) -> Vec<&'static str> {
+/// Few tags that between them cover the failures outside the domain. The one that covers most is
+/// taken first. Of equals, a short modulus is blamed last: leaving those out hides faults of
+/// whole moduli, and most unreduced operands merely come with one.
+fn excludes(failures: &[Failure], verdict: &Verdict, usual: &Verdict) -> Vec<&'static str> {
+    // A tag explains nothing unless its vectors fail twice as often as those of the usual domain.
+    let explains = |tag: &&str| {
+        let Score { failed, compared } = verdict.tags[*tag];
+        failed * usual.vectors.max(1) > 2 * usual.failed * compared
+    };
     let mut open: Vec<_> =
         failures.iter().map(|it| breakers(&it.tags)).filter(|it| !it.is_empty()).collect();
     let mut chosen = Vec::new();
     loop {
         let mut counts = BTreeMap::<&str, u64>::new();
-        open.iter().flatten().for_each(|tag| *counts.entry(tag).or_default() += 1);
-        let merit =
-            |&(tag, count): &(&str, u64)| (count * 1000 / verdict.tags[tag].compared, count);
+        open.iter()
+            .flatten()
+            .copied()
+            .filter(explains)
+            .for_each(|tag| *counts.entry(tag).or_default() += 1);
+        let merit = |&(tag, count): &(&str, u64)| {
+            (count, tag != SHORT_MODULUS, Reverse(verdict.tags[tag].compared))
+        };
         let Some((tag, _)) = counts.into_iter().max_by_key(merit) else { return chosen };
         open.retain(|tags| !tags.contains(&tag));
         chosen.push(tag);

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::simulation::Timed;
 use crate::wiring::Style;
 use crate::wiring::program::Quantity;
-use crate::{MOST_CYCLES, Pace, Simulation};
+use crate::{MOST_CYCLES, Pace, PowerUp, Simulator};
 
 const PROBES: u64 = 8;
 
@@ -28,6 +28,11 @@ const SLACK: u64 = 1000;
 /// The longest latency that is sought.
 const MOST_LATENCY: u64 = 4095;
 
+/// A core that is silent may only be trapped by the state that it powered up in.
+const OTHER_STATES: [PowerUp; 4] =
+    [PowerUp::Zeros, PowerUp::Ones, PowerUp::Random(2), PowerUp::Random(3)];
+const OTHER_STATES_CLOCKS: u64 = 1 << 20;
+
 /// After this wait for a first answer, the user is told.
 const LONG_WAIT: Duration = Duration::from_secs(10);
 
@@ -37,41 +42,69 @@ pub struct Probe {
     pub timeout: Option<u64>,
     /// Whether R is to be found.
     pub seeks_radix: bool,
+    /// Whether the core has told its word, which then limits the values that R may have.
+    pub knows_word: bool,
 }
 
 /// What the probes showed.
 pub struct Probed {
-    /// How to drive the core.
-    pub pace: Pace,
-    /// The time that a full-size vector takes, unless the core answered none.
+    /// The time that a full-size vector takes, unless the core answered none. A pipeline answers if its
+    /// outputs ever change.
     pub vector_time: Option<Duration>,
     /// What became of the search for R, if the answers depend on it.
     pub radix: Option<FoundRadix>,
 }
 
-impl Probe {
-    /// `note` is told of a long wait.
-    pub fn run(
-        &self,
-        simulation: &Simulation<'_>,
-        parameters: &Parameters,
+impl Trial<'_> {
+    /// Learns how the core is driven, and its R. `note` is told of a long wait.
+    pub fn probe(&mut self, probe: &Probe, note: &mut dyn FnMut(&str)) -> Result<Probed> {
+        let wiring = &self.simulation.bench.wiring;
+        let patience = probe.timeout.unwrap_or(patience(&self.parameters));
+        self.pace.power_up = self.power_ups(0)[0];
+        self.pace.is_guess = probe.seeks_radix && wiring.has_constant_of_r();
+        let mut answers = self.find_pace(patience, note)?;
+        if wiring.can_hang() {
+            let is_open =
+                self.terms.power_ups.is_empty() && self.simulation.simulator() != Simulator::Ghdl;
+            for state in OTHER_STATES.into_iter().filter(|_| is_open) {
+                if answers.is_none() {
+                    self.pace.power_up = state;
+                    answers = self.find_pace(patience.min(OTHER_STATES_CLOCKS), &mut |_| {})?;
+                }
+            }
+            let learnt = answers.map(|(clocks, _)| (MARGIN * clocks + SLACK).min(MOST_CYCLES));
+            self.pace.timeout = probe.timeout.or(learnt).unwrap_or(patience);
+        }
+        let seeks_radix = probe.seeks_radix && answers.is_some();
+        let radix = if seeks_radix { self.find_radix(probe.knows_word)? } else { None };
+        self.pace.is_guess = false;
+        Ok(Probed { vector_time: answers.map(|(_, time)| time), radix })
+    }
+
+    /// Settles the pace. If the core answers, gives the clocks of its slowest probe, and the time of one.
+    fn find_pace(
+        &mut self,
+        patience: u64,
         note: &mut dyn FnMut(&str),
-    ) -> Result<Probed> {
-        let mut trial = Trial::new(simulation, parameters, Pace::default(), 0)?;
-        let mut probes = trial.ordinary_vectors()?;
-        let patience = self.timeout.unwrap_or(patience(parameters));
-        match simulation.bench.wiring.style {
+    ) -> Result<Option<(u64, Duration)>> {
+        let probes = &self.ordinary;
+        match self.simulation.bench.wiring.style {
             Style::Pipeline { latency, interval, has_start } => {
-                let latency = latency.map_or_else(|| trial.find_latency(&probes, note), Ok)?;
-                let interval = interval.unwrap_or(if has_start { latency + 1 } else { 1 });
-                trial.pace = pipelined(latency, interval);
+                let latency =
+                    latency.map_or_else(|| self.find_latency(probes, note), |it| Ok(Some(it)))?;
+                let (clocks, has_clock) =
+                    (latency.unwrap_or(0), self.simulation.bench.wiring.has_clock());
+                let interval =
+                    interval.unwrap_or(if has_start || !has_clock { clocks + 1 } else { 1 });
+                self.pace = self.pipelined(clocks, interval);
+                if latency.is_none() {
+                    return Ok(None);
+                }
             }
             style => {
-                trial.pace.timeout = patience;
-                if style == Style::PulseOrHold {
-                    trial.pace.hold =
-                        trial.needs_hold(&probes[..probes.len().min(2)], patience, note)?;
-                }
+                self.pace.timeout = patience;
+                self.pace.hold = style == Style::PulseOrHold
+                    && self.needs_hold(&probes[..probes.len().min(2)], patience, note)?;
             }
         }
 
@@ -85,25 +118,19 @@ impl Probe {
             }
             began.elapsed() < BRIEF || !has_answer && replies.len() < 2
         };
-        let apart = Pace { alone: true, ..trial.pace };
-        let replies = simulation.run(&probes, &apart, &mut proceed)?;
+        let replies = self.simulate(probes, &Pace { alone: true, ..self.pace }, &mut proceed)?;
         let clocks = replies.iter().filter(|it| !it.reply.is_hung()).map(|it| it.clocks).max();
         // The first reply waits for the simulator to start too.
-        let vector_time = clocks.map(|_| match times[..] {
+        let time = match times[..] {
             [first, .., last] => (last - first) / (times.len() as u32 - 1),
             _ => began.elapsed(),
-        });
-        if simulation.bench.wiring.can_hang() {
-            let learnt = clocks.map(|clocks| (MARGIN * clocks + SLACK).min(MOST_CYCLES));
-            trial.pace.timeout = self.timeout.or(learnt).unwrap_or(patience);
-        }
-        probes.truncate(if self.seeks_radix && clocks.is_some() { probes.len() } else { 0 });
-        Ok(Probed { pace: trial.pace, vector_time, radix: trial.find_radix(&probes)? })
+        };
+        Ok(clocks.map(|clocks| (clocks, time)))
     }
-}
 
-fn pipelined(latency: u64, interval: u64) -> Pace {
-    Pace { timeout: MOST_CYCLES, latency, interval, ..Pace::default() }
+    fn pipelined(&self, latency: u64, interval: u64) -> Pace {
+        Pace { timeout: MOST_CYCLES, latency, interval, ..self.pace }
+    }
 }
 
 fn waiting(patience: u64) -> String {
@@ -130,7 +157,7 @@ fn patience(&Parameters { op, bits, exponent_bits, .. }: &Parameters) -> u64 {
 
 impl Trial<'_> {
     /// Uniform operands in the usual domain, with exponents of full length.
-    fn ordinary_vectors(&self) -> Result<Vec<Vector>> {
+    pub(super) fn ordinary_vectors(&self) -> Result<Vec<Vector>> {
         let own = &self.parameters;
         let set = |include: &[&str], exclude: &[&str]| {
             let include = include.iter().map(|&it| it.to_owned()).collect();
@@ -172,15 +199,15 @@ impl Trial<'_> {
         let (began, mut told) = (Instant::now(), Some(note));
         let mut answers = |hold, timeout| -> Result<Option<u64>> {
             let mut proceed = |so_far: &[Timed]| {
-                told.take_if(|_| began.elapsed() > LONG_WAIT)
-                    .into_iter()
-                    .for_each(|note| note(&waiting(patience)));
+                if let Some(note) = told.take_if(|_| began.elapsed() > LONG_WAIT) {
+                    note(&waiting(patience));
+                }
                 so_far.iter().all(|it| it.reply.is_hung())
             };
             // Only the last round may take long for two probes.
             let probes = if timeout == patience { probes } else { &probes[..1] };
-            let replies =
-                self.simulation.run(probes, &Pace { hold, timeout, ..self.pace }, &mut proceed)?;
+            let pace = Pace { hold, timeout, is_guess: hold || self.pace.is_guess, ..self.pace };
+            let replies = self.simulate(probes, &pace, &mut proceed)?;
             Ok(replies.iter().find(|it| !it.reply.is_hung()).map(|it| it.clocks))
         };
         let timeouts =
@@ -195,24 +222,27 @@ impl Trial<'_> {
         Ok(false)
     }
 
-    /// The fewest clocks after which the outputs are those that held inputs lead to in the end.
-    fn find_latency(&self, probes: &[Vector], note: &mut dyn FnMut(&str)) -> Result<u64> {
+    /// The fewest clocks after which the outputs are those that held inputs lead to in the end. `None`
+    /// if they never change. A core with no clock may need some too, for the delays in its source.
+    fn find_latency(&self, probes: &[Vector], note: &mut dyn FnMut(&str)) -> Result<Option<u64>> {
         let outputs = |latency| -> Result<Vec<_>> {
-            let replies =
-                self.simulation.run(probes, &pipelined(latency, latency + 1), &mut |_| true)?;
+            let pace = Pace { is_guess: true, ..self.pipelined(latency, latency + 1) };
+            let replies = self.simulate(probes, &pace, &mut |_| true)?;
             Ok(replies.into_iter().map(|it| it.reply.digits).collect())
         };
         let (mut too_few, mut enough, mut settled) = (None, 0, outputs(0)?);
+        let mut has_varied = false;
         loop {
             let later = outputs(2 * enough + 1)?;
-            if later == settled && later.iter().any(|it| *it != later[0]) {
+            let varies = later.iter().any(|it| *it != later[0]);
+            has_varied |= varies;
+            if later == settled && varies {
                 break;
-            } else if enough == MOST_LATENCY || self.simulation.bench.wiring.program.clock.is_none()
-            {
+            } else if enough == MOST_LATENCY {
                 note(
                     "the outputs never settle on values that follow the inputs; if the core has a handshake, name it in a core file",
                 );
-                return Ok(0);
+                return Ok(has_varied.then_some(0));
             }
             (too_few, enough, settled) = (Some(enough), 2 * enough + 1, later);
         }
@@ -224,6 +254,6 @@ impl Trial<'_> {
                 false => too_few = Some(middle),
             }
         }
-        Ok(enough)
+        Ok(Some(enough))
     }
 }

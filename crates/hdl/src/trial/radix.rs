@@ -19,27 +19,37 @@ pub enum FoundRadix {
         /// How many answers show it.
         answers: usize,
     },
+    /// They fit one that cores do not use. Modulo some primes, a faulty core's answers do that.
+    Unusual {
+        /// R is 2 to this power.
+        r_bits: usize,
+    },
+    /// Each is N less the product for a usual R.
+    Negated {
+        /// R is 2 to this power.
+        r_bits: usize,
+    },
     /// They fit none.
     None,
 }
 
 impl Trial<'_> {
-    /// `None` if there are no `probes`, or nothing depends on R.
-    pub(super) fn find_radix(&self, probes: &[Vector]) -> Result<Option<FoundRadix>> {
-        let wiring = &self.simulation.bench.wiring;
-        Ok(match (probes, wiring.has_constant_of_r(), self.parameters.op == Op::Montmul) {
-            ([], ..) | (_, false, false) => None,
-            (_, true, _) => Some(self.try_usual_radixes(probes)?),
-            (_, false, true) => Some(self.solve_for_radix(probes)?),
-        })
+    /// `None` if nothing depends on R.
+    pub(super) fn find_radix(&self, knows_word: bool) -> Result<Option<FoundRadix>> {
+        if self.simulation.bench.wiring.has_constant_of_r() {
+            self.try_usual_radixes(&self.ordinary).map(Some)
+        } else if self.parameters.op == Op::Montmul {
+            self.solve_for_radix(&self.ordinary, knows_word).map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     /// A product times R is a·b, so doubling it finds any R.
-    fn solve_for_radix(&self, probes: &[Vector]) -> Result<FoundRadix> {
+    fn solve_for_radix(&self, probes: &[Vector], knows_word: bool) -> Result<FoundRadix> {
         let k = self.parameters.bits;
-        let replies =
-            self.simulation.run(probes, &Pace { alone: true, ..self.pace }, &mut |_| true)?;
-        let mut votes = vec![0; 2 * k + 257];
+        let replies = self.simulate(probes, &Pace { alone: true, ..self.pace }, &mut |_| true)?;
+        let (mut votes, mut negated) = (vec![0; 2 * k + 257], vec![0; 2 * k + 257]);
         for (Vector { values, .. }, timed) in probes.iter().zip(&replies) {
             let digits = timed.reply.digits.values().next();
             let Some(found) = digits.and_then(|it| BigUint::parse_bytes(it.as_bytes(), 16)) else {
@@ -47,32 +57,41 @@ impl Trial<'_> {
             };
             let n = &values[&Field::Modulus];
             let (product, mut scaled) = (&values[&Field::A] * &values[&Field::B] % n, found % n);
-            for votes in &mut votes {
+            for (votes, negated) in votes.iter_mut().zip(&mut negated) {
                 *votes += usize::from(scaled == product && product.bits() > 0);
+                *negated += usize::from(&scaled + &product == *n);
                 scaled = (scaled << 1u32) % n;
             }
         }
-        // Modulo a special prime, several values of R are the same.
-        let best = (0..votes.len())
-            .max_by_key(|&r| (votes[r], r == self.parameters.r_bits, r >= k, Reverse(r)));
         // With a toy modulus, some R fits a few answers by chance.
         let needed = if k < 16 { probes.len() / 2 } else { 2 }.min(probes.len()).max(1);
-        let fits = best.filter(|&r| votes[r] >= needed);
-        Ok(fits
-            .map_or(FoundRadix::None, |r_bits| FoundRadix::Fits { r_bits, answers: votes[r_bits] }))
+        // Modulo a special prime, several values of R are the same.
+        let usual = usual_radixes(&self.parameters, knows_word);
+        let best = |votes: &[usize]| {
+            let rank = |r| usual.iter().position(|&it| it == r).unwrap_or(usize::MAX);
+            let best =
+                (0..votes.len()).min_by_key(|&r| (Reverse(votes[r]), rank(r), r > 0 && r < k));
+            best.filter(|&r| votes[r] >= needed)
+        };
+        Ok(match (best(&votes), best(&negated).filter(|r| usual.contains(r))) {
+            (Some(r_bits), _) if usual.contains(&r_bits) => {
+                FoundRadix::Fits { r_bits, answers: votes[r_bits] }
+            }
+            (_, Some(r_bits)) => FoundRadix::Negated { r_bits },
+            (Some(r_bits), None) if r_bits < k => {
+                FoundRadix::Fits { r_bits, answers: votes[r_bits] }
+            }
+            (Some(r_bits), None) => FoundRadix::Unusual { r_bits },
+            (None, None) => FoundRadix::None,
+        })
     }
 
     /// A core that is given constants of R answers rightly only for its own.
     fn try_usual_radixes(&self, probes: &[Vector]) -> Result<FoundRadix> {
         let probes = &probes[..probes.len().min(if self.parameters.bits < 32 { 8 } else { 3 })];
         let needed = probes.len() - probes.len() / 3;
-        for r_bits in usual_radixes(&self.parameters) {
-            let trial = Self::new(
-                self.simulation,
-                &Parameters { r_bits, ..self.parameters.clone() },
-                self.pace,
-                0,
-            )?;
+        for r_bits in usual_radixes(&self.parameters, false) {
+            let trial = self.with_radix(r_bits)?;
             let shortened = |probe| {
                 let operands = trial.operands(probe);
                 let mut short = operands.clone();
@@ -98,7 +117,7 @@ impl Trial<'_> {
         proceed: &mut dyn FnMut(&[bool]) -> bool,
     ) -> Result<Vec<bool>> {
         let mut failed = Vec::new();
-        self.simulation.run(cases, &Pace { alone: true, ..self.pace }, &mut |so_far| {
+        self.simulate(cases, &Pace { alone: true, ..self.pace }, &mut |so_far| {
             let new = cases.iter().zip(so_far).skip(failed.len());
             failed.extend(
                 new.map(|(case, it)| !matches!(self.referee.judge(case, &it.reply), Ok(None))),
@@ -109,16 +128,18 @@ impl Trial<'_> {
     }
 }
 
-/// K with the spare bits and words that designers give it, the likeliest first.
-fn usual_radixes(&Parameters { bits: k, word_bits, r_bits, .. }: &Parameters) -> Vec<usize> {
-    let words = [word_bits, 32, 64, 16, 8, 17];
-    let whole_words = words
-        .into_iter()
-        .flat_map(|word| [0, 1, 2, 3].map(|spare| (k + spare).next_multiple_of(word)));
-    let extra_words = words.into_iter().map(|word| (k + 1).next_multiple_of(word) + word);
+/// The values of log₂R that cores use, the likeliest first: K to K + 4, or whole words with at most
+/// one spare. Unless the core's word is known, any usual one counts that is not a whole operand.
+fn usual_radixes(
+    &Parameters { bits: k, word_bits, r_bits, .. }: &Parameters,
+    knows_word: bool,
+) -> Vec<usize> {
+    let others = [32, 64, 16, 8, 17].into_iter().filter(|word| !knows_word && 2 * word <= k);
+    let words: Vec<usize> = [word_bits].into_iter().chain(others).collect();
+    let in_words = |spare| words.iter().map(move |word| (k.div_ceil(*word) + spare) * word);
     let mut radixes = Vec::new();
     for r in
-        [r_bits, k, k + 2, k + 1, k + 3, k + 4].into_iter().chain(whole_words).chain(extra_words)
+        [r_bits, k, k + 2, k + 1, k + 3, k + 4].into_iter().chain(in_words(0)).chain(in_words(1))
     {
         radixes.extend((!radixes.contains(&r)).then_some(r));
     }

@@ -9,7 +9,7 @@ use super::Trial;
 use super::neighbours::Smallest;
 use super::outcome::{Outcome, SHORT_MODULUS, breakers};
 use super::simpler::{self, Edit, complexity};
-use crate::Pace;
+use crate::{Pace, is_interrupted};
 
 /// What each of the two stages may take.
 const TINY_TIME: Duration = Duration::from_secs(8);
@@ -57,7 +57,7 @@ impl Shrinker<'_> {
     /// Those of `cases` that are simpler than the best and fail, each with its place among them.
     fn failing(&self, cases: &[Values], stops_at_first: bool) -> Vec<(usize, Vector)> {
         let (Self { trial, original, .. }, bar) = (self, complexity(&self.operands()));
-        let has_time = || Instant::now() < self.deadline;
+        let has_time = || Instant::now() < self.deadline && !is_interrupted();
         let admit = |(place, operands): (usize, &Values)| {
             let vector = (complexity(operands) < bar && has_time())
                 .then(|| trial.case(operands.clone()))??;
@@ -71,11 +71,13 @@ impl Shrinker<'_> {
             return cases;
         }
         let run: Vec<Vector> = cases.iter().flat_map(|(_, case)| original.around(case)).collect();
-        let (stride, pace) =
-            (run.len() / cases.len(), Pace { alone: original.is_alone(), ..trial.pace });
+        let (stride, pace) = (
+            run.len() / cases.len(),
+            Pace { alone: original.is_alone(), power_up: original.culprit, ..trial.pace },
+        );
         let (mut judged, mut failing) = (0, Vec::new());
         // A case on which the simulator gives up is no better than one that passes.
-        let _ = trial.simulation.run(&run, &pace, &mut |so_far| {
+        let _ = trial.simulate(&run, &pace, &mut |so_far| {
             while let Some(timed) = so_far.get(judged * stride + original.before.len()) {
                 let failure = trial.referee.judge(&cases[judged].1, &timed.reply).ok().flatten();
                 let is_alike = failure.is_some_and(|it| {
@@ -122,6 +124,8 @@ impl Shrinker<'_> {
             .into_iter()
             .map(|(_, it)| it)
             .min_by_key(|it| complexity(&self.trial.operands(it)));
-        simplest.into_iter().for_each(|vector| self.best = vector);
+        if let Some(vector) = simplest {
+            self.best = vector;
+        }
     }
 }

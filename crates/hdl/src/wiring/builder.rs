@@ -24,6 +24,8 @@ pub(super) struct Builder<'a> {
     /// What returns the control pins to rest.
     pub(super) rest: Vec<Statement>,
     resting: Vec<Pin>,
+    /// Whether the step that is being written comes after the one that starts the core.
+    pub(super) is_started: bool,
 }
 
 /// A number as it goes over a pin.
@@ -42,7 +44,8 @@ impl<'a> Builder<'a> {
         // The reset is written last, when all control pins are known.
         let reset = State { purpose: "reset".to_owned(), statements: Vec::new() };
         let program = Program { states: vec![reset], ..Program::default() };
-        Self { file, interface, parameters, expect, program, rest: Vec::new(), resting: Vec::new() }
+        let (rest, resting) = (Vec::new(), Vec::new());
+        Self { file, interface, parameters, expect, program, rest, resting, is_started: false }
     }
 
     /// The number of the state that is pushed next.
@@ -71,6 +74,11 @@ impl<'a> Builder<'a> {
             finally.push(self.onward());
             self.push(format!("wait {clocks}"), Statement::turn(clocks, Vec::new(), finally));
         }
+    }
+
+    /// What a recipe's step does to the count of cycles, if it could be the one that starts the core.
+    pub(super) fn restart_count(&self) -> Vec<Statement> {
+        if self.is_started { Vec::new() } else { vec![start_count()] }
     }
 
     /// Gives `pin` its value from the start.

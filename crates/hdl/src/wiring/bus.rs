@@ -4,7 +4,7 @@ use cryptosim_reference::montgomery::ones;
 use cryptosim_text::{refuse, require};
 
 use super::axi;
-use super::builder::{Builder, Cut, start_count, stop_count};
+use super::builder::{Builder, Cut, stop_count};
 use super::program::{Condition, Statement, Term};
 use super::recipe::purpose;
 use crate::core_file::{Action, BusKind, Transfer, named};
@@ -133,8 +133,9 @@ impl Builder<'_> {
                 let mut drives = addressing(*address, transfer, count)?;
                 drives.push(Statement::Assign(data, word));
                 let purpose = format!("{} to {address:#x}", purpose("write", &drives));
+                let counting = self.restart_count();
                 self.push_transaction(channel, purpose, drives, |onward| {
-                    Statement::turn(count, again, vec![start_count(), onward])
+                    Statement::turn(count, again, [counting, vec![onward]].concat())
                 });
             }
             Action::Read { address, value, transfer } => {

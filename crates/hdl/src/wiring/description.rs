@@ -47,6 +47,9 @@ impl Wiring {
         }
         if let Style::Pipeline { .. } = self.style {
             let Pace { latency, interval, .. } = pace;
+            if !self.has_clock() && *latency > 0 {
+                return format!("none; the outputs are read after {} ns", 10 * interval);
+            }
             let pins = [("with", start), ("and check", done)]
                 .map(|(verb, key)| named(key).map(|pin| format!("{verb} {pin}")));
             let timing = [

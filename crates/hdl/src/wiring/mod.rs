@@ -17,6 +17,7 @@ mod handshake;
 mod memory;
 pub(crate) mod program;
 mod recipe;
+mod watch;
 
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::op::{self, Structure};
@@ -28,6 +29,7 @@ use self::program::{Program, Quantity, Statement, Term};
 use crate::core_file::{CoreFile, Handshake, named};
 use crate::error::Result;
 use crate::interface::{Direction, Interface};
+use crate::trial::NARROWED;
 
 /// A bench counts in 32-bit integers.
 pub const MOST_CYCLES: u64 = 2_000_000_000;
@@ -99,7 +101,8 @@ impl Wiring {
         } else {
             builder.one_at_a_time(drives)?
         };
-        builder.reset(beginning)?;
+        builder.reset(style, beginning)?;
+        builder.watch()?;
         let wiring = Self { program: builder.program, style, file: file.clone() };
         wiring.check_values(parameters).map(|()| wiring)
     }
@@ -131,6 +134,11 @@ impl Wiring {
     /// Whether its answers to `op` do.
     pub fn depends_on_radix(&self, op: Op) -> bool {
         op == Op::Montmul || self.has_constant_of_r()
+    }
+
+    /// Without one, the core has no control that could have been guessed wrongly.
+    pub fn has_clock(&self) -> bool {
+        self.program.clock.is_some()
     }
 
     /// A pipeline is read at a fixed time, so it has no time-out.
@@ -186,6 +194,9 @@ impl Wiring {
         );
         let modulus = parameters.modulus.as_ref().map_or(parameters.bits, |n| n.0.bits() as usize);
         let inputs = [Modulus, A, B, Base, X, Y, X2, Y2, U, R2ModN, RModN, RInv].into_iter();
+        let is_short =
+            |field: &Field| self.file.domain.operand_bits.is_some() && NARROWED.contains(field);
+        let inputs = inputs.filter(|field| !is_short(field));
         let inputs = inputs.filter_map(|field| Some((field, *taken.get(&Quantity::Field(field))?)));
         let outputs =
             [Result, ResultX, ResultY].into_iter().filter_map(|it| Some((it, *given.get(&it)?)));
@@ -266,19 +277,38 @@ impl Builder<'_> {
         Ok(style)
     }
 
-    /// Writes the first state, which ends with `beginning`.
-    fn reset(&mut self, beginning: Vec<Statement>) -> Result<()> {
+    /// Writes the first state, which ends with `beginning`. Its first turn comes before the first
+    /// clock, so that an asynchronous reset has its edge while nothing else moves.
+    fn reset(&mut self, style: Style, beginning: Vec<Statement>) -> Result<()> {
         let mut statements = std::mem::take(&mut self.rest);
+        let from =
+            |clocks: &str, then| Statement::when(format!("clocks >= {clocks}"), then, Vec::new());
+        let at = |clocks: &str, then| {
+            from(clocks, vec![Statement::when(format!("clocks < {clocks} + 1"), then, Vec::new())])
+        };
+        let [blind, watching] = [0, 1].map(|it| Statement::set("watching", it));
+        statements.push(Statement::when(
+            "clocks < 2",
+            vec![Statement::Say("reset"), blind],
+            Vec::new(),
+        ));
+        // A pipeline's stages need no reset, so it is first given time to fill.
+        let filling = if let Style::Pipeline { .. } = style { " + latency" } else { "" };
+        let recovered = RESET_CLOCKS + RECOVERY_CLOCKS;
+        let mut awake = recovered;
         if let Some(text) = named(&self.file.reset) {
             let reset = self.interface.level(text, Direction::Input)?;
-            self.preset(&reset.pin, &reset.is_high.into());
+            self.preset(&reset.pin, &(!reset.is_high).into());
             let [active, inactive] = [true, false].map(|it| vec![Statement::drive(&reset, it)]);
             statements.push(Statement::when(format!("clocks < {RESET_CLOCKS}"), active, inactive));
+            statements.push(at(&recovered.to_string(), vec![watching.clone()]));
+            awake = RESET_CLOCKS;
         }
+        statements.push(at(&format!("{awake}{filling}"), vec![Statement::Say("awake")]));
         let start =
             [("word", 0), ("clocks", 0), ("step", 1)].map(|(it, to)| Statement::set(it, to));
-        let is_over = format!("clocks >= {}", RESET_CLOCKS + RECOVERY_CLOCKS);
-        statements.push(Statement::when(is_over, [&beginning, &start[..]].concat(), Vec::new()));
+        let start = [&beginning[..], &[watching], &start].concat();
+        statements.push(from(&format!("{recovered}{filling}"), start));
         self.program.states[0].statements = statements;
         Ok(())
     }

@@ -81,6 +81,10 @@ pub(crate) enum Statement {
     Answer,
     /// Reports that the core gave no answer.
     Hang,
+    /// Prints a word for cryptosim.
+    Say(&'static str),
+    /// Notes what the watched pin of this number makes of a condition.
+    Watch(usize, Condition),
 }
 
 impl Statement {
@@ -143,10 +147,43 @@ pub(crate) struct Program {
     pub(crate) wires: Vec<(Pin, Term)>,
     pub(crate) memories: Vec<Array>,
     pub(crate) clock: Option<Pin>,
+    /// The outputs that steer the bench, none of which may be unknown.
+    pub(crate) watched: Vec<Pin>,
     /// The value of each input port before the first edge, if it is not zero.
     pub(crate) initial: BTreeMap<String, BigUint>,
     /// What a vector gives the core, and the bits that the core takes of each.
     pub(crate) taken: BTreeMap<Quantity, usize>,
     /// What the core gives back, likewise.
     pub(crate) given: BTreeMap<Field, usize>,
+}
+
+impl Program {
+    /// Those of all states, with those inside them.
+    pub(crate) fn statements(&self) -> Vec<&Statement> {
+        fn gather<'a>(statements: &'a [Statement], all: &mut Vec<&'a Statement>) {
+            for statement in statements {
+                all.push(statement);
+                if let Statement::If(_, then, otherwise) = statement {
+                    gather(then, all);
+                    gather(otherwise, all);
+                }
+            }
+        }
+        let mut all = Vec::new();
+        self.states.iter().for_each(|state| gather(&state.statements, &mut all));
+        all
+    }
+
+    /// Each pin that takes a number, with the first that it takes.
+    pub(crate) fn data_pins(&self) -> Vec<(&Pin, &Words)> {
+        let mut pins: Vec<(&Pin, &Words)> = Vec::new();
+        for statement in self.statements() {
+            if let Statement::Assign(Term::Pin(pin), Term::Word(words)) = statement
+                && pins.iter().all(|(earlier, _)| *earlier != pin)
+            {
+                pins.push((pin, words));
+            }
+        }
+        pins
+    }
 }

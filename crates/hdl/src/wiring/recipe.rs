@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use cryptosim_text::{refuse, require};
+use cryptosim_vectors::Field;
 
 use super::builder::{Builder, Cut, start_count, stop_count};
-use super::program::{Statement, Term};
-use crate::core_file::{Action, Scalar, Transfer};
+use super::program::{BARRETT_MU, Statement, Term};
+use crate::core_file::{Action, Scalar, Step, Transfer};
 use crate::error::{Error, Result};
 use crate::interface::Direction;
 
@@ -16,7 +17,9 @@ impl Builder<'_> {
         self.push_once("give the operands that have ports", [drives, vec![start_count()]].concat());
         let uses_bus = file.recipe.iter().any(|step| step.action.uses_bus());
         let bus = uses_bus.then(|| self.bus()).transpose()?;
+        let start = starting_step(&file.recipe);
         for (step, number) in file.recipe.iter().zip(1..) {
+            self.is_started = number > start;
             let pushed = match &bus {
                 Some(bus) if step.action.uses_bus() => self.push_access(bus, &step.action),
                 _ => self.push_step(&step.action),
@@ -47,10 +50,8 @@ impl Builder<'_> {
                 let level = self.control(text)?;
                 let purpose = format!("pulse {}", level.pin.port);
                 self.push_once(purpose, vec![Statement::drive(&level, true)]);
-                self.push_once(
-                    "end the pulse",
-                    vec![Statement::drive(&level, false), start_count()],
-                );
+                let end = [vec![Statement::drive(&level, false)], self.restart_count()].concat();
+                self.push_once("end the pulse", end);
             }
             Action::Until(text) => {
                 let level = self.interface.level(text, Direction::Output)?;
@@ -91,7 +92,7 @@ impl Builder<'_> {
         let raise = valid.iter().map(|valid| Statement::drive(valid, true));
         self.push_once(purpose("send", &drives), drives.iter().cloned().chain(raise).collect());
         let release = valid.iter().chain(&last).map(|it| Statement::drive(it, false));
-        let finally = release.chain([start_count(), self.onward()]).collect();
+        let finally = release.chain(self.restart_count()).chain([self.onward()]).collect();
         self.push(
             "the core takes a word",
             Statement::on(ready.as_ref(), Statement::turn(count, drives, finally)),
@@ -119,6 +120,27 @@ impl Builder<'_> {
     }
 }
 
+/// The number, from 1, of the step that starts the core: its last write, send or pulse before it is
+/// first waited for with all its operands. Later ones only steer it, or choose what is read.
+fn starting_step(recipe: &[Step]) -> usize {
+    let is_operand =
+        |name: &String| name == BARRETT_MU || name.parse().is_ok_and(|it: Field| !it.is_output());
+    let loaded = recipe.iter().rposition(|step| step.action.values().iter().any(is_operand));
+    let mut start = 0;
+    for (place, step) in recipe.iter().enumerate() {
+        match step.action {
+            Action::Write { .. } | Action::Send { .. } | Action::Pulse(_) => start = place + 1,
+            Action::Poll { .. } | Action::Until(_) | Action::Receive { .. }
+                if start > 0 && Some(place) > loaded =>
+            {
+                break;
+            }
+            _ => {}
+        }
+    }
+    start
+}
+
 /// `verb`, and the registers that `statements` move.
 pub(super) fn purpose(verb: &str, statements: &[Statement]) -> String {
     let registers = statements.iter().filter_map(|statement| match statement {
@@ -135,4 +157,25 @@ fn shared_count(counts: &[usize]) -> Result<usize> {
     let is_shared = counts.iter().all(|&it| it == count);
     require!(is_shared, Inapplicable, "core", "its values have different lengths; give `words`");
     Ok(count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core_file::CoreFile;
+
+    #[test]
+    fn the_core_starts_before_the_first_wait_that_follows_its_operands() {
+        let (operand, go, poll) = ("{write=0,value='a'}", "{write=1,value=1}", "{poll=1,mask=1}");
+        for (steps, start) in [
+            (&[operand, go, poll][..], 2),
+            (&[operand, go, poll, go, poll], 2),
+            (&[operand, go, poll, operand, go, poll], 5),
+            (&[poll, "{pulse='start'}", poll], 2),
+            (&[operand, "{wait=9}"], 1),
+        ] {
+            let file = CoreFile::parse(&format!("recipe = [{}]", steps.join(","))).unwrap();
+            assert_eq!(starting_step(&file.recipe), start, "{steps:?}");
+        }
+    }
 }

@@ -19,6 +19,8 @@ pub use self::folder::StagedFolder;
 pub use self::kind::Kind;
 pub(crate) use self::kind::head;
 pub(crate) use self::scratch::Scratch;
+pub use self::signals::end_if_signalled;
+pub(crate) use self::signals::wind_up_on_signals;
 use crate::{Error, Obstacle, Privacy, Result};
 
 /// The name that stands for standard output.

@@ -1,6 +1,37 @@
 //! Signals that end the program: first clean up, then die of the same signal.
 
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::Duration;
+
 use super::scratch;
+
+/// What a command is given to report its findings. It needs far less, unless its output is blocked.
+const GRACE: Duration = Duration::from_secs(5);
+
+static HAS_FINDINGS: Mutex<bool> = Mutex::new(false);
+static HAS_REPORTED: Condvar = Condvar::new();
+
+/// From now on a signal first stops the outside tools' work, and waits for [`end_if_signalled`].
+pub(crate) fn wind_up_on_signals() {
+    *HAS_FINDINGS.lock().unwrap_or_else(PoisonError::into_inner) = true;
+}
+
+/// Lets a signal that has been waiting end the program, and then never returns.
+pub fn end_if_signalled() {
+    *HAS_FINDINGS.lock().unwrap_or_else(PoisonError::into_inner) = false;
+    HAS_REPORTED.notify_all();
+    while cryptosim_hdl::is_interrupted() {
+        std::thread::park();
+    }
+}
+
+fn await_report() {
+    let has_findings = HAS_FINDINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    if *has_findings {
+        cryptosim_hdl::interrupt();
+        drop(HAS_REPORTED.wait_timeout_while(has_findings, GRACE, |it| *it));
+    }
+}
 
 /// Handles Ctrl-C, SIGTERM and SIGHUP. A signal that cannot be handled leaves a hidden folder.
 #[cfg(unix)]
@@ -13,6 +44,7 @@ pub(super) fn install() {
     if let Ok(mut signals) = signal_hook::iterator::Signals::new(fatal) {
         std::thread::spawn(move || {
             let Some(signal) = signals.forever().next() else { return };
+            await_report();
             let _no_more_output = scratch::remove_all();
             // A shell ends its loop only if we die of the signal. A container's first process cannot.
             if std::process::id() != 1 {
@@ -38,6 +70,7 @@ pub(super) fn install() {
     /// 128 + SIGINT, as shells report it.
     const INTERRUPTED: i32 = 130;
     let _ = ctrlc::set_handler(|| {
+        await_report();
         let _no_more_output = scratch::remove_all();
         std::process::exit(INTERRUPTED)
     });

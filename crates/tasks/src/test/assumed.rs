@@ -2,10 +2,14 @@
 
 use std::time::Duration;
 
-use cryptosim_hdl::Wiring;
-use cryptosim_hdl::trial::{FoundRadix, Probed};
+use cryptosim_hdl::guess::Sizing;
+use cryptosim_hdl::trial::FoundRadix;
+use cryptosim_hdl::{Pace, Wiring};
 use cryptosim_text::numbers::{counted, grouped};
+use cryptosim_text::refuse;
 use cryptosim_vectors::{Parameters, Sizes};
+
+use crate::Result;
 
 /// A shorter run is not worth a forecast.
 const LONG_RUN: Duration = Duration::from_secs(10);
@@ -15,16 +19,34 @@ pub(super) fn adopt_radix(
     parameters: &mut Parameters,
     found: FoundRadix,
     note: &mut dyn FnMut(&str),
-) -> String {
+) -> Result<String> {
     let usual = parameters.r_bits;
-    let FoundRadix::Fits { r_bits, answers } = found else {
-        note("no R fits the core's first answers; check ‹op› and the ports, or give ‹r_bits›");
-        return format!("2^{usual}, as none was found");
+    let (r_bits, answers) = match found {
+        FoundRadix::Fits { r_bits, answers } => (r_bits, answers),
+        FoundRadix::Negated { r_bits } => {
+            note("each answer is N less the right one; a subtraction may be the wrong way round");
+            parameters.r_bits = r_bits;
+            return Ok(format!("2^{r_bits}, for which the answers are negated"));
+        }
+        FoundRadix::Unusual { r_bits } => {
+            let (k, word) = (parameters.bits, parameters.word_bits);
+            return Err(refuse!(
+                Missing,
+                "r_bits",
+                "the core's answers fit R = 2^{r_bits}, but cores use 2^{k} to 2^{}, or whole {word}-bit words with at most one spare. Its loop may run too long. If it is meant so, give ‹r_bits› {r_bits}",
+                k + 4
+            )
+            .into());
+        }
+        FoundRadix::None => {
+            note("no R fits the core's first answers; check ‹op› and the ports, or give ‹r_bits›");
+            return Ok(format!("2^{usual}, as none was found"));
+        }
     };
     let modulus = parameters.modulus.as_ref().map(|it| &it.0);
     if (Sizes { r_bits, ..parameters.sizes() }).check(modulus).is_ok() {
         parameters.r_bits = r_bits;
-        return format!("2^{r_bits}, found from {}", counted(answers, "answer"));
+        return Ok(format!("2^{r_bits}, found from {}", counted(answers, "answer")));
     }
     match r_bits {
         0 => note("the core gives plain products, with no factor 1/R; is ‹op› modmul meant?"),
@@ -32,24 +54,26 @@ pub(super) fn adopt_radix(
             "the core's answers fit R = 2^{r_bits}, which is below the modulus; it may stop early, or ‹bits› may be too large"
         )),
     }
-    format!("2^{usual}, as the core's cannot serve")
+    Ok(format!("2^{usual}, as the core's cannot serve"))
 }
 
 /// The rows of a setup. `radix` is the one on R, if the answers depend on that.
 pub(super) fn rows(
     wiring: &Wiring,
     unconnected: &[String],
-    probed: &Probed,
+    pace: &Pace,
     parameters: &Parameters,
+    sizing: Sizing,
     radix: Option<String>,
 ) -> Vec<(&'static str, String)> {
     let Parameters { bits, word_bits, exponent_bits, exclude, .. } = parameters;
     let mut sizes = format!("K = {bits}, {word_bits}-bit words");
     sizes.extend(exponent_bits.map(|bits| format!(", exponents of {bits} bits")));
+    sizes.extend(sizing.operand_bits.map(|bits| format!(", operands of {bits} bits")));
     let rows = [
         ("left open", Some(unconnected.join(", ")).filter(|pins| !pins.is_empty())),
-        ("handshake", Some(wiring.protocol(&probed.pace))),
-        ("time-out", wiring.can_hang().then(|| format!("{} cycles", grouped(probed.pace.timeout)))),
+        ("handshake", Some(wiring.protocol(pace))),
+        ("time-out", wiring.can_hang().then(|| format!("{} cycles", grouped(pace.timeout)))),
         ("sizes", Some(sizes)),
         ("curve", parameters.curve.as_ref().map(|curve| curve.name.clone())),
         ("R", radix),
@@ -69,7 +93,7 @@ pub(super) fn forecast(vector_time: Duration, count: u64, jobs: usize) -> Option
     };
     (seconds > LONG_RUN.as_secs_f64()).then(|| {
         format!(
-            "the {} vectors will take about {time} on {}; ‹count› or ‹time› cuts that, and those that add most run first",
+            "the {} vectors will take about {time} on {}; ‹count›, or ‹time› with ‹partial›, cuts that, and those that add most run first",
             grouped(count),
             counted(jobs, "core")
         )

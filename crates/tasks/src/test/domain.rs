@@ -25,6 +25,7 @@ pub(super) fn merged(request: &Request, project: &Project) -> Domain {
         bits: size(core.design.bits).or(stated.bits),
         word_bits: size(core.word_bits).or(stated.word_bits),
         exponent_bits: size(set.exponent_bits).or(stated.exponent_bits),
+        operand_bits: size(request.running.operand_bits).or(stated.operand_bits),
         r_bits: size(core.r_bits).or(stated.r_bits),
         modulus: text(&core.modulus).or(stated.modulus.filter(|_| !is_pinned)),
         curve: core.design.curve.clone().or(stated.curve.filter(|_| !is_pinned).map(beside)),
@@ -47,7 +48,8 @@ pub(super) fn plan(
         (request.set.clone(), request.own.clone(), request.core.clone());
     set.deep |= set.generator.is_none();
     set.exclude = domain.exclude.clone();
-    set.exponent_bits = set.exponent_bits.or(sizing.exponent_bits);
+    set.exponent_bits =
+        set.exponent_bits.or(sizing.exponent_bits.filter(|_| !sizing.takes_exponent_length));
     own.exponent = domain.exponent.as_ref().map(Scalar::to_string);
     own.point = domain.point.clone();
     core.modulus = domain.modulus.as_ref().map(Scalar::to_string);

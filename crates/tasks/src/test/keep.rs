@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use cryptosim_hdl::trial::Trial;
-use cryptosim_hdl::{Bench, EXPECTED_FILE, Pace, VECTORS_FILE};
+use cryptosim_hdl::{Bench, EXPECTED_FILE, VECTORS_FILE};
 use cryptosim_text::require;
 use cryptosim_vectors::Set;
 
@@ -35,7 +35,6 @@ impl Keep {
     pub(super) fn write(
         self,
         bench: &Bench<'_>,
-        pace: &Pace,
         trial: &Trial<'_>,
         set: &Set,
         observer: &mut dyn Observer,
@@ -53,7 +52,7 @@ impl Keep {
             path.join(old[0]).display()
         );
 
-        folder.write(&bench_name, bench.source(pace).as_bytes())?;
+        folder.write(&bench_name, bench.source(trial.pace()).as_bytes())?;
         let failure = |cause| cannot_write(&path, cause);
         let create = |name| File::create(folder.path().join(name)).map(BufWriter::new);
         let mut operands = create(VECTORS_FILE).map_err(failure)?;

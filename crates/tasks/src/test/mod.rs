@@ -1,9 +1,12 @@
 //! `test`: from a core's sources to a verdict.
 
 mod assumed;
+mod build;
 mod domain;
+mod failure;
 mod keep;
 mod project;
+mod reach;
 mod repeat;
 mod report;
 mod request;
@@ -13,16 +16,17 @@ mod workshop;
 
 use std::io::BufWriter;
 
+use cryptosim_hdl::is_interrupted;
 use cryptosim_text::require;
 use cryptosim_vectors::check::junit;
 
 use self::project::Project;
-pub use self::report::{Outside, Reach, Report, Run, Setup, Smallest};
+pub use self::report::{Outside, Reach, Report, Run, Setup, Share, Smallest};
 pub use self::request::{Outputs, Request, Running, SourceRequest, Wave};
 use self::run::Runner;
 use self::workshop::Workshop;
 use crate::staging::{Kind, StagedFile};
-use crate::{Observer, Privacy, Result};
+use crate::{Observer, Result};
 
 /// A run may be long, so a front end is shown each part of the report as soon as it is known.
 pub trait Listener: Observer {
@@ -52,9 +56,12 @@ pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report>
     let mut runner = Runner::new(request, &project, &workshop)?;
     let mut runs: Vec<Run> = Vec::new();
     for point in &sweep {
-        let run = runner.run(point, listener)?;
+        let run = match runner.run(point, listener) {
+            Err(_) if is_interrupted() && runs.iter().any(Run::has_failed) => break,
+            run => run?,
+        };
         listener.ran(&run);
-        let is_last = request.running.fail_fast && !run.verdict.passed;
+        let is_last = request.running.fail_fast && run.has_failed();
         runs.push(run);
         if is_last {
             break;
@@ -64,7 +71,7 @@ pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report>
         let cases = runs.iter().flat_map(|run| run.cases(sweep.len() > 1));
         junit::write_cases(project.op, cases, request.spell, BufWriter::new(file.file()))
             .map_err(|cause| file.failure(cause))?;
-        file.commit(Privacy::Public)?;
+        file.commit(runs[0].privacy.of_report())?;
     }
     Ok(Report { runs, is_sweep: sweep.len() > 1 })
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use cryptosim_hdl::core_file::{CoreFile, Scalar};
 use cryptosim_hdl::{Literal, Sources};
+use cryptosim_reference::number;
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::Op;
+use cryptosim_vectors::{Op, is_secret};
 
 use super::Request;
 use super::sweep::Point;
@@ -93,7 +94,13 @@ impl Project {
         file.domain.curve = curve.as_ref().map(relative).or(file.domain.curve);
         file.parameters
             .extend(point.iter().map(|(name, value)| (name.clone(), Scalar::from(value))));
-        staged.commit_with(file.text().as_bytes(), Privacy::Public)
+        // An exponent that is not a number names the file that holds it.
+        let exponent =
+            file.domain.exponent.as_ref().and_then(|it| number::parse(&it.to_string()).ok());
+        staged.commit_with(
+            file.text().as_bytes(),
+            Privacy::new(exponent.is_some_and(|it| is_secret(&it)), false),
+        )
     }
 }
 

@@ -3,60 +3,103 @@
 use std::path::Path;
 
 use cryptosim_hdl::trial::{Smallest, Trial};
-use cryptosim_vectors::{Field, Op, Parameters, Vector};
+use cryptosim_vectors::{Field, Op, Parameters, Vector, is_secret};
 use num_bigint::BigUint;
 
 use super::Request;
 use super::sweep::Point;
+use crate::Privacy;
 
-pub(super) fn command(
-    request: &Request,
-    point: &Point,
-    parameters: &Parameters,
-    trial: &Trial<'_>,
-    smallest: &Smallest,
-) -> String {
-    let mut words = request.command.clone();
-    let mut add =
-        |parameter: &str, value: String| words.extend([(request.spell)(parameter), value]);
-    point.iter().for_each(|(name, value)| add("param", format!("{name}={value}")));
-    let run = smallest.run();
-    if run.iter().all(|vector| trial.can_be_given(vector)) {
-        run.iter().for_each(|vector| add("case", case(trial, parameters, vector)));
-    } else {
-        // A drawn key is no operand, so the vectors are named by their place in the set.
+/// The parameters whose values may be a secret, unless they name a file.
+const PRIVATE: [&str; 2] = ["exponent", "case"];
+
+pub(super) struct Repeat<'a> {
+    pub(super) request: &'a Request,
+    pub(super) parameters: &'a Parameters,
+    pub(super) trial: &'a Trial<'a>,
+    pub(super) smallest: &'a Smallest,
+    pub(super) privacy: Privacy,
+}
+
+impl Repeat<'_> {
+    /// The states that the failure needs, unless the usual ones show it.
+    pub(super) fn power_up(&self) -> Option<String> {
+        let states = &self.smallest.power_ups;
+        (*states != self.trial.power_ups(0))
+            .then(|| Vec::from_iter(states.iter().map(ToString::to_string)).join(","))
+    }
+
+    pub(super) fn command(&self, point: &Point) -> String {
+        let Self { request, parameters, trial, smallest, privacy } = *self;
+        let mut words = request.command.clone();
+        let mut add =
+            |parameter: &str, value: String| words.extend([(request.spell)(parameter), value]);
+        point.iter().for_each(|(name, value)| add("param", format!("{name}={value}")));
+        if let Some(states) = self.power_up() {
+            add("power_up", states);
+        }
+        let run = smallest.run();
+        if !privacy.hides() && run.iter().all(|vector| trial.can_be_given(vector)) {
+            run.iter().for_each(|vector| add("case", case(trial, parameters, vector)));
+            // To that command, a long exponent or scalar is the user's own, and would be hidden.
+            let has_long = |vector: &Vector| {
+                [Field::Exponent, Field::Scalar]
+                    .iter()
+                    .any(|it| vector.values.get(it).is_some_and(is_secret))
+            };
+            if !parameters.holds_secret() && !request.show_private && run.iter().any(has_long) {
+                words.push((request.spell)("show_private"));
+            }
+            return for_a_shell(&words);
+        }
+        // A drawn key is no operand and a secret is not printed, so the vectors are named by their place.
         let index = |vector: &Vector| u64::try_from(&vector.values[&Field::Index]).unwrap_or(0);
         let (first, last) = (index(&run[0]), index(&run[run.len() - 1]));
-        request.set.generator.into_iter().for_each(|it| add("generator", it.to_string()));
+        request.set.generator.iter().for_each(|it| add("generator", it.to_string()));
+        request.own.operands.iter().for_each(|path| add("operands", path.display().to_string()));
+        request
+            .own
+            .operands_radix
+            .iter()
+            .for_each(|it| add("operands_radix", format!("{it:?}").to_lowercase()));
+        request.own.cases.iter().for_each(|case| add("case", case.clone()));
         parameters.include.iter().for_each(|tag| add("include", tag.clone()));
         add("seed", parameters.seed.to_string());
         add("start", first.to_string());
         add("count", (last + 1 - first).to_string());
+        let flags = PRIVATE.map(request.spell);
+        for place in 1..words.len() {
+            if privacy.hides()
+                && flags.contains(&words[place - 1])
+                && !words[place].starts_with('@')
+            {
+                "...".clone_into(&mut words[place]);
+            }
+        }
+        for_a_shell(&words)
     }
-    for_a_shell(&words)
-}
 
-/// If the core is one of our designs, and the `wave` holds one exponentiation.
-pub(super) fn comparison(
-    request: &Request,
-    parameters: &Parameters,
-    smallest: &Smallest,
-    wave: &Path,
-) -> Option<String> {
-    let (design, run) = (parameters.design?, smallest.run());
-    let vector = run.first().filter(|_| run.len() == 1 && parameters.op == Op::Modexp)?;
-    let mut words = vec![request.command.first()?.clone(), "diff".to_owned()];
-    let mut add =
-        |parameter: &str, value: String| words.extend([(request.spell)(parameter), value]);
-    add("arch", design.arch().name().to_owned());
-    add("bits", parameters.bits.to_string());
-    let settings = design.settings().iter().filter(|it| !it.is_default());
-    settings.for_each(|it| add(it.parameter.name, it.to_string()));
-    for field in [Field::Modulus, Field::Base, Field::Exponent, Field::ExponentBits] {
-        add(&field.to_string(), spelled(vector.values.get(&field)?));
+    /// If the core is one of our designs, and the `wave` holds one exponentiation that may be shown.
+    pub(super) fn comparison(&self, wave: &Path) -> Option<String> {
+        let Self { request, parameters, smallest, privacy, .. } = *self;
+        let (design, run) = (parameters.design.filter(|_| !privacy.hides())?, smallest.run());
+        let vector = run.first().filter(|_| run.len() == 1 && parameters.op == Op::Modexp)?;
+        let mut words = vec![request.command.first()?.clone(), "diff".to_owned()];
+        let mut add =
+            |parameter: &str, value: String| words.extend([(request.spell)(parameter), value]);
+        add("arch", design.arch().name().to_owned());
+        add("bits", parameters.bits.to_string());
+        let settings = design.settings().iter().filter(|it| !it.is_default());
+        settings.for_each(|it| add(it.parameter.name, it.to_string()));
+        for field in [Field::Modulus, Field::Base, Field::Exponent, Field::ExponentBits] {
+            add(&field.to_string(), spelled(vector.values.get(&field)?));
+        }
+        add("against", wave.display().to_string());
+        if is_secret(&vector.values[&Field::Exponent]) {
+            words.push((request.spell)("show_private"));
+        }
+        Some(for_a_shell(&words))
     }
-    add("against", wave.display().to_string());
-    Some(for_a_shell(&words))
 }
 
 fn spelled(value: &BigUint) -> String {

@@ -7,10 +7,16 @@ use std::path::PathBuf;
 use cryptosim_hdl::Simulator;
 use cryptosim_hdl::core_file::Scalar;
 use cryptosim_hdl::trial::Cut;
+use cryptosim_vectors::check::junit::Case;
 use cryptosim_vectors::check::{CycleRange, Failure, Fault, Verdict};
 use cryptosim_vectors::manifest::Counts;
 use cryptosim_vectors::{AlgorithmCoverage, Coverage, Field, Hex, Op};
 use serde::{Serialize, Serializer};
+
+use crate::Privacy;
+
+/// JUnit names so many of the vectors that did not run, and has one case for the rest.
+const MOST_SKIPPED: usize = 100_000;
 
 /// A run for each set of parameters. Its JSON is that of [`Self::main`], with a line for each run
 /// in `sweep`.
@@ -68,6 +74,8 @@ pub struct Run {
     /// The indices of the vectors that ran.
     #[serde(skip)]
     pub(super) ran: Vec<Range<u64>>,
+    #[serde(skip)]
+    pub(super) privacy: Privacy,
 }
 
 /// The vectors that many cores do not take.
@@ -77,7 +85,7 @@ pub struct Outside {
     pub vectors: u64,
     /// Those that were wrong.
     pub failed: u64,
-    /// Tags whose exclusion leaves none of those.
+    /// The tags that explain those. If the core fails inside the domain as often, there are none.
     pub exclude: Vec<&'static str>,
 }
 
@@ -90,12 +98,31 @@ pub struct Reach {
     pub unfit: u64,
     /// Why the rest did not run.
     pub cut: Option<Cut>,
+    /// Whether it was cut before it could give a verdict, unless it has a failure.
+    #[serde(rename = "unfinished")]
+    pub is_unfinished: bool,
+    /// Whether the vectors are the user's own cases.
+    #[serde(skip)]
+    pub is_given: bool,
+    /// If a run with no failure had only some of the directed vectors, how many.
+    pub directed: Option<Share>,
+    /// The random power-up states that one short vector ran from.
+    pub power_ups: u64,
     /// Those that ran, by origin.
     pub counts: Counts,
     /// The corners that have tags.
     pub corners: Coverage,
     /// The rare events of each family of algorithms.
     pub algorithms: Vec<AlgorithmCoverage>,
+}
+
+/// Some of the directed vectors.
+#[derive(Clone, Copy, Serialize)]
+pub struct Share {
+    /// Those that ran.
+    pub ran: u64,
+    /// All those of the core's domain.
+    pub whole: u64,
 }
 
 /// The simplest case found that fails as the first failure does.
@@ -110,6 +137,8 @@ pub struct Smallest {
     pub only_after: Vec<BTreeMap<Field, Hex>>,
     /// Those that must follow it into a pipeline.
     pub only_before: Vec<BTreeMap<Field, Hex>>,
+    /// The power-up states that show it, if the usual ones do not.
+    pub power_up: Option<String>,
     /// A command that runs just these.
     pub repeat: String,
     /// If the core is one of our designs, a command that finds the first wrong cycle in their waveform.
@@ -129,7 +158,7 @@ fn with_operands_beside<S: Serializer>(failure: &Failure, out: S) -> Result<S::O
     use serde_json::{Map, Value};
     let whole = serde_json::to_value(failure).map_err(serde::ser::Error::custom)?;
     let mut fields: Map<_, _> = whole["operands"].as_object().cloned().unwrap_or_default();
-    if let Fault::Hung { .. } = failure.fault {
+    if let Fault::Hung { .. } | Fault::UnknownPin { .. } = failure.fault {
         fields.extend(["expected", "found"].map(|key| (key.to_owned(), Value::Null)));
     }
     let rest = whole.as_object().into_iter().flatten();
@@ -147,24 +176,56 @@ impl Setup {
 }
 
 impl Run {
-    /// A name for each vector that ran, and its failure.
-    pub(super) fn cases(
-        &self,
-        is_swept: bool,
-    ) -> impl Iterator<Item = (String, Option<&Failure>)> + Clone {
+    /// Whether a vector was wrong. A run that is unfinished has not passed either.
+    pub fn has_failed(&self) -> bool {
+        self.verdict.failed > 0
+    }
+
+    pub(super) fn hide_secrets(&mut self) {
+        self.verdict.hide_secrets();
+        self.usual.hide_secrets();
+        let smallest = self.smallest.iter_mut().map(|it| &mut it.failure);
+        self.failures.iter_mut().chain(smallest).for_each(Failure::hide_secrets);
+    }
+
+    /// A name for each vector, and what became of it.
+    pub(super) fn cases(&self, is_swept: bool) -> impl Iterator<Item = (String, Case<'_>)> + Clone {
         let prefix = if is_swept { self.setup.point() + " " } else { String::new() };
-        self.ran.iter().cloned().flatten().map(move |index| {
+        let ran = self.ran.iter().cloned().flatten().map(|index| {
             let found = self.failures.binary_search_by_key(&index, |failure| failure.index);
-            (format!("{prefix}vector {index}"), found.ok().map(|place| &self.failures[place]))
-        })
+            (
+                format!("vector {index}"),
+                found.map_or(Case::Passed, |it| Case::Failed(&self.failures[it])),
+            )
+        });
+        let (start, Reach { planned, is_unfinished, .. }) = (self.verdict.start, &self.coverage);
+        let gap_starts = [start].into_iter().chain(self.ran.iter().map(|it| it.end));
+        let gap_ends = self.ran.iter().map(|it| it.start).chain([start + planned]);
+        let skipped =
+            gap_starts.zip(gap_ends).flat_map(|(start, end)| start..end).take(MOST_SKIPPED);
+        let skipped = skipped.map(|index| (format!("vector {index}"), Case::Skipped));
+        let more =
+            (planned - self.verdict.vectors).checked_sub(MOST_SKIPPED as u64).filter(|&it| it > 0);
+        let more = more.map(|count| (format!("{count} more vectors"), Case::Skipped));
+        let doubt = (*is_unfinished && !self.has_failed()).then(|| {
+            (
+                "the whole set".to_owned(),
+                Case::Error("the run ended before its directed vectors did"),
+            )
+        });
+        ran.chain(skipped)
+            .chain(more)
+            .chain(doubt)
+            .map(move |(name, case)| (format!("{prefix}{name}"), case))
     }
 }
 
 impl Report {
-    /// The first run that failed, or else the last.
+    /// The first run that failed, or else the first that is unfinished, or else the last.
     pub fn main(&self) -> &Run {
-        let failed = self.runs.iter().find(|run| !run.verdict.passed);
-        failed.unwrap_or(&self.runs[self.runs.len() - 1])
+        let unfinished = self.runs.iter().find(|run| !run.verdict.passed);
+        let failed = self.runs.iter().find(|run| run.has_failed());
+        failed.or(unfinished).unwrap_or(&self.runs[self.runs.len() - 1])
     }
 }
 

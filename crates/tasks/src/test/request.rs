@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cryptosim_hdl::{MOST_CYCLES, Simulator};
+use cryptosim_hdl::{MOST_CYCLES, PowerUp, Simulator};
 use cryptosim_text::numbers::grouped;
 use cryptosim_text::require;
 use cryptosim_vectors::{Field, Op};
 
 use crate::Result;
 use crate::montgomery::CoreRequest;
+use crate::staging::spare_inputs;
 use crate::vectors::{OwnRequest, SetRequest};
 
 const MOST_JOBS: usize = 1024;
@@ -31,6 +32,8 @@ pub struct Request {
     pub running: Running,
     /// The files to write.
     pub outputs: Outputs,
+    /// Whether reports may show a private key, exponent or scalar of the user's.
+    pub show_private: bool,
     /// The words of a command that tests the same core, without its parameters or a choice of vectors.
     pub command: Vec<String>,
     /// How the front end spells a parameter.
@@ -69,6 +72,14 @@ pub struct Running {
     pub timeout: Option<u64>,
     /// How long the vectors may run, for each set of parameters.
     pub time: Option<Duration>,
+    /// Whether a run passes if its time ends before its directed vectors do.
+    pub partial: bool,
+    /// The longest operand, for a core whose ports are short on purpose.
+    pub operand_bits: Option<usize>,
+    /// If there are any, every vector runs from just these states.
+    pub power_ups: Vec<PowerUp>,
+    /// Whether VHDL's arithmetic may be given unknown bits after reset.
+    pub allow_metavalues: bool,
     /// Simulators at once. By default one for each core of the machine.
     pub jobs: Option<usize>,
     /// Whether to stop at the first failure.
@@ -84,7 +95,7 @@ pub struct Outputs {
     pub write_core: Option<PathBuf>,
     /// A folder for the bench and its vectors.
     pub keep: Option<PathBuf>,
-    /// Whether that folder may have files. Only an earlier bench and its vectors are replaced.
+    /// Whether that folder may have other files, and the reports may replace files of another kind.
     pub force: bool,
     /// The waveform of the smallest failure.
     pub wave: Wave,
@@ -104,9 +115,17 @@ pub enum Wave {
     None,
 }
 
+impl Outputs {
+    /// Refuses a file that the simulator turns out to read, such as an included one.
+    pub(super) fn spare_inputs(&self) -> Result<()> {
+        let wave = if let Wave::At(path) = &self.wave { Some(path) } else { None };
+        self.junit.iter().chain(wave).try_for_each(|path| spare_inputs(path))
+    }
+}
+
 impl Request {
     pub(super) fn check(&self) -> Result<()> {
-        let Running { timeout, jobs, .. } = self.running;
+        let Running { timeout, jobs, operand_bits, .. } = self.running;
         require!(
             timeout.is_none_or(|it| (1..=MOST_CYCLES).contains(&it)),
             OutOfRange,
@@ -119,6 +138,12 @@ impl Request {
             OutOfRange,
             "jobs",
             "‹jobs› must be from 1 to {MOST_JOBS}"
+        );
+        require!(
+            operand_bits != Some(0),
+            OutOfRange,
+            "operand_bits",
+            "‹operand_bits› must be 1 or more"
         );
         require!(
             self.set.steps.is_none(),

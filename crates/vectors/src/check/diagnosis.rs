@@ -127,7 +127,7 @@ impl Evidence {
                 .for_each(|bits| *votes.entry(bits).or_default() += 1);
         }
         let (r_bits, fits) = votes.into_iter().max_by_key(|&(bits, fits)| {
-            (fits, bits >= parameters.bits, std::cmp::Reverse(bits.abs_diff(set_r_bits)))
+            (fits, bits >= parameters.bits, std::cmp::Reverse(bits.abs_diff(parameters.bits)))
         })?;
         // With a toy modulus, some R fits a single value by chance.
         let is_convincing = 4 * fits >= 3 * self.samples.len() && fits * parameters.bits >= 32;
@@ -139,7 +139,7 @@ impl Evidence {
     }
 }
 
-/// The other sizes of R, up to twice the set's and a few words more, that give the value found.
+/// The other sizes of R, from half of K to twice the set's and a few words more, that give the value found.
 fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize>> {
     let Fault::Value { field, expected, found, .. } = &sample.fault else { return None };
     let n = sample.operands.get(&Field::Modulus)?;
@@ -154,7 +154,8 @@ fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize
         }
         _ => return None,
     };
-    if expected == found {
+    // Modulo many primes, −1 is a power of two.
+    if expected == found || &expected + &found == *n {
         return None;
     }
     let (r_bits, mut fitting) = (parameters.r_bits, Vec::new());
@@ -173,7 +174,8 @@ fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize
         };
         fitting.extend(steps(smaller, larger).into_iter().map(|more| r_bits + more));
         let fewer = steps(larger, smaller).into_iter();
-        fitting.extend(fewer.filter(|&fewer| 2 * fewer <= r_bits).map(|fewer| r_bits - fewer));
+        let smaller = fewer.filter_map(|fewer| r_bits.checked_sub(fewer));
+        fitting.extend(smaller.filter(|&bits| 2 * bits >= parameters.bits));
     }
     fitting.sort_unstable();
     fitting.dedup();

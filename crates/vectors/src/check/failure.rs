@@ -54,6 +54,11 @@ pub enum Fault {
         /// The clocks that it was given.
         cycles: u64,
     },
+    /// A simulated core's handshake was x or z, or depended on how the core powered up.
+    UnknownPin {
+        /// The output.
+        pin: String,
+    },
 }
 
 impl Fault {
@@ -104,6 +109,9 @@ impl fmt::Display for Fault {
                 write!(out, "word {word} is wrong")
             }
             Self::Hung { cycles } => write!(out, "no answer within {cycles} cycles"),
+            Self::UnknownPin { pin } => {
+                write!(out, "{pin} is unknown: x, z, or a bit that nothing has set")
+            }
             Self::Cycles { expected, found } => {
                 write!(out, "{found} cycles in place of {expected}")
             }

@@ -22,11 +22,26 @@ struct Totals {
     tests: u64,
     failures: u64,
     errors: u64,
+    skipped: u64,
+}
+
+/// What became of a simulated vector.
+#[derive(Clone, Copy)]
+pub enum Case<'a> {
+    /// It was answered rightly.
+    Passed,
+    /// It was not.
+    Failed(&'a Failure),
+    /// It did not run.
+    Skipped,
+    /// There is no verdict, for this reason.
+    Error(&'a str),
 }
 
 fn begin(out: &mut impl Write, suite: &str, totals: &Totals) -> io::Result<()> {
-    let Totals { tests, failures, errors } = totals;
-    let counts = format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\"");
+    let Totals { tests, failures, errors, skipped } = totals;
+    let mut counts = format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\"");
+    counts.extend((*skipped > 0).then(|| format!(" skipped=\"{skipped}\"")));
     writeln!(
         out,
         "{DECLARATION}<testsuites {counts}>\n  <testsuite name=\"cryptosim {suite}\" {counts}>"
@@ -67,7 +82,10 @@ fn described(failure: &Failure, spell: fn(&str) -> String) -> String {
         Fault::Value { expected, found, .. } => {
             format!("expected {:x}\nfound {found}\n", expected.0)
         }
-        Fault::Hidden { .. } | Fault::Cycles { .. } | Fault::Hung { .. } => String::new(),
+        Fault::Hidden { .. }
+        | Fault::Cycles { .. }
+        | Fault::Hung { .. }
+        | Fault::UnknownPin { .. } => String::new(),
     };
     complaint("failure", &respell(&fault.to_string(), spell), &(values + &context))
 }
@@ -82,7 +100,7 @@ pub fn write(
     let (suite, surplus) =
         (comparison.failures.parameters.op.to_string(), u64::from(results > vectors));
     let failures = failed + vectors.saturating_sub(results) + surplus;
-    begin(&mut out, &suite, &Totals { tests: vectors + surplus, failures, errors: 0 })?;
+    begin(&mut out, &suite, &Totals { tests: vectors + surplus, failures, errors: 0, skipped: 0 })?;
     comparison.failures.each(|vector, judged| {
         let complaint = match judged {
             Some(Judged { failure, .. }) => failure.as_ref().map(|it| described(it, spell)),
@@ -98,25 +116,40 @@ pub fn write(
     Ok(end(&mut out)?)
 }
 
-/// Writes the report of simulated `cases` of `op`, each with its name and any failure.
+/// Writes the report of simulated `cases` of `op`, each with its name.
 pub fn write_cases<'a>(
     op: Op,
-    cases: impl Iterator<Item = (String, Option<&'a Failure>)> + Clone,
+    cases: impl Iterator<Item = (String, Case<'a>)> + Clone,
     spell: fn(&str) -> String,
     mut out: impl Write,
 ) -> io::Result<()> {
-    let (suite, tests) = (op.to_string(), cases.clone().count() as u64);
-    let failures = cases.clone().filter(|(_, failure)| failure.is_some()).count() as u64;
-    begin(&mut out, &suite, &Totals { tests, failures, errors: 0 })?;
-    for (name, failure) in cases {
-        case(&mut out, &suite, &name, failure.map(|it| described(it, spell)))?;
+    let (suite, mut totals) =
+        (op.to_string(), Totals { tests: 0, failures: 0, errors: 0, skipped: 0 });
+    for (_, outcome) in cases.clone() {
+        totals.tests += 1;
+        match outcome {
+            Case::Passed => {}
+            Case::Failed(_) => totals.failures += 1,
+            Case::Skipped => totals.skipped += 1,
+            Case::Error(_) => totals.errors += 1,
+        }
+    }
+    begin(&mut out, &suite, &totals)?;
+    for (name, outcome) in cases {
+        let inside = match outcome {
+            Case::Passed => None,
+            Case::Failed(failure) => Some(described(failure, spell)),
+            Case::Skipped => Some("<skipped/>".to_owned()),
+            Case::Error(reason) => Some(complaint("error", reason, "")),
+        };
+        case(&mut out, &suite, &name, inside)?;
     }
     end(&mut out)
 }
 
 /// Writes the report of a comparison that could not be made.
 pub fn write_error(message: &str, mut out: impl Write) -> io::Result<()> {
-    begin(&mut out, "check", &Totals { tests: 1, failures: 0, errors: 1 })?;
+    begin(&mut out, "check", &Totals { tests: 1, failures: 0, errors: 1, skipped: 0 })?;
     case(&mut out, "check", "reading the results", Some(complaint("error", message, "")))?;
     end(&mut out)
 }

@@ -19,6 +19,8 @@ pub struct Reply {
     pub digits: BTreeMap<Field, String>,
     /// The clocks that it took, or that it was given before it counted as hung.
     pub cycles: u64,
+    /// A pin of its handshake that was unknown on the way.
+    pub unknown_pin: Option<String>,
 }
 
 impl Reply {
@@ -64,10 +66,15 @@ impl Referee {
     }
 
     fn hang(&self, vector: &Vector, reply: &Reply, line: usize) -> Result<Failure, Error> {
-        self.0.failure(vector, Fault::Hung { cycles: reply.cycles }, line)
+        let unknown = reply.unknown_pin.clone().map(|pin| Fault::UnknownPin { pin });
+        self.0.failure(vector, unknown.unwrap_or(Fault::Hung { cycles: reply.cycles }), line)
     }
 
+    /// `None` if there is none, or it is not known when it was there.
     fn answer(&self, reply: &Reply, line: usize) -> Result<Option<Answer>, Error> {
+        if reply.unknown_pin.is_some() {
+            return Ok(None);
+        }
         let digits = |field| reply.digits.get(&field).map(String::as_str);
         let number =
             |field| digits(field).map(|it| Number::parse(it, Radix::Hex, line)).transpose();

@@ -34,6 +34,7 @@ impl Tally {
             causes: BTreeMap::new(),
             mistimed: 0,
             hung: 0,
+            unknown_handshakes: 0,
             cycle_excess: None,
             tags: BTreeMap::new(),
             notes: Vec::new(),
@@ -88,6 +89,7 @@ impl Tally {
                 *verdict.causes.entry(cause).or_default() += 1
             }
             Fault::Hung { .. } => verdict.hung += 1,
+            Fault::UnknownPin { .. } => verdict.unknown_handshakes += 1,
             Fault::Cycles { expected, found } => {
                 let excess = Some(i128::from(found) - i128::from(expected));
                 let is_shared = verdict.mistimed == 0 || verdict.cycle_excess == excess;

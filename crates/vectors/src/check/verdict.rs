@@ -69,6 +69,9 @@ pub struct Verdict {
     /// The vectors that a simulated core never answered.
     #[serde(skip)]
     pub hung: u64,
+    /// Those during which its handshake was unknown.
+    #[serde(skip)]
+    pub unknown_handshakes: u64,
     /// What every compared cycle count is off by, if all are off by the same.
     #[serde(skip)]
     pub cycle_excess: Option<i128>,

@@ -26,15 +26,15 @@ fn a_compile_error_is_shown_as_the_simulator_gave_it() {
 #[test]
 #[ignore = "needs Verilator and Icarus Verilog"]
 fn a_core_that_ends_the_simulation_does_not_pass() {
-    for (simulator, task) in
-        [("verilator", "$finish"), ("icarus", "$finish"), ("icarus", "$stop"), ("icarus", "$error")]
-    {
+    for (simulator, task, message) in [
+        ("verilator", "$finish", "the simulation ended early, on modulus"),
+        ("verilator", "$stop", "check at quirky.v:10 failed, on modulus"),
+        ("icarus", "$finish", "the simulation ended early, on modulus"),
+        ("icarus", "$stop", "the simulation ended early, on modulus"),
+        ("icarus", "$error", "check at quirky.v:10 failed, on modulus"),
+    ] {
         let shell = quirky(&format!("if (busy && a == 0) {task};"));
-        is_refused(
-            &shell,
-            &format!("{QUIRKY} --sim {simulator}"),
-            "the simulation ended early, on modulus",
-        );
+        is_refused(&shell, &format!("{QUIRKY} --sim {simulator}"), message);
     }
     let forger = quirky("if (busy) $display(\"cryptosim: end\"); if (done) $finish;");
     is_refused(&forger, &format!("{QUIRKY} --sim icarus"), "the simulation ended early");

@@ -1,15 +1,21 @@
 //! `cryptosim test`, on cores that are right, wrong and unruly.
 
+mod cases;
 mod guards;
 mod outputs;
+mod partial;
+#[cfg(unix)]
+mod privacy;
 mod quirks;
 mod styles;
 mod tutorial;
 
+use std::path::Path;
+
 use serde_json::Value;
 
 use crate::shell::Shell;
-use crate::twin::rtl_folder;
+use crate::twin::{rtl_folder, run};
 
 /// A shell with the files of a folder of `examples/rtl`.
 fn beside(folder: &str) -> Shell {
@@ -17,6 +23,14 @@ fn beside(folder: &str) -> Shell {
     for entry in std::fs::read_dir(rtl_folder().join(folder)).unwrap().map(Result::unwrap) {
         std::fs::copy(entry.path(), shell.path(entry.file_name().to_str().unwrap())).unwrap();
     }
+    shell
+}
+
+/// A shell with the files and folders of `tests/cases/cores`.
+fn among_cases() -> Shell {
+    let shell = Shell::new();
+    let cores = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases/cores/.");
+    run(shell.tool("cp -R").arg(cores).arg("."));
     shell
 }
 

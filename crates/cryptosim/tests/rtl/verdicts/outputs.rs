@@ -2,7 +2,7 @@
 
 use cryptosim_hdl::Simulator;
 
-use super::{QUIRKY, beside, failure, quirky, replace};
+use super::{QUIRKY, among_cases, beside, failure, quirky, replace};
 use crate::shell::{Shell, assert_contains};
 use crate::simulation::Bench;
 use crate::twin::run;
@@ -67,6 +67,80 @@ fn only_changed_sources_are_built_again() {
 }
 
 #[test]
+#[ignore = "needs Verilator and Icarus Verilog"]
+fn a_new_file_that_hides_an_included_one_is_noticed() {
+    for simulator in ["verilator", "icarus"] {
+        let shell = among_cases();
+        let test = format!(
+            "test stale/top.v -I inc --top dut --op modadd --no-wave --no-shrink --sim {simulator}"
+        );
+        std::fs::create_dir_all(shell.path("inc/sub")).unwrap();
+        shell.text(&test);
+        shell.write("inc/sub/offset.vh", "`define OFFSET 1\n");
+        failure(&shell, &test);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs Icarus Verilog"]
+fn a_build_that_a_full_disk_cuts_short_is_not_kept() {
+    let shell = quirky("");
+    std::fs::create_dir(shell.path("full")).unwrap();
+    // As on a full disk, the bench's program loses its end and the compiler says nothing.
+    shell.write(
+        "full/iverilog",
+        r#"#!/bin/sh
+        PATH=${PATH#*:} iverilog "$@" || exit
+        case "$*" in *bench.v*) for word; do case $word in *.vvp) truncate -s 4096 "$word"; esac; done; esac"#,
+    );
+    crate::secrets::chmod(&shell.path("full/iverilog"), 0o755);
+    let test = |folder: &str| {
+        let path = format!("{}:{}", shell.path(folder).display(), std::env::var("PATH").unwrap());
+        let mut command = shell.command(&format!("{QUIRKY} --sim icarus --count 8"));
+        command.env("CRYPTOSIM_CACHE", "cache").env("PATH", path).output().unwrap()
+    };
+    let refusal = test("full");
+    assert_eq!((refusal.status.code(), shell.list("cache").len()), (Some(2), 0));
+    assert_contains(&String::from_utf8_lossy(&refusal.stderr), "cache is full");
+    assert!(test("roomy").status.success());
+}
+
+#[test]
+#[ignore = "needs Verilator and Icarus Verilog"]
+fn no_report_replaces_a_file_that_the_simulator_reads() {
+    let shell = Shell::new();
+    shell.write("width.vh", "`define K 32\n");
+    shell.write(
+        "wide.v",
+        "module wide (input [31:0] a, b, output [63:0] p); assign p = a * b; endmodule\n",
+    );
+    shell.write(
+        "core.v",
+        "`include \"width.vh\"
+         module core (input [`K-1:0] a, b, modulus, output [`K-1:0] result);
+           wire [63:0] p; wide w (a, b, p); assign result = p % modulus;
+         endmodule",
+    );
+    shell.write("core.toml", "top = 'core'\nop = 'modmul'\nsources = 'core.v'\n");
+    for (simulator, source) in [
+        ("verilator", "wide.v"),
+        ("verilator", "width.vh"),
+        ("icarus", "wide.v"),
+        ("icarus", "width.vh"),
+    ] {
+        let (test, before) = (
+            format!("test --core core.toml --sim {simulator} --junit {source}"),
+            shell.read(source),
+        );
+        shell.refuses(&test, "--force");
+        shell.refuses(&format!("{test} --force"), "it is an input");
+        assert_eq!(shell.read(source), before);
+    }
+    shell.text("test --core core.toml");
+}
+
+#[test]
 #[ignore = "needs Icarus Verilog"]
 fn the_verdict_is_the_same_on_any_number_of_cores() {
     let shell = quirky("if (busy && last[15] && a[0]) result <= 0;");
@@ -79,7 +153,7 @@ fn the_verdict_is_the_same_on_any_number_of_cores() {
 #[ignore = "needs Icarus Verilog"]
 fn a_run_that_is_cut_says_how_far_it_came() {
     let shell = beside("styles");
-    let test = "test --core bus_modexp.toml --sim icarus --count 100000 --time 0.5";
+    let test = "test --core bus_modexp.toml --sim icarus --count 100000 --time 0.5 --partial";
     let report = shell.json(test);
     assert!(report["vectors"].as_u64() < Some(100_000) && report["coverage"]["cut"] == "time");
     replace(&shell, "bus_modexp.toml", "value = \"base\"", "value = \"exponent\"");

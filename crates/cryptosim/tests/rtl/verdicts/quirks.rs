@@ -24,7 +24,10 @@ fn a_hang_fails_and_the_run_goes_on() {
 #[ignore = "needs Icarus Verilog"]
 fn a_core_that_never_answers_is_told_apart() {
     let test = format!("{QUIRKY} --sim icarus --timeout 50");
-    assert_contains(&quirky("done <= 0;").expect(1, &test).0, "The core answered no vector");
+    let shell = quirky("done <= 0;");
+    assert_contains(&shell.expect(2, &format!("{test} --write-core core.toml")).1, "only guessed");
+    let stated = format!("{test} --core core.toml");
+    assert_contains(&shell.expect(1, &stated).0, "The core answered no vector");
 }
 
 #[test]
@@ -74,9 +77,9 @@ fn r_is_found_and_a_product_that_stops_early_still_fails() {
     let test = "test montmul.v --top montmul --op montmul --param WORDS=1 --exclude out-of-domain --sim icarus --count 20";
     replace(&shell, "montmul.v", "a_i[i] ?", "i < K && a_i[i] ?");
     let source = shell.read("montmul.v");
-    shell.write("montmul.v", source.replace("i == K - 1", "i == K + 4"));
-    assert_eq!(shell.json(test)["r_bits"], 37);
-    assert_eq!(failure(&shell, &format!("{test} --r-bits 32"))["diagnosis"]["r_bits"], 37);
+    shell.write("montmul.v", source.replace("i == K - 1", "i == K + 3"));
+    assert_eq!(shell.json(test)["r_bits"], 36);
+    assert_eq!(failure(&shell, &format!("{test} --r-bits 32"))["diagnosis"]["r_bits"], 36);
     shell.write("montmul.v", source.replace("i == K - 1", "i == K - 2"));
     assert_contains(&shell.expect(1, test).1, "below the modulus");
 }
@@ -84,13 +87,13 @@ fn r_is_found_and_a_product_that_stops_early_still_fails() {
 #[test]
 #[ignore = "needs Icarus Verilog"]
 fn a_done_that_never_rises_does_not_pass_under_any_name() {
-    for (name, status) in [("mul_done", 1), ("result_vld", 1), ("irq", 2)] {
+    for name in ["mul_done", "result_vld", "irq"] {
         let shell = quirky("done <= 0;");
         shell.write(
             "quirky.v",
             shell.read("quirky.v").replace("done", name).replace("start", "ap_start"),
         );
-        let (stdout, stderr) = shell.expect(status, &format!("{QUIRKY} --sim icarus --timeout 50"));
+        let (stdout, stderr) = shell.expect(2, &format!("{QUIRKY} --sim icarus --timeout 50"));
         assert_contains(&(stdout + &stderr), name);
     }
 }

@@ -1,44 +1,102 @@
 //! The netlist as newer releases of Verilator list it.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::PathBuf;
 
-use serde::Deserialize;
-use serde_json::Value;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
-use super::netlist::{Netlist, Role, Type, Variable, constant, direction};
+use super::netlist::{Netlist, Type};
+use super::tree::Node;
 
-/// The keys that declarations have. All others, and so all logic, are passed over.
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Node {
-    r#type: String,
-    name: String,
-    addr: String,
-    direction: Option<String>,
-    is_g_param: bool,
-    dtypep: String,
-    ref_d_typep: String,
-    range: Option<String>,
-    decl_range: String,
-    valuep: Vec<Leaf>,
-    modulesp: Vec<Module>,
-    miscsp: Vec<Node>,
-    typesp: Vec<Node>,
-    /// Each has its name twice, which a struct would refuse.
-    membersp: Vec<Value>,
+/// The keys that are read, each with its name in a [`Node`].
+const ATTRIBUTES: [(&str, &str); 12] = [
+    ("addr", "id"),
+    ("declRange", "declRange"),
+    ("direction", "dir"),
+    ("dtypep", "dtype_id"),
+    ("isGParam", "param"),
+    ("loc", "loc"),
+    ("modp", "defName"),
+    ("name", "name"),
+    ("range", "range"),
+    ("refDTypep", "sub_dtype_id"),
+    ("varType", "vartype"),
+    ("widthConst", "width"),
+];
+
+/// The types that XML has other names for.
+const TAGS: [(&str, &str); 3] = [("ASSIGNW", "contassign"), ("CELL", "instance"), ("PIN", "port")];
+
+/// Every list in a node is a list of nodes.
+#[derive(Default)]
+struct Value {
+    text: Option<String>,
+    nodes: Vec<Node>,
 }
 
-#[derive(Deserialize)]
-struct Module {
-    name: String,
-    #[serde(default)]
-    stmtsp: Vec<Node>,
+struct ValueVisitor;
+
+impl<'de> Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("a node, a list of nodes or a plain value")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(Value { text: Some(text.to_owned()), nodes: Vec::new() })
+    }
+
+    fn visit_bool<E: serde::de::Error>(self, flag: bool) -> Result<Value, E> {
+        self.visit_str(&flag.to_string())
+    }
+
+    fn visit_u64<E: serde::de::Error>(self, number: u64) -> Result<Value, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_i64<E: serde::de::Error>(self, number: i64) -> Result<Value, E> {
+        self.visit_str(&number.to_string())
+    }
+
+    fn visit_seq<A: serde::de::SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        let mut nodes = Vec::new();
+        while let Some(element) = list.next_element::<Value>()? {
+            nodes.extend(element.nodes);
+        }
+        Ok(Value { text: None, nodes })
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut node = Node::default();
+        while let Some(key) = map.next_key::<&str>()? {
+            let attribute = ATTRIBUTES.iter().find(|(own, _)| *own == key);
+            // The keys of children end in p, for pointer.
+            if attribute.is_none() && key != "type" && !key.ends_with('p') {
+                map.next_value::<IgnoredAny>()?;
+                continue;
+            }
+            let Value { text, nodes } = map.next_value()?;
+            node.children.extend(nodes);
+            match (attribute, text) {
+                (Some((_, name)), Some(text)) => node.attributes.push((name, text)),
+                (None, Some(text)) if key == "type" => {
+                    let tag = TAGS.iter().find(|(own, _)| *own == text);
+                    node.tag = tag.map_or(text.to_ascii_lowercase(), |(_, tag)| (*tag).to_owned());
+                }
+                _ => {}
+            }
+        }
+        Ok(Value { text: None, nodes: vec![node] })
+    }
 }
 
-#[derive(Deserialize)]
-struct Leaf {
-    name: String,
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_any(ValueVisitor)
+    }
 }
 
 #[derive(Deserialize)]
@@ -57,43 +115,31 @@ fn length(range: &str) -> Option<usize> {
     Some(left.parse::<isize>().ok()?.abs_diff(right.parse().ok()?) + 1)
 }
 
-impl Node {
-    fn packed_type(&self) -> Option<Type> {
-        let member =
-            |it: &Value| Some((it["name"].as_str()?.into(), it["refDTypep"].as_str()?.into()));
-        let members = || self.membersp.iter().map(member).collect::<Option<_>>();
-        let array = |length| Type::Array { length, of: self.ref_d_typep.clone() };
-        match self.r#type.as_str() {
-            "BASICDTYPE" if ["real", "string"].contains(&self.name.as_str()) => None,
-            "BASICDTYPE" => self.range.as_deref().map_or(Some(1), length).map(Type::Bits),
-            "REFDTYPE" | "ENUMDTYPE" | "CONSTDTYPE" => Some(array(1)),
-            "PACKARRAYDTYPE" => length(&self.decl_range).map(array),
-            "STRUCTDTYPE" => members().map(Type::Struct),
-            "UNIONDTYPE" => members().map(Type::Union),
-            _ => None,
-        }
-    }
-
-    fn variable(&self) -> Option<Variable> {
-        let role = match self.direction.as_deref().filter(|_| self.r#type == "VAR")? {
-            _ if self.is_g_param => {
-                Role::Parameter(self.valuep.first().and_then(|it| constant(&it.name)))
-            }
-            "NONE" => return None,
-            text => Role::Port(direction(text)),
-        };
-        Some(Variable { name: self.name.clone(), role, type_id: self.dtypep.clone() })
+fn packed_type(node: &Node) -> Option<Type> {
+    let of = |node: &Node| node.get("sub_dtype_id").map(str::to_owned);
+    let member = |member: &Node| Some((member.name().to_owned(), of(member)?));
+    let members = || node.all("memberdtype").map(member).collect::<Option<_>>();
+    let array = |length| Some(Type::Array { length, of: of(node)? });
+    match node.tag.as_str() {
+        "basicdtype" if ["real", "string"].contains(&node.name()) => None,
+        "basicdtype" => node.get("range").map_or(Some(1), length).map(Type::Bits),
+        "refdtype" | "enumdtype" | "constdtype" => array(1),
+        "packarraydtype" => array(length(node.get("declRange")?)?),
+        "structdtype" => members().map(Type::Struct),
+        "uniondtype" => members().map(Type::Union),
+        _ => None,
     }
 }
 
-pub(super) fn read(tree: &str, meta: &str, top: &str) -> Option<Netlist> {
-    let (root, meta): (Node, Meta) =
-        (serde_json::from_str(tree).ok()?, serde_json::from_str(meta).ok()?);
-    let top = root.modulesp.iter().find(|module| module.name == top)?;
-    let types = root.miscsp.iter().flat_map(|table| &table.typesp);
-    Some(Netlist {
-        variables: top.stmtsp.iter().filter_map(Node::variable).collect(),
-        types: types.filter_map(|it| Some((it.addr.clone(), it.packed_type()?))).collect(),
-        files: meta.files.into_values().map(|file| file.filename).collect(),
-    })
+pub(super) fn read(tree: &str, meta: &str) -> Option<Netlist> {
+    let mut source = serde_json::Deserializer::from_str(tree);
+    source.disable_recursion_limit();
+    let root = Value::deserialize(&mut source).ok()?.nodes.pop()?;
+    let types = root.all("typetable").flat_map(|table| &table.children);
+    let types = types.filter_map(|it| Some((it.get("id")?.to_owned(), packed_type(it)?))).collect();
+    let Meta { files } = serde_json::from_str(meta).ok()?;
+    let files = files.into_iter().map(|(id, file)| (id, file.filename)).collect();
+    let mut modules = root.children;
+    modules.retain(|it| !["typetable", "constpool"].contains(&it.tag.as_str()));
+    Some(Netlist { modules, types, files })
 }

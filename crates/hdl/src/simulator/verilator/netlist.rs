@@ -1,29 +1,21 @@
-//! What Verilator lists of a top module, in either of its formats.
+//! What Verilator lists of a design, in either of its formats.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use super::nets;
+use super::tree::Node;
+use crate::error::{Error, Result};
 use crate::interface::{Direction, Interface, Port};
 use crate::simulator::Elaborated;
 
 pub(super) struct Netlist {
-    /// The top's own, with its ports in their order.
-    pub(super) variables: Vec<Variable>,
+    /// One for each set of parameters that a module is used with. Each has its ports in their order.
+    pub(super) modules: Vec<Node>,
     /// By their ids. Those that are not packed are left out.
     pub(super) types: BTreeMap<String, Type>,
-    pub(super) files: Vec<PathBuf>,
-}
-
-pub(super) struct Variable {
-    pub(super) name: String,
-    pub(super) role: Role,
-    pub(super) type_id: String,
-}
-
-pub(super) enum Role {
-    Port(Direction),
-    /// With its value, if that is a count.
-    Parameter(Option<u64>),
+    /// By their ids.
+    pub(super) files: BTreeMap<String, PathBuf>,
 }
 
 /// It names other types by their ids.
@@ -38,16 +30,13 @@ pub(super) enum Type {
     Union(Vec<(String, String)>),
 }
 
-/// The value of a constant such as `32'sh10`.
-pub(super) fn constant(text: &str) -> Option<u64> {
-    u64::from_str_radix(text.split_once('h')?.1, 16).ok()
-}
-
-pub(super) fn direction(text: &str) -> Direction {
-    match text.to_ascii_lowercase().as_str() {
-        "input" => Direction::Input,
-        "output" => Direction::Output,
-        _ => Direction::Both,
+/// Of a variable that is a port.
+pub(super) fn direction(variable: &Node) -> Option<Direction> {
+    match variable.get("dir")?.to_ascii_lowercase().as_str() {
+        "none" => None,
+        "input" => Some(Direction::Input),
+        "output" => Some(Direction::Output),
+        _ => Some(Direction::Both),
     }
 }
 
@@ -71,17 +60,45 @@ impl Netlist {
         }
     }
 
-    pub(super) fn elaborated(self) -> Elaborated {
+    /// As `file:line`.
+    pub(super) fn place(&self, node: &Node) -> String {
+        let place = node.location().and_then(|(file, line)| Some((self.files.get(file)?, line)));
+        place.map_or_else(String::new, |(file, line)| format!("{}:{line}", file.display()))
+    }
+
+    /// Adds the place of each `$error`, `$stop` or assertion in an `initial` block within `node`.
+    fn gather_initial_checks(&self, node: &Node, is_initial: bool, places: &mut BTreeSet<String>) {
+        if is_initial && node.tag == "stop" {
+            places.insert(self.place(node));
+        }
+        for child in &node.children {
+            self.gather_initial_checks(child, is_initial || node.tag == "initial", places);
+        }
+    }
+
+    pub(super) fn elaborated(&self, top: &str) -> Result<Elaborated> {
+        let top = self.modules.iter().find(|module| module.name() == top);
+        let top = top.ok_or(Error::Unlisted { tool: "verilator" })?;
+        let survey = nets::survey(self, top);
         let mut interface = Interface::default();
-        for Variable { name, role, type_id } in &self.variables {
-            match *role {
-                Role::Parameter(value) => drop(interface.parameters.insert(name.clone(), value)),
-                Role::Port(direction) => interface.ports.push(Port {
+        for variable in top.all("var") {
+            let (name, type_id) = (variable.name(), variable.get("dtype_id").unwrap_or_default());
+            if variable.get("param") == Some("true") {
+                let value = variable.children.first().and_then(Node::constant);
+                interface.parameters.insert(name.to_owned(), value);
+            } else if let Some(direction) = direction(variable) {
+                interface.ports.push(Port {
                     members: self.members(type_id).unwrap_or_default(),
+                    may_float: survey.floating_ports.contains(name),
                     ..Port::new(name, direction, self.bits(type_id).unwrap_or(0))
-                }),
+                });
             }
         }
-        Elaborated { interface, read: self.files }
+        let mut initial_checks = BTreeSet::new();
+        for module in &self.modules {
+            self.gather_initial_checks(module, false, &mut initial_checks);
+        }
+        let read = self.files.values().cloned().collect();
+        Ok(Elaborated { interface, read, initial_checks, doubt: survey.doubt })
     }
 }

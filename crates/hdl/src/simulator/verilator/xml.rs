@@ -1,115 +1,87 @@
 //! The netlist as older releases of Verilator list it.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::netlist::{Netlist, Role, Type, Variable, constant, direction};
+use super::netlist::{Netlist, Type};
+use super::tree::Node;
 
-/// Elements this deep are logic, and no declaration.
-const DEEPEST: usize = 6;
+const ATTRIBUTES: [&str; 13] = [
+    "defName",
+    "dir",
+    "dtype_id",
+    "filename",
+    "id",
+    "left",
+    "loc",
+    "name",
+    "param",
+    "pinIndex",
+    "right",
+    "sub_dtype_id",
+    "vartype",
+];
 
-#[derive(Default)]
-struct Element {
-    tag: String,
-    attributes: BTreeMap<String, String>,
-    children: Vec<Element>,
+fn node(start: &BytesStart<'_>) -> Node {
+    let attributes = start.attributes().flatten().filter_map(|attribute| {
+        let name = ATTRIBUTES.into_iter().find(|it| it.as_bytes() == attribute.key.as_ref())?;
+        Some((name, attribute.unescape_value().ok()?.into_owned()))
+    });
+    let tag = String::from_utf8_lossy(start.name().as_ref()).into_owned();
+    Node { tag, attributes: attributes.collect(), children: Vec::new() }
 }
 
-impl Element {
-    fn new(start: &BytesStart<'_>) -> Self {
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let attributes = start.attributes().flatten().filter_map(|attribute| {
-            Some((text(attribute.key.as_ref()), attribute.unescape_value().ok()?.into_owned()))
-        });
-        let tag = text(start.name().as_ref());
-        Self { tag, attributes: attributes.collect(), children: Vec::new() }
-    }
-
-    fn parse(xml: &str) -> Option<Self> {
-        let (mut reader, mut open) = (Reader::from_str(xml), vec![Self::default()]);
-        loop {
-            let closed = match reader.read_event().ok()? {
-                Event::Start(start) if open.len() < DEEPEST => {
-                    open.push(Self::new(&start));
-                    continue;
-                }
-                Event::Start(start) => {
-                    reader.read_to_end(start.name()).ok()?;
-                    continue;
-                }
-                Event::Empty(start) => Self::new(&start),
-                Event::End(_) => open.pop()?,
-                Event::Eof => return open.pop()?.children.pop(),
-                _ => continue,
-            };
-            open.last_mut()?.children.push(closed);
-        }
-    }
-
-    fn get(&self, attribute: &str) -> Option<&str> {
-        self.attributes.get(attribute).map(String::as_str)
-    }
-
-    fn all<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = &'a Self> {
-        self.children.iter().filter(move |child| child.tag == tag)
-    }
-
-    fn packed_type(&self) -> Option<Type> {
-        let of = |element: &Self| element.get("sub_dtype_id").map(str::to_owned);
-        let member = |member: &Self| Some((member.get("name")?.to_owned(), of(member)?));
-        let members = || self.all("memberdtype").map(member).collect::<Option<_>>();
-        match self.tag.as_str() {
-            "basicdtype" if ["real", "string"].contains(&self.get("name")?) => None,
-            "basicdtype" => {
-                let end = |name| self.get(name).map_or(Some(0), |it| it.parse::<isize>().ok());
-                Some(Type::Bits(end("left")?.abs_diff(end("right")?) + 1))
+fn parse(xml: &str) -> Option<Node> {
+    let (mut reader, mut open) = (Reader::from_str(xml), vec![Node::default()]);
+    loop {
+        let closed = match reader.read_event().ok()? {
+            Event::Start(start) => {
+                open.push(node(&start));
+                continue;
             }
-            "refdtype" | "enumdtype" | "constdtype" => {
-                Some(Type::Array { length: 1, of: of(self)? })
-            }
-            "packarraydtype" => {
-                let mut ends =
-                    self.all("range").next()?.all("const").map(|it| constant(it.get("name")?));
-                Some(Type::Array {
-                    length: ends.next()??.abs_diff(ends.next()??) as usize + 1,
-                    of: of(self)?,
-                })
-            }
-            "structdtype" => members().map(Type::Struct),
-            "uniondtype" => members().map(Type::Union),
-            _ => None,
-        }
-    }
-
-    fn variable(&self) -> Option<Variable> {
-        let role = match self.get("param") {
-            Some(_) => {
-                Role::Parameter(self.all("const").next().and_then(|it| constant(it.get("name")?)))
-            }
-            None => Role::Port(direction(self.get("dir")?)),
+            Event::Empty(start) => node(&start),
+            Event::End(_) => open.pop()?,
+            Event::Eof => return open.pop()?.children.pop(),
+            _ => continue,
         };
-        Some(Variable {
-            name: self.get("name")?.to_owned(),
-            role,
-            type_id: self.get("dtype_id")?.to_owned(),
-        })
+        open.last_mut()?.children.push(closed);
+    }
+}
+
+fn packed_type(node: &Node) -> Option<Type> {
+    let of = |node: &Node| node.get("sub_dtype_id").map(str::to_owned);
+    let member = |member: &Node| Some((member.name().to_owned(), of(member)?));
+    let members = || node.all("memberdtype").map(member).collect::<Option<_>>();
+    match node.tag.as_str() {
+        "basicdtype" if ["real", "string"].contains(&node.name()) => None,
+        "basicdtype" => {
+            let end = |name| node.parsed::<isize>(name).unwrap_or(0);
+            Some(Type::Bits(end("left").abs_diff(end("right")) + 1))
+        }
+        "refdtype" | "enumdtype" | "constdtype" => Some(Type::Array { length: 1, of: of(node)? }),
+        "packarraydtype" => {
+            let mut ends = node.all("range").next()?.children.iter().map(Node::constant);
+            let length = ends.next()??.abs_diff(ends.next()??) as usize + 1;
+            Some(Type::Array { length, of: of(node)? })
+        }
+        "structdtype" => members().map(Type::Struct),
+        "uniondtype" => members().map(Type::Union),
+        _ => None,
     }
 }
 
 pub(super) fn read(xml: &str) -> Option<Netlist> {
-    let root = Element::parse(xml)?;
-    let netlist = root.all("netlist").next()?;
-    let top = netlist.all("module").find(|module| module.get("topModule").is_some())?;
-    let mut variables: Vec<&Element> = top.all("var").collect();
-    variables.sort_by_key(|it| it.get("pinIndex").and_then(|index| index.parse::<usize>().ok()));
-    let types = netlist.all("typetable").flat_map(|table| &table.children);
+    let root = parse(xml)?;
     let files = root.all("files").flat_map(|files| files.all("file"));
-    Some(Netlist {
-        variables: variables.into_iter().filter_map(Element::variable).collect(),
-        types: types.filter_map(|it| Some((it.get("id")?.to_owned(), it.packed_type()?))).collect(),
-        files: files.filter_map(|file| file.get("filename").map(PathBuf::from)).collect(),
-    })
+    let files = files.filter_map(|it| Some((it.get("id")?.into(), it.get("filename")?.into())));
+    let files = files.collect();
+    let netlist = root.children.into_iter().find(|it| it.tag == "netlist")?;
+    let types = netlist.all("typetable").flat_map(|table| &table.children);
+    let types = types.filter_map(|it| Some((it.get("id")?.to_owned(), packed_type(it)?))).collect();
+    let mut modules = netlist.children;
+    modules.retain(|it| it.tag != "typetable");
+    for module in &mut modules {
+        module.children.sort_by_key(|it| it.parsed("pinIndex").unwrap_or(usize::MAX));
+    }
+    Some(Netlist { modules, types, files })
 }

@@ -1,0 +1,195 @@
+//! Listening to one simulator process, until it ends or has a complaint that counts.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::time::{Duration, Instant};
+
+use cryptosim_vectors::{Field, Vector};
+
+use super::report::{Report, Timed};
+use super::{Job, Proceed, Simulation};
+use crate::bench::MARK;
+use crate::error::{Error, Result};
+use crate::simulator::Complaint;
+use crate::tool::{self, Heard, Running, TICK};
+use crate::trial::breakers;
+
+/// A bench reports at least once in as many clocks as the vector has taken so far. It has stalled if
+/// it is silent for this long, and four times as long as the vector had taken.
+const LEAST_SILENCE: Duration = Duration::from_secs(15);
+
+const LAST_WORDS: usize = 8;
+const LONGEST_WORDS: usize = 400;
+
+/// The operands that a message shows.
+const SHOWN: [Field; 8] = {
+    use Field::*;
+    [Modulus, A, B, Base, Exponent, Scalar, X, U]
+};
+
+/// How a process ended.
+pub(super) enum Ending {
+    Replies(Vec<Timed>),
+    /// It may do better once it has the file of this name.
+    MissingFile(String),
+}
+
+pub(super) struct Hearing<'a> {
+    simulation: &'a Simulation<'a>,
+    job: Job<'a>,
+    running: Running,
+    /// The replies that are due, over all the process's lives.
+    due: usize,
+    replies: Vec<Timed>,
+    last_words: VecDeque<String>,
+    is_awake: bool,
+    has_ended: bool,
+    /// When the vector in hand began, and when the bench last spoke.
+    began: Instant,
+    heard: Instant,
+}
+
+impl<'a> Hearing<'a> {
+    pub(super) fn new(
+        simulation: &'a Simulation<'a>,
+        job: Job<'a>,
+        lives: usize,
+        running: Running,
+    ) -> Self {
+        Self {
+            simulation,
+            job,
+            running,
+            due: lives * job.vectors.len(),
+            replies: Vec::new(),
+            last_words: VecDeque::new(),
+            is_awake: false,
+            has_ended: false,
+            began: Instant::now(),
+            heard: Instant::now(),
+        }
+    }
+
+    pub(super) fn hear(mut self, proceed: Proceed<'_>) -> Result<Ending> {
+        let Simulation { bench, executable, .. } = self.simulation;
+        loop {
+            match self.running.listen(TICK) {
+                Heard::Silence => {}
+                Heard::End if self.has_ended && self.replies.len() == self.due => break,
+                Heard::End => return Err(Error::Ended { place: self.place(), said: self.said() }),
+                Heard::Line(line) => match Report::parse(&line, &bench.wiring, self.job.pace) {
+                    Some(report) => self.take(report)?,
+                    None => {
+                        self.keep(&line);
+                        match executable.complaint(&bench.compiler, &line) {
+                            Some(Complaint::MissingFile(name)) => {
+                                return Ok(Ending::MissingFile(name));
+                            }
+                            Some(complaint) => self.weigh(complaint)?,
+                            None => {}
+                        }
+                    }
+                },
+            }
+            let is_interrupted = tool::is_interrupted();
+            if !proceed(&self.replies) {
+                break;
+            } else if is_interrupted {
+                return Err(Error::Interrupted);
+            } else if self.heard.elapsed() > LEAST_SILENCE + 4 * (self.heard - self.began) {
+                let seconds = self.heard.elapsed().as_secs();
+                return Err(Error::Stalled { place: self.place(), seconds });
+            }
+        }
+        Ok(Ending::Replies(self.replies))
+    }
+
+    fn take(&mut self, report: Report) -> Result<()> {
+        match report {
+            Report::Busy => self.heard = Instant::now(),
+            Report::Reset => (self.is_awake, self.has_ended) = (false, false),
+            Report::Awake => {
+                self.is_awake = true;
+                self.last_words.clear();
+            }
+            // The next life begins with no reset yet, but a `final` block may still complain.
+            Report::End => {
+                (self.is_awake, self.has_ended) = (self.replies.len() == self.due, true);
+            }
+            Report::Reply(_) if self.replies.len() == self.due => {
+                let said = "\nthe core prints lines that pass for the bench's own".to_owned();
+                return Err(Error::Ended { place: self.place(), said });
+            }
+            Report::Reply(timed) => {
+                self.replies.push(timed);
+                (self.began, self.heard) = (Instant::now(), Instant::now());
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, line: &str) {
+        if !line.contains(MARK) {
+            self.last_words.drain(..usize::from(self.last_words.len() == LAST_WORDS));
+            self.last_words.push_back(format!("{line:.LONGEST_WORDS$}"));
+        }
+    }
+
+    /// Ends the run if `complaint` counts. Until reset ends, a right core's registers may hold anything.
+    fn weigh(&mut self, complaint: Complaint) -> Result<()> {
+        let counts = self.is_awake && !self.job.pace.is_guess;
+        let source = match complaint {
+            Complaint::Check { place, is_initial } if counts || is_initial => Some(place),
+            Complaint::Metavalue if counts && !self.simulation.options.allows_metavalues => None,
+            _ => return Ok(()),
+        };
+        // The instance or the process follows on indented lines.
+        for _ in 0..LAST_WORDS / 2 {
+            match self.running.listen(TICK) {
+                Heard::Line(line) if line.starts_with(' ') => self.keep(&line),
+                _ => break,
+            }
+        }
+        let (place, said) = (self.place(), self.said());
+        Err(match source {
+            Some(source) => Error::Complaint { source_line: source, place, said },
+            None => Error::Metavalue { place, said },
+        })
+    }
+
+    fn said(&self) -> String {
+        match self.simulation.options.hides_secrets {
+            true => {
+                "\nThe simulator's words may hold your secret; ‹show_private› shows them".into()
+            }
+            false => self.last_words.iter().map(|line| format!("\n{line}")).collect(),
+        }
+    }
+
+    /// The vector in hand, for a message. In a pipeline it is the first of several.
+    fn place(&self) -> String {
+        let Job { vectors, pace, .. } = self.job;
+        let in_hand = &vectors[self.replies.len().min(vectors.len().saturating_sub(1))..];
+        let depth = pace.latency.checked_div(pace.interval).map_or(1, |it| it as usize + 2);
+        let in_hand = &in_hand[..depth.min(in_hand.len())];
+        let Some(Vector { values, .. }) = in_hand.first().filter(|_| self.is_awake) else {
+            return "before reset ended".to_owned();
+        };
+        let shown = if self.simulation.options.hides_secrets { &SHOWN[..1] } else { &SHOWN };
+        let shown = shown.iter().filter_map(|field| {
+            let digits = format!("{:#x}", values.get(field)?);
+            Some(match digits.len() {
+                ..=66 => format!("{field} {digits}"),
+                _ => format!("{field} {digits:.34}..."),
+            })
+        });
+        let mut place = format!("on {}", shown.collect::<Vec<_>>().join(", "));
+        place.extend((in_hand.len() > 1).then_some(" or a vector behind it in the pipeline"));
+        let unusual = BTreeSet::from_iter(in_hand.iter().flat_map(|it| breakers(&it.tags)));
+        if !unusual.is_empty() {
+            let tags = Vec::from_iter(unusual).join(", ");
+            place +=
+                &format!(" (outside the usual domain, with a tag that ‹exclude› takes: {tags})");
+        }
+        place
+    }
+}

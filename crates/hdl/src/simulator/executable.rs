@@ -1,0 +1,101 @@
+//! A built simulation: how it is started, and how it complains.
+
+use std::ffi::OsString;
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempPath;
+
+use super::{Compiler, PowerUp, ghdl, icarus, joined, verilator};
+use crate::error::{Result, at};
+
+/// A built simulation.
+pub struct Executable(pub(super) Program);
+
+pub(super) enum Program {
+    Verilator(PathBuf),
+    Icarus(PathBuf, icarus::Program),
+    /// A program and its first arguments.
+    Ghdl(Vec<OsString>),
+}
+
+/// What a simulator itself says is wrong, as opposed to what a core prints.
+#[derive(Debug, PartialEq)]
+pub(crate) enum Complaint {
+    /// A failed assertion, `$error`, `$fatal` or `$stop`.
+    Check {
+        /// As `file:line`.
+        place: String,
+        /// Whether it is made once at the start, as a check of parameters is, and so counts during reset.
+        is_initial: bool,
+    },
+    /// VHDL's arithmetic was given an unknown bit.
+    Metavalue,
+    /// The core reads a file of this name, and there is none.
+    MissingFile(String),
+}
+
+/// A command, and a file that it needs for as long as it runs.
+pub(crate) struct Launch {
+    pub(crate) command: Command,
+    pub(crate) file: Option<TempPath>,
+}
+
+impl Executable {
+    /// The command that runs it.
+    pub fn command(&self) -> Command {
+        match &self.0 {
+            Program::Verilator(path) => Command::new(path),
+            Program::Icarus(path, _) => icarus::command(path),
+            Program::Ghdl(words) => ghdl::command(words),
+        }
+    }
+
+    /// The same, for a core that powers up in `state`.
+    pub(crate) fn launch(&self, compiler: &Compiler<'_>, state: PowerUp) -> Result<Launch> {
+        let mut launch = Launch { command: self.command(), file: None };
+        match &self.0 {
+            Program::Verilator(_) => drop(launch.command.args(verilator::powering(state))),
+            Program::Icarus(_, contents) => {
+                let mut file = compiler.cache.scratch_file()?;
+                let text = contents.powered_up(state);
+                file.write_all(text.as_bytes()).map_err(at(compiler.cache.root()))?;
+                launch = Launch {
+                    command: icarus::command(file.path()),
+                    file: Some(file.into_temp_path()),
+                };
+            }
+            Program::Ghdl(_) => {}
+        }
+        Ok(launch)
+    }
+
+    /// One process that powers the core up from each of `seeds` in turn. Only Verilator has such.
+    pub(crate) fn launch_lives(&self, seeds: Range<u32>) -> Launch {
+        let mut command = self.command();
+        command.args(verilator::lives(seeds));
+        Launch { command, file: None }
+    }
+
+    /// The arguments that give a bench its `settings`, and have all signals written to `wave`.
+    pub(crate) fn arguments(&self, settings: &[(&str, u64)], wave: Option<&Path>) -> Vec<OsString> {
+        let (setting, waves) = match self.0 {
+            Program::Verilator(_) | Program::Icarus(..) => ("+", "+wave="),
+            Program::Ghdl(_) => ("-g", "--vcd="),
+        };
+        let settings =
+            settings.iter().map(|(name, value)| format!("{setting}{name}={value}").into());
+        settings.chain(wave.map(|path| joined(waves, path))).collect()
+    }
+
+    /// The complaint that a `line` of its output is.
+    pub(crate) fn complaint(&self, compiler: &Compiler<'_>, line: &str) -> Option<Complaint> {
+        match &self.0 {
+            Program::Verilator(_) => verilator::complaint(compiler, line),
+            Program::Icarus(_, contents) => contents.complaint(line),
+            Program::Ghdl(_) => ghdl::complaint(line),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! From the sources to a simulation that is ready to run.
+
+use std::path::Path;
+
+use cryptosim_hdl::core_file::CoreFile;
+use cryptosim_hdl::guess::{self, Sizing};
+use cryptosim_hdl::{Bench, Cache, Compiler, Options, Simulation, Wiring};
+use cryptosim_text::require;
+
+use super::project::Project;
+use super::sweep::Point;
+use super::{Request, domain};
+use crate::staging::protect;
+use crate::vectors::Plan;
+use crate::{Observer, Privacy, Result};
+
+/// A core in its bench.
+pub(super) struct Built<'a> {
+    pub(super) simulation: Simulation<'a>,
+    /// Its R may yet be found to be another.
+    pub(super) plan: Plan,
+    pub(super) sizing: Sizing,
+    pub(super) privacy: Privacy,
+    /// The outputs that are left open.
+    pub(super) unconnected: Vec<String>,
+    /// Whether any of its clock, reset and handshake came from the names of its ports.
+    pub(super) is_guessed: bool,
+}
+
+pub(super) struct Builder<'a> {
+    request: &'a Request,
+    project: &'a Project,
+    cache: &'a Cache,
+    /// Where the core file is yet to be written. A sweep writes it once.
+    core_file: Option<&'a Path>,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(
+        request: &'a Request,
+        project: &'a Project,
+        cache: &'a Cache,
+    ) -> Result<Self> {
+        let core_file = request.outputs.write_core.as_deref();
+        if let Some(path) = core_file {
+            require!(
+                !path.is_file(),
+                Unusable,
+                "write_core",
+                "{} exists, and may hold your edits; use it with ‹core›, or choose another name",
+                path.display()
+            );
+        }
+        Ok(Self { request, project, cache, core_file })
+    }
+
+    pub(super) fn build(
+        &mut self,
+        point: &Point,
+        observer: &mut dyn Observer,
+    ) -> Result<Built<'a>> {
+        let (sources, chosen) = (self.project.sources(point)?, self.request.sources.simulator);
+        let (built, passed_over) =
+            Compiler::first(&sources, chosen, self.cache, |it| self.with(it, point, observer))?;
+        if let Some(name) = passed_over.map(|it| it.name()) {
+            observer.note(&format!(
+                "{name} is faster, but cannot run these sources; ‹sim› {name} shows why"
+            ));
+        }
+        Ok(built)
+    }
+
+    /// The inner error is the simulator's, which another one may not have.
+    fn with(
+        &mut self,
+        compiler: Compiler<'a>,
+        point: &Point,
+        observer: &mut dyn Observer,
+    ) -> Result<Result<Built<'a>, cryptosim_hdl::Error>> {
+        let Self { request, project, .. } = *self;
+        compiler.read.iter().for_each(|file| protect(file));
+        request.outputs.spare_inputs()?;
+        let (file, unconnected) = self.complete_file(&compiler, point, observer)?;
+        let sizing = guess::sizing(&file, &compiler.interface)?;
+        let mut plan = domain::plan(request, project, &file.domain, sizing, observer)?;
+        let wiring =
+            Wiring::new(&file, &compiler.interface, &plan.parameters, request.running.expect)?;
+        if wiring.needs_odd_modulus() {
+            plan.generator.keep_moduli_odd(&mut plan.parameters);
+        }
+        let privacy = Privacy::of(&plan.parameters, request.show_private);
+        let options = Options {
+            plusargs: &request.sources.plusargs,
+            allows_metavalues: request.running.allow_metavalues,
+            hides_secrets: privacy.hides(),
+        };
+        let is_guessed = wiring.has_clock() && !file.has_control_of(&project.file);
+        let simulation =
+            Simulation::new(Bench::new(compiler, wiring, plan.parameters.bits), options);
+        Ok(simulation.map(|simulation| Built {
+            simulation,
+            plan,
+            sizing,
+            privacy,
+            unconnected,
+            is_guessed,
+        }))
+    }
+
+    /// The core file with all its guesses, and the outputs that are left open. It is written before a
+    /// port that fits nothing is refused.
+    fn complete_file(
+        &mut self,
+        compiler: &Compiler<'_>,
+        point: &Point,
+        observer: &mut dyn Observer,
+    ) -> Result<(CoreFile, Vec<String>)> {
+        let mut file = self.project.file.clone();
+        file.domain = domain::merged(self.request, self.project);
+        let left = guess::complete(&mut file, &compiler.interface, self.project.op)?;
+        let written = self.core_file.take();
+        if let Some(path) = written {
+            self.project.write(file.clone(), point, path)?;
+            observer.note(&format!("wrote {}; edit it, and test with ‹core›", path.display()));
+        }
+        let place = match written.or(self.request.sources.core_file.as_deref()) {
+            Some(path) => format!("the [inputs] of {}", path.display()),
+            None => "a core file, which ‹write_core› starts".to_owned(),
+        };
+        require!(
+            left.inputs.is_empty(),
+            Missing,
+            "core",
+            "cannot tell what drives {} of {}; say so in {place}",
+            left.inputs.join(", "),
+            self.project.top
+        );
+        require!(
+            !left.may_signal,
+            Missing,
+            "core",
+            "cannot tell whether {} says that the result is there; in a core file, which ‹write_core› starts, give [handshake] its `done`, or done = \"none\" for a fixed latency",
+            left.outputs.join(" or ")
+        );
+        Wiring::check_keys(&file)?;
+        Ok((file, left.outputs))
+    }
+}
