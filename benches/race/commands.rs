@@ -62,8 +62,7 @@ pub(crate) fn deep_set(flags: &str, limit_seconds: f64) -> Verdict {
 /// A million products in `set`, with files of right and of wrong results.
 pub(crate) fn million_results() -> TempDir {
     let folder = TempDir::new().unwrap();
-    let line =
-        "vectors --op montmul --bits 64 --modulus 0xffffffffffffffc5 --count 1000000 --out set";
+    let line = "vectors --generator 1 --op montmul --bits 64 --modulus 0xffffffffffffffc5 --count 1000000 --out set";
     run(Command::new(CRYPTOSIM).args(line.split(' ')).current_dir(folder.path()));
     let create = |name| BufWriter::new(File::create(folder.path().join(name)).unwrap());
     let [mut right, mut wrong] = ["right.txt", "wrong.txt"].map(create);

@@ -95,11 +95,12 @@ fn main() -> ExitCode {
     }
     for count in [1_000, 100_000] {
         let line = format!(
-            "vectors --op montmul --bits 1024 --modulus 0x{} --format readmemh --count {count} --out out",
+            "vectors --generator 1 --op montmul --bits 1024 --modulus 0x{} --format readmemh --count {count} --out out",
             "f".repeat(256)
         );
         heat(&format!("memory, {count} vectors"), &|| peak_memory(&line, 20.0));
-        let line = format!("vectors --op modexp --bits 512 --count {count} --out out");
+        let line =
+            format!("vectors --generator 1 --op modexp --bits 512 --count {count} --out out");
         heat(&format!("memory, {count} powers"), &|| peak_memory(&line, 20.0));
     }
     for op in ["montmul", "modmul", "reduce", "modinv", "modexp", "rsa-crt"] {

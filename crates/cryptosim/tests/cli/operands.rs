@@ -51,6 +51,7 @@ fn digits_that_a_set_may_have_written_need_their_radix() {
     let texts = [
         "modulus,a,b,result\n97,41,10,86\n",
         "index;modulus;a;b\n0;97;41;10\n",
+        "modulus,a,b,out\n97,41,10,8f\n",
         "0097 0041 0010\n",
         "# 7: random uniform\n97,41,10\n",
         "[{\"modulus\": \"97\", \"a\": \"41\", \"b\": \"10\"}]",
@@ -71,6 +72,8 @@ fn digits_that_a_set_may_have_written_need_their_radix() {
         shell.write("cases", bytes);
         assert_eq!(case(flags), decimal);
     }
+    shell.write("cases", "fa e\na b\n10 11\n");
+    shell.refuses(&format!("vectors --out new {MODMUL}"), "add --operands-radix hex or");
     let long = (BigUint::from(1u32) << 255u32) - 19u32;
     shell.write("cases", format!(r#"{{"modulus": "{long}", "a": "41", "b": "10"}}"#));
     assert_eq!(number(&shell.vectors(flags)[0]["result"]), 410u32.into());

@@ -92,6 +92,10 @@ fn a_failing_template_is_refused_with_its_line_and_leaves_nothing() {
             "{% for i in range(9999) %}{% for j in range(9999) %}{% endfor %}{% endfor %}",
             "too many steps",
         ),
+        (
+            "{% set n = namespace(l=[1]) %}{% for i in range(24) %}{% set n.l = n.l + n.l %}{% endfor %}",
+            "too many steps",
+        ),
         ("{% for i in range(9999) %}{{ 'x' * 99999 }}{% endfor %}", "it writes more than"),
     ] {
         let (shell, command) =

@@ -3,7 +3,7 @@
 //! A floating-point number is exact only below 2^53, so nothing larger becomes or meets one.
 
 use minijinja::value::Kwargs;
-use minijinja::{Environment, Error, State, Value, context, filters, tests};
+use minijinja::{Environment, Error, ErrorKind, State, Value, context, filters, tests};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
@@ -42,7 +42,9 @@ fn is_number(value: &Value) -> bool {
 
 /// `left sign right`, rounding as Python does.
 fn arithmetic(state: &State, left: &Value, sign: &str, right: &Value) -> Result<Value, Error> {
-    let Some((a, b)) = whole(left).zip(whole(right)) else {
+    let operand =
+        |it: &Value| whole(it).or(tests::is_boolean(it).then(|| u8::from(it.is_true()).into()));
+    let Some((a, b)) = operand(left).zip(operand(right)) else {
         return built_in(state, left, sign, right);
     };
     let result = match sign {
@@ -67,6 +69,11 @@ fn arithmetic(state: &State, left: &Value, sign: &str, right: &Value) -> Result<
 fn built_in(state: &State, left: &Value, sign: &str, right: &Value) -> Result<Value, Error> {
     if is_number(left) && is_number(right) {
         fit_floats(left).and(fit_floats(right))?;
+    }
+    // A sum of lists is lazy at first, so it could double past any memory before it costs a step.
+    let length = left.len().unwrap_or(0).saturating_add(right.len().unwrap_or(0)) as u64;
+    if left.as_str().is_none() && state.fuel_levels().is_some_and(|(_, steps)| length > steps) {
+        return Err(ErrorKind::OutOfFuel.into());
     }
     let expression = state.env().compile_expression_owned(format!("left {sign} right"))?;
     // Without its own line, the fault gets that of the template.

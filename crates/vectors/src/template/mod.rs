@@ -190,7 +190,7 @@ mod tests {
                 &format!("n in [1,{n}] and {{{n}: 1}}[n] == 1 and n - 1 < n <= {n} < n + 1"),
                 "n == 2 ** bits + 1 and n % 2 == 1 and n // 2 * 2 + 1 == n and n*n//n == n",
                 "n - n == 0 and n - (n + 1) == -1 and -1 % n == n - 1 and -1 // n == -1",
-                "n | int == n and n | int(0) == n and n | abs == n and n > 0.5",
+                "n | int == n and n | int(0) == n and n | abs == n and n > 0.5 and n + true > n",
                 "n | dec | int == n and n | hex | int(base=16) == n and n | bin | int(0, 2) == n",
                 "[n + 1, 0, n] | sort == [0, n, n + 1] and [n, 2 ** 127, 0] | min == 0",
                 "[n, n + 0] | unique | list == [n] and [n, 2] | select('odd') | list == [n]",
@@ -235,6 +235,9 @@ mod tests {
             ("µ {{- ((1 + 2)) * (3\n+ 4) -}} {{ 2 * 3 ~ 4 }}", "µ2164"),
             ("{{ n | hex | length + [1, 2][1:][0] * range(3) | last }}", "7"),
             ("{{ (1 if n else 2) + (n > 1) + (n is odd) + (not n) + {'a': 1}.a }}", "4"),
+            (&format!("{{{{ {} }}}}", ["1"; 100].join(" + ")), "100"),
+            ("{{ -2 ** 2 }} {{ 2 * -(1 + 2) }} {{ 1 if not 1 - 1 else 0 }}", "4 -6 1"),
+            ("{% for i in [1] + [2] if i % 2 %}{{ i in [0] + [1] and 7 }}{% endfor %}", "7"),
             ("{% macro m(x=1+1) %}{{ x*x }}{% endmacro %}{{ m() + m(x=1+2) }}", "49"),
         ] {
             assert_eq!(render(text, 8).unwrap(), expected);

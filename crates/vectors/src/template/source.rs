@@ -1,7 +1,7 @@
 //! A template's source, rewritten so that its numbers may have any size.
 //!
 //! MiniJinja's literals end at 2^128, and its operators cannot be overloaded. So a longer literal
-//! becomes `("…"|int(base=16))`, and `a + b` becomes `((a )|arithmetic("+", b))`. No line moves.
+//! becomes `("…"|int(base=16))`, and `a + b` becomes `(a )|arithmetic("+", b)`. No line moves.
 
 use std::ops::Range;
 
@@ -82,33 +82,35 @@ fn long_literals(text: &str, syntax: &SyntaxConfig) -> Vec<Edit> {
 
 /// Those that one `node` of the tree needs, whatever lies below it.
 fn edits_of(node: &Value, text: &str) -> Result<Vec<Edit>, Error> {
-    let kind = node.get_attr("expr")?;
-    let part = |name| node.get_attr("inner")?.get_item_by_index(0)?.get_attr(name);
-    match kind.as_str() {
-        Some("Const") if is_rounded(&part("value")?) => {
-            let range = place(node)?;
-            Ok(vec![(range.clone(), format!("({}|float)", &text[range]))])
-        }
-        Some("BinOp") => {
-            let name = part("op")?;
-            let Some((_, sign)) = OPERATORS.iter().find(|it| name.as_str() == Some(it.0)) else {
-                return Ok(Vec::new());
-            };
-            let (Range { start, end }, left) = (place(node)?, place(&part("left")?)?);
-            let rest =
-                text[left.end..].trim_start_matches(|it: char| it.is_whitespace() || it == ')');
-            let at = text.len() - rest.len();
-            if !rest.starts_with(sign) {
-                return Err(invalid(format!("put what stands before a {sign} in parentheses")));
-            }
-            Ok(vec![
-                (start..start, "((".to_owned()),
-                (at..at + sign.len(), format!(")|arithmetic(\"{sign}\",")),
-                (end..end, "))".to_owned()),
-            ])
-        }
-        _ => Ok(Vec::new()),
+    if node.get_attr("expr")?.as_str() == Some("Const") && is_rounded(&part(node, "value")?) {
+        // The filter refuses it, on its own line.
+        let range = place(node)?;
+        return Ok(vec![(range.clone(), format!("({}|float)", &text[range]))]);
     }
+    let Some(sign) = sign(node) else { return Ok(Vec::new()) };
+    let (Range { start, end }, left) = (place(node)?, part(node, "left")?);
+    let is_gap = |it: char| it.is_whitespace() || it == ')';
+    let at = text.len() - text[place(&left)?.end..].trim_start_matches(is_gap).len();
+    if !text[at..].starts_with(sign) {
+        return Err(invalid(format!("put what stands before a {sign} in parentheses")));
+    }
+    // A long sum becomes a chain of filters, as the parser limits how deep parentheses nest.
+    let (open, close) = if self::sign(&left).is_some() { ("", "") } else { ("(", ")") };
+    Ok(vec![
+        (start..start, open.to_owned()),
+        (at..at + sign.len(), format!("{close}|arithmetic(\"{sign}\",")),
+        (end..end, ")".to_owned()),
+    ])
+}
+
+/// The operator of `node`, if that is arithmetic.
+fn sign(node: &Value) -> Option<&'static str> {
+    let name = part(node, "op").ok()?;
+    OPERATORS.iter().find(|it| name.as_str() == Some(it.0)).map(|it| it.1)
+}
+
+fn part(node: &Value, name: &str) -> Result<Value, Error> {
+    node.get_attr("inner")?.get_item_by_index(0)?.get_attr(name)
 }
 
 fn place(node: &Value) -> Result<Range<usize>, Error> {

@@ -20,6 +20,10 @@ pub(super) fn read(text: &str, collected: &mut Collected<'_>) -> Result<(), File
         for (index, title) in lines[..header].iter_mut().enumerate() {
             if words(content(title)).next().is_some() {
                 collected.ignore(format!("line {}", index + 1));
+                // What looked like a header may be the case of 0xa and 0xb.
+                if words(content(title)).all(radix::is_bare) {
+                    collected.evidence.suspect("its title is all hexadecimal digits");
+                }
             }
             *title = "";
         }
@@ -65,6 +69,13 @@ pub(super) fn read(text: &str, collected: &mut Collected<'_>) -> Result<(), File
             return Err(FileError::new(Some(line), message));
         }
         let texts = columns.iter().zip(row).filter_map(|(field, &text)| Some(((*field)?, text)));
+        let is_hexadecimal = |cell: &str| {
+            let has = |kind: fn(&u8) -> bool| cell.as_bytes().iter().any(kind);
+            radix::is_bare(cell) && has(u8::is_ascii_digit) && has(u8::is_ascii_lowercase)
+        };
+        if row.iter().any(|cell| is_hexadecimal(cell)) {
+            collected.evidence.suspect("another column has hexadecimal digits");
+        }
         // A set spells all numbers of a row alike.
         let is_mixed = texts.clone().any(|(field, text)| !field.is_flag() && !radix::is_bare(text));
         let radix = wanted.radix.or(is_mixed.then_some(Radix::Dec));
