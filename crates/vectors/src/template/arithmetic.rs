@@ -2,7 +2,7 @@
 //!
 //! A floating-point number is exact only below 2^53, so nothing larger becomes or meets one.
 
-use minijinja::value::Kwargs;
+use minijinja::value::{Kwargs, Rest};
 use minijinja::{Environment, Error, ErrorKind, State, Value, context, filters, tests};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -16,6 +16,10 @@ pub(super) fn add_to(environment: &mut Environment<'_>) {
     environment.add_filter("int", int);
     environment.add_filter("float", float);
     environment.add_filter("sum", sum);
+    environment.add_filter("chain", |state: &mut State, parts: Rest<Value>| {
+        afford_joining(state, parts.iter())?;
+        Value::from_function(filters::chain).call(state, &parts)
+    });
     environment.add_filter("abs", |it: Value| match whole(&it) {
         Some(number) => signed(number.abs()),
         None => filters::abs(it),
@@ -70,17 +74,26 @@ fn built_in(state: &State, left: &Value, sign: &str, right: &Value) -> Result<Va
     if is_number(left) && is_number(right) {
         fit_floats(left).and(fit_floats(right))?;
     }
-    // A sum of lists is lazy at first, so it could double past any memory before it costs a step.
-    let length = left.len().unwrap_or(0).saturating_add(right.len().unwrap_or(0)) as u64;
-    if left.as_str().is_none() && state.fuel_levels().is_some_and(|(_, steps)| length > steps) {
-        return Err(ErrorKind::OutOfFuel.into());
-    }
+    afford_joining(state, [left, right])?;
     let expression = state.env().compile_expression_owned(format!("left {sign} right"))?;
     // Without its own line, the fault gets that of the template.
     let result = expression
         .eval(context! { left, right })
         .map_err(|fault| Error::new(fault.kind(), fault.detail().unwrap_or_default().to_owned()))?;
     unrounded(result)
+}
+
+/// Joined lists are lazy at first, so one could double past any memory before it costs a step.
+fn afford_joining<'a>(
+    state: &State,
+    parts: impl IntoIterator<Item = &'a Value>,
+) -> Result<(), Error> {
+    let lengths = parts.into_iter().filter_map(|part| part.as_object()?.enumerator_len());
+    let length = lengths.fold(0, usize::saturating_add) as u64;
+    match state.fuel_levels() {
+        Some((_, steps)) if length > steps => Err(ErrorKind::OutOfFuel.into()),
+        _ => Ok(()),
+    }
 }
 
 /// A text of digits may be of any length.

@@ -238,6 +238,7 @@ mod tests {
             (&format!("{{{{ {} }}}}", ["1"; 100].join(" + ")), "100"),
             ("{{ -2 ** 2 }} {{ 2 * -(1 + 2) }} {{ 1 if not 1 - 1 else 0 }}", "4 -6 1"),
             ("{% for i in [1] + [2] if i % 2 %}{{ i in [0] + [1] and 7 }}{% endfor %}", "7"),
+            ("{{ [1] | chain([2], [3]) | join }}", "123"),
             ("{% macro m(x=1+1) %}{{ x*x }}{% endmacro %}{{ m() + m(x=1+2) }}", "49"),
         ] {
             assert_eq!(render(text, 8).unwrap(), expected);
