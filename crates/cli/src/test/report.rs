@@ -98,8 +98,9 @@ fn smallest(smallest: &Smallest, word_bits: usize, fails_inside: bool) -> Vec<St
         false => format!("The first failure is vector {}", smallest.failure.index),
     };
     let mut sections = vec![failure(&heading, &smallest.failure, word_bits)];
-    sections.extend(matches!(smallest.failure.fault, Fault::Hung { .. }).then(|| SLOW.to_owned()));
-    sections.extend(smallest.power_up.as_ref().map(|_| POWER_UP.to_owned()));
+    let is_hung = matches!(smallest.failure.fault, Fault::Hung { .. });
+    let hint = smallest.power_up.as_ref().map(|_| POWER_UP).or(is_hung.then_some(SLOW));
+    sections.extend(hint.map(str::to_owned));
     let is_short = smallest.failure.tags.iter().any(|tag| tag == OUT_OF_DOMAIN);
     sections.extend((is_short && fails_inside).then(|| SHORT.to_owned()));
     sections.extend(neighbours("after", only_after));

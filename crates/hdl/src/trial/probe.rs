@@ -64,9 +64,12 @@ impl Trial<'_> {
         self.pace.is_guess = probe.seeks_radix && wiring.has_constant_of_r();
         let mut answers = self.find_pace(patience, note)?;
         if wiring.can_hang() {
-            let is_open =
-                self.terms.power_ups.is_empty() && self.simulation.simulator() != Simulator::Ghdl;
-            for state in OTHER_STATES.into_iter().filter(|_| is_open) {
+            let others = match &self.terms.power_ups[..] {
+                [_, chosen @ ..] => chosen,
+                [] if self.simulation.simulator() == Simulator::Ghdl => &[],
+                [] => &OTHER_STATES[..],
+            };
+            for &state in others {
                 if answers.is_none() {
                     self.pace.power_up = state;
                     answers = self.find_pace(patience.min(OTHER_STATES_CLOCKS), &mut |_| {})?;
