@@ -52,8 +52,10 @@ fn main() -> ExitCode {
     heat("step systolic", &|| cycles::exponentiator(&entry, systolic, 1023));
     heat("step radix 16, two arrays", &cycles::faster_against_plain);
     for dsps in [1, 8, 31] {
-        let (flags, design) =
-            (&format!("--arch dsp --dsps {dsps}"), Design::dsp(2048, 17, dsps, 3, 1).unwrap());
+        let (flags, design) = (
+            &format!("--arch dsp --dsps {dsps} --window 1"),
+            Design::dsp(2048, 17, dsps, 3, 1).unwrap(),
+        );
         let entry = Entry { flags, unwatched: 5.0, watched: 2.0, probe: "memory.y_data" };
         heat(&format!("step dsp n={dsps}"), &|| cycles::exponentiator(&entry, design, 512));
     }

@@ -9,12 +9,12 @@ while read -r designs; do
 done <<'DESIGNS'
 --arch dsp --bits 2048 --dsps 1 --window 1..6
 --arch dsp --bits 512,1024,2048,3072,4096 --dsps 1,4 --window 4
---arch dsp --bits 2048,3072 --dsps 1,2,4
+--arch dsp --bits 2048,3072 --dsps 1,2,4 --window 1
 --arch dsp --bits 1024,2048 --dsps 8 --window 1,4
 --arch dsp --bits 1024,2048,4096 --dsps 16 --window 4
 --arch dsp --bits 2048 --dsps 32 --window 4
---arch dsp --bits 2048 --dsps 2 --depth 1,2
---arch dsp --bits 2048 --dsps 2 --s 8,16,18,32,36,54,64
+--arch dsp --bits 2048 --dsps 2 --depth 1,2 --window 1
+--arch dsp --bits 2048 --dsps 2 --s 8,16,18,32,36,54,64 --window 1
 --arch serial --bits 512,1024,2048,4096 --s 32,64,128,256
 --arch serial --bits 1024 --s 16
 --arch serial --bits 3072 --s 32,64

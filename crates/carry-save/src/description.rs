@@ -15,6 +15,7 @@ pub static DESCRIPTION: Description = Description {
     noun: "carry-save processor",
     parameters: &[&REDUNDANT],
     conflict: |_| None,
+    for_public_exponents: &[],
     operations: &[Operation::Exponentiation, Operation::Product],
     table: cryptosim_data::CILARDO_TIMING,
     parts: &["carry-save"],

@@ -52,6 +52,22 @@ impl<'a> LoneProduct<'a> {
     pub fn checked(&self, mode: Mode) -> Result<Multiplied, Error> {
         self.check(self.output(mode)?)
     }
+
+    /// The edges from the product's start to its last word, which may be more than those to the next
+    /// product. The setup before it is not among them.
+    pub fn latency(&self) -> Result<u64, Error> {
+        let mut model = self.model();
+        let raw = model
+            .next_product(self.cycle_limit())
+            .ok_or(Error::WrongResult)?
+            .values
+            .swap_remove(0)
+            .value;
+        let cycles = model.cycles().clone();
+        let latency =
+            cycles.iter().filter(|(phase, _)| phase.name != "setup").map(|(_, edges)| edges).sum();
+        self.check(Output { raw, cycles, mode: Mode::Step }).map(|_| latency)
+    }
 }
 
 /// The first product's value, and the cycles until the second.

@@ -8,7 +8,7 @@ use cryptosim_tasks::rtl::{self, Report, Request};
 use crate::console::Console;
 use crate::layout::{counted, row, table};
 use crate::options::DesignArgs;
-use crate::values::count;
+use crate::values::{choice, count};
 
 /// Write a design as Verilog, with a bench, vectors, a core file and a script for Yosys
 #[derive(clap::Args)]
@@ -17,6 +17,12 @@ pub(crate) struct Args {
     /// A new or empty folder
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// What the block is for. Only to verify or encrypt may its time depend on the exponent [default: sign]
+    #[arg(long, ignore_case = true, value_parser = choice(
+        [(false, "sign"), (false, "decrypt"), (true, "verify"), (true, "encrypt")]
+            .map(|(is_public, name)| (is_public, name.into()))
+    ))]
+    op: Option<bool>,
     /// How many vectors the bench gets [default: 8]
     #[arg(long, value_name = "N", value_parser = count::<u64>)]
     count: Option<u64>,
@@ -30,13 +36,14 @@ pub(crate) struct Args {
 
 const AFTER_HELP: &str = "\
 Examples:
-  cryptosim rtl --arch dsp --bits 3072 --dsps 2 --out boot
+  cryptosim rtl --arch dsp --bits 3072 --dsps 2 --op verify --out boot
   cryptosim rtl --arch serial --s 32 --bits 2048 --out serial
   cryptosim rtl --arch ecc --curve P-256 --multipliers 3 --out p256";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = Request {
         design: args.design.request(),
+        is_public: args.op.unwrap_or(false),
         out: args.out.clone(),
         count: args.count,
         exponent_bits: args.exponent_bits,

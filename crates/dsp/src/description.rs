@@ -2,7 +2,7 @@
 
 use cryptosim_kernel::{
     Blocks, Caption, Description, Exponent, Exponentiator, Fact, Formula, Isa, Jump, Machine,
-    Method, Model, Operands, Operation, Order, Parameter, Settings, Standing, Values,
+    Method, Model, Operands, Operation, Order, Parameter, Setting, Settings, Standing, Values,
 };
 
 use crate::Shape;
@@ -18,6 +18,7 @@ pub static DESCRIPTION: Description = Description {
     noun: "ring",
     parameters: &[&WORD_SIZE, &DSPS, &DEPTH, &WINDOW],
     conflict: |_| None,
+    for_public_exponents: &[Setting { parameter: &WINDOW, value: 1 }],
     operations: &[Operation::Exponentiation, Operation::Product],
     table: cryptosim_data::ECP5_TIMING,
     parts: &["dsp"],
@@ -86,9 +87,9 @@ static DEPTH: Parameter = Parameter {
 static WINDOW: Parameter = Parameter {
     name: "window",
     placeholder: "BITS",
-    help: "The ring's exponent bits for each multiplication, in constant time above 1",
+    help: "The ring's exponent bits for each multiplication, in constant time above 1. It is 1 for --op verify or encrypt",
     values: Values::Few(&[1, 2, 3, 4, 5, 6]),
-    default: 1,
+    default: 4,
     swept: &[1, 4],
     is_extension: false,
     is_tolerated: false,

@@ -21,6 +21,7 @@ pub static DESCRIPTION: Description = Description {
     noun: "elliptic-curve processor",
     parameters: &[&MULTIPLIERS, &MEMORY, &ALGORITHM, &DSPS, &AFFINE_TABLES],
     conflict,
+    for_public_exponents: &[],
     operations: &[Operation::Points],
     table: cryptosim_data::LAUE_TIMING,
     parts: &["ecc", CENTRAL_PART, DSP_PART],

@@ -10,6 +10,7 @@ pub static ACCELERATOR: Description = Description {
     noun: "accelerator",
     parameters: &[&serial::VARIANT, &serial::WORD_SIZE],
     conflict: |_| None,
+    for_public_exponents: &[],
     operations: &[Operation::Exponentiation],
     table: serial::DESCRIPTION.table,
     parts: &["serial", "accelerator"],

@@ -1,6 +1,6 @@
 //! What an architecture says about itself. Nothing else in cryptosim repeats it.
 
-use crate::{Parameter, Settings};
+use crate::{Parameter, Setting, Settings};
 
 /// What holds for an architecture whatever its parameters are set to.
 #[derive(Debug)]
@@ -15,6 +15,9 @@ pub struct Description {
     pub parameters: &'static [&'static Parameter],
     /// Finds settings that are each in range, and that no hardware has together.
     pub conflict: fn(Settings) -> Option<Conflict>,
+    /// The settings that a public exponent gets in place of the defaults. They are quicker or smaller,
+    /// but their time would give a secret one away.
+    pub for_public_exponents: &'static [Setting],
     /// The jobs that it takes.
     pub operations: &'static [Operation],
     /// The text of the timing table that ships for it.

@@ -15,6 +15,7 @@ pub static DESCRIPTION: Description = Description {
     noun: "word-serial processor",
     parameters: &[&VARIANT, &WORD_SIZE, &UNITS, &ALWAYS_MULTIPLY],
     conflict: |_| None,
+    for_public_exponents: &[],
     operations: &[Operation::Exponentiation, Operation::Product],
     table: SAGGESE_TIMING,
     parts: &["serial"],

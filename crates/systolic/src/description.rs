@@ -17,6 +17,7 @@ pub static DESCRIPTION: Description = Description {
     noun: "systolic array",
     parameters: &[&RADIX, &WINDOW, &ARRAYS, &ODD_MULTIPLES, &MULTIPLIER_RADIX],
     conflict,
+    for_public_exponents: &[],
     operations: &[Operation::Exponentiation, Operation::Product],
     table: cryptosim_data::GROEN_TIMING,
     parts: &["systolic", faster::ANY_PART, faster::RADIX_PART, faster::WINDOW_PART],

@@ -34,6 +34,18 @@ impl DesignRequest {
         Ok(self.bits.or(modulus.map(host::length)).unwrap_or(USUAL_BITS))
     }
 
+    /// The same for a job with no secret exponent, where the user has left the choice open.
+    pub fn for_public_exponents(&self) -> Self {
+        let quicker = self.arch.iter().flat_map(|arch| arch.description().for_public_exponents);
+        let mut request = self.clone();
+        for setting in quicker {
+            if self.parameters.iter().all(|(name, _)| *name != setting.parameter.name) {
+                request.parameters.push((setting.parameter.name, setting.to_string()));
+            }
+        }
+        request
+    }
+
     /// The design, if one was named.
     pub fn choice(&self, observer: &mut dyn Observer) -> Result<Option<Choice>> {
         let Some(arch) = self.arch else {

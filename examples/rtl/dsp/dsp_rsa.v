@@ -8,7 +8,7 @@ module dsp_rsa #(
     parameter S = 17,      // word size, from 8 to 64
     parameter DSPS = 8,    // elements
     parameter DEPTH = 3,   // pipeline levels in each multiplier, from 1 to 3
-    parameter WINDOW = 1,  // exponent bits for each multiplication, from 1 to 6
+    parameter WINDOW = 4,  // exponent bits for each multiplication, 1 to 6; the time of 1 gives E away
     parameter E_BITS = K   // exponent capacity
 ) (
     input  wire         clk,

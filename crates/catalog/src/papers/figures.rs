@@ -87,6 +87,7 @@ pub enum Status {
     Estimate,
     Unexplained,
     Better,
+    Unlike,
     Erratum,
     Input,
     Mismatch,
@@ -94,9 +95,20 @@ pub enum Status {
 
 impl Status {
     /// In the manual's order.
-    pub const ALL: [Self; 9] = {
+    pub const ALL: [Self; 10] = {
         use Status::*;
-        [Exact, Rounding, Calibrated, Estimate, Unexplained, Better, Erratum, Input, Mismatch]
+        [
+            Exact,
+            Rounding,
+            Calibrated,
+            Estimate,
+            Unexplained,
+            Better,
+            Unlike,
+            Erratum,
+            Input,
+            Mismatch,
+        ]
     };
 }
 

@@ -9,13 +9,16 @@ use crate::layout::{abridged, duration, full, grouped, row, scaled, significant,
 
 pub(super) fn text(report: &Report) -> String {
     let Report { title, sizes, mode, origin, runs, .. } = report;
-    let facts =
-        report.facts.iter().map(|fact| format!("\n{} {}", grouped(fact.value), fact.meaning));
-    let heading = format!("{title}\n{sizes}; {mode} mode; {origin}{}", facts.collect::<String>());
+    let facts = report.facts.iter().map(|fact| format!("{} {}", grouped(fact.value), fact.meaning));
+    // They are those of the last run's processor, so with CRT they stand beside the halves.
+    let has_crt = runs.iter().any(|run| run.crt.is_some());
+    let (of_whole, of_halves): (Vec<_>, Vec<_>) = facts.partition(|_| !has_crt);
+    let heading =
+        [vec![format!("{title}\n{sizes}; {mode} mode; {origin}")], of_whole].concat().join("\n");
     let mut sections = vec![heading, values(report), cycles(report)];
     // Only CRT puts a run on other hardware than the one before it.
     let distinct = runs.iter().enumerate().filter(|(index, run)| *index == 0 || run.crt.is_some());
-    sections.extend(distinct.map(|(_, run)| hardware(run)));
+    sections.extend(distinct.map(|(_, run)| hardware(run, &of_halves)));
     sections.join("\n\n")
 }
 
@@ -109,7 +112,7 @@ fn cycles(report: &Report) -> String {
     table(&format!("<{}<", ">".repeat(runs.len())), &rows)
 }
 
-fn hardware(run: &Run) -> String {
+fn hardware(run: &Run, facts_of_halves: &[String]) -> String {
     let mut rows = Vec::new();
     if let Some(crt) = &run.crt {
         let how = if crt.processors == 2 {
@@ -117,13 +120,9 @@ fn hardware(run: &Run) -> String {
         } else {
             "in turn on one processor"
         };
-        rows.extend([
-            row("CRT", format!("the halves run {how} with {}", crt.sizes)),
-            row(
-                "",
-                "the host reduces the base and recombines; its time is not modelled".to_owned(),
-            ),
-        ]);
+        rows.push(row("CRT", format!("the halves run {how} with {}", crt.sizes)));
+        let host = "the host reduces the base and recombines; its time is not modelled".to_owned();
+        rows.extend(facts_of_halves.iter().cloned().chain([host]).map(|line| row("", line)));
     }
     rows.extend(hardware::rows(&run.hardware));
     table("<<", &rows)

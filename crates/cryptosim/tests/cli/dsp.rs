@@ -4,13 +4,13 @@ use serde_json::Value;
 
 use crate::shell::{Shell, assert_contains, number};
 
-const TOY: &str = "--arch dsp --s 8 --dsps 2 --modulus 3233 --exponent 17 --base 65";
+const TOY: &str = "--arch dsp --s 8 --dsps 2 --window 1 --modulus 3233 --exponent 17 --base 65";
 
 #[test]
 fn a_report_names_the_useful_elements_and_agrees_with_its_formula() {
     let shell = Shell::new();
     let report = shell.json("run --arch dsp --bits 512 --dsps 9 --window 3 --crt");
-    assert_eq!((&report["product_cycles"], &report["useful_dsps"]), (&284.into(), &8.into()));
+    assert_eq!((&report["product_cycles"], &report["useful_dsps"]), (&149.into(), &5.into()));
     assert!(
         report["runs"].as_array().unwrap().iter().all(|run| run["cycles"] == run["formula_cycles"])
     );
@@ -79,8 +79,9 @@ fn a_sweep_verifies_with_65537() {
         [0]
     .clone();
     let modulus = format!("0x{}", "f".repeat(768));
-    let run = shell
-        .json(&format!("run --arch dsp --dsps 16 --modulus {modulus} --exponent 65537 --base 2"));
+    let run = shell.json(&format!(
+        "run --arch dsp --dsps 16 --window 1 --modulus {modulus} --exponent 65537 --base 2"
+    ));
     assert_eq!(row["cycles"], run["runs"][0]["cycles"]);
     assert!(row["cycles"].as_u64() < Some(282_128));
 }
@@ -102,6 +103,49 @@ fn a_curve_on_rings_says_when_the_adder_limits_it() {
 fn the_ledger_keeps_todays_designs_apart() {
     let report = Shell::new().json("reproduce dsp");
     let ours = report["today"].as_array().unwrap().iter().map(|row| row["ours"].as_f64().unwrap());
-    assert_eq!(ours.collect::<Vec<_>>(), [149.0, 284.0, 554.0, 1094.0]);
+    assert_eq!(ours.collect::<Vec<_>>(), [179.0, 344.0, 674.0, 1334.0]);
     assert_eq!(report["rows"], Value::Array(Vec::new()));
+}
+
+#[test]
+fn the_window_is_constant_time_unless_the_exponent_is_public() {
+    let shell = Shell::new();
+    for (op, window) in [
+        ("", 4),
+        ("--op sign", 4),
+        ("--op decrypt", 4),
+        ("--op verify", 1),
+        ("--op encrypt", 1),
+        ("--op verify --window 3", 3),
+    ] {
+        assert_eq!(shell.json(&format!("run --arch dsp --bits 64 {op}"))["window"], window, "{op}");
+        let shell = Shell::new();
+        assert_eq!(
+            shell.json(&format!("rtl --arch dsp --bits 64 --out rtl {op}"))["window"],
+            window
+        );
+        assert_contains(&shell.read("rtl/dsp_rsa.v"), &format!("parameter WINDOW = {window},"));
+    }
+    let cycles = |exponent| {
+        shell.json(&format!("run --arch dsp --modulus 3233 --base 2 --exponent {exponent}"))["runs"]
+            [0]["cycles"]
+            .take()
+    };
+    assert_eq!(cycles(0x800), cycles(0xfff));
+    let (_, note) = shell.expect(0, "rtl --arch dsp --bits 64 --window 1 --out rtl");
+    assert_contains(&note, "gives the exponent away");
+}
+
+#[test]
+fn with_crt_the_figures_are_those_of_the_half_size_ring() {
+    let shell = Shell::new();
+    let (signer, half) = (
+        "run --arch dsp --bits 512 --op sign --crt --mode fast",
+        "run --arch dsp --bits 256 --mode fast",
+    );
+    let [signed, half] = [signer, half].map(|run| shell.json(run));
+    for fact in ["product_cycles", "row_cycles", "useful_dsps"] {
+        assert_eq!(signed[fact], half[fact], "{fact}");
+    }
+    assert!(!shell.text(signer).contains("K = 512"));
 }

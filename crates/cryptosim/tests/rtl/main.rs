@@ -12,6 +12,7 @@ mod registers;
 #[cfg(unix)]
 #[path = "../secrets.rs"]
 mod secrets;
+mod secure_boot;
 #[path = "../shell.rs"]
 mod shell;
 mod simulation;

@@ -27,6 +27,7 @@ pub(super) fn judge(printed: &Printed, ours: Option<f64>) -> (Status, Option<&st
         Some(Unexplained) if is(&printed.found) && !is_within(WIDEST_TOLERANCE) => {
             (Unexplained, reason)
         }
+        Some(Unlike) if is(&printed.found) => (Unlike, reason),
         Some(Erratum) if is(&printed.right) => (Erratum, reason),
         Some(Better) if is_better => (Better, reason),
         _ => (Mismatch, Some("Nothing on record explains the difference")),

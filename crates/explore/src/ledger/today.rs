@@ -24,9 +24,7 @@ pub(super) fn ring() -> Vec<Experiment<'static>> {
             let (design, job) =
                 (choice(Arch::Dsp, &[("dsps", dsps)])?.build(bits)?, seeded_job(bits, bits)?);
             let constants = Constants::new(job.modulus().clone(), design.r_bits());
-            Ok(LoneProduct::new(&design, &constants, job.base(), job.base())?
-                .checked(Mode::Step)?
-                .cycles)
+            Ok(LoneProduct::new(&design, &constants, job.base(), job.base())?.latency()?)
         })
     };
     [(256, "5"), (512, "9"), (1024, "16"), (2048, "31")].map(product).into()
@@ -51,8 +49,8 @@ pub(super) fn otbn() -> Vec<Experiment<'static>> {
         Ok(choice(Arch::Ecc, &settings)?.build_ecc(256)?.run(&job, Mode::Step)?.cycles)
     };
     vec![
-        verification("ring", &[("dsps", "16")]),
-        verification("one", &[("dsps", "1"), ("s", "64")]),
+        verification("ring", &[("dsps", "16"), ("window", "1")]),
+        verification("one", &[("dsps", "1"), ("s", "64"), ("window", "1")]),
         counted("otbn.sign".to_owned(), signature),
         counted("otbn.p256".to_owned(), ladder),
     ]

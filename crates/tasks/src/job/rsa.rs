@@ -30,6 +30,11 @@ impl JobRequest {
         observer: &mut dyn Observer,
     ) -> Result<Plan> {
         self.check_agreement()?;
+        let design = &if self.op == Some(RsaOp::Encrypt) {
+            design.for_public_exponents()
+        } else {
+            design.clone()
+        };
         let base = self.base.as_deref().map(|base| input::number("base", base)).transpose()?;
         require!(
             !self.crt || self.op != Some(RsaOp::Encrypt),

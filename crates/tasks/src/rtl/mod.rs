@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use cryptosim_catalog::Choice;
 use cryptosim_hdl::synthesis::{SCRIPT_FILE, script};
+use cryptosim_kernel::Setting;
 use cryptosim_text::require;
 use cryptosim_vectors::Writer;
 use cryptosim_vectors::layout::Format;
@@ -34,6 +35,8 @@ const BENCH: &str = "bench";
 pub struct Request {
     /// The hardware.
     pub design: DesignRequest,
+    /// Whether it is only ever given public exponents.
+    pub is_public: bool,
     /// A new or empty folder.
     pub out: PathBuf,
     /// How many vectors the bench gets.
@@ -72,8 +75,23 @@ pub struct Report {
 
 /// Writes the whole folder, or nothing.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
-    let Request { design, out, .. } = request;
+    let Request { design, is_public, out, .. } = request;
+    require!(
+        !is_public || !design.is_ecc(),
+        Inapplicable,
+        "op",
+        "a point multiplier's scalar may be secret; leave out ‹op›"
+    );
+    let design = &if *is_public { design.for_public_exponents() } else { design.clone() };
     let choice = design.required_choice(observer)?;
+    let is_chosen =
+        |quicker: &&Setting| !is_public && choice.settings().iter().any(|it| it == **quicker);
+    if let Some(quicker) = choice.arch().description().for_public_exponents.iter().find(is_chosen) {
+        let name = quicker.parameter.name;
+        observer.note(&format!(
+            "with ‹{name}› {quicker} the time gives the exponent away, so give this block no secret"
+        ));
+    }
     let twin = sized(request, choice)?;
     let folder = StagedFolder::create_empty(out)?;
 

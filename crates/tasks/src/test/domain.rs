@@ -46,7 +46,6 @@ pub(super) fn plan(
 ) -> Result<Plan> {
     let (mut set, mut own, mut core) =
         (request.set.clone(), request.own.clone(), request.core.clone());
-    set.deep |= set.generator.is_none();
     set.exclude = domain.exclude.clone();
     set.exponent_bits =
         set.exponent_bits.or(sizing.exponent_bits.filter(|_| !sizing.takes_exponent_length));
@@ -66,6 +65,10 @@ pub(super) fn plan(
                 .parameters
                 .push((Flag::named(key).ok_or_else(unknown)?.name, value.to_string()));
         }
+    }
+    // Stored files rely on the defaults of format 1, which are now those for public exponents.
+    if !domain.design.is_empty() {
+        core.design = core.design.for_public_exponents();
     }
     // One of our designs has its own word and R.
     if core.design.arch.is_none() {

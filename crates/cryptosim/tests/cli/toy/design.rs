@@ -13,6 +13,7 @@ pub(crate) static DESCRIPTION: Description = Description {
     noun: "toy",
     parameters: &[&LAG],
     conflict: |_| None,
+    for_public_exponents: &[],
     operations: &[Operation::Exponentiation, Operation::Product],
     table: "area_unit = 'LUTs'\n[[block]]\nname = 'multiplier'\nt_ck_ns = 10\narea = 500",
     parts: &["toy"],

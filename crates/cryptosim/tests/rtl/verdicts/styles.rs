@@ -101,6 +101,18 @@ fn the_rings_twin_passes_the_deep_vectors() {
 }
 
 #[test]
+#[ignore = "needs Icarus Verilog"]
+fn a_stored_core_file_that_leaves_the_window_out_means_one() {
+    let shell = crate::shell::Shell::new();
+    shell.text("rtl --arch dsp --bits 32 --dsps 1 --window 1 --out .");
+    replace(&shell, "core.toml", ", window = 1", "");
+    assert_eq!(
+        shell.json("test --core core.toml --sim icarus --count 8 --power-up x")["cycles_compared"],
+        8
+    );
+}
+
+#[test]
 #[ignore = "needs Verilator"]
 fn the_twins_give_the_models_values_and_cycles_at_full_size() {
     for (folder, design) in [

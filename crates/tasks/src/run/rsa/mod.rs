@@ -74,7 +74,9 @@ pub(super) fn execute(
     let (design, hardware) = (&plan.design, runs[runs.len() - 1].hardware.clone());
     let largest = runs.iter().map(|run| &run.hardware).rfind(|it| it.usage.shortages().count() > 0);
     largest.unwrap_or(&hardware).warn(sink);
-    let (choice, description) = (Choice::of(design), papers::describe(design));
+    // With CRT the processors that run have half of K.
+    let [first, last] = [0, runs.len() - 1].map(|place| &plan.calculations[place].design);
+    let (choice, description) = (Choice::of(design), papers::describe(first));
     let private = plan.key.as_ref().and_then(|key| key.private.as_ref());
     let private_key = private.filter(|_| request.show_private).map(|key| {
         let parts = [
@@ -100,7 +102,7 @@ pub(super) fn execute(
         modulus: hex(plan.calculations[0].job.modulus()),
         runs,
         settings: parameters(choice, &["variant", "s"]),
-        facts: host::hardware(design).facts(),
+        facts: host::hardware(last).facts(),
         private_key,
         title: if is_accelerator { "RSA accelerator (Saggese et al.)" } else { description.title },
         sizes: description.sizes,

@@ -38,7 +38,7 @@ pub struct Report {
     /// The design's other parameters.
     #[serde(flatten)]
     pub settings: Named<Value>,
-    /// What follows from its sizes, each under its own name.
+    /// What follows from the sizes of the last run's processor, each under its own name.
     #[serde(flatten, serialize_with = "by_name")]
     pub facts: Vec<Fact>,
     /// The private key's parts, if the user asked for them.
@@ -47,7 +47,7 @@ pub struct Report {
     /// What the design is, and whose.
     #[serde(skip)]
     pub title: &'static str,
-    /// Its sizes in the paper's symbols.
+    /// The sizes of the first run's processor, in the paper's symbols.
     #[serde(skip)]
     pub sizes: String,
     /// Whether the cycles include a system's transfers to and from its processor.
