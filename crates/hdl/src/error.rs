@@ -81,7 +81,7 @@ pub enum Error {
     },
     /// VHDL's arithmetic took an unknown bit for a number.
     #[error(
-        "the core computes with an unknown bit after reset, {place}; reset that signal, or add ‹allow_metavalues› if no result can depend on it{said}"
+        "the core computes with an unknown bit after reset, {place}; reset the signal that it reads there, or add ‹allow_metavalues› if no result can depend on it{said}"
     )]
     Metavalue {
         /// The vector in hand.

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -121,8 +121,8 @@ impl Drop for Running {
     }
 }
 
-/// Runs a compiler, and gives what it said. If it fails, that is the error.
-pub(crate) fn run(command: Command) -> Result<String> {
+/// Runs a program to its end, and gives its status and all that it said.
+pub(crate) fn output(command: Command) -> Result<(ExitStatus, String)> {
     let tool = command.get_program().to_string_lossy().into_owned();
     let deadline = Instant::now() + Duration::from_secs(60 * MOST_MINUTES);
     let (mut running, mut said) = (Running::start(command, Stdio::null())?, String::new());
@@ -137,7 +137,13 @@ pub(crate) fn run(command: Command) -> Result<String> {
             Heard::Silence => {}
         }
     }
-    let status = running.child.wait().map_err(at(Path::new(&tool)))?;
+    Ok((running.child.wait().map_err(at(Path::new(&tool)))?, said))
+}
+
+/// Runs a compiler, and gives what it said. If it fails, that is the error.
+pub(crate) fn run(command: Command) -> Result<String> {
+    let tool = command.get_program().to_string_lossy().into_owned();
+    let (status, said) = output(command)?;
     if status.success() {
         return Ok(said);
     }

@@ -3,7 +3,6 @@
 use cryptosim_vectors::layout::WordOrder;
 use num_bigint::BigUint;
 
-use super::MARK;
 use crate::interface::Pin;
 use crate::sources::Language::{self, Verilog, Vhdl};
 use crate::wiring::program::{Condition, Program, Statement, Term, Words};
@@ -151,10 +150,8 @@ impl Speller<'_> {
                 Statement::Fetch => lines.push("fetch;".to_owned()),
                 Statement::Answer => lines.push("answer;".to_owned()),
                 Statement::Hang => lines.push("hang;".to_owned()),
-                Statement::Say(word) => lines.push(match self.language {
-                    Verilog => format!("if (live > 0) $display(\"{MARK}{word}\");"),
-                    Vhdl => format!("if live > 0 then say(\"{MARK}{word}\"); end if;"),
-                }),
+                Statement::Rest => lines.push("rest;".to_owned()),
+                Statement::Awake => lines.push("awake;".to_owned()),
                 Statement::Watch(number, condition) => lines.push(self.watch(*number, condition)),
                 Statement::If(conditions, then, otherwise) => {
                     let all: Vec<String> = conditions.iter().map(|it| self.condition(it)).collect();

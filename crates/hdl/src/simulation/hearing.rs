@@ -1,6 +1,6 @@
 //! Listening to one simulator process, until it ends or has a complaint that counts.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use cryptosim_vectors::{Field, Vector};
@@ -41,6 +41,9 @@ pub(super) struct Hearing<'a> {
     due: usize,
     replies: Vec<Timed>,
     last_words: VecDeque<String>,
+    /// In a traced run, the process that runs, and the complaint of each whose last turn had one.
+    process: Option<String>,
+    standing: BTreeMap<String, Error>,
     is_awake: bool,
     has_ended: bool,
     /// When the vector in hand began, and when the bench last spoke.
@@ -62,6 +65,8 @@ impl<'a> Hearing<'a> {
             due: lives * job.vectors.len(),
             replies: Vec::new(),
             last_words: VecDeque::new(),
+            process: None,
+            standing: BTreeMap::new(),
             is_awake: false,
             has_ended: false,
             began: Instant::now(),
@@ -78,6 +83,11 @@ impl<'a> Hearing<'a> {
                 Heard::End => return Err(Error::Ended { place: self.place(), said: self.said() }),
                 Heard::Line(line) => match Report::parse(&line, &bench.wiring, self.job.pace) {
                     Some(report) => self.take(report)?,
+                    None if let Some(process) = executable.process(&line) => {
+                        self.standing.remove(process);
+                        self.process = Some(process.to_owned());
+                        self.last_words.clear();
+                    }
                     None => {
                         self.keep(&line);
                         match executable.complaint(&bench.compiler, &line) {
@@ -110,6 +120,7 @@ impl<'a> Hearing<'a> {
             Report::Awake => {
                 self.is_awake = true;
                 self.last_words.clear();
+                self.standing.pop_first().map_or(Ok(()), |(_, complaint)| Err(complaint))?;
             }
             // The next life begins with no reset yet, but a `final` block may still complain.
             Report::End => {
@@ -140,6 +151,13 @@ impl<'a> Hearing<'a> {
         let source = match complaint {
             Complaint::Check { place, is_initial } if counts || is_initial => Some(place),
             Complaint::Metavalue if counts && !self.simulation.options.allows_metavalues => None,
+            Complaint::Check { place: source_line, .. }
+                if let Some(process) = self.process.clone() =>
+            {
+                let (place, said) = ("and still does when reset ends".to_owned(), self.said());
+                self.standing.insert(process, Error::Complaint { source_line, place, said });
+                return Ok(());
+            }
             _ => return Ok(()),
         };
         // The instance or the process follows on indented lines.
@@ -152,7 +170,12 @@ impl<'a> Hearing<'a> {
         let (place, said) = (self.place(), self.said());
         Err(match source {
             Some(source) => Error::Complaint { source_line: source, place, said },
-            None => Error::Metavalue { place, said },
+            None => {
+                // A backtrace ends in the core's own process.
+                let own = self.last_words.back().and_then(|line| line.rsplit_once(" at "));
+                let source = own.map_or(String::new(), |(_, source)| format!("at {source}, "));
+                Error::Metavalue { place: source + &place, said }
+            }
         })
     }
 
@@ -167,6 +190,9 @@ impl<'a> Hearing<'a> {
 
     /// The vector in hand, for a message. In a pipeline it is the first of several.
     fn place(&self) -> String {
+        if self.has_ended && self.is_awake {
+            return "after the last vector".to_owned();
+        }
         let Job { vectors, pace, .. } = self.job;
         let in_hand = &vectors[self.replies.len().min(vectors.len().saturating_sub(1))..];
         let depth = pace.latency.checked_div(pace.interval).map_or(1, |it| it as usize + 2);

@@ -111,6 +111,16 @@ impl<'a> Simulation<'a> {
         Ok(replies)
     }
 
+    /// Refuses a VHDL core with a check that failed before reset ended, and has not been made since. A
+    /// process runs only when its signals change, so such a check still fails.
+    pub(crate) fn refuse_standing_complaints(&self, job: Job<'_>) -> Result<()> {
+        if self.simulator() == Simulator::Ghdl {
+            let launch = || Ok(self.executable.launch_traced());
+            self.run_with(&launch, Job { vectors: &[], ..job }, 1, None, &mut |_| true)?;
+        }
+        Ok(())
+    }
+
     /// Writes all signals of a run to the VCD file at `path`, and says whether a vector timed out.
     /// `has_failure` tells the replies that the waveform is to explain.
     pub(crate) fn dump(

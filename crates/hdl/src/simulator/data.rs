@@ -21,7 +21,8 @@ pub(crate) struct DataFiles<'a> {
     /// Where a file is sought, the user's working folder first.
     folders: Vec<PathBuf>,
     cache: &'a Cache,
-    stand_in: Mutex<Option<TempDir>>,
+    /// With the names of its files.
+    stand_in: Mutex<Option<(TempDir, BTreeSet<String>)>>,
 }
 
 fn within(root: &TempDir) -> PathBuf {
@@ -41,13 +42,18 @@ impl<'a> DataFiles<'a> {
         Self { folders, cache, stand_in: Mutex::new(None) }
     }
 
-    fn stand_in(&self) -> MutexGuard<'_, Option<TempDir>> {
+    fn stand_in(&self) -> MutexGuard<'_, Option<(TempDir, BTreeSet<String>)>> {
         self.stand_in.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The names of those that the core has asked for since one was missing.
+    pub(crate) fn supplied(&self) -> Vec<String> {
+        self.stand_in().iter().flat_map(|(_, names)| names.iter().cloned()).collect()
     }
 
     /// Has `command` run where the files are.
     pub(crate) fn run_beside(&self, command: &mut Command) {
-        if let Some(root) = &*self.stand_in() {
+        if let Some((root, _)) = &*self.stand_in() {
             command.current_dir(within(root));
         }
     }
@@ -59,10 +65,11 @@ impl<'a> DataFiles<'a> {
         let found = found.filter(|_| stays_inside(name.as_ref()) && sought.insert(name.to_owned()));
         let found = found.ok_or_else(|| Error::MissingData { name: name.to_owned() })?;
         let mut stand_in = self.stand_in();
-        let root = match &*stand_in {
-            Some(root) => root,
-            None => stand_in.insert(self.cache.workplace()?),
+        let (root, names) = match &mut *stand_in {
+            Some(made) => made,
+            none => none.insert((self.cache.workplace()?, BTreeSet::new())),
         };
+        names.insert(name.to_owned());
         let copy = within(root).join(name);
         if !copy.exists() {
             let folder = copy.parent().unwrap_or(&copy);

@@ -79,6 +79,18 @@ impl Executable {
         Launch { command, file: None }
     }
 
+    /// GHDL, with a line for each [process](Self::process) that it runs.
+    pub(crate) fn launch_traced(&self) -> Launch {
+        let mut command = self.command();
+        command.arg(ghdl::TRACE[0]);
+        Launch { command, file: None }
+    }
+
+    /// The process that `line` says is about to run.
+    pub(crate) fn process<'a>(&self, line: &'a str) -> Option<&'a str> {
+        line.strip_prefix(ghdl::TRACE[1]).filter(|_| matches!(self.0, Program::Ghdl(_)))
+    }
+
     /// The arguments that give a bench its `settings`, and have all signals written to `wave`.
     pub(crate) fn arguments(&self, settings: &[(&str, u64)], wave: Option<&Path>) -> Vec<OsString> {
         let (setting, waves) = match self.0 {

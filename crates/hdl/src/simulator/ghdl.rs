@@ -18,6 +18,9 @@ const PROGRAM: &str = "simulation";
 /// no entity would be simulated as an empty one.
 const DIALECT: [&str; 4] = ["--std=08", "-fsynopsys", "-frelaxed", "--warn-error=binding"];
 
+/// With this option, GHDL names each process that it runs, after that text.
+pub(super) const TRACE: [&str; 2] = ["--trace-processes", "run process "];
+
 /// How the IEEE's and Synopsys's packages say that they took an unknown bit for a number.
 const METAVALUE_WARNINGS: [&str; 2] = ["metavalue detected", "in an arithmetic operand"];
 
@@ -74,19 +77,19 @@ fn run_words(compiler: &Compiler<'_>, build: &Build<'_>, library: &Path) -> Vec<
 pub(super) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elaborated> {
     compile(compiler, &compiler.sources.top, None, folder)?;
     let mut sought = BTreeSet::new();
-    let listing = loop {
+    let interface = loop {
         let mut list = command(&run_words(compiler, &Build::ALONE, folder));
         list.args(["--disp-tree=port", "--dump-rti", "--stop-time=0ns"]);
         compiler.data.run_beside(&mut list);
-        match tool::run(list) {
-            Err(Error::Compile { tool, said }) => match said.lines().find_map(missing_file) {
-                Some(name) => compiler.data.supply(name, &mut sought)?,
-                None => return Err(Error::Compile { tool, said }),
-            },
-            listed => break listed?,
+        // The listing comes before time 0, at which a core whose inputs are open may well fail.
+        let (status, said) = tool::output(list)?;
+        match (said.lines().find_map(missing_file), interface(&said)) {
+            (Some(name), _) => compiler.data.supply(name, &mut sought)?,
+            (None, Some(interface)) => break interface,
+            (None, None) if status.success() => return Err(Error::Unlisted { tool: "ghdl" }),
+            (None, None) => return Err(Error::Compile { tool: "ghdl".to_owned(), said }),
         }
     };
-    let interface = interface(&listing).ok_or(Error::Unlisted { tool: "ghdl" })?;
     Ok(Elaborated { interface, ..Elaborated::default() })
 }
 
@@ -112,13 +115,19 @@ pub(super) fn complaint(line: &str) -> Option<Complaint> {
     let (time, rest) = rest.split_once(":(")?;
     let (kind, message) = rest.split_once("):")?;
     column.parse::<u32>().ok()?;
-    match kind.strip_prefix("assertion ").or(kind.strip_prefix("report "))? {
-        // At time 0 all signals are unknown, so only what would stop any simulator counts there.
-        severity @ ("error" | "failure") => {
+    // The core may have left its own line unfinished before the source's absolute path.
+    let place =
+        place.find(" /").filter(|_| !place.starts_with('/')).map_or(place, |at| &place[at + 1..]);
+    let is_library = place.contains("/ieee") || place.contains("/synopsys");
+    match kind.rsplit_once(' ')? {
+        (_, severity @ ("error" | "failure")) => {
+            // At time 0 all signals are unknown, so only what would stop any simulator counts there.
             let is_initial = severity == "failure" && time == "0ms";
             Some(Complaint::Check { place: place.to_owned(), is_initial })
         }
-        "warning" if METAVALUE_WARNINGS.iter().any(|it| message.contains(it)) => {
+        ("assertion", "warning")
+            if is_library && METAVALUE_WARNINGS.iter().any(|it| message.contains(it)) =>
+        {
             Some(Complaint::Metavalue)
         }
         _ => None,
@@ -176,12 +185,16 @@ mod tests {
     fn only_ghdls_own_prefix_makes_a_complaint() {
         let failed = Complaint::Check { place: "a b.vhd:3".into(), is_initial: false };
         assert_eq!(complaint("a b.vhd:3:72:@1ns:(assertion error): no"), Some(failed));
-        let unknown = "n.vhdl:30:7:@1ns:(assertion warning): TO_INTEGER: metavalue detected";
+        let psl = Complaint::Check { place: "/a.vhd:3".into(), is_initial: false };
+        assert_eq!(complaint("unfinished /a.vhd:3:7:@9ns:(psl assertion error): no"), Some(psl));
+        let unknown =
+            "../ieee/n.vhdl:30:7:@1ns:(assertion warning): TO_INTEGER: metavalue detected";
         assert_eq!(complaint(unknown), Some(Complaint::Metavalue));
         for harmless in [
             "a.vhd:3:7:@1ns:(report note): b.vhd:1:1:@1ns:(assertion error): quoted",
             "a.vhd:3:7:@1ns:(report note): ghdl:error: cannot open file \"rom.hex\"",
-            "n.vhdl:30:7:@1ns:(assertion warning): TO_UNSIGNED: vector truncated",
+            "../ieee/n.vhdl:30:7:@1ns:(assertion warning): TO_UNSIGNED: vector truncated",
+            "a.vhd:3:7:@1ns:(assertion warning): metavalue detected",
             "(assertion error)",
         ] {
             assert_eq!(complaint(harmless), None, "{harmless}");

@@ -212,6 +212,11 @@ impl<'a> Compiler<'a> {
         })
     }
 
+    /// The data files that the core has read from other folders than the current one, by its names for them.
+    pub fn moved_data(&self) -> Vec<String> {
+        self.data.supplied()
+    }
+
     /// The first line of the simulator's version.
     pub fn version(&self) -> &str {
         self.versions.lines().next().unwrap_or_default().trim_end_matches(" ()")

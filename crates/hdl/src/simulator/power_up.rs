@@ -35,12 +35,10 @@ impl PowerUp {
 impl Simulator {
     /// The states that each vector of the batch `number`, from 0, is run from.
     pub(crate) fn power_ups(self, number: usize) -> Vec<PowerUp> {
+        let random = PowerUp::Random((number % PowerUp::LAST_SEED as usize) as u32 + 1);
         match self {
-            Self::Verilator => {
-                let seed = (number % PowerUp::LAST_SEED as usize) as u32 + 1;
-                vec![PowerUp::Random(seed), PowerUp::Zeros, PowerUp::Ones]
-            }
-            Self::Icarus => vec![PowerUp::Unknown, PowerUp::Zeros, PowerUp::Ones],
+            Self::Verilator => vec![random, PowerUp::Zeros, PowerUp::Ones],
+            Self::Icarus => vec![PowerUp::Unknown, random, PowerUp::Zeros, PowerUp::Ones],
             // It gives no way to set a signal from outside.
             Self::Ghdl => vec![PowerUp::Unknown],
         }

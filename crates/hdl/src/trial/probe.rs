@@ -81,6 +81,7 @@ impl Trial<'_> {
         let seeks_radix = probe.seeks_radix && answers.is_some();
         let radix = if seeks_radix { self.find_radix(probe.knows_word)? } else { None };
         self.pace.is_guess = false;
+        self.simulation.refuse_standing_complaints(self.job(&[], &self.pace))?;
         Ok(Probed { vector_time: answers.map(|(_, time)| time), radix })
     }
 

@@ -287,11 +287,7 @@ impl Builder<'_> {
             from(clocks, vec![Statement::when(format!("clocks < {clocks} + 1"), then, Vec::new())])
         };
         let [blind, watching] = [0, 1].map(|it| Statement::set("watching", it));
-        statements.push(Statement::when(
-            "clocks < 2",
-            vec![Statement::Say("reset"), blind],
-            Vec::new(),
-        ));
+        statements.push(Statement::when("clocks < 2", vec![Statement::Rest, blind], Vec::new()));
         // A pipeline's stages need no reset, so it is first given time to fill.
         let filling = if let Style::Pipeline { .. } = style { " + latency" } else { "" };
         let recovered = RESET_CLOCKS + RECOVERY_CLOCKS;
@@ -304,7 +300,7 @@ impl Builder<'_> {
             statements.push(at(&recovered.to_string(), vec![watching.clone()]));
             awake = RESET_CLOCKS;
         }
-        statements.push(at(&format!("{awake}{filling}"), vec![Statement::Say("awake")]));
+        statements.push(at(&format!("{awake}{filling}"), vec![Statement::Awake]));
         let start =
             [("word", 0), ("clocks", 0), ("step", 1)].map(|(it, to)| Statement::set(it, to));
         let start = [&beginning[..], &[watching], &start].concat();

@@ -81,8 +81,10 @@ pub(crate) enum Statement {
     Answer,
     /// Reports that the core gave no answer.
     Hang,
-    /// Prints a word for cryptosim.
-    Say(&'static str),
+    /// Reports that a reset begins, during which the core's checks mean nothing.
+    Rest,
+    /// Reports that they count again.
+    Awake,
     /// Notes what the watched pin of this number makes of a condition.
     Watch(usize, Condition),
 }

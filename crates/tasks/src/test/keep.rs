@@ -52,6 +52,14 @@ impl Keep {
             path.join(old[0]).display()
         );
 
+        let data = bench.compiler().moved_data();
+        if !data.is_empty() {
+            observer.note(&format!(
+                "to run the kept bench, put {} where the core will look from {}",
+                data.join(" and "),
+                path.display()
+            ));
+        }
         folder.write(&bench_name, bench.source(trial.pace()).as_bytes())?;
         let failure = |cause| cannot_write(&path, cause);
         let create = |name| File::create(folder.path().join(name)).map(BufWriter::new);

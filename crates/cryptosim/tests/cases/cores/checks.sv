@@ -20,6 +20,28 @@ module dut #(parameter K = 16) (input logic clk, rst, start, input logic [K-1:0]
 `ifdef INITIAL
   initial if (K < 32) $error("K is too small");
 `endif
+`ifdef STUCK
+  logic is_ready = 0;
+  always @(posedge clk) is_ready <= 0;
+  always_comb assert (is_ready);
+`endif
+`ifdef CONSTANT
+  always_comb assert (K >= 32);
+`endif
+  always @* if (state == 0) $stop;
+  task is_live; assert (state != 0); endtask
+  always @(posedge clk) is_live;
+  int ones;
+  always @* begin
+    ones = 0;
+    for (int place = 0; place < 3; place++) ones += state[place];
+    assert (ones == 1);
+  end
+  logic [1:0] turns, due;
+  always @(posedge clk) due <= rst ? 0 : due + 1;
+  always @(posedge clk or posedge rst)
+    if (rst) turns = 0;
+    else begin assert (turns == due); turns = turns + 1; end
 `ifdef TABLE
   logic [3:0] unused[0:1];
   initial $readmemh("nowhere.hex", unused);

@@ -12,6 +12,10 @@ module dut (input wire clk, rst, start, input wire [15:0] a, b, n, output wire [
 `ifdef OUTPUT
   // A zero is not driven.
   assign result = ready && sum != 0 ? sum : 16'bz;
+`elsif WIRED
+  // This is right too.
+  wire [15:0] bus = ready ? sum : 16'bz;
+  assign result = bus;
 `else
   assign result = ready ? sum : 16'bz;
 `endif

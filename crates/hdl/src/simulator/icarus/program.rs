@@ -1,5 +1,6 @@
 //! A program for `vvp`, which is text: declarations, threads of instructions, and a table of files.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use cryptosim_reference::montgomery::ones;
@@ -10,6 +11,9 @@ use crate::interface::{Direction, Interface, Port};
 use crate::simulator::{Complaint, PowerUp};
 
 const FILE_TABLE: &str = "\n:file_names ";
+
+/// How the declaration of the bench's event for the end of reset ends.
+const AWAKE: &str = " \"cryptosim_awake\";";
 
 /// What Icarus calls for a `unique` or `priority` case that nothing matches.
 const UNHANDLED_CASE: &str = "\"$warning\", \"value is unhandled";
@@ -51,28 +55,54 @@ impl Program {
         };
         // A thread ends with its `.thread` line. That of an `always` block jumps back before it.
         let lines: Vec<&str> = code.lines().collect();
-        for thread in lines.split_inclusive(|line| line.trim_start().starts_with(".thread ")) {
-            let is_initial = thread.iter().nth_back(1).is_some_and(|it| it.trim() == "%end;");
-            for line in thread {
-                program.add(line, &files, is_initial);
+        let declared = lines.iter().filter(|line| line.starts_with('E'));
+        let events: BTreeMap<&str, &str> =
+            declared.filter_map(|line| line.split_once(" .event")).collect();
+        let awake =
+            events.iter().find(|(_, declaration)| **declaration == AWAKE).map(|(label, _)| *label);
+        for stretch in lines.split_inclusive(|line| line.trim_start().starts_with(".thread ")) {
+            // Declarations, tasks and functions stand before the first thread.
+            let is_start = |line: &&str| {
+                line.strip_prefix("T_")
+                    .and_then(|it| it.strip_suffix(" ;"))
+                    .is_some_and(|it| !it.contains('.'))
+            };
+            let (shared, thread) =
+                stretch.split_at(stretch.iter().position(is_start).unwrap_or(stretch.len()));
+            for line in shared {
+                let line = program.note(line, &files, false);
+                program.code.extend([&line, "\n"]);
             }
+            // An `always_comb` block that reads no signal waits only for time 0.
+            let is_initial = thread.iter().nth_back(1).is_some_and(|it| it.trim() == "%end;")
+                || thread.iter().any(|it| it.trim() == "%wait E_0x0;");
+            let calls = program.calls.len();
+            let mut body: Vec<String> =
+                thread.iter().map(|line| program.note(line, &files, is_initial)).collect();
+            if let Some(awake) = awake.filter(|_| !is_initial && program.calls.len() > calls) {
+                check_again(&mut body, awake, &events);
+            }
+            program.code.extend(body.iter().flat_map(|line| [line, "\n"]));
         }
         Some(program)
     }
 
-    fn add(&mut self, line: &str, files: &[&str], is_initial: bool) {
-        let call = call(line, files, is_initial);
-        // $fatal would end the run even during reset, so it becomes $error, less its exit status.
-        match line.split_once("\"$fatal\"").filter(|_| call.is_some() && !is_initial) {
+    /// Notes the call that `line` may be, and gives the line to run. `$fatal` and `$stop` would end the
+    /// run even during reset, so they become `$error`, less their exit status.
+    fn note(&mut self, line: &str, files: &[&str], is_initial: bool) -> String {
+        let is_call = !is_initial && line.trim_start().starts_with("%vpi_call");
+        let ending =
+            [" \"$fatal\"", " \"$stop\""].into_iter().find_map(|task| line.split_once(task));
+        let line = match ending.filter(|(head, _)| is_call && !head.contains('"')) {
             Some((head, arguments)) => {
                 let status =
                     arguments.strip_prefix(", 32'sb").map(|it| it.trim_start_matches(['0', '1']));
-                self.code.extend([head, "\"$error\"", status.unwrap_or(arguments)]);
+                [head, " \"$error\"", status.unwrap_or(arguments)].concat()
             }
-            None => self.code.push_str(line),
-        }
-        self.code.push('\n');
-        self.calls.extend(call);
+            None => line.to_owned(),
+        };
+        self.calls.extend(call(&line, files, is_initial));
+        line
     }
 
     /// Its text, with a thread that gives each register that is still unknown after time 0 a value.
@@ -148,6 +178,27 @@ impl Program {
             }
         }
         Some(interface)
+    }
+}
+
+/// A combinational block runs only when its inputs change, so a check that fails from the start would
+/// never be heard after reset. This has its `thread` wait for the event `awake` too.
+fn check_again(thread: &mut [String], awake: &str, events: &BTreeMap<&str, &str>) {
+    let label = thread[0].trim_end_matches(" ;").to_owned();
+    let mut waits = thread.iter_mut().filter(|line| line.trim().starts_with("%wait "));
+    let Some(wait) = waits.next().filter(|_| waits.next().is_none()) else { return };
+    let event = wait.trim().trim_start_matches("%wait ").trim_end_matches(';');
+    if is_level(event, events) {
+        *wait = format!("E{label} .event/or {event}, {awake};\n %wait E{label};");
+    }
+}
+
+/// Whether `event` is any change of some signals, and no edge of a clock. Time 0 is in no declaration.
+fn is_level(event: &str, events: &BTreeMap<&str, &str>) -> bool {
+    let declaration = events.get(event).copied().unwrap_or(" edge");
+    match declaration.strip_prefix("/or ") {
+        Some(parts) => parts.trim_end_matches(';').split(", ").all(|part| is_level(part, events)),
+        None => declaration.starts_with(" edge") || declaration.starts_with(" anyedge"),
     }
 }
 

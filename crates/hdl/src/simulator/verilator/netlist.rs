@@ -40,6 +40,10 @@ pub(super) fn direction(variable: &Node) -> Option<Direction> {
     }
 }
 
+fn reads_signals(node: &Node) -> bool {
+    ["varref", "varxref"].contains(&node.tag.as_str()) || node.children.iter().any(reads_signals)
+}
+
 impl Netlist {
     fn bits(&self, id: &str) -> Option<usize> {
         match self.types.get(id)? {
@@ -66,13 +70,16 @@ impl Netlist {
         place.map_or_else(String::new, |(file, line)| format!("{}:{line}", file.display()))
     }
 
-    /// Adds the place of each `$error`, `$stop` or assertion in an `initial` block within `node`.
+    /// Adds the place of each `$error`, `$stop` or assertion that is made only at the start: in an
+    /// `initial` block within `node`, or in a block that reads nothing but parameters.
     fn gather_initial_checks(&self, node: &Node, is_initial: bool, places: &mut BTreeSet<String>) {
         if is_initial && node.tag == "stop" {
             places.insert(self.place(node));
         }
+        let is_initial =
+            is_initial || node.tag == "initial" || node.tag == "always" && !reads_signals(node);
         for child in &node.children {
-            self.gather_initial_checks(child, is_initial || node.tag == "initial", places);
+            self.gather_initial_checks(child, is_initial, places);
         }
     }
 

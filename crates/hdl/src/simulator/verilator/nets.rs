@@ -1,7 +1,8 @@
 //! The nets that two states cannot show.
 //!
 //! Of two drivers Verilator keeps one, mostly without a word, and it reads z as 0. So both are sought
-//! in its netlist. A z that only travels to an output is left to the bench, which can ask for it.
+//! in its netlist. A z that the top's only driver of an output puts there is left to the bench, which
+//! can ask for it. Any other loses its enable on the way.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -12,7 +13,7 @@ use crate::error::Doubt;
 use crate::interface::Direction;
 
 /// They hand on the bits of their operands, z among them.
-const WIRING: [&str; 5] = ["concat", "extend", "replicate", "sel", "arraysel"];
+const WIRING: [&str; 4] = ["cond", "concat", "extend", "replicate"];
 
 /// In these, z is a pattern and no value.
 const MATCHES: [&str; 7] = ["caseitem", "eqcase", "neqcase", "eqwild", "neqwild", "inside", "var"];
@@ -27,52 +28,49 @@ pub(super) struct Survey {
 }
 
 pub(super) fn survey(netlist: &Netlist, top: &Node) -> Survey {
-    let mut design = Design { netlist, floating_ports: BTreeMap::new(), doubts: Vec::new() };
-    let floating_ports = design.floating_ports(top).into_iter().map(str::to_owned).collect();
-    let doubt = design.doubts.into_iter().min_by_key(|it| matches!(it, Doubt::Floats { .. }));
-    Survey { floating_ports, doubt }
-}
-
-struct Design<'a> {
-    netlist: &'a Netlist,
-    /// Of the modules that have been surveyed, by name.
-    floating_ports: BTreeMap<&'a str, BTreeSet<&'a str>>,
-    doubts: Vec<Doubt>,
-}
-
-impl<'a> Design<'a> {
-    fn floating_ports(&mut self, module: &'a Node) -> BTreeSet<&'a str> {
-        if let Some(known) = self.floating_ports.get(module.name()) {
-            return known.clone();
-        }
-        let mut walk = Walk { design: self, nets: Vec::new(), scopes: Vec::new(), processes: 0 };
+    let (mut floating_ports, mut doubts) = (BTreeSet::new(), Vec::new());
+    for module in &netlist.modules {
+        let mut walk =
+            Walk { netlist, nets: Vec::new(), scopes: Vec::new(), processes: 0, stray_z: None };
         walk.statement(module, None);
-        let mut nets = walk.nets;
-        spread_floating(&mut nets);
-        for net in &nets {
-            let (name, place) = (net.declaration.name().to_owned(), |it| self.netlist.place(it));
-            if let Some(pair) = net.clash(&nets) {
-                self.doubts.push(Doubt::TwoDrivers { net: name, places: pair.map(place) });
-            } else if let Some((_, reader)) = net.readers.first().filter(|_| net.floats) {
-                self.doubts.push(Doubt::Floats { place: place(reader) });
+        let floats = |node| Doubt::Floats { place: netlist.place(node) };
+        doubts.extend(walk.stray_z.map(floats));
+        for net in &walk.nets {
+            let (name, direction) = (net.declaration.name().to_owned(), direction(net.declaration));
+            let letting_go = net.drivers.iter().find(|driver| driver.floats);
+            if let Some(pair) = net.clash() {
+                doubts.push(Doubt::TwoDrivers {
+                    net: name,
+                    places: pair.map(|it| netlist.place(it)),
+                });
+            } else if letting_go.is_none()
+                && (direction != Some(Direction::Both) || net.is_argument)
+            {
+                continue;
+            } else if let Some((_, reader)) = net.readers.first() {
+                doubts.push(floats(reader));
+            } else if let (Some(driver), Some(Direction::Output)) = (letting_go, direction) {
+                let is_plain = matches!(driver.at.children[..], [_, _]) && net.drivers.len() == 1;
+                match std::ptr::eq(module, top) && is_plain {
+                    true => drop(floating_ports.insert(name)),
+                    false => doubts.push(floats(driver.at)),
+                }
             }
         }
-        let floating = nets.iter().filter(|it| it.floats && direction(it.declaration).is_some());
-        let floating: BTreeSet<_> = floating.map(|net| net.declaration.name()).collect();
-        self.floating_ports.insert(module.name(), floating.clone());
-        floating
     }
+    // Instances that share a bus look like two drivers, so a z goes first.
+    let doubt = doubts.into_iter().min_by_key(|it| matches!(it, Doubt::TwoDrivers { .. }));
+    Survey { floating_ports, doubt }
 }
 
 /// A wire or a variable.
 struct Net<'a> {
     declaration: &'a Node,
     drivers: Vec<Driver<'a>>,
-    /// Where logic takes its value, and in which `always` block if it is in one.
+    /// Where its value is taken, and in which `always` block if it is in one.
     readers: Vec<(Option<usize>, &'a Node)>,
-    /// Whether it is wired on to another net.
-    is_passed_on: bool,
-    floats: bool,
+    /// Whether it belongs to a task or a function.
+    is_argument: bool,
 }
 
 struct Driver<'a> {
@@ -81,7 +79,8 @@ struct Driver<'a> {
     process: Option<usize>,
     /// `None` if an index is no constant.
     part: Option<Part>,
-    flow: Flow,
+    /// Whether it may let go of the net, or be overruled.
+    floats: bool,
 }
 
 /// Some bits of one element of an array, or of a net that is no array.
@@ -91,38 +90,14 @@ struct Part {
     bits: Range<u64>,
 }
 
-/// What may put z into a value.
-#[derive(Clone, Default)]
-struct Flow {
-    has_z: bool,
-    nets: Vec<usize>,
-}
-
-impl Flow {
-    fn floats(&self, nets: &[Net<'_>]) -> bool {
-        self.has_z || self.nets.iter().any(|&net| nets[net].floats)
-    }
-}
-
-fn spread_floating(nets: &mut [Net<'_>]) {
-    let mut has_spread = true;
-    while std::mem::take(&mut has_spread) {
-        for net in 0..nets.len() {
-            if !nets[net].floats && nets[net].drivers.iter().any(|it| it.flow.floats(nets)) {
-                (nets[net].floats, has_spread) = (true, true);
-            }
-        }
-    }
-}
-
 impl<'a> Net<'a> {
     /// Two drivers of one bit, neither of which ever lets go.
-    fn clash(&self, nets: &[Self]) -> Option<[&'a Node; 2]> {
+    fn clash(&self) -> Option<[&'a Node; 2]> {
         let kind = self.declaration.get("vartype").unwrap_or_default().to_ascii_lowercase();
         if WIRED.contains(&kind.as_str()) || self.is_scratch() {
             return None;
         }
-        let firm = self.drivers.iter().filter(|it| !it.flow.floats(nets));
+        let firm = self.drivers.iter().filter(|it| !it.floats);
         let mut firm: Vec<_> = firm.filter_map(|it| Some((it.part.as_ref()?, it))).collect();
         firm.sort_by_key(|(part, _)| (&part.element, part.bits.start));
         // Until a clash, overlapping drivers are of one block, so the furthest stands for them all.
@@ -142,8 +117,7 @@ impl<'a> Net<'a> {
     /// Whether each block that reads it sets it too, at once, as with a loop's shared counter.
     fn is_scratch(&self) -> bool {
         let writers: BTreeSet<_> = self.drivers.iter().map(|it| it.process).collect();
-        !self.is_passed_on
-            && direction(self.declaration).is_none()
+        direction(self.declaration).is_none()
             && !writers.contains(&None)
             && self.drivers.iter().all(|it| it.at.tag == "assign")
             && self.readers.iter().all(|(process, _)| writers.contains(process))
@@ -151,11 +125,13 @@ impl<'a> Net<'a> {
 }
 
 /// One module's nets, gathered from its statements.
-struct Walk<'a, 'b> {
-    design: &'b mut Design<'a>,
+struct Walk<'a> {
+    netlist: &'a Netlist,
     nets: Vec<Net<'a>>,
     scopes: Vec<BTreeMap<&'a str, usize>>,
     processes: usize,
+    /// A z that is an operand of logic, or that a block assigns.
+    stray_z: Option<&'a Node>,
 }
 
 fn is_z(node: &Node) -> bool {
@@ -165,7 +141,7 @@ fn is_z(node: &Node) -> bool {
         })
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> Walk<'a> {
     fn net(&self, reference: &Node) -> Option<usize> {
         self.scopes.iter().rev().find_map(|scope| scope.get(reference.name()).copied())
     }
@@ -184,7 +160,7 @@ impl<'a> Walk<'a, '_> {
                 }
             }
             ("assign" | "assigndly", [value, target, ..]) if process.is_some() => {
-                self.drive(target, node, process, &Flow::default());
+                self.drive(target, node, process, false);
                 return self.statement(value, process);
             }
             ("always", _) => {
@@ -196,17 +172,19 @@ impl<'a> Walk<'a, '_> {
                     self.nets[net].readers.push((process, node));
                 }
             }
-            _ if is_z(node) => {
-                self.design.doubts.push(Doubt::Floats { place: self.design.netlist.place(node) });
-            }
+            _ if is_z(node) => self.stray_z = self.stray_z.or(Some(node)),
             _ => {}
         }
         let mut scope = BTreeMap::new();
         for declaration in node.all("var") {
             scope.insert(declaration.name(), self.nets.len());
-            let floats = direction(declaration) == Some(Direction::Both) && self.scopes.is_empty();
-            let (drivers, readers) = (Vec::new(), Vec::new());
-            self.nets.push(Net { declaration, drivers, readers, is_passed_on: false, floats });
+            let is_argument = ["task", "func"].contains(&node.tag.as_str());
+            self.nets.push(Net {
+                declaration,
+                drivers: Vec::new(),
+                readers: Vec::new(),
+                is_argument,
+            });
         }
         let has_scope = !scope.is_empty();
         self.scopes.extend(has_scope.then_some(scope));
@@ -219,42 +197,27 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn wire(&mut self, at: &'a Node, value: &'a Node, target: &'a Node, rest: &[Node]) {
-        let has_z = rest.iter().any(|it| it.tag == "strengthspec");
-        let mut flow = Flow { has_z, nets: Vec::new() };
-        self.follow(value, &mut flow);
-        self.drive(target, at, None, &flow);
+        let floats = self.may_be_z(value) || rest.iter().any(|it| it.tag == "strengthspec");
+        self.drive(target, at, None, floats);
     }
 
-    /// Adds to `flow` what reaches `value` through mere wiring. The rest of it is logic.
-    fn follow(&mut self, value: &'a Node, flow: &mut Flow) {
-        match (value.tag.as_str(), &value.children[..]) {
-            ("varref", _) => {
-                if let Some(net) = self.net(value) {
-                    self.nets[net].is_passed_on = true;
-                    flow.nets.push(net);
-                }
-            }
-            ("const", _) => flow.has_z |= is_z(value),
-            ("cond", [condition, branches @ ..]) => {
-                self.statement(condition, None);
-                branches.iter().for_each(|branch| self.follow(branch, flow));
-            }
-            (tag, operands) if WIRING.contains(&tag) => {
-                operands.iter().for_each(|operand| self.follow(operand, flow));
-            }
-            (tag, _) => {
-                flow.has_z |= tag == "bufif1";
-                self.statement(value, None);
-            }
+    /// Whether a z reaches `value` through mere wiring. The rest of it is logic.
+    fn may_be_z(&mut self, value: &'a Node) -> bool {
+        if WIRING.contains(&value.tag.as_str()) {
+            let floating = value.children.iter().filter(|operand| self.may_be_z(operand));
+            return floating.count() > 0;
+        } else if !is_z(value) {
+            self.statement(value, None);
         }
+        is_z(value) || value.tag == "bufif1"
     }
 
-    fn drive(&mut self, target: &'a Node, at: &'a Node, process: Option<usize>, flow: &Flow) {
+    fn drive(&mut self, target: &'a Node, at: &'a Node, process: Option<usize>, floats: bool) {
         if target.tag == "concat" {
-            return target.children.iter().for_each(|it| self.drive(it, at, process, flow));
+            return target.children.iter().for_each(|it| self.drive(it, at, process, floats));
         }
         if let Some((net, part)) = self.target(target, process) {
-            self.nets[net].drivers.push(Driver { at, process, part, flow: flow.clone() });
+            self.nets[net].drivers.push(Driver { at, process, part, floats });
         }
     }
 
@@ -290,8 +253,7 @@ impl<'a> Walk<'a, '_> {
     fn instance(&mut self, instance: &'a Node) {
         let name = instance.get("defName");
         let is_it = |it: &&Node| it.get("id").or(it.get("name")) == name;
-        let Some(module) = self.design.netlist.modules.iter().find(is_it) else { return };
-        let floating = self.design.floating_ports(module);
+        let Some(module) = self.netlist.modules.iter().find(is_it) else { return };
         let ports: Vec<_> = module.all("var").filter(|it| direction(it).is_some()).collect();
         for pin in instance.all("port") {
             let port = match pin.name().strip_prefix("__pinNumber").map(str::parse::<usize>) {
@@ -299,11 +261,9 @@ impl<'a> Walk<'a, '_> {
                 None => ports.iter().find(|port| port.name() == pin.name()),
             };
             let Some((port, connection)) = port.zip(pin.children.first()) else { continue };
-            if direction(port) == Some(Direction::Input) {
-                self.statement(connection, None);
-            } else {
-                let flow = Flow { has_z: floating.contains(port.name()), nets: Vec::new() };
-                self.drive(connection, pin, None, &flow);
+            match direction(port) {
+                Some(Direction::Input) => self.statement(connection, None),
+                way => self.drive(connection, pin, None, way != Some(Direction::Output)),
             }
         }
     }

@@ -1,8 +1,8 @@
 -- result = a + b mod 13, from the table beside this file. This core is right. It divides by its input as
--- an integer from time 0, and its check fails only until reset ends, unless STRICT.
+-- an integer from time 0, and its checks fail only until reset ends, unless a generic is changed.
 library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all; use std.textio.all;
 entity add is
-  generic (STRICT : boolean := false);
+  generic (STRICT : boolean := false; SIZE : natural := 4);
   port (clk, rst : in std_logic; a, b, modulus : in unsigned(3 downto 0); result : out unsigned(3 downto 0));
 end;
 architecture rtl of add is
@@ -17,6 +17,7 @@ architecture rtl of add is
   end;
   constant rom : table := loaded;
   signal is_reset : std_logic;
+  signal slack : natural;
 begin
   process (clk) begin
     if rising_edge(clk) then
@@ -25,7 +26,7 @@ begin
       result <= rom(to_integer(a) + to_integer(b));
     end if;
   end process;
-  process (modulus) variable slack : natural; begin
-    if not is_x(modulus) then slack := 16 mod to_integer(modulus); end if;
-  end process;
+  slack <= 16 mod to_integer(modulus);
+  assert is_reset = '1' report "not reset yet";
+  assert SIZE >= 4 report "SIZE is too small";
 end;
