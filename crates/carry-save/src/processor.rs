@@ -162,6 +162,12 @@ impl Circuit for Processor {
         edges
     }
 
+    fn fork(&self, flipped: &[usize]) -> Option<Self> {
+        let mut copy = self.clone();
+        flipped.iter().for_each(|&place| copy.control.e.flip(place));
+        Some(copy)
+    }
+
     fn phase(&self) -> Option<&'static Phase> {
         self.control.phase()
     }

@@ -34,6 +34,7 @@ struct Section {
     c: Register,
 }
 
+#[derive(Clone)]
 pub(crate) struct Processor {
     slices: usize,
     control: Control,
@@ -193,6 +194,12 @@ impl Circuit for Processor {
     fn run(&mut self, _: u64) -> u64 {
         self.step();
         1
+    }
+
+    fn fork(&self, flipped: &[usize]) -> Option<Self> {
+        let mut copy = self.clone();
+        flipped.iter().for_each(|&place| copy.control.e.flip(place));
+        Some(copy)
     }
 
     fn phase(&self) -> Option<&'static Phase> {

@@ -87,7 +87,7 @@ fn text(report: &Report) -> String {
 fn time(&Report { constant_time, secrets, least_cycles, most_cycles, .. }: &Report) -> String {
     let [least, most] = [least_cycles, most_cycles].map(grouped);
     match constant_time {
-        true => format!("constant: each of {secrets} secrets takes {most} cycles"),
+        true => format!("no difference found: each of {secrets} secrets takes {most} cycles"),
         false => {
             format!("DEPENDS ON THE SECRET: {secrets} secrets take from {least} to {most} cycles")
         }
@@ -95,21 +95,26 @@ fn time(&Report { constant_time, secrets, least_cycles, most_cycles, .. }: &Repo
 }
 
 fn reading(report: &Report) -> String {
-    let &Report { bits, bits_recovered, bits_by_guessing, bits_by_luck, .. } = report;
-    let verdict = match bits_recovered {
-        all if all == bits => "SHOWS THE WHOLE SECRET",
-        some if some > bits_by_luck => "SHOWS PART OF THE SECRET",
-        _ => "our reader does no better than a lucky guess",
+    let &Report { bits, bits_recovered, reader, bits_by_guessing, bits_by_luck, .. } = report;
+    let verdict = match report.shows_secret {
+        Some(true) if bits_recovered == bits => "SHOWS THE WHOLE SECRET",
+        Some(true) => "SHOWS PART OF THE SECRET",
+        _ => "no verdict, as our readers do no better than luck",
     };
+    let scores = report.readers.iter().map(|it| format!("{} {}", it.reader, it.bits_recovered));
     let mut text = format!(
-        "{verdict}: {bits_recovered} of {bits} bits read rightly\n\
-         guessing gets {bits_by_guessing}, and once in a thousand times over {bits_by_luck}"
+        "{verdict}: the {reader} reader gets {bits_recovered} of {bits} bits\n\
+         by reader: {}\n\
+         guessing gets {bits_by_guessing}, and once in a thousand times over {bits_by_luck}",
+        Vec::from_iter(scores).join(", ")
     );
-    if report.read_from_lengths {
-        text +=
-            "\nthe steps' lengths give bits away; the reader is told those, so no noise hides them";
+    if bits_recovered < bits {
+        text += "\na stronger reader may get more";
     }
-    if report.secret_blinded && bits_recovered > bits_by_luck {
+    if report.read_from_lengths {
+        text += "\nthe steps' lengths give bits away; the readers are told those, so no noise hides them";
+    }
+    if report.secret_blinded && report.shows_secret.is_some() {
         text += "\nthe blinded secret works as well as the real one";
     }
     let among = report
@@ -127,7 +132,7 @@ fn t_test(report: &Report) -> String {
     let [leaking, samples] = [report.leaking_samples, report.samples].map(|it| grouped(it as u64));
     let verdict = match leaks {
         Some(true) => "LEAKS".to_owned(),
-        Some(false) => "no leak found".to_owned(),
+        Some(false) => "no leak found, which rules none out".to_owned(),
         None => format!("no verdict from under {} traces", TTest::TELLING_TRACES),
     };
     format!(

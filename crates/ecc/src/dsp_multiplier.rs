@@ -36,6 +36,7 @@ pub(crate) enum State {
     Read = 5,
 }
 
+#[derive(Clone)]
 pub(crate) struct DspMultiplier {
     pub(crate) state: State,
     pub(crate) inner: usize,

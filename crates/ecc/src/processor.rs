@@ -16,6 +16,7 @@ use crate::rules::{Fault, Rules};
 use crate::{Operands, WORD_BITS};
 
 /// A processor that runs one program.
+#[derive(Clone)]
 pub struct Processor {
     pub(crate) program: Arc<Program>,
     pub(crate) control: Control,
@@ -36,6 +37,7 @@ pub struct Processor {
 }
 
 /// Either kind of multiplier.
+#[derive(Clone)]
 pub(crate) enum Lane {
     Word(Multiplier),
     Dsp(Box<DspMultiplier>),
@@ -235,6 +237,12 @@ impl Circuit for Processor {
         let edges = self.clock(awaited, limit);
         self.clock(busy & !awaited, edges);
         edges
+    }
+
+    fn fork(&self, flipped: &[usize]) -> Option<Self> {
+        let mut copy = self.clone();
+        flipped.iter().for_each(|&place| copy.control.scalar.flip(place));
+        Some(copy)
     }
 
     fn phase(&self) -> Option<&'static Phase> {

@@ -84,6 +84,14 @@ impl Bits {
         self.limbs.extend(limbs);
     }
 
+    /// Inverts bit `index`.
+    pub fn flip(&mut self, index: usize) {
+        let mut limbs = self.limbs().to_vec();
+        limbs.resize(limbs.len().max(index / 64 + 1), 0);
+        limbs[index / 64] ^= 1 << (index % 64);
+        *self = Self::from_limbs(limbs);
+    }
+
     /// Sets the value to zero and keeps the allocation.
     #[inline]
     pub fn clear(&mut self) {

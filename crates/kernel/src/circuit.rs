@@ -58,6 +58,12 @@ pub trait Circuit: Sized + Send + Sync + 'static {
         0
     }
 
+    /// A copy in which these bits of the exponent or scalar are inverted, if it can make one. The
+    /// datapath must not have acted on them yet. A guess at them then costs no run from the start.
+    fn fork(&self, _flipped: &[usize]) -> Option<Self> {
+        None
+    }
+
     /// The phase that the next edge belongs to; `None` when the job is done.
     fn phase(&self) -> Option<&'static Phase>;
 

@@ -1,6 +1,6 @@
 //! A circuit with its cycle counters and probes.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use crate::probe::Source;
 use crate::{Bits, Circuit, Comparison, PhaseCycles, Position, Probes, Product, Signal, Span};
@@ -15,6 +15,9 @@ pub trait Model: Send + Sync {
 
     /// As [`Circuit::run_toggling`]. A [`Meter`](crate::Meter) takes the other edges too.
     fn run_toggling(&mut self, limit: u64, toggles: &mut Vec<u32>) -> u64;
+
+    /// As [`Circuit::fork`].
+    fn fork(&self, flipped: &[usize]) -> Option<Box<dyn Model>>;
 
     /// Takes edges until `cycle` is reached or the job is done.
     fn run_to(&mut self, cycle: u64) {
@@ -72,8 +75,8 @@ pub struct Machine<C> {
     circuit: C,
     cycles: PhaseCycles,
     products: usize,
-    /// Built on first use, so an unobserved run pays nothing.
-    probes: OnceLock<Probes<C>>,
+    /// Built on first use, so an unobserved run pays nothing. Forks share them.
+    probes: OnceLock<Arc<Probes<C>>>,
 }
 
 impl<C: Circuit> Machine<C> {
@@ -102,7 +105,7 @@ impl<C: Circuit> Machine<C> {
     }
 
     fn probes(&self) -> &Probes<C> {
-        self.probes.get_or_init(|| self.circuit.probes())
+        self.probes.get_or_init(|| Arc::new(self.circuit.probes()))
     }
 }
 
@@ -136,6 +139,16 @@ impl<C: Circuit> Model for Machine<C> {
             self.cycles.add(phase, edges);
         }
         edges
+    }
+
+    fn fork(&self, flipped: &[usize]) -> Option<Box<dyn Model>> {
+        let (circuit, cycles) = (self.circuit.fork(flipped)?, self.cycles.clone());
+        Some(Box::new(Self {
+            circuit,
+            cycles,
+            products: self.products,
+            probes: self.probes.clone(),
+        }))
     }
 
     fn cycles(&self) -> &PhaseCycles {

@@ -66,6 +66,12 @@ impl ShiftRegister {
         self.low_bit = self.tape.bit(self.cursor);
     }
 
+    /// Inverts the bit that was loaded at `place`. Only zeros may have been shifted in since.
+    pub fn flip(&mut self, place: usize) {
+        self.tape.flip(place);
+        self.advance(0);
+    }
+
     /// Sets `value` to the register's.
     pub fn read(&self, value: &mut Bits) {
         value.assign(self.tape.field(self.cursor, self.width));

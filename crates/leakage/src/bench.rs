@@ -69,7 +69,7 @@ impl Setup {
         }
     }
 
-    fn secret_bits(&self) -> usize {
+    pub(crate) fn secret_bits(&self) -> usize {
         match &self.hardware {
             Hardware::Bare(design) => design.bits(),
             Hardware::System(system) => system.design.bits(),

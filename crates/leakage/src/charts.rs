@@ -2,7 +2,7 @@
 
 use cryptosim_plots::{Line, Lines};
 
-use crate::{Probe, Reading, Samples, TTest, Timing};
+use crate::{Probe, Reader, Reading, Samples, TTest, Timing};
 
 /// About two for each pixel.
 const MOST_POINTS: u64 = 2000;
@@ -82,7 +82,12 @@ pub fn reading(reading: &Reading) -> Lines {
         let steps = reading.steps.iter().zip(0..).filter(|((_, is_right), _)| *is_right == wanted);
         Line::dotted(name, steps.map(|(&(level, _), number)| [f64::from(number), level]))
     };
-    let title = format!("One trace: {} of {} bits read rightly", reading.recovered, reading.bits);
+    let title = format!(
+        "One trace: the {} reader gets {} of {} bits",
+        reading.reader.name(),
+        reading.recovered,
+        reading.bits
+    );
     chart(
         &title,
         ["step", "mean sample"],
@@ -90,16 +95,20 @@ pub fn reading(reading: &Reading) -> Lines {
     )
 }
 
-/// The bits that one trace shows, against the processors at work.
+/// The bits that each reader gets from one trace, against the processors at work.
 pub fn masking(readings: &[(usize, Reading)]) -> Lines {
     let line = |name, value: fn(&Reading) -> f64| {
         Line::joined(name, readings.iter().map(|(count, reading)| [*count as f64, value(reading)]))
     };
-    let lines = [
-        Line { is_dotted: true, ..line("read rightly", |it| it.recovered as f64) },
+    let reader = |(index, (reader, _)): (usize, &(Reader, usize))| {
+        let points = readings.iter().map(|(count, it)| [*count as f64, it.scores[index].1 as f64]);
+        Line { is_dotted: true, ..Line::joined(reader.name(), points) }
+    };
+    let readers = readings.iter().take(1).flat_map(|(_, it)| &it.scores).enumerate().map(reader);
+    let lines = readers.chain([
         line("a very lucky guess", |it| it.by_luck() as f64),
         line("guessing", Reading::by_guessing),
-    ];
+    ]);
     chart("Bits of one key in a trace of the whole engine", ["processors at work", "bits"], lines)
 }
 

@@ -15,7 +15,7 @@ mod welch;
 
 pub use bench::{Bench, Hardware, Setup};
 pub use npy::Npy;
-pub use reading::Reading;
+pub use reading::{Reader, Reading};
 pub use recorder::{Probe, Recorder, Samples};
 pub use timing::Timing;
 pub use welch::{Groups, TTest};

@@ -6,7 +6,7 @@ use cryptosim_catalog::ecc::host::Loaded;
 use cryptosim_catalog::ecc::{self, Comb};
 use cryptosim_catalog::system::Crowd;
 use cryptosim_catalog::{Choice, Design, Exponentiation, Run, host};
-use cryptosim_kernel::{Meter, Method, Order};
+use cryptosim_kernel::{Meter, Method, Model, Order};
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
@@ -33,6 +33,25 @@ pub(crate) struct Step {
     pub(crate) cycles: Range<u64>,
     /// Their places in the secret.
     pub(crate) bits: Vec<usize>,
+    /// A cycle on which the datapath has not yet acted on them, so that a model may fork.
+    pub(crate) unread: u64,
+}
+
+impl Step {
+    pub(crate) fn length(&self) -> u64 {
+        self.cycles.end - self.cycles.start
+    }
+
+    /// Its bits of `secret`, the first one highest.
+    pub(crate) fn digit(&self, secret: &BigUint) -> usize {
+        self.bits.iter().fold(0, |digit, &place| 2 * digit + usize::from(secret.bit(place as u64)))
+    }
+
+    /// The places of the ones in such a `digit`.
+    pub(crate) fn ones(&self, digit: usize) -> impl Iterator<Item = usize> {
+        let places = self.bits.iter().rev().enumerate();
+        places.filter(move |(index, _)| digit >> index & 1 == 1).map(|(_, &place)| place)
+    }
 }
 
 impl Trial {
@@ -63,6 +82,17 @@ impl Trial {
         Ok(trace)
     }
 
+    /// The processor on cycle 0 without any system around it, and its first step then.
+    pub(crate) fn alone(&self) -> (Box<dyn Model>, Step) {
+        let (model, mut steps) = match &self.machine {
+            Machine::System(design, crowd) => {
+                (crowd.computation.model(), self.exponent_steps(design, &crowd.computation, 0))
+            }
+            Machine::Bare(..) | Machine::Curve(..) => (self.run().model(), self.steps()),
+        };
+        (model, steps.swap_remove(0))
+    }
+
     /// In the order in which they run.
     pub(crate) fn steps(&self) -> Vec<Step> {
         match &self.machine {
@@ -76,9 +106,9 @@ impl Trial {
                     _ => Comb::new(*length).teeth().concat(),
                 };
                 let turns = loaded.turns();
-                let step = |(index, cycles)| {
+                let step = |(index, cycles): (usize, Range<u64>)| {
                     let bits = teeth.iter().map(|tooth| tooth + index).filter(|bit| bit < length);
-                    Step { cycles, bits: bits.collect() }
+                    Step { unread: cycles.start, cycles, bits: bits.collect() }
                 };
                 (0..turns.len()).rev().zip(turns).map(step).collect()
             }
@@ -90,18 +120,22 @@ impl Trial {
         let Method { order, window, .. } = host::hardware(design).method();
         let (mut jumper, mut places) =
             (run.jumper(), Vec::from_iter(0..run.operands.exponent_bits));
-        let mut ends = std::iter::from_fn(|| Some(jumper.next_product()?.cycle + delay));
-        let mut after = |products: usize| ends.nth(products - 1).expect("the method has them");
+        let products = std::iter::from_fn(|| Some(jumper.next_product()?.cycle));
+        let ends = Vec::from_iter([0].into_iter().chain(products).map(|cycle| cycle + delay));
         // Before the first bit come the conversion, and from the left the table of powers too.
-        let mut start = after(if order == Order::LeftToRight { 1 << window } else { 1 });
+        let mut done = if order == Order::LeftToRight { 1 << window } else { 1 };
         if order == Order::LeftToRight {
             places.reverse();
         }
         let step = |bits: &[usize]| {
             let multiplies_apart =
                 order == Order::LeftToRight && (window > 1 || self.secret.bit(bits[0] as u64));
-            let end = after(bits.len() + usize::from(multiplies_apart));
-            Step { cycles: std::mem::replace(&mut start, end)..end, bits: bits.to_vec() }
+            // A product begins before the last one's result is stored. From the left that is a
+            // squaring, which needs no bit; from the right it may need them all.
+            let unread = ends[done - usize::from(order == Order::RightToLeft)];
+            let start = ends[done];
+            done += bits.len() + usize::from(multiplies_apart);
+            Step { cycles: start..ends[done], bits: bits.to_vec(), unread }
         };
         places.chunks(window).map(step).collect()
     }

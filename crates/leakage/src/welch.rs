@@ -65,12 +65,8 @@ impl Moments {
         self.count
     }
 
-    pub(crate) fn len(&self) -> usize {
+    fn len(&self) -> usize {
         self.samples.len()
-    }
-
-    pub(crate) fn truncate(&mut self, samples: usize) {
-        self.samples.truncate(samples);
     }
 
     pub(crate) fn means(&self) -> impl Iterator<Item = f64> {
@@ -179,7 +175,7 @@ impl Bench {
 
     /// Makes `count` traces, a batch at a time on all threads, and takes them in order. So memory does
     /// not grow with their number, and no sum depends on the threads.
-    pub(crate) fn in_order<T: Send, E: From<Error>>(
+    fn in_order<T: Send, E: From<Error>>(
         &self,
         count: u64,
         make: impl Fn(u64) -> Result<T, Error> + Sync,

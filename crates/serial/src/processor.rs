@@ -181,6 +181,12 @@ impl<const L: usize> Circuit for Processor<L> {
         edges
     }
 
+    fn fork(&self, flipped: &[usize]) -> Option<Self> {
+        let mut copy = self.clone();
+        flipped.iter().for_each(|&place| copy.control.e.flip(place));
+        Some(copy)
+    }
+
     fn phase(&self) -> Option<&'static Phase> {
         self.control.phase()
     }

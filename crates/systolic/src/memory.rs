@@ -27,6 +27,10 @@ impl Memory {
         pair >> (low % UNIT_BITS) & ((1 << width) - 1)
     }
 
+    pub(crate) fn flip(&mut self, index: usize) {
+        self.0[index / UNIT_BITS] ^= 1 << (index % UNIT_BITS);
+    }
+
     /// Sets `value` to the bytes.
     pub(crate) fn read(&self, value: &mut Bits) {
         value.assign_fields(UNIT_BITS, self.0.iter().copied().map(u64::from));

@@ -166,6 +166,12 @@ impl Circuit for Processor {
         dispatch!(self.isa.0, simd => self.run_loop(simd, edges)) as u64
     }
 
+    fn fork(&self, flipped: &[usize]) -> Option<Self> {
+        let mut copy = self.clone();
+        flipped.iter().for_each(|&place| copy.e.flip(place));
+        Some(copy)
+    }
+
     fn phase(&self) -> Option<&'static Phase> {
         self.mult_control.state.phase()
     }

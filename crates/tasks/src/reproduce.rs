@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use cryptosim_catalog::papers::{self, Paper, Printed, Status};
 pub use cryptosim_explore::ledger::Row;
-use cryptosim_explore::ledger::{self, Finding, Ledger};
+use cryptosim_explore::ledger::{self, Finding, Ledger, Verdict};
 use cryptosim_text::numbers::counted;
 use cryptosim_text::refuse;
 use serde::Serialize;
@@ -117,8 +117,8 @@ impl Report {
             }));
         }
         let errors: HashSet<_> = with(Status::Erratum).map(|row| &row.printed.error).collect();
-        let (inputs, holding) =
-            (with(Status::Input).count(), self.claims.iter().filter(|it| it.holds));
+        let inputs = with(Status::Input).count();
+        let claims = |verdict| self.claims.iter().filter(|it| it.verdict == verdict).count();
         let remarks = [
             (
                 errors.len(),
@@ -137,9 +137,17 @@ impl Report {
             (
                 self.claims.len(),
                 format!(
-                    "Of {} without a figure, our tests bear out {}.",
+                    "Of {} without a figure, our tests bear out {} and refute {}.",
                     counted(self.claims.len(), "claim"),
-                    holding.count()
+                    claims(Verdict::Holds),
+                    claims(Verdict::Fails)
+                ),
+            ),
+            (
+                claims(Verdict::NotRefuted),
+                format!(
+                    "That leaves {} of resistance, which our attacks' failure does not prove.",
+                    counted(claims(Verdict::NotRefuted), "claim")
                 ),
             ),
         ];
@@ -222,8 +230,12 @@ fn sentence(finding: &Finding) -> String {
     let bound: String = bounds
         .filter_map(|(side, it)| Some(format!("{side} {}", amount((*it)?.to_string()))))
         .collect();
-    let (verdict, ours) =
-        (if finding.holds { "Holds" } else { "Fails" }, amount(like(finding.ours, 1)));
+    let verdict = match finding.verdict {
+        Verdict::Holds => "Holds",
+        Verdict::Fails => "Fails",
+        Verdict::NotRefuted => "Not refuted",
+    };
+    let ours = amount(like(finding.ours, 1));
     format!("{verdict}: {claim} ({source}). {measure}: {ours}, where we ask for {bound}.")
 }
 

@@ -110,7 +110,9 @@ impl Loaded {
         completions
     }
 
-    /// The cycles of each turn of the loop that reads the scalar, from its top bits down.
+    /// The cycles of each turn of the loop that reads the scalar, from its top bits down. A turn ends
+    /// as its last command is issued. The jumps after that take a cycle more or less with the bits, in
+    /// that command's shadow, so their times would show what no timer sees.
     pub fn turns(&self) -> Vec<Range<u64>> {
         let addresses = self.program.instructions.iter().enumerate().rev();
         let mut loops = addresses.filter_map(|(last, instruction)| match instruction.flow {
@@ -120,12 +122,15 @@ impl Loaded {
         // The last loop is the inversion.
         let Some((top, after)) = loops.nth(1) else { return Vec::new() };
         let mut processor = Processor::start(self.program.clone(), &self.operands);
-        let (mut cycle, mut marks) = (0, Vec::new());
+        let (mut cycle, mut issued, mut marks) = (0, 0, Vec::new());
         while processor.next_instruction() != after && processor.phase().is_some() {
             let before = processor.next_instruction();
             cycle += processor.run(u64::MAX);
             let next = processor.next_instruction();
-            marks.extend((next != before && (next == top || next == after)).then_some(cycle));
+            if next != before && !self.program.instructions[before].commands.is_empty() {
+                issued = cycle;
+            }
+            marks.extend((next != before && (next == top || next == after)).then_some(issued));
         }
         marks.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }

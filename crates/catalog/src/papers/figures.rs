@@ -40,6 +40,9 @@ pub struct Claim {
     pub at_most: Option<f64>,
     /// It holds if our measure is no lower than this.
     pub at_least: Option<f64>,
+    /// Whether it says that an attack fails. Ours can then refute it, but never bear it out.
+    #[serde(default)]
+    pub is_resistance: bool,
 }
 
 /// A figure that a paper prints.

@@ -10,8 +10,9 @@ fn verdicts(flags: &str) -> Value {
     Shell::new().json(&format!("leakage {flags}"))
 }
 
-fn is_guessing(report: &Value) -> bool {
-    report["bits_recovered"].as_u64() <= report["bits_by_luck"].as_u64()
+/// Those of the template reader and the matching one.
+fn scores(report: &Value) -> [u64; 2] {
+    [0, 1].map(|index| report["readers"][index]["bits_recovered"].as_u64().unwrap())
 }
 
 #[test]
@@ -36,13 +37,27 @@ fn groups_with_the_same_inputs_show_no_leak() {
 #[test]
 fn no_countermeasure_stops_every_leak() {
     // A dropped product leaves P as it was, which makes the next one alike.
-    let always = verdicts("--arch serial --always-multiply --traces 80");
-    assert!(!is_guessing(&always) && always["bits_recovered"] != 256, "{always}");
+    let always = verdicts("--arch serial --always-multiply --traces 4");
+    assert!(always["reader"] == "matching" && always["bits_recovered"] == 256, "{always}");
+    let all = verdicts("--arch serial --always-multiply --blind exponent,base --traces 4");
+    assert!(all["reader"] == "template" && all["shows_secret"] == true, "{all}");
     let base = verdicts(&format!("{SERIAL} --blind base"));
     assert!(base["bits_recovered"] == 64 && base["leaks"] == false, "{base}");
     let exponent = verdicts(&format!("{SERIAL} --blind exponent --traces 4"));
     assert!(exponent["bits"] == 128 && exponent["bits_recovered"] == 128, "{exponent}");
-    assert!(is_guessing(&verdicts(&format!("{SERIAL} --noise 100000 --traces 4"))));
+}
+
+#[test]
+fn readers_that_fail_give_no_verdict() {
+    let flags = format!("{SERIAL} --noise 100000 --traces 4");
+    assert_eq!(verdicts(&flags).get("shows_secret"), Some(&Value::Null));
+    assert_contains(&Shell::new().text(&format!("leakage {flags}")), "no verdict, as our readers");
+}
+
+#[test]
+fn the_rings_window_hides_the_exponent_from_neither_reader() {
+    let report = verdicts("--arch dsp --window 4 --traces 4");
+    assert!(matches!(scores(&report), [172..=256, 256]), "{report}");
 }
 
 #[test]
@@ -67,7 +82,7 @@ fn every_other_design_gets_its_verdicts() {
     ] {
         let report = shell.json(&format!("leakage --arch {design} --traces 4"));
         assert!(report["bits"] == bits && report["constant_time"] == is_constant, "{report}");
-        assert!(design.starts_with("systolic") || report["bits_recovered"] == bits, "{report}");
+        assert!(design.contains("--window") || report["bits_recovered"] == bits, "{report}");
     }
 }
 
@@ -84,15 +99,13 @@ fn a_curve_gets_its_verdicts_over_every_bit_of_the_scalar() {
 }
 
 #[test]
-fn more_processors_show_fewer_bits() {
+fn other_processors_hinder_the_template_before_they_do_matching() {
     let shell = Shell::new();
     let report = shell.json("leakage --arch engine --bits 128 --cores 12 --traces 4 --plots plots");
     let among = report["by_processors"].as_array().unwrap();
     assert_eq!(Vec::from_iter(among.iter().map(|it| &it["processors"])), [1, 2, 4, 8, 12]);
-    assert!(
-        among[0]["bits_recovered"] == 128 && report["bits_recovered"].as_u64() < Some(110),
-        "{report}"
-    );
+    assert_eq!(scores(&among[0]), [128, 128]);
+    assert!(matches!(scores(&among[3]), [0..120, 128]), "{report}");
     assert_eq!(shell.list("plots").len(), 8);
     assert_contains(&shell.read("plots/processors.svg"), "processors at work");
 }

@@ -34,7 +34,14 @@ fn the_ledger_has_no_mismatch_and_explains_every_difference() {
         report["not_modelled"].as_array().unwrap().iter().map(|it| it["what"].as_str().unwrap());
     assert_eq!(Vec::from_iter(listed), Vec::from_iter(missing));
     let claims = report["claims"].as_array().unwrap();
-    for (verdict, holds) in [("| Holds |", true), ("| Fails |", false)] {
+    let is_ladder = |it: &&Value| it["source"] == "section 2.3" && it["unit"] == "%";
+    let ladder = claims.iter().find(is_ladder).unwrap();
+    assert!(ladder["ours"].as_f64() >= Some(100.0 * 155.0 / 161.0), "{ladder}");
+    for (verdict, holds) in [
+        ("| Holds |", Value::from(true)),
+        ("| Fails |", false.into()),
+        ("| Not refuted |", Value::Null),
+    ] {
         assert_eq!(
             page.matches(verdict).count(),
             claims.iter().filter(|it| it["holds"] == holds).count()

@@ -17,6 +17,7 @@ pub(super) mod slots {
     pub(crate) const TABLE: usize = 3;
 }
 
+#[derive(Clone)]
 pub(super) struct Memory {
     /// The base at first, and then the last product.
     pub(super) a: Vec<u64>,

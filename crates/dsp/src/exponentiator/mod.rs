@@ -17,6 +17,7 @@ use crate::{Multiplier, Word};
 /// Of H, as the host gives it.
 const LENGTH_BITS: usize = 17;
 
+#[derive(Clone)]
 pub(crate) struct Processor<W: Word> {
     config: Config,
     control: Control,
@@ -48,6 +49,19 @@ impl<W: Word> Processor<W> {
         if is_done {
             self.control.state = State::Enter;
             self.ring.begin();
+        }
+    }
+
+    /// Inverts a bit of the exponent, and the copies of it that wait for the window's multiplication.
+    fn flip(&mut self, place: usize) {
+        let (word_bits, Self { control, memory, .. }) = (self.config.shape.word_bits, self);
+        let (word, mask) = (place / word_bits, 1 << (place % word_bits));
+        memory.e[word] ^= mask;
+        if word == control.word {
+            memory.e_data ^= mask;
+        }
+        if let Some(age) = place.checked_sub(control.word * word_bits + control.bits) {
+            control.digit ^= 1 << age;
         }
     }
 
@@ -100,6 +114,12 @@ impl<W: Word> Circuit for Processor<W> {
             _ => {}
         }
         stop.edges
+    }
+
+    fn fork(&self, flipped: &[usize]) -> Option<Self> {
+        let mut copy = self.clone();
+        flipped.iter().for_each(|&place| copy.flip(place));
+        Some(copy)
     }
 
     fn phase(&self) -> Option<&'static Phase> {

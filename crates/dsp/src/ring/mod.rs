@@ -54,6 +54,7 @@ struct Collector {
 }
 
 /// A Montgomery multiplier that gives A·B/R, below 2N, for A and B below 2N.
+#[derive(Clone)]
 pub struct Multiplier<W: Word> {
     shape: Shape,
     halves: Halves<W>,

@@ -17,6 +17,7 @@ pub(super) const T: usize = 2;
 const PLACES: usize = 4;
 
 /// A tape for each element, and one more for the bus of Y.
+#[derive(Clone)]
 pub(crate) struct Tapes<W> {
     entries: Vec<W>,
     /// A power of two.

@@ -19,7 +19,7 @@ fn bench(hardware: Hardware) -> Result<Bench, Error> {
     Ok(Bench::new(Setup { hardware, blinding, probe, seed: 1 })?)
 }
 
-/// The share of the secret's bits that one trace shows.
+/// The share of the secret's bits that the strongest reader gets from one trace.
 fn read(name: &'static str, hardware: fn() -> Result<Hardware, Error>) -> Experiment<'static> {
     Box::new(move |figures| {
         let reading = bench(hardware()?)?.read_secret()?;

@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use self::figures::{Experiment, Figures};
 use self::judge::judge;
-pub use self::row::{Finding, Row};
+pub use self::row::{Finding, Row, Verdict};
 use crate::Error;
 
 /// What the experiments came to.

@@ -47,16 +47,35 @@ pub struct Finding {
     pub at_most: Option<f64>,
     /// Or if it is a lower one.
     pub at_least: Option<f64>,
-    /// Whether ours is within the bound.
-    pub holds: bool,
+    /// Whether ours is within the bound; nothing if that leaves the claim [`Verdict::NotRefuted`].
+    pub holds: Option<bool>,
+    /// What follows for the claim.
+    pub verdict: Verdict,
+}
+
+/// What a test says of a claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Our measure is within its bound.
+    Holds,
+    /// It is not.
+    Fails,
+    /// It is, but the claim is of resistance, which a stronger attack may yet refute.
+    NotRefuted,
 }
 
 impl Finding {
     pub(super) fn new(paper: &'static str, claim: &'static Claim, ours: f64) -> Self {
-        let Claim { claim, source, measure, unit, at_most, at_least, .. } = claim;
+        let Claim { claim, source, measure, unit, at_most, at_least, is_resistance, .. } = claim;
         let (at_most, at_least) = (*at_most, *at_least);
-        let holds = at_most.is_none_or(|it| ours <= it) && at_least.is_none_or(|it| ours >= it);
-        Self { paper, source, claim, measure, ours, unit, at_most, at_least, holds }
+        let is_within = at_most.is_none_or(|it| ours <= it) && at_least.is_none_or(|it| ours >= it);
+        let (holds, verdict) = match (is_within, is_resistance) {
+            (false, _) => (Some(false), Verdict::Fails),
+            (true, false) => (Some(true), Verdict::Holds),
+            (true, true) => (None, Verdict::NotRefuted),
+        };
+        Self { paper, source, claim, measure, ours, unit, at_most, at_least, holds, verdict }
     }
 }
 
@@ -107,5 +126,21 @@ impl Serialize for Row {
             tolerance_percent: self.printed.within.map(Number::from),
         };
         fields.serialize(serializer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cryptosim_catalog::papers;
+
+    use super::*;
+
+    #[test]
+    fn an_attack_that_finds_nothing_bears_out_no_claim() {
+        let claims = papers::all().iter().flat_map(|paper| &paper.claims);
+        let is_attack = |it: &&Claim| it.id.starts_with("read.") || it.id.starts_with("spread.");
+        let verdicts = claims.filter(is_attack).map(|it| Finding::new("", it, 0.0).verdict);
+        let verdicts = Vec::from_iter(verdicts);
+        assert!(verdicts.contains(&Verdict::NotRefuted) && !verdicts.contains(&Verdict::Holds));
     }
 }

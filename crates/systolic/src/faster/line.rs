@@ -31,6 +31,7 @@ struct Unit {
 }
 
 /// One array.
+#[derive(Clone)]
 struct Line {
     config: Config,
     /// Its own k.
@@ -43,6 +44,7 @@ struct Line {
 }
 
 /// The squarer, and a multiplier of lower radix if there is one.
+#[derive(Clone)]
 pub(super) struct Lines(Vec<Line>);
 
 impl Line {

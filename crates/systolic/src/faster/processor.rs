@@ -28,7 +28,7 @@ pub(super) struct Input {
 }
 
 /// The arrays, as their controller sees them.
-pub(super) trait Arrays: Sized + Send + Sync + 'static {
+pub(super) trait Arrays: Clone + Send + Sync + 'static {
     /// Whether a second array may have its own radix and commands.
     const MAY_DIFFER: bool;
 
@@ -48,6 +48,7 @@ pub(super) trait Arrays: Sized + Send + Sync + 'static {
     fn declare(config: Config, probes: &mut Probes<Processor<Self>>);
 }
 
+#[derive(Clone)]
 pub(super) struct Processor<A> {
     pub(super) config: Config,
     pub(super) state: State,
@@ -277,6 +278,12 @@ impl<A: Arrays> Circuit for Processor<A> {
             return 1;
         }
         dispatch!(self.isa.0, simd => self.run_loop(simd, edges)) as u64
+    }
+
+    fn fork(&self, flipped: &[usize]) -> Option<Self> {
+        let mut copy = self.clone();
+        flipped.iter().for_each(|&place| copy.rounds.e.flip(place));
+        Some(copy)
     }
 
     fn phase(&self) -> Option<&'static Phase> {

@@ -12,7 +12,7 @@ use cryptosim_leakage::{Bench, Hardware, Npy, Probe, Setup, charts};
 pub use cryptosim_leakage::{Groups, TTest};
 use cryptosim_text::require;
 
-pub use self::report::{Among, Report};
+pub use self::report::{Among, Report, Score};
 use self::report::{Subject, Verdicts};
 use crate::design::DesignRequest;
 use crate::job::{USUAL_SEED, blinding_remark, only_for};

@@ -42,7 +42,7 @@ pub struct Report {
     /// Whether it blinded the base or point.
     pub base_blinded: bool,
 
-    /// Whether every secret took the same cycles.
+    /// Whether every secret that was tried took the same cycles.
     pub constant_time: bool,
     /// How many were tried.
     pub secrets: usize,
@@ -53,13 +53,19 @@ pub struct Report {
 
     /// The bits of the exponent or scalar that the hardware ran through.
     pub bits: usize,
-    /// Those that were read rightly from one trace.
+    /// Those that the strongest reader read rightly from one trace.
     pub bits_recovered: usize,
+    /// Its name.
+    pub reader: &'static str,
+    /// Every reader's score.
+    pub readers: Vec<Score>,
+    /// True if the strongest did better than luck. It is never false, as a stronger one may.
+    pub shows_secret: Option<bool>,
     /// What guessing gets right on average.
     pub bits_by_guessing: f64,
-    /// The most that it does, but for one time in a thousand.
+    /// The most that it does with a try for each reader, but for one time in a thousand.
     pub bits_by_luck: usize,
-    /// Whether the lengths of the steps, which the reader is told, helped it.
+    /// Whether the lengths of the steps, which the readers are told, give bits away.
     pub read_from_lengths: bool,
     /// On an engine, the same with fewer processors at work too.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -91,13 +97,31 @@ pub struct Report {
     pub heading: String,
 }
 
-/// One trace of an engine.
+/// What one reader made of the trace.
 #[derive(Clone, Copy, Debug, Serialize)]
+pub struct Score {
+    /// Its name.
+    pub reader: &'static str,
+    /// The bits that it read rightly.
+    pub bits_recovered: usize,
+}
+
+/// One trace of an engine.
+#[derive(Clone, Debug, Serialize)]
 pub struct Among {
     /// The processors at work.
     pub processors: usize,
-    /// The bits of processor 0's exponent that were read rightly.
+    /// The bits of processor 0's exponent that the strongest reader read rightly.
     pub bits_recovered: usize,
+    /// Every reader's score.
+    pub readers: Vec<Score>,
+}
+
+fn scores(reading: &Reading) -> Vec<Score> {
+    let scores = reading.scores.iter();
+    scores
+        .map(|&(reader, bits_recovered)| Score { reader: reader.name(), bits_recovered })
+        .collect()
 }
 
 impl Report {
@@ -108,6 +132,7 @@ impl Report {
         let among = |(processors, reading): &(usize, Reading)| Among {
             processors: *processors,
             bits_recovered: reading.recovered,
+            readers: scores(reading),
         };
         let ((max_t, sample), leaking_samples) = (test.peak(), test.leaking());
         Self {
@@ -123,6 +148,9 @@ impl Report {
             most_cycles,
             bits: reading.bits,
             bits_recovered: reading.recovered,
+            reader: reading.reader.name(),
+            readers: scores(reading),
+            shows_secret: (reading.recovered > reading.by_luck()).then_some(true),
             bits_by_guessing: reading.by_guessing(),
             bits_by_luck: reading.by_luck(),
             read_from_lengths: reading.used_lengths,
