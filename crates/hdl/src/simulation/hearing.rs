@@ -20,6 +20,9 @@ const LEAST_SILENCE: Duration = Duration::from_secs(15);
 const LAST_WORDS: usize = 8;
 const LONGEST_WORDS: usize = 400;
 
+/// Where a run is until it is awake.
+pub(super) const BEFORE_RESET: &str = "before reset ended";
+
 /// The operands that a message shows.
 const SHOWN: [Field; 8] = {
     use Field::*;
@@ -89,6 +92,7 @@ impl<'a> Hearing<'a> {
                         self.last_words.clear();
                     }
                     None => {
+                        let line = executable.restored(line);
                         self.keep(&line);
                         match executable.complaint(&bench.compiler, &line) {
                             Some(Complaint::MissingFile(name)) => {
@@ -198,7 +202,7 @@ impl<'a> Hearing<'a> {
         let depth = pace.latency.checked_div(pace.interval).map_or(1, |it| it as usize + 2);
         let in_hand = &in_hand[..depth.min(in_hand.len())];
         let Some(Vector { values, .. }) = in_hand.first().filter(|_| self.is_awake) else {
-            return "before reset ended".to_owned();
+            return BEFORE_RESET.to_owned();
         };
         let shown = if self.simulation.options.hides_secrets { &SHOWN[..1] } else { &SHOWN };
         let shown = shown.iter().filter_map(|field| {

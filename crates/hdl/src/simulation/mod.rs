@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 use std::io::{BufWriter, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use cryptosim_text::require;
 use cryptosim_vectors::Vector;
@@ -15,7 +17,7 @@ use cryptosim_vectors::Vector;
 use self::hearing::{Ending, Hearing};
 pub use self::pace::Pace;
 pub(crate) use self::report::Timed;
-use crate::error::{Result, at};
+use crate::error::{Error, Result, at};
 use crate::simulator::{Build, Clock, Launch};
 use crate::sources::{Language, is_identifier};
 use crate::tool::Running;
@@ -53,6 +55,7 @@ pub struct Simulation<'a> {
     pub(crate) bench: Bench<'a>,
     executable: Executable,
     options: Options<'a>,
+    has_lost_states: AtomicBool,
 }
 
 impl<'a> Simulation<'a> {
@@ -69,7 +72,12 @@ impl<'a> Simulation<'a> {
                 "‹plusarg› {plusarg:?} must be NAME or NAME=VALUE for a Verilog core, and not one of the bench's own"
             );
         }
-        Ok(Self { executable: build(&bench, false)?, bench, options })
+        Ok(Self {
+            executable: build(&bench, false)?,
+            bench,
+            options,
+            has_lost_states: false.into(),
+        })
     }
 
     /// What was built.
@@ -81,10 +89,32 @@ impl<'a> Simulation<'a> {
         self.bench.compiler.simulator
     }
 
+    /// Whether its core has anything that a power-up state would set.
+    pub(crate) fn has_states(&self) -> bool {
+        self.executable.has_states()
+    }
+
     /// The replies to the vectors, as far as `proceed` lets the run go.
     pub(crate) fn run(&self, job: Job<'_>, proceed: Proceed<'_>) -> Result<Vec<Timed>> {
-        let launch = || self.executable.launch(&self.bench.compiler, job.pace.power_up);
-        self.run_with(&launch, job, 1, None, proceed)
+        let mut from = |state| {
+            let launch = || self.executable.launch(&self.bench.compiler, state);
+            self.run_with(&launch, job, 1, None, proceed)
+        };
+        let is_filled =
+            self.simulator() == Simulator::Ghdl && job.pace.power_up != PowerUp::Unknown;
+        match from(job.pace.power_up) {
+            // VHDL stops at an index out of range, where the hardware would just wait for its reset.
+            Err(Error::Ended { place, .. }) if is_filled && place == hearing::BEFORE_RESET => {
+                self.has_lost_states.store(true, Relaxed);
+                from(PowerUp::Unknown)
+            }
+            replies => replies,
+        }
+    }
+
+    /// Whether a run has had to start from unknown bits, as the simulator stopped on the state in their place.
+    pub fn has_lost_states(&self) -> bool {
+        self.has_lost_states.load(Relaxed)
     }
 
     /// The reply to a single vector after powering up from each of `seeds`, likewise.
@@ -115,7 +145,7 @@ impl<'a> Simulation<'a> {
     /// process runs only when its signals change, so such a check still fails.
     pub(crate) fn refuse_standing_complaints(&self, job: Job<'_>) -> Result<()> {
         if self.simulator() == Simulator::Ghdl {
-            let launch = || Ok(self.executable.launch_traced());
+            let launch = || self.executable.launch_traced(&self.bench.compiler);
             self.run_with(&launch, Job { vectors: &[], ..job }, 1, None, &mut |_| true)?;
         }
         Ok(())
@@ -162,11 +192,11 @@ impl<'a> Simulation<'a> {
         let settings = job.pace.settings(self.bench.wiring.style, Some(job.vectors.len()));
         let settings: Vec<_> = settings.iter().map(|it| (it.name, it.value)).collect();
         loop {
-            let Launch { mut command, file: _kept_until_the_end } = launch()?;
+            let Launch { mut command, file: _kept_until_the_end, heading } = launch()?;
             command.args(self.executable.arguments(&settings, wave));
             command.args(self.options.plusargs.iter().map(|plusarg| format!("+{plusarg}")));
             data.run_beside(&mut command);
-            let running = Running::start(command, self.input(job, lives)?.into())?;
+            let running = Running::start(command, self.input(&heading, job, lives)?.into())?;
             match Hearing::new(self, job, lives, running).hear(proceed)? {
                 Ending::Replies(replies) => return Ok(replies),
                 Ending::MissingFile(name) => data.supply(&name, &mut sought)?,
@@ -175,12 +205,13 @@ impl<'a> Simulation<'a> {
     }
 
     /// The bench's standard input, in a file that has no name.
-    fn input(&self, job: Job<'_>, lives: usize) -> Result<std::fs::File> {
+    fn input(&self, heading: &str, job: Job<'_>, lives: usize) -> Result<std::fs::File> {
         let lines =
             [job.idle].into_iter().chain(job.vectors).map(|it| self.bench.operands_line(it));
         let life = lines.collect::<Result<String>>()?;
         let write = || {
             let mut input = BufWriter::new(tempfile::tempfile()?);
+            input.write_all(heading.as_bytes())?;
             (0..lives).try_for_each(|_| input.write_all(life.as_bytes()))?;
             input.rewind()?;
             Ok(input.into_inner()?)

@@ -17,8 +17,7 @@ pub struct Executable(pub(super) Program);
 pub(super) enum Program {
     Verilator(PathBuf),
     Icarus(PathBuf, icarus::Program),
-    /// A program and its first arguments.
-    Ghdl(Vec<OsString>),
+    Ghdl(ghdl::Program),
 }
 
 /// What a simulator itself says is wrong, as opposed to what a core prints.
@@ -41,6 +40,14 @@ pub(crate) enum Complaint {
 pub(crate) struct Launch {
     pub(crate) command: Command,
     pub(crate) file: Option<TempPath>,
+    /// What stands before the vectors on its standard input.
+    pub(crate) heading: String,
+}
+
+impl From<Command> for Launch {
+    fn from(command: Command) -> Self {
+        Self { command, file: None, heading: String::new() }
+    }
 }
 
 impl Executable {
@@ -49,25 +56,23 @@ impl Executable {
         match &self.0 {
             Program::Verilator(path) => Command::new(path),
             Program::Icarus(path, _) => icarus::command(path),
-            Program::Ghdl(words) => ghdl::command(words),
+            Program::Ghdl(program) => ghdl::command(&program.words),
         }
     }
 
     /// The same, for a core that powers up in `state`.
     pub(crate) fn launch(&self, compiler: &Compiler<'_>, state: PowerUp) -> Result<Launch> {
-        let mut launch = Launch { command: self.command(), file: None };
+        let mut launch = Launch::from(self.command());
         match &self.0 {
             Program::Verilator(_) => drop(launch.command.args(verilator::powering(state))),
             Program::Icarus(_, contents) => {
                 let mut file = compiler.cache.scratch_file()?;
                 let text = contents.powered_up(state);
                 file.write_all(text.as_bytes()).map_err(at(compiler.cache.root()))?;
-                launch = Launch {
-                    command: icarus::command(file.path()),
-                    file: Some(file.into_temp_path()),
-                };
+                launch.command = icarus::command(file.path());
+                launch.file = Some(file.into_temp_path());
             }
-            Program::Ghdl(_) => {}
+            Program::Ghdl(_) => launch.heading = ghdl::power_up::line(state),
         }
         Ok(launch)
     }
@@ -76,14 +81,14 @@ impl Executable {
     pub(crate) fn launch_lives(&self, seeds: Range<u32>) -> Launch {
         let mut command = self.command();
         command.args(verilator::lives(seeds));
-        Launch { command, file: None }
+        command.into()
     }
 
     /// GHDL, with a line for each [process](Self::process) that it runs.
-    pub(crate) fn launch_traced(&self) -> Launch {
-        let mut command = self.command();
-        command.arg(ghdl::TRACE[0]);
-        Launch { command, file: None }
+    pub(crate) fn launch_traced(&self, compiler: &Compiler<'_>) -> Result<Launch> {
+        let mut launch = self.launch(compiler, PowerUp::Unknown)?;
+        launch.command.arg(ghdl::TRACE[0]);
+        Ok(launch)
     }
 
     /// The process that `line` says is about to run.
@@ -100,6 +105,16 @@ impl Executable {
         let settings =
             settings.iter().map(|(name, value)| format!("{setting}{name}={value}").into());
         settings.chain(wave.map(|path| joined(waves, path))).collect()
+    }
+
+    /// Whether its core has anything that a power-up state would set.
+    pub(crate) fn has_states(&self) -> bool {
+        !matches!(&self.0, Program::Ghdl(program) if !program.has_states)
+    }
+
+    /// A `line` of its output, as the user should see it.
+    pub(crate) fn restored(&self, line: String) -> String {
+        if let Program::Ghdl(program) = &self.0 { program.restored(line) } else { line }
     }
 
     /// The complaint that a `line` of its output is.

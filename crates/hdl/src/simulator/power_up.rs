@@ -38,9 +38,9 @@ impl Simulator {
         let random = PowerUp::Random((number % PowerUp::LAST_SEED as usize) as u32 + 1);
         match self {
             Self::Verilator => vec![random, PowerUp::Zeros, PowerUp::Ones],
-            Self::Icarus => vec![PowerUp::Unknown, random, PowerUp::Zeros, PowerUp::Ones],
-            // It gives no way to set a signal from outside.
-            Self::Ghdl => vec![PowerUp::Unknown],
+            Self::Icarus | Self::Ghdl => {
+                vec![PowerUp::Unknown, random, PowerUp::Zeros, PowerUp::Ones]
+            }
         }
     }
 }

@@ -73,6 +73,7 @@ fn ranges(count: u64, is_one_batch: bool) -> impl Iterator<Item = Range<u64>> {
 /// What the threads share.
 #[derive(Default)]
 struct Signals {
+    deadline: Option<Instant>,
     is_over: AtomicBool,
     /// The replies from all power-up states.
     answered: AtomicU64,
@@ -81,8 +82,12 @@ struct Signals {
 }
 
 impl Signals {
+    fn is_late(&self) -> bool {
+        self.has_verdict.load(Relaxed) && self.deadline.is_some_and(|it| Instant::now() >= it)
+    }
+
     fn may_go_on(&self) -> bool {
-        !self.is_over.load(Relaxed) && !is_interrupted()
+        !self.is_over.load(Relaxed) && !self.is_late() && !is_interrupted()
     }
 }
 
@@ -92,7 +97,11 @@ impl Trial<'_> {
         let count = set.parameters().count;
         let (short_job, states) = (self.short_job(set)?, self.power_ups(0).len() as u64);
         let queue = Mutex::new(ranges(count, limits.is_one_batch).enumerate());
-        let (signals, began, (sender, finished)) = (Signals::default(), Instant::now(), channel());
+        let (began, (sender, finished)) = (Instant::now(), channel());
+        let signals = Signals {
+            deadline: limits.time.and_then(|time| began.checked_add(time)),
+            ..Signals::default()
+        };
         let mut ledger = Ledger::new(&self.parameters, self.referee);
         let most_failures = if limits.fail_fast { 1 } else { MOST_FAILURES };
         let (mut waiting, mut next, mut cut) = (BTreeMap::new(), 0, None);
@@ -122,11 +131,9 @@ impl Trial<'_> {
                     ledger.add(batch?)?;
                     cut = (ledger.failed() >= most_failures).then_some(Cut::Failures).or(cut);
                 }
-                let is_late = limits.time.is_some_and(|time| began.elapsed() > time)
-                    && signals.has_verdict.load(Relaxed);
                 let is_hopeless =
                     limits.is_silent && ledger.failed() > 0 && began.elapsed() > HOPELESS;
-                cut = cut.or(is_late.then_some(Cut::Time)).or(is_hopeless.then_some(Cut::Silence));
+                cut = cut.or(is_hopeless.then_some(Cut::Silence));
                 signals.is_over.store(cut.is_some(), Relaxed);
                 progress(signals.answered.load(Relaxed) / states);
             };
@@ -137,7 +144,10 @@ impl Trial<'_> {
         if cut != Some(Cut::Failures) {
             waiting.into_values().try_for_each(|batch| ledger.add(batch?))?;
         }
-        let cut = is_interrupted().then_some(Cut::Interrupt).or(cut);
+        let cut = is_interrupted()
+            .then_some(Cut::Interrupt)
+            .or(cut)
+            .or(signals.is_late().then_some(Cut::Time));
         let outcome = ledger.finish(&self.parameters, count, cut);
         require!(
             outcome.all.vectors > 0 || outcome.cut == Some(Cut::Interrupt),

@@ -14,7 +14,7 @@ use crate::error::Result;
 use crate::simulation::Timed;
 use crate::wiring::Style;
 use crate::wiring::program::Quantity;
-use crate::{MOST_CYCLES, Pace, PowerUp, Simulator};
+use crate::{MOST_CYCLES, Pace, PowerUp};
 
 const PROBES: u64 = 8;
 
@@ -66,7 +66,7 @@ impl Trial<'_> {
         if wiring.can_hang() {
             let others = match &self.terms.power_ups[..] {
                 [_, chosen @ ..] => chosen,
-                [] if self.simulation.simulator() == Simulator::Ghdl => &[],
+                [] if !self.simulation.has_states() => &[],
                 [] => &OTHER_STATES[..],
             };
             for &state in others {

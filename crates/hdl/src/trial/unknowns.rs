@@ -17,8 +17,9 @@ const MOST_LIVES: u64 = 4096;
 /// Their clocks times K stay below this, unless the set takes over four times as long.
 const LIVES_AREA: u64 = 1 << 27;
 
-/// Icarus starts a process for each life, and is much slower.
+/// These start a process for each life and are much slower, so they get this much less.
 const ICARUS_SHARE: u64 = 16;
+const GHDL_SHARE: u64 = 64;
 
 /// A core may open a file in each life, and never close it.
 const LIVES_AT_ONCE: u32 = 256;
@@ -44,6 +45,7 @@ impl Trial<'_> {
     /// The states that each vector of the batch `number` runs from.
     pub fn power_ups(&self, number: usize) -> Vec<PowerUp> {
         match &self.terms.power_ups[..] {
+            [] if !self.simulation.has_states() => vec![PowerUp::Unknown],
             [] => self.simulation.simulator().power_ups(number),
             chosen => chosen.to_vec(),
         }
@@ -74,7 +76,7 @@ impl Trial<'_> {
 
     /// The index of the vector that is to run from many states: a quick one, but no trivial one.
     pub(super) fn short_job(&self, set: &Set) -> Result<Option<u64>> {
-        if !self.terms.power_ups.is_empty() || self.simulation.simulator() == Simulator::Ghdl {
+        if !self.terms.power_ups.is_empty() || !self.simulation.has_states() {
             return Ok(None);
         }
         let mut best = None;
@@ -103,7 +105,11 @@ impl Trial<'_> {
         count: u64,
         proceed: &dyn Fn() -> bool,
     ) -> Result<Search> {
-        let share = if self.simulation.simulator() == Simulator::Icarus { ICARUS_SHARE } else { 1 };
+        let share = match self.simulation.simulator() {
+            Simulator::Verilator => 1,
+            Simulator::Icarus => ICARUS_SHARE,
+            Simulator::Ghdl => GHDL_SHARE,
+        };
         let area = (clocks + self.pace.latency + WAKING_CLOCKS) * self.parameters.bits as u64;
         let lives = (LIVES_AREA / area / share).max(count / 4).clamp(1, MOST_LIVES / share) as u32;
         let job = self.job(std::slice::from_ref(vector), &self.pace);

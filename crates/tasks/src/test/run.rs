@@ -13,6 +13,9 @@ use super::workshop::Workshop;
 use super::{Listener, Request, assumed, reach};
 use crate::{Privacy, Result, staging};
 
+const LOST_STATES: &str = "some power-up states stop the simulator before reset ends, as an index out of \
+    range does; U was run in their place";
+
 /// It holds the outputs that are written once in a sweep.
 pub(super) struct Runner<'a> {
     request: &'a Request,
@@ -114,6 +117,10 @@ impl<'a> Runner<'a> {
         let outcome = trial.run(&set, limits, &mut |done| listener.advance(done));
         listener.end();
         let outcome = outcome?;
+        if simulation.has_lost_states() {
+            listener.note(LOST_STATES);
+            notes.push(LOST_STATES.to_owned());
+        }
         require!(
             !(limits.is_silent && is_guessed && outcome.has_no_answer()),
             Missing,

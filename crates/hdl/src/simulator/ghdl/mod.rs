@@ -1,7 +1,10 @@
 //! GHDL. A run of no length prints the ports: one listing has their modes, another their types.
 
+pub(super) mod power_up;
+
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -40,19 +43,10 @@ pub(super) fn command(words: &[OsString]) -> Command {
     command
 }
 
-/// Imports the files, so that GHDL itself finds their order, and analyses what `top` needs.
-fn compile(
-    compiler: &Compiler<'_>,
-    top: &str,
-    bench: Option<PathBuf>,
-    library: &Path,
-) -> Result<()> {
+/// Imports the `files`, so that GHDL itself finds their order, and analyses what `top` needs.
+fn compile(compiler: &Compiler<'_>, top: &str, files: &[PathBuf], library: &Path) -> Result<()> {
     let mut import = command(&words("-i", library));
-    // Each run reads the sources again, perhaps from another folder.
-    for file in &compiler.sources.files {
-        import.arg(std::path::absolute(file).map_err(at(file))?);
-    }
-    import.args(bench);
+    import.args(files);
     tool::run(import)?;
     let mut make = command(&words("-m", library));
     if links(compiler) {
@@ -74,8 +68,13 @@ fn run_words(compiler: &Compiler<'_>, build: &Build<'_>, library: &Path) -> Vec<
     words
 }
 
+/// Each run reads the sources again, perhaps from another folder.
+fn originals(compiler: &Compiler<'_>) -> Result<Vec<PathBuf>> {
+    compiler.sources.files.iter().map(|file| std::path::absolute(file).map_err(at(file))).collect()
+}
+
 pub(super) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elaborated> {
-    compile(compiler, &compiler.sources.top, None, folder)?;
+    compile(compiler, &compiler.sources.top, &originals(compiler)?, folder)?;
     let mut sought = BTreeSet::new();
     let interface = loop {
         let mut list = command(&run_words(compiler, &Build::ALONE, folder));
@@ -93,16 +92,54 @@ pub(super) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elabor
     Ok(Elaborated { interface, ..Elaborated::default() })
 }
 
-pub(super) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Result<Vec<OsString>> {
-    const BENCH: &str = "bench.vhd";
-    // A library remembers where its sources are, so the bench first gets a place that lasts.
-    let place = |bench: &str| {
-        let key = Key::default().with(bench);
-        compiler.cache.entry(&key, |folder| write(folder, BENCH, bench)).map(|it| it.join(BENCH))
-    };
-    let (bench, (top, _)) = (build.bench.map(place).transpose()?, compiler.top(build));
-    let library = compiler.built(&key, |folder| compile(compiler, top, bench, folder))?;
-    Ok([run_words(compiler, build, &library), vec!["--backtrace-severity=warning".into()]].concat())
+/// A built library.
+pub(crate) struct Program {
+    /// What runs it, and the first arguments.
+    pub(super) words: Vec<OsString>,
+    /// The path of each copy of a source, and that of the source as the user knows it.
+    copies: Vec<(String, String)>,
+    /// Whether any signal takes a power-up state.
+    pub(super) has_states: bool,
+}
+
+impl Program {
+    /// A `line` of its output, naming the user's own files.
+    pub(super) fn restored(&self, line: String) -> String {
+        let named = self.copies.iter().find(|(copy, _)| line.contains(copy));
+        named.map_or_else(|| line.clone(), |(copy, source)| line.replace(copy, source))
+    }
+}
+
+pub(super) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Result<Program> {
+    let (mut files, mut copies, mut has_states) = (originals(compiler)?, Vec::new(), false);
+    if let Some(bench) = build.bench {
+        // A library remembers where its sources are, so each copy first gets a place that lasts.
+        let place = |name: &str, contents: &[u8]| {
+            let key = Key::default().with(name).with(contents);
+            compiler
+                .cache
+                .entry(&key, |folder| write(folder, name, contents))
+                .map(|it| it.join(name))
+        };
+        for file in &mut files {
+            let source = fs::read(&*file).map_err(at(file))?;
+            let filled = power_up::filled(&source);
+            if filled != source {
+                let copy = place(&file.file_name().unwrap_or_default().to_string_lossy(), &filled)?;
+                copies.push((copy.display().to_string(), file.display().to_string()));
+                (*file, has_states) = (copy, true);
+            }
+        }
+        files.push(place("power_up.vhd", power_up::PACKAGE.as_bytes())?);
+        // Named here, the package is elaborated first, and reads its line before the bench reads any.
+        files
+            .push(place("bench.vhd", format!("use work.cryptosim_power_up;\n{bench}").as_bytes())?);
+    }
+    let (key, (top, _)) = (key.with(format!("{files:?}")), compiler.top(build));
+    let library = compiler.built(&key, |folder| compile(compiler, top, &files, folder))?;
+    let mut words = run_words(compiler, build, &library);
+    words.push("--backtrace-severity=warning".into());
+    Ok(Program { words, copies, has_states })
 }
 
 /// What `line` reports, as in `core.vhd:3:72:@15ns:(assertion error): text`.
@@ -112,18 +149,16 @@ pub(super) fn complaint(line: &str) -> Option<Complaint> {
     }
     let (position, rest) = line.split_once(":@")?;
     let (place, column) = position.rsplit_once(':')?;
-    let (time, rest) = rest.split_once(":(")?;
-    let (kind, message) = rest.split_once("):")?;
+    let (kind, message) = rest.split_once(":(")?.1.split_once("):")?;
     column.parse::<u32>().ok()?;
     // The core may have left its own line unfinished before the source's absolute path.
     let place =
         place.find(" /").filter(|_| !place.starts_with('/')).map_or(place, |at| &place[at + 1..]);
     let is_library = place.contains("/ieee") || place.contains("/synopsys");
     match kind.rsplit_once(' ')? {
-        (_, severity @ ("error" | "failure")) => {
-            // At time 0 all signals are unknown, so only what would stop any simulator counts there.
-            let is_initial = severity == "failure" && time == "0ms";
-            Some(Complaint::Check { place: place.to_owned(), is_initial })
+        // At time 0 every check is made, on signals that are not yet set. So none counts for that alone.
+        (_, "error" | "failure") => {
+            Some(Complaint::Check { place: place.to_owned(), is_initial: false })
         }
         ("assertion", "warning")
             if is_library && METAVALUE_WARNINGS.iter().any(|it| message.contains(it)) =>
