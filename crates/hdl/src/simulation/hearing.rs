@@ -68,7 +68,8 @@ impl<'a> Hearing<'a> {
             due: lives * job.vectors.len(),
             replies: Vec::new(),
             last_words: VecDeque::new(),
-            process: None,
+            // Elaboration comes before any process, and is not repeated.
+            process: job.pace.is_traced.then(String::new),
             standing: BTreeMap::new(),
             is_awake: false,
             has_ended: false,

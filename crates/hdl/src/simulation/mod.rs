@@ -146,7 +146,8 @@ impl<'a> Simulation<'a> {
     pub(crate) fn refuse_standing_complaints(&self, job: Job<'_>) -> Result<()> {
         if self.simulator() == Simulator::Ghdl {
             let launch = || self.executable.launch_traced(&self.bench.compiler);
-            self.run_with(&launch, Job { vectors: &[], ..job }, 1, None, &mut |_| true)?;
+            let pace = &Pace { is_traced: true, ..*job.pace };
+            self.run_with(&launch, Job { vectors: &[], pace, ..job }, 1, None, &mut |_| true)?;
         }
         Ok(())
     }

@@ -22,6 +22,8 @@ pub struct Pace {
     pub(crate) power_up: PowerUp,
     /// Whether the core may be driven wrongly, so that its checks have reason to fail.
     pub(crate) is_guess: bool,
+    /// Whether GHDL names each process that it runs.
+    pub(crate) is_traced: bool,
 }
 
 #[derive(Serialize)]

@@ -11,7 +11,7 @@ architecture rtl of add is
     file rom : text open read_mode is "../rom/ok_table.hex";
     variable row : line;
     variable all_rows : table;
-  begin
+  begin assert SIZE < 9 report "SIZE is too large" severity failure;
     for place in table'range loop readline(rom, row); hread(row, all_rows(place)); end loop;
     return all_rows;
   end;
