@@ -14,7 +14,9 @@ done <<'DESIGNS'
 --arch dsp --bits 1024,2048,4096 --dsps 16 --window 4
 --arch dsp --bits 2048 --dsps 32 --window 4
 --arch dsp --bits 2048 --dsps 2 --depth 1,2 --window 1
---arch dsp --bits 2048 --dsps 2 --s 8,16,18,32,36,54,64 --window 1
+--arch dsp --bits 2048 --dsps 2 --s 8,16,18,19,20,32,36,37,54,64 --window 1
+--arch dsp --bits 1024 --dsps 13 --s 18 --window 4
+--arch dsp --bits 1024 --dsps 13 --s 19 --window 3,5
 --arch serial --bits 512,1024,2048,4096 --s 32,64,128,256
 --arch serial --bits 1024 --s 16
 --arch serial --bits 3072 --s 32,64

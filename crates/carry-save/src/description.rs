@@ -81,6 +81,7 @@ impl Exponentiator for Config {
             stored_spare_bits: None,
             units: 1,
             memories: None,
+            pieces: Vec::new(),
             clock: standing(100),
             area: standing(REDUNDANT_AREA_PERCENT),
         }

@@ -60,6 +60,15 @@ impl Choice {
         }
     }
 
+    /// The same with these `values` for some of its parameters, if that can be built.
+    pub fn with(
+        self,
+        values: impl IntoIterator<Item = (&'static Parameter, usize)>,
+    ) -> Option<Self> {
+        let choice = values.into_iter().fold(self, |choice, (it, value)| choice.set(it, value));
+        (choice.check_ranges().is_ok() && choice.conflict().is_none()).then_some(choice)
+    }
+
     /// The caller sees to the range.
     pub(crate) fn set(self, parameter: &Parameter, value: usize) -> Self {
         let given = |it| Some(if it == parameter { value } else { self.settings.get(it) });
@@ -135,7 +144,8 @@ impl Choice {
     /// Its rows of a timing table at K = `bits`; of a system, its processor's.
     pub fn blocks(self, bits: usize) -> Result<Blocks, Error> {
         match self.arch.family() {
-            Family::Curve => Ok(cryptosim_ecc::Config::new(bits, self.settings).blocks()),
+            Family::Curve => Ok(cryptosim_ecc::Config::new(bits, self.settings)
+                .blocks(cryptosim_ecc::method(self.settings))),
             Family::Exponentiator(_) | Family::Accelerator | Family::Engine => {
                 Ok(self.exponentiator(bits)?.blocks())
             }

@@ -72,9 +72,9 @@ pub fn shipped(text: &'static str) -> &'static Table {
     })
 }
 
-pub(crate) fn size<'a>(blocks: &Blocks, options: &'a [(&'static str, String)]) -> Size<'a> {
+pub(crate) fn size<'a>(blocks: &'a Blocks, options: &'a [(&'static str, String)]) -> Size<'a> {
     let Blocks { bits, word_bits, stored_spare_bits, units, .. } = *blocks;
-    Size { bits, word_bits, stored_spare_bits, units, options }
+    Size { bits, word_bits, stored_spare_bits, units, options, pieces: &blocks.pieces }
 }
 
 /// What `table`, or else the shipped one, says of the `blocks` of `choice`.

@@ -27,11 +27,14 @@ pub(crate) struct Args {
 }
 
 const AFTER_HELP: &str = "\
-A list has commas between its items, and may hold ranges such as 1..16.
+A list has commas between its items, and may hold ranges such as 1..16. A design's flag that you leave out
+lists its default values, and all its others are searched for a better answer. A design whose time depends on
+the secret is an answer only if you name it, as with --window 1.
 
 Examples:
   cryptosim explore --device ecp5-85k --bits 2048
   cryptosim explore --device ecp5-25k --bits 3072 --op verify --max-latency 10ms
+  cryptosim explore --device ecp5-45k --bits 2048 --max-dsps 32 --max-brams 16
   cryptosim explore --bits 2048 --max-area 10000
   cryptosim explore --bits 1024 --max-latency 50ms --convert LUTs=0.5,LEs=0.5
   cryptosim explore --arch ecc --curve P-256,P-384 --multipliers 1..4 --format csv
@@ -50,7 +53,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
 fn text(report: &Report, format: Format, lists_all: bool) -> String {
     let mut sections = vec![report.question() + ":"];
     sections.extend(report.answers().map(|sheet| format.table(&sheet)));
-    sections.extend(report.misses());
+    sections.extend(report.cautions());
     let (heading, points) = if lists_all {
         ("All points:", report.all_points())
     } else {

@@ -1,7 +1,7 @@
 //! Sweeps over designs and sizes, as `cryptosim explore` makes them.
 //!
 //! A [`Study`] has the keys of a study file: lists to sweep, such as `arch`, `bits` and `s`, and
-//! limits, such as `max_area`. Running it gives a [`Point`] for each design at each size.
+//! limits, such as `max_area` and `max_dsps`. Running it gives a [`Point`] for each design at each size.
 //!
 //! ```
 //! use cryptosim::explore::Study;
@@ -9,7 +9,7 @@
 //! let study = Study::new().with("arch", "serial")?.with("bits", "2048")?.with("max_area", "10000")?;
 //! let sweep = study.run()?;
 //! let best = sweep.best().next().expect("some design fits");
-//! assert_eq!((best.number("s"), best.crt, best.cores), (Some(64), true, 4));
+//! assert_eq!((best.number("s"), best.crt, best.cores), (Some(69), true, 4));
 //! # Ok::<(), cryptosim::explore::Error>(())
 //! ```
 
@@ -57,6 +57,7 @@ impl Study {
         Ok(Sweep {
             points: sweep.rows.iter().map(Point::new).collect(),
             best: sweep.answers().map(Point::new).collect(),
+            nearest: sweep.nearest().map(Point::new).collect(),
         })
     }
 }
@@ -66,10 +67,12 @@ impl Study {
 pub struct Sweep {
     points: Vec<Point>,
     best: Vec<Point>,
+    nearest: Vec<Point>,
 }
 
 impl Sweep {
-    /// The points that the study lists, and then the counts of cores that its limits call for.
+    /// The points that the study lists, then the counts of cores that its limits call for, and then
+    /// any better answers among the values that it leaves open.
     pub fn points(&self) -> impl ExactSizeIterator<Item = &Point> {
         self.points.iter()
     }
@@ -77,6 +80,11 @@ impl Sweep {
     /// The best point within the limits for each task and unit of area. There may be none.
     pub fn best(&self) -> impl ExactSizeIterator<Item = &Point> {
         self.best.iter()
+    }
+
+    /// For each task that has no best point, the one that comes nearest.
+    pub fn nearest(&self) -> impl ExactSizeIterator<Item = &Point> {
+        self.nearest.iter()
     }
 }
 
@@ -112,6 +120,10 @@ pub struct Point {
     pub ops_per_second: f64,
     /// Whether it meets the study's limits and fits its chip.
     pub is_feasible: bool,
+    /// How many chips with this point on each would meet the limits, if any number would.
+    pub chips: Option<u64>,
+    /// Whether its cycles depend on the secret. It is then feasible only if the study names it.
+    pub is_variable_time: bool,
     /// Whether no point of its task and unit is as good in area, latency and throughput, and better in one.
     pub is_on_front: bool,
     choice: Choice,
@@ -134,6 +146,8 @@ impl Point {
             latency_ms: row.latency_ms,
             ops_per_second: row.throughput,
             is_feasible: row.is_feasible(),
+            chips: row.chips(),
+            is_variable_time: row.work.is_average(),
             is_on_front: row.is_on_front,
             choice: row.point.choice,
         }

@@ -156,6 +156,7 @@ impl Exponentiator for Config {
             stored_spare_bits: None,
             units: self.shape.elements,
             memories: None,
+            pieces: self.pieces(),
             clock: Standing::Measured,
             area: Standing::Measured,
         }

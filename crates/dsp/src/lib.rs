@@ -17,6 +17,7 @@
 
 mod description;
 mod exponentiator;
+mod pieces;
 mod ring;
 mod shape;
 

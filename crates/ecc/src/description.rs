@@ -1,8 +1,8 @@
 //! The processor as the rest of cryptosim knows it.
 
 use cryptosim_kernel::{
-    Addition, Blocks, Conflict, Description, Keyword, Operation, Parameter, Settings, Standing,
-    Values,
+    Addition, Blocks, Conflict, Description, Form, Keyword, Operation, Parameter, Piece, Settings,
+    Standing, Values,
 };
 
 use crate::program::{Algorithm, Method};
@@ -103,7 +103,7 @@ pub static ALGORITHM: Parameter = Parameter {
         Keyword { name: "ladder", aliases: &[], help: "The Montgomery ladder" },
     ]),
     default: Algorithm::LimLee as usize,
-    swept: &[Algorithm::LimLee as usize],
+    swept: &[Algorithm::LimLee as usize, Algorithm::Ladder as usize],
     is_extension: false,
     is_tolerated: true,
 };
@@ -149,8 +149,22 @@ impl Config {
         Self { bits, multipliers, memory, dsps, scheduler: Scheduler::NEWEST }
     }
 
-    /// Its rows of a timing table.
-    pub fn blocks(&self) -> Blocks {
+    /// The twin's, with the program for `method`. The twin has the paper's memories and multipliers.
+    fn pieces(&self, method: Method) -> Vec<Piece> {
+        if self.memory == Memory::Central || self.dsps > 0 {
+            return Vec::new();
+        }
+        let each = |block, form| Piece { block, count: self.multipliers, form };
+        let words = method.slots() * self.words();
+        vec![
+            // It forms a product of two words from four of their halves.
+            each("Multipliers", Form::Multiplier { bits: WORD_BITS / 2 }),
+            each("Memories", Form::Memory { words, bits: WORD_BITS, is_dual_port: true }),
+        ]
+    }
+
+    /// Its rows of a timing table, when it multiplies points by `method`.
+    pub fn blocks(&self, method: Method) -> Blocks {
         let standing = |is_built| match self.dsps {
             0 if is_built => Standing::Measured,
             0 => Standing::Extrapolated,
@@ -171,6 +185,7 @@ impl Config {
             stored_spare_bits: None,
             units: self.multipliers,
             memories: None,
+            pieces: self.pieces(method),
             // The authors built two multipliers with a memory each, and nothing else.
             clock: standing(self.multipliers == MULTIPLIERS.default && !is_central),
             area: standing(self.bits <= PROTOTYPE_BITS),

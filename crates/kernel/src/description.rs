@@ -76,10 +76,48 @@ pub struct Blocks {
     pub units: usize,
     /// The block memories that it needs on the shipped table's chip, if they can be what limits it.
     pub memories: Option<usize>,
+    /// Its twin's multipliers, block memories and delay lines. A chip's cells for these are
+    /// counted, where all else is fitted.
+    pub pieces: Vec<Piece>,
     /// How far the shipped table's clock periods hold for it.
     pub clock: Standing,
     /// How far the shipped table's areas do.
     pub area: Standing,
+}
+
+/// Some like parts of a twin.
+#[derive(Clone, Copy, Debug)]
+pub struct Piece {
+    /// The block that holds them, as `synth` names it.
+    pub block: &'static str,
+    /// How many there are.
+    pub count: usize,
+    /// What each is.
+    pub form: Form,
+}
+
+/// Hardware whose cells follow from its sizes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// A multiplier without a sign.
+    Multiplier {
+        /// The width of each factor.
+        bits: usize,
+    },
+    /// A memory that the twin asks to have in block RAM.
+    Memory {
+        /// Its depth.
+        words: usize,
+        /// Its width.
+        bits: usize,
+        /// Whether both ports read and write. If not, one reads and the other writes.
+        is_dual_port: bool,
+    },
+    /// Flip-flops with no logic between them, which are all that their block holds.
+    Registers {
+        /// How many.
+        bits: usize,
+    },
 }
 
 /// Rows that count on top of a design's own.

@@ -26,7 +26,7 @@ mod word;
 pub use bits::Bits;
 pub use circuit::{Circuit, Operands, Product, UnitValue};
 pub use compare::{Comparison, Span};
-pub use description::{Addition, Blocks, Conflict, Description, Operation, Standing};
+pub use description::{Addition, Blocks, Conflict, Description, Form, Operation, Piece, Standing};
 pub use exponentiator::{
     Caption, Exponent, Exponentiator, Fact, Factors, Formula, Link, Method, Order,
 };

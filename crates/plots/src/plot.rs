@@ -108,7 +108,7 @@ impl Plot {
         if self.has_estimates() {
             entry("")?;
             marker(area, GREY, 0, true, entry("filled: measured")?)?;
-            marker(area, GREY, 0, false, entry("hollow: estimated")?)?;
+            marker(area, GREY, 0, false, entry("hollow: fitted or copied")?)?;
         }
         if !self.front.is_empty() {
             entry("")?;

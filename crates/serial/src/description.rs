@@ -143,6 +143,7 @@ impl Exponentiator for Config {
             stored_spare_bits: Some(3),
             units: 1,
             memories: None,
+            pieces: Vec::new(),
             clock: standing(100),
             area: standing(units + SPARE_AREA_PERCENT * u32::from(self.always_multiplies)),
         }

@@ -175,6 +175,7 @@ impl Exponentiator for Config {
             stored_spare_bits: None,
             units: 1,
             memories: None,
+            pieces: Vec::new(),
             clock: Standing::Measured,
             area: Standing::Measured,
         }

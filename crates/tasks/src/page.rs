@@ -57,7 +57,7 @@ fn page(study: &explore::Report, ledger: &reproduce::Report) -> io::Result<Strin
     let remarks: Vec<_> = study.remarks().iter().map(|remark| respell(remark, flag)).collect();
     let context = context! {
         question => study.question(),
-        answers => Serde(study.findings().chain(study.misses()).collect::<Vec<_>>()),
+        answers => Serde(study.findings().chain(study.cautions()).collect::<Vec<_>>()),
         best => Serde(study.answers()),
         remarks => Serde(remarks),
         charts => Serde(charts),

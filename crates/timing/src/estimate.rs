@@ -1,11 +1,11 @@
 //! A table's figures at one size.
 
-use cryptosim_kernel::Addition;
+use cryptosim_kernel::{Addition, Piece};
 
+use crate::fit::Fit;
 use crate::row::{Domain, Row};
-use crate::series::Grid;
 use crate::usage::Capacity;
-use crate::{Basis, Figure, Resource, Resources, Table, lines};
+use crate::{Figure, Resource, Resources, Table};
 
 /// The size of a design.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,6 +20,8 @@ pub struct Size<'a> {
     pub units: usize,
     /// Each of its parameters with its value, of which a row may name some.
     pub options: &'a [(&'static str, String)],
+    /// As in [`Blocks`](cryptosim_kernel::Blocks).
+    pub pieces: &'a [Piece],
 }
 
 /// One block at the design's size.
@@ -125,95 +127,30 @@ impl Table {
 
     /// The blocks of the rows whose `arch` is `part`, and of no others.
     pub(crate) fn part(&self, part: &str, size: Size<'_>) -> Estimate {
-        self.estimate_rows(size, |row| row.arch.as_deref() == Some(part))
+        self.estimate_rows(Size { pieces: &[], ..size }, |row| row.arch.as_deref() == Some(part))
     }
 
     pub(crate) fn estimate_rows(&self, size: Size<'_>, wanted: impl Fn(&Row) -> bool) -> Estimate {
-        let mut groups: Vec<Vec<&Row>> = Vec::new();
-        for row in self.rows.iter().filter(|row| wanted(row)) {
-            match groups.iter_mut().find(|rows| row.is_block(&rows[0].name)) {
-                Some(rows) => rows.push(row),
-                None => groups.push(vec![row]),
-            }
-        }
-        // A design with one block that is unknown for its options is unknown as a whole.
-        let (knows_each, mut spare) = (groups.iter().flatten().any(|row| row.each), [0.0; 4]);
-        let block = |rows: &Vec<&Row>| {
-            let grid = self.is_itemised.then(|| Grid::new(rows, size, self.basis, knows_each));
-            self.block(rows, size, grid, &mut spare)
-        };
-        let mut blocks = groups.iter().map(block).collect::<Option<Vec<_>>>().unwrap_or_default();
-        if self.basis == Basis::Synthesised && self.is_itemised {
-            scale_to_whole(&mut blocks, &groups.concat(), size);
-        }
+        let rows: Vec<&Row> = self.rows.iter().filter(|row| wanted(row)).collect();
         Estimate {
             device: self.device.clone(),
             area_unit: self.area_unit.clone(),
-            blocks,
+            blocks: Fit::blocks(self, &rows, size).unwrap_or_default(),
             capacity: self.capacity,
             omitted: Vec::new(),
         }
     }
 
-    /// `spare` is what earlier blocks have left unused of a large cell of each kind.
-    fn block(
-        &self,
-        rows: &[&Row],
-        size: Size<'_>,
-        grid: Option<Grid<'_>>,
-        spare: &mut [f64; 4],
-    ) -> Option<Block> {
-        let figure = |quantity: Quantity| {
-            let rows: Vec<&Row> =
-                rows.iter().copied().filter(|it| quantity.of(it).is_some()).collect();
-            let (value, basis) = match &grid {
-                Some(grid) => grid.fit(quantity)?,
-                None => {
-                    lines::fit(&rows, quantity, size, self.basis).map(|it| (it.value, it.basis))?
-                }
-            };
-            let details = distinct(rows.iter().filter_map(|row| row.source.as_deref()));
-            let source = [vec![self.source.as_str()], details].concat().join(", ");
-            Some(Figure { value, basis, source })
+    /// Each value that the rows of these `parts` give a parameter. Between two of them, the fit has
+    /// no bends. `s` has its own column, and `units` may stand for any other.
+    pub fn sizes(&self, parts: &[&str], parameter: &str) -> Vec<usize> {
+        let given = |row: &Row| match parameter {
+            "s" => row.s,
+            _ => row.option(parameter).map_or(row.units, |text| text.parse().ok()),
         };
-        let count = |kind: Resource| {
-            let (value, _) = grid.as_ref()?.fit(Quantity::Count(kind))?;
-            // Vendors count half memories. The margin is for binary fractions.
-            let due = value - spare[kind as usize];
-            let count = if kind.is_hard() { (due - 1e-6).ceil().max(0.0) } else { value.round() };
-            spare[kind as usize] = count - due;
-            Some(count as u64)
-        };
-        let (mut t_ck_ns, mut area) = (figure(Quantity::Period), figure(Quantity::Area));
-        let resources = Resource::gather(count);
-        if self.is_itemised {
-            t_ck_ns.iter_mut().for_each(|period| period.value = (period.value * 1e3).round() / 1e3);
-            let luts = area.iter_mut().filter(|_| self.area_unit == "LUTs");
-            luts.for_each(|area| area.value = area.value.round());
-        }
-        let is_known = t_ck_ns.is_some() || area.is_some() || resources != Resources::default();
-        is_known.then(|| Block { name: rows[0].name.clone(), t_ck_ns, area, resources })
+        let rows = self.rows.iter().filter(|row| row.is_of(parts));
+        distinct(rows.filter_map(given).map(|size| size as usize))
     }
-}
-
-/// A placer leaves a block as slow as the others allow, so one block's T_CK is far noisier than the
-/// design's. The design's is therefore fitted by itself, and the blocks' periods are scaled to it.
-fn scale_to_whole(blocks: &mut [Block], rows: &[&Row], size: Size<'_>) -> Option<()> {
-    let mut slowest: Vec<&Row> = Vec::new();
-    for &row in rows {
-        match slowest.iter_mut().find(|known| known.is_beside(row)) {
-            Some(known) if known.t_ck_ns < row.t_ck_ns => *known = row,
-            Some(_) => {}
-            None => slowest.push(row),
-        }
-    }
-    let (whole, _) = Grid::new(&slowest, size, Basis::Synthesised, true).fit(Quantity::Period)?;
-    let longest =
-        blocks.iter().filter_map(|it| Some(it.t_ck_ns.as_ref()?.value)).reduce(f64::max)?;
-    for period in blocks.iter_mut().filter_map(|block| block.t_ck_ns.as_mut()) {
-        period.value = (period.value / longest * whole * 1e3).round() / 1e3;
-    }
-    Some(())
 }
 
 pub(crate) fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {

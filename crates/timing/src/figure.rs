@@ -20,6 +20,8 @@ pub enum Basis {
     Extrapolated,
     /// For a design that nobody built: a paper's estimate, or a share of the plain design's figure.
     Estimated,
+    /// One core's own figure, taken for several side by side. Nobody placed them together.
+    Copied,
 }
 
 impl fmt::Display for Basis {
@@ -32,6 +34,7 @@ impl fmt::Display for Basis {
             Self::Interpolated => "interpolated",
             Self::Extrapolated => "extrapolated",
             Self::Estimated => "estimated",
+            Self::Copied => "copied",
         })
     }
 }

@@ -5,8 +5,10 @@
 
 mod asides;
 mod device;
+pub mod ecp5;
 mod estimate;
 mod figure;
+mod fit;
 mod hierarchy;
 mod lines;
 mod record;

@@ -25,13 +25,13 @@ pub(crate) fn fit(
     };
     let along_k = distinct(rows.iter().map(|row| row.bits)).into_iter().map(|table_bits| {
         let size = table_bits.map_or(bits, f64::from);
-        Some(Point { size, ..on_line(along_s(table_bits), word_bits)? })
+        Some(Point { size, ..on_line(&mut along_s(table_bits), word_bits)? })
     });
-    let along_k: Vec<Point> = along_k.collect::<Option<_>>()?;
-    let mut fitted = on_line(along_k.clone(), bits)?;
+    let mut along_k: Vec<Point> = along_k.collect::<Option<_>>()?;
+    let mut fitted = on_line(&mut along_k, bits)?;
     if let (Quantity::Area, [only]) = (quantity, &along_k[..]) {
         // What is left of the area at S = 0 is storage, and only storage grows with K.
-        let storage = on_line(along_s(rows[0].bits), 0.0)?.value.min(only.value);
+        let storage = on_line(&mut along_s(rows[0].bits), 0.0)?.value.min(only.value);
         fitted.value += storage * (bits / only.size - 1.0);
     }
     Some(fitted)
@@ -47,7 +47,7 @@ pub(crate) struct Point {
 /// The value at `size` on the line through the two nearest points.
 ///
 /// The nearest value stands in where there is one point only, or the line is not above zero.
-pub(crate) fn on_line(mut points: Vec<Point>, size: f64) -> Option<Point> {
+pub(crate) fn on_line(points: &mut [Point], size: f64) -> Option<Point> {
     points.sort_by(|a, b| a.size.total_cmp(&b.size));
     let nearest =
         *points.iter().min_by(|a, b| (a.size - size).abs().total_cmp(&(b.size - size).abs()))?;

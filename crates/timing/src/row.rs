@@ -68,6 +68,13 @@ pub(crate) struct Row {
     pub(crate) seeds: Vec<u32>,
     #[serde(default, deserialize_with = "one_or_many")]
     pub(crate) periods_ns: Vec<f64>,
+    /// The table's first row of the same block. A search fits thousands of designs, so names are
+    /// compared once.
+    #[serde(skip)]
+    pub(crate) block: usize,
+    /// Its first row at the same sizes and options.
+    #[serde(skip)]
+    pub(crate) design: usize,
 }
 
 impl Row {

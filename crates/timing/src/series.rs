@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use crate::estimate::{Quantity, distinct};
+use crate::estimate::Quantity;
 use crate::lines::{Point, on_line};
 use crate::row::Row;
 use crate::{Basis, Size};
@@ -26,150 +26,196 @@ enum Axis {
     Word,
 }
 
-/// A value on each axis.
-type Place = Vec<f64>;
-
-/// Where the rows of one block lie, and the design that is asked for.
-pub(crate) struct Grid<'a> {
-    axes: Vec<Axis>,
-    target: Place,
-    rows: Vec<(&'a Row, Place)>,
-    size: Size<'a>,
-    basis: Basis,
-    /// Whether the design's rows say which blocks grow with its units.
-    knows_each: bool,
+/// The way from the nearest of some rows to a design. It depends on where the rows lie, and not on
+/// their figures. A row is named by its place among them.
+pub(crate) struct Route {
+    nearest: usize,
+    /// Whether that row has the design's K, which its banks do not tell.
+    has_bits: bool,
+    steps: Vec<Step>,
+    units: f64,
 }
 
-/// A row's figure. That of a block which the design has several of is for one.
-#[derive(Clone, Copy)]
-struct Sample<'a> {
-    place: &'a [f64],
-    value: f64,
+/// A change of one size.
+struct Step {
+    axis: Axis,
+    from: f64,
+    to: f64,
+    /// The rows that show what it does, each after its size, in rising order. There may be none.
+    series: Vec<(f64, usize)>,
 }
 
-impl<'a> Grid<'a> {
-    /// For a table of that `basis`.
-    pub(crate) fn new(rows: &[&'a Row], size: Size<'a>, basis: Basis, knows_each: bool) -> Self {
-        // Another vendor's banks have another depth.
-        let spare_bits = size.stored_spare_bits.filter(|_| basis == Basis::Synthesised);
-        let place = |row: &Row| {
-            let own = |given: Option<u32>, own: usize| given.map_or(own as f64, f64::from);
-            let (bits, word_bits) = (own(row.bits, size.bits), own(row.s, size.word_bits));
-            let banks = |spare: usize| ((bits + spare as f64) / (word_bits * BANK_WORDS)).ceil();
-            vec![spare_bits.map_or(bits, banks), word_bits, own(row.units, size.units)]
+impl Route {
+    /// Through `rows` of a table of that `basis`. There is at least one.
+    pub(crate) fn new(rows: &[&Row], size: Size<'_>, basis: Basis) -> Self {
+        let grid = Grid::new(rows, size, basis);
+        let bits = size.bits as f64;
+        let off_bits = |row: &Row| doublings(row.bits.map_or(bits, f64::from), bits);
+        let remoteness = |(index, row): (usize, &&Row)| {
+            ((grid.distance(grid.place(index), grid.target(), None), off_bits(row)), index)
         };
-        let mut grid = Self {
-            axes: vec![Axis::Bits, Axis::WordBits, Axis::Units],
-            target: place(&Row::default()),
-            rows: rows.iter().map(|&row| (row, place(row))).collect(),
-            size,
-            basis,
-            knows_each,
-        };
-        for (name, own) in size.options {
-            let given = |row: &'a Row| row.option(name).unwrap_or(own).to_owned();
-            let texts = distinct([own.clone()].into_iter().chain(rows.iter().copied().map(given)));
-            let numbers: Option<Place> = texts.iter().map(|text| text.parse().ok()).collect();
-            grid.axes.push(if numbers.is_some() { Axis::Number } else { Axis::Word });
-            let values = numbers.unwrap_or_else(|| (0..texts.len()).map(|it| it as f64).collect());
-            grid.target.push(values[0]);
-            for (row, place) in &mut grid.rows {
-                let text = given(row);
-                place.extend(texts.iter().position(|it| *it == text).map(|index| values[index]));
+        let all = rows.iter().enumerate().map(remoteness);
+        let nearest = all.min_by(|a, b| order(a.0, b.0)).map_or(0, |(_, index)| index);
+
+        let (mut place, mut steps) = (grid.place(nearest).to_vec(), Vec::new());
+        for (index, (&axis, &to)) in grid.axes.iter().zip(grid.target()).enumerate() {
+            if place[index] != to {
+                steps.push(Step {
+                    axis,
+                    from: place[index],
+                    to,
+                    series: grid.series(&place, index),
+                });
+                place[index] = to;
             }
         }
-        grid
+        let has_bits = off_bits(rows[nearest]) == 0.0;
+        Self { nearest, has_bits, steps, units: size.units as f64 }
     }
 
-    /// `None` if no row gives the `quantity`, or no series shows what the design's S or options do.
-    pub(crate) fn fit(&self, quantity: Quantity) -> Option<(f64, Basis)> {
-        let is_each = |row: &Row| row.each && quantity != Quantity::Period;
-        let samples = self.rows.iter().filter_map(|(row, place)| {
-            let count = row.units.filter(|_| is_each(row)).map_or(1.0, f64::from);
-            Some((*row, Sample { place, value: quantity.of(row)? / count }))
-        });
-        let (rows, samples): (Vec<&Row>, Vec<Sample<'_>>) = samples.unzip();
-        let bits = self.size.bits as f64;
-        let off_bits = |row: &Row| doublings(row.bits.map_or(bits, f64::from), bits);
-        let remoteness = |index: usize| {
-            (self.distance(samples[index].place, &self.target), off_bits(rows[index]))
-        };
-        let nearest = (0..rows.len()).min_by(|&a, &b| order(remoteness(a), remoteness(b)))?;
-        let (row, mut place) = (rows[nearest], samples[nearest].place.to_vec());
-        let mut value = samples[nearest].value;
-        let mut basis = if row.calibrated { Basis::Calibrated } else { self.basis };
-        if off_bits(row) > 0.0 {
-            basis = Basis::Interpolated;
-        }
+    /// Whether a row is of the design itself.
+    pub(crate) fn is_at_row(&self) -> bool {
+        self.has_bits && self.steps.is_empty()
+    }
 
-        for (axis, &to) in self.target.iter().enumerate() {
-            let from = place[axis];
-            if from == to {
-                continue;
-            }
-            let scale = Scale::of(quantity, self.axes[axis], is_each(row));
-            if let Some(series) = self.series(&samples, &place, axis) {
-                let [before, after] = [from, to].map(|size| scale.read(&series, size));
-                // The ratio to a figure near zero would be noise.
-                value = match before.value > value / 10.0 {
-                    true => value * after.value / before.value,
-                    false => (value + after.value - before.value).max(0.0),
-                };
-                basis = basis.max(Basis::Interpolated).max(before.basis).max(after.basis);
-            } else {
-                value *= match self.axes[axis] {
+    /// The design's `quantity`, which all `rows` give. `None` if no series shows what its S or options do.
+    pub(crate) fn follow(
+        &self,
+        rows: &[&Row],
+        quantity: Quantity,
+        basis: Basis,
+        knows_each: bool,
+    ) -> Option<(f64, Basis)> {
+        let is_each = |row: &Row| row.each && quantity != Quantity::Period;
+        // The figure of a block which the design has several of is for one.
+        let figure = |index: usize| {
+            let count = rows[index].units.filter(|_| is_each(rows[index]));
+            quantity.of(rows[index]).unwrap_or(0.0) / count.map_or(1.0, f64::from)
+        };
+        let (row, mut value) = (rows[self.nearest], figure(self.nearest));
+        let mut basis = match self.has_bits {
+            false => Basis::Interpolated,
+            true if row.calibrated => Basis::Calibrated,
+            true => basis,
+        };
+        for &Step { axis, from, to, ref series } in &self.steps {
+            if series.is_empty() {
+                value *= match axis {
                     Axis::WordBits | Axis::Number | Axis::Word => return None,
                     // The worst case, so that a larger design is not taken to fit.
                     Axis::Bits if quantity.grows_with_bits() => (to / from).max(1.0),
-                    Axis::Units if quantity != Quantity::Period && !self.knows_each => {
+                    Axis::Units if quantity != Quantity::Period && !knows_each => {
                         (to / from).max(1.0)
                     }
                     Axis::Bits | Axis::Units => 1.0,
                 };
                 basis = Basis::Extrapolated;
+                continue;
             }
-            place[axis] = to;
+            let scale = Scale::of(quantity, axis, is_each(row));
+            let [before, after] = [from, to].map(|size| scale.read(series, figure, size));
+            // The ratio to a figure near zero would be noise.
+            value = match before.value > value / 10.0 {
+                true => value * after.value / before.value,
+                false => (value + after.value - before.value).max(0.0),
+            };
+            basis = basis.max(before.basis).max(after.basis);
         }
-        Some((if is_each(row) { value * self.size.units as f64 } else { value }, basis))
+        Some((if is_each(row) { value * self.units } else { value }, basis))
+    }
+}
+
+/// Where some rows lie, and the design that is asked for. A *place* has a value on each axis.
+struct Grid {
+    axes: Vec<Axis>,
+    /// Those of the rows, and last the design's.
+    places: Vec<f64>,
+    rows: usize,
+}
+
+impl Grid {
+    fn new(rows: &[&Row], size: Size<'_>, basis: Basis) -> Self {
+        // Another vendor's banks have another depth.
+        let spare_bits = size.stored_spare_bits.filter(|_| basis == Basis::Synthesised);
+        let mut axes = vec![Axis::Bits, Axis::WordBits, Axis::Units];
+        let axis = |own: &str| if own.parse::<f64>().is_ok() { Axis::Number } else { Axis::Word };
+        axes.extend(size.options.iter().map(|(_, own)| axis(own)));
+
+        // A row that leaves a size out is at the design's.
+        let (blank, mut words) = (Row::default(), Vec::new());
+        let mut places = Vec::with_capacity((rows.len() + 1) * axes.len());
+        let mut previous = None;
+        for row in rows.iter().copied().chain([&blank]) {
+            let own = |given: Option<u32>, own: usize| given.map_or(own as f64, f64::from);
+            let (bits, word_bits) = (own(row.bits, size.bits), own(row.s, size.word_bits));
+            let banks = |spare: usize| ((bits + spare as f64) / (word_bits * BANK_WORDS)).ceil();
+            places.extend([spare_bits.map_or(bits, banks), word_bits, own(row.units, size.units)]);
+            if previous.replace(&row.options) == Some(&row.options) {
+                let start = places.len() - axes.len();
+                places.extend_from_within(start..start + size.options.len());
+                continue;
+            }
+            for (name, own) in size.options {
+                let text = row.option(name).unwrap_or(own);
+                places.push(text.parse().unwrap_or_else(|_| {
+                    words.push(text);
+                    words.iter().take_while(|&&it| it != text).count() as f64
+                }));
+            }
+        }
+        Self { axes, places, rows: rows.len() }
     }
 
-    /// In doublings, summed over the axes. Another word counts as one.
-    fn distance(&self, one: &[f64], other: &[f64]) -> f64 {
-        let apart = |(&axis, (&a, &b)): (&Axis, (&f64, &f64))| match axis {
-            _ if a == b => 0.0,
+    fn place(&self, row: usize) -> &[f64] {
+        &self.places[row * self.axes.len()..][..self.axes.len()]
+    }
+
+    fn target(&self) -> &[f64] {
+        self.place(self.rows)
+    }
+
+    /// In doublings, summed over the axes but one that is `ignored`. Another word counts as one.
+    fn distance(&self, one: &[f64], other: &[f64], ignored: Option<usize>) -> f64 {
+        let apart = |(index, &axis): (usize, &Axis)| match axis {
+            _ if one[index] == other[index] || ignored == Some(index) => 0.0,
             Axis::Word => 1.0,
-            Axis::Bits | Axis::WordBits | Axis::Units | Axis::Number => doublings(a, b),
+            Axis::Bits | Axis::WordBits | Axis::Units | Axis::Number => {
+                doublings(one[index], other[index])
+            }
         };
-        self.axes.iter().zip(one.iter().zip(other)).map(apart).sum()
+        self.axes.iter().enumerate().map(apart).sum()
     }
 
     /// The series along `axis` that best spans the way from `place` to the target, and then the nearest.
-    fn series(&self, samples: &[Sample<'_>], place: &[f64], axis: usize) -> Option<Vec<Point>> {
-        let mut all: Vec<(Place, Vec<Point>)> = Vec::new();
-        for sample in samples {
-            let mut others = sample.place.to_vec();
-            let size = std::mem::replace(&mut others[axis], place[axis]);
-            let point = Point { size, value: sample.value, basis: Basis::Interpolated };
-            match all.iter_mut().find(|(known, _)| *known == others) {
-                // Two keys may take as many banks.
-                Some((_, series)) if series.iter().any(|known| known.size == size) => {}
-                Some((_, series)) => series.push(point),
-                None => all.push((others, vec![point])),
-            }
+    fn series(&self, place: &[f64], axis: usize) -> Vec<(f64, usize)> {
+        let is_in_line = |one: usize, other: usize| {
+            let pairs = self.place(one).iter().zip(self.place(other));
+            pairs.enumerate().rev().all(|(index, (a, b))| a == b || index == axis)
+        };
+        // A series is known by its first row.
+        let mut members: Vec<(usize, f64, usize)> = Vec::with_capacity(self.rows);
+        let mut firsts = Vec::with_capacity(self.rows);
+        for row in 0..self.rows {
+            let known = firsts.iter().copied().find(|&first| is_in_line(first, row));
+            firsts.extend(known.is_none().then_some(row));
+            members.push((known.unwrap_or(row), self.place(row)[axis], row));
         }
-        let ends = [place[axis], self.target[axis]];
-        let has = |series: &[Point], size| series.iter().any(|point| point.size == size);
-        all.retain(|(_, series)| match self.axes[axis] {
-            Axis::Word => ends.iter().all(|&end| has(series, end)),
+        members.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        // Two keys may take as many banks.
+        members.dedup_by_key(|&mut (first, size, _)| (first, size));
+
+        let ends = [place[axis], self.target()[axis]];
+        let usable = members.chunk_by(|a, b| a.0 == b.0).filter(|series| match self.axes[axis] {
+            Axis::Word => ends.iter().all(|&end| series.iter().any(|it| it.1 == end)),
             Axis::Bits | Axis::WordBits | Axis::Units | Axis::Number => series.len() > 1,
         });
-        let rank = |(others, series): &(Place, Vec<Point>)| {
-            let sizes = || series.iter().map(|point| point.size);
-            let (least, most) = (sizes().fold(f64::MAX, f64::min), sizes().fold(0.0, f64::max));
+        let ranked = usable.map(|series| {
+            let ((first, least, _), (_, most, _)) = (series[0], series[series.len() - 1]);
             let beyond: f64 = ends.iter().map(|&end| doublings(end, end.clamp(least, most))).sum();
-            (beyond, self.distance(others, place))
-        };
-        all.into_iter().min_by(|a, b| order(rank(a), rank(b))).map(|(_, series)| series)
+            ((beyond, self.distance(self.place(first), place, Some(axis))), series)
+        });
+        let best = ranked.min_by(|a, b| order(a.0, b.0)).map_or(&[][..], |(_, series)| series);
+        best.iter().map(|&(_, size, row)| (size, row)).collect()
     }
 }
 
@@ -206,13 +252,19 @@ impl Scale {
         }
     }
 
-    fn read(self, series: &[Point], size: f64) -> Point {
-        let by_size = |a: &&Point, b: &&Point| a.size.total_cmp(&b.size);
-        let below = series.iter().filter(|point| point.size <= size).max_by(by_size);
-        let above = series.iter().filter(|point| point.size >= size).min_by(by_size);
+    /// The `series` at `size`, given the `figure` of each of its rows. It has two at least.
+    fn read(self, series: &[(f64, usize)], figure: impl Fn(usize) -> f64, size: f64) -> Point {
+        let above = series.partition_point(|it| it.0 < size).clamp(1, series.len() - 1);
+        let mut pair = [series[above - 1], series[above]].map(|(size, row)| Point {
+            size,
+            value: figure(row),
+            basis: Basis::Interpolated,
+        });
+        let below = pair.into_iter().rfind(|point| point.size <= size);
+        let above = pair.into_iter().find(|point| point.size >= size);
         let along = |size: f64| if self == Self::Logarithmic { size.max(0.5).ln() } else { size };
-        let points = series.iter().map(|&point| Point { size: along(point.size), ..point });
-        let line = on_line(points.collect(), along(size)).expect("a series has two points");
+        pair.iter_mut().for_each(|point| point.size = along(point.size));
+        let line = on_line(&mut pair, along(size)).expect("a pair is not empty");
         let value = match (below, above) {
             (Some(low), Some(high)) if self == Self::Stepped => low.value.max(high.value),
             (Some(last), None) if self == Self::Settling => last.value,

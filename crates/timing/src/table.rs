@@ -209,13 +209,15 @@ impl Table {
             .transpose()?;
         draft.rows.iter_mut().for_each(|(_, row)| row.tidy());
         let mut rows: Vec<Row> = Vec::new();
-        for (line, row) in without_totals(draft.rows)? {
+        for (line, mut row) in without_totals(draft.rows)? {
             if let Some(fault) = row
                 .fault(unit.is_some(), names)
                 .or_else(|| rows.iter().find_map(|other| row.clash(other)))
             {
                 return refuse(Some(line), &format!("block {:?} {fault}", row.name));
             }
+            row.block = rows.iter().take_while(|it| !it.is_block(&row.name)).count();
+            row.design = rows.iter().take_while(|it| !it.is_beside(&row)).count();
             rows.push(row);
         }
         let resources =

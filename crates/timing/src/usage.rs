@@ -78,6 +78,12 @@ impl Usage {
         }));
     }
 
+    /// Its cells of one `kind`, as the table counts them or as they were held to the chip.
+    pub fn count(&self, kind: Resource) -> Option<f64> {
+        let held = || self.shares.iter().find(|it| it.unit == kind.plural()).map(|it| it.needed);
+        kind.of(self.resources).map(|count| count as f64).or_else(held)
+    }
+
     /// This many `copies`, side by side on the one chip.
     pub fn times(mut self, copies: usize) -> Self {
         let copied = |count: u64| count.saturating_mul(copies as u64);

@@ -48,7 +48,7 @@ pub fn usual_curve(bits: Option<usize>) -> Result<Curve, Refusal> {
 
 /// Clock period and area from `table`, or else from the design's paper.
 pub fn timing(design: &Design, table: Option<&Table>) -> Estimate {
-    crate::timing::estimate(design.choice, &design.config().blocks(), table)
+    crate::timing::estimate(design.choice, &design.blocks(), table)
 }
 
 /// The bits of `scalar` that the controller runs through: n's, so that its own length stays hidden.

@@ -6,7 +6,7 @@ mod job;
 pub use cryptosim_ecc::program::{Algorithm, Comb};
 use cryptosim_ecc::{ALGORITHM, Config, MEMORY, MULTIPLIERS};
 pub use cryptosim_ecc::{Memory, Scheduler};
-use cryptosim_kernel::Phase;
+use cryptosim_kernel::{Blocks, Phase};
 pub use cryptosim_reference::curve::{Curve, CurveError, Point};
 use cryptosim_timing::Estimate;
 
@@ -82,12 +82,16 @@ impl Design {
 
     /// Clock period and area from the design's paper.
     pub fn timing(&self) -> Estimate {
-        timing::estimate(self.choice, &self.config().blocks(), None)
+        timing::estimate(self.choice, &self.blocks(), None)
     }
 
     /// Clock period and area from another table.
     pub fn timing_from(&self, table: &UserTable) -> Estimate {
-        timing::estimate(self.choice, &self.config().blocks(), Some(&table.0))
+        timing::estimate(self.choice, &self.blocks(), Some(&table.0))
+    }
+
+    fn blocks(&self) -> Blocks {
+        self.config().blocks(cryptosim_ecc::method(self.choice.settings()))
     }
 
     fn config(&self) -> Config {

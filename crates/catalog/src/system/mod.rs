@@ -88,7 +88,8 @@ impl System {
         let processor = cryptosim_serial::Config::new(design.bits(), design.choice.settings());
         let table = table.unwrap_or_else(|| timing::shipped(arch.description().table));
         let options = timing::options(design.choice);
-        let one = timing::size(&design.hardware().blocks(), &options);
+        let own = design.hardware().blocks();
+        let one = timing::size(&own, &options);
         let size = |units| Size { units, ..one };
         let blocks = |units| table.system(size(units), cores != Cores::Accelerator);
         let area = |units| Some(blocks(units).area()?.value);

@@ -1,6 +1,7 @@
 //! Every design against num-bigint, against its paper, and against itself in the other mode.
 
 mod carry_save;
+mod cells;
 mod checks;
 mod choice;
 mod dsp;

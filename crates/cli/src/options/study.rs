@@ -49,13 +49,19 @@ pub(crate) struct StudyArgs {
     /// A limit such as 10000 or 20000LUTs
     #[arg(long, value_name = "AREA")]
     max_area: Option<String>,
+    /// The most DSP blocks that an answer may take
+    #[arg(long, value_name = "N")]
+    max_dsps: Option<String>,
+    /// The most block memories that it may take
+    #[arg(long, value_name = "N")]
+    max_brams: Option<String>,
     /// Rank other units too: LUTs=0.5 counts a LUT as half a slice
     #[arg(long, value_name = "UNIT=FACTOR")]
     convert: Option<String>,
     /// A limit such as 50ms
     #[arg(long, value_name = "TIME")]
     max_latency: Option<String>,
-    /// Operations a second
+    /// Operations a second. If one chip is too few, the report says how many are needed
     #[arg(long, value_name = "RATE")]
     min_throughput: Option<String>,
     /// What to find [default: the least area under a limit on speed alone, else the most throughput]
@@ -76,6 +82,8 @@ impl StudyArgs {
             ("op", &self.op),
             ("area_unit", &self.area_unit),
             ("max_area", &self.max_area),
+            ("max_dsps", &self.max_dsps),
+            ("max_brams", &self.max_brams),
             ("convert", &self.convert),
             ("max_latency", &self.max_latency),
             ("min_throughput", &self.min_throughput),

@@ -32,7 +32,7 @@ fn the_papers_chips_are_limits_too() {
     for (design, needs) in [
         ("carry-save --bits 2048", "49,535 LUTs, where the chip has 38,400"),
         ("systolic --bits 8192", "LEs, where the chip has 38,400"),
-        ("serial --bits 16384 --s 1024", "slices, where the chip has 19,200"),
+        ("serial --bits 16384 --s 1024 --units 2", "slices, where the chip has 19,200"),
     ] {
         let axes =
             if design.starts_with("systolic") { "--radix 2 --window 1 --arrays 1" } else { "" };
@@ -200,7 +200,7 @@ fn designs_outside_the_table_are_predicted_as_the_manual_says() {
         let run =
             shell.json(&format!("run --arch {} --device ecp5-85k --mode fast {job}", cells[0]));
         assert_ne!(run["area"]["basis"], "synthesised", "{line}");
-        for (path, measured, most) in [("/resources/luts", 1, 15.0), ("/clock/period_ns", 4, 20.0)]
+        for (path, measured, most) in [("/resources/luts", 1, 15.0), ("/clock/period_ns", 5, 20.0)]
         {
             let error =
                 100.0 * (run.pointer(path).unwrap().as_f64().unwrap() / figure(measured) - 1.0);
@@ -210,6 +210,7 @@ fn designs_outside_the_table_are_predicted_as_the_manual_says() {
             );
         }
         assert_eq!(run["resources"]["dsps"], figure(3) as u64, "{line}");
+        assert_eq!(run["resources"]["brams"], figure(4) as u64, "{line}");
     };
-    assert!(lines.map(check).count() >= 6);
+    assert!(lines.map(check).count() >= 12);
 }

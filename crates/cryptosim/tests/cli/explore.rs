@@ -13,7 +13,8 @@ fn figure(row: &Value, name: &str) -> f64 {
 #[test]
 fn the_answer_is_the_best_feasible_row_and_run_bears_it_out() {
     let shell = Shell::new();
-    let report = shell.json("explore --arch engine --bits 1024 --crt no --max-area 19200");
+    let report =
+        shell.json("explore --arch engine --bits 1024 --s 32,64,128 --crt no --max-area 19200");
     let best = &report["best"][0];
     assert_eq!([&best["s"], &best["cores"]], [64, 15]);
     let simulated = shell.json("run --arch engine --requests 15");
@@ -61,15 +62,16 @@ fn the_front_holds_exactly_the_unbeaten_rows_of_each_unit() {
     let costs = |row: &Value| {
         [figure(row, "area"), figure(row, "latency_ms"), -figure(row, "ops_per_second")]
     };
+    let is_on_offer = |row: &Value| row["fits_device"] == true && row["average"] == false;
     for row in rows {
         let mut rivals = rows
             .iter()
             .filter(|it| it["task"] == row["task"] && it["area_unit"] == row["area_unit"])
-            .filter(|it| it["fits_device"] == true)
+            .filter(|it| is_on_offer(it))
             .map(costs);
         let is_beaten =
             rivals.any(|it| it != costs(row) && it.iter().zip(costs(row)).all(|(a, b)| *a <= b));
-        assert_eq!(row["pareto"], !is_beaten && row["fits_device"] == true, "{row}");
+        assert_eq!(row["pareto"], !is_beaten && is_on_offer(row), "{row}");
     }
 }
 

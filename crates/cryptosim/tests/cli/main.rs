@@ -33,6 +33,7 @@ mod reproduce;
 mod results;
 mod run;
 mod schedule;
+mod search;
 #[cfg(unix)]
 #[path = "../secrets.rs"]
 mod secrets;

@@ -10,6 +10,7 @@ use cryptosim_kernel::{
 
 use self::control::{Control, State};
 pub(crate) use self::jump::{Jumper, last_cycle};
+pub(crate) use self::memory::slots::TABLE;
 use self::memory::{Memory, Ports, slots};
 use crate::description::{Config, UNIT};
 use crate::{Multiplier, Word};

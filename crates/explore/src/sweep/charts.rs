@@ -5,7 +5,7 @@ use cryptosim_plots::{Axis, Dot, Plot, Series};
 use cryptosim_timing::{Basis, Figure};
 
 use super::point::Without;
-use super::{Row, Sweep};
+use super::{Row, Secrecy, Sweep};
 
 /// The key size of the papers. A plot for one size takes the study's nearest.
 const USUAL_BITS: usize = 1024;
@@ -15,8 +15,10 @@ impl Sweep {
     pub fn plots(&self) -> Vec<(String, Plot)> {
         let nearest = self.rows.iter().min_by_key(|row| row.point.bits.abs_diff(USUAL_BITS));
         let Some(Row { task, .. }) = nearest else { return Vec::new() };
-        // What a table does not describe has no place beside what it does.
-        let known = self.rows.iter().filter(|row| row.usage.omitted.is_empty());
+        // What a table does not describe has no place beside what it does, nor has what is left out.
+        let is_shown =
+            |row: &&Row| row.usage.omitted.is_empty() && row.work.secrecy != Secrecy::Lost;
+        let known = self.rows.iter().filter(is_shown);
         let of_task: Vec<&Row> = known.clone().filter(|row| row.task == *task).collect();
         let fewest = self.rows.iter().map(|row| row.point.cores).min();
         let is_single = |row: &&Row| Some(row.point.cores) == fewest;
@@ -48,7 +50,7 @@ fn units<'a>(rows: &[&'a Row]) -> Vec<&'a str> {
     units
 }
 
-/// A point whose clock, and area if it has one, are a table's own figures.
+/// A point whose clock, and area if it has one, are a table's own figures. Those of copies are not.
 fn dot(row: &Row, at: [f64; 2]) -> Dot {
     let is_own = |figure: &Figure| figure.basis <= Basis::Calibrated;
     Dot { at, is_measured: is_own(&row.clock) && row.area.as_ref().is_none_or(is_own) }

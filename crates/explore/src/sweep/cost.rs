@@ -2,11 +2,11 @@
 
 use cryptosim_catalog::ecc::{self, Curve};
 use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
-use cryptosim_catalog::{Arch, Design, Exponentiation, Job, Mode, Run, host};
-use cryptosim_reference::montgomery::ones;
-use cryptosim_timing::{Estimate, Figure, Table, Usage};
+use cryptosim_catalog::{Arch, Design, Exponentiation, Mode, Run, host};
+use cryptosim_kernel::{Exponent, Formula};
+use cryptosim_timing::{Basis, Estimate, Figure, Table, Usage};
 
-use super::Point;
+use super::{Point, Row, Secrecy, Study};
 use crate::Error;
 use crate::seeded::{seeded_job, seeded_multiplication, seeded_verification};
 
@@ -19,8 +19,15 @@ pub struct Work {
     pub precompute_cycles: Option<u64>,
     /// `formula`, or the mode of the run that counted them.
     pub method: &'static str,
-    /// Whether they depend on the exponent's digits. A seeded exponent then stands for the average.
-    pub is_average: bool,
+    /// Whether they depend on the secret.
+    pub secrecy: Secrecy,
+}
+
+impl Work {
+    /// Whether the cycles depend on the secret. A seeded one then stands for the average.
+    pub fn is_average(&self) -> bool {
+        self.secrecy != Secrecy::Kept
+    }
 }
 
 /// What a design does and takes, whatever the number of its cores.
@@ -71,6 +78,16 @@ impl Cost {
         Some(Self::new(work, clock, blocks, usage))
     }
 
+    /// What a table says of one core is no measurement of several.
+    fn copied(mut self, cores: usize) -> Self {
+        for figure in self.area.iter_mut().chain([&mut self.clock]) {
+            if cores > 1 && figure.basis <= Basis::Calibrated {
+                figure.basis = Basis::Copied;
+            }
+        }
+        self
+    }
+
     /// Also gives the cycles in which the controller serves one request.
     fn of_system(mut work: Work, system: System) -> (Self, u64) {
         let (transfers, usage) = (system.formula_transfers(), system.usage());
@@ -80,43 +97,42 @@ impl Cost {
 }
 
 impl<'a> Core<'a> {
-    /// `None` if the table gives the design no clock.
+    /// `None` if the table gives the design no clock, or it is not `wanted`, given whether it has an
+    /// area. The table goes first, as a curve's cycles take a search for its schedules.
     pub(super) fn new(
         point: &Point,
-        verifies: bool,
+        study: &Study,
         table: Option<&'a Table>,
+        secrecy: Secrecy,
+        is_wanted: impl Fn(bool) -> bool,
     ) -> Result<Option<Self>, Error> {
-        match &point.curve {
-            Some(curve) => Self::on_curve(point, curve, table),
-            None => Self::rsa(point, verifies, table),
-        }
+        let work = Work { cycles: 0, precompute_cycles: None, method: "formula", secrecy };
+        let Some(curve) = &point.curve else {
+            return Self::rsa(point, study.verifies, table, work);
+        };
+        let design = point.choice.build_ecc(point.bits)?;
+        let cost = Cost::bare(work, ecc::host::timing(&design, table));
+        let cost = cost.filter(|cost| is_wanted(cost.area.is_some()));
+        cost.map(|cost| Self::on_curve(&design, curve, cost)).transpose()
     }
 
-    fn on_curve(
-        point: &Point,
-        curve: &Curve,
-        table: Option<&Table>,
-    ) -> Result<Option<Self>, Error> {
-        let design = point.choice.build_ecc(point.bits)?;
+    fn on_curve(design: &ecc::Design, curve: &Curve, cost: Cost) -> Result<Self, Error> {
         let ecc::Outcome { cycles, precompute_cycles, .. } =
             design.run(&seeded_multiplication(curve)?, Mode::Fast)?;
         let precompute_cycles = Some(precompute_cycles);
-        let work = Work { cycles, precompute_cycles, method: "fast", is_average: false };
-        let cost = Cost::bare(work, ecc::host::timing(&design, table));
-        Ok(cost.map(|cost| Self { work, hardware: Hardware::Copied(cost), halves: 1 }))
+        let work = Work { cycles, precompute_cycles, method: "fast", ..cost.work };
+        Ok(Self { work, hardware: Hardware::Copied(Cost { work, ..cost }), halves: 1 })
     }
 
-    fn rsa(point: &Point, verifies: bool, table: Option<&'a Table>) -> Result<Option<Self>, Error> {
+    fn rsa(
+        point: &Point,
+        verifies: bool,
+        table: Option<&'a Table>,
+        work: Work,
+    ) -> Result<Option<Self>, Error> {
         let halves = 1 + usize::from(point.crt);
         let design = point.choice.build(host::capacity(point.bits)?.div_ceil(halves))?;
-        let bits = design.bits();
-        let job = if verifies { seeded_verification(bits)? } else { seeded_job(bits, bits)? };
-        let count = |job: &Job| Exponentiation::new(&design, job).map(|run| run.last_cycle());
-        let cycles = count(&job)?;
-        let dense = Job::new(job.modulus().clone(), ones(bits), job.base().clone())?;
-        let is_average = !verifies && count(&dense)? != cycles;
-        let work = Work { cycles, precompute_cycles: None, method: "formula", is_average };
-
+        let work = Work { cycles: cycles(&design, verifies)?, ..work };
         let Some(bare) = Cost::bare(work, host::timing(&design, table)) else { return Ok(None) };
         let hardware = if point.choice.arch() == Arch::Engine {
             Hardware::Engine(design, table)
@@ -129,13 +145,19 @@ impl<'a> Core<'a> {
         Ok(Some(Self { work, hardware, halves }))
     }
 
+    /// The design of `point` with this many `cores`.
+    pub(super) fn row(&self, point: &Point, cores: usize, study: &Study) -> Result<Row, Error> {
+        Ok(Row::new(Point { cores, ..point.clone() }, self.times(cores)?, study))
+    }
+
     /// With this many processors in an engine, or copies of any other design.
-    pub(super) fn times(&self, cores: usize) -> Result<Cost, Error> {
+    fn times(&self, cores: usize) -> Result<Cost, Error> {
         match &self.hardware {
             Hardware::Copied(one) => {
                 let (mut cost, copies) = (one.clone(), cores * self.halves);
                 cost.area.iter_mut().for_each(|area| area.value *= copies as f64);
-                Ok(Cost { overlap: cores as f64, usage: cost.usage.times(copies), ..cost })
+                Ok(Cost { overlap: cores as f64, usage: cost.usage.times(copies), ..cost }
+                    .copied(copies))
             }
             &Hardware::Engine(design, table) => {
                 let system = System::new(design, Cores::Exactly(cores), USUAL_KEYS, table)?;
@@ -144,7 +166,42 @@ impl<'a> Core<'a> {
                 let requests = (cores as f64).min(cost.work.cycles as f64 / transfers as f64);
                 let turns = self.halves.div_ceil(cores);
                 cost.work.cycles *= turns as u64;
-                Ok(Cost { overlap: requests * turns as f64 / self.halves as f64, ..cost })
+                Ok(Cost { overlap: requests * turns as f64 / self.halves as f64, ..cost }
+                    .copied(cores))
+            }
+        }
+    }
+}
+
+/// By the design's formula where that is exact, and else by its timetable, product by product.
+fn cycles(design: &Design, verifies: bool) -> Result<u64, Error> {
+    let bits = design.bits();
+    let job = if verifies { seeded_verification(bits)? } else { seeded_job(bits, bits)? };
+    let ones = job.exponent().count_ones() as usize;
+    let exponent = Exponent { bits: host::exponent_bits(design, &job), ones };
+    match host::hardware(design).formula(exponent) {
+        Formula { cycles, caveat: None, .. } => Ok(cycles),
+        Formula { .. } => Ok(Exponentiation::new(design, &job)?.last_cycle()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use cryptosim_catalog::Operation;
+
+    use super::*;
+    use crate::sweep::space::forms;
+
+    #[test]
+    fn every_forms_cycles_are_those_of_its_timetable() {
+        let rsa = Arch::ALL.iter().copied().filter(|it| it.does(Operation::Exponentiation));
+        for (form, bits) in rsa.flat_map(forms).flat_map(|it| [(it, 47), (it, 1024)]) {
+            let design = form.build(bits).unwrap();
+            for (verifies, job) in
+                [(false, seeded_job(bits, bits)), (true, seeded_verification(bits))]
+            {
+                let due = Exponentiation::new(&design, &job.unwrap()).unwrap().last_cycle();
+                assert_eq!(cycles(&design, verifies).unwrap(), due, "{form:?}");
             }
         }
     }

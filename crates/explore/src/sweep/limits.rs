@@ -3,9 +3,9 @@
 use std::fmt;
 
 use cryptosim_text::numbers::{amount, duration, significant};
-use cryptosim_timing::Share;
+use cryptosim_timing::{Resource, Share};
 
-use super::{Row, Study};
+use super::{Row, Secrecy, Study};
 
 /// One limit that a point does not meet.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,34 +16,58 @@ pub enum Obstacle {
     Omitted(Vec<&'static str>),
     /// It has no area in the unit of the study's limit.
     Unmeasured(&'static str),
-    /// It is larger than that limit.
-    Area(Share),
+    /// Its table does not count a kind of cell that the study limits.
+    Uncounted(Resource),
+    /// It takes more area or cells than the study allows.
+    Size(Share),
     /// Its milliseconds, and the most that are allowed.
     Latency(f64, f64),
     /// Its operations a second, and the fewest that are allowed.
     Throughput(f64, f64),
+    /// Its time depends on the secret, and the study has not named it.
+    Secrecy,
+}
+
+impl Study {
+    /// Whether it has a limit on area or on cells.
+    pub(super) fn limits_size(&self) -> bool {
+        self.max_area.is_some() || !self.max_cells.is_empty()
+    }
+
+    /// What `row` takes of each such limit, if that is known.
+    pub(super) fn size_limits(&self, row: &Row) -> impl Iterator<Item = Result<Share, Obstacle>> {
+        let share =
+            |unit: &str, needed, capacity| Share { unit: unit.to_owned(), needed, capacity };
+        let area = self.max_area.map(|most| {
+            let needed = row.area_in(self.area_unit).ok_or(Obstacle::Unmeasured(self.area_unit))?;
+            Ok(share(self.area_unit, needed, most))
+        });
+        let cells = self.max_cells.iter().map(move |&(kind, most)| {
+            let needed = row.usage.count(kind).ok_or(Obstacle::Uncounted(kind))?;
+            Ok(share(kind.plural(), needed, most as f64))
+        });
+        area.into_iter().chain(cells)
+    }
 }
 
 impl Obstacle {
     /// All that stop `row`.
     pub(super) fn all(row: &Row, study: &Study) -> Vec<Self> {
         let mut all: Vec<Self> = row.usage.shortages().cloned().map(Self::Chip).collect();
-        let is_bounded = study.max_area.is_some() || row.usage.is_bounded;
+        let is_bounded = study.limits_size() || row.usage.is_bounded;
         if is_bounded && !row.usage.omitted.is_empty() {
             all.push(Self::Omitted(row.usage.omitted.clone()));
-        } else if let Some(capacity) = study.max_area {
-            let unit = study.area_unit;
-            all.extend(match row.area_in(unit) {
-                Some(needed) => Some(Share { unit: unit.to_owned(), needed, capacity })
-                    .filter(Share::is_short)
-                    .map(Self::Area),
-                None => Some(Self::Unmeasured(unit)),
-            });
+        } else {
+            all.extend(study.size_limits(row).filter_map(|limit| match limit {
+                Ok(share) => share.is_short().then_some(Self::Size(share)),
+                Err(unknown) => Some(unknown),
+            }));
         }
         let slow = study.max_latency_ms.filter(|&most| row.latency_ms > most);
         all.extend(slow.map(|most| Self::Latency(row.latency_ms, most)));
         let few = study.min_throughput.filter(|&least| row.throughput < least);
         all.extend(few.map(|least| Self::Throughput(row.throughput, least)));
+        all.extend((row.work.secrecy == Secrecy::Lost).then_some(Self::Secrecy));
         all
     }
 
@@ -54,14 +78,21 @@ impl Obstacle {
 
     /// Whether more cores cannot remove it.
     pub(super) fn is_of_size(&self) -> bool {
-        !matches!(self, Self::Latency(..) | Self::Throughput(..))
+        !matches!(self, Self::Latency(..) | Self::Throughput(..) | Self::Secrecy)
+    }
+
+    /// Whether it is a figure that the table lacks.
+    pub(super) fn is_of_table(&self) -> bool {
+        matches!(self, Self::Omitted(_) | Self::Unmeasured(_) | Self::Uncounted(_))
     }
 
     /// By what factor the limit is missed.
     pub(super) fn miss(&self) -> f64 {
         match self {
-            Self::Chip(share) | Self::Area(share) => share.needed / share.capacity,
-            Self::Omitted(_) | Self::Unmeasured(_) => f64::INFINITY,
+            Self::Chip(share) | Self::Size(share) => share.needed / share.capacity,
+            Self::Omitted(_) | Self::Unmeasured(_) | Self::Uncounted(_) | Self::Secrecy => {
+                f64::INFINITY
+            }
             Self::Latency(own, most) => own / most,
             Self::Throughput(own, least) => least / own,
         }
@@ -74,7 +105,9 @@ impl fmt::Display for Obstacle {
             Self::Chip(share) => write!(out, "it needs {share}"),
             Self::Omitted(parts) => write!(out, "its table has no rows for {}", parts.join(" or ")),
             Self::Unmeasured(unit) => write!(out, "it has no area in {unit}"),
-            Self::Area(Share { unit, needed, capacity }) => {
+            Self::Uncounted(kind) => write!(out, "its table does not count {}", kind.plural()),
+            Self::Secrecy => write!(out, "its time depends on the secret"),
+            Self::Size(Share { unit, needed, capacity }) => {
                 write!(out, "it takes {} {unit}, above {}", amount(*needed), amount(*capacity))
             }
             Self::Latency(own, most) => {

@@ -13,9 +13,9 @@ const MOST_POINTS: usize = 100_000;
 /// The parameter that plots have as an axis.
 pub(super) const WORD_SIZE: &str = "s";
 
-/// The processors or copies to try, unless the study counts them.
-fn usual_counts(arch: Arch) -> &'static [usize] {
-    if arch == Arch::Engine { &[1, 2, 4, 8, 16] } else { &[1] }
+/// The processors or copies that are listed for `arch`.
+pub(super) fn counts(study: &Study, arch: Arch) -> &[usize] {
+    study.cores.as_deref().unwrap_or(if arch == Arch::Engine { &[1, 2, 4, 8, 16] } else { &[1] })
 }
 
 /// One design at one size.
@@ -50,8 +50,11 @@ impl Point {
 
     /// Whether the two differ in their cores at most.
     pub(super) fn is_same_design(&self, other: &Self) -> bool {
-        (self.choice, self.bits, self.crt) == (other.choice, other.bits, other.crt)
-            && self.curve == other.curve
+        (self.choice, self.crt) == (other.choice, other.crt) && self.is_same_task(other)
+    }
+
+    pub(super) fn is_same_task(&self, other: &Self) -> bool {
+        self.bits == other.bits && self.curve == other.curve
     }
 
     pub(super) fn describe_without(&self, without: Without) -> String {
@@ -77,7 +80,7 @@ pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
     let mut points = Vec::new();
     for &arch in &study.arch {
         let (before, mut conflict) = (points.len(), None);
-        let counts = study.cores.as_deref().unwrap_or(usual_counts(arch));
+        let counts = counts(study, arch);
         for (bits, curve, crt) in tasks(study, arch) {
             for choice in choices(study, arch) {
                 let choice = match choice {
@@ -103,6 +106,22 @@ pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
         }
     }
     Ok(points)
+}
+
+/// For each task, a point for each architecture with CRT and without, from which a search starts.
+pub(super) fn starts(study: &Study) -> Vec<Vec<Point>> {
+    let mut all: Vec<Vec<Point>> = Vec::new();
+    for &arch in &study.arch {
+        for (bits, curve, crt) in tasks(study, arch) {
+            let (choice, curve) = (Choice::usual(arch), curve.cloned());
+            let point = Point { choice, bits, curve, crt, cores: 1 };
+            match all.iter_mut().find(|starts| starts[0].is_same_task(&point)) {
+                Some(starts) => starts.push(point),
+                None => all.push(vec![point]),
+            }
+        }
+    }
+    all
 }
 
 /// Each size, with its curve and whether it runs in halves.

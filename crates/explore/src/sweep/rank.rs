@@ -12,6 +12,18 @@ fn costs(row: &Row) -> Costs {
     [row.ranked.as_ref().map_or(0.0, |area| area.value), row.latency_ms, -row.throughput]
 }
 
+/// The cost in the objective, and then all costs to break a tie.
+pub(super) type Rank = (f64, Costs);
+
+pub(super) fn rank(row: &Row, objective: Objective) -> Rank {
+    let costs @ [area, latency, slowness] = costs(row);
+    match objective {
+        Objective::Area => (area, costs),
+        Objective::Latency => (latency, costs),
+        Objective::Throughput => (slowness, costs),
+    }
+}
+
 /// The least of `indices` by their `rank`.
 fn least<R: PartialOrd>(indices: Vec<usize>, rank: impl Fn(usize) -> R) -> Option<usize> {
     indices.into_iter().min_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal))
@@ -28,9 +40,9 @@ fn groups<'a, K: Ord>(rows: &'a [Row], key: impl Fn(&'a Row) -> Option<K>) -> Ve
     groups.into_values().collect()
 }
 
-/// A row without an area is on no front, nor is one that does not fit its chip.
+/// A row without an area is on no front, nor is one that is not on offer.
 pub(super) fn mark_fronts(rows: &mut [Row]) {
-    for mut members in groups(rows, |row| row.unit().filter(|_| row.fits_chip())) {
+    for mut members in groups(rows, |row| row.unit().filter(|_| row.is_on_offer())) {
         // In this order a row comes after all that beat it.
         members.sort_by(|&a, &b| {
             costs(&rows[a]).partial_cmp(&costs(&rows[b])).unwrap_or(Ordering::Equal)
@@ -60,14 +72,7 @@ pub(super) fn mark_fronts(rows: &mut [Row]) {
 
 /// The best feasible row of each task and unit. The other costs break a tie, so it is on the front.
 pub(super) fn answers(rows: &[Row], objective: Objective) -> Vec<usize> {
-    let rank = |index: usize| {
-        let costs @ [area, latency, slowness] = costs(&rows[index]);
-        match objective {
-            Objective::Area => (area, costs),
-            Objective::Latency => (latency, costs),
-            Objective::Throughput => (slowness, costs),
-        }
-    };
+    let rank = |index: usize| rank(&rows[index], objective);
     let can_answer =
         |row: &Row| row.is_feasible() && (objective != Objective::Area || row.ranked.is_some());
     let groups = groups(rows, |row| can_answer(row).then(|| row.unit()));
@@ -75,13 +80,14 @@ pub(super) fn answers(rows: &[Row], objective: Objective) -> Vec<usize> {
 }
 
 /// For each task with no feasible row, the row whose worst miss is by the smallest factor. One that
-/// can be built goes before any that cannot.
+/// more chips would cure goes first, and then one that can be built.
 pub(super) fn nearest(rows: &[Row]) -> Vec<usize> {
     let met: BTreeSet<&str> =
         rows.iter().filter(|row| row.is_feasible()).map(|row| row.task.as_str()).collect();
     let rank = |index: usize| {
-        let misses = rows[index].obstacles.iter().map(Obstacle::miss);
-        (!rows[index].fits_chip(), misses.fold(1.0, f64::max), costs(&rows[index]))
+        let row = &rows[index];
+        let miss = row.obstacles.iter().map(Obstacle::miss).fold(1.0, f64::max);
+        (row.chips().is_none(), !row.is_on_offer(), miss, costs(row))
     };
     let groups = groups(rows, |row| (!met.contains(row.task.as_str())).then_some(()));
     groups.into_iter().filter_map(|members| least(members, rank)).collect()

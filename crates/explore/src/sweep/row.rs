@@ -84,6 +84,20 @@ impl Row {
         !self.obstacles.iter().any(Obstacle::is_of_chip)
     }
 
+    /// Whether it fits its chip, and is not left out for a time that depends on the secret.
+    pub(super) fn is_on_offer(&self) -> bool {
+        self.fits_chip() && !self.obstacles.contains(&Obstacle::Secrecy)
+    }
+
+    /// How many chips, each with this point on it, meet the study's limits. `None` if no number does.
+    pub fn chips(&self) -> Option<u64> {
+        match self.obstacles[..] {
+            [] => Some(1),
+            [Obstacle::Throughput(own, least)] => Some((least / own).ceil() as u64),
+            _ => None,
+        }
+    }
+
     /// The unit that it is ranked in, if it has an area.
     pub fn unit(&self) -> Option<&str> {
         self.ranked.as_ref().map(|area| area.unit.as_str())

@@ -6,6 +6,7 @@ use cryptosim_catalog::ecc::Curve;
 use cryptosim_catalog::ecc::host::usual_curve;
 use cryptosim_catalog::{Arch, Flag, Operation};
 use cryptosim_kernel::{Parameter, Setting};
+use cryptosim_reference::number;
 use cryptosim_text::{FileError, Refusal, Toml, refuse, require, respell};
 use cryptosim_timing::{Device, Resource, Table, area_unit};
 use toml::{Spanned, Value};
@@ -15,7 +16,7 @@ use super::{Area, Point, point};
 use crate::Error;
 
 /// Those beside the designs' own parameters.
-const KEYS: &str = "arch, bits, crt, cores, curve, op, fixed_point, device, max_area, area_unit, convert, max_latency, min_throughput, best";
+const KEYS: &str = "arch, bits, crt, cores, curve, op, fixed_point, device, max_area, max_dsps, max_brams, area_unit, convert, max_latency, min_throughput, best";
 
 const YES_OR_NO: [(&str, bool); 6] =
     [("no", false), ("yes", true), ("false", false), ("true", true), ("off", false), ("on", true)];
@@ -63,6 +64,8 @@ pub struct Study {
     is_swept: bool,
     /// A design must fit it to be an answer.
     pub max_area: Option<f64>,
+    /// Nor may it take more of these cells.
+    pub max_cells: Vec<(Resource, u64)>,
     /// The unit of `max_area` and of the conversions.
     pub area_unit: &'static str,
     /// What one of another unit counts as.
@@ -93,6 +96,7 @@ impl Default for Study {
             device: None,
             is_swept: true,
             max_area: None,
+            max_cells: Vec::new(),
             area_unit: "slices",
             conversions: Vec::new(),
             max_latency_ms: None,
@@ -176,6 +180,8 @@ impl Study {
                 self.max_area = Some(area);
                 self.limit_unit = (!unit.is_empty()).then(|| area_unit(unit)).transpose()?;
             }
+            "max_dsps" => self.limit(Resource::Dsps, text)?,
+            "max_brams" => self.limit(Resource::Brams, text)?,
             "convert" => self.conversions = names(text, conversion)?,
             "max_latency" => self.max_latency_ms = Some(scaled(text, &MILLISECONDS)?),
             "min_throughput" => {
@@ -194,6 +200,14 @@ impl Study {
             }
         }
         self.given.push(key);
+        Ok(())
+    }
+
+    fn limit(&mut self, kind: Resource, text: &str) -> Result<(), String> {
+        let most = number::count(text.trim()).map_err(|cause| cause.to_string())?;
+        self.max_cells.retain(|&(other, _)| other != kind);
+        self.max_cells.push((kind, most));
+        self.max_cells.sort_by_key(|&(kind, _)| kind as usize);
         Ok(())
     }
 
@@ -246,7 +260,17 @@ impl Study {
         })
     }
 
-    /// The values to try for `parameter`. One that suits only another swept design's parameter of
+    /// Whether the user gave values for `parameter`. If not, a search tries all.
+    pub(super) fn lists(&self, parameter: &Parameter) -> bool {
+        self.listed.contains_key(parameter.name)
+    }
+
+    /// Whether the user chose the architectures.
+    pub(super) fn names_arch(&self) -> bool {
+        self.given.iter().any(|key| key == "arch")
+    }
+
+    /// The values to list for `parameter`. One that suits only another swept design's parameter of
     /// the same name is left to that design.
     pub(super) fn axis(&self, parameter: &'static Parameter) -> Vec<Setting> {
         let usual =

@@ -52,6 +52,7 @@ struct Fields {
     stopped_by: Option<String>,
     #[serde(skip_serializing_if = "is_unknown")]
     resources: Resources,
+    chips: Option<u64>,
 }
 
 /// Some rows of a sweep. Each is spelled out only as it is written.
@@ -92,12 +93,14 @@ impl<'a> Listing<'a> {
             let Ok(Value::Object(mut fields)) = serde_json::to_value(fields) else {
                 unreachable!("a struct of plain values is an object")
             };
+            let chips = fields.shift_remove_entry("chips");
             for kind in Resource::ALL.into_iter().filter(|_| is_counted) {
                 fields.insert(
                     format!("resources_{}", kind.key()),
                     kind.of(row.usage.resources).into(),
                 );
             }
+            fields.extend(chips);
             fields
         };
         let cell = |value: Value| match value {
@@ -154,10 +157,11 @@ impl Fields {
             pareto: row.is_on_front,
             others: others.iter().map(|&name| (name, value(name))).collect(),
             precompute_cycles: row.work.precompute_cycles,
-            average: row.work.is_average,
+            average: row.work.is_average(),
             fits_device: row.fits_chip(),
             stopped_by: stopped_by(row),
             resources: row.usage.resources,
+            chips: row.chips(),
         }
     }
 }

@@ -19,7 +19,8 @@ const COLUMNS: [Column; 13] = [
     (">DSPs", |row| row.usage.resources.dsps.map(grouped)),
     (">BRAMs", |row| row.usage.resources.brams.map(grouped)),
     (">precomputation", |row| {
-        row.work.precompute_cycles.map(|cycles| duration(cycles as f64 * row.clock.value))
+        let cycles = row.work.precompute_cycles.filter(|&cycles| cycles > 0)?;
+        Some(duration(cycles as f64 * row.clock.value))
     }),
     (">latency", |row| Some(duration(row.latency_ms * 1e6))),
     (">a second", |row| Some(significant(row.throughput))),
@@ -54,7 +55,7 @@ fn area(row: &Row) -> String {
 }
 
 fn bases(row: &Row) -> String {
-    let cycles = if row.work.is_average { "average" } else { row.work.method };
+    let cycles = if row.work.is_average() { "average" } else { row.work.method };
     let area = row.area.as_ref().map_or("-".to_owned(), |area| area.basis.to_string());
     format!("{cycles}, {}, {area}", row.clock.basis)
 }

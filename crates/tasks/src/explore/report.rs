@@ -3,8 +3,11 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
-use cryptosim_explore::sweep::{Objective, Row, Study, Sweep};
-use cryptosim_text::numbers::{amount, counted, duration, significant};
+use cryptosim_catalog::Arch;
+use cryptosim_explore::sweep::{Objective, Row, Secrecy, Study, Sweep};
+use cryptosim_kernel::Setting;
+use cryptosim_text::numbers::{amount, counted, duration, grouped, significant};
+use cryptosim_timing::Basis;
 use serde::{Serialize, Serializer};
 
 use super::fields::{Listing, other_columns, stopped_by};
@@ -70,8 +73,12 @@ impl Report {
             Objective::Area => "The least area",
             Objective::Latency => "The least latency",
         };
+        let area = study.max_area.map(|area| format!("{} {}", amount(area), study.area_unit));
+        let cells =
+            study.max_cells.iter().map(|&(it, most)| format!("{} {}", grouped(most), it.plural()));
+        let sizes: Vec<String> = area.into_iter().chain(cells).collect();
         let limits = [
-            study.max_area.map(|area| format!(" within {} {}", amount(area), study.area_unit)),
+            (!sizes.is_empty()).then(|| format!(" within {}", sizes.join(" and "))),
             study.max_latency_ms.map(|ms| format!(" under {}", duration(ms * 1e6))),
             study.min_throughput.map(|rate| format!(" at {rate} a second or more")),
             study.device.map(|device| format!(" on a {}", device.title)),
@@ -95,15 +102,18 @@ impl Report {
         })
     }
 
-    /// For each task with no answer, a sentence on the nearest design and what stops it.
-    pub fn misses(&self) -> impl Iterator<Item = String> {
-        self.sweep.nearest().map(|row| {
-            let (design, why) = (row.point.describe(), stopped_by(row).unwrap_or_default());
+    /// What must be read beside the answers: that one's time depends on the secret, and for each
+    /// task with none, the nearest design and what stops it.
+    pub fn cautions(&self) -> impl Iterator<Item = String> {
+        let shown = self.sweep.answers().chain(self.sweep.nearest());
+        let variable = shown.filter(|row| row.work.secrecy == Secrecy::Waived).map(|row| {
+            let design = row.point.describe();
             format!(
-                "No design meets these limits for {}. The nearest is {design}: {why}.",
+                "{}: the time of {design} depends on the secret, and can give it away.",
                 row.task
             )
-        })
+        });
+        self.sweep.nearest().map(miss).chain(variable)
     }
 
     /// The best point of each task and unit of area, unless none meets the limits.
@@ -135,7 +145,10 @@ impl Report {
     pub fn remarks(&self) -> Vec<String> {
         let Self { study, sweep, .. } = self;
         let own = study.area_unit;
-        let mut remarks = vec![counted(sweep.rows.len(), "point") + "."];
+        let mut remarks = vec![
+            counted(sweep.rows.len(), "point")
+                + ": the listed sizes, and any better answer from a search through the rest.",
+        ];
         for (unit, factor) in &study.conversions {
             remarks.push(format!("Converted as you asked: 1 of {unit} counts as {factor} {own}."));
         }
@@ -173,6 +186,15 @@ impl Report {
                     .to_owned(),
             });
         }
+        remarks.extend(self.left_out());
+        let is_copied =
+            |row: &Row| row.area.iter().chain([&row.clock]).any(|it| it.basis == Basis::Copied);
+        if sweep.rows.iter().any(is_copied) {
+            remarks.push(
+                "A copied figure is one core's, taken for several. They were not placed together."
+                    .to_owned(),
+            );
+        }
         if sweep.untimed > 0 {
             remarks.push(format!(
                 "The table gives no clock for {} more, which are left out.",
@@ -181,4 +203,29 @@ impl Report {
         }
         remarks
     }
+
+    /// The designs whose time depends on the secret, by what would name them.
+    fn left_out(&self) -> Option<String> {
+        let flags = |(arch, settings): &(Arch, Vec<Setting>)| {
+            let flag = |it: &Setting| format!(" ‹{}› {it}", it.parameter.name);
+            format!("‹arch› {arch}{}", settings.iter().map(flag).collect::<String>())
+        };
+        let all = Vec::from_iter(self.sweep.left_out.iter().map(flags));
+        (!all.is_empty()).then(|| {
+            format!(
+                "Left out unless you name them, as their time depends on the secret: {}.",
+                all.join("; ")
+            )
+        })
+    }
+}
+
+fn miss(row: &Row) -> String {
+    let (design, why) = (row.point.describe(), stopped_by(row).unwrap_or_default());
+    let cure = row.chips().map(|chips| format!(" You need {} such chips.", grouped(chips)));
+    format!(
+        "No design meets these limits for {}. The nearest is {design}: {why}.{}",
+        row.task,
+        cure.unwrap_or_default()
+    )
 }

@@ -7,16 +7,17 @@ mod comb;
 mod ladder;
 mod variables;
 
-use cryptosim_data::{ADD, DOUBLE};
+use cryptosim_data::{ADD, DOUBLE, LADDER};
 use cryptosim_kernel::{Bits, Phase, phase};
 use cryptosim_schedule::Effort::{Brief, Full};
+use cryptosim_schedule::Formula;
 use serde::{Deserialize, Serialize};
 
 pub use self::comb::Comb;
 use self::ladder::ladder;
 use self::variables::{A, INVERSE, ONE, P, PLAIN_ONE, Q, R2, SUM, VARIABLES, ZERO};
-use super::Program;
 use super::assembler::Assembler;
+use super::{Program, slots};
 use crate::Config;
 
 /// Lim-Lee's work for a new point. Reports count it apart.
@@ -64,6 +65,20 @@ pub enum Method {
     Ladder,
 }
 
+impl Method {
+    /// The slots that its program uses, found without the search for its schedules. Each
+    /// operation of its longest formula has a temporary.
+    pub(crate) fn slots(self) -> usize {
+        let longest = match self {
+            Self::Comb { .. } => ADD,
+            Self::Ladder => LADDER,
+        };
+        let formula = Formula::parse(longest).expect("tests assemble every program");
+        let variables = PointOperation::Multiply(self, 1).variables();
+        slots::NAMES.len() + variables.len() + formula.operations().len()
+    }
+}
+
 /// What a program computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PointOperation {
@@ -79,14 +94,7 @@ impl PointOperation {
     /// The program. Its inputs are R² mod p, 1, 0, a, b, then x, y and z of P and of Q, where z is
     /// 1, or 0 for infinity. Its outputs are x and y.
     pub fn program(self, config: Config) -> Program {
-        let mut variables = VARIABLES.map(str::to_owned).to_vec();
-        if let Self::Multiply(Method::Comb { .. }, _) = self {
-            let entry = |entry| {
-                ["x", "y", "z"].map(|axis| format!("table{}_{}{axis}", entry / 3, entry % 3 + 1))
-            };
-            variables.extend((0..6).flat_map(entry));
-        }
-        let mut assembler = Assembler::new(config, &variables);
+        let mut assembler = Assembler::new(config, &self.variables());
         let code = &mut assembler;
         let inversion = Inversion { offset: self.exponent_offset(), bits: config.bits };
         let is_jacobian = !matches!(self, Self::Multiply(Method::Ladder, _));
@@ -125,6 +133,17 @@ impl PointOperation {
             register.deposit(self.exponent_offset() + config.bits - 1 - bit, [1]);
         }
         register
+    }
+
+    fn variables(self) -> Vec<String> {
+        let mut variables = VARIABLES.map(str::to_owned).to_vec();
+        if let Self::Multiply(Method::Comb { .. }, _) = self {
+            let entry = |entry| {
+                ["x", "y", "z"].map(|axis| format!("table{}_{}{axis}", entry / 3, entry % 3 + 1))
+            };
+            variables.extend((0..6).flat_map(entry));
+        }
+        variables
     }
 
     fn exponent_offset(self) -> usize {
@@ -196,4 +215,21 @@ fn invert(code: &mut Assembler, Inversion { offset, bits }: Inversion) {
             code.compute((formula, Brief), &[z, INVERSE], outputs);
         });
     });
+}
+
+#[cfg(test)]
+mod tests {
+    use cryptosim_kernel::Settings;
+
+    use super::*;
+
+    #[test]
+    fn a_method_knows_the_slots_of_its_program() {
+        let config = Config::new(64, Settings::new(crate::DESCRIPTION.parameters, |_| None));
+        let combs = [false, true].map(|is_affine| Method::Comb { is_affine });
+        for method in combs.into_iter().chain([Method::Ladder]) {
+            let program = PointOperation::Multiply(method, 64).program(config);
+            assert_eq!(method.slots(), program.names.len(), "{method:?}");
+        }
+    }
 }

@@ -1,0 +1,56 @@
+//! DSPs and block memories, counted from a design's pieces, against what Yosys 0.23 made of its twin.
+
+use cryptosim_catalog::{Arch, Choice};
+use cryptosim_timing::{Resource, ecp5};
+
+/// DSPs and block memories, for `settings` such as `depth=3 window=4`.
+fn counted(arch: &str, bits: usize, settings: &str) -> [usize; 2] {
+    let pairs = settings.split_whitespace().map(|pair| pair.split_once('=').unwrap());
+    let choice = Choice::parse(arch.parse::<Arch>().unwrap(), pairs).unwrap().choice;
+    let pieces = choice.blocks(bits).unwrap().pieces;
+    [Resource::Dsps, Resource::Brams]
+        .map(|kind| pieces.iter().map(|it| ecp5::cells(it, kind)).sum())
+}
+
+#[test]
+fn every_design_of_the_shipped_table_has_the_cells_that_its_pieces_give() {
+    let table: toml::Table = cryptosim_data::ECP5_TIMING.parse().unwrap();
+    let rows = table["block"].as_array().unwrap().iter();
+    let totals = Vec::from_iter(rows.filter(|row| row["name"].as_str() == Some("Total")));
+    assert!(totals.len() >= 70);
+    for row in totals {
+        let number = |key: &str| Some(row.get(key)?.as_integer()? as usize);
+        let arch = row["arch"].as_str().unwrap();
+        let mut settings = row.get("options").and_then(|it| it.as_str()).unwrap_or("").to_owned();
+        for (key, name) in
+            [("s", "s"), ("units", if arch == "ecc" { "multipliers" } else { "dsps" })]
+        {
+            settings.extend(number(key).map(|value| format!(" {name}={value}")));
+        }
+        let found = counted(arch, number("bits").unwrap(), &settings);
+        assert_eq!(found.map(Some), ["dsps", "brams"].map(number), "{row}");
+    }
+}
+
+/// None of these is in the table. The manual has more, which were also placed and routed.
+#[test]
+fn so_have_designs_on_both_sides_of_each_change_of_mapping() {
+    for (arch, bits, settings, synthesised) in [
+        // A word's last slice of one bit, or of two.
+        ("dsp", 256, "dsps=1 s=38 window=2", [9, 9]),
+        ("dsp", 256, "dsps=1 s=55 window=2", [9, 10]),
+        ("dsp", 256, "dsps=1 s=56 window=2", [16, 10]),
+        // A line and a slot of Y outgrow their blocks.
+        ("dsp", 4300, "dsps=1 window=2", [1, 6]),
+        ("dsp", 4367, "dsps=1 window=2", [1, 9]),
+        // The lines leave block RAM.
+        ("dsp", 256, "dsps=4 depth=1 window=5", [4, 11]),
+        ("dsp", 256, "dsps=5 depth=1 window=5", [5, 3]),
+        // A multiplier's memory outgrows two blocks.
+        ("ecc", 448, "multipliers=1", [1, 2]),
+        ("ecc", 521, "multipliers=1 algorithm=ladder", [1, 2]),
+        ("ecc", 608, "multipliers=1 algorithm=ladder", [1, 4]),
+    ] {
+        assert_eq!(counted(arch, bits, settings), synthesised, "{arch} {bits} {settings}");
+    }
+}
