@@ -30,7 +30,7 @@ fn a_core_that_ends_the_simulation_does_not_pass() {
         ("verilator", "$finish", "the simulation ended early, on modulus"),
         ("verilator", "$stop", "check at quirky.v:10 failed, on modulus"),
         ("icarus", "$finish", "the simulation ended early, on modulus"),
-        ("icarus", "$stop", "the simulation ended early, on modulus"),
+        ("icarus", "$stop", "check at quirky.v:10 failed, on modulus"),
         ("icarus", "$error", "check at quirky.v:10 failed, on modulus"),
     ] {
         let shell = quirky(&format!("if (busy && a == 0) {task};"));
