@@ -20,7 +20,10 @@ fn a_compile_error_is_shown_as_the_simulator_gave_it() {
     is_refused(&shell, &format!("{QUIRKY} --sim icarus"), "quirky.v:10: error:");
     shell.write("core.vhd", "entity core is\nend wrong;\n");
     is_refused(&shell, "test core.vhd --top core --op modadd", "core.vhd:2:");
-    is_refused(&quirky(""), &format!("{QUIRKY} --param W=8"), "quirky has no parameter W");
+    // Old simulators leave a stray parameter to us; new ones name it themselves.
+    for simulator in ["verilator", "icarus"] {
+        is_refused(&quirky(""), &format!("{QUIRKY} --param STRAY=8 --sim {simulator}"), "STRAY");
+    }
 }
 
 #[test]
