@@ -182,3 +182,16 @@ fn copies_of_a_placed_core_are_not_called_synthesised() {
         assert_eq!([&row["clock_basis"], &row["area_basis"]], [basis; 2], "{row}");
     }
 }
+
+/// Placed, the first answer takes 3.16 ms.
+#[test]
+fn an_answer_within_the_fits_error_of_its_limit_is_said_to_be() {
+    let warns = |limit: &str| {
+        let question = "explore --arch dsp --device ecp5-25k --bits 3072 --op verify";
+        Shell::new().text(&format!("{question} {limit}")).contains("may miss the limit")
+    };
+    assert!(warns("--max-latency 3ms"));
+    assert!(warns("--min-throughput 333"));
+    assert!(!warns("--max-latency 4ms --s 17 --dsps 6 --depth 3"), "a third to spare");
+    assert!(!warns("--max-latency 7.9ms --s 17 --dsps 2 --depth 3"), "a placed design");
+}

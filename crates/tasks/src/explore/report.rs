@@ -14,6 +14,9 @@ use super::fields::{Listing, other_columns, stopped_by};
 use super::points::{sheet, size};
 use crate::sheet::{self, Sheet};
 
+/// Twice the mean error of a fitted clock, rounded up.
+const CLOCK_DOUBT: f64 = 0.13;
+
 /// A study's points and its answers.
 #[derive(Debug)]
 pub struct Report {
@@ -102,8 +105,8 @@ impl Report {
         })
     }
 
-    /// What must be read beside the answers: that one's time depends on the secret, and for each
-    /// task with none, the nearest design and what stops it.
+    /// What must be read beside the answers: that one's time depends on the secret, that one may miss
+    /// its limit once placed, and for each task with none, the nearest design and what stops it.
     pub fn cautions(&self) -> impl Iterator<Item = String> {
         let shown = self.sweep.answers().chain(self.sweep.nearest());
         let variable = shown.filter(|row| row.work.secrecy == Secrecy::Waived).map(|row| {
@@ -113,7 +116,24 @@ impl Report {
                 row.task
             )
         });
-        self.sweep.nearest().map(miss).chain(variable)
+        let close = self.sweep.answers().filter_map(|row| self.close_call(row));
+        self.sweep.nearest().map(miss).chain(variable).chain(close)
+    }
+
+    /// Says so if `row` meets a limit on time by less than a fitted clock can be off.
+    fn close_call(&self, row: &Row) -> Option<String> {
+        let latency = self.study.max_latency_ms.map(|most| most / row.latency_ms);
+        let throughput = self.study.min_throughput.map(|least| row.throughput / least);
+        let slack = latency.into_iter().chain(throughput).reduce(f64::min)? - 1.0;
+        let is_fitted = matches!(row.clock.basis, Basis::Interpolated | Basis::Extrapolated);
+        (is_fitted && slack < CLOCK_DOUBT).then(|| {
+            format!(
+                "{}: {} may miss the limit once it is placed. It has {:.1}% to spare, and its clock is only fitted.",
+                row.task,
+                row.point.describe(),
+                100.0 * slack
+            )
+        })
     }
 
     /// The best point of each task and unit of area, unless none meets the limits.
