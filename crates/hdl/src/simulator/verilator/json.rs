@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::netlist::{Netlist, Type};
+use super::netlist::Netlist;
 use super::tree::Node;
 
 /// The keys that are read, each with its name in a [`Node`].
@@ -109,37 +109,22 @@ struct File {
     filename: PathBuf,
 }
 
-/// Of a range such as `[7:0]`.
-fn length(range: &str) -> Option<usize> {
+/// A range is a text such as `[7:0]`.
+fn length(dtype: &Node) -> Option<usize> {
+    let range = match dtype.get("range") {
+        _ if dtype.tag != "basicdtype" => dtype.get("declRange")?,
+        Some(range) => range,
+        None => return Some(1),
+    };
     let (left, right) = range.trim_matches(['[', ']']).split_once(':')?;
     Some(left.parse::<isize>().ok()?.abs_diff(right.parse().ok()?) + 1)
-}
-
-fn packed_type(node: &Node) -> Option<Type> {
-    let of = |node: &Node| node.get("sub_dtype_id").map(str::to_owned);
-    let member = |member: &Node| Some((member.name().to_owned(), of(member)?));
-    let members = || node.all("memberdtype").map(member).collect::<Option<_>>();
-    let array = |length| Some(Type::Array { length, of: of(node)? });
-    match node.tag.as_str() {
-        "basicdtype" if ["real", "string"].contains(&node.name()) => None,
-        "basicdtype" => node.get("range").map_or(Some(1), length).map(Type::Bits),
-        "refdtype" | "enumdtype" | "constdtype" => array(1),
-        "packarraydtype" => array(length(node.get("declRange")?)?),
-        "structdtype" => members().map(Type::Struct),
-        "uniondtype" => members().map(Type::Union),
-        _ => None,
-    }
 }
 
 pub(super) fn read(tree: &str, meta: &str) -> Option<Netlist> {
     let mut source = serde_json::Deserializer::from_str(tree);
     source.disable_recursion_limit();
     let root = Value::deserialize(&mut source).ok()?.nodes.pop()?;
-    let types = root.all("typetable").flat_map(|table| &table.children);
-    let types = types.filter_map(|it| Some((it.get("id")?.to_owned(), packed_type(it)?))).collect();
     let Meta { files } = serde_json::from_str(meta).ok()?;
     let files = files.into_iter().map(|(id, file)| (id, file.filename)).collect();
-    let mut modules = root.children;
-    modules.retain(|it| !["typetable", "constpool"].contains(&it.tag.as_str()));
-    Some(Netlist { modules, types, files })
+    Some(Netlist::new(root, files, length))
 }

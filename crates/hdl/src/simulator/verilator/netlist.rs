@@ -13,13 +13,13 @@ pub(super) struct Netlist {
     /// One for each set of parameters that a module is used with. Each has its ports in their order.
     pub(super) modules: Vec<Node>,
     /// By their ids. Those that are not packed are left out.
-    pub(super) types: BTreeMap<String, Type>,
+    types: BTreeMap<String, Type>,
     /// By their ids.
-    pub(super) files: BTreeMap<String, PathBuf>,
+    files: BTreeMap<String, PathBuf>,
 }
 
 /// It names other types by their ids.
-pub(super) enum Type {
+enum Type {
     Bits(usize),
     /// An alias is an array of one.
     Array {
@@ -28,6 +28,25 @@ pub(super) enum Type {
     },
     Struct(Vec<(String, String)>),
     Union(Vec<(String, String)>),
+}
+
+/// The bits of a vector's type, or the elements of a packed array's. The formats differ only in this.
+type Length = fn(&Node) -> Option<usize>;
+
+fn packed_type(node: &Node, length: Length) -> Option<Type> {
+    let of = |node: &Node| node.get("sub_dtype_id").map(str::to_owned);
+    let member = |member: &Node| Some((member.name().to_owned(), of(member)?));
+    let members = || node.all("memberdtype").map(member).collect::<Option<_>>();
+    let array = |length| Some(Type::Array { length, of: of(node)? });
+    match node.tag.as_str() {
+        "basicdtype" if ["real", "string"].contains(&node.name()) => None,
+        "basicdtype" => length(node).map(Type::Bits),
+        "refdtype" | "enumdtype" | "constdtype" => array(1),
+        "packarraydtype" => array(length(node)?),
+        "structdtype" => members().map(Type::Struct),
+        "uniondtype" => members().map(Type::Union),
+        _ => None,
+    }
 }
 
 /// Of a variable that is a port.
@@ -45,6 +64,15 @@ fn reads_signals(node: &Node) -> bool {
 }
 
 impl Netlist {
+    /// From the node that holds the modules and the table of types.
+    pub(super) fn new(tree: Node, files: BTreeMap<String, PathBuf>, length: Length) -> Self {
+        let entry = |it: &Node| Some((it.get("id")?.to_owned(), packed_type(it, length)?));
+        let types = tree.all("typetable").flat_map(|it| &it.children).filter_map(entry).collect();
+        let mut modules = tree.children;
+        modules.retain(|it| !["typetable", "constpool"].contains(&it.tag.as_str()));
+        Self { modules, types, files }
+    }
+
     fn bits(&self, id: &str) -> Option<usize> {
         match self.types.get(id)? {
             Type::Bits(bits) => Some(*bits),

@@ -3,7 +3,7 @@
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::netlist::{Netlist, Type};
+use super::netlist::Netlist;
 use super::tree::Node;
 
 const ATTRIBUTES: [&str; 13] = [
@@ -48,26 +48,14 @@ fn parse(xml: &str) -> Option<Node> {
     }
 }
 
-fn packed_type(node: &Node) -> Option<Type> {
-    let of = |node: &Node| node.get("sub_dtype_id").map(str::to_owned);
-    let member = |member: &Node| Some((member.name().to_owned(), of(member)?));
-    let members = || node.all("memberdtype").map(member).collect::<Option<_>>();
-    match node.tag.as_str() {
-        "basicdtype" if ["real", "string"].contains(&node.name()) => None,
-        "basicdtype" => {
-            let end = |name| node.parsed::<isize>(name).unwrap_or(0);
-            Some(Type::Bits(end("left").abs_diff(end("right")) + 1))
-        }
-        "refdtype" | "enumdtype" | "constdtype" => Some(Type::Array { length: 1, of: of(node)? }),
-        "packarraydtype" => {
-            let mut ends = node.all("range").next()?.children.iter().map(Node::constant);
-            let length = ends.next()??.abs_diff(ends.next()??) as usize + 1;
-            Some(Type::Array { length, of: of(node)? })
-        }
-        "structdtype" => members().map(Type::Struct),
-        "uniondtype" => members().map(Type::Union),
-        _ => None,
+/// A vector has its ends as attributes, and an array has them as children.
+fn length(dtype: &Node) -> Option<usize> {
+    if dtype.tag == "basicdtype" {
+        let end = |name| dtype.parsed::<isize>(name).unwrap_or(0);
+        return Some(end("left").abs_diff(end("right")) + 1);
     }
+    let mut ends = dtype.all("range").next()?.children.iter().map(Node::constant);
+    Some(ends.next()??.abs_diff(ends.next()??) as usize + 1)
 }
 
 pub(super) fn read(xml: &str) -> Option<Netlist> {
@@ -75,13 +63,10 @@ pub(super) fn read(xml: &str) -> Option<Netlist> {
     let files = root.all("files").flat_map(|files| files.all("file"));
     let files = files.filter_map(|it| Some((it.get("id")?.into(), it.get("filename")?.into())));
     let files = files.collect();
-    let netlist = root.children.into_iter().find(|it| it.tag == "netlist")?;
-    let types = netlist.all("typetable").flat_map(|table| &table.children);
-    let types = types.filter_map(|it| Some((it.get("id")?.to_owned(), packed_type(it)?))).collect();
-    let mut modules = netlist.children;
-    modules.retain(|it| it.tag != "typetable");
-    for module in &mut modules {
+    let tree = root.children.into_iter().find(|it| it.tag == "netlist")?;
+    let mut netlist = Netlist::new(tree, files, length);
+    for module in &mut netlist.modules {
         module.children.sort_by_key(|it| it.parsed("pinIndex").unwrap_or(usize::MAX));
     }
-    Some(Netlist { modules, types, files })
+    Some(netlist)
 }
