@@ -183,14 +183,11 @@ impl Trial<'_> {
             signals.may_go_on()
         })?;
         let mut replies = self.merged(&runs);
-        let is_right = |place: usize, timed: &Timed| {
-            matches!(self.referee.judge(&vectors[place], &timed.reply), Ok(None))
-        };
 
         // A failure stands even if the run was cut before the other states, but a pass does not.
         let checked = runs.iter().map(Vec::len).min().unwrap_or(0);
-        let last_failure =
-            (checked..replies.len()).rfind(|&place| !is_right(place, &replies[place]));
+        let last_failure = (checked..replies.len())
+            .rfind(|&place| !self.is_right(&vectors[place], &replies[place]));
         replies.truncate(last_failure.map_or(checked, |place| place + 1));
 
         let is_short_job = |vector: &Vector| {
@@ -198,7 +195,8 @@ impl Trial<'_> {
         };
         let place = vectors[..replies.len()].iter().position(is_short_job);
         let mut search = None;
-        if let Some(place) = place.filter(|&place| is_right(place, &replies[place])) {
+        if let Some(place) = place.filter(|&place| self.is_right(&vectors[place], &replies[place]))
+        {
             let (vector, count) = (&vectors[place..=place], set.parameters().count);
             let found = self.search_power_ups(&vector[0], replies[place].clocks, count, &|| {
                 signals.may_go_on()

@@ -106,6 +106,10 @@ impl<'a> Trial<'a> {
         self.simulation.run(self.job(vectors, pace), proceed)
     }
 
+    fn is_right(&self, vector: &Vector, timed: &Timed) -> bool {
+        matches!(self.referee.judge(vector, &timed.reply), Ok(None))
+    }
+
     /// What settles `vector`, beside the parameters.
     pub fn operands(&self, vector: &Vector) -> Values {
         let operation = op::describe(self.parameters.op);

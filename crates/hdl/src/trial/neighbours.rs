@@ -136,9 +136,8 @@ impl Trial<'_> {
         let pace = Pace { timeout, power_up: smallest.culprit, ..self.pace };
         // An unknown handshake may leave the answer right in every state.
         let has_failure = |replies: &[Timed]| {
-            let reply = &replies[smallest.before.len()].reply;
             matches!(smallest.failure.fault, Fault::UnknownPin { .. })
-                || !matches!(self.referee.judge(&smallest.vector, reply), Ok(None))
+                || !self.is_right(&smallest.vector, &replies[smallest.before.len()])
         };
         let is_cut = self.simulation.dump(self.job(&smallest.run(), &pace), path, &has_failure)?;
         Ok((is_cut && timeout < self.pace.timeout).then_some(timeout))

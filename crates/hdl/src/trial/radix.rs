@@ -119,9 +119,7 @@ impl Trial<'_> {
         let mut failed = Vec::new();
         self.simulate(cases, &Pace { alone: true, ..self.pace }, &mut |so_far| {
             let new = cases.iter().zip(so_far).skip(failed.len());
-            failed.extend(
-                new.map(|(case, it)| !matches!(self.referee.judge(case, &it.reply), Ok(None))),
-            );
+            failed.extend(new.map(|(case, it)| !self.is_right(case, it)));
             proceed(&failed)
         })?;
         Ok(failed)

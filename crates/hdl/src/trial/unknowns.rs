@@ -120,8 +120,7 @@ impl Trial<'_> {
                 for timed in so_far.iter().skip((search.lives + 1 - u64::from(start)) as usize) {
                     search.lives += 1;
                     let first: &Timed = first.get_or_insert_with(|| timed.clone());
-                    let is_right = matches!(self.referee.judge(vector, &timed.reply), Ok(None));
-                    if !is_right || timed.seen != first.seen {
+                    if !self.is_right(vector, timed) || timed.seen != first.seen {
                         search.trap = Some(search.lives as u32);
                         break;
                     }
