@@ -4,9 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read};
 use std::path::{Path, PathBuf};
 
+use cryptosim_check::{Comparison, Options, junit};
 use cryptosim_text::respell;
-use cryptosim_vectors::Error as VectorsError;
-use cryptosim_vectors::check::{Comparison, Options, junit};
 use cryptosim_vectors::manifest::Manifest;
 use serde::Serialize;
 
@@ -56,7 +55,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     if let Some(file) = junit {
         let written = junit::write(&comparison, request.spell, BufWriter::new(file.file()));
         written.map_err(|cause| match cause {
-            VectorsError::Io(cause) => file.failure(cause),
+            cryptosim_check::Error::Io(cause) => file.failure(cause),
             other => other.into(),
         })?;
         file.commit(Privacy::of(&manifest.parameters, request.options.show_private).of_report())?;

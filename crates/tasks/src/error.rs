@@ -61,16 +61,19 @@ pub enum Error {
     /// An accelerator or an engine did.
     #[error(transparent)]
     System(#[from] system::Error),
-    /// Vectors could not be made or checked.
+    /// Vectors could not be made.
     #[error(transparent)]
     Vectors(#[from] cryptosim_vectors::Error),
+    /// Answers could not be judged.
+    #[error(transparent)]
+    Check(#[from] cryptosim_check::Error),
     /// A core's results could not be compared with their set.
     #[error("cannot check {name}: {cause}")]
     Unchecked {
         /// The results file, or standard input.
         name: String,
         /// What is wrong with it, or with the set.
-        cause: Box<cryptosim_vectors::Error>,
+        cause: Box<cryptosim_check::Error>,
     },
     /// A core could not be simulated.
     #[error(transparent)]

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::builder::TypedValueParser;
+use cryptosim_check::{Options, Radix, Reading};
 use cryptosim_tasks::check;
 use cryptosim_text::flag;
 use cryptosim_vectors::Field;
-use cryptosim_vectors::check::{Options, Radix, Reading};
 use cryptosim_vectors::layout::WordOrder;
 
 use crate::Mismatch;

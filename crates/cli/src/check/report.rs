@@ -1,6 +1,6 @@
 //! A verdict for people.
 
-use cryptosim_vectors::check::{Cause, CycleRange, Failure, Fault, Score, Verdict};
+use cryptosim_check::{Cause, CycleRange, Failure, Score, Symptom, Verdict};
 
 use crate::layout::{grouped, table};
 
@@ -65,7 +65,7 @@ pub(crate) fn suspects(verdict: &Verdict) -> Option<String> {
 }
 
 pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> String {
-    let Failure { fault, tags, operands, .. } = failure;
+    let Failure { symptom, tags, operands, .. } = failure;
     let row = |label: &str, text: String| vec![format!("  {label}"), text];
     let mut rows = vec![row("tags", tags.join(" "))];
     rows.extend(
@@ -77,9 +77,9 @@ pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> Str
         let word = row("word", format!("{word} is the lowest wrong one (bits {high}:{low})"));
         [word].into_iter().chain(cause.map(|cause| row("cause", cause.to_string())))
     };
-    match fault {
-        Fault::Hidden { word, cause, .. } => rows.extend(place(*word, *cause)),
-        Fault::Value { field, expected, found, word, cause } => {
+    match symptom {
+        Symptom::Hidden { word, cause, .. } => rows.extend(place(*word, *cause)),
+        Symptom::Value { field, expected, found, word, cause } => {
             let expected = format!("{:x}", expected.0);
             let digits = expected.len().max(found.len());
             let [expected, found] =
@@ -92,11 +92,11 @@ pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> Str
             rows.extend([row(&field.to_string(), expected), row("found", found), row("", marks)]);
             rows.extend(place(*word, *cause));
         }
-        Fault::Cycles { expected, found } => {
+        Symptom::Cycles { expected, found } => {
             rows.push(row("cycles", format!("{found} in place of {expected}; the value is right")))
         }
-        Fault::UnknownPin { .. } => rows.push(row("cause", fault.to_string())),
-        Fault::Hung { cycles } => {
+        Symptom::UnknownPin { .. } => rows.push(row("cause", symptom.to_string())),
+        Symptom::Hung { cycles } => {
             rows.push(row("hung", format!("no answer within {} cycles", grouped(*cycles))))
         }
     }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_check::{CycleRange, Symptom};
 use cryptosim_hdl::trial::Cut;
 use cryptosim_tasks::test::{Outside, Reach, Report, Run, Setup, Share, Smallest};
-use cryptosim_vectors::check::{CycleRange, Fault};
 use cryptosim_vectors::{Coverage, Field, Hex, OUT_OF_DOMAIN};
 
 use crate::check::report::{by_tag, causes, cycle_range, failure, suspects};
@@ -98,7 +98,7 @@ fn smallest(smallest: &Smallest, word_bits: usize, fails_inside: bool) -> Vec<St
         false => format!("The first failure is vector {}", smallest.failure.index),
     };
     let mut sections = vec![failure(&heading, &smallest.failure, word_bits)];
-    let is_hung = matches!(smallest.failure.fault, Fault::Hung { .. });
+    let is_hung = matches!(smallest.failure.symptom, Symptom::Hung { .. });
     let hint = smallest.power_up.as_ref().map(|_| POWER_UP).or(is_hung.then_some(SLOW));
     sections.extend(hint.map(str::to_owned));
     let is_short = smallest.failure.tags.iter().any(|tag| tag == OUT_OF_DOMAIN);

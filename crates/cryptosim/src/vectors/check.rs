@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use cryptosim_check::{self as check, Options, Radix};
 use cryptosim_tasks::check::{Request, execute};
 use cryptosim_text::respell;
 use cryptosim_vectors::Field;
-use cryptosim_vectors::check::{self, Options, Radix};
 use cryptosim_vectors::layout::WordOrder;
 use num_bigint::BigUint;
 
@@ -139,7 +139,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    fn new(check::Failure { index, line, operands, fault, .. }: check::Failure) -> Self {
-        Self { index, line, operands, fault: Fault::new(&fault) }
+    fn new(check::Failure { index, line, operands, symptom, .. }: check::Failure) -> Self {
+        Self { index, line, operands, fault: Fault::new(&symptom) }
     }
 }

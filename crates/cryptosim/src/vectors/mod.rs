@@ -26,7 +26,7 @@ mod error;
 mod request;
 mod vector;
 
-pub use cryptosim_vectors::check::Radix;
+pub use cryptosim_check::Radix;
 pub use cryptosim_vectors::layout::WordOrder;
 pub use cryptosim_vectors::{Field, Op};
 

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::Index;
 
+use cryptosim_check as check;
 use cryptosim_text::respell;
-use cryptosim_vectors::{Field, Sizes, check};
+use cryptosim_vectors::{Field, Sizes};
 use num_bigint::BigUint;
 
 use super::error::quoted;
@@ -36,13 +37,13 @@ impl Vector {
     /// that leaves out the final subtraction. No answer is right for a field that the vector lacks.
     pub fn judge(&self, field: Field, found: &BigUint) -> Result<(), Fault> {
         self.has(field)?;
-        Fault::unless_none(check::Fault::of_number(&self.inner, self.sizes, field, found))
+        Fault::unless_none(check::Symptom::of_number(&self.inner, self.sizes, field, found))
     }
 
     /// Compares a core's answer with the point that results.
     pub fn judge_point(&self, found: &Point) -> Result<(), Fault> {
         self.has(Field::ResultX)?;
-        Fault::unless_none(check::Fault::of_point(&self.inner, self.sizes, found))
+        Fault::unless_none(check::Symptom::of_point(&self.inner, self.sizes, found))
     }
 
     fn has(&self, field: Field) -> Result<(), Fault> {
@@ -68,28 +69,28 @@ pub struct Fault {
 }
 
 impl Fault {
-    pub(super) fn new(fault: &check::Fault) -> Self {
+    pub(super) fn new(fault: &check::Symptom) -> Self {
         let account = respell(&fault.to_string(), quoted);
         match fault {
-            check::Fault::Value { field, expected, found, cause, .. } => Self {
+            check::Symptom::Value { field, expected, found, cause, .. } => Self {
                 field: *field,
                 cause: cause.map(check::Cause::name),
                 message: format!("{field} is 0x{found} in place of {:#x}: {account}", expected.0),
             },
-            check::Fault::Hidden { field, cause, .. } => Self {
+            check::Symptom::Hidden { field, cause, .. } => Self {
                 field: *field,
                 cause: cause.map(check::Cause::name),
                 message: format!("{field} is wrong: {account}"),
             },
-            check::Fault::Cycles { .. }
-            | check::Fault::Hung { .. }
-            | check::Fault::UnknownPin { .. } => {
+            check::Symptom::Cycles { .. }
+            | check::Symptom::Hung { .. }
+            | check::Symptom::UnknownPin { .. } => {
                 Self { field: Field::Cycles, cause: None, message: account }
             }
         }
     }
 
-    fn unless_none(fault: Option<check::Fault>) -> Result<(), Self> {
+    fn unless_none(fault: Option<check::Symptom>) -> Result<(), Self> {
         fault.map_or(Ok(()), |fault| Err(Self::new(&fault)))
     }
 

@@ -122,9 +122,12 @@ pub enum Error {
         /// How long nothing was heard.
         seconds: u64,
     },
-    /// Vectors could not be made or judged.
+    /// Vectors could not be made.
     #[error(transparent)]
     Vectors(#[from] cryptosim_vectors::Error),
+    /// Replies could not be judged.
+    #[error(transparent)]
+    Check(#[from] cryptosim_check::Error),
     /// A file could not be read or written, or a program started.
     #[error("cannot use {}: {cause}", path.display())]
     Io {

@@ -16,9 +16,9 @@ mod workshop;
 
 use std::io::BufWriter;
 
+use cryptosim_check::junit;
 use cryptosim_hdl::is_interrupted;
 use cryptosim_text::require;
-use cryptosim_vectors::check::junit;
 
 use self::project::Project;
 pub use self::report::{Outside, Reach, Report, Run, Setup, Share, Smallest};

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use cryptosim_check::junit::Case;
+use cryptosim_check::{CycleRange, Failure, Symptom, Verdict};
 use cryptosim_hdl::Simulator;
 use cryptosim_hdl::core_file::Scalar;
 use cryptosim_hdl::trial::Cut;
-use cryptosim_vectors::check::junit::Case;
-use cryptosim_vectors::check::{CycleRange, Failure, Fault, Verdict};
 use cryptosim_vectors::manifest::Counts;
 use cryptosim_vectors::{AlgorithmCoverage, Coverage, Field, Hex, Op};
 use serde::{Serialize, Serializer};
@@ -158,7 +158,7 @@ fn with_operands_beside<S: Serializer>(failure: &Failure, out: S) -> Result<S::O
     use serde_json::{Map, Value};
     let whole = serde_json::to_value(failure).map_err(serde::ser::Error::custom)?;
     let mut fields: Map<_, _> = whole["operands"].as_object().cloned().unwrap_or_default();
-    if let Fault::Hung { .. } | Fault::UnknownPin { .. } = failure.fault {
+    if let Symptom::Hung { .. } | Symptom::UnknownPin { .. } = failure.symptom {
         fields.extend(["expected", "found"].map(|key| (key.to_owned(), Value::Null)));
     }
     let rest = whole.as_object().into_iter().flatten();

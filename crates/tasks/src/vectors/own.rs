@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use cryptosim_check::Radix;
 use cryptosim_reference::x25519;
 use cryptosim_text::require;
-use cryptosim_vectors::check::Radix;
 use cryptosim_vectors::op::{self, Structure};
 use cryptosim_vectors::{Field, Hex, Op, PointFields, Values, may_be_secret};
 

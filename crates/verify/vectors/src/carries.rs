@@ -11,15 +11,16 @@ use num_bigint::BigUint;
 use crate::vector::{PointFields, Values};
 use crate::{Field, Op, Parameters};
 
-pub(crate) struct Carries {
+/// The models for the vectors of one set.
+pub struct Carries {
     op: Op,
     /// Montgomery form first, where there are two.
-    pub(crate) views: Vec<Models>,
+    pub views: Vec<Models>,
 }
 
 impl Carries {
     /// For the vectors of `parameters`. With private keys, they watch the key of the `sample`.
-    pub(crate) fn new(parameters: &Parameters, sample: &Values) -> Self {
+    pub fn new(parameters: &Parameters, sample: &Values) -> Self {
         let &Parameters { op, bits, word_bits, r_bits, seed, .. } = parameters;
         let modulus = parameters.modulus.clone().map(|it| it.0);
         let whole = |work| {
@@ -57,7 +58,7 @@ impl Carries {
     }
 
     /// For each view, the events that the vector with these `values` causes.
-    pub(crate) fn observe(&self, values: &Values) -> Vec<Events> {
+    pub fn observe(&self, values: &Values) -> Vec<Events> {
         let in_view = |models: &Models| {
             let mut events = Events::default();
             for case in self.cases(models.aim(), values).unwrap_or_default() {
@@ -122,7 +123,7 @@ impl Carries {
 }
 
 /// What sets a composite operation's Montgomery view apart, after the name of an algorithm or event.
-pub(crate) fn form(models: &Models) -> &'static str {
+pub fn form(models: &Models) -> &'static str {
     let &Aim { work, squares_only, .. } = models.aim();
     if squares_only && work == Work::Montmul { ", in Montgomery form" } else { "" }
 }

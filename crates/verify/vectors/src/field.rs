@@ -104,7 +104,7 @@ pub enum Field {
 
 impl Field {
     /// Counts and flags are JSON numbers, and decimal wherever a format has decimals.
-    pub(crate) fn is_count(self) -> bool {
+    pub fn is_count(self) -> bool {
         use Field::*;
         matches!(self, Index | ExponentBits | Cycles | PrecomputeCycles | RBits | HalfRBits)
             || self.is_flag()

@@ -1,5 +1,4 @@
-//! Golden vectors: constructed corner cases, the layouts that test benches read, and the diagnosis
-//! of a core's results.
+//! Golden vectors: constructed corner cases, and the layouts that test benches read.
 //!
 //! ```text
 //! Parameters ─► Target ─► generator ─► Case ─► operation ─► Vector ─► layouts ─► files + Manifest
@@ -7,10 +6,9 @@
 //!
 //! A generator chooses the cases and tags them. An operation works out their answers.
 
-mod carries;
+pub mod carries;
 mod cases;
 mod census;
-pub mod check;
 mod error;
 mod evaluate;
 mod field;
@@ -33,7 +31,7 @@ mod writer;
 pub use cases::Cases;
 pub use census::Census;
 pub use cryptosim_carries::Coverage as AlgorithmCoverage;
-pub use error::{Damage, Error, Versions};
+pub use error::{Error, Versions};
 pub use evaluate::Evaluator;
 pub use field::Field;
 pub use generator::{Coverage, DOMAIN_BREAKERS, Generator, OUT_OF_DOMAIN, Progress, Tagger};
@@ -45,4 +43,5 @@ pub use steps::Steps;
 pub use template::Template;
 pub use validation::Sizes;
 pub use vector::{PointFields, Values, Vector, constants};
+pub use words::Words;
 pub use writer::Writer;

@@ -122,18 +122,20 @@ impl Manifest {
 
 /// A file's size and hash, taken as it passes.
 #[derive(Default)]
-pub(crate) struct Fingerprint {
+pub struct Fingerprint {
     bytes: u64,
     hash: Sha256,
 }
 
 impl Fingerprint {
-    pub(crate) fn add(&mut self, bytes: &[u8]) {
+    /// Takes in the next bytes.
+    pub fn add(&mut self, bytes: &[u8]) {
         self.bytes += bytes.len() as u64;
         self.hash.update(bytes);
     }
 
-    pub(crate) fn finish(self, name: &str) -> File {
+    /// The entry of a file with those bytes.
+    pub fn finish(self, name: &str) -> File {
         let sha256 = self.hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
         File { name: name.to_owned(), bytes: self.bytes, sha256 }
     }

@@ -116,7 +116,8 @@ impl PointFields {
     /// Those of P.
     pub const FIRST: Self = Self { x: Field::X, y: Field::Y, infinity: Field::Infinity };
     pub(crate) const SECOND: Self = Self { x: Field::X2, y: Field::Y2, infinity: Field::Infinity2 };
-    pub(crate) const RESULT: Self =
+    /// Those of the point that results.
+    pub const RESULT: Self =
         Self { x: Field::ResultX, y: Field::ResultY, infinity: Field::ResultInfinity };
 
     pub(crate) fn read(self, values: &Values) -> Point {

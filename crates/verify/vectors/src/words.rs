@@ -16,7 +16,7 @@ pub(crate) enum Fill {
 
 /// A word width.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Words(pub(crate) usize);
+pub struct Words(pub usize);
 
 impl Words {
     pub(crate) fn get(self, value: &BigUint, position: usize) -> BigUint {
@@ -24,7 +24,7 @@ impl Words {
     }
 
     /// The low `count` words, least significant first.
-    pub(crate) fn split(self, value: &BigUint, count: usize) -> Vec<BigUint> {
+    pub fn split(self, value: &BigUint, count: usize) -> Vec<BigUint> {
         let bits = to_bits(value);
         let word = |position| {
             to_integer(&Bits::from_limbs(bits.field(position * self.0, self.0).collect()))
@@ -33,7 +33,7 @@ impl Words {
     }
 
     /// The number whose words these are, most significant first.
-    pub(crate) fn join(self, words: impl IntoIterator<Item = BigUint>) -> BigUint {
+    pub fn join(self, words: impl IntoIterator<Item = BigUint>) -> BigUint {
         words.into_iter().fold(BigUint::ZERO, |high, word| (high << self.0) | word)
     }
 

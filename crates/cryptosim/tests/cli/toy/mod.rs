@@ -50,7 +50,8 @@ fn build_with_the_toy(sources: &Path) -> PathBuf {
     for name in ["Cargo.toml", "Cargo.lock", "README.md", "benches", "crates", "data", "examples"] {
         copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(name), &sources.join(name));
     }
-    fs::write(sources.join("crates/designs/catalog/src/toy.rs"), include_str!("design.rs")).unwrap();
+    fs::write(sources.join("crates/designs/catalog/src/toy.rs"), include_str!("design.rs"))
+        .unwrap();
     replace(&sources.join("crates/designs/catalog/src/arch.rs"), "\ndesigns! {", ARM);
 
     let manifest = sources.join("Cargo.toml");

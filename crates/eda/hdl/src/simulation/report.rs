@@ -1,6 +1,6 @@
 //! The lines that a bench prints.
 
-use cryptosim_vectors::check::Reply;
+use cryptosim_check::Reply;
 
 use super::Pace;
 use crate::Wiring;

@@ -11,8 +11,8 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use cryptosim_check::Reply;
 use cryptosim_text::require;
-use cryptosim_vectors::check::Reply;
 use cryptosim_vectors::{Field, Set, Vector};
 
 use super::Trial;

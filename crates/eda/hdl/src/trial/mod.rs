@@ -11,7 +11,7 @@ mod shrink;
 mod simpler;
 mod unknowns;
 
-use cryptosim_vectors::check::Referee;
+use cryptosim_check::Referee;
 use cryptosim_vectors::op::{self, Structure};
 use cryptosim_vectors::{Field, Parameters, Tagger, Values, Vector};
 

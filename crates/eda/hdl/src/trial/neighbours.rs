@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use cryptosim_check::{Failure, Symptom};
 use cryptosim_vectors::Vector;
-use cryptosim_vectors::check::{Failure, Fault};
 
 use super::Trial;
 use super::outcome::{Outcome, Scene};
@@ -136,7 +136,7 @@ impl Trial<'_> {
         let pace = Pace { timeout, power_up: smallest.culprit, ..self.pace };
         // An unknown handshake may leave the answer right in every state.
         let has_failure = |replies: &[Timed]| {
-            matches!(smallest.failure.fault, Fault::UnknownPin { .. })
+            matches!(smallest.failure.symptom, Symptom::UnknownPin { .. })
                 || !self.is_right(&smallest.vector, &replies[smallest.before.len()])
         };
         let is_cut = self.simulation.dump(self.job(&smallest.run(), &pace), path, &has_failure)?;

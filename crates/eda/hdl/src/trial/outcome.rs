@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use cryptosim_vectors::check::{
-    self, Cause, Diagnosis, Failure, Fault, MOST_WEIGHED, Referee, Score, Scoreboard, Verdict,
+use cryptosim_check::{
+    self as check, Cause, Diagnosis, Failure, MOST_WEIGHED, Referee, Score, Scoreboard, Symptom,
+    Verdict,
 };
 use cryptosim_vectors::{Census, DOMAIN_BREAKERS, Field, OUT_OF_DOMAIN, Parameters, Vector};
 use serde::Serialize;
@@ -82,7 +83,7 @@ pub(super) struct Ledger {
     all: Scoreboard,
     usual: Scoreboard,
     failures: Vec<Failure>,
-    trials: Vec<check::Trial>,
+    trials: Vec<check::Witness>,
     ran: Vec<Range<u64>>,
     census: Census,
     unfit: u64,
@@ -138,11 +139,12 @@ impl Ledger {
             }
             if breakers.is_empty() {
                 self.usual.add(vector, reply)?;
-                let has_failed =
-                    failure.as_ref().is_some_and(|it| !matches!(it.fault, Fault::Cycles { .. }));
+                let has_failed = failure
+                    .as_ref()
+                    .is_some_and(|it| !matches!(it.symptom, Symptom::Cycles { .. }));
                 let has_room = self.trials.len() < MOST_WEIGHED;
                 self.trials.extend(
-                    has_room.then(|| check::Trial { values: vector.values.clone(), has_failed }),
+                    has_room.then(|| check::Witness { values: vector.values.clone(), has_failed }),
                 );
             } else if breakers == [SHORT_MODULUS] {
                 self.short_lead += if failure.is_some() { -1 } else { 1 };

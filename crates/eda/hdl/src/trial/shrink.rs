@@ -81,7 +81,7 @@ impl Shrinker<'_> {
             while let Some(timed) = so_far.get(judged * stride + original.before.len()) {
                 let failure = trial.referee.judge(&cases[judged].1, &timed.reply).ok().flatten();
                 let is_alike = failure.is_some_and(|it| {
-                    discriminant(&it.fault) == discriminant(&original.failure.fault)
+                    discriminant(&it.symptom) == discriminant(&original.failure.symptom)
                 });
                 failing.extend(is_alike.then(|| cases[judged].clone()));
                 judged += 1;

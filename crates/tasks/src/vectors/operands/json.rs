@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use cryptosim_check::Radix;
 use cryptosim_text::FileError;
-use cryptosim_vectors::check::Radix;
 use serde::Deserializer;
 use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;

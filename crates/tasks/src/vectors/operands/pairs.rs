@@ -1,7 +1,7 @@
 //! Operands as `a=3,b=5`.
 
+use cryptosim_check::Radix;
 use cryptosim_text::FileError;
-use cryptosim_vectors::check::Radix;
 
 use super::wanted::Collected;
 

@@ -5,9 +5,9 @@
 
 use std::path::Path;
 
+use cryptosim_check::Radix;
 use cryptosim_reference::number::{self, NumberError};
 use cryptosim_text::FileError;
-use cryptosim_vectors::check::Radix;
 use cryptosim_vectors::{Field, manifest};
 use num_bigint::BigUint;
 

@@ -1,10 +1,10 @@
 //! What each line of an operand file must give, and the cases that its lines come to.
 
 use cryptosim_catalog::host::length;
+use cryptosim_check::Radix;
 use cryptosim_reference::number::NumberError;
 use cryptosim_text::FileError;
 use cryptosim_text::numbers::grouped;
-use cryptosim_vectors::check::Radix;
 use cryptosim_vectors::{Cases, Field, Op, Values, op};
 use num_bigint::BigUint;
 

@@ -8,7 +8,7 @@ use crate::Field;
 use crate::vector::Vector;
 
 /// The file's name.
-pub(crate) const NAME: &str = "vectors.jsonl";
+pub const NAME: &str = "vectors.jsonl";
 
 pub(crate) fn line(vector: &Vector) -> String {
     format!("{{{}}}\n", fmt::from_fn(|out| write_members(out, vector)))

@@ -5,7 +5,7 @@
 
 mod c;
 mod fit;
-pub(crate) mod jsonl;
+pub mod jsonl;
 mod options;
 mod readable;
 mod render;

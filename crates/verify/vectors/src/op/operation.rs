@@ -38,7 +38,7 @@ pub struct Operation {
     /// `None` if it has no Montgomery products to show.
     pub(crate) steps: Option<StepRule>,
     /// `None` if its result does not depend on R.
-    pub(crate) wrong_r: Option<WrongRRule>,
+    pub wrong_r: Option<WrongRRule>,
 }
 
 pub(crate) type PowerRule = for<'a> fn(&'a Case<'_>) -> Vec<Power<'a>>;

@@ -20,6 +20,8 @@ mod spool;
 
 use std::io::{Read, Seek};
 
+use cryptosim_vectors::Field;
+
 pub(super) use self::answers::{Answer, Answers};
 use self::collector::Collector;
 pub use self::error::ResultsError;
@@ -29,7 +31,6 @@ pub use self::number::Radix;
 pub(super) use self::number::{Flag, Number};
 pub use self::sought::Reading;
 pub(super) use self::sought::Sought;
-use crate::Field;
 
 /// What a results file holds.
 pub(super) struct Results {

@@ -1,14 +1,15 @@
 //! What is wrong with one answer to one vector.
 
+use cryptosim_vectors::{Field, Op, Sizes, Values, op};
 use num_bigint::BigUint;
 
-use super::causes::{Cause, Setting};
-use super::failure::{Failure, Fault};
-use super::results::{Answer, Flag};
-use crate::{Error, Field, Op, Sizes, Values, op};
+use crate::Error;
+use crate::causes::{Cause, Setting};
+use crate::failure::{Failure, Symptom};
+use crate::results::{Answer, Flag};
 
 /// A vector, stored or in memory.
-pub(super) trait Due {
+pub(crate) trait Due {
     fn number(&self, field: Field) -> Result<BigUint, Error>;
 
     /// A count or a flag, if the vector has it.
@@ -18,27 +19,27 @@ pub(super) trait Due {
 }
 
 /// An answer beside the value that was due.
-pub(super) struct Judged {
-    pub(super) answer: Answer,
+pub(crate) struct Judged {
+    pub(crate) answer: Answer,
     /// The number, or a point's x.
-    pub(super) expected: BigUint,
-    pub(super) failure: Option<Failure>,
+    pub(crate) expected: BigUint,
+    pub(crate) failure: Option<Failure>,
 }
 
 /// What an answer must be.
 #[derive(Clone, Copy)]
-pub(super) struct Rule {
-    pub(super) op: Op,
+pub(crate) struct Rule {
+    pub(crate) op: Op,
     /// The words are those of the results, which may differ from the set's.
-    pub(super) sizes: Sizes,
-    pub(super) field: Field,
-    pub(super) is_point: bool,
-    pub(super) cycle_offset: i64,
+    pub(crate) sizes: Sizes,
+    pub(crate) field: Field,
+    pub(crate) is_point: bool,
+    pub(crate) cycle_offset: i64,
 }
 
 impl Rule {
     /// `previous` has the values that were due before, and is given these.
-    pub(super) fn judge(
+    pub(crate) fn judge(
         &self,
         vector: &impl Due,
         answer: Answer,
@@ -50,38 +51,39 @@ impl Rule {
             fields.iter().map(|&it| vector.number(it)).collect::<Result<_, _>>()?;
         let found = [Some(&answer.value), answer.y.as_ref()].into_iter().flatten();
         let wrong = found.zip(&due).enumerate().find(|(_, (found, due))| !found.is(due));
-        let fault = match (flag_fault(vector, &answer), wrong) {
-            (Some(fault), _) => Some(fault),
+        let symptom = match (flag_symptom(vector, &answer), wrong) {
+            (Some(symptom), _) => Some(symptom),
             // Beside a flag that is set, the coordinates mean nothing.
             (None, Some((place, (found, due)))) if answer.flag != Some(Flag::Set) => {
                 let (modulus, previous) = (&vector.number(Field::Modulus)?, previous.get(place));
                 let setting =
                     Setting { sizes: self.sizes, modulus, previous, field: fields[place] };
-                Some(Fault::of_value(found, due, &setting))
+                Some(Symptom::of_value(found, due, &setting))
             }
-            (None, _) => self.cycle_fault(vector, &answer),
+            (None, _) => self.cycle_symptom(vector, &answer),
         };
-        let failure = fault.map(|fault| self.failure(vector, fault, answer.line)).transpose()?;
+        let failure =
+            symptom.map(|symptom| self.failure(vector, symptom, answer.line)).transpose()?;
         *previous = due;
         Ok(Judged { answer, expected: previous[0].clone(), failure })
     }
 
-    fn cycle_fault(&self, vector: &impl Due, answer: &Answer) -> Option<Fault> {
+    fn cycle_symptom(&self, vector: &impl Due, answer: &Answer) -> Option<Symptom> {
         let expected = self.cycle_offset.saturating_add_unsigned(vector.count(Field::Cycles)?);
         let found = answer.cycles.filter(|&found| u64::try_from(expected) != Ok(found))?;
-        Some(Fault::Cycles { expected, found })
+        Some(Symptom::Cycles { expected, found })
     }
 
-    pub(super) fn failure(
+    pub(crate) fn failure(
         &self,
         vector: &impl Due,
-        fault: Fault,
+        symptom: Symptom,
         line: usize,
     ) -> Result<Failure, Error> {
         let operands = op::describe(self.op).inputs();
         let operands = operands.map(|field| Ok((field, vector.number(field)?)));
         Ok(Failure {
-            fault,
+            symptom,
             index: vector.count(Field::Index).unwrap_or_default(),
             line,
             tags: vector.tags()?.into_iter().map(str::to_owned).collect(),
@@ -91,7 +93,7 @@ impl Rule {
     }
 }
 
-fn flag_fault(vector: &impl Due, answer: &Answer) -> Option<Fault> {
+fn flag_symptom(vector: &impl Due, answer: &Answer) -> Option<Symptom> {
     let is_infinity = vector.count(Field::ResultInfinity) == Some(1);
     let (found, cause) = match (answer.flag?, is_infinity) {
         (Flag::Set, true) | (Flag::Clear, false) => return None,
@@ -99,5 +101,5 @@ fn flag_fault(vector: &impl Due, answer: &Answer) -> Option<Fault> {
         (Flag::Clear, true) => ("0", None),
         (Flag::Unknown, _) => ("x", Some(Cause::UnknownDigits)),
     };
-    Some(Fault::of_flag(is_infinity, found, cause))
+    Some(Symptom::of_flag(is_infinity, found, cause))
 }

@@ -6,25 +6,26 @@ use std::io::{BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use cryptosim_vectors::Field;
+use cryptosim_vectors::layout::jsonl;
+use cryptosim_vectors::manifest::{self, Fingerprint, Manifest};
 use num_bigint::BigUint;
 use serde_json::value::RawValue;
 
-use super::rule::Due;
-use crate::layout::jsonl;
-use crate::manifest::{self, Fingerprint, Manifest};
-use crate::{Damage, Error, Field};
+use crate::rule::Due;
+use crate::{Damage, Error};
 
 /// Far above the longest line that any parameters give.
 const LONGEST_LINE: u64 = 1 << 20;
 
 /// The vectors of a written set.
-pub(super) struct Stored {
+pub(crate) struct Stored {
     path: PathBuf,
     described: Vec<manifest::File>,
 }
 
 /// One of them. Its numbers are parsed when they are asked for.
-pub(super) struct Expected<'a> {
+pub(crate) struct Expected<'a> {
     set: &'a Stored,
     fields: BTreeMap<Field, &'a RawValue>,
 }
@@ -55,7 +56,7 @@ impl Due for Expected<'_> {
 }
 
 impl Stored {
-    pub(super) fn new(folder: &Path, manifest: &Manifest) -> Self {
+    pub(crate) fn new(folder: &Path, manifest: &Manifest) -> Self {
         Self { path: folder.join(jsonl::NAME), described: manifest.files.clone() }
     }
 
@@ -64,7 +65,7 @@ impl Stored {
     }
 
     /// The fields that its vectors have.
-    pub(super) fn fields(&self) -> Result<Vec<Field>, Error> {
+    pub(crate) fn fields(&self) -> Result<Vec<Field>, Error> {
         let mut fields = Vec::new();
         self.visit(|vector| {
             fields.extend(vector.fields.keys());
@@ -74,7 +75,7 @@ impl Stored {
     }
 
     /// Visits each vector, then checks the file against its hash. Changed line ends do not count.
-    pub(super) fn visit(
+    pub(crate) fn visit(
         &self,
         mut visit: impl FnMut(&Expected<'_>) -> Result<ControlFlow<()>, Error>,
     ) -> Result<(), Error> {

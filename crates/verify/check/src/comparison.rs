@@ -4,15 +4,16 @@ use std::io::{Read, Seek};
 use std::path::Path;
 
 use cryptosim_text::require;
+use cryptosim_vectors::manifest::Manifest;
+use cryptosim_vectors::{Field, Generator, Parameters};
 use serde::Serialize;
 
-use super::expected::Stored;
-use super::judge::Judge;
-use super::results::{self, Reading, ResultsError, Sought};
-use super::tally::Tally;
-use super::verdict::Verdict;
-use crate::manifest::Manifest;
-use crate::{Error, Field, Generator, Parameters};
+use crate::Error;
+use crate::expected::Stored;
+use crate::judge::Judge;
+use crate::results::{self, Reading, ResultsError, Sought};
+use crate::tally::Tally;
+use crate::verdict::Verdict;
 
 /// How to compare.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +36,7 @@ pub struct Comparison {
     #[serde(flatten)]
     pub verdict: Verdict,
     /// A million failures do not fit in memory, so they are worked out again when they are listed.
-    pub(super) failures: Judge,
+    pub(crate) failures: Judge,
 }
 
 impl Comparison {

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_vectors::Field;
+use cryptosim_vectors::without_numbers;
 use serde::Serialize;
 
-use super::causes::Cause;
-use super::diagnosis::Diagnosis;
-use super::failure::Failure;
-use crate::Field;
-use crate::secret::without_numbers;
+use crate::causes::Cause;
+use crate::diagnosis::Diagnosis;
+use crate::failure::Failure;
 
 /// How the vectors with one tag fared.
 #[derive(Clone, Copy, Debug, Default, Serialize)]

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use csv::{ReaderBuilder, StringRecord, Trim};
 
 use super::bare::check_remark;
-use crate::check::results::collector::Collector;
-use crate::check::results::error::ResultsError;
-use crate::check::results::label::{Label, Role, Slot, normalised};
-use crate::check::results::lines::{Comments, LONGEST_LINE, Lines, bare_words, trim};
-use crate::check::results::number::Digits;
-use crate::check::results::row::{Cell, Row};
+use crate::results::collector::Collector;
+use crate::results::error::ResultsError;
+use crate::results::label::{Label, Role, Slot, normalised};
+use crate::results::lines::{Comments, LONGEST_LINE, Lines, bare_words, trim};
+use crate::results::number::Digits;
+use crate::results::row::{Cell, Row};
 
 const DELIMITERS: [u8; 4] = *b";\t,|";
 

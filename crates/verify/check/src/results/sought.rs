@@ -1,11 +1,12 @@
 //! What a results file should hold, by its set and by the user's word.
 
+use cryptosim_vectors::layout::{Column, Format, Layout, WordOrder};
+use cryptosim_vectors::manifest::Manifest;
+use cryptosim_vectors::{Field, Parameters};
+
 use super::error::ResultsError;
 use super::label::{Candidate, Slot, normalised};
 use super::number::Radix;
-use crate::layout::{Column, Format, Layout, WordOrder};
-use crate::manifest::Manifest;
-use crate::{Field, Parameters};
 
 /// How a results file is written. What is left open is taken from the file and the set's layout.
 #[derive(Clone, Debug, Default)]
@@ -22,11 +23,11 @@ pub struct Reading {
 }
 
 /// The field of a set that a file should hold.
-pub(in crate::check) struct Sought<'a> {
-    pub(in crate::check) manifest: &'a Manifest,
-    pub(in crate::check) field: Field,
+pub(crate) struct Sought<'a> {
+    pub(crate) manifest: &'a Manifest,
+    pub(crate) field: Field,
     /// Every field of the set's vectors.
-    pub(in crate::check) fields: &'a [Field],
+    pub(crate) fields: &'a [Field],
 }
 
 impl Sought<'_> {
@@ -34,7 +35,7 @@ impl Sought<'_> {
         &self.manifest.parameters
     }
 
-    pub(in crate::check) fn is_point(&self) -> bool {
+    pub(crate) fn is_point(&self) -> bool {
         self.parameters().has_points() && matches!(self.field, Field::Result | Field::Raw)
     }
 

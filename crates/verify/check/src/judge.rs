@@ -2,27 +2,28 @@
 
 use std::ops::ControlFlow;
 
+use cryptosim_vectors::{Field, Parameters, Sizes};
 use serde::ser::{self, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use super::expected::{Expected, Stored};
-use super::results::{Answer, Answers};
-use super::rule::{Due, Judged, Rule};
-use crate::{Error, Field, Parameters, Sizes};
+use crate::Error;
+use crate::expected::{Expected, Stored};
+use crate::results::{Answer, Answers};
+use crate::rule::{Due, Judged, Rule};
 
-pub(super) struct Judge {
-    pub(super) parameters: Parameters,
-    pub(super) set: Stored,
-    pub(super) answers: Answers,
-    pub(super) field: Field,
-    pub(super) is_point: bool,
-    pub(super) cycle_offset: i64,
+pub(crate) struct Judge {
+    pub(crate) parameters: Parameters,
+    pub(crate) set: Stored,
+    pub(crate) answers: Answers,
+    pub(crate) field: Field,
+    pub(crate) is_point: bool,
+    pub(crate) cycle_offset: i64,
     /// Whether each failure is handed over with its secrets hidden.
-    pub(super) hides_secrets: bool,
+    pub(crate) hides_secrets: bool,
 }
 
 impl Judge {
-    pub(super) fn fits_raw_better(&self) -> Result<bool, Error> {
+    pub(crate) fn fits_raw_better(&self) -> Result<bool, Error> {
         let (mut answers, mut lead) = (self.answers.iter(), 0i64);
         self.set.visit(|vector| {
             let Some(Answer { value, .. }) = answers.next().transpose()? else {
@@ -36,7 +37,7 @@ impl Judge {
     }
 
     /// Visits each vector, with its answer if there is one. Gives the number of answers left over.
-    pub(super) fn each(
+    pub(crate) fn each(
         &self,
         mut visit: impl FnMut(&Expected<'_>, Option<Judged>) -> Result<(), Error>,
     ) -> Result<u64, Error> {

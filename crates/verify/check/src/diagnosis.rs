@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
+use cryptosim_vectors::{Field, Parameters, op};
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use super::failure::{Failure, Fault};
-use super::results::Number;
-use crate::{Field, Parameters, op};
+use crate::failure::{Failure, Symptom};
+use crate::results::Number;
 
 /// The failures that are tried with other values of R. The last ones are taken: a set ends in
 /// random vectors, where a special modulus does not make several values fit.
@@ -67,7 +67,7 @@ impl fmt::Display for Diagnosis {
 
 /// What the answers so far have shown.
 #[derive(Default)]
-pub(super) struct Evidence {
+pub(crate) struct Evidence {
     compared: u64,
     wrong: u64,
     /// The value before, and the one that was due there.
@@ -79,7 +79,7 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    pub(super) fn add(&mut self, found: Number, expected: BigUint) {
+    pub(crate) fn add(&mut self, found: Number, expected: BigUint) {
         self.compared += 1;
         self.wrong += u64::from(!found.is(&expected));
         if let Some((found_before, expected_before)) = &self.previous {
@@ -93,14 +93,14 @@ impl Evidence {
         self.previous = Some((found, expected));
     }
 
-    pub(super) fn add_failure(&mut self, failure: Failure) {
-        if matches!(&failure.fault, Fault::Value { expected, .. } if expected.0.bits() > 0) {
+    pub(crate) fn add_failure(&mut self, failure: Failure) {
+        if matches!(&failure.symptom, Symptom::Value { expected, .. } if expected.0.bits() > 0) {
             self.samples.drain(..usize::from(self.samples.len() == SAMPLES));
             self.samples.push_back(failure);
         }
     }
 
-    pub(super) fn diagnosis(&self, parameters: &Parameters) -> Option<Diagnosis> {
+    pub(crate) fn diagnosis(&self, parameters: &Parameters) -> Option<Diagnosis> {
         let (last, _) = self.previous.as_ref()?;
         // The value at one end of a shifted file belongs to no vector.
         let accounts = |explained: u64| explained >= 2 && 10 * (explained + 1) >= 9 * self.wrong;
@@ -141,7 +141,7 @@ impl Evidence {
 
 /// The other sizes of R, from half of K to twice the set's and a few words more, that give the value found.
 fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize>> {
-    let Fault::Value { field, expected, found, .. } = &sample.fault else { return None };
+    let Symptom::Value { field, expected, found, .. } = &sample.symptom else { return None };
     let n = sample.operands.get(&Field::Modulus)?;
     let (expected, found) = (&expected.0 % n, BigUint::parse_bytes(found.as_bytes(), 16)? % n);
     // Each bit more in R multiplies the value by one of these factors, or divides it.

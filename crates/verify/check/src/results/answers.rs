@@ -1,6 +1,8 @@
 //! From records to answers: their order, their base, and the words that make up each value.
 
 use cryptosim_reference::montgomery::ones;
+use cryptosim_vectors::Words;
+use cryptosim_vectors::layout::WordOrder;
 use num_bigint::BigUint;
 
 use super::error::{ResultsError, excerpt};
@@ -8,26 +10,24 @@ use super::number::{Flag, Number, Radix, Unknown};
 use super::row::Indices;
 use super::sought::{Reading, Sought};
 use super::spool::{Record, Spool, Spooler};
-use crate::layout::WordOrder;
-use crate::words::Words;
 
 /// What a core gave for one vector.
-pub(in crate::check) struct Answer {
+pub(crate) struct Answer {
     /// Where it starts in the file.
-    pub(in crate::check) line: usize,
+    pub(crate) line: usize,
     /// The number, or a point's x.
-    pub(in crate::check) value: Number,
-    pub(in crate::check) y: Option<Number>,
-    pub(in crate::check) flag: Option<Flag>,
-    pub(in crate::check) cycles: Option<u64>,
+    pub(crate) value: Number,
+    pub(crate) y: Option<Number>,
+    pub(crate) flag: Option<Flag>,
+    pub(crate) cycles: Option<u64>,
 }
 
 /// The answers of a file, which can be gone through again and again.
-pub(in crate::check) struct Answers {
+pub(crate) struct Answers {
     spool: Spool,
     radix: Radix,
     /// The width of the words to count faults in.
-    pub(in crate::check) word_bits: usize,
+    pub(crate) word_bits: usize,
     split: Option<Split>,
     is_point: bool,
     /// Whether a flag follows each x and y, as a number of its own.
@@ -198,7 +198,7 @@ impl Answers {
         Ok(())
     }
 
-    pub(in crate::check) fn iter(&self) -> impl Iterator<Item = Result<Answer, ResultsError>> + '_ {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Result<Answer, ResultsError>> + '_ {
         let mut records = self.spool.records().zip(0..self.length).map(|(record, _)| record);
         std::iter::from_fn(move || self.next_answer(&mut records).transpose())
     }

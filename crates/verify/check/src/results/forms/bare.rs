@@ -1,21 +1,21 @@
 //! Numbers without names: a value a line, or a dump of a memory.
 
-use crate::check::results::collector::Collector;
-use crate::check::results::error::{ResultsError, excerpt};
-use crate::check::results::label::says_expected;
-use crate::check::results::lines::{Comments, Line, Lines, bare_words};
-use crate::check::results::number::{Digits, Flag, count};
-use crate::check::results::spool::Record;
+use crate::results::collector::Collector;
+use crate::results::error::{ResultsError, excerpt};
+use crate::results::label::says_expected;
+use crate::results::lines::{Comments, Line, Lines, bare_words};
+use crate::results::number::{Digits, Flag, count};
+use crate::results::spool::Record;
 
 /// What is known of the values before the file is read.
 #[derive(Clone, Copy)]
-pub(in crate::check::results) struct Expectation {
+pub(in crate::results) struct Expectation {
     /// Whether the user says that they have no name.
-    pub(in crate::check::results) is_bare: bool,
+    pub(in crate::results) is_bare: bool,
     /// Whether the user says that each is several words.
-    pub(in crate::check::results) are_words: bool,
-    pub(in crate::check::results) bits: usize,
-    pub(in crate::check::results) word_bits: usize,
+    pub(in crate::results) are_words: bool,
+    pub(in crate::results) bits: usize,
+    pub(in crate::results) word_bits: usize,
 }
 
 /// A word alone on a line is taken for a damaged value, unless it is one of these.

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use cryptosim_text::refuse;
+use cryptosim_vectors::{Field, Parameters, Vector};
 use num_bigint::BigUint;
 
-use super::failure::{Failure, Fault};
-use super::results::{Answer, Flag, Number, Radix};
-use super::rule::{Due, Rule};
-use super::tally::Tally;
-use super::verdict::Verdict;
-use crate::{Error, Field, Parameters, Vector};
+use crate::Error;
+use crate::failure::{Failure, Symptom};
+use crate::results::{Answer, Flag, Number, Radix};
+use crate::rule::{Due, Rule};
+use crate::tally::Tally;
+use crate::verdict::Verdict;
 
 /// What a core did with one vector.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,8 +67,8 @@ impl Referee {
     }
 
     fn hang(&self, vector: &Vector, reply: &Reply, line: usize) -> Result<Failure, Error> {
-        let unknown = reply.unknown_pin.clone().map(|pin| Fault::UnknownPin { pin });
-        self.0.failure(vector, unknown.unwrap_or(Fault::Hung { cycles: reply.cycles }), line)
+        let unknown = reply.unknown_pin.clone().map(|pin| Symptom::UnknownPin { pin });
+        self.0.failure(vector, unknown.unwrap_or(Symptom::Hung { cycles: reply.cycles }), line)
     }
 
     /// `None` if there is none, or it is not known when it was there.

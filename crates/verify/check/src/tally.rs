@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::diagnosis::Evidence;
-use super::failure::{Failure, Fault};
-use super::rule::{Due, Judged};
-use super::verdict::{CycleRange, Verdict};
-use crate::{Error, Field, Parameters};
+use cryptosim_vectors::{Field, Parameters};
 
-pub(super) struct Tally {
+use crate::Error;
+use crate::diagnosis::Evidence;
+use crate::failure::{Failure, Symptom};
+use crate::rule::{Due, Judged};
+use crate::verdict::{CycleRange, Verdict};
+
+pub(crate) struct Tally {
     verdict: Verdict,
     evidence: Evidence,
     /// Whether raw values are compared, and how many of them are not the reduced answer.
@@ -16,7 +18,7 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn new(parameters: &Parameters, field: Field, word_bits: usize) -> Self {
+    pub(crate) fn new(parameters: &Parameters, field: Field, word_bits: usize) -> Self {
         let verdict = Verdict {
             passed: false,
             field,
@@ -43,7 +45,7 @@ impl Tally {
         Self { verdict, evidence: Evidence::default(), unreduced: is_raw.then_some(0) }
     }
 
-    pub(super) fn add(&mut self, vector: &impl Due, judged: Option<Judged>) -> Result<(), Error> {
+    pub(crate) fn add(&mut self, vector: &impl Due, judged: Option<Judged>) -> Result<(), Error> {
         let verdict = &mut self.verdict;
         verdict.vectors += 1;
         let Some(Judged { answer, expected, failure }) = judged else { return Ok(()) };
@@ -62,7 +64,7 @@ impl Tally {
         Ok(())
     }
 
-    pub(super) fn add_hang(&mut self, vector: &impl Due, failure: Failure) -> Result<(), Error> {
+    pub(crate) fn add_hang(&mut self, vector: &impl Due, failure: Failure) -> Result<(), Error> {
         self.verdict.vectors += 1;
         self.verdict.results += 1;
         self.add_failure(failure);
@@ -84,13 +86,13 @@ impl Tally {
     fn add_failure(&mut self, failure: Failure) {
         let verdict = &mut self.verdict;
         verdict.failed += 1;
-        match failure.fault {
-            Fault::Value { cause, .. } | Fault::Hidden { cause, .. } => {
+        match failure.symptom {
+            Symptom::Value { cause, .. } | Symptom::Hidden { cause, .. } => {
                 *verdict.causes.entry(cause).or_default() += 1
             }
-            Fault::Hung { .. } => verdict.hung += 1,
-            Fault::UnknownPin { .. } => verdict.unknown_handshakes += 1,
-            Fault::Cycles { expected, found } => {
+            Symptom::Hung { .. } => verdict.hung += 1,
+            Symptom::UnknownPin { .. } => verdict.unknown_handshakes += 1,
+            Symptom::Cycles { expected, found } => {
                 let excess = Some(i128::from(found) - i128::from(expected));
                 let is_shared = verdict.mistimed == 0 || verdict.cycle_excess == excess;
                 verdict.cycle_excess = excess.filter(|_| is_shared);
@@ -104,7 +106,7 @@ impl Tally {
         self.evidence.add_failure(failure);
     }
 
-    pub(super) fn finish(
+    pub(crate) fn finish(
         self,
         surplus: u64,
         notes: Vec<String>,

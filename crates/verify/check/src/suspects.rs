@@ -1,13 +1,14 @@
 //! Where a core probably loses its carry, told from the rare events in the vectors that it fails.
 
 use cryptosim_carries::Suspects;
+use cryptosim_vectors::carries::{Carries, form};
+use cryptosim_vectors::{Field, Parameters, Values, op};
 use rayon::prelude::*;
 
-use super::failure::Fault;
-use super::judge::Judge;
-use super::rule::Due;
-use crate::carries::{Carries, form};
-use crate::{Error, Field, Parameters, Values, op};
+use crate::Error;
+use crate::failure::Symptom;
+use crate::judge::Judge;
+use crate::rule::Due;
 
 /// The directed vectors come first in a set, and those after them seldom cause an event.
 pub const MOST_WEIGHED: usize = 8192;
@@ -16,29 +17,29 @@ pub const MOST_WEIGHED: usize = 8192;
 const BATCH: usize = 256;
 
 /// A vector, and how a core did on it.
-pub struct Trial {
+pub struct Witness {
     /// Its inputs, and any other of its fields.
     pub values: Values,
     /// Whether the core's value was wrong.
     pub has_failed: bool,
 }
 
-/// In words, the few events that set the failed `trials` apart from the others, if any do. The
-/// trials are vectors of a set with these `parameters`, in their order.
-pub fn suspects(parameters: &Parameters, trials: &[Trial]) -> Vec<String> {
-    let trials = &trials[..trials.len().min(MOST_WEIGHED)];
-    let failed = trials.iter().filter(|trial| trial.has_failed).count();
+/// In words, the few events that set the failed `witnesses` apart from the others, if any do. The
+/// witnesses are vectors of a set with these `parameters`, in their order.
+pub fn suspects(parameters: &Parameters, witnesses: &[Witness]) -> Vec<String> {
+    let witnesses = &witnesses[..witnesses.len().min(MOST_WEIGHED)];
+    let failed = witnesses.iter().filter(|witness| witness.has_failed).count();
     // What most vectors fail is no rare event.
-    if failed == 0 || 2 * failed > trials.len() {
+    if failed == 0 || 2 * failed > witnesses.len() {
         return Vec::new();
     }
-    let carries = Carries::new(parameters, &trials[0].values);
+    let carries = Carries::new(parameters, &witnesses[0].values);
     let mut views: Vec<_> = carries.views.iter().map(|it| (it, Suspects::default())).collect();
-    for batch in trials.chunks(BATCH) {
+    for batch in witnesses.chunks(BATCH) {
         let events: Vec<_> = batch.par_iter().map(|it| carries.observe(&it.values)).collect();
-        for (trial, events) in batch.iter().zip(events) {
+        for (witness, events) in batch.iter().zip(events) {
             for ((_, suspects), events) in views.iter_mut().zip(events) {
-                suspects.add(&events, trial.has_failed);
+                suspects.add(&events, witness.has_failed);
             }
         }
     }
@@ -50,26 +51,26 @@ pub fn suspects(parameters: &Parameters, trials: &[Trial]) -> Vec<String> {
 
 impl Judge {
     /// The suspects of a results file. The set is read again for them.
-    pub(super) fn suspects(&self) -> Result<Vec<String>, Error> {
+    pub(crate) fn suspects(&self) -> Result<Vec<String>, Error> {
         let parameters = &self.parameters;
         parameters.sizes().check(parameters.modulus.as_ref().map(|n| &n.0))?;
         let operation = op::describe(parameters.op);
         let of_key = [Field::P, Field::Q, Field::HalfRBits];
         let has_key = operation.structure == op::Structure::PrivateKey;
         let fields = || operation.inputs().chain(of_key.into_iter().filter(|_| has_key));
-        let mut trials = Vec::new();
+        let mut witnesses = Vec::new();
         self.each(|vector, judged| {
-            if let Some(judged) = judged.filter(|_| trials.len() < MOST_WEIGHED) {
+            if let Some(judged) = judged.filter(|_| witnesses.len() < MOST_WEIGHED) {
                 let values = fields().map(|field| Ok((field, vector.number(field)?)));
-                trials.push(Trial {
+                witnesses.push(Witness {
                     values: values.collect::<Result<_, Error>>()?,
                     has_failed: judged
                         .failure
-                        .is_some_and(|it| matches!(it.fault, Fault::Value { .. })),
+                        .is_some_and(|it| matches!(it.symptom, Symptom::Value { .. })),
                 });
             }
             Ok(())
         })?;
-        Ok(suspects(parameters, &trials))
+        Ok(suspects(parameters, &witnesses))
     }
 }

@@ -3,18 +3,18 @@
 use std::fmt;
 
 use cryptosim_reference::curve::Point;
+use cryptosim_vectors::{Field, Hex, Sizes};
+use cryptosim_vectors::{PointFields, Values, Vector};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
-use super::causes::{self, Cause, Setting};
-use super::results::Number;
-use crate::vector::{PointFields, Values, Vector};
-use crate::{Field, Hex, Sizes};
+use crate::causes::{self, Cause, Setting};
+use crate::results::Number;
 
 /// What was wrong with one answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Fault {
+pub enum Symptom {
     /// The value differs, and perhaps the cycles too.
     Value {
         /// The field that differs: of a point, the first coordinate that does.
@@ -61,8 +61,8 @@ pub enum Fault {
     },
 }
 
-impl Fault {
-    pub(super) fn of_value(found: &Number, expected: &BigUint, setting: &Setting<'_>) -> Self {
+impl Symptom {
+    pub(crate) fn of_value(found: &Number, expected: &BigUint, setting: &Setting<'_>) -> Self {
         let unknown = found.unknown.as_ref().map_or(&BigUint::ZERO, |unknown| &unknown.mask);
         let lowest = ((&found.value ^ expected) | unknown).trailing_zeros().unwrap_or(0);
         Self::Value {
@@ -74,7 +74,7 @@ impl Fault {
         }
     }
 
-    pub(super) fn of_flag(is_infinity: bool, found: &str, cause: Option<Cause>) -> Self {
+    pub(crate) fn of_flag(is_infinity: bool, found: &str, cause: Option<Cause>) -> Self {
         let (field, expected) = (Field::ResultInfinity, Hex(is_infinity.into()));
         Self::Value { field, expected, found: found.to_owned(), word: 0, cause }
     }
@@ -85,7 +85,12 @@ impl Fault {
         (found != expected).then(|| match field.is_flag() {
             true => Self::of_flag(expected.bit(0), &found.to_string(), None),
             false => {
-                let setting = Setting { sizes, modulus: vector.ring.n(), previous: None, field };
+                let setting = Setting {
+                    sizes,
+                    modulus: &vector.values[&Field::Modulus],
+                    previous: None,
+                    field,
+                };
                 Self::of_value(&Number { value: found.clone(), unknown: None }, expected, &setting)
             }
         })
@@ -98,8 +103,8 @@ impl Fault {
     }
 }
 
-/// The fault in one line.
-impl fmt::Display for Fault {
+/// The symptom in one line.
+impl fmt::Display for Symptom {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Value { cause: Some(cause), .. } | Self::Hidden { cause: Some(cause), .. } => {
@@ -124,7 +129,7 @@ impl fmt::Display for Fault {
 pub struct Failure {
     /// What was wrong.
     #[serde(flatten)]
-    pub fault: Fault,
+    pub symptom: Symptom,
     /// The vector's index.
     pub index: u64,
     /// Where its answer starts in the results file.
@@ -153,25 +158,25 @@ impl Failure {
     pub fn hide_secrets(&mut self) {
         self.hidden.extend(self.operands.keys().filter(|field| **field != Field::Modulus));
         self.operands.retain(|field, _| *field == Field::Modulus);
-        if let Fault::Value { field, word, cause, .. } = self.fault {
-            self.fault = Fault::Hidden { field, expected: (), found: (), word, cause };
+        if let Symptom::Value { field, word, cause, .. } = self.symptom {
+            self.symptom = Symptom::Hidden { field, expected: (), found: (), word, cause };
         }
     }
 
     /// What a report says in place of the numbers that were hidden, if any were.
     pub fn concealment(&self) -> Option<String> {
         let values =
-            if matches!(self.fault, Fault::Hidden { .. }) { " and the values" } else { "" };
+            if matches!(self.symptom, Symptom::Hidden { .. }) { " and the values" } else { "" };
         let fields = Field::list(self.hidden.first().map(|_| &self.hidden)?);
         Some(format!("{fields}{values}, as the set holds your secret; ‹show_private› shows them"))
     }
 
     /// Lower for a case that is easier to follow by hand: a wrong value before wrong cycles, then
     /// short operands, then few ones in them.
-    pub(super) fn complexity(&self) -> (bool, u64, u64) {
+    pub(crate) fn complexity(&self) -> (bool, u64, u64) {
         let total = |measure: fn(&BigUint) -> u64| self.operands.values().map(measure).sum();
         (
-            matches!(self.fault, Fault::Cycles { .. }),
+            matches!(self.symptom, Symptom::Cycles { .. }),
             total(BigUint::bits),
             total(BigUint::count_ones),
         )

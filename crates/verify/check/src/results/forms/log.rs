@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use crate::check::results::collector::{Collector, Parts, Preference};
-use crate::check::results::error::ResultsError;
-use crate::check::results::lines::{Comments, Line, Lines};
-use crate::check::results::number::Flag;
-use crate::check::results::row::Indices;
-use crate::check::results::skipped::Place;
-use crate::check::results::spool::Record;
+use crate::results::collector::{Collector, Parts, Preference};
+use crate::results::error::ResultsError;
+use crate::results::lines::{Comments, Line, Lines};
+use crate::results::number::Flag;
+use crate::results::row::Indices;
+use crate::results::skipped::Place;
+use crate::results::spool::Record;
 
 /// The parts of an answer may stand on different lines, up to this many answers apart.
 const FURTHEST_APART: usize = 10_000;

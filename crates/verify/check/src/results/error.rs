@@ -1,6 +1,6 @@
 //! Why a results file cannot be judged.
 
-use crate::secret::without_numbers;
+use cryptosim_vectors::without_numbers;
 
 /// A results file that has no reading, or more than one.
 #[derive(Debug, thiserror::Error)]

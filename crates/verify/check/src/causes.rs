@@ -4,13 +4,13 @@ use std::fmt;
 
 use cryptosim_catalog::host::length;
 use cryptosim_reference::montgomery::{ones, power_of_two};
+use cryptosim_vectors::Words;
+use cryptosim_vectors::{Field, Sizes};
 use num_bigint::BigUint;
 use num_traits::Zero;
 use serde::{Serialize, Serializer};
 
-use super::results::Number;
-use crate::words::Words;
-use crate::{Field, Sizes};
+use crate::results::Number;
 
 /// A mistake that turns the expected value into the one found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,16 +94,16 @@ impl fmt::Display for Cause {
     }
 }
 
-pub(super) struct Setting<'a> {
+pub(crate) struct Setting<'a> {
     /// The words are those of the results, which may differ from the set's.
-    pub(super) sizes: Sizes,
-    pub(super) modulus: &'a BigUint,
-    pub(super) previous: Option<&'a BigUint>,
-    pub(super) field: Field,
+    pub(crate) sizes: Sizes,
+    pub(crate) modulus: &'a BigUint,
+    pub(crate) previous: Option<&'a BigUint>,
+    pub(crate) field: Field,
 }
 
 /// The first usual cause that accounts for `answer` exactly.
-pub(super) fn explain(answer: &Number, expected: &BigUint, setting: &Setting<'_>) -> Option<Cause> {
+pub(crate) fn explain(answer: &Number, expected: &BigUint, setting: &Setting<'_>) -> Option<Cause> {
     if answer.unknown.is_some() {
         return Some(Cause::UnknownDigits);
     }

@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 
 use cryptosim_text::respell;
+use cryptosim_vectors::{Field, Op};
 use quick_xml::escape::escape;
 
-use super::comparison::Comparison;
-use super::failure::{Failure, Fault};
-use super::rule::{Due, Judged};
-use super::verdict::Verdict;
-use crate::{Error, Field, Op};
+use crate::Error;
+use crate::comparison::Comparison;
+use crate::failure::{Failure, Symptom};
+use crate::rule::{Due, Judged};
+use crate::verdict::Verdict;
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
 
@@ -74,20 +75,20 @@ fn case(
 }
 
 fn described(failure: &Failure, spell: fn(&str) -> String) -> String {
-    let Failure { fault, tags, operands, .. } = failure;
+    let Failure { symptom, tags, operands, .. } = failure;
     let hidden = failure.concealment().map(|it| format!("hidden: {}\n", respell(&it, spell)));
     let operands = operands.iter().map(|(field, value)| format!("{field} {value:x}\n"));
     let context = format!("{}tags: {}", operands.chain(hidden).collect::<String>(), tags.join(" "));
-    let values = match fault {
-        Fault::Value { expected, found, .. } => {
+    let values = match symptom {
+        Symptom::Value { expected, found, .. } => {
             format!("expected {:x}\nfound {found}\n", expected.0)
         }
-        Fault::Hidden { .. }
-        | Fault::Cycles { .. }
-        | Fault::Hung { .. }
-        | Fault::UnknownPin { .. } => String::new(),
+        Symptom::Hidden { .. }
+        | Symptom::Cycles { .. }
+        | Symptom::Hung { .. }
+        | Symptom::UnknownPin { .. } => String::new(),
     };
-    complaint("failure", &respell(&fault.to_string(), spell), &(values + &context))
+    complaint("failure", &respell(&symptom.to_string(), spell), &(values + &context))
 }
 
 /// Writes the report of a comparison. Its messages name parameters as `spell` does.

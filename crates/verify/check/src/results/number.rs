@@ -94,28 +94,24 @@ fn without_prefix(word: &str) -> (&str, Option<u32>) {
 
 /// A value that a core gave.
 #[derive(Clone, PartialEq)]
-pub(in crate::check) struct Number {
+pub(crate) struct Number {
     /// Unknown digits read as zero.
-    pub(in crate::check) value: BigUint,
-    pub(in crate::check) unknown: Option<Unknown>,
+    pub(crate) value: BigUint,
+    pub(crate) unknown: Option<Unknown>,
 }
 
 /// What is kept of a number with digits such as x or z.
 #[derive(Clone, PartialEq)]
-pub(in crate::check) struct Unknown {
+pub(crate) struct Unknown {
     /// The number as it was written.
-    pub(in crate::check) digits: String,
+    pub(crate) digits: String,
     /// Has a one in each digit that is unknown.
-    pub(in crate::check) mask: BigUint,
+    pub(crate) mask: BigUint,
 }
 
 impl Number {
     /// Reads `word`, in `radix` unless it names its own.
-    pub(in crate::check) fn parse(
-        word: &str,
-        radix: Radix,
-        line: usize,
-    ) -> Result<Self, ResultsError> {
+    pub(crate) fn parse(word: &str, radix: Radix, line: usize) -> Result<Self, ResultsError> {
         let (digits, radix) = match without_prefix(word) {
             // In binary, 0x01 has an unknown bit.
             _ if radix == Radix::Bin && word.starts_with('0') => {
@@ -138,19 +134,19 @@ impl Number {
         Ok(Self { value: parse(|digit| if is_unknown(digit) { b'0' } else { digit }), unknown })
     }
 
-    pub(in crate::check) fn is(&self, value: &BigUint) -> bool {
+    pub(crate) fn is(&self, value: &BigUint) -> bool {
         self.unknown.is_none() && self.value == *value
     }
 
     /// Hexadecimal, or the digits as written if some are unknown.
-    pub(in crate::check) fn spelled(&self) -> String {
+    pub(crate) fn spelled(&self) -> String {
         self.unknown.as_ref().map_or_else(|| format!("{:x}", self.value), |it| it.digits.clone())
     }
 }
 
 /// Whether a core calls its point infinity.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(in crate::check) enum Flag {
+pub(crate) enum Flag {
     Clear,
     Set,
     /// An undriven bit, or JSON's null.
@@ -158,7 +154,7 @@ pub(in crate::check) enum Flag {
 }
 
 impl Flag {
-    pub(in crate::check) fn parse(word: &str, line: usize) -> Result<Self, ResultsError> {
+    pub(crate) fn parse(word: &str, line: usize) -> Result<Self, ResultsError> {
         let is = |name: &str| word.eq_ignore_ascii_case(name);
         let digits = Digits::of(word.trim_matches('\'').trim_end_matches(".0"));
         match digits.map(|digits| digits.significant().collect::<Vec<_>>()).as_deref() {

@@ -9,11 +9,11 @@ use serde::de::{self, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::check::results::collector::Collector;
-use crate::check::results::error::ResultsError;
-use crate::check::results::label::Role;
-use crate::check::results::lines::{Comments, LONGEST_LINE, Lines, trim};
-use crate::check::results::row::{Cell, Row};
+use crate::results::collector::Collector;
+use crate::results::error::ResultsError;
+use crate::results::label::Role;
+use crate::results::lines::{Comments, LONGEST_LINE, Lines, trim};
+use crate::results::row::{Cell, Row};
 
 /// Objects inside objects, deeper than any bench nests them.
 const DEEPEST: usize = 16;
@@ -131,7 +131,7 @@ impl<'a> Flattener<'a, '_> {
 
     /// The name of an array matters to its objects only if it says whose they are.
     fn qualifier<'p>(&self, path: &'p str) -> &'p str {
-        if crate::check::results::label::says_expected(path) { path } else { "" }
+        if crate::results::label::says_expected(path) { path } else { "" }
     }
 }
 
