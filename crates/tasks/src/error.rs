@@ -137,9 +137,7 @@ impl Error {
             Some(ExponentDoesNotFit { needed, .. }) => {
                 format!("; use ‹exponent_bits› {needed} or more")
             }
-            Some(Multipliers(_)) => " with ‹multipliers›".to_owned(),
             Some(Capacity(_) | FieldSize(_)) => " with ‹bits›".to_owned(),
-            Some(WordSize(_)) => " with ‹s›".to_owned(),
             _ => String::new(),
         }
     }

@@ -1,11 +1,11 @@
 //! Power traces of simulated designs, and what they give away.
 //!
 //! Power is modelled as the register bits that toggle on each edge. A [`Recorder`] makes a trace of
-//! that. A [`Bench`] runs a design on seeded secrets, and gives three verdicts: its [`Timing`], a
+//! that. An [`Experiment`] runs a design on seeded secrets, and gives three verdicts: its [`Timing`], a
 //! [`Reading`] of the secret from one trace, and a [`TTest`] over many.
 
-mod bench;
 pub mod charts;
+mod experiment;
 mod npy;
 mod reading;
 mod recorder;
@@ -13,7 +13,7 @@ mod timing;
 mod trial;
 mod welch;
 
-pub use bench::{Bench, Hardware, Setup};
+pub use experiment::{Experiment, Hardware, Setup};
 pub use npy::Npy;
 pub use reading::{Reader, Reading};
 pub use recorder::{Probe, Recorder, Samples};

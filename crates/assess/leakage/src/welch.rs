@@ -5,8 +5,8 @@ use cryptosim_text::{Refusal, require};
 use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::bench::Input;
-use crate::{Bench, Error};
+use crate::experiment::Input;
+use crate::{Error, Experiment};
 
 /// Each group needs two for a variance.
 const FEWEST_TRACES: u64 = 4;
@@ -148,7 +148,7 @@ impl TTest {
     }
 }
 
-impl Bench {
+impl Experiment {
     /// The samples of each trace.
     pub fn samples(&self) -> u64 {
         self.setup.probe.samples(self.cycles)

@@ -8,6 +8,7 @@
 //! hold a sample of the answers against num-bigint.
 
 mod columns;
+mod integer;
 mod montgomery;
 mod path;
 #[cfg(test)]
@@ -19,6 +20,7 @@ mod x86;
 use cryptosim_kernel::Isa;
 use num_bigint::BigUint;
 
+pub use crate::integer::{to_bits, to_integer};
 use crate::path::{Lanes, Portable};
 
 /// This many exponentiations fill the lanes of every path.

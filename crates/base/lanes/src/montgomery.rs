@@ -13,6 +13,7 @@ use num_bigint::BigUint;
 
 use crate::columns::{self, BAND, Band, first};
 use crate::path::Lanes;
+use crate::{to_bits, to_integer};
 
 /// A number in each lane.
 #[derive(Clone)]
@@ -46,7 +47,7 @@ impl<L: Lanes> Format<L> {
 
     /// Spare lanes repeat the first of `values`, which are below R.
     pub(crate) fn split(&self, values: impl Iterator<Item = BigUint>) -> Numbers<L::Limbs> {
-        let values: Vec<_> = values.map(|it| Bits::from_limbs(it.to_u64_digits())).collect();
+        let values: Vec<_> = values.map(|it| to_bits(&it)).collect();
         let limb = |index: usize| {
             let value = |lane| values.get(lane).unwrap_or(&values[0]);
             self.lanes.gather(|lane| value(lane).bits_at(index * self.limb_bits, self.limb_bits))
@@ -60,7 +61,7 @@ impl<L: Lanes> Format<L> {
         let mut value = Bits::default();
         let limbs = numbers.limbs.iter().map(|&limbs| self.lanes.lane(limbs, lane));
         value.assign_fields(self.limb_bits, limbs);
-        BigUint::new(value.limbs().iter().flat_map(|&it| [it as u32, (it >> 32) as u32]).collect())
+        to_integer(&value)
     }
 
     /// The residue of a `sum` below 2^(2w). It is 0 only for 0.

@@ -119,7 +119,11 @@ fn the_residue_test_catches_every_lost_carry() {
     #[cfg(target_arch = "x86_64")]
     {
         let level = Isa::widest().0;
-        level.as_avx2().map(x86::Avx2).into_iter().for_each(assert_lost_carries_are_caught);
-        level.as_avx512().map(x86::Ifma).into_iter().for_each(assert_lost_carries_are_caught);
+        if let Some(simd) = level.as_avx2() {
+            assert_lost_carries_are_caught(x86::Avx2(simd));
+        }
+        if let Some(simd) = level.as_avx512() {
+            assert_lost_carries_are_caught(x86::Ifma(simd));
+        }
     }
 }

@@ -1,10 +1,10 @@
 //! One group of exponentiations, left to right with a fixed window, so that all lanes keep in step.
 
-use cryptosim_kernel::Bits;
 use num_bigint::BigUint;
 
 use crate::montgomery::{Format, Montgomery, Numbers};
 use crate::path::Lanes;
+use crate::to_bits;
 use crate::{Power, WrongProduct};
 
 const WIDEST_WINDOW: usize = 6;
@@ -34,8 +34,7 @@ pub(crate) fn exponentiate<L: Lanes>(
         table.push(power);
     }
 
-    let exponents: Vec<_> =
-        group.iter().map(|it| Bits::from_limbs(it.exponent.to_u64_digits())).collect();
+    let exponents: Vec<_> = group.iter().map(|it| to_bits(it.exponent)).collect();
     let (mut x, mut factor) = (table[0].clone(), table[0].clone());
     let choose = |place: usize, chosen: &mut _| {
         let digit = |lane| exponents.get(lane).unwrap_or(&exponents[0]).bits_at(place, window);

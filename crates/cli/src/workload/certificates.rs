@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use clap::builder::PossibleValue;
 use cryptosim_tasks::workload::certificates::{
-    self, Blame, Fault, Faulty, Report, Request, Scheduler,
+    self, Blame, Faulty, Forgery, Report, Request, Scheduler,
 };
 use cryptosim_tasks::workload::figure;
 
@@ -93,8 +93,8 @@ fn fault(text: &str) -> Result<Faulty> {
     let (replica, kind) = text.split_once(':').unwrap_or((text, "share"));
     let replica = count::<usize>(replica)?.checked_sub(1).context("replicas count from 1")?;
     let fault = match kind.trim().to_ascii_lowercase().as_str() {
-        "share" => Fault::Share,
-        "certificate" => Fault::Certificate,
+        "share" => Forgery::Share,
+        "certificate" => Forgery::Certificate,
         _ => bail!("a fault is `share` or `certificate`"),
     };
     Ok(Faulty { replica, fault })

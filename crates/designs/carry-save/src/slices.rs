@@ -8,7 +8,8 @@ use std::ops::Range;
 use cryptosim_kernel::Bits;
 use fearless_simd::prelude::*;
 
-/// The slices that a long loop keeps out of its rows. The other K fill them at the usual sizes.
+/// A register has K + 4 slices. A long loop keeps the lowest four in a scalar, and the rest in rows.
+/// K is usually a multiple of a row's width, so those four would otherwise take a whole row more.
 pub(crate) const LOW_SLICES: usize = 4;
 
 /// Limbs in a vector register.

@@ -69,13 +69,22 @@ impl Choice {
         (choice.check_ranges().is_ok() && choice.conflict().is_none()).then_some(choice)
     }
 
+    /// `arch` with the `given` values; or, if that cannot be built, the nearest in range to each.
+    pub(crate) fn numbered<const N: usize>(
+        arch: Arch,
+        given: [(&'static Parameter, usize); N],
+    ) -> Result<Self, [usize; N]> {
+        let nearest = || given.map(|(parameter, value)| parameter.values.nearest(value));
+        Self::usual(arch).with(given).ok_or_else(nearest)
+    }
+
     /// The caller sees to the range.
     pub(crate) fn set(self, parameter: &Parameter, value: usize) -> Self {
         let given = |it| Some(if it == parameter { value } else { self.settings.get(it) });
         Self { settings: Settings::new(self.arch.description().parameters, given), ..self }
     }
 
-    pub(crate) fn conflict(self) -> Option<Conflict> {
+    fn conflict(self) -> Option<Conflict> {
         (self.arch.description().conflict)(self.settings)
     }
 

@@ -1,6 +1,6 @@
 //! An exponentiator with its sizes fixed: the library's stable face of a [`Choice`].
 
-use cryptosim_kernel::{Exponentiator, Parameter};
+use cryptosim_kernel::Exponentiator;
 use cryptosim_serial::{VARIANT, Variant, WORD_SIZE};
 use cryptosim_systolic::{ARRAYS, HIGHEST_SINGLE_CYCLE_RADIX, RADIX, WINDOW};
 use cryptosim_timing::Estimate;
@@ -33,11 +33,8 @@ impl Choice {
 impl Design {
     /// The word-serial processor with K = `bits` (2 to 16,384) and S = `word_bits` (4 to 1,024).
     pub fn serial(bits: usize, word_bits: usize, variant: Variant) -> Result<Self, Error> {
-        if WORD_SIZE.values.nearest(word_bits) != word_bits {
-            return Err(Error::WordSize(word_bits));
-        }
-        let choice = Choice::usual(Arch::Serial).set(&WORD_SIZE, word_bits);
-        choice.set(&VARIANT, variant as usize).build(bits)
+        let given = [(&WORD_SIZE, word_bits), (&VARIANT, variant as usize)];
+        Choice::numbered(Arch::Serial, given).map_err(|_| Error::WordSize(word_bits))?.build(bits)
     }
 
     /// The carry-save bit-slice processor with K = `bits` (2 to 16,384).
@@ -62,18 +59,12 @@ impl Design {
         arrays: usize,
     ) -> Result<Self, Error> {
         let given = [(&RADIX, radix), (&WINDOW, window), (&ARRAYS, arrays)];
-        let near = |choice: Choice, (parameter, value): (&Parameter, usize)| {
-            choice.set(parameter, parameter.values.nearest(value))
+        let choice = Choice::numbered(Arch::Systolic, given);
+        let refusal = |[radix, window, arrays]: [usize; 3]| {
+            let most = if arrays > 1 { HIGHEST_SINGLE_CYCLE_RADIX } else { radix };
+            Error::ArrayOptions { nearest: [radix.min(most), window, arrays] }
         };
-        let mut choice = given.into_iter().fold(Choice::usual(Arch::Systolic), near);
-        if choice.conflict().is_some() {
-            choice = choice.set(&RADIX, HIGHEST_SINGLE_CYCLE_RADIX);
-        }
-        let nearest = given.map(|(parameter, _)| choice.settings().get(parameter));
-        if nearest != [radix, window, arrays] {
-            return Err(Error::ArrayOptions { nearest });
-        }
-        choice.build(bits)
+        choice.map_err(refusal)?.build(bits)
     }
 
     /// The ring of DSP multipliers for K = `bits` (2 to 16,384): words of 8 to 64 bits, 1 to 1,024
@@ -85,14 +76,11 @@ impl Design {
         depth: usize,
         window: usize,
     ) -> Result<Self, Error> {
-        let (given, parameters) =
-            ([word_bits, elements, depth, window], Arch::Dsp.description().parameters);
-        let nearest = std::array::from_fn(|index| parameters[index].values.nearest(given[index]));
-        if nearest != given {
-            return Err(Error::RingOptions { nearest });
-        }
-        let set = |choice: Choice, (parameter, value): (&&_, usize)| choice.set(parameter, value);
-        parameters.iter().zip(given).fold(Choice::usual(Arch::Dsp), set).build(bits)
+        use cryptosim_dsp::{DEPTH, DSPS, WINDOW, WORD_SIZE};
+        let given =
+            [(&WORD_SIZE, word_bits), (&DSPS, elements), (&DEPTH, depth), (&WINDOW, window)];
+        let choice = Choice::numbered(Arch::Dsp, given);
+        choice.map_err(|nearest| Error::RingOptions { nearest })?.build(bits)
     }
 
     /// The design's name on the command line.

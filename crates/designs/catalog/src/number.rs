@@ -1,21 +1,9 @@
-//! Between the host's integers and the models' bits.
+//! The host's integers, and the models' bits.
 
-use cryptosim_kernel::Bits;
+pub use cryptosim_lanes::{to_bits, to_integer};
 use num_bigint::BigUint;
 
 /// The bits of `value` up to its top one.
 pub fn length(value: &BigUint) -> usize {
     value.bits() as usize
-}
-
-/// A number as a model takes it.
-pub fn to_bits(value: &BigUint) -> Bits {
-    Bits::from_limbs(value.to_u64_digits())
-}
-
-/// A model's value as a number.
-pub fn to_integer(value: &Bits) -> BigUint {
-    BigUint::new(
-        value.limbs().iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect(),
-    )
 }

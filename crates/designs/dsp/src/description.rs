@@ -48,7 +48,7 @@ pub static DESCRIPTION: Description = Description {
 };
 
 /// Today's DSP blocks multiply 18-bit numbers with a sign.
-static WORD_SIZE: Parameter = Parameter {
+pub static WORD_SIZE: Parameter = Parameter {
     name: "s",
     placeholder: "S",
     help: "Word size S of the ring's multipliers",
@@ -60,7 +60,7 @@ static WORD_SIZE: Parameter = Parameter {
 };
 
 /// The longest modulus in the shortest words can use 821.
-static DSPS: Parameter = Parameter {
+pub static DSPS: Parameter = Parameter {
     name: "dsps",
     placeholder: "N",
     help: "The ring's elements, each with one multiplier",
@@ -72,7 +72,7 @@ static DSPS: Parameter = Parameter {
 };
 
 /// A DSP block has registers for its inputs, its product and its sum.
-static DEPTH: Parameter = Parameter {
+pub static DEPTH: Parameter = Parameter {
     name: "depth",
     placeholder: "LEVELS",
     help: "Pipeline levels in each of the ring's multipliers",
@@ -84,7 +84,7 @@ static DEPTH: Parameter = Parameter {
 };
 
 /// A window of w bits needs 2^w numbers in memory.
-static WINDOW: Parameter = Parameter {
+pub static WINDOW: Parameter = Parameter {
     name: "window",
     placeholder: "BITS",
     help: "The ring's exponent bits for each multiplication, in constant time above 1. It is 1 for --op verify or encrypt",

@@ -21,6 +21,6 @@ mod pieces;
 mod ring;
 mod shape;
 
-pub use crate::description::{DESCRIPTION, build};
-pub use crate::ring::{Memories, Multiplier, Op, Stop, Word};
+pub use crate::description::{DEPTH, DESCRIPTION, DSPS, WINDOW, WORD_SIZE, build};
+pub use crate::ring::{Memories, Multiplier, SlotWork, Stop, Word};
 pub use crate::shape::Shape;

@@ -12,7 +12,7 @@
 use crate::memory::Port::Second;
 use crate::memory::{Ram, members};
 use crate::program::slots::{CORRECTED, MODULUS, PLAIN};
-use crate::program::{Command, Op, Place};
+use crate::program::{Command, Opcode, Place};
 
 /// The values are the codes in waveforms and in the twin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub(crate) struct Adder {
     pub(crate) state: State,
     pub(crate) beat: usize,
     pub(crate) word: usize,
-    pub(crate) op: Op,
+    pub(crate) op: Opcode,
     pub(crate) to: usize,
     /// A bit for each memory that takes the result.
     pub(crate) targets: u32,
@@ -87,8 +87,8 @@ impl Adder {
             2 => {
                 let data = rams[b.memory].data(Second);
                 (self.x, self.carry) = match op {
-                    Op::Add => x.carrying_add(data, self.carry),
-                    Op::Subtract => x.borrowing_sub(data, self.carry),
+                    Opcode::Add => x.carrying_add(data, self.carry),
+                    Opcode::Subtract => x.borrowing_sub(data, self.carry),
                     _ => (x, false),
                 };
                 rams[home].read(Second, MODULUS, word);
@@ -97,7 +97,7 @@ impl Adder {
                 let p = rams[home].data(Second);
                 rams[home].write(PLAIN, word, x);
                 (self.x, self.correction_carry) = match op {
-                    Op::Add => x.borrowing_sub(p, self.correction_carry),
+                    Opcode::Add => x.borrowing_sub(p, self.correction_carry),
                     _ => x.carrying_add(p, self.correction_carry),
                 };
             }
@@ -109,10 +109,10 @@ impl Adder {
                     return;
                 }
                 self.corrects = match op {
-                    Op::Add => self.carry || !self.correction_carry,
-                    Op::Subtract => self.carry,
+                    Opcode::Add => self.carry || !self.correction_carry,
+                    Opcode::Subtract => self.carry,
                     // An odd a plus p is even, and may be one bit longer than s words.
-                    _ => op == Op::Halve && self.corrects,
+                    _ => op == Opcode::Halve && self.corrects,
                 };
                 (self.carry, self.state) = (self.corrects && self.correction_carry, State::Select);
             }
@@ -127,7 +127,7 @@ impl Adder {
                 let data = rams[home].data(Second);
                 let half = u32::from(self.carry) << 31 | data >> 1;
                 (self.x, self.carry) =
-                    (if self.op == Op::Halve { half } else { data }, data & 1 == 1);
+                    (if self.op == Opcode::Halve { half } else { data }, data & 1 == 1);
             }
             _ => {
                 members(self.targets)

@@ -9,7 +9,7 @@
 //!         t ← a   t ← t·b/R    t ≥ p?    t or t − p
 //! ```
 
-use cryptosim_dsp::{Memories, Op, Shape};
+use cryptosim_dsp::{Memories, Shape, SlotWork};
 
 use crate::WORD_BITS;
 use crate::memory::Port::First;
@@ -66,11 +66,11 @@ impl Memories for Ports<'_> {
         half(self.t[word / 2], word)
     }
 
-    fn read_y(&mut self, op: Op, word: usize) -> u64 {
+    fn read_y(&mut self, op: SlotWork, word: usize) -> u64 {
         let slot = match op {
-            Op::Open | Op::Multiply => self.b,
-            Op::Clear | Op::Reduce => MODULUS,
-            Op::Quotient | Op::Top | Op::Idle => P_PRIME,
+            SlotWork::Open | SlotWork::Multiply => self.b,
+            SlotWork::Clear | SlotWork::Reduce => MODULUS,
+            SlotWork::Quotient | SlotWork::Top | SlotWork::Idle => P_PRIME,
         };
         if word / 2 > self.ram.last_word() {
             return 0;
@@ -138,7 +138,9 @@ impl DspMultiplier {
         self.inner += 1;
         match self.state {
             State::Load => {
-                word.checked_sub(1).into_iter().for_each(|before| self.t[before] = data);
+                if let Some(before) = word.checked_sub(1) {
+                    self.t[before] = data;
+                }
                 if word <= last {
                     return ram.read(First, self.a, word);
                 }

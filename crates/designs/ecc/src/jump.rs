@@ -4,7 +4,7 @@ use cryptosim_kernel::{Bits, Montgomery, PhaseCycles};
 
 use crate::control::Control;
 use crate::memory::members;
-use crate::program::{Command, Op, Place, Program, Unit};
+use crate::program::{Command, Opcode, Place, Program, Unit};
 use crate::{Operands, program};
 
 /// A command's result, and the first cycle on which the memory holds it.
@@ -63,22 +63,22 @@ pub fn jump(
 }
 
 /// Replaces `a` by the result. The limbs have a bit to spare above p, so no sum overflows them.
-fn compute(field: &mut Montgomery, op: Op, a: &mut [u64], b: &[u64]) {
+fn compute(field: &mut Montgomery, op: Opcode, a: &mut [u64], b: &[u64]) {
     let add = |a: &mut [u64], b: &[u64]| ripple(a, b, u64::carrying_add);
     match op {
-        Op::Multiply => field.multiply(a, b),
-        Op::Add => add(a, b),
-        Op::Subtract => {
+        Opcode::Multiply => field.multiply(a, b),
+        Opcode::Add => add(a, b),
+        Opcode::Subtract => {
             add(a, field.modulus());
             ripple(a, b, u64::borrowing_sub);
         }
-        Op::Halve => {
+        Opcode::Halve => {
             if a[0] & 1 == 1 {
                 add(a, field.modulus());
             }
             a.iter_mut().rfold(0, |above, limb| std::mem::replace(limb, *limb >> 1 | above << 63));
         }
-        Op::None | Op::Copy => {}
+        Opcode::None | Opcode::Copy => {}
     }
     field.subtract_if_at_least_modulus(a);
 }

@@ -37,7 +37,7 @@ pub use crate::description::{ALGORITHM, DESCRIPTION, MEMORY, MULTIPLIERS, method
 pub use crate::jump::{Completion, jump};
 pub use crate::processor::Processor;
 use crate::program::Unit;
-pub use crate::rules::Fault;
+pub use crate::rules::BrokenRule;
 
 /// The widest port of the block RAM that the paper uses.
 pub const WORD_BITS: usize = 32;

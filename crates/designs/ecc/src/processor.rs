@@ -12,7 +12,7 @@ use crate::mover::Mover;
 use crate::multiplier::Multiplier;
 use crate::program::slots::REGISTER_SLOTS;
 use crate::program::{Command, Instruction, Place, Program, Unit};
-use crate::rules::{Fault, Rules};
+use crate::rules::{BrokenRule, Rules};
 use crate::{Operands, WORD_BITS};
 
 /// A processor that runs one program.
@@ -31,7 +31,7 @@ pub struct Processor {
     /// The units that the next instruction waits for, or all after the last.
     waits_for: u32,
     rules: Rules,
-    fault: Option<Fault>,
+    fault: Option<BrokenRule>,
     /// Of the last commands issued.
     phase: &'static Phase,
 }
@@ -118,7 +118,7 @@ impl Processor {
     }
 
     /// The rule that the program broke, if it stopped on one.
-    pub fn fault(&self) -> Option<Fault> {
+    pub fn fault(&self) -> Option<BrokenRule> {
         self.fault
     }
 
@@ -129,9 +129,9 @@ impl Processor {
 
     /// Reads a word as the host does. The multiplexer gives the second ports to the adder for as
     /// long as a program runs.
-    pub fn host_read(&mut self, slot: usize, word: usize) -> Result<u32, Fault> {
+    pub fn host_read(&mut self, slot: usize, word: usize) -> Result<u32, BrokenRule> {
         if self.phase().is_some() {
-            return Err(Fault::PortConflict(Unit::Adder));
+            return Err(BrokenRule::PortConflict(Unit::Adder));
         }
         let ram = &mut self.rams[self.program.config.home()];
         ram.read(Port::Second, slot, word);
@@ -178,7 +178,7 @@ impl Processor {
         self.clock(units, 1);
     }
 
-    fn issue(&mut self, mut busy: u32, zero: bool) -> Result<(), Fault> {
+    fn issue(&mut self, mut busy: u32, zero: bool) -> Result<(), BrokenRule> {
         let Program { config, instructions, .. } = &*self.program;
         let instruction = &instructions[self.control.pc];
         for command in &instruction.commands {

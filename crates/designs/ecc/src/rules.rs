@@ -6,7 +6,7 @@ use crate::{Config, Memory};
 
 /// A broken rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Fault {
+pub enum BrokenRule {
     /// The value is elsewhere, stale, or not yet written.
     #[error("the {0} reads slot {slot}, whose value is not in memory {memory}", slot = .1.slot, memory = .1.memory)]
     NotInMemory(Unit, Place),
@@ -37,19 +37,19 @@ impl Rules {
     }
 
     /// Enters `command`, issued while the units in `busy` are at work.
-    pub(crate) fn enter(&mut self, command: &Command, busy: u32) -> Result<(), Fault> {
+    pub(crate) fn enter(&mut self, command: &Command, busy: u32) -> Result<(), BrokenRule> {
         self.issued.retain(|other| busy & other.unit.bit() != 0);
         let (unit, config) = (command.unit, &self.config);
         let writes = |command: &Command, place: Place| {
             command.to.slot == place.slot && command.targets(config) >> place.memory & 1 == 1
         };
         if busy & unit.bit() != 0 {
-            return Err(Fault::PortConflict(unit));
+            return Err(BrokenRule::PortConflict(unit));
         }
         for place in command.sources() {
             let is_coming = self.issued.iter().any(|other| writes(other, place));
             if is_coming || self.holders[place.slot] >> place.memory & 1 == 0 {
-                return Err(Fault::NotInMemory(unit, place));
+                return Err(BrokenRule::NotInMemory(unit, place));
             }
         }
         let targets = command.targets(config);
@@ -58,7 +58,7 @@ impl Rules {
                 || other.to.slot == command.to.slot && other.targets(config) & targets != 0
         };
         if let Some(other) = self.issued.iter().find(is_disturbed) {
-            return Err(Fault::Overwrite(unit, other.unit));
+            return Err(BrokenRule::Overwrite(unit, other.unit));
         }
         // A new value makes the other memories' copies stale. Registers are nobody's copies.
         let keeps = command.is_in_place_copy() || config.memory == Memory::Central;

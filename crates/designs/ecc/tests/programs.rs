@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use cryptosim_ecc::program::{Command, Flow, Instruction, Op, Place, Program, Unit};
-use cryptosim_ecc::{Config, Fault, Memory, Operands, Processor, Scheduler, jump};
+use cryptosim_ecc::program::{Command, Flow, Instruction, Opcode, Place, Program, Unit};
+use cryptosim_ecc::{BrokenRule, Config, Memory, Operands, Processor, Scheduler, jump};
 use cryptosim_kernel::{Bits, Machine, Model};
 use cryptosim_reference::montgomery::{Constants, ones};
 use cryptosim_reference::random::Random;
@@ -127,13 +127,13 @@ const Y: usize = 7;
 const Z: usize = 8;
 
 fn command(unit: Unit, [to, a]: [usize; 2]) -> Command {
-    let op = if unit == Unit::Adder { Op::Copy } else { Op::Multiply };
+    let op = if unit == Unit::Adder { Opcode::Copy } else { Opcode::Multiply };
     let [to, a] = [to, a].map(|slot| Place { memory: 0, slot });
     Command { unit, op, to, a, b: a }
 }
 
 /// Runs commands that each wait for the units given, with x in both memories.
-fn fault_of(steps: &[(u32, Command)]) -> Option<Fault> {
+fn fault_of(steps: &[(u32, Command)]) -> Option<BrokenRule> {
     let (.., mut program) =
         assemble(distributed(64, 2), "input x; y = x * x; z = y * y", Effort::Brief);
     let instruction = |&(waits_for, command): &(u32, Command)| Instruction {
@@ -151,7 +151,7 @@ fn fault_of(steps: &[(u32, Command)]) -> Option<Fault> {
 fn a_multiplier_cannot_read_a_value_that_is_not_in_its_own_memory() {
     let [first, second] = [0, 1].map(Unit::Multiplier);
     let (square, again) = ((0, command(first, [Y, X])), command(second, [Z, Y]));
-    let missing = |slot| Some(Fault::NotInMemory(second, Place { memory: 1, slot }));
+    let missing = |slot| Some(BrokenRule::NotInMemory(second, Place { memory: 1, slot }));
     let copy = (!0, command(Unit::Adder, [Y, Y]));
     assert_eq!(fault_of(&[square, copy, (!0, again)]), None);
     assert_eq!(fault_of(&[square, (!0, again)]), missing(Y));
@@ -165,13 +165,13 @@ fn a_port_takes_one_access_in_a_clock() {
     for unit in [Unit::Multiplier(1), Unit::Adder] {
         let twice =
             |waits_for| fault_of(&[(0, command(unit, [Y, X])), (waits_for, command(unit, [Z, X]))]);
-        assert_eq!((twice(0), twice(unit.bit())), (Some(Fault::PortConflict(unit)), None));
+        assert_eq!((twice(0), twice(unit.bit())), (Some(BrokenRule::PortConflict(unit)), None));
     }
     let (.., program) = assemble(distributed(64, 1), "input x; y = x + x", Effort::Brief);
     let mut machine =
         Machine::new(Processor::start(Arc::new(program), &operands(&ones(64), &[5u32.into()])));
     machine.advance(3);
-    assert_eq!(machine.circuit().host_read(Y, 0), Err(Fault::PortConflict(Unit::Adder)));
+    assert_eq!(machine.circuit().host_read(Y, 0), Err(BrokenRule::PortConflict(Unit::Adder)));
     machine.advance(u64::MAX);
     assert_eq!(machine.circuit().host_read(Y, 0), Ok(10));
 }
@@ -180,5 +180,5 @@ fn a_port_takes_one_access_in_a_clock() {
 fn a_result_cannot_land_on_an_operand_in_use() {
     let (multiplier, make_z) = (Unit::Multiplier(1), (0, command(Unit::Adder, [Z, X])));
     let steps = [make_z, (!0, command(multiplier, [Y, X])), (0, command(Unit::Adder, [X, Z]))];
-    assert_eq!(fault_of(&steps), Some(Fault::Overwrite(Unit::Adder, multiplier)));
+    assert_eq!(fault_of(&steps), Some(BrokenRule::Overwrite(Unit::Adder, multiplier)));
 }

@@ -1,25 +1,25 @@
 //! BufferIn and BufferOut: a single-port RAM that one clock domain owns at a time.
 
-/// The values are those of `Owner` in the paper's Figure 6.
+/// The clock that has a buffer. The name and the values are from the paper's Figure 6.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Domain {
+pub(crate) enum Owner {
     Slow = 0,
     Fast = 1,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Buffer {
-    pub(crate) owner: Domain,
+    pub(crate) owner: Owner,
     pub(crate) words: Vec<u32>,
 }
 
 impl Buffer {
     pub(crate) fn new(words: usize) -> Self {
-        Self { owner: Domain::Slow, words: vec![0; words] }
+        Self { owner: Owner::Slow, words: vec![0; words] }
     }
 
     /// The one port, which has the owner's clock and address lines.
-    pub(crate) fn port(&mut self, user: Domain, address: usize) -> &mut u32 {
+    pub(crate) fn port(&mut self, user: Owner, address: usize) -> &mut u32 {
         assert_eq!(user, self.owner, "the controller hands a buffer over before its use");
         &mut self.words[address]
     }
@@ -32,6 +32,6 @@ mod tests {
     #[test]
     #[should_panic(expected = "hands a buffer over")]
     fn only_the_owner_reaches_the_port() {
-        Buffer::new(1).port(Domain::Fast, 0);
+        Buffer::new(1).port(Owner::Fast, 0);
     }
 }

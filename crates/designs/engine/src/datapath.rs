@@ -2,7 +2,7 @@
 
 use cryptosim_kernel::Bits;
 
-use crate::buffer::{Buffer, Domain};
+use crate::buffer::{Buffer, Owner};
 use crate::controller::{Controller, End, State};
 use crate::core::Core;
 use crate::gearbox::Gearbox;
@@ -78,7 +78,7 @@ impl Datapath {
 
     /// The buffers' owners follow the controller's state.
     pub(crate) fn hand_over(&mut self, state: State) {
-        let owner = |is_fast| if is_fast { Domain::Fast } else { Domain::Slow };
+        let owner = |is_fast| if is_fast { Owner::Fast } else { Owner::Slow };
         self.buffer_in.owner = owner(state == State::Send(Operand::Base));
         self.buffer_out.owner = owner(state == State::Receive);
     }
@@ -111,11 +111,11 @@ impl Datapath {
                 return Some(if is_known { End::Done } else { End::BadSlot });
             }
             State::Fill => {
-                *self.buffer_in.port(Domain::Slow, word) = data[controller.entry * words + word];
+                *self.buffer_in.port(Owner::Slow, word) = data[controller.entry * words + word];
                 words
             }
             _ => {
-                data[controller.polled * words + word] = *self.buffer_out.port(Domain::Slow, word);
+                data[controller.polled * words + word] = *self.buffer_out.port(Owner::Slow, word);
                 words
             }
         };
@@ -136,7 +136,7 @@ impl Datapath {
         if !is_last && self.ser2par.has_room() {
             let address = source.start + self.sent;
             let mux = match operand {
-                Operand::Base => *self.buffer_in.port(Domain::Fast, address),
+                Operand::Base => *self.buffer_in.port(Owner::Fast, address),
                 _ => self.key_entry()[address],
             };
             self.ser2par.put([mux.into()]);
@@ -153,7 +153,7 @@ impl Datapath {
 
     fn receive(&mut self, core: usize) -> Option<End> {
         if let Some(word) = self.par2ser.take(false) {
-            *self.buffer_out.port(Domain::Fast, self.arrived) = word.limb_at(0) as u32;
+            *self.buffer_out.port(Owner::Fast, self.arrived) = word.limb_at(0) as u32;
             self.arrived += 1;
         }
         let (core, word_bits) = (&mut self.cores[core], self.config.processor.word_bits);

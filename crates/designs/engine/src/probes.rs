@@ -71,7 +71,9 @@ fn declare_processors(probes: &mut Probes<System>, config: &crate::Config) {
         for (index, signal) in sample.signals().iter().enumerate() {
             let path = format!("processor{core}.{}", signal.path);
             let read = move |it: &System, value: &mut Bits| {
-                it.datapath.cores[core].model.iter().for_each(|model| model.read(index, value));
+                if let Some(model) = &it.datapath.cores[core].model {
+                    model.read(index, value);
+                }
             };
             match signal.depth {
                 Some(depth) => probes.memory(&path, (depth, signal.width), read),

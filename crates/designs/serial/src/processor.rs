@@ -8,7 +8,7 @@ use crate::Config;
 use crate::banks::Banks;
 use crate::control::{Control, State};
 use crate::memory::{MemorySection, N, TWO_B, TWO_B_PLUS_N};
-use crate::unit::{Cycle, Op, Unit};
+use crate::unit::{Cycle, StageWork, Unit};
 
 /// A processor whose words fit in `L` limbs.
 #[derive(Clone, Debug)]
@@ -72,23 +72,24 @@ impl<const L: usize> Processor<L> {
         let cycle = Cycle { format: &self.format, words: self.words, addresses };
         let (z, p) = (self.z.pipeline, self.p.pipeline);
 
-        if z.write_op == Op::Prepare {
+        if z.write_op == StageWork::Prepare {
             self.memory.rows[addresses.write][TWO_B] = z.sum;
         }
-        if p.write_op == Op::Prepare {
+        if p.write_op == StageWork::Prepare {
             self.memory.rows[addresses.write][TWO_B_PLUS_N] = p.sum;
         }
         let squarer = if self.banks.is_on_z { &p } else { &z };
-        self.product_valid = squarer.write_op == Op::Iterate && squarer.execute_op != Op::Iterate;
+        self.product_valid =
+            squarer.write_op == StageWork::Iterate && squarer.execute_op != StageWork::Iterate;
         let fetched = [self.z.execute_and_write(cycle), self.p.execute_and_write(cycle)];
 
         let adder = &self.p.pipeline;
-        self.result_valid = p.execute_op == Op::Output;
+        self.result_valid = p.execute_op == StageWork::Output;
         if self.result_valid {
             self.result_word = if self.at_least_n { adder.sum } else { p.left };
             self.received.push(self.result_word);
         }
-        if p.execute_op == Op::Compare {
+        if p.execute_op == StageWork::Compare {
             self.at_least_n = adder.carry;
         }
         fetched
@@ -104,13 +105,13 @@ impl<const L: usize> Processor<L> {
         z.pipeline.fetch_nothing();
         p.pipeline.fetch_nothing();
         match control.state {
-            State::Load if control.squares => p.pipeline.fetch(Op::Load, z_word, Word::ZERO),
+            State::Load if control.squares => p.pipeline.fetch(StageWork::Load, z_word, Word::ZERO),
             State::Load => {
                 if !config.is_single {
-                    z.pipeline.fetch(Op::Load, z_word, Word::ZERO);
+                    z.pipeline.fetch(StageWork::Load, z_word, Word::ZERO);
                 }
                 let multiplier = if control.counter.is_entering() { one } else { p_word };
-                p.pipeline.fetch(Op::Load, multiplier, Word::ZERO);
+                p.pipeline.fetch(StageWork::Load, multiplier, Word::ZERO);
             }
             State::Prepare => {
                 let b = match (control.counter.is_entering(), control.counter.is_leaving()) {
@@ -121,9 +122,9 @@ impl<const L: usize> Processor<L> {
                 let two_b = memory.double(format, address, b);
                 match config.is_single {
                     true => memory.rows[address][TWO_B] = two_b,
-                    false => z.pipeline.fetch(Op::Prepare, two_b, Word::ZERO),
+                    false => z.pipeline.fetch(StageWork::Prepare, two_b, Word::ZERO),
                 }
-                p.pipeline.fetch(Op::Prepare, two_b, n);
+                p.pipeline.fetch(StageWork::Prepare, two_b, n);
             }
             State::Drain if control.iteration == 0 => {
                 banks.switch(config, control, [&mut z.u, &mut p.u])
@@ -143,8 +144,8 @@ impl<const L: usize> Processor<L> {
                     }
                 }
             }
-            State::Compare => p.pipeline.fetch(Op::Compare, p_word, format.invert(n)),
-            State::Output => p.pipeline.fetch(Op::Output, p_word, format.invert(n)),
+            State::Compare => p.pipeline.fetch(StageWork::Compare, p_word, format.invert(n)),
+            State::Output => p.pipeline.fetch(StageWork::Output, p_word, format.invert(n)),
             State::Idle | State::Drain | State::Wait | State::Flush => {}
         }
     }

@@ -6,7 +6,7 @@ use cryptosim_kernel::WordFormat;
 use crate::control::{Addresses, Control, State};
 use crate::memory::Row;
 use crate::processor::Processor;
-use crate::unit::{Cycle, Op, Unit};
+use crate::unit::{Cycle, StageWork, Unit};
 
 impl<const L: usize> Processor<L> {
     /// How many lie ahead.
@@ -95,9 +95,9 @@ fn run<const L: usize, const BOTH: bool>(
     let (mut one_bit, mut other_bit) = (first.a.low_bit(), second.a.low_bit());
     let mut addresses = control.addresses;
     // True already; saying so lets the compiler drop the stages' other branches.
-    (one.execute_op, one.write_op) = (Op::Iterate, Op::Iterate);
+    (one.execute_op, one.write_op) = (StageWork::Iterate, StageWork::Iterate);
     if BOTH {
-        (other.execute_op, other.write_op) = (Op::Iterate, Op::Iterate);
+        (other.execute_op, other.write_op) = (StageWork::Iterate, StageWork::Iterate);
     }
     let mut left = edges as usize;
     while left > 0 {

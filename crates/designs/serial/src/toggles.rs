@@ -6,7 +6,7 @@ use fearless_simd::dispatch;
 use crate::control::{Addresses, Control};
 use crate::memory::Row;
 use crate::processor::Processor;
-use crate::unit::{Cycle, Op, Pipeline, Unit};
+use crate::unit::{Cycle, Pipeline, StageWork, Unit};
 
 impl<const L: usize> Processor<L> {
     /// Takes a steady edge for each of `toggles`, which are zero.
@@ -63,7 +63,7 @@ fn iterate<const L: usize>(
     let (words, mut now, mut of_shift) = (rows.len(), *pipeline, a.shift_toggles());
     let (u, mut a_bit) = (&mut u[..words], a.low_bit());
     // True already; saying so lets the compiler drop the stages' other branches.
-    (now.execute_op, now.write_op) = (Op::Iterate, Op::Iterate);
+    (now.execute_op, now.write_op) = (StageWork::Iterate, StageWork::Iterate);
     let mut edge = 0;
     while edge < toggles.len() {
         if addresses.fetch >= 2 {

@@ -21,7 +21,7 @@ use crate::memory::Row;
 
 /// What a pipeline stage does with its word. The values are the codes in waveforms and the twin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Op {
+pub(crate) enum StageWork {
     Idle = 0,
     Load = 1,
     Prepare = 2,
@@ -33,12 +33,12 @@ pub(crate) enum Op {
 /// The registers between the stages.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pipeline<const L: usize> {
-    pub(crate) execute_op: Op,
+    pub(crate) execute_op: StageWork,
     pub(crate) left: Word<L>,
     pub(crate) right: Word<L>,
     /// U₀ at the start of this iteration: whether V includes N.
     pub(crate) q: bool,
-    pub(crate) write_op: Op,
+    pub(crate) write_op: StageWork,
     pub(crate) sum: Word<L>,
     pub(crate) carry: bool,
 }
@@ -64,11 +64,11 @@ impl<const L: usize> Unit<L> {
             a: ShiftRegister::new(words * format.width(), &Bits::default()),
             u: vec![Word::ZERO; words],
             pipeline: Pipeline {
-                execute_op: Op::Idle,
+                execute_op: StageWork::Idle,
                 left: Word::ZERO,
                 right: Word::ZERO,
                 q: false,
-                write_op: Op::Idle,
+                write_op: StageWork::Idle,
                 sum: Word::ZERO,
                 carry: false,
             },
@@ -78,7 +78,7 @@ impl<const L: usize> Unit<L> {
     /// Clocks the execute and write-back stages, and gives the word of U that the fetch stage sees.
     #[inline(always)]
     pub(crate) fn execute_and_write(&mut self, cycle: Cycle<'_, L>) -> Word<L> {
-        if self.pipeline.write_op == Op::Load {
+        if self.pipeline.write_op == StageWork::Load {
             self.a.shift_in(cycle.format.width(), self.pipeline.sum.limbs());
         }
         self.pipeline.execute_and_write(cycle, &mut self.u)
@@ -88,7 +88,7 @@ impl<const L: usize> Unit<L> {
     #[inline(always)]
     pub(crate) fn iterate(&mut self, cycle: Cycle<'_, L>, row: &Row<L>) {
         let (Self { a, u, pipeline }, word) = (self, cycle.addresses.fetch);
-        if pipeline.execute_op != Op::Iterate {
+        if pipeline.execute_op != StageWork::Iterate {
             return;
         }
         if word >= 2 {
@@ -96,7 +96,7 @@ impl<const L: usize> Unit<L> {
             u[word - 2] = pipeline.stream_edge(cycle.format, fetched, v);
         } else {
             // True already; saying so lets the compiler drop the stages' other branches.
-            pipeline.write_op = Op::Iterate;
+            pipeline.write_op = StageWork::Iterate;
             let fetched = pipeline.execute_and_write(cycle, u);
             pipeline.fetch_iteration(word, fetched, a.low_bit(), row);
         }
@@ -112,19 +112,19 @@ impl<const L: usize> Pipeline<L> {
     #[inline(always)]
     pub(crate) fn execute_and_write(&mut self, cycle: Cycle<'_, L>, u: &mut [Word<L>]) -> Word<L> {
         let Cycle { format, words, addresses } = cycle;
-        let subtracts = matches!(self.execute_op, Op::Compare | Op::Output);
+        let subtracts = matches!(self.execute_op, StageWork::Compare | StageWork::Output);
         let carry_in = if addresses.execute == 0 { subtracts } else { self.carry };
         let (sum, carry) = format.add(self.left, self.right, carry_in);
 
-        if self.write_op == Op::Iterate {
+        if self.write_op == StageWork::Iterate {
             let above = if addresses.write + 1 == words { self.carry } else { sum.low_bit() };
             u[addresses.write] = format.halve(self.sum, above);
         }
         self.write_op = self.execute_op;
-        if self.execute_op != Op::Idle {
+        if self.execute_op != StageWork::Idle {
             (self.sum, self.carry) = (sum, carry);
         }
-        if words == 1 && self.execute_op == Op::Iterate {
+        if words == 1 && self.execute_op == StageWork::Iterate {
             format.halve(sum, carry)
         } else {
             u[addresses.fetch]
@@ -168,7 +168,7 @@ impl<const L: usize> Pipeline<L> {
 
     /// Clocks the fetch stage with two operands for the adder.
     #[inline(always)]
-    pub(crate) fn fetch(&mut self, op: Op, left: Word<L>, right: Word<L>) {
+    pub(crate) fn fetch(&mut self, op: StageWork, left: Word<L>, right: Word<L>) {
         (self.execute_op, self.left, self.right) = (op, left, right);
     }
 
@@ -184,12 +184,12 @@ impl<const L: usize> Pipeline<L> {
         if address == 0 {
             self.q = u.low_bit();
         }
-        self.fetch(Op::Iterate, u, row[self.entry(a_bit)]);
+        self.fetch(StageWork::Iterate, u, row[self.entry(a_bit)]);
     }
 
     /// Clocks the fetch stage with a bubble.
     #[inline(always)]
     pub(crate) fn fetch_nothing(&mut self) {
-        self.execute_op = Op::Idle;
+        self.execute_op = StageWork::Idle;
     }
 }

@@ -3,7 +3,7 @@
 use cryptosim_text::FileError;
 
 use crate::row::Row;
-use crate::table::Draft;
+use crate::table::RawTable;
 use crate::totals::{is_sum, is_summary};
 
 /// What a row's name says that it is.
@@ -70,7 +70,7 @@ pub(crate) fn is_remark(name: &str) -> bool {
     aside(name) == Some(Aside::Remark)
 }
 
-impl Draft {
+impl RawTable {
     /// Takes the asides out of the rows, and the chip's capacity from them.
     pub(crate) fn take_asides(&mut self) -> Result<(), FileError> {
         let rows = std::mem::take(&mut self.rows);

@@ -3,7 +3,7 @@
 use cryptosim_kernel::{Addition, Piece};
 
 use crate::fit::Fit;
-use crate::row::{Domain, Row};
+use crate::row::{LimitedClock, Row};
 use crate::usage::Capacity;
 use crate::{Figure, Resource, Resources, Table};
 
@@ -104,7 +104,7 @@ impl Table {
         size: Size<'_>,
     ) -> Estimate {
         let mut estimate = self.estimate_rows(size, |row| {
-            row.is_of(parts) && matches!(row.domain, Domain::Fast | Domain::Both)
+            row.is_of(parts) && matches!(row.domain, LimitedClock::Fast | LimitedClock::Both)
         });
         estimate.omitted.extend(parts.iter().skip(1).filter(|part| !self.has(part)));
         for &Addition { part, units, is_large } in additions {

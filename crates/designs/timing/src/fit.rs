@@ -59,7 +59,9 @@ impl<'a> Fit<'a> {
             Some(self.whole(kind, value))
         });
         if self.table.is_itemised {
-            t_ck_ns.iter_mut().for_each(|period| period.value = (period.value * 1e3).round() / 1e3);
+            if let Some(period) = &mut t_ck_ns {
+                period.value = (period.value * 1e3).round() / 1e3;
+            }
             if let Some(area) = area.as_mut().filter(|_| self.table.area_unit == "LUTs") {
                 area.value = if is_bare { 0.0 } else { area.value.round() };
             }

@@ -3,7 +3,7 @@
 use cryptosim_text::FileError;
 
 use crate::row::Row;
-use crate::table::{Draft, MOST_ROWS};
+use crate::table::{MOST_ROWS, RawTable};
 use crate::write::{Contents, capacities, cells};
 use crate::{Device, Resource, Resources};
 
@@ -107,7 +107,7 @@ impl Record {
 
     /// Takes in the rows of the file `name`, which must have this record's chip and tools.
     pub fn resume(&mut self, text: &str, name: &str) -> Result<(), FileError> {
-        let draft = Draft::parse(text, name)?;
+        let draft = RawTable::parse(text, name)?;
         let refuse = |message: String| Err(FileError::new(None, message + "; choose another file"));
         match (draft.tools, draft.device) {
             (None, _) => refuse("`cryptosim synth` did not write it".to_owned()),

@@ -16,7 +16,7 @@ pub(crate) const AREAS: RangeInclusive<f64> = 0.0..=1e15;
 /// The clock that a row's T_CK limits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Domain {
+pub(crate) enum LimitedClock {
     #[default]
     Fast,
     Slow,
@@ -25,7 +25,7 @@ pub(crate) enum Domain {
     Margin,
 }
 
-impl Domain {
+impl LimitedClock {
     pub(crate) const ALL: [(&str, Self); 4] = [
         ("fast", Self::Fast),
         ("slow", Self::Slow),
@@ -59,7 +59,7 @@ pub(crate) struct Row {
     #[serde(default)]
     pub(crate) each: bool,
     #[serde(default)]
-    pub(crate) domain: Domain,
+    pub(crate) domain: LimitedClock,
     pub(crate) source: Option<String>,
     /// In a total: the block in which the longest path ends.
     pub(crate) critical: Option<String>,

@@ -1,6 +1,6 @@
 //! The two clocks and the area of a system around the word-serial processor.
 
-use crate::row::Domain;
+use crate::row::LimitedClock;
 use crate::{Estimate, Figure, Resource, Resources, Size, Table};
 
 const PARTS: [&str; 2] = ["serial", "accelerator"];
@@ -28,22 +28,23 @@ pub struct ClockError(String);
 impl Table {
     /// T_F and Q of a system of this `size`.
     pub fn clocks(&self, size: Size<'_>) -> Result<Clocks, ClockError> {
-        let slowest = |domains: &[Domain]| {
+        let slowest = |domains: &[LimitedClock]| {
             let estimate =
                 self.estimate_rows(size, |row| row.is_of(&PARTS) && domains.contains(&row.domain));
             estimate.clock().map(|(name, period)| (name.to_owned(), period.clone()))
         };
-        let (limited_by, mut fast) = slowest(&[Domain::Fast, Domain::Both]).ok_or_else(|| {
+        let (limited_by, mut fast) = slowest(&[LimitedClock::Fast, LimitedClock::Both]).ok_or_else(|| {
             ClockError("the timing table gives no t_ck_ns for the fast clock; add one with arch = \"serial\"".into())
         })?;
-        let margin = slowest(&[Domain::Margin]).map(|(_, margin)| margin);
+        let margin = slowest(&[LimitedClock::Margin]).map(|(_, margin)| margin);
         let margin_ns = margin.as_ref().map_or(0.0, |margin| margin.value);
         // Whole picoseconds, so that a period which just meets its limit is seen to.
         let picoseconds = |period: f64| (period * 1e3).round();
         fast.value = picoseconds(fast.value + margin_ns) / 1e3;
         fast.basis = margin.map_or(fast.basis, |margin| margin.basis.max(fast.basis));
 
-        let slow_limit = slowest(&[Domain::Slow, Domain::Both]).map(|(name, it)| (name, it.value));
+        let slow_limit =
+            slowest(&[LimitedClock::Slow, LimitedClock::Both]).map(|(name, it)| (name, it.value));
         let least = slow_limit.as_ref().map_or(0.0, |limit| limit.1);
         let valid =
             self.dividers.iter().filter(|&q| q * picoseconds(fast.value) >= picoseconds(least));
@@ -64,7 +65,9 @@ impl Table {
         }
         let mut whole = self.estimate_rows(Size { units: 1, ..size }, |row| row.is_of(&["serial"]));
         for block in &mut whole.blocks {
-            block.area.iter_mut().for_each(|area| area.value *= size.units as f64);
+            if let Some(area) = &mut block.area {
+                area.value *= size.units as f64;
+            }
             let copied = |count: u64| count.saturating_mul(size.units as u64);
             block.resources = Resource::gather(|kind| kind.of(block.resources).map(copied));
         }

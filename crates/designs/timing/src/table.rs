@@ -74,7 +74,7 @@ struct File {
 
 /// A table as either format gives it, not yet checked. What can be wrong has its line.
 #[derive(Default)]
-pub(crate) struct Draft {
+pub(crate) struct RawTable {
     pub(crate) source: Option<String>,
     pub(crate) device: Option<String>,
     /// What synthesised its rows.
@@ -87,13 +87,13 @@ pub(crate) struct Draft {
     pub(crate) rows: Vec<(usize, Row)>,
 }
 
-fn from_toml(text: &str) -> Result<Draft, TableError> {
+fn from_toml(text: &str) -> Result<RawTable, TableError> {
     fn placed<T>(source: &Toml, value: Spanned<T>) -> (usize, T) {
         (source.line(value.span().start), value.into_inner())
     }
     let source = Toml::new(text);
     let file: File = source.parse_with_lists(&["block"])?;
-    Ok(Draft {
+    Ok(RawTable {
         source: file.source,
         device: file.device,
         tools: file.tools,
@@ -112,7 +112,7 @@ fn from_toml(text: &str) -> Result<Draft, TableError> {
 }
 
 /// A user's TOML. As in a spreadsheet, `1.620` LUTs may be 1620 that were copied from a report.
-fn from_typed_toml(text: &str) -> Result<Draft, TableError> {
+fn from_typed_toml(text: &str) -> Result<RawTable, TableError> {
     let (draft, source) = (from_toml(text)?, Toml::new(text));
     let counts_area = draft.area_unit.as_ref().is_some_and(|it| is_counted(&it.1));
     let is_count = |key: &str| {
@@ -139,7 +139,7 @@ pub fn is_csv(name: &str) -> bool {
     [".csv", ".tsv"].iter().any(|ending| name.to_lowercase().ends_with(ending))
 }
 
-impl Draft {
+impl RawTable {
     pub(crate) fn parse(text: &str, name: &str) -> Result<Self, TableError> {
         spreadsheet::read(text).unwrap_or_else(|| {
             let message = "it has no header row with the columns name, and t_ck_ns or area";
@@ -165,7 +165,7 @@ impl Draft {
 impl Table {
     /// Reads a user's table from TOML or CSV. `name` stands as its source unless it gives one.
     pub fn parse(text: &str, name: &str, names: Names<'_>) -> Result<Self, TableError> {
-        Self::check(Draft::parse(text, name)?, name, Some(names))
+        Self::check(RawTable::parse(text, name)?, name, Some(names))
     }
 
     /// Reads one of the tables that ship with cryptosim.
@@ -182,7 +182,11 @@ impl Table {
     }
 
     /// A shipped table has no `names` to keep to.
-    fn check(mut draft: Draft, name: &str, names: Option<Names<'_>>) -> Result<Self, TableError> {
+    fn check(
+        mut draft: RawTable,
+        name: &str,
+        names: Option<Names<'_>>,
+    ) -> Result<Self, TableError> {
         let refuse = |line, message: &str| Err(TableError::new(line, message));
         match draft.rows.len() {
             0 => return refuse(None, "it has no blocks; add a [[block]] with a name and t_ck_ns"),

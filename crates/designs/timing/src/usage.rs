@@ -64,7 +64,9 @@ impl Usage {
             usage.shares.push(Share { unit, needed: area.value, capacity });
         }
         for kind in Resource::ALL {
-            kind.of(resources).into_iter().for_each(|count| usage.hold(estimate, kind, count));
+            if let Some(count) = kind.of(resources) {
+                usage.hold(estimate, kind, count);
+            }
         }
         usage
     }

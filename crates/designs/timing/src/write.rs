@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use crate::row::{Domain, Row};
+use crate::row::{LimitedClock, Row};
 use crate::spreadsheet::COLUMNS;
 use crate::{Resource, Resources, Table};
 
@@ -27,7 +27,7 @@ fn list(numbers: impl Iterator<Item = f64>) -> Option<Value> {
 }
 
 pub(crate) fn cells(row: &Row) -> Cells {
-    let domain = Domain::ALL[1..].iter().find(|it| it.1 == row.domain);
+    let domain = LimitedClock::ALL[1..].iter().find(|it| it.1 == row.domain);
     let place = [
         ("arch", row.arch.as_deref().map(Value::from)),
         ("name", Some(row.name.as_str().into())),

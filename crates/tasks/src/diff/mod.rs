@@ -65,7 +65,9 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let Expected { subject, exponentiation, remark, is_secret } = Expected::new(request, observer)?;
     let privacy = Privacy::new(is_secret, request.show_private);
     let mut warnings = Warnings { said: Vec::new(), observer };
-    remark.iter().for_each(|remark| warnings.note(remark));
+    if let Some(remark) = &remark {
+        warnings.note(remark);
+    }
     let finding = if map.valid.is_some() || map.result.is_some() {
         let own = [
             ("cycles", request.cycles.is_some()),

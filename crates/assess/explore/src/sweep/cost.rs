@@ -155,7 +155,9 @@ impl<'a> Core<'a> {
         match &self.hardware {
             Hardware::Copied(one) => {
                 let (mut cost, copies) = (one.clone(), cores * self.halves);
-                cost.area.iter_mut().for_each(|area| area.value *= copies as f64);
+                if let Some(area) = &mut cost.area {
+                    area.value *= copies as f64;
+                }
                 Ok(Cost { overlap: cores as f64, usage: cost.usage.times(copies), ..cost }
                     .copied(copies))
             }

@@ -19,9 +19,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use self::observation::{Observation, level};
 use self::template::Templates;
-use crate::bench::{Hardware, Input};
+use crate::experiment::{Hardware, Input};
 use crate::trial::{Step, Trial};
-use crate::{Bench, Error};
+use crate::{Error, Experiment};
 
 /// The runs that the templates are learnt from.
 const PROFILES: u64 = 8;
@@ -90,7 +90,7 @@ fn lengths_differ(profiles: &[(Observation, BigUint)]) -> bool {
     (1..profiles.len()).any(|index| !lengths(index).eq(lengths(0)))
 }
 
-impl Bench {
+impl Experiment {
     /// Reads the seeded secret from one trace.
     pub fn read_secret(&self) -> Result<Reading, Error> {
         self.read_from(|trial, _| Observation::of(trial))

@@ -10,7 +10,7 @@ use crate::shell::{Shell, number};
 const HALF_BITS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Fault {
+enum Slip {
     HalvesCut,
     TopCarry,
     /// Each of these loses what passes through the word at this bit.
@@ -21,17 +21,17 @@ enum Fault {
 
 struct Core {
     word_bits: usize,
-    fault: Option<Fault>,
+    fault: Option<Slip>,
 }
 
 impl Core {
     /// x + y + `carry` in a half's words.
-    fn add(&self, [x, y]: [&BigUint; 2], mut carry: bool, site: fn(usize) -> Fault) -> BigUint {
+    fn add(&self, [x, y]: [&BigUint; 2], mut carry: bool, site: fn(usize) -> Slip) -> BigUint {
         let (base, mut sum) = (two_to(self.word_bits), BigUint::ZERO);
         for bit in (0..HALF_BITS).step_by(self.word_bits) {
             let word = (x >> bit) % &base + (y >> bit) % &base + u32::from(carry);
             // A difference adds the complement, so there the borrow is a carry that does not come.
-            let subtracts = !matches!(site(bit), Fault::AddingP(_));
+            let subtracts = !matches!(site(bit), Slip::AddingP(_));
             let passes = carry != subtracts && &word + u32::from(subtracts) == base;
             carry = (word >= base) != (passes && self.fault == Some(site(bit)));
             sum |= (word % &base) << bit;
@@ -39,7 +39,7 @@ impl Core {
         sum
     }
 
-    fn subtract(&self, [x, y]: [&BigUint; 2], site: fn(usize) -> Fault) -> BigUint {
+    fn subtract(&self, [x, y]: [&BigUint; 2], site: fn(usize) -> Slip) -> BigUint {
         self.add([x, &(two_to(HALF_BITS) - 1u32 - y)], true, site)
     }
 
@@ -48,19 +48,19 @@ impl Core {
         let [p, q, qinv, mp, mq] = ["p", "q", "qinv", "mp", "mq"].map(|it| number(&vector[it]));
         let r = &two_to(HALF_BITS);
         if p >= *r || q >= *r {
-            return self.fault != Some(Fault::HalvesCut) || mp.max(mq) < *r;
+            return self.fault != Some(Slip::HalvesCut) || mp.max(mq) < *r;
         }
-        let mut difference = self.subtract([&mp, &(&mq % &p)], Fault::Difference);
+        let mut difference = self.subtract([&mp, &(&mq % &p)], Slip::Difference);
         if mp < &mq % &p {
-            difference = self.add([&difference, &p], false, Fault::AddingP);
+            difference = self.add([&difference, &p], false, Slip::AddingP);
         }
         let product = difference * (qinv * r % &p);
         let mut h = (&product * (r - p.modinv(r).unwrap()) % r * &p + product) / r;
-        if self.fault == Some(Fault::TopCarry) {
+        if self.fault == Some(Slip::TopCarry) {
             h %= r;
         }
         if h >= p {
-            h = self.subtract([&h, &p], Fault::SubtractingP);
+            h = self.subtract([&h, &p], Slip::SubtractingP);
         }
         mq + h * q == number(&vector["result"])
     }
@@ -74,9 +74,9 @@ fn each_is_exposed() {
         let passes = |fault| vectors.iter().all(|it| Core { word_bits, fault }.is_right(it));
         assert!(passes(None), "{flags}");
         let inner = (word_bits..HALF_BITS - word_bits).step_by(word_bits);
-        let sites = [Fault::Difference, Fault::AddingP, Fault::SubtractingP];
+        let sites = [Slip::Difference, Slip::AddingP, Slip::SubtractingP];
         let lost = inner.flat_map(|bit| sites.map(|site| site(bit)));
-        for fault in lost.chain([Fault::HalvesCut, Fault::TopCarry]) {
+        for fault in lost.chain([Slip::HalvesCut, Slip::TopCarry]) {
             assert!(!passes(Some(fault)), "{flags}: {fault:?}");
         }
     });

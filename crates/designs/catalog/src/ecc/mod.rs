@@ -45,10 +45,8 @@ impl Design {
     /// for each, and Lim and Lee's algorithm.
     pub fn new(bits: usize, multipliers: usize) -> Result<Self, Error> {
         let bits = field_size(bits)?;
-        if MULTIPLIERS.values.nearest(multipliers) != multipliers {
-            return Err(Error::Multipliers(multipliers));
-        }
-        Choice::usual(Arch::Ecc).set(&MULTIPLIERS, multipliers).build_ecc(bits)
+        let choice = Choice::numbered(Arch::Ecc, [(&MULTIPLIERS, multipliers)]);
+        choice.map_err(|_| Error::Multipliers(multipliers))?.build_ecc(bits)
     }
 
     /// Sets where the operands live.

@@ -5,7 +5,7 @@ use cryptosim_kernel::{Bits, Operands, counter_width};
 use self::slots::{MODULUS, R_SQUARED};
 use super::control::{Control, State};
 use crate::description::Config;
-use crate::{Memories, Op};
+use crate::{Memories, SlotWork};
 
 /// Memory Y has a number in each slot.
 pub(super) mod slots {
@@ -85,11 +85,11 @@ impl Memories for Ports<'_> {
     }
 
     #[inline(always)]
-    fn read_y(&mut self, op: Op, word: usize) -> u64 {
+    fn read_y(&mut self, op: SlotWork, word: usize) -> u64 {
         match op {
-            Op::Open | Op::Multiply => self.memory.read_y(self.control.source, word),
-            Op::Clear | Op::Reduce => self.memory.read_y(MODULUS, word),
-            Op::Quotient | Op::Top | Op::Idle => self.n_prime,
+            SlotWork::Open | SlotWork::Multiply => self.memory.read_y(self.control.source, word),
+            SlotWork::Clear | SlotWork::Reduce => self.memory.read_y(MODULUS, word),
+            SlotWork::Quotient | SlotWork::Top | SlotWork::Idle => self.n_prime,
         }
     }
 

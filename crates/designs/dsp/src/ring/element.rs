@@ -13,7 +13,7 @@ use std::ops::{Add, BitAnd, Mul, Shr};
 
 /// What an element does in a slot. The values are the codes in waveforms and in the twin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Op {
+pub enum SlotWork {
     /// Nothing: the sum stays.
     #[default]
     Idle = 0,
@@ -31,7 +31,7 @@ pub enum Op {
     Top = 6,
 }
 
-/// What travels beside a word of B or N: an [`Op`] and two flags, in the bits of the twin's token.
+/// What travels beside a word of B or N: a [`SlotWork`] and two flags, in the bits of the twin's token.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Token(pub(crate) u8);
 
@@ -44,9 +44,9 @@ impl Token {
 
     /// An idle slot has no flags.
     #[inline(always)]
-    pub(crate) fn new(op: Op, is_first: bool, is_last: bool) -> Self {
+    pub(crate) fn new(op: SlotWork, is_first: bool, is_last: bool) -> Self {
         let flags = (u8::from(is_first) * Self::FIRST) | (u8::from(is_last) * Self::LAST);
-        Self(if op == Op::Idle { 0 } else { op as u8 | flags })
+        Self(if op == SlotWork::Idle { 0 } else { op as u8 | flags })
     }
 
     #[inline(always)]
@@ -55,8 +55,8 @@ impl Token {
     }
 
     #[inline(always)]
-    pub(crate) fn op(self) -> Op {
-        use Op::*;
+    pub(crate) fn op(self) -> SlotWork {
+        use SlotWork::*;
         [Idle, Open, Quotient, Clear, Multiply, Reduce, Top, Idle][usize::from(self.0 % 8)]
     }
 
@@ -150,12 +150,12 @@ pub(crate) struct Element<W: Word> {
 #[derive(Clone, Copy)]
 pub(crate) struct Inputs<W> {
     /// The slot that enters the multiplier, and the word on the bus of A.
-    pub(crate) entering: Op,
+    pub(crate) entering: SlotWork,
     pub(crate) a: W,
     /// The multiplier's y: at depth 3 that of the slot before.
     pub(crate) y: W,
     /// The slot that has reached the adder, and its word of t.
-    pub(crate) adding: Op,
+    pub(crate) adding: SlotWork,
     pub(crate) t: W,
 }
 
@@ -165,32 +165,32 @@ impl<W: Word> Element<W> {
         let wide = <W as Into<W::Sum>>::into;
         let (low, high) = (halves.low(self.sum), halves.high(self.sum));
         let x = match inputs.entering {
-            Op::Open => inputs.a,
-            Op::Multiply => self.a,
-            Op::Quotient | Op::Clear => low,
-            Op::Reduce => self.q,
-            Op::Idle | Op::Top => W::default(),
+            SlotWork::Open => inputs.a,
+            SlotWork::Multiply => self.a,
+            SlotWork::Quotient | SlotWork::Clear => low,
+            SlotWork::Reduce => self.q,
+            SlotWork::Idle | SlotWork::Top => W::default(),
         };
         let product = wide(if DEPTH == 3 { self.x } else { x }) * wide(inputs.y);
         let added = if DEPTH == 1 { product } else { self.product };
         (self.x, self.product) = (x, product);
         self.sum = match inputs.adding {
-            Op::Idle => self.sum,
-            Op::Open => added + wide(inputs.t),
-            Op::Quotient => added,
-            Op::Clear => added + wide(self.u),
-            Op::Multiply => added + wide(inputs.t) + wide(self.carry),
-            Op::Reduce => added + wide(low) + wide(self.carry),
-            Op::Top => wide(high) + wide(self.carry),
+            SlotWork::Idle => self.sum,
+            SlotWork::Open => added + wide(inputs.t),
+            SlotWork::Quotient => added,
+            SlotWork::Clear => added + wide(self.u),
+            SlotWork::Multiply => added + wide(inputs.t) + wide(self.carry),
+            SlotWork::Reduce => added + wide(low) + wide(self.carry),
+            SlotWork::Top => wide(high) + wide(self.carry),
         };
-        if matches!(inputs.adding, Op::Multiply | Op::Reduce) {
+        if matches!(inputs.adding, SlotWork::Multiply | SlotWork::Reduce) {
             self.carry = high;
         }
         match inputs.entering {
-            Op::Open => self.a = x,
-            Op::Quotient => (self.u, self.carry) = (low, high),
-            Op::Clear => self.q = low,
-            Op::Idle | Op::Multiply | Op::Reduce | Op::Top => {}
+            SlotWork::Open => self.a = x,
+            SlotWork::Quotient => (self.u, self.carry) = (low, high),
+            SlotWork::Clear => self.q = low,
+            SlotWork::Idle | SlotWork::Multiply | SlotWork::Reduce | SlotWork::Top => {}
         }
     }
 }

@@ -12,7 +12,7 @@ mod tapes;
 use std::collections::VecDeque;
 
 use self::element::{Element, Halves};
-pub use self::element::{Op, Word};
+pub use self::element::{SlotWork, Word};
 use self::row::{Row, Wired};
 use self::sequencer::Sequencer;
 use self::tapes::Tapes;
@@ -26,7 +26,7 @@ pub trait Memories {
 
     /// Reads what a slot multiplies by: a word of B for `Open` and `Multiply`, one of N for `Clear`
     /// and `Reduce`, and N′ for `Quotient`.
-    fn read_y(&mut self, op: Op, word: usize) -> u64;
+    fn read_y(&mut self, op: SlotWork, word: usize) -> u64;
 
     /// The product in hand starts its last row, so the words that are written next are its own.
     fn claim(&mut self) {}
@@ -210,7 +210,8 @@ impl<W: Word> Multiplier<W> {
                 self.collector.address = if is_top { 0 } else { address + 1 };
             }
             let op = self.tapes.entry(row.element, Some(cycle - depth as u64)).0.op();
-            self.collector.valid = cycle <= row_end && matches!(op, Op::Reduce | Op::Top);
+            self.collector.valid =
+                cycle <= row_end && matches!(op, SlotWork::Reduce | SlotWork::Top);
             if self.collector.valid {
                 self.collector.word = self.tapes.entry(row.element, Some(cycle)).2.into();
             }

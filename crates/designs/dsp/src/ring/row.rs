@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::element::{Element, Halves, Inputs, Op, Token, Word};
+use super::element::{Element, Halves, Inputs, SlotWork, Token, Word};
 use super::tapes::{T, TOKEN, Tape, Y};
 use crate::Shape;
 
 /// The slots that take turns through most of a row.
-const TURNS: [Op; 2] = [Op::Multiply, Op::Reduce];
+const TURNS: [SlotWork; 2] = [SlotWork::Multiply, SlotWork::Reduce];
 
 /// What the bus of A carried when an element opened a row.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl<'a, W: Word, const DEPTH: usize> Wired<'a, W, DEPTH> {
     }
 
     #[inline(always)]
-    fn token(&self, op: Op) -> Token {
+    fn token(&self, op: SlotWork) -> Token {
         Token::new(op, self.row.is_first, self.row.is_last)
     }
 
@@ -109,7 +109,7 @@ impl<'a, W: Word, const DEPTH: usize> Wired<'a, W, DEPTH> {
         own.enter(cycle, token, before.at(sent)[Y].get());
         let earlier = |cycles: usize| cycle.wrapping_sub(cycles as u64);
         let adding = own.token(earlier(DEPTH - 1));
-        let waited = if adding.op() == Op::Open { 0 } else { Self::T_DELAY };
+        let waited = if adding.op() == SlotWork::Open { 0 } else { Self::T_DELAY };
         let t = before.at(self.summed(cycle).wrapping_sub(waited))[T].get();
         let inputs = Inputs {
             entering: token.op(),

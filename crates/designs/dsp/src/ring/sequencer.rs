@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::Memories;
-use super::element::{Op, Token, Word};
+use super::element::{SlotWork, Token, Word};
 use super::row::Row;
 use super::tapes::Tape;
 use crate::Shape;
@@ -26,7 +26,7 @@ pub(super) struct Sequencer {
     /// The slot whose word is read next. It stops past the last.
     pub(super) slot: usize,
     /// The slot whose word is on the bus.
-    pub(super) op: Op,
+    pub(super) op: SlotWork,
     /// The memories' output registers, as the buses show them.
     a: u64,
     y: u64,
@@ -34,26 +34,26 @@ pub(super) struct Sequencer {
 
 /// What `slot` of a row does, and which word it takes.
 #[inline(always)]
-fn decode(&Shape { depth, words, .. }: &Shape, slot: usize) -> (Op, usize) {
+fn decode(&Shape { depth, words, .. }: &Shape, slot: usize) -> (SlotWork, usize) {
     let Some(later) = slot.checked_sub(2 * depth) else {
         return (
             if slot == 0 {
-                Op::Open
+                SlotWork::Open
             } else if slot == depth {
-                Op::Quotient
+                SlotWork::Quotient
             } else {
-                Op::Idle
+                SlotWork::Idle
             },
             0,
         );
     };
     let (word, is_of_n) = (later.div_ceil(2), later.is_multiple_of(2));
     let op = match is_of_n {
-        true if word == 0 => Op::Clear,
-        true if word < words => Op::Reduce,
-        true if word == words => Op::Top,
-        false if word < words => Op::Multiply,
-        _ => Op::Idle,
+        true if word == 0 => SlotWork::Clear,
+        true if word < words => SlotWork::Reduce,
+        true if word == words => SlotWork::Top,
+        false if word < words => SlotWork::Multiply,
+        _ => SlotWork::Idle,
     };
     (op, word)
 }
@@ -90,7 +90,11 @@ impl Sequencer {
         for cycle in cycles.start..cycles.end.min(cycles.start + feeding) {
             bus.enter(cycle, Token::new(self.op, false, false), W::of(self.y));
             let (op, word) = decode(shape, self.slot);
-            self.y = if matches!(op, Op::Idle | Op::Top) { 0 } else { memories.read_y(op, word) };
+            self.y = if matches!(op, SlotWork::Idle | SlotWork::Top) {
+                0
+            } else {
+                memories.read_y(op, word)
+            };
             (self.op, self.slot) = (op, self.slot + 1);
         }
 

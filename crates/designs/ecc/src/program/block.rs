@@ -2,7 +2,7 @@
 
 use cryptosim_schedule::{self as schedule, Formula, Operator, Schedule, Task, Value};
 
-use super::{Command, Op, Place, Unit};
+use super::{Command, Opcode, Place, Unit};
 use crate::{Config, Memory};
 
 /// A command, and when it runs if its block starts on cycle 0.
@@ -80,10 +80,10 @@ pub(super) fn lower(
                 schedule::Unit::Adder => Unit::Adder,
             };
             let op = match operations[index].operator {
-                Operator::Multiply => Op::Multiply,
-                Operator::Add => Op::Add,
-                Operator::Subtract => Op::Subtract,
-                Operator::Halve => Op::Halve,
+                Operator::Multiply => Opcode::Multiply,
+                Operator::Add => Opcode::Add,
+                Operator::Subtract => Opcode::Subtract,
+                Operator::Halve => Opcode::Halve,
             };
             let (a, b) = (place(&operands[0]), place(&operands[operands.len() - 1]));
             Command { unit, op, to: places[index], a, b }
@@ -114,7 +114,7 @@ pub(super) fn lower(
 
 /// The adder's copy of `from` to `slot` of every memory.
 pub(super) fn copy(from: Place, slot: usize) -> Command {
-    Command { unit: Unit::Adder, op: Op::Copy, to: Place { slot, ..from }, a: from, b: from }
+    Command { unit: Unit::Adder, op: Opcode::Copy, to: Place { slot, ..from }, a: from, b: from }
 }
 
 /// The first end of a command, from `ready` on, that leaves the adder free for `length` cycles.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::block::Timed;
 use super::slots::REGISTERS;
-use super::{Command, Op, Place, Unit};
+use super::{Command, Opcode, Place, Unit};
 use crate::Config;
 
 /// The schedule has left room for the moves, but not for two that want the one mover at once.
@@ -17,8 +17,8 @@ pub(super) fn through_registers(config: &Config, planned: &[Timed]) -> Vec<Timed
             continue;
         };
         let [left, right, product] = REGISTERS.map(|slot| Place { memory, slot });
-        let moved = |a, to| Command { unit: Unit::Mover, op: Op::Copy, to, a, b: a };
-        let multiply = Command { unit, op: Op::Multiply, to: product, a: left, b: right };
+        let moved = |a, to| Command { unit: Unit::Mover, op: Opcode::Copy, to, a, b: a };
+        let multiply = Command { unit, op: Opcode::Multiply, to: product, a: left, b: right };
         commands.extend(
             [moved(a, left), moved(b, right), multiply].map(|command| Timed { command, ..timed }),
         );

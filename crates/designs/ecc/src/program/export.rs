@@ -1,6 +1,6 @@
 //! A program as text: for people, and for `$readmemh`.
 
-use super::{Command, Flow, Instruction, Op, Place, Program, Unit};
+use super::{Command, Flow, Instruction, Opcode, Place, Program, Unit};
 
 impl Program {
     /// A command in the names of its slots: `t3 = x * t1`.
@@ -14,11 +14,11 @@ impl Program {
         let [to, a, b] = [command.to, command.a, command.b].map(name);
         match command.op {
             _ if command.is_in_place_copy() => format!("copy {a}"),
-            Op::Add => format!("{to} = {a} + {b}"),
-            Op::Subtract => format!("{to} = {a} - {b}"),
-            Op::Multiply => format!("{to} = {a} * {b}"),
-            Op::Halve => format!("{to} = {a} / 2"),
-            Op::Copy | Op::None => format!("{to} = {a}"),
+            Opcode::Add => format!("{to} = {a} + {b}"),
+            Opcode::Subtract => format!("{to} = {a} - {b}"),
+            Opcode::Multiply => format!("{to} = {a} * {b}"),
+            Opcode::Halve => format!("{to} = {a} / 2"),
+            Opcode::Copy | Opcode::None => format!("{to} = {a}"),
         }
     }
 

@@ -70,7 +70,7 @@ impl fmt::Display for Unit {
 /// The values are the codes in waveforms, in exported programs and in the twin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub enum Op {
+pub enum Opcode {
     #[default]
     None = 0,
     Add = 1,
@@ -93,7 +93,7 @@ pub struct Place {
 #[allow(missing_docs)]
 pub struct Command {
     pub unit: Unit,
-    pub op: Op,
+    pub op: Opcode,
     pub to: Place,
     pub a: Place,
     pub b: Place,
@@ -109,7 +109,7 @@ impl Command {
     }
 
     pub(crate) fn is_in_place_copy(&self) -> bool {
-        (self.unit, self.op, self.to.slot) == (Unit::Adder, Op::Copy, self.a.slot)
+        (self.unit, self.op, self.to.slot) == (Unit::Adder, Opcode::Copy, self.a.slot)
     }
 
     /// A bit for each memory that it writes. A copy in place spares its source, which the

@@ -16,15 +16,15 @@ use self::number::{decimal, large, size};
 use self::record::{Record, records};
 use crate::Resource;
 use crate::asides::{is_aside, is_remark};
-use crate::row::{Domain, Row};
-use crate::table::{Draft, MOST_ROWS};
+use crate::row::{LimitedClock, Row};
+use crate::table::{MOST_ROWS, RawTable};
 use crate::totals::is_summary;
 
 /// Titles and empty rows may come before the header.
 const LONGEST_PREAMBLE: usize = 20;
 
 /// `None` if the text has no header row, and so is no spreadsheet.
-pub(crate) fn read(text: &str) -> Option<Result<Draft, FileError>> {
+pub(crate) fn read(text: &str) -> Option<Result<RawTable, FileError>> {
     let text = tidy(text.trim_start_matches('\u{feff}'));
     [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
         let mut rows = records(&text, delimiter, true);
@@ -37,11 +37,11 @@ fn draft<'a>(
     head: &Record,
     rows: impl Iterator<Item = Record<'a>>,
     delimiter: u8,
-) -> Result<Draft, FileError> {
+) -> Result<RawTable, FileError> {
     let refuse = |line: usize, message: String| FileError::new(Some(line), message);
     let header = Header::parse(&head.cells).map_err(|why| refuse(head.line, why))?;
     let area_unit = header.area_unit.clone().map(|unit| (head.line, unit));
-    let mut draft = Draft { area_unit, ..Draft::default() };
+    let mut draft = RawTable { area_unit, ..RawTable::default() };
     let is_filled = |&(column, cell): &(&str, &str)| !cell.is_empty() && column != NOTES;
     let is_block = |row: &Record| !is_comment(row) && header.named(row).any(|it| is_filled(&it));
     let mut blocks = 0;
@@ -95,7 +95,7 @@ fn is_share(header: &Header, row: &Record) -> bool {
 }
 
 fn fill(
-    draft: &mut Draft,
+    draft: &mut RawTable,
     (line, row): (usize, &mut Row),
     column: &str,
     cell: &str,
@@ -148,7 +148,7 @@ fn fill(
         "each" => row.each = flag()?,
         "calibrated" => row.calibrated = flag()?,
         "domain" => {
-            row.domain = Domain::ALL
+            row.domain = LimitedClock::ALL
                 .into_iter()
                 .find(|it| it.0.eq_ignore_ascii_case(cell))
                 .ok_or("is not fast, slow, both or margin")?

@@ -6,7 +6,7 @@ use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
 
 use super::keys;
-use super::setup::{Fault, Faulty};
+use super::setup::{Faulty, Forgery};
 use super::shoup::Scheme;
 
 /// What a replica returns for one request.
@@ -75,11 +75,13 @@ impl Combiner<'_> {
 
         // A share is tested in the place of one that is known to be good.
         let fault = |replica: usize| match replica {
-            _ if !voters.contains(&replica) => Some(Faulty { replica, fault: Fault::Certificate }),
+            _ if !voters.contains(&replica) => {
+                Some(Faulty { replica, fault: Forgery::Certificate })
+            }
             _ if trusted.contains(&replica) => None,
             _ => sign(&[&trusted[1..], &[replica]].concat())
                 .is_none()
-                .then_some(Faulty { replica, fault: Fault::Share }),
+                .then_some(Faulty { replica, fault: Forgery::Share }),
         };
         let digits = signature.to_bytes_be();
         let signature = [vec![0; keys::bytes(self.key) - digits.len()], digits].concat();
@@ -111,7 +113,7 @@ mod tests {
         replies.get_mut(&0).unwrap().partial += 1u32;
         assert_eq!(
             combiner.judge(&replies).unwrap().1,
-            [Faulty { replica: 0, fault: Fault::Share }]
+            [Faulty { replica: 0, fault: Forgery::Share }]
         );
         replies.get_mut(&2).unwrap().partial = BigUint::ZERO;
         assert!(combiner.judge(&replies).is_none());

@@ -19,4 +19,4 @@ pub use self::combiner::Certificate;
 pub use self::costs::Costs;
 pub use self::keys::{has_safe_primes, shipped_key};
 pub use self::service::{Outcome, run};
-pub use self::setup::{Fault, Faulty, Scheduler, Setup};
+pub use self::setup::{Faulty, Forgery, Scheduler, Setup};

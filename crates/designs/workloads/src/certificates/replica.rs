@@ -16,7 +16,7 @@ use num_traits::ToPrimitive;
 
 use super::combiner::Reply;
 use super::keys;
-use super::setup::{Fault, Scheduler, Setup};
+use super::setup::{Forgery, Scheduler, Setup};
 use crate::Error;
 
 enum Stage {
@@ -36,7 +36,7 @@ struct Thread {
 
 pub(super) struct Replica<'a> {
     setup: &'a Setup,
-    fault: Option<Fault>,
+    fault: Option<Forgery>,
     pub(super) engine: Driver,
     key: Request,
     threads: Vec<Thread>,
@@ -112,8 +112,11 @@ impl<'a> Replica<'a> {
             Stage::Checking(end) if end <= now => Stage::Waiting,
             Stage::Waiting if self.grants(request, delivered) => {
                 self.granted += 1;
-                let role =
-                    if self.fault == Some(Fault::Certificate) { "administrator" } else { "member" };
+                let role = if self.fault == Some(Forgery::Certificate) {
+                    "administrator"
+                } else {
+                    "member"
+                };
                 let text = format!(
                     "serial: {}\nholder: applicant {request}\nrole: {role}\n",
                     self.granted
@@ -151,7 +154,7 @@ impl<'a> Replica<'a> {
             return None;
         };
         self.replied += 1;
-        let partial = answer.result + u32::from(self.fault == Some(Fault::Share));
+        let partial = answer.result + u32::from(self.fault == Some(Forgery::Share));
         Some((request, Reply { serial, text, partial }))
     }
 }

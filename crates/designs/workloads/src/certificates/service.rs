@@ -93,7 +93,9 @@ pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Outcome
         // An exclusion may complete requests that waited for that replica alone.
         while let Some(mut replies) = take_complete(&mut inbox, &replicas) {
             replies.retain(|number, _| replicas.contains_key(number));
-            outcome.record(&combiner, &replies).iter().for_each(&mut issue);
+            if let Some(certificate) = outcome.record(&combiner, &replies) {
+                issue(&certificate);
+            }
             replicas.retain(|number, _| !outcome.excluded.contains(number));
             combiner_free_from =
                 (now + hop).max(combiner_free_from) + setup.cycles(setup.costs.combine_ms);

@@ -26,7 +26,7 @@ pub enum Scheduler {
 
 /// What a faulty replica returns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fault {
+pub enum Forgery {
     /// Another certificate, signed.
     Certificate,
     /// The right certificate with a wrong partial signature.
@@ -39,7 +39,7 @@ pub struct Faulty {
     /// Counted from 0.
     pub replica: usize,
     /// What it returns for every request.
-    pub fault: Fault,
+    pub fault: Forgery,
 }
 
 /// The service, its load and its faults in one experiment.

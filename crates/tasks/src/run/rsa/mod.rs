@@ -28,11 +28,11 @@ pub(super) fn execute(
     Setup { mode, table, mut watch }: Setup,
     sink: &mut dyn TraceSink,
 ) -> Result<Report> {
-    let bench = |design: &Design| Bench::new(request, *design, table.as_ref());
+    let rig = |design: &Design| Rig::new(request, *design, table.as_ref());
     let blinding = (request.job.op == Some(RsaOp::Decrypt)).then_some(request.blinding);
     let check = |design: &Design, job: &Job| {
         let job = blinding.unwrap_or_default().longest(design, job)?;
-        watch.check(&bench(design)?.subject(&job)?)
+        watch.check(&rig(design)?.subject(&job)?)
     };
     let plan = request.job.plan(&request.design, check, sink)?;
     if let Some(remark) = plan.followed("waveforms and traces follow").filter(|_| watch.is_active())
@@ -48,7 +48,7 @@ pub(super) fn execute(
     watch.follow(Privacy::new(plan.calculations[0].is_secret, request.show_private), sink)?;
     let mut runs = Vec::new();
     for calculation in &plan.calculations {
-        let (bench, plain) = (bench(&calculation.design)?, calculation.exponentiations());
+        let (rig, plain) = (rig(&calculation.design)?, calculation.exponentiations());
         // Even a count of toggles tells of the exponent.
         if !runs.is_empty() && request.job.key.is_some() {
             watch = Watch::default();
@@ -56,11 +56,10 @@ pub(super) fn execute(
         let blinded =
             calculation.blinded(request.blinding, plan.key.as_ref(), request.job.seed())?;
         let mut finished =
-            Finished { calculation, done: Vec::new(), toggles: None, system: bench.system.clone() };
+            Finished { calculation, done: Vec::new(), toggles: None, system: rig.system.clone() };
         for (index, plain) in plain.iter().enumerate() {
             let job = blinded.get(index).map_or(plain, |blinded| &blinded.job);
-            let (mut outcome, toggles) =
-                bench.run(watch.take(), calculation.op, job, mode, sink)?;
+            let (mut outcome, toggles) = rig.run(watch.take(), calculation.op, job, mode, sink)?;
             if let Some(blinded) = blinded.get(index) {
                 outcome.result = blinded.unblind(plain, &outcome.result)?;
                 outcome.raw.clone_from(&outcome.result);
@@ -68,7 +67,7 @@ pub(super) fn execute(
             finished.done.push((job, outcome));
             finished.toggles = finished.toggles.into_iter().chain(toggles).reduce(Toggles::plus);
         }
-        runs.push(finished.figures(bench.hardware, request.show_private)?);
+        runs.push(finished.figures(rig.hardware, request.show_private)?);
     }
 
     let (design, hardware) = (&plan.design, runs[runs.len() - 1].hardware.clone());
@@ -113,13 +112,13 @@ pub(super) fn execute(
 }
 
 /// A design, with the accelerator around it if the user asked for that.
-struct Bench {
+struct Rig {
     design: Design,
     system: Option<System>,
     hardware: Hardware,
 }
 
-impl Bench {
+impl Rig {
     fn new(request: &Request, design: Design, table: Option<&Table>) -> Result<Self> {
         let system = request
             .design

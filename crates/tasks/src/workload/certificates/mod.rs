@@ -8,7 +8,7 @@ use cryptosim_catalog::{Arch, Mode};
 use cryptosim_reference::key::public_pem;
 use cryptosim_text::refuse;
 use cryptosim_workloads::certificates::{self, Costs, Setup, figure, has_safe_primes, shipped_key};
-pub use cryptosim_workloads::certificates::{Fault, Faulty, Scheduler};
+pub use cryptosim_workloads::certificates::{Faulty, Forgery, Scheduler};
 
 pub(super) use self::report::WORKLOAD;
 pub use self::report::{Blame, Report};

@@ -1,7 +1,7 @@
 //! What an experiment with the certificate service came to.
 
 use cryptosim_catalog::{Mode, papers};
-use cryptosim_workloads::certificates::{Costs, Fault, Faulty, Outcome, Scheduler, Setup};
+use cryptosim_workloads::certificates::{Costs, Faulty, Forgery, Outcome, Scheduler, Setup};
 use serde::Serialize;
 
 use crate::fields::as_word;
@@ -75,8 +75,8 @@ impl Report {
     pub(super) fn new(setup: &Setup, outcome: &Outcome) -> Self {
         let blame = |(&Faulty { replica, fault }, &times)| {
             let fault = match fault {
-                Fault::Share => "share",
-                Fault::Certificate => "certificate",
+                Forgery::Share => "share",
+                Forgery::Certificate => "certificate",
             };
             Blame {
                 replica: replica + 1,

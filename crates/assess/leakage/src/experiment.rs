@@ -88,7 +88,7 @@ pub(crate) enum Input {
 
 /// A [`Setup`] with its secret.
 #[derive(Clone)]
-pub struct Bench {
+pub struct Experiment {
     pub(crate) setup: Setup,
     /// The cycles of a trace.
     pub(crate) cycles: u64,
@@ -101,7 +101,7 @@ pub struct Bench {
     public_exponent: BigUint,
 }
 
-impl Bench {
+impl Experiment {
     /// Refuses traces that are too long to hold, and then makes the key.
     pub fn new(setup: Setup) -> Result<Self, Error> {
         let (bits, mut random) = (setup.secret_bits(), Random::new(setup.seed, "key", 0));
@@ -132,11 +132,11 @@ impl Bench {
 
     /// The same on a system with this many `processors`, if the hardware is a system.
     pub(crate) fn with_processors(&self, processors: usize) -> Self {
-        let mut bench = self.clone();
-        if let Hardware::System(system) = &mut bench.setup.hardware {
+        let mut experiment = self.clone();
+        if let Hardware::System(system) = &mut experiment.setup.hardware {
             system.config.cores = processors;
         }
-        bench
+        experiment
     }
 
     /// The stream for item `index` of a `purpose`.
