@@ -17,6 +17,7 @@ mod rtl;
 mod run;
 mod schedule;
 mod sheet;
+mod signals;
 mod synth;
 mod template;
 mod test;
@@ -28,7 +29,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use cryptosim_kernel::Isa;
-use cryptosim_tasks::{Error, Observer};
+use cryptosim_tasks::{Call, Error, Observer};
 
 use crate::console::Console;
 
@@ -107,6 +108,9 @@ fn unknown_instruction_set() -> anyhow::Error {
 
 /// Runs the command that the process's arguments give.
 pub fn main() -> ExitCode {
+    signals::install();
+    // The console, and the withdrawal of a report, ask what the task has read and written.
+    let _call = Call::begin();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(refusal) if refusal.use_stderr() => {
@@ -138,7 +142,7 @@ pub fn main() -> ExitCode {
     };
     console.end();
     let flushed = console.flush();
-    cryptosim_tasks::staging::end_if_signalled();
+    signals::end_if_signalled();
     let Err(error) = outcome.and(flushed) else { return ExitCode::SUCCESS };
     let of_task = error.downcast_ref::<Error>();
     console::say("error", format_args!("{error:#}{}", of_task.map_or(String::new(), Error::cure)));

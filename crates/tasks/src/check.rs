@@ -9,8 +9,8 @@ use cryptosim_text::respell;
 use cryptosim_vectors::manifest::Manifest;
 use serde::Serialize;
 
-use crate::staging::{Kind, StagedFile, abandon_outputs, head, is_input, is_stdout, protect};
-use crate::{Error, Observer, Privacy, Result, input};
+use crate::staging::{Kind, StagedFile, head, is_input, is_stdout, protect};
+use crate::{Call, Error, Observer, Privacy, Result, input};
 
 /// What to compare, and how.
 #[derive(Clone, Debug)]
@@ -42,6 +42,7 @@ pub struct Report {
 
 /// Compares, and writes the JUnit report if one was asked for.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let (manifest, folder) = input::manifest(&request.folder)?;
     let path = request.results.as_deref();
     let name = path.map_or("standard input".to_owned(), |path| path.display().to_string());
@@ -97,7 +98,6 @@ pub fn withdraw_report(path: &Path, refusal: &str, show_private: bool) {
         && !is_input(path)
         && head(path).is_ok_and(|head| junit::is_report(&String::from_utf8_lossy(&head)));
     if is_report && junit::write_error(refusal, &mut report).is_ok() {
-        abandon_outputs();
         let replaced = StagedFile::create(path, Kind::Junit, false)
             .and_then(|file| file.commit_with(&report, Privacy::new(show_private, true)));
         // The refusal itself has been shown; a failure here has nowhere better to go.

@@ -2,7 +2,8 @@
 //!
 //! A request holds what the user said, and `None` for what they left out. A report is the command's
 //! JSON, with what its text needs beside it. Nothing here touches the terminal: notes and progress
-//! go to an [`Observer`].
+//! go to an [`Observer`]. Nor does anything handle signals. A task may be called again, and from
+//! several threads: each [`Call`] has its own inputs and outputs.
 
 pub mod check;
 pub mod constants;
@@ -36,3 +37,4 @@ pub mod workload;
 pub use error::{Error, Obstacle, Result};
 pub use observer::Observer;
 pub use privacy::Privacy;
+pub use staging::Call;

@@ -12,7 +12,7 @@ use serde::Serialize;
 use crate::explore::{self, StudyRequest};
 use crate::reproduce;
 use crate::staging::{Kind, StagedFile};
-use crate::{Observer, Privacy, Result};
+use crate::{Call, Observer, Privacy, Result};
 
 /// What the page is to show, and where it goes.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,7 @@ pub struct Report {
 
 /// Runs the study and the ledger, and writes the page.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let path = request.out.as_deref().unwrap_or(Path::new("report.html"));
     let study = request.study.run()?;
     let file = StagedFile::create(path, Kind::Page, request.force)?;

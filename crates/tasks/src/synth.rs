@@ -17,7 +17,7 @@ use serde::Serialize;
 use crate::fields::{Named, parameters};
 use crate::rtl::SizedTwin;
 use crate::staging::{Kind, Scratch, StagedFile, abandon_outputs, cannot_write, is_stdout, parent};
-use crate::{Observer, Privacy, Result, input, sheet};
+use crate::{Call, Observer, Privacy, Result, input, sheet};
 
 const MOST_SEEDS: usize = 64;
 const MOST_JOBS: usize = 256;
@@ -106,6 +106,7 @@ struct Job {
 
 /// Measures each design, and writes the table whenever one is finished. A design that fails is in the report.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let seeds = if request.seeds.is_empty() { &[1][..] } else { &request.seeds };
     require!(seeds.len() <= MOST_SEEDS, OutOfRange, "seeds", "give at most {MOST_SEEDS} ‹seeds›");
     require!(

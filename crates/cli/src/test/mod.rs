@@ -52,6 +52,10 @@ impl Listener for Narrator<'_> {
         self.say(report::setup(setup, earlier.as_ref()));
     }
 
+    fn running(&mut self) {
+        crate::signals::wait_for_findings();
+    }
+
     fn ran(&mut self, run: &Run) {
         self.say(report::run(run));
     }

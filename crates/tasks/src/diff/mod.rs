@@ -19,7 +19,7 @@ pub use self::request::Request;
 use crate::job::only_for;
 use crate::staging::{Kind, StagedFile, protect};
 use crate::subject::Subject;
-use crate::{Observer, Privacy, Result, input};
+use crate::{Call, Observer, Privacy, Result, input};
 
 /// What was found. A difference is a report, and no error.
 #[derive(Clone, Debug, Serialize)]
@@ -51,6 +51,7 @@ pub enum Finding {
 
 /// Compares the waveform with the model. Whatever leaves the verdict in doubt is an error.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     require!(
         request.mode != Some(Mode::Fast),
         Inapplicable,

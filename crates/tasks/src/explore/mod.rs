@@ -12,7 +12,7 @@ use cryptosim_text::refuse;
 
 pub use self::report::Report;
 use crate::staging::StagedFolder;
-use crate::{Observer, Privacy, Result, input};
+use crate::{Call, Observer, Privacy, Result, input};
 
 /// A study to run, and what to draw of it.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +36,7 @@ pub struct StudyRequest {
 
 /// Works out every point of the study, and writes the plots if they were asked for.
 pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let folder = request.plots.as_deref().map(StagedFolder::create_empty).transpose()?;
     let report = request.study.run()?;
     folder.map_or(Ok(()), |folder| draw(&report.sweep, folder))?;

@@ -18,7 +18,7 @@ use crate::design::DesignRequest;
 use crate::job::{USUAL_SEED, blinding_remark, only_for};
 use crate::staging::{StagedFolder, resolved};
 use crate::system::SystemRequest;
-use crate::{Observer, Privacy, Result};
+use crate::{Call, Observer, Privacy, Result};
 
 /// Traces grow with the cube of K, and a leak shows at this size as at any.
 const USUAL_BITS: usize = 256;
@@ -58,6 +58,7 @@ pub struct Request {
 
 /// Measures the design. Whatever it finds is a report, and no error.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let (traces, probe) =
         (request.traces.unwrap_or(USUAL_TRACES), Probe::new(request.window, request.noise)?);
     TTest::check_traces(traces)?;

@@ -22,7 +22,7 @@ use crate::fields::{Named, parameters};
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write};
 use crate::vectors::{self, LayoutRequest, OwnRequest, SetRequest};
-use crate::{Observer, Privacy, Result};
+use crate::{Call, Observer, Privacy, Result};
 
 /// The bench is to be quick in any simulator. `test` runs all the deep vectors.
 const USUAL_COUNT: u64 = 8;
@@ -75,6 +75,7 @@ pub struct Report {
 
 /// Writes the whole folder, or nothing.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let Request { design, is_public, out, .. } = request;
     require!(
         !is_public || !design.is_ecc(),

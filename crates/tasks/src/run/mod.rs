@@ -20,7 +20,7 @@ use self::trace::TraceSink;
 use self::watch::Watch;
 pub use self::watch::{Per, WatchRequest};
 use crate::job::only_for;
-use crate::{Result, input};
+use crate::{Call, Result, input};
 
 /// What a run came to. Every result that it shows agrees with num-bigint.
 #[derive(Clone, Debug, Serialize)]
@@ -36,6 +36,7 @@ pub enum Report {
 
 /// Runs the job. The rows of a trace go to `sink` as they come, and are not in the report.
 pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
+    let _call = Call::begin();
     let Request { design, system, watch, .. } = request;
     let is_engine = design.arch == Some(Arch::Engine);
     if is_engine {

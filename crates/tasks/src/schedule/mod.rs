@@ -14,7 +14,7 @@ use cryptosim_text::{decode, refuse, require};
 
 pub use self::report::{Latencies, Report, Slot};
 use crate::staging::{Kind, StagedFile};
-use crate::{Observer, Privacy, Result, input};
+use crate::{Call, Observer, Privacy, Result, input};
 
 /// The field of the paper's cycle counts.
 const USUAL_BITS: usize = 160;
@@ -49,6 +49,7 @@ pub struct Request {
 
 /// Searches for the schedule, and writes the files that were asked for.
 pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let curve = request.curve.as_deref().map(input::curve).transpose()?;
     let bits = request.bits.or(curve.map(|curve| curve.bits())).unwrap_or(USUAL_BITS);
     let settings = [("multipliers", request.multipliers), ("dsps", request.dsps)];

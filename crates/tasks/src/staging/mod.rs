@@ -6,29 +6,24 @@ mod file;
 mod folder;
 mod kind;
 mod scratch;
-mod signals;
 mod stream;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 pub(crate) use self::claims::abandon_outputs;
-pub use self::claims::{is_input, protect, spare_inputs, takes_stdout};
+pub use self::claims::{Call, is_input, protect, spare_inputs, takes_stdout};
 pub use self::file::StagedFile;
 pub use self::folder::StagedFolder;
 pub use self::kind::Kind;
 pub(crate) use self::kind::head;
 pub(crate) use self::scratch::Scratch;
-pub use self::signals::end_if_signalled;
-pub(crate) use self::signals::wind_up_on_signals;
+pub use self::scratch::remove_scratch_folders;
 use crate::{Error, Obstacle, Privacy, Result};
 
-/// The name that stands for standard output.
-const STDOUT: &str = "-";
-
-/// Whether an output at `path` goes to standard output.
+/// Whether an output at `path` goes to standard output, which is named `-`.
 pub fn is_stdout(path: &Path) -> bool {
-    path.as_os_str() == STDOUT
+    path.as_os_str() == "-"
 }
 
 /// The error for a failed write to `path`, with its cure.

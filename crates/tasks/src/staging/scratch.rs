@@ -1,11 +1,12 @@
 //! Hidden folders that are removed however the program ends.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
 pub(super) const PREFIX: &str = ".cryptosim-";
 
+/// Those of all calls, as a signal ends the whole process.
 static IN_USE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// A signal waits while this is held.
@@ -13,10 +14,9 @@ pub(super) fn uninterrupted() -> MutexGuard<'static, Vec<PathBuf>> {
     IN_USE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every scratch folder, once no outside tool can write into one. No output appears while
-/// the result is held.
-pub(super) fn remove_all() -> MutexGuard<'static, Vec<PathBuf>> {
-    cryptosim_hdl::stop_tools();
+/// For a program that is about to end: removes the scratch folders of every call. No output
+/// appears while the result is held.
+pub fn remove_scratch_folders() -> impl Sized {
     let folders = uninterrupted();
     for folder in folders.iter() {
         // The main thread may add a file while the folder is being emptied.
@@ -31,8 +31,6 @@ pub(crate) struct Scratch(PathBuf);
 
 impl Scratch {
     pub(crate) fn inside(folder: &Path) -> io::Result<Self> {
-        static HANDLERS: Once = Once::new();
-        HANDLERS.call_once(super::signals::install);
         let mut folders = uninterrupted();
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]

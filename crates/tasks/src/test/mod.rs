@@ -26,12 +26,15 @@ pub use self::request::{Outputs, Request, Running, SourceRequest, Wave};
 use self::run::Runner;
 use self::workshop::Workshop;
 use crate::staging::{Kind, StagedFile};
-use crate::{Observer, Result};
+use crate::{Call, Observer, Result};
 
 /// A run may be long, so a front end is shown each part of the report as soon as it is known.
 pub trait Listener: Observer {
     /// The vectors are about to run through a core that is set up so.
     fn set_up(&mut self, _setup: &Setup) {}
+
+    /// They begin to run. If the tools are interrupted from now on, there is still a report.
+    fn running(&mut self) {}
 
     /// They have run.
     fn ran(&mut self, _run: &Run) {}
@@ -41,6 +44,7 @@ impl Listener for () {}
 
 /// Tests the core with each set of parameters. A core that fails gives a report too.
 pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report> {
+    let _call = Call::begin();
     request.check()?;
     let project = Project::read(request)?;
     let sweep = sweep::points(&request.sources.parameters)?;

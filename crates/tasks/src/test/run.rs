@@ -11,7 +11,7 @@ use super::report::{Outside, Reach, Run, Setup, Smallest};
 use super::sweep::Point;
 use super::workshop::Workshop;
 use super::{Listener, Request, assumed, reach};
-use crate::{Privacy, Result, staging};
+use crate::{Privacy, Result};
 
 const LOST_STATES: &str = "some power-up states stop the simulator before reset ends, as an index out of \
     range does; U was run in their place";
@@ -112,7 +112,7 @@ impl<'a> Runner<'a> {
         {
             listener.note(&text);
         }
-        staging::wind_up_on_signals();
+        listener.running();
         listener.begin("simulating", count);
         let outcome = trial.run(&set, limits, &mut |done| listener.advance(done));
         listener.end();

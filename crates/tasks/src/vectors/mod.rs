@@ -24,7 +24,7 @@ pub use self::set::{Plan, SetRequest};
 use self::templates::Templates;
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write, is_input, restrict};
-use crate::{Error, Observer, Privacy, Result, input};
+use crate::{Call, Error, Observer, Privacy, Result, input};
 
 /// The set to write, and where.
 #[derive(Clone, Debug, Default)]
@@ -66,6 +66,7 @@ pub struct Report {
 
 /// Writes the whole set, or nothing.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let (out, from) = (&request.out, request.from.as_deref());
     let original = from.map(input::manifest).transpose()?.map(|(manifest, _)| manifest);
     let templates = match original.as_ref().zip(from) {

@@ -16,7 +16,7 @@ use crate::design::DesignRequest;
 use crate::job::USUAL_SEED;
 use crate::staging::StagedFolder;
 use crate::system::{SystemRequest, note_size};
-use crate::{Observer, Privacy, Result, input};
+use crate::{Call, Observer, Privacy, Result, input};
 
 /// The fewest that mask a fault.
 const USUAL_REPLICAS: usize = 3;
@@ -61,6 +61,7 @@ pub struct Request {
 
 /// Runs the service until every request is answered. Replicas that diverge give a report, and no error.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let setup = request.setup(observer)?;
     note_size(&setup.system, observer);
     let folder = request.out.as_deref().map(StagedFolder::create_empty).transpose()?;

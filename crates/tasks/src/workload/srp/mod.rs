@@ -17,11 +17,12 @@ use crate::hardware::Hardware;
 use crate::montgomery::{Core, Pinned};
 use crate::staging::StagedFolder;
 use crate::vectors::SetRequest;
-use crate::{Observer, Privacy, Result, input};
+use crate::{Call, Observer, Privacy, Result, input};
 
 /// Runs the exchange, and writes its vectors if they were asked for. A log-on that is rejected gives
 /// a report, and no error.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
+    let _call = Call::begin();
     let design = &request.design;
     require!(
         !design.is_ecc() && !design.is_system() && design.curve.is_none(),

@@ -1,0 +1,3 @@
+//! The tasks, as a program calls them.
+
+mod calls;
