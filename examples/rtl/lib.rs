@@ -1,4 +1,7 @@
 //! The Verilog twins and their benches, as text.
+//!
+//! Each file is plain Verilog, and also a Jinja template whose tags Verilog takes for comments:
+//! `//% if x` is a statement, and `//{{ x }}` a value. `cryptosim rtl` renders it for one design.
 
 /// A file that ships with cryptosim.
 #[derive(Debug)]

@@ -1,14 +1,21 @@
 // A self-checking bench: it runs each vector on a twin, and compares the result and the cycles.
 //
+//% if not top
 //   cryptosim vectors --arch serial --s 32 --op modexp --bits 64 --format lines --out vectors
 //
+// The comments that start with a percent sign are for `cryptosim rtl`, which fits it to one design.
+//
+//% endif
 // It reads vectors/vectors.txt, and writes results.txt for `cryptosim check vectors results.txt`.
 // +stop ends it at the first failure. To test your own core, change the instance and `load`.
 module modexp_tb;
+  //% if not top
+  // By default, E_BITS holds the longest directed exponent.
   parameter TWIN = 0;  // 0: serial, 1: carry-save, 2: systolic
+  //% endif
   parameter K = 64;
   parameter S = TWIN == 0 ? 32 : TWIN == 1 ? 1 : 8;  // the width of the host port
-  parameter E_BITS = (K > 2 * S ? K : 2 * S) + 64;  // holds the longest directed exponent
+  parameter E_BITS = (K > 2 * S ? K : 2 * S) + 64;
 
   localparam WORDS = (K + 3 + S - 1) / S;
   localparam E_WORDS = (E_BITS + S - 1) / S;
@@ -22,6 +29,9 @@ module modexp_tb;
   wire product_valid, result_valid, done;
   wire [S-1:0] result_word;
 
+  //% if top
+  //{{ top }} twin (.*);
+  //% else
   // All three twins have the same ports.
   generate
     if (TWIN == 0) begin : g_serial
@@ -32,6 +42,7 @@ module modexp_tb;
       systolic_rsa #(.K(K), .E_BITS(E_BITS)) twin (.*);
     end
   endgenerate
+  //% endif
 
   always #1 clk = !clk;
 

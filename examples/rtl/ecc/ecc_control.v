@@ -1,6 +1,8 @@
 // The sequencer. It issues an instruction as soon as the units that it waits for report idle.
 module ecc_control #(
+    //% if not rom
     parameter PROGRAM = "program.memh",
+    //% endif
     parameter MULTIPLIERS = 2,
     parameter INSTRUCTIONS = 2,
     parameter SCALAR_BITS = 32,
@@ -56,7 +58,11 @@ module ecc_control #(
   end
 
   initial begin
+    //% for statement in rom
+    //{{ statement }}
+    //% else
     $readmemh(PROGRAM, rom);
+    //% endfor
     {running, pc, index} = 0;
   end
 endmodule

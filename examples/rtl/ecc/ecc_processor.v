@@ -6,7 +6,9 @@
 // memories, and every word of the scalar register. Then raise `start` for one clock. After `done`,
 // `read` gives a word on the next clock. An address is {slot, word}, with five bits of word.
 module ecc_processor #(
+    //% if not rom
     parameter PROGRAM = "program.memh",
+    //% endif
     parameter S = 5,  // 32-bit words in a value
     parameter MULTIPLIERS = 2,
     parameter SLOTS = 64,
@@ -51,7 +53,9 @@ module ecc_processor #(
   wire [31:0] second_in = done ? write_data : adder_out;
 
   ecc_control #(
+      //% if not rom
       .PROGRAM(PROGRAM),
+      //% endif
       .MULTIPLIERS(MULTIPLIERS), .INSTRUCTIONS(INSTRUCTIONS), .SCALAR_BITS(SCALAR_BITS), .K_BITS(K_BITS)
   ) control (
       .clk(clk), .reset(reset),

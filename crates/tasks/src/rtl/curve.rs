@@ -3,16 +3,19 @@
 use cryptosim_catalog::ecc::host::{Loaded, config, scalar_bits};
 use cryptosim_catalog::ecc::{Curve, Job, Memory};
 use cryptosim_catalog::{Choice, host};
-use cryptosim_ecc::program::Program;
+use cryptosim_ecc::program::{Place, Program};
 use cryptosim_twins::SCALAR_MULT_BENCH;
 use cryptosim_vectors::Op;
+use minijinja::context;
+use minijinja::syntax::SyntaxConfig;
 use num_bigint::BigUint;
 
-use super::twin::{CORE_FILE, SizedTwin, files, sources, spliced, untwinned, with_defaults};
+use super::twin::{CORE_FILE, SizedTwin, files, untwinned};
+use super::verilog::{render, rendered, sources};
 use crate::Result;
 use crate::vectors::SetRequest;
 
-/// The width of the host's port. A slot has as many addresses.
+/// The width of the host's port.
 const WORD_BITS: usize = 32;
 
 /// The host's writes come in this order: p, p′, R², 1, 0, a and b, and then x, y and z.
@@ -56,8 +59,7 @@ impl SizedTwin {
             ("SCALAR_BITS", program.scalar_bits),
             ("K_BITS", scalar_bits(curve, &BigUint::ZERO)),
         ];
-        let mut sources = sources(files, &parameters.map(|(name, it)| (name, it.to_string())));
-        sources.iter_mut().for_each(|(_, text)| *text = host.with_program(text));
+        let parameters = parameters.map(|(name, it)| (name, it.to_string()));
         Ok(Self {
             files,
             op: Op::ScalarMult,
@@ -68,30 +70,25 @@ impl SizedTwin {
                 .into_iter()
                 .chain((!is_built_in(curve)).then(|| (CURVE_FILE, curve_file(curve))))
                 .collect(),
-            sources,
+            sources: sources(files, &context! { rom => host.rom() }, &parameters),
         })
     }
 }
 
 impl Host<'_> {
-    /// `text` with the program written out, in place of a file that each tool would look for elsewhere.
-    fn with_program(&self, text: &str) -> String {
-        const LOADING: [&str; 2] = ["    $readmemh(", "\n"];
-        let names_file = |line: &&str| line.contains("PROGRAM") && !line.starts_with(LOADING[0]);
-        let text: String = text.split_inclusive('\n').filter(|line| !names_file(line)).collect();
-        if !text.contains(LOADING[0]) {
-            return text;
-        }
+    /// The statements that fill the program memory, in place of a file that each tool would look
+    /// for elsewhere.
+    fn rom(&self) -> Vec<String> {
         let mut address = 0..;
-        let line = |line: &str| {
+        let statement = |line: &str| {
             if line.starts_with("//") {
-                return format!("    {line}\n");
+                return line.to_owned();
             }
             let (digits, work) = line.split_at(line.find(" //").unwrap_or(line.len()));
             let bits = 4 * digits.matches(|it| it != '_').count();
-            format!("    rom[{}] = {bits}'h{digits};{work}\n", address.next().unwrap_or(0))
+            format!("rom[{}] = {bits}'h{digits};{work}", address.next().unwrap_or(0))
         };
-        spliced(&text, LOADING, &self.program.to_memh().lines().map(line).collect::<String>())
+        self.program.to_memh().lines().map(statement).collect()
     }
 
     fn bench(&self) -> String {
@@ -113,50 +110,29 @@ impl Host<'_> {
         let numbers = numbers.into_iter().chain([("INVERSION", inversion)]);
         let all = sizes.map(|(name, size)| (name, size.to_string())).into_iter();
         let all = all.chain(numbers.map(|(name, value)| (name, format!("{width}'h{value:x}"))));
-        with_defaults(SCALAR_MULT_BENCH.text, &all.collect::<Vec<_>>())
+        rendered(SCALAR_MULT_BENCH, &context! {}, &all.collect::<Vec<_>>())
     }
 
     fn core_file(&self, top: &str, curve: &Curve) -> String {
         let Self { program, writes, inversion } = self;
-        let constant = |base: usize, value: &BigUint, words: usize| -> Vec<String> {
-            let digits = value.iter_u32_digits().chain(std::iter::repeat(0));
-            let write = |(address, word)| format!("write = {address:#x}, value = {word:#x}");
-            (base..base + words).zip(digits).map(write).collect()
-        };
-        let fixed = |(slot, value): &(usize, BigUint)| {
-            constant(WORD_BITS * slot, value, program.config.words())
-        };
         let words = program.config.words();
-        let moved = |verb: &str, slot: usize, field: &str| {
-            format!("{verb} = {:#x}, value = \"{field}\", words = {words}", WORD_BITS * slot)
+        let split = |value: &BigUint, words: usize| -> Vec<u32> {
+            value.iter_u32_digits().chain(std::iter::repeat(0)).take(words).collect()
         };
-        let port = |code: usize| format!("set = {{ write_operand = {code} }}");
-
-        let mut steps = vec![port(0)];
-        steps.extend(writes[..CONSTANTS].iter().chain([&writes[CONSTANTS + 2]]).flat_map(fixed));
-        let coordinates = writes[CONSTANTS..].iter().zip(["x", "y"]);
-        steps.extend(coordinates.map(|((slot, _), field)| moved("write", *slot, field)));
-        steps.push(port(1));
-        steps.extend(constant(0, inversion, program.scalar_bits / WORD_BITS));
-        steps.push(port(2));
-        steps.extend(
-            ["write = 0, value = \"scalar\"", "pulse = \"start\"", "until = \"done\""]
-                .map(str::to_owned),
-        );
-        for (place, field) in program.outputs.iter().zip(["result_x", "result_y"]) {
-            steps.push(format!("set = {{ read_memory = {} }}", place.memory));
-            steps.push(moved("read", place.slot, field));
-        }
-        let recipe: String = steps.iter().map(|step| format!("    {{ {step} }},\n")).collect();
-        let name = if is_built_in(curve) { curve.name() } else { CURVE_FILE };
-        format!(
-            "# A core file for `cryptosim test --core FILE`. Its constants are those of one curve.\n\
-             format = 1\ntop = \"{top}\"\nop = \"scalar-mult\"\nsources = [\"*.v\"]\nrecipe = [\n{recipe}]\n\n\
-             [domain]\ncurve = \"{name}\"\nexclude = [\"{TOO_LONG}\", \"point-infinity\"]\n\n\
-             [outputs]\nzero = \"result_infinity\"\n\n\
-             [bus]\naddress = \"write_address\"\nwrite_data = \"write_data\"\nwrite = \"write\"\n\
-             read_address = \"read_address\"\nread_data = \"result_word\"\nread = \"read\"\nread_latency = 1\n"
-        )
+        let constants = writes[..CONSTANTS].iter().chain([&writes[CONSTANTS + 2]]);
+        let constant = |(slot, value): &(usize, BigUint)| context! { slot => *slot, words => split(value, words) };
+        let place = |it: &Place| context! { memory => it.memory, slot => it.slot };
+        let context = context! {
+            top,
+            words,
+            constants => Vec::from_iter(constants.map(constant)),
+            inputs => Vec::from_iter(writes[CONSTANTS..].iter().map(|(slot, _)| *slot)),
+            inversion => split(inversion, program.scalar_bits / WORD_BITS),
+            outputs => Vec::from_iter(program.outputs.iter().map(place)),
+            curve => if is_built_in(curve) { curve.name() } else { CURVE_FILE },
+            too_long => TOO_LONG,
+        };
+        render(SyntaxConfig::builder().trim_blocks(true), include_str!("curve.toml.j2"), &context)
     }
 }
 

@@ -4,8 +4,10 @@ use cryptosim_catalog::{Choice, host};
 use cryptosim_kernel::Setting;
 use cryptosim_twins::MODEXP_BENCH;
 use cryptosim_vectors::Op;
+use minijinja::context;
 
-use super::twin::{CORE_FILE, SizedTwin, files, sources, spliced, untwinned, with_defaults};
+use super::twin::{CORE_FILE, SizedTwin, files, untwinned};
+use super::verilog::{rendered, sources};
 use crate::Result;
 use crate::vectors::SetRequest;
 
@@ -27,32 +29,29 @@ impl SizedTwin {
         let spelled = |more: Vec<(&'static str, usize)>| -> Vec<_> {
             sizes.into_iter().chain(more).map(|(name, value)| (name, value.to_string())).collect()
         };
-        let sources = sources(files, &spelled(own));
-
         let port = vec![("S", hardware.word_bits().unwrap_or(1))];
-        let instance = format!("  {} twin (.*);", files.top);
-        let bench = spliced(MODEXP_BENCH.text, ["  // All three twins", "endgenerate"], &instance);
-        let bench = spliced(&bench, ["  parameter TWIN", "\n"], "");
-        let bench = spliced(&bench, ["//   cryptosim vectors", "//\n"], "");
-        let bench = spliced(&bench, ["  // holds the longest", "\n"], "\n");
-
-        let setting = |it: Setting| match it.word() {
-            Some(word) => format!(", {} = {word:?}", it.parameter.name),
-            None => format!(", {} = {it}", it.parameter.name),
-        };
-        let settings: String =
-            choice.settings().iter().filter(|it| !it.is_unstated()).map(setting).collect();
-        let domain = format!("domain = {{ design = {{ arch = \"{}\"{settings} }},", choice.arch());
-        let core_file = files.core_file.unwrap_or_default().replacen("domain = {", &domain, 1);
-        let command = format!("# cryptosim test --core {CORE_FILE}\n");
+        let context = context! { top => files.top };
         Ok(Self {
             files,
-            sources,
+            sources: sources(files, &context, &spelled(own)),
             op: Op::Modexp,
             vectors: SetRequest { exponent_bits: Some(exponent_bits), ..SetRequest::default() },
             bench_name: MODEXP_BENCH.name,
-            bench: with_defaults(&bench, &spelled(port)),
-            for_test: vec![(CORE_FILE, spliced(&core_file, ["# ", "\n"], &command))],
+            bench: rendered(MODEXP_BENCH, &context, &spelled(port)),
+            for_test: vec![(CORE_FILE, core_file(files.core_file.unwrap_or_default(), choice))],
         })
     }
+}
+
+/// The twin's `shipped` core file with the design in its domain, so that `test` needs no flags.
+fn core_file(shipped: &str, choice: Choice) -> String {
+    let setting = |it: Setting| match it.word() {
+        Some(word) => format!(", {} = {word:?}", it.parameter.name),
+        None => format!(", {} = {it}", it.parameter.name),
+    };
+    let settings: String =
+        choice.settings().iter().filter(|it| !it.is_unstated()).map(setting).collect();
+    let domain = format!("domain = {{ design = {{ arch = \"{}\"{settings} }},", choice.arch());
+    let keys: String = shipped.split_inclusive('\n').filter(|it| !it.starts_with('#')).collect();
+    format!("# cryptosim test --core {CORE_FILE}\n{}", keys.replacen("domain = {", &domain, 1))
 }

@@ -3,6 +3,7 @@
 mod curve;
 mod exponentiator;
 mod twin;
+mod verilog;
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,4 +1,4 @@
-//! A twin's text, made into one design.
+//! A twin, made into one design.
 
 use cryptosim_catalog::{Arch, Choice};
 use cryptosim_text::{Refusal, refuse};
@@ -47,44 +47,4 @@ pub(super) fn untwinned(choice: Choice, fixed: impl Fn(&str) -> bool) -> Refusal
     let flags: Vec<_> = changed.map(|it| format!("‹{}› {it}", it.parameter.name)).collect();
     let noun = choice.arch().description().noun;
     refuse!(Inapplicable, "arch", "the {noun} has no Verilog twin with {}", flags.join(" and "))
-}
-
-/// The modules of `twin`, with these `parameters` as the top's defaults. Their includes are written
-/// out, so that a tool needs no search path.
-pub(super) fn sources(twin: &Twin, parameters: &[(&str, String)]) -> Vec<(&'static str, String)> {
-    let (headers, modules): (Vec<_>, Vec<_>) =
-        twin.files.iter().partition(|file| file.name.ends_with(".vh"));
-    let mut sources = Vec::new();
-    for module in modules {
-        let mut text = module.text.to_owned();
-        for header in &headers {
-            let indented: Vec<_> = header.text.lines().map(|line| format!("  {line}")).collect();
-            let indented = indented.join("\n").replace("\n  \n", "\n\n");
-            text = text.replace(&format!("  `include \"{}\"", header.name), &indented);
-        }
-        match module.name.strip_suffix(".v") == Some(twin.top) {
-            true => sources.insert(0, (module.name, with_defaults(&text, parameters))),
-            false => sources.push((module.name, text)),
-        }
-    }
-    sources
-}
-
-/// `text` with new values for these `parameters`, each of which it declares on a line of its own.
-pub(super) fn with_defaults(text: &str, parameters: &[(&str, String)]) -> String {
-    let set = |line: &str| {
-        let (head, rest) = line.split_once(" = ").filter(|it| it.0.contains("parameter "))?;
-        let (_, value) = parameters.iter().find(|it| head.rsplit(' ').next() == Some(it.0))?;
-        let code = rest.split_once("//").map_or(rest, |(code, _)| code);
-        let end = code.trim_end().trim_end_matches([',', ';']).len();
-        Some(format!("{head} = {value}{}", &rest[end..]))
-    };
-    text.lines().map(|line| set(line).unwrap_or(line.to_owned()) + "\n").collect()
-}
-
-/// `text` with `new` in the place of all from `first` to `last`.
-pub(super) fn spliced(text: &str, [first, last]: [&str; 2], new: &str) -> String {
-    let (before, rest) = text.split_once(first).expect("tests write every twin");
-    let (_, after) = rest.split_once(last).expect("tests write every twin");
-    [before, new, after].concat()
 }
