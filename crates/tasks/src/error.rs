@@ -58,7 +58,7 @@ pub enum Error {
     /// A design refused its job, or got it wrong.
     #[error(transparent)]
     Design(#[from] cryptosim_catalog::Error),
-    /// An accelerator or an engine did.
+    /// An accelerator or an engine did; or a workload or an assessment of leakage could not be run.
     #[error(transparent)]
     System(#[from] system::Error),
     /// Vectors could not be made.
@@ -83,12 +83,6 @@ pub enum Error {
         "the files would differ from the manifest's hashes, so nothing was written; was it edited?"
     )]
     NotReproduced,
-    /// A protocol could not be run.
-    #[error(transparent)]
-    Workload(#[from] cryptosim_workloads::Error),
-    /// A power trace or a verdict on leakage could not be made.
-    #[error(transparent)]
-    Leakage(#[from] cryptosim_leakage::Error),
     /// A sweep or the ledger could not be run.
     #[error(transparent)]
     Explore(#[from] cryptosim_explore::Error),
@@ -158,20 +152,14 @@ impl Error {
     /// What a design said, through whichever layer it came.
     fn of_design(&self) -> Option<&cryptosim_catalog::Error> {
         use cryptosim_explore::Error as Explore;
-        use cryptosim_leakage::Error as Leakage;
-        use cryptosim_workloads::Error as Workload;
         use system::Error::Design as InSystem;
         match self {
             Self::Design(cause)
             | Self::System(InSystem(cause))
             | Self::Vectors(cryptosim_vectors::Error::Design(cause))
-            | Self::Workload(Workload::Design(cause) | Workload::System(InSystem(cause)))
-            | Self::Leakage(Leakage::Design(cause))
-            | Self::Explore(
-                Explore::Design(cause)
-                | Explore::System(InSystem(cause))
-                | Explore::Leakage(Leakage::Design(cause)),
-            ) => Some(cause),
+            | Self::Explore(Explore::Design(cause) | Explore::System(InSystem(cause))) => {
+                Some(cause)
+            }
             _ => None,
         }
     }

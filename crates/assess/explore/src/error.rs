@@ -11,13 +11,7 @@ pub enum Error {
     /// A design refused its size or its job, or got the job wrong.
     #[error(transparent)]
     Design(#[from] cryptosim_catalog::Error),
-    /// An accelerator or an engine could not be built, or gave a wrong answer.
+    /// A system could not be built or gave a wrong answer, or an experiment of the ledger failed.
     #[error(transparent)]
     System(#[from] system::Error),
-    /// A power trace of the ledger could not be made.
-    #[error(transparent)]
-    Leakage(#[from] cryptosim_leakage::Error),
-    /// The certificate service of the ledger could not be run.
-    #[error(transparent)]
-    Workload(#[from] cryptosim_workloads::Error),
 }

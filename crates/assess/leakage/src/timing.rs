@@ -4,8 +4,8 @@ use cryptosim_catalog::host::length;
 use cryptosim_reference::montgomery::ones;
 use rayon::prelude::*;
 
-use crate::experiment::Input;
-use crate::{Error, Experiment};
+use crate::assessment::Input;
+use crate::{Assessment, Error};
 
 /// Beside the key's own, the sparsest and the densest.
 const RANDOM_SECRETS: u64 = 29;
@@ -30,7 +30,7 @@ impl Timing {
     }
 }
 
-impl Experiment {
+impl Assessment {
     /// Only the secret varies. The input, the blinding's random numbers and any other processors' work do not.
     pub fn timing(&self) -> Result<Timing, Error> {
         let drawn =

@@ -1,4 +1,4 @@
-//! One job of an experiment: its trace, and where in that each bit of the secret is used.
+//! One job of an assessment: its trace, and where in that each bit of the secret is used.
 
 use std::ops::Range;
 

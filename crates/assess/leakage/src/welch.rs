@@ -5,8 +5,8 @@ use cryptosim_text::{Refusal, require};
 use rayon::prelude::*;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use crate::experiment::Input;
-use crate::{Error, Experiment};
+use crate::assessment::Input;
+use crate::{Assessment, Error};
 
 /// Each group needs two for a variance.
 const FEWEST_TRACES: u64 = 4;
@@ -148,7 +148,7 @@ impl TTest {
     }
 }
 
-impl Experiment {
+impl Assessment {
     /// The samples of each trace.
     pub fn samples(&self) -> u64 {
         self.setup.probe.samples(self.cycles)

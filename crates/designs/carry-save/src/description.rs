@@ -72,19 +72,8 @@ impl Exponentiator for Config {
         let standing = |percent| {
             if self.is_redundant { Standing::Scaled(percent) } else { Standing::Measured }
         };
-        Blocks {
-            table: DESCRIPTION.table,
-            parts: DESCRIPTION.parts.to_vec(),
-            additions: Vec::new(),
-            bits: self.bits,
-            word_bits: 1,
-            stored_spare_bits: None,
-            units: 1,
-            memories: None,
-            pieces: Vec::new(),
-            clock: standing(100),
-            area: standing(REDUNDANT_AREA_PERCENT),
-        }
+        let (clock, area) = (standing(100), standing(REDUNDANT_AREA_PERCENT));
+        Blocks { clock, area, ..Blocks::plain(&DESCRIPTION, self.bits, 1) }
     }
 
     fn caption(&self) -> Caption {

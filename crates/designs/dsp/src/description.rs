@@ -2,7 +2,7 @@
 
 use cryptosim_kernel::{
     Blocks, Caption, Description, Exponent, Exponentiator, Fact, Formula, Isa, Jump, Machine,
-    Method, Model, Operands, Operation, Order, Parameter, Setting, Settings, Standing, Values,
+    Method, Model, Operands, Operation, Order, Parameter, Setting, Settings, Values,
 };
 
 use crate::Shape;
@@ -147,19 +147,8 @@ impl Exponentiator for Config {
     }
 
     fn blocks(&self) -> Blocks {
-        Blocks {
-            table: DESCRIPTION.table,
-            parts: DESCRIPTION.parts.to_vec(),
-            additions: Vec::new(),
-            bits: self.bits,
-            word_bits: self.shape.word_bits,
-            stored_spare_bits: None,
-            units: self.shape.elements,
-            memories: None,
-            pieces: self.pieces(),
-            clock: Standing::Measured,
-            area: Standing::Measured,
-        }
+        let plain = Blocks::plain(&DESCRIPTION, self.bits, self.shape.word_bits);
+        Blocks { units: self.shape.elements, pieces: self.pieces(), ..plain }
     }
 
     fn caption(&self) -> Caption {

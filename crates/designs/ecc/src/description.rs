@@ -174,21 +174,17 @@ impl Config {
             Addition { part: DSP_PART, units: self.multipliers * self.dsps, is_large: true };
         let is_central = self.memory == Memory::Central;
         Blocks {
-            table: DESCRIPTION.table,
             parts: [DESCRIPTION.name]
                 .into_iter()
                 .chain(is_central.then_some(CENTRAL_PART))
                 .collect(),
             additions: Vec::from_iter((self.dsps > 0).then_some(elements)),
-            bits: self.bits,
-            word_bits: WORD_BITS,
-            stored_spare_bits: None,
             units: self.multipliers,
-            memories: None,
             pieces: self.pieces(method),
             // The authors built two multipliers with a memory each, and nothing else.
             clock: standing(self.multipliers == MULTIPLIERS.default && !is_central),
             area: standing(self.bits <= PROTOTYPE_BITS),
+            ..Blocks::plain(&DESCRIPTION, self.bits, WORD_BITS)
         }
     }
 }

@@ -85,6 +85,25 @@ pub struct Blocks {
     pub area: Standing,
 }
 
+impl Blocks {
+    /// One unit of the design as its paper measured it, which has nothing added or counted.
+    pub fn plain(design: &Description, bits: usize, word_bits: usize) -> Self {
+        Self {
+            table: design.table,
+            parts: vec![design.name],
+            additions: Vec::new(),
+            bits,
+            word_bits,
+            stored_spare_bits: None,
+            units: 1,
+            memories: None,
+            pieces: Vec::new(),
+            clock: Standing::Measured,
+            area: Standing::Measured,
+        }
+    }
+}
+
 /// Some like parts of a twin.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {

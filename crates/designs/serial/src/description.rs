@@ -136,16 +136,10 @@ impl Exponentiator for Config {
                 Variant::Saggese => SAGGESE_TIMING,
                 Variant::Cilardo => CILARDO_TIMING,
             },
-            parts: DESCRIPTION.parts.to_vec(),
-            additions: Vec::new(),
-            bits: self.bits,
-            word_bits: self.word_bits,
             stored_spare_bits: Some(3),
-            units: 1,
-            memories: None,
-            pieces: Vec::new(),
             clock: standing(100),
             area: standing(units + SPARE_AREA_PERCENT * u32::from(self.always_multiplies)),
+            ..Blocks::plain(&DESCRIPTION, self.bits, self.word_bits)
         }
     }
 

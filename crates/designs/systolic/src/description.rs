@@ -2,8 +2,7 @@
 
 use cryptosim_kernel::{
     Blocks, Caption, Conflict, Description, Exponent, Exponentiator, Formula, Isa, Jump, Link,
-    Machine, Method, Model, Operands, Operation, Parameter, RightToLeft, Settings, Standing,
-    Values,
+    Machine, Method, Model, Operands, Operation, Parameter, RightToLeft, Settings, Values,
 };
 
 use crate::link::DualPort;
@@ -165,20 +164,8 @@ impl Exponentiator for Config {
     }
 
     fn blocks(&self) -> Blocks {
-        Blocks {
-            table: DESCRIPTION.table,
-            parts: vec![DESCRIPTION.name],
-            additions: Vec::new(),
-            // Arrays come in whole units.
-            bits: self.width() - 1,
-            word_bits: UNIT_BITS,
-            stored_spare_bits: None,
-            units: 1,
-            memories: None,
-            pieces: Vec::new(),
-            clock: Standing::Measured,
-            area: Standing::Measured,
-        }
+        // Arrays come in whole units.
+        Blocks::plain(&DESCRIPTION, self.width() - 1, UNIT_BITS)
     }
 
     fn caption(&self) -> Caption {

@@ -1,7 +1,6 @@
 //! Protocols whose exponentiations run on simulated hardware. Nothing here opens a socket.
 
 pub mod certificates;
-mod error;
 pub mod srp;
 
-pub use error::Error;
+use cryptosim_catalog::system::Error;

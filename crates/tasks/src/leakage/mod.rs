@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use cryptosim_catalog::blinding::Blinding;
 use cryptosim_catalog::system::USUAL_KEYS;
 use cryptosim_catalog::{Choice, Family, papers};
-use cryptosim_leakage::{Experiment, Hardware, Npy, Probe, Setup, charts};
+use cryptosim_leakage::{Assessment, Hardware, Npy, Probe, Setup, charts};
 pub use cryptosim_leakage::{Groups, TTest};
 use cryptosim_text::require;
 
@@ -75,15 +75,15 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         .map(StagedFolder::create_empty)
         .transpose()?;
     let export = request.export.as_deref().map(StagedFolder::create_empty).transpose()?;
-    let experiment = Experiment::new(setup)?;
+    let assessment = Assessment::new(setup)?;
 
-    let timing = experiment.timing()?;
-    observer.begin("reading the secret", experiment.processors() as u64);
-    let readings = experiment.read_among_processors(|count| observer.advance(count as u64))?;
+    let timing = assessment.timing()?;
+    observer.begin("reading the secret", assessment.processors() as u64);
+    let readings = assessment.read_among_processors(|count| observer.advance(count as u64))?;
     observer.begin("traces", traces);
     let test = match &export {
-        Some(folder) => exporting(&experiment, (traces, request.groups), folder, observer)?,
-        None => experiment.t_test(traces, request.groups, |index, _| -> Result<()> {
+        Some(folder) => exporting(&assessment, (traces, request.groups), folder, observer)?,
+        None => assessment.t_test(traces, request.groups, |index, _| -> Result<()> {
             observer.advance(index + 1);
             Ok(())
         })?,
@@ -106,24 +106,24 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
 
 /// The t-test, with each group's traces and the statistic written into `folder`.
 fn exporting(
-    experiment: &Experiment,
+    assessment: &Assessment,
     (traces, groups): (u64, Groups),
     folder: &StagedFolder,
     observer: &mut dyn Observer,
 ) -> Result<TTest> {
     let failure = |cause| folder.failure(cause);
     let create = |name: &str| File::create(folder.path().join(name));
-    let open = |name, rows| Npy::new(create(name)?, &[rows, experiment.samples()]);
+    let open = |name, rows| Npy::new(create(name)?, &[rows, assessment.samples()]);
     let mut arrays = [
         open("first.npy", traces.div_ceil(2)).map_err(failure)?,
         open("second.npy", traces / 2).map_err(failure)?,
     ];
-    let test = experiment.t_test(traces, groups, |index, trace| {
+    let test = assessment.t_test(traces, groups, |index, trace| {
         observer.advance(index + 1);
         arrays[index as usize % 2].extend(trace.iter().copied()).map_err(failure)
     })?;
     let finish = || {
-        let mut t = Npy::new(create("t.npy")?, &[experiment.samples()])?;
+        let mut t = Npy::new(create("t.npy")?, &[assessment.samples()])?;
         t.extend(test.t.iter().copied())?;
         t.finish()?;
         arrays.into_iter().try_for_each(Npy::finish)

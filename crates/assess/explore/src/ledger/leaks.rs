@@ -3,7 +3,7 @@
 use cryptosim_catalog::ecc::{self, Algorithm, Curve};
 use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
 use cryptosim_catalog::{Design, Variant};
-use cryptosim_leakage::{Experiment, Hardware, Setup};
+use cryptosim_leakage::{Assessment, Hardware, Setup};
 
 use super::figures::{Experiment, FAST, STEP};
 use crate::Error;
@@ -14,15 +14,15 @@ const BITS: usize = 256;
 /// The paper's engine.
 const PROCESSORS: usize = 15;
 
-fn experiment(hardware: Hardware) -> Result<Experiment, Error> {
+fn assessment(hardware: Hardware) -> Result<Assessment, Error> {
     let (blinding, probe) = Default::default();
-    Ok(Experiment::new(Setup { hardware, blinding, probe, seed: 1 })?)
+    Ok(Assessment::new(Setup { hardware, blinding, probe, seed: 1 })?)
 }
 
 /// The share of the secret's bits that the strongest reader gets from one trace.
 fn read(name: &'static str, hardware: fn() -> Result<Hardware, Error>) -> Experiment<'static> {
     Box::new(move |figures| {
-        let reading = experiment(hardware()?)?.read_secret()?;
+        let reading = assessment(hardware()?)?.read_secret()?;
         let share = 100.0 * reading.recovered as f64 / reading.bits as f64;
         figures.add("read", STEP, [(name, Some(share))]);
         Ok(())
@@ -49,7 +49,7 @@ fn prototype(algorithm: Algorithm) -> Result<Hardware, Error> {
 pub(super) fn laue() -> Vec<Experiment<'static>> {
     let spread = |name: &'static str, algorithm| -> Experiment<'static> {
         Box::new(move |figures| {
-            let [fewest, most] = experiment(prototype(algorithm)?)?.timing()?.range();
+            let [fewest, most] = assessment(prototype(algorithm)?)?.timing()?.range();
             figures.add("spread", FAST, [(name, Some((most - fewest) as f64))]);
             Ok(())
         })

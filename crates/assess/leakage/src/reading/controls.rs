@@ -44,16 +44,16 @@ fn designs() -> [(Setup, &'static str); 6] {
 
 /// Over three seeds together, no reader beats luck on the traces that `spoil` leaves. It is given a
 /// design's innocent signals, and told whether the run is the one to be read.
-fn assert_luck(spoil: impl Fn(&Experiment, &str, (&Trial, bool), &mut Observation) + Sync) {
+fn assert_luck(spoil: impl Fn(&Assessment, &str, (&Trial, bool), &mut Observation) + Sync) {
     for (index, (setup, signals)) in designs().into_iter().enumerate() {
         let read = |seed| {
-            let experiment = Experiment::new(Setup { seed, ..setup.clone() }).unwrap();
+            let assessment = Assessment::new(Setup { seed, ..setup.clone() }).unwrap();
             let observe = |trial: &Trial, is_target| {
                 let mut seen = Observation::of(trial)?;
-                spoil(&experiment, signals, (trial, is_target), &mut seen);
+                spoil(&assessment, signals, (trial, is_target), &mut seen);
                 Ok(seen)
             };
-            experiment.read_from(observe).unwrap()
+            assessment.read_from(observe).unwrap()
         };
         let mut all = read(1);
         for next in [2, 3].map(read) {
@@ -69,11 +69,11 @@ fn assert_luck(spoil: impl Fn(&Experiment, &str, (&Trial, bool), &mut Observatio
 
 #[test]
 fn the_trace_of_another_secret_gives_no_more_than_luck() {
-    assert_luck(|experiment, _, (_, is_target), seen| {
+    assert_luck(|assessment, _, (_, is_target), seen| {
         if is_target {
-            let mut random = experiment.random("another", 0);
+            let mut random = assessment.random("another", 0);
             let other =
-                experiment.trial(&random.below(&experiment.order), Input::Fixed, random).unwrap();
+                assessment.trial(&random.below(&assessment.order), Input::Fixed, random).unwrap();
             seen.trace = other.trace(seen.start()..seen.end()).unwrap();
         }
     });
@@ -107,17 +107,17 @@ fn matching_reads_every_bit_of_the_true_trace() {
     let others = [Design::carry_save(48), Design::faster_systolic(47, 16, 1, 2)];
     let setups = rings.into_iter().chain(others).map(bare).chain(designs().map(|it| it.0));
     for (index, setup) in setups.enumerate() {
-        let reading = Experiment::new(setup).unwrap().read_secret().unwrap();
+        let reading = Assessment::new(setup).unwrap().read_secret().unwrap();
         assert_eq!(reading.scores[1], (Reader::Matching, reading.bits), "design {index}");
     }
 }
 
 #[test]
 fn the_ladders_steps_lie_where_they_do_under_any_scalar() {
-    let experiment = Experiment::new(curve(Algorithm::Ladder)).unwrap();
+    let assessment = Assessment::new(curve(Algorithm::Ladder)).unwrap();
     let places = |index| {
         let trial =
-            experiment.trial(&experiment.secret, Input::Fixed, experiment.random("scalar", index));
+            assessment.trial(&assessment.secret, Input::Fixed, assessment.random("scalar", index));
         Vec::from_iter(trial.unwrap().steps().into_iter().map(|it| (it.unread, it.cycles)))
     };
     assert_eq!(places(0), places(1));
@@ -128,8 +128,8 @@ fn matching_is_not_told_a_blinded_base() {
     let score = |base| {
         let (blinding, probe) = (Blinding { secret: false, base }, Probe::new(None, Some(10.0)));
         let ring = bare(Design::dsp(128, 17, 2, 1, 4));
-        let experiment = Experiment::new(Setup { blinding, probe: probe.unwrap(), ..ring });
-        let reading = experiment.unwrap().read_secret().unwrap();
+        let assessment = Assessment::new(Setup { blinding, probe: probe.unwrap(), ..ring });
+        let reading = assessment.unwrap().read_secret().unwrap();
         (reading.scores[1].1, reading.by_luck())
     };
     let [(plain, _), (blinded, luck)] = [false, true].map(score);

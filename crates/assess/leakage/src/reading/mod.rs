@@ -19,9 +19,9 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use self::observation::{Observation, level};
 use self::template::Templates;
-use crate::experiment::{Hardware, Input};
+use crate::assessment::{Hardware, Input};
 use crate::trial::{Step, Trial};
-use crate::{Error, Experiment};
+use crate::{Assessment, Error};
 
 /// The runs that the templates are learnt from.
 const PROFILES: u64 = 8;
@@ -90,7 +90,7 @@ fn lengths_differ(profiles: &[(Observation, BigUint)]) -> bool {
     (1..profiles.len()).any(|index| !lengths(index).eq(lengths(0)))
 }
 
-impl Experiment {
+impl Assessment {
     /// Reads the seeded secret from one trace.
     pub fn read_secret(&self) -> Result<Reading, Error> {
         self.read_from(|trial, _| Observation::of(trial))

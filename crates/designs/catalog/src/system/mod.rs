@@ -23,12 +23,12 @@ pub const USUAL_KEYS: usize = 4;
 /// The largest engine.
 pub const MOST_CORES: usize = 1024;
 
-/// Why a system or a request was refused.
+/// Why work on a design or a system was refused. A message names parameters as ‹parameter›.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// A size is out of range, or cannot be worked out.
+    /// A parameter is out of range, or cannot be worked out.
     #[error(transparent)]
-    Size(#[from] cryptosim_text::Refusal),
+    Parameter(#[from] cryptosim_text::Refusal),
     /// Every one of this many slots holds a key.
     #[error("the key store is full at V = {0}; make it larger with ‹keys›")]
     StoreFull(usize),

@@ -88,7 +88,7 @@ pub(crate) enum Input {
 
 /// A [`Setup`] with its secret.
 #[derive(Clone)]
-pub struct Experiment {
+pub struct Assessment {
     pub(crate) setup: Setup,
     /// The cycles of a trace.
     pub(crate) cycles: u64,
@@ -101,7 +101,7 @@ pub struct Experiment {
     public_exponent: BigUint,
 }
 
-impl Experiment {
+impl Assessment {
     /// Refuses traces that are too long to hold, and then makes the key.
     pub fn new(setup: Setup) -> Result<Self, Error> {
         let (bits, mut random) = (setup.secret_bits(), Random::new(setup.seed, "key", 0));
@@ -132,11 +132,11 @@ impl Experiment {
 
     /// The same on a system with this many `processors`, if the hardware is a system.
     pub(crate) fn with_processors(&self, processors: usize) -> Self {
-        let mut experiment = self.clone();
-        if let Hardware::System(system) = &mut experiment.setup.hardware {
+        let mut assessment = self.clone();
+        if let Hardware::System(system) = &mut assessment.setup.hardware {
             system.config.cores = processors;
         }
-        experiment
+        assessment
     }
 
     /// The stream for item `index` of a `purpose`.
