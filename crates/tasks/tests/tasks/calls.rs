@@ -8,7 +8,7 @@ use cryptosim_tasks::schedule::{Request, execute};
 use cryptosim_tasks::{Call, Error, Obstacle};
 use tempfile::TempDir;
 
-const FORMULA: &str = "input x, y\nz = x * y\noutput z\n";
+const FORMULA: &str = "input x, y\nz = x * y\n";
 
 fn export(formula: &str, to: &Path) -> Request {
     let (formula, export) = (formula.to_owned(), Some(to.to_owned()));
