@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::host::check_modulus;
+use cryptosim_ops::{Field, constants};
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_text::refuse;
-use cryptosim_vectors::{Field, Hex, Sizes, constants};
+use cryptosim_vectors::{Hex, Sizes};
 use serde::Serialize;
 
 pub use crate::montgomery::CoreRequest as Request;
@@ -33,6 +34,6 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let values = constants(&Constants::new(modulus, sizes.r_bits), sizes.word_bits);
     Ok(Report {
         sizes,
-        values: values.into_iter().map(|(field, value)| (field, Hex(value))).collect(),
+        values: values.iter().map(|(&field, value)| (field, Hex(value.clone()))).collect(),
     })
 }

@@ -8,9 +8,9 @@ use clap::CommandFactory;
 use clap::builder::TypedValueParser;
 use clap::parser::ValueSource;
 use cryptosim_hdl::{PowerUp, Simulator};
+use cryptosim_ops::Field;
 use cryptosim_tasks::test::{Outputs, Request, Running, SourceRequest, Wave};
 use cryptosim_text::flag;
-use cryptosim_vectors::Field;
 
 use crate::Cli;
 use crate::options::RadixArgs;

@@ -1,11 +1,10 @@
 //! A test's setup and verdict, for people.
 
-use std::collections::BTreeMap;
-
 use cryptosim_check::{CycleRange, Symptom};
 use cryptosim_hdl::trial::Cut;
+use cryptosim_ops::Values;
 use cryptosim_tasks::test::{Outside, Reach, Report, Run, Setup, Share, Smallest};
-use cryptosim_vectors::{Coverage, Field, Hex, OUT_OF_DOMAIN};
+use cryptosim_vectors::{Coverage, OUT_OF_DOMAIN};
 
 use crate::check::report::{by_tag, causes, cycle_range, failure, suspects};
 use crate::layout::{counted, grouped, row, table};
@@ -116,10 +115,10 @@ fn smallest(smallest: &Smallest, word_bits: usize, fails_inside: bool) -> Vec<St
     sections
 }
 
-fn neighbours(place: &str, vectors: &[BTreeMap<Field, Hex>]) -> Option<String> {
+fn neighbours(place: &str, vectors: &[Values]) -> Option<String> {
     vectors.first()?;
-    let line = |operands: &BTreeMap<Field, Hex>| {
-        let operands = operands.iter().map(|(field, value)| format!("{field} {:x}", value.0));
+    let line = |operands: &Values| {
+        let operands = operands.typed().map(|(field, value)| format!("{field} {value}"));
         format!("\n  {}", operands.collect::<Vec<_>>().join(", "))
     };
     let shown = vectors.iter().filter(|_| vectors.len() <= NEIGHBOURS_SHOWN).map(line);

@@ -3,9 +3,9 @@
 use anyhow::{Result, anyhow};
 use clap::Args;
 use clap::builder::{BoolishValueParser, PossibleValue as Word, TypedValueParser};
+use cryptosim_ops::{Field, WordOrder};
 use cryptosim_tasks::vectors::LayoutRequest;
-use cryptosim_vectors::Field;
-use cryptosim_vectors::layout::{Column, Files, Format, WordOrder};
+use cryptosim_vectors::layout::{Column, Files, Format};
 
 use crate::values::{choice, count};
 

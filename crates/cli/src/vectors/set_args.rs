@@ -2,8 +2,8 @@
 
 use clap::Args;
 use clap::builder::{PossibleValue as Word, TypedValueParser};
+use cryptosim_ops::{ALL, Op, Operation, Steps, describe};
 use cryptosim_tasks::vectors::SetRequest;
-use cryptosim_vectors::{Op, Steps, op};
 
 use crate::options::ModeArg;
 use crate::values::{choice, count};
@@ -47,8 +47,8 @@ pub(crate) struct SetArgs {
 }
 
 fn operation() -> impl TypedValueParser<Value = Op> {
-    let word = |it: &op::Operation| Word::new(it.name).aliases(it.aliases);
-    choice(op::ALL.iter().map(move |&it| (it, word(op::describe(it)))))
+    let word = |it: &Operation| Word::new(it.name).aliases(it.aliases);
+    choice(ALL.iter().map(move |&it| (it, word(describe(it)))))
 }
 
 fn steps() -> impl TypedValueParser<Value = Steps> {

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use cryptosim_check::{self as check, Options, Radix};
+use cryptosim_ops::{Field, WordOrder};
 use cryptosim_tasks::check::{Request, execute};
 use cryptosim_text::respell;
-use cryptosim_vectors::Field;
-use cryptosim_vectors::layout::WordOrder;
 use num_bigint::BigUint;
 
 use super::error::{Error, quoted};
@@ -140,6 +139,6 @@ pub struct Failure {
 
 impl Failure {
     fn new(check::Failure { index, line, operands, symptom, .. }: check::Failure) -> Self {
-        Self { index, line, operands, fault: Fault::new(&symptom) }
+        Self { index, line, operands: (*operands).clone(), fault: Fault::new(&symptom) }
     }
 }

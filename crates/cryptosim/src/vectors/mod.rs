@@ -27,8 +27,7 @@ mod request;
 mod vector;
 
 pub use cryptosim_check::Radix;
-pub use cryptosim_vectors::layout::WordOrder;
-pub use cryptosim_vectors::{Field, Op};
+pub use cryptosim_ops::{Field, Op, WordOrder};
 
 pub use self::check::{Check, Failure, Verdict};
 pub use self::error::Error;

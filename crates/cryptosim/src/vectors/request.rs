@@ -4,11 +4,12 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
+use cryptosim_ops::{Field, Op, Values};
 use cryptosim_tasks::input;
 use cryptosim_tasks::montgomery::{Core, Pinned};
 use cryptosim_tasks::vectors::{Plan, SetRequest};
 use cryptosim_text::refuse;
-use cryptosim_vectors::{Evaluator, Field, Op, Set, Sizes, Values};
+use cryptosim_vectors::{Evaluator, Set, Sizes};
 use num_bigint::BigUint;
 
 use super::error::Error;
@@ -185,7 +186,7 @@ impl Oracle {
         &self,
         operands: impl IntoIterator<Item = (Field, impl Into<BigUint>)>,
     ) -> Result<Vector, Error> {
-        let mut values = Values::new();
+        let mut values = Values::default();
         for (field, value) in operands {
             if values.insert(field, value.into()).is_some() {
                 return Err(Error::new(refuse!(Unusable, "operands", "{field} is given twice")));

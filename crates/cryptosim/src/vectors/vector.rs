@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::Index;
 
 use cryptosim_check as check;
+use cryptosim_ops::Field;
 use cryptosim_text::respell;
-use cryptosim_vectors::{Field, Sizes};
+use cryptosim_vectors::Sizes;
 use num_bigint::BigUint;
 
 use super::error::quoted;

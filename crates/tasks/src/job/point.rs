@@ -1,9 +1,9 @@
 //! What to compute on a curve.
 
 use cryptosim_catalog::ecc::{Curve, Design, Job, Point};
+use cryptosim_ops::is_secret;
 use cryptosim_reference::random::Random;
 use cryptosim_text::require;
-use cryptosim_vectors::is_secret;
 use num_bigint::BigUint;
 
 use super::request::{JobRequest, RsaOp, only_for};

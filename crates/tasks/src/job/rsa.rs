@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use cryptosim_catalog::Choice;
 use cryptosim_catalog::{Design, Job, crt, host};
+use cryptosim_ops::is_secret;
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
 use cryptosim_reference::rsa::{RsaKey, SHORTEST_KEY};
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::is_secret;
 use num_bigint::BigUint;
 
 use super::plan::{Calculation, Crt, Plan};

@@ -2,8 +2,8 @@
 
 use cryptosim_catalog::{Choice, host};
 use cryptosim_kernel::Setting;
+use cryptosim_ops::Op;
 use cryptosim_twins::MODEXP_BENCH;
-use cryptosim_vectors::Op;
 use minijinja::context;
 
 use super::twin::{CORE_FILE, SizedTwin, files, untwinned};

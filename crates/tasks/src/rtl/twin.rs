@@ -1,9 +1,9 @@
 //! A twin, made into one design.
 
 use cryptosim_catalog::{Arch, Choice};
+use cryptosim_ops::Op;
 use cryptosim_text::{Refusal, refuse};
 use cryptosim_twins::Twin;
-use cryptosim_vectors::Op;
 
 use crate::vectors::SetRequest;
 

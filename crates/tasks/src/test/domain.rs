@@ -3,8 +3,8 @@
 use cryptosim_catalog::Flag;
 use cryptosim_hdl::core_file::{Domain, Scalar};
 use cryptosim_hdl::guess::Sizing;
+use cryptosim_ops::{Structure, describe};
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::op::{self, Structure};
 
 use super::Request;
 use super::project::Project;
@@ -76,9 +76,9 @@ pub(super) fn plan(
         core.r_bits = core.r_bits.or(sizing.r_bits);
     }
 
-    let structure = op::describe(project.op).structure;
+    let structure = describe(project.op).structure;
     let is_pinned = core.modulus.is_some() || core.key.is_some() || core.design.curve.is_some();
-    let is_known = is_pinned || structure == Structure::Curve25519;
+    let is_known = is_pinned || matches!(structure, Structure::Plain | Structure::Curve25519);
     require!(
         is_known || sizing.takes_modulus || structure == Structure::Curve,
         Missing,

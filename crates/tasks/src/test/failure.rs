@@ -1,13 +1,13 @@
 //! The smallest failure: its report, and its waveform.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
 use cryptosim_hdl::is_interrupted;
 use cryptosim_hdl::trial::{self, Outcome, Trial};
-use cryptosim_vectors::{Field, Hex, Parameters, Vector};
+use cryptosim_ops::{Field, Values};
+use cryptosim_vectors::{Parameters, Vector};
 
 use super::repeat::Repeat;
 use super::report::Smallest;
@@ -62,10 +62,9 @@ impl<'a> Inquiry<'a> {
             }
             Err(cause) => return Err(cause),
         };
-        let operands = |vector: &Vector| -> BTreeMap<Field, Hex> {
-            let shown = trial.operands(vector).into_iter();
-            let shown = shown.filter(|(field, _)| !privacy.hides() || *field == Field::Modulus);
-            shown.map(|(field, value)| (field, Hex(value))).collect()
+        let operands = |vector: &Vector| -> Values {
+            let operands = trial.operands(vector);
+            if privacy.hides() { operands.only([Field::Modulus]) } else { operands }
         };
         let repeat = Repeat { request, parameters, trial, smallest: &found, privacy };
         Ok(Some(Smallest {

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use cryptosim_hdl::core_file::{CoreFile, Scalar};
 use cryptosim_hdl::{Literal, Sources};
+use cryptosim_ops::{Op, is_secret};
 use cryptosim_reference::number;
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::{Op, is_secret};
 
 use super::Request;
 use super::sweep::Point;

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use cryptosim_hdl::trial::{Smallest, Trial};
-use cryptosim_vectors::{Field, Op, Parameters, Vector, is_secret};
+use cryptosim_ops::{Field, Op, Value, describe};
+use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 
 use super::Request;
@@ -42,11 +43,7 @@ impl Repeat<'_> {
         if !privacy.hides() && run.iter().all(|vector| trial.can_be_given(vector)) {
             run.iter().for_each(|vector| add("case", case(trial, parameters, vector)));
             // To that command, a long exponent or scalar is the user's own, and would be hidden.
-            let has_long = |vector: &Vector| {
-                [Field::Exponent, Field::Scalar]
-                    .iter()
-                    .any(|it| vector.values.get(it).is_some_and(is_secret))
-            };
+            let has_long = |vector: &Vector| describe(parameters.op).holds_secret(&vector.values);
             if !parameters.holds_secret() && !request.show_private && run.iter().any(has_long) {
                 words.push((request.spell)("show_private"));
             }
@@ -95,7 +92,7 @@ impl Repeat<'_> {
             add(&field.to_string(), spelled(vector.values.get(&field)?));
         }
         add("against", wave.display().to_string());
-        if is_secret(&vector.values[&Field::Exponent]) {
+        if describe(parameters.op).holds_secret(&vector.values) {
             words.push((request.spell)("show_private"));
         }
         Some(for_a_shell(&words))
@@ -124,7 +121,11 @@ fn for_a_shell(words: &[String]) -> String {
 }
 
 fn case(trial: &Trial<'_>, parameters: &Parameters, vector: &Vector) -> String {
-    let operands = trial.operands(vector).into_iter();
-    let open = operands.filter(|(field, _)| !parameters.pinned.contains_key(field));
-    Vec::from_iter(open.map(|(field, value)| format!("{field}={}", spelled(&value)))).join(",")
+    let operands = trial.operands(vector);
+    let open = operands.typed().filter(|(field, _)| !parameters.pinned.contains_key(field));
+    let pair = |(field, value)| match value {
+        Value::Number(number) => format!("{field}={}", spelled(&number)),
+        Value::Bytes(_) | Value::Flag(_) => format!("{field}={value}"),
+    };
+    Vec::from_iter(open.map(pair)).join(",")
 }

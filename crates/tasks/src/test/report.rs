@@ -9,8 +9,9 @@ use cryptosim_check::{CycleRange, Failure, Symptom, Verdict};
 use cryptosim_hdl::Simulator;
 use cryptosim_hdl::core_file::Scalar;
 use cryptosim_hdl::trial::Cut;
+use cryptosim_ops::{Op, Values};
 use cryptosim_vectors::manifest::Counts;
-use cryptosim_vectors::{AlgorithmCoverage, Coverage, Field, Hex, Op};
+use cryptosim_vectors::{AlgorithmCoverage, Coverage};
 use serde::{Serialize, Serializer};
 
 use crate::Privacy;
@@ -134,9 +135,9 @@ pub struct Smallest {
     /// Whether it is simpler than that vector.
     pub is_shrunk: bool,
     /// The operands of the vectors that must run before it for it to fail.
-    pub only_after: Vec<BTreeMap<Field, Hex>>,
+    pub only_after: Vec<Values>,
     /// Those that must follow it into a pipeline.
-    pub only_before: Vec<BTreeMap<Field, Hex>>,
+    pub only_before: Vec<Values>,
     /// The power-up states that show it, if the usual ones do not.
     pub power_up: Option<String>,
     /// A command that runs just these.

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use cryptosim_hdl::{MOST_CYCLES, PowerUp, Simulator};
+use cryptosim_ops::{Field, Op};
 use cryptosim_text::numbers::grouped;
 use cryptosim_text::require;
-use cryptosim_vectors::{Field, Op};
 
 use crate::Result;
 use crate::montgomery::CoreRequest;

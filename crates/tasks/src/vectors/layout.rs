@@ -1,8 +1,9 @@
 //! How to lay the vectors out.
 
+use cryptosim_ops::{WordOrder, describe};
 use cryptosim_text::require;
-use cryptosim_vectors::layout::{Column, Files, Format, Layout, WordOrder};
-use cryptosim_vectors::{Parameters, op};
+use cryptosim_vectors::Parameters;
+use cryptosim_vectors::layout::{Column, Files, Format, Layout};
 
 use crate::Result;
 
@@ -37,7 +38,7 @@ pub struct LayoutRequest {
 impl LayoutRequest {
     /// Each option applies to the formats that have it. One that applies to none is a mistake.
     pub fn layouts(&self, parameters: &Parameters) -> Result<Vec<Layout>> {
-        let usual_fields = op::describe(parameters.op).usual_fields(parameters.design.is_some());
+        let usual_fields = describe(parameters.op).usual_fields(parameters.design.is_some());
         let usual =
             |&format: &Format| Layout::usual(format, usual_fields.clone(), parameters.word_bits);
         let mut layouts: Vec<Layout> = self.formats.iter().map(usual).collect();
@@ -79,6 +80,8 @@ fn set<T: Clone>(
         parameter,
         "‹{parameter}› changes none of the files asked for; see ‹format› and ‹split› in ‹help›"
     );
-    options.into_iter().for_each(|option| option.clone_from(&value));
+    for option in options {
+        option.clone_from(&value);
+    }
     Ok(())
 }

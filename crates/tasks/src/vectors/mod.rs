@@ -9,11 +9,11 @@ mod templates;
 
 use std::path::PathBuf;
 
+use cryptosim_ops::{Field, Op, Structure, describe};
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::layout::Layout;
 use cryptosim_vectors::manifest::{self, Manifest};
-use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Error as VectorsError, Extent, Op, Parameters, Template, Writer};
+use cryptosim_vectors::{Error as VectorsError, Extent, Parameters, Template, Writer};
 use serde::Serialize;
 
 pub use self::layout::LayoutRequest;
@@ -132,7 +132,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     if privacy != Privacy::Public {
         observer.note("the vectors and the manifest hold your secret, so only you may read them");
     }
-    let is_given = manifest.parameters.cases.is_some() || !manifest.parameters.given.is_empty();
+    let is_given = manifest.parameters.cases.is_some();
     if privacy.hides() {
         manifest.parameters.hide_secrets();
     }
@@ -148,10 +148,10 @@ pub fn plan(
     observer: &mut dyn Observer,
 ) -> Result<Plan> {
     let names_algorithm = core.design.parameters.iter().any(|it| it.0 == "algorithm");
-    if names_algorithm && core.design.is_ecc() && op != Op::ScalarMult {
+    if names_algorithm && core.design.is_ecc() && !describe(op).has_operand(Field::Scalar) {
         observer.note(&format!("‹algorithm› has no effect on ‹op› {op}, which has no scalar"));
     }
-    let mut core = core.read(op::describe(op).structure == Structure::Curve, observer)?;
+    let mut core = core.read(describe(op).structure == Structure::Curve, observer)?;
     let Own { pinned, operands } = own.read(op, &core, observer)?;
     let Some(Operands { cases, places, capacity }) = operands else {
         return set.plan(Parameters { pinned, ..set.parameters(op, &core)? });

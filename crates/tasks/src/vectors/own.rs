@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use cryptosim_check::Radix;
+use cryptosim_ops::{Field, Op, PointFields, Structure, Values, describe};
 use cryptosim_reference::x25519;
 use cryptosim_text::require;
-use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Field, Hex, Op, PointFields, Values, may_be_secret};
+use cryptosim_vectors::Hex;
 
 use super::operands::{self, Operands, Wanted};
 use crate::montgomery::{Core, Pinned};
@@ -37,24 +37,24 @@ pub(super) struct Own {
 impl OwnRequest {
     pub(super) fn read(&self, op: Op, core: &Core, observer: &mut dyn Observer) -> Result<Own> {
         let pinned = self.pinned(op, core)?;
-        let has_modulus = core.pinned.is_some() || op::describe(op).structure != Structure::Modulus;
+        let has_modulus = core.pinned.is_some() || describe(op).structure != Structure::Modulus;
         let shared = pinned.keys().copied().chain(has_modulus.then_some(Field::Modulus));
         let wanted = Wanted { op, pinned: shared.collect(), radix: self.operands_radix };
         let operands = self.operands.as_deref().map(|path| operands::read(path, &wanted, observer));
         let operands = operands.or_else(|| operands::parse(&self.cases, &wanted).transpose());
-        let discreet =
-            |error: Error| if may_be_secret(op) { error.without_numbers() } else { error };
+        let may_be_secret = describe(op).secret_operands().next().is_some();
+        let discreet = |error: Error| if may_be_secret { error.without_numbers() } else { error };
         Ok(Own {
-            pinned: pinned.into_iter().map(|(field, value)| (field, Hex(value))).collect(),
+            pinned: pinned.iter().map(|(&field, value)| (field, Hex(value.clone()))).collect(),
             operands: operands.transpose().map_err(discreet)?,
         })
     }
 
     fn pinned(&self, op: Op, core: &Core) -> Result<Values> {
-        let (operation, mut pinned) = (op::describe(op), Values::new());
+        let (operation, mut pinned) = (describe(op), Values::default());
         if let Some(text) = &self.exponent {
             require!(
-                operation.operands.contains(&Field::Exponent),
+                operation.has_operand(Field::Exponent),
                 Inapplicable,
                 "exponent",
                 "‹op› {op} has no exponent to pin; leave out ‹exponent›"

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::Mode;
+use cryptosim_ops::{Op, Steps, Structure, describe};
 use cryptosim_reference::x25519;
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Extent, Generator, Hex, Key, Op, Parameters, Progress, Set, Steps};
+use cryptosim_vectors::{Extent, Generator, Hex, Key, Parameters, Progress, Set};
 
 use crate::montgomery::{Core, Pinned};
 use crate::{Observer, Result};
@@ -95,12 +95,12 @@ impl SetRequest {
 
     /// The parameters of these vectors of `op` for `core`.
     pub fn parameters(&self, op: Op, core: &Core) -> Result<Parameters> {
-        let is_25519 = op::describe(op).structure == Structure::Curve25519;
+        let is_25519 = describe(op).structure == Structure::Curve25519;
         let implied = is_25519.then(|| Pinned::Modulus(x25519::prime()));
         let core = &Core { pinned: core.pinned.clone().or(implied), ..core.clone() };
         let sizes = core.sizes()?;
         // A manifest holds a private key only if its vectors do.
-        let (key, curve) = match (&core.pinned, op::describe(op).structure) {
+        let (key, curve) = match (&core.pinned, describe(op).structure) {
             (Some(Pinned::Key(key)), Structure::PrivateKey) => (Key::of(key), None),
             (Some(Pinned::Curve(curve)), Structure::Curve) => (None, Some(curve.into())),
             _ => (None, None),
@@ -119,7 +119,6 @@ impl SetRequest {
             modulus: core.modulus().cloned().map(Hex),
             key,
             curve,
-            given: Vec::new(),
             cases: None,
             pinned: BTreeMap::new(),
             seed: self.seed.unwrap_or(1),

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use cryptosim_catalog::host::length;
+use cryptosim_ops::Field;
 use cryptosim_reference::montgomery::{ones, power_of_two};
+use cryptosim_vectors::Sizes;
 use cryptosim_vectors::Words;
-use cryptosim_vectors::{Field, Sizes};
 use num_bigint::BigUint;
 use num_traits::Zero;
 use serde::{Serialize, Serializer};

@@ -3,9 +3,10 @@
 use std::io::{Read, Seek};
 use std::path::Path;
 
+use cryptosim_ops::Field;
 use cryptosim_text::require;
 use cryptosim_vectors::manifest::Manifest;
-use cryptosim_vectors::{Field, Generator, Parameters};
+use cryptosim_vectors::{Generator, Parameters};
 use serde::Serialize;
 
 use crate::Error;

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 
-use cryptosim_vectors::{Field, Parameters, op};
+use cryptosim_ops::{Field, describe};
+use cryptosim_vectors::Parameters;
 use num_bigint::BigUint;
 use serde::Serialize;
 
@@ -149,9 +150,7 @@ fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize
         Field::RModN => (vec![2u32.into()], false),
         Field::R2ModN => (vec![4u32.into()], false),
         Field::RInv => (vec![2u32.into()], true),
-        Field::Result | Field::Raw => {
-            (op::describe(parameters.op).wrong_r?(&sample.operands), true)
-        }
+        Field::Result | Field::Raw => (describe(parameters.op).wrong_r?(&sample.operands), true),
         _ => return None,
     };
     // Modulo many primes, −1 is a power of two.

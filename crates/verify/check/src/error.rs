@@ -3,8 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use cryptosim_ops::Field;
 use cryptosim_text::Refusal;
-use cryptosim_vectors::Field;
 
 use crate::results::ResultsError;
 

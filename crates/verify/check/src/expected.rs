@@ -6,7 +6,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use cryptosim_vectors::Field;
+use cryptosim_ops::Field;
 use cryptosim_vectors::layout::jsonl;
 use cryptosim_vectors::manifest::{self, Fingerprint, Manifest};
 use num_bigint::BigUint;
@@ -39,7 +39,7 @@ impl<'a> Expected<'a> {
 
 impl Due for Expected<'_> {
     fn number(&self, field: Field) -> Result<BigUint, Error> {
-        let radix = if field.is_count() { 10 } else { 16 };
+        let radix = if cryptosim_ops::Kind::of(field).is_small() { 10 } else { 16 };
         let number = BigUint::parse_bytes(self.text(field)?.trim_matches('"').as_bytes(), radix);
         let number = number.filter(|number| field != Field::Modulus || number.bits() > 1);
         number.ok_or_else(|| self.set.damaged(Damage::Malformed(field)))

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use cryptosim_ops::{Field, PointFields, Values};
 use cryptosim_reference::curve::Point;
-use cryptosim_vectors::{Field, Hex, Sizes};
-use cryptosim_vectors::{PointFields, Values, Vector};
+use cryptosim_vectors::Vector;
+use cryptosim_vectors::{Hex, Sizes};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
@@ -146,7 +147,9 @@ pub struct Failure {
 
 fn as_in_a_set<S: Serializer>(values: &Values, out: S) -> Result<S::Ok, S::Error> {
     out.collect_map(values.iter().map(|(field, value)| match u64::try_from(value) {
-        Ok(count) if field.is_count() => (field, serde_json::Value::from(count)),
+        Ok(count) if cryptosim_ops::Kind::of(*field).is_small() => {
+            (field, serde_json::Value::from(count))
+        }
         _ => (field, format!("{value:x}").into()),
     }))
 }

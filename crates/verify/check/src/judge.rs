@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use cryptosim_vectors::{Field, Parameters, Sizes};
+use cryptosim_ops::Field;
+use cryptosim_vectors::{Parameters, Sizes};
 use serde::ser::{self, SerializeSeq};
 use serde::{Serialize, Serializer};
 

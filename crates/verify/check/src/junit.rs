@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use cryptosim_ops::{Field, Op};
 use cryptosim_text::respell;
-use cryptosim_vectors::{Field, Op};
 use quick_xml::escape::escape;
 
 use crate::Error;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_ops::Field;
 use cryptosim_text::refuse;
-use cryptosim_vectors::{Field, Parameters, Vector};
+use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 
 use crate::Error;

@@ -1,6 +1,7 @@
 //! What is wrong with one answer to one vector.
 
-use cryptosim_vectors::{Field, Op, Sizes, Values, op};
+use cryptosim_ops::{Field, Op, Values, describe};
+use cryptosim_vectors::Sizes;
 use num_bigint::BigUint;
 
 use crate::Error;
@@ -80,7 +81,7 @@ impl Rule {
         symptom: Symptom,
         line: usize,
     ) -> Result<Failure, Error> {
-        let operands = op::describe(self.op).inputs();
+        let operands = describe(self.op).inputs();
         let operands = operands.map(|field| Ok((field, vector.number(field)?)));
         Ok(Failure {
             symptom,

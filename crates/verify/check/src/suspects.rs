@@ -1,8 +1,9 @@
 //! Where a core probably loses its carry, told from the rare events in the vectors that it fails.
 
 use cryptosim_carries::Suspects;
+use cryptosim_ops::{Field, Structure, Values, describe};
+use cryptosim_vectors::Parameters;
 use cryptosim_vectors::carries::{Carries, form};
-use cryptosim_vectors::{Field, Parameters, Values, op};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -54,9 +55,9 @@ impl Judge {
     pub(crate) fn suspects(&self) -> Result<Vec<String>, Error> {
         let parameters = &self.parameters;
         parameters.sizes().check(parameters.modulus.as_ref().map(|n| &n.0))?;
-        let operation = op::describe(parameters.op);
+        let operation = describe(parameters.op);
         let of_key = [Field::P, Field::Q, Field::HalfRBits];
-        let has_key = operation.structure == op::Structure::PrivateKey;
+        let has_key = operation.structure == Structure::PrivateKey;
         let fields = || operation.inputs().chain(of_key.into_iter().filter(|_| has_key));
         let mut witnesses = Vec::new();
         self.each(|vector, judged| {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_vectors::{Field, Parameters};
+use cryptosim_ops::Field;
+use cryptosim_vectors::Parameters;
 
 use crate::Error;
 use crate::diagnosis::Evidence;

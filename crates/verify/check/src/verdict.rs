@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_vectors::Field;
+use cryptosim_ops::Field;
 use cryptosim_vectors::without_numbers;
 use serde::Serialize;
 

@@ -5,15 +5,17 @@
 //! in Montgomery form, so each form is a *view* with models of its own.
 
 use cryptosim_carries::{Aim, Case, Coverage, Events, Models, Work};
+use cryptosim_ops::{Field, PointFields, Values};
 use cryptosim_reference::montgomery::ones;
 use num_bigint::BigUint;
 
-use crate::vector::{PointFields, Values};
-use crate::{Field, Op, Parameters};
+use crate::Parameters;
+use crate::generator::V2Op;
 
-/// The models for the vectors of one set.
+/// The views of one operation.
 pub struct Carries {
-    op: Op,
+    /// `None` if no model watches the operation.
+    op: Option<V2Op>,
     /// Montgomery form first, where there are two.
     pub views: Vec<Models>,
 }
@@ -36,25 +38,26 @@ impl Carries {
             let aim = Aim { bits, r_bits, modulus: Some(prime.clone()), ..squares(work) };
             (bits <= r_bits && prime.bits() > 1).then_some(aim)
         };
+        let Some(op) = V2Op::of(op) else { return Self { op: None, views: Vec::new() } };
         let mut aims = match op {
-            Op::Montmul => vec![whole(Work::Montmul)],
-            Op::Modmul => vec![whole(Work::Modmul)],
-            Op::Reduce => vec![whole(Work::Reduce)],
-            Op::Modinv => vec![whole(Work::Modinv)],
-            Op::Modexp | Op::ScalarMult | Op::PointAdd | Op::PointDouble => {
+            V2Op::Montmul => vec![whole(Work::Montmul)],
+            V2Op::Modmul => vec![whole(Work::Modmul)],
+            V2Op::Reduce => vec![whole(Work::Reduce)],
+            V2Op::Modinv => vec![whole(Work::Modinv)],
+            V2Op::Modexp | V2Op::ScalarMult | V2Op::PointAdd | V2Op::PointDouble => {
                 vec![squares(Work::Montmul), squares(Work::Modmul)]
             }
-            Op::RsaCrt => half(Work::Montmul, Field::P)
+            V2Op::RsaCrt => half(Work::Montmul, Field::P)
                 .into_iter()
                 .chain(half(Work::Modmul, Field::Q))
                 .collect(),
-            Op::X25519 => vec![squares(Work::Modmul)],
-            Op::Modadd | Op::Modsub => Vec::new(),
+            V2Op::X25519 => vec![squares(Work::Modmul)],
+            V2Op::Modadd | V2Op::Modsub => Vec::new(),
         };
         aims.retain(|aim| {
             aim.work != Work::Montmul || aim.modulus.as_ref().is_none_or(|n| n.bit(0))
         });
-        Self { op, views: aims.into_iter().map(Models::new).collect() }
+        Self { op: Some(op), views: aims.into_iter().map(Models::new).collect() }
     }
 
     /// For each view, the events that the vector with these `values` causes.
@@ -77,28 +80,28 @@ impl Carries {
             let is_finite = !get(point.infinity)?.bit(0);
             is_finite.then_some(vec![get(point.x)? % n, get(point.y)? % n])
         };
-        let squared = match self.op {
-            Op::Montmul | Op::Modmul | Op::Reduce | Op::Modinv => {
+        let squared = match self.op? {
+            V2Op::Montmul | V2Op::Modmul | V2Op::Reduce | V2Op::Modinv => {
                 let b = get(Field::B).cloned().unwrap_or(1u32.into());
                 return Some(vec![Case { modulus: n.clone(), a: get(Field::A)?.clone(), b }]);
             }
-            Op::Modadd | Op::Modsub => return None,
-            Op::Modexp => {
+            V2Op::Modadd | V2Op::Modsub => return None,
+            V2Op::Modexp => {
                 (get(Field::Exponent)?.bits() > 1).then_some(vec![get(Field::Base)? % n])?
             }
-            Op::RsaCrt => {
+            V2Op::RsaCrt => {
                 let is_of_key = [Field::P, Field::Q].iter().any(|&prime| get(prime) == Some(n));
                 is_of_key.then_some(vec![get(Field::Base)? % n])?
             }
-            Op::ScalarMult if get(Field::Scalar)?.bits() < 2 => return None,
-            Op::ScalarMult | Op::PointDouble => coordinates(PointFields::FIRST)?,
-            Op::PointAdd => {
+            V2Op::ScalarMult if get(Field::Scalar)?.bits() < 2 => return None,
+            V2Op::ScalarMult | V2Op::PointDouble => coordinates(PointFields::FIRST)?,
+            V2Op::PointAdd => {
                 let (p, q) = (coordinates(PointFields::FIRST)?, coordinates(PointFields::SECOND)?);
                 let differences = p.iter().zip(&q).map(|(p, q)| (q + n - p) % n).collect();
                 [differences, p, q].concat()
             }
             // The ladder's first step squares u + 1 and u − 1.
-            Op::X25519 => {
+            V2Op::X25519 => {
                 let u = get(Field::U)? & ones(255);
                 vec![(&u + 1u32) % n, (u + n - 1u32) % n]
             }

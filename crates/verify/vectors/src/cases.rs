@@ -1,12 +1,14 @@
 //! The user's own cases, as a manifest stores them.
 
+use std::collections::BTreeMap;
+
+use cryptosim_ops::{Field, Operation, Value, Values};
 use cryptosim_text::refuse;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::vector::Values;
-use crate::{Error, Evaluator, Field};
+use crate::{Error, Evaluator};
 
 /// Cases that each thread tries between reports of progress.
 const BATCH_PER_THREAD: usize = 64;
@@ -17,18 +19,32 @@ const BATCH_PER_THREAD: usize = 64;
 pub struct Cases {
     /// Operands of the operation, and the modulus if each case has its own.
     fields: Vec<Field>,
-    /// Hexadecimal numbers in that order, with spaces between them.
+    /// Hexadecimal values in that order, with spaces between them.
     rows: Vec<String>,
+    /// Whether they are generator 1's, which a manifest stores in an older form.
+    #[serde(skip)]
+    pub(crate) are_pairs: bool,
 }
 
 impl Cases {
+    /// The only cases that generator 1 takes: a base and an exponent each.
+    pub fn pairs(pairs: impl IntoIterator<Item = [BigUint; 2]>) -> Self {
+        let rows = pairs.into_iter().map(|[base, exponent]| format!("{base:x} {exponent:x}"));
+        Self { fields: vec![Field::Base, Field::Exponent], rows: rows.collect(), are_pairs: true }
+    }
+
+    /// The digits of each value of each case.
+    pub(crate) fn digits(&self) -> Vec<Vec<&str>> {
+        self.rows.iter().map(|row| row.split(' ').collect()).collect()
+    }
+
     /// Adds `case`, and says so, if it has the fields of the first.
     pub fn push(&mut self, case: &Values) -> bool {
         if self.rows.is_empty() {
             self.fields = case.keys().copied().collect();
         }
         let fits = case.keys().eq(&self.fields);
-        let digits: Vec<String> = case.values().map(|value| format!("{value:x}")).collect();
+        let digits: Vec<String> = case.typed().map(|(_, value)| value.to_string()).collect();
         self.rows.extend(fits.then(|| digits.join(" ")));
         fits
     }
@@ -45,7 +61,9 @@ impl Cases {
         evaluator: &Evaluator,
         mut progress: impl FnMut(u64),
     ) -> Option<(usize, Error)> {
-        let refusal = |position| self.get(position).and_then(|it| evaluator.evaluate(it)).err();
+        let refusal = |position| {
+            self.get(evaluator.operation(), position).and_then(|it| evaluator.evaluate(it)).err()
+        };
         let batch = BATCH_PER_THREAD * rayon::current_num_threads();
         (0..self.count()).step_by(batch).find_map(|first| {
             progress(first as u64);
@@ -61,13 +79,24 @@ impl Cases {
         digits.filter_map(|it| BigUint::parse_bytes(it.as_bytes(), 16)).any(|it| test(&it))
     }
 
-    /// The case at `position`, which is below the count.
-    pub fn get(&self, position: usize) -> Result<Values, Error> {
-        let numbers = self.rows[position].split(' ');
-        let numbers: Option<Vec<BigUint>> =
-            numbers.map(|digits| BigUint::parse_bytes(digits.as_bytes(), 16)).collect();
-        let numbers = numbers.filter(|numbers| numbers.len() == self.fields.len());
+    /// The case of `operation` at `position`, which is below the count.
+    pub fn get(&self, operation: &Operation, position: usize) -> Result<Values, Error> {
+        let mut row = self.rows[position].split(' ');
+        let value = |&field| Some((field, Value::from_hex(operation.kind(field), row.next()?)?));
+        let case: Option<Values> = self.fields.iter().map(value).collect();
         let damaged = || refuse!(Unusable, "from", "the manifest's case {position} is damaged");
-        Ok(self.fields.iter().copied().zip(numbers.ok_or_else(damaged)?).collect())
+        Ok(case.filter(|_| row.next().is_none()).ok_or_else(damaged)?)
+    }
+
+    /// The bits of each field's longest value.
+    pub(crate) fn widths(&self, operation: &Operation) -> Result<BTreeMap<Field, usize>, Error> {
+        let mut widths = BTreeMap::new();
+        for position in 0..self.count() {
+            for (&field, value) in self.get(operation, position)?.iter() {
+                let width = widths.entry(field).or_insert(0);
+                *width = (value.bits() as usize).max(*width);
+            }
+        }
+        Ok(widths)
     }
 }

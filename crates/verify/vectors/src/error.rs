@@ -37,6 +37,17 @@ pub enum Error {
     Io(#[from] io::Error),
 }
 
+impl From<cryptosim_ops::Error> for Error {
+    fn from(error: cryptosim_ops::Error) -> Self {
+        match error {
+            cryptosim_ops::Error::Refused(refusal) => refusal.into(),
+            cryptosim_ops::Error::Hardware(cause) => cause
+                .downcast()
+                .map_or_else(|it| io::Error::other(it).into(), |it| Self::Design(*it)),
+        }
+    }
+}
+
 /// The two version numbers of a manifest.
 #[derive(Debug, serde::Deserialize, thiserror::Error)]
 #[error("format {format_version} and generator {generator}")]

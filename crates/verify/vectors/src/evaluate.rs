@@ -1,19 +1,47 @@
-//! Working out cases that the user brings.
+//! Working cases out: one alone, many side by side, and those that the user brings.
 
 use std::sync::Arc;
 
+use cryptosim_catalog::{host, lanes};
+use cryptosim_ops::{Case, Field, Op, Operation, Ring, Structure, Target, Values, describe};
 use cryptosim_text::{refuse, require};
 
-use crate::generator::Generator;
-use crate::op::{self, Operation};
-use crate::ring::Ring;
-use crate::target::Target;
-use crate::vector::{Case, Values, Vector};
-use crate::{Error, Field, Op, Parameters};
+use crate::{Error, Generator, Parameters, Vector};
 
-/// Checked parameters, ready for any number of cases. It constructs no directed vectors.
+/// The vector of `case`. It has no tags yet.
+pub(crate) fn work_out(op: Op, target: &Target, case: Case<'_>) -> Result<Vector, Error> {
+    // The lanes leave an even modulus to num-bigint.
+    let is_checked = case.from_lanes.is_empty() || !case.n().bit(0);
+    let values = describe(op).evaluate(target, case)?;
+    Ok(Vector { tags: Vec::new(), values, events: Vec::new(), is_checked })
+}
+
+/// Whether a batch of cases gains from [`work_out_all`].
+pub(crate) fn uses_lanes(op: Op, target: &Target) -> bool {
+    describe(op).powers.is_some() && !target.hardware.is_stepped()
+}
+
+/// Works `cases` out, with their exponentiations side by side.
+pub(crate) fn work_out_all(
+    op: Op,
+    target: &Target,
+    cases: Vec<Case<'_>>,
+) -> Result<Vec<Vector>, Error> {
+    let rule = describe(op).powers.filter(|_| uses_lanes(op, target));
+    let powers = Vec::from_iter(cases.iter().map(|case| rule.map_or(Vec::new(), |it| it(case))));
+    let mut answers = lanes::exponentiate(&powers.concat())?.into_iter();
+    let answers: Vec<Vec<_>> =
+        powers.iter().map(|own| answers.by_ref().take(own.len()).collect()).collect();
+    let with_answers = |(mut case, from_lanes): (Case<'_>, _)| {
+        case.from_lanes = from_lanes;
+        work_out(op, target, case)
+    };
+    cases.into_iter().zip(answers).map(with_answers).collect()
+}
+
+/// Checked parameters, ready for any number of a user's cases. It constructs no directed vectors.
 pub struct Evaluator {
-    operation: &'static Operation,
+    op: Op,
     target: Arc<Target>,
     /// That of the modulus that the parameters pin.
     ring: Option<Ring>,
@@ -27,20 +55,24 @@ impl Evaluator {
 
     pub(crate) fn on(op: Op, target: Arc<Target>) -> Self {
         let ring = target.modulus.clone().map(|n| Ring::new(n, target.r_bits));
-        Self { operation: op::describe(op), target, ring }
+        Self { op, target, ring }
+    }
+
+    pub(crate) fn operation(&self) -> &'static Operation {
+        describe(self.op)
     }
 
     /// The vector of these `operands`. They include the modulus, and leave out what is pinned. A
     /// point's infinity flag may be left out for 0.
     pub fn evaluate(&self, operands: Values) -> Result<Vector, Error> {
-        self.operation.evaluate(&self.target, self.case(operands)?)
+        work_out(self.op, &self.target, self.case(operands)?)
     }
 
     /// The case that a user means by `operands`.
     pub(crate) fn case(&self, mut operands: Values) -> Result<Case<'_>, Error> {
-        let Operation { name, operands: due, check_defined, .. } = *self.operation;
-        let ring = self.ring(&mut operands)?;
-        for (&field, pinned) in &self.target.pinned {
+        let has_modulus = self.operation().structure != Structure::Plain;
+        let ring = has_modulus.then(|| self.ring(&mut operands)).transpose()?;
+        for (&field, pinned) in self.target.pinned.iter() {
             require!(
                 operands.insert(field, pinned.clone()).is_none_or(|own| own == *pinned),
                 Inapplicable,
@@ -48,19 +80,8 @@ impl Evaluator {
                 "the case has another {field} than the one that is pinned; leave it out"
             );
         }
-        for &flag in due.iter().filter(|field| field.is_flag()) {
-            let is_bit = operands.entry(flag).or_default().bits() <= 1;
-            require!(is_bit, OutOfRange, "operands", "{flag} must be 0 or 1");
-        }
-        require!(
-            operands.len() == due.len() && due.iter().all(|field| operands.contains_key(field)),
-            Unusable,
-            "operands",
-            "{name} takes the operands {}",
-            Field::list(due)
-        );
-        let case = Case::new(ring, self.target.key.as_ref(), operands);
-        check_defined.map_or(Ok(()), |check| check(&case))?;
+        let mut case = Case::new(ring, self.target.key.as_ref(), operands);
+        self.operation().admit(&mut case)?;
         Ok(case)
     }
 
@@ -78,7 +99,11 @@ impl Evaluator {
         let modulus = given.ok_or_else(|| {
             refuse!(Missing, "modulus", "a case needs a modulus; give ‹modulus›, ‹key› or ‹curve›")
         })?;
-        self.target.check_modulus(&modulus)?;
+        match self.target.takes_even_modulus {
+            true => host::check_modulus_size(&modulus)?,
+            false => host::check_modulus(&modulus)?,
+        }
+        host::check_fit(self.target.bits, &modulus)?;
         Ok(Ring::new(modulus, self.target.r_bits))
     }
 }

@@ -3,13 +3,14 @@
 use std::io::{self, Read};
 
 use cryptosim_catalog::lanes::{Check, SAMPLE_PERIOD};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer, ser};
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::error::Versions;
 use crate::generator::{Coverage, Generator};
 use crate::layout::Layout;
-use crate::{Error, Hex, Parameters, Template};
+use crate::{Cases, Error, Hex, Parameters, Template};
 
 /// The manifest's file name.
 pub const NAME: &str = "manifest.json";
@@ -26,6 +27,7 @@ pub struct Manifest {
     /// The cryptosim that wrote the set.
     pub(crate) tool_version: String,
     /// What the vectors depend on.
+    #[serde(serialize_with = "store_parameters")]
     pub parameters: Parameters,
     /// The Montgomery radix, 2 to the power `r_bits`.
     pub r: Hex,
@@ -116,8 +118,38 @@ impl Manifest {
             let known = Versions { format_version: FORMAT, generator: Generator::NEWEST as u32 };
             return Err(Error::NewerManifest { found, known });
         }
-        serde_json::from_str(text).map_err(Error::NotAManifest)
+        let is_first = found.generator == Generator::V1 as u32;
+        let has_pairs = is_first && text.contains(&format!("\"{PAIRS}\""));
+        if has_pairs { Self::parse_with_pairs(text) } else { serde_json::from_str(text) }
+            .map_err(Error::NotAManifest)
     }
+
+    fn parse_with_pairs(text: &str) -> serde_json::Result<Self> {
+        let mut stored: Value = serde_json::from_str(text)?;
+        let pairs = stored["parameters"].as_object_mut().and_then(|it| it.remove(PAIRS));
+        let pairs: Vec<[Hex; 2]> = pairs.map_or(Ok(Vec::new()), serde_json::from_value)?;
+        let mut manifest: Self = serde_json::from_value(stored)?;
+        if !pairs.is_empty() {
+            let pairs = pairs.into_iter().map(|pair| pair.map(|it| it.0));
+            manifest.parameters.cases.get_or_insert(Cases::pairs(pairs));
+        }
+        Ok(manifest)
+    }
+}
+
+/// Generator 1's cases stand in place of `cases` under this key, as a list of pairs.
+const PAIRS: &str = "given";
+
+fn store_parameters<S: Serializer>(parameters: &Parameters, out: S) -> Result<S::Ok, S::Error> {
+    let Some(pairs) = parameters.cases.as_ref().filter(|it| it.are_pairs) else {
+        return parameters.serialize(out);
+    };
+    let members = serde_json::to_value(parameters).map_err(ser::Error::custom)?;
+    let members = Vec::from_iter(members.as_object().into_iter().flatten());
+    out.collect_map(members.into_iter().map(|(key, value)| match key.as_str() {
+        "cases" => (PAIRS, json!(pairs.digits())),
+        key => (key, value.clone()),
+    }))
 }
 
 /// A file's size and hash, taken as it passes.

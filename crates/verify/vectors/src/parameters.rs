@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::Choice;
+use cryptosim_ops::{Field, Op, Steps};
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use crate::{Cases, Field, Op, Steps};
+use crate::Cases;
 
 /// A big integer, stored as lower-case hexadecimal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +51,7 @@ impl Key {
 /// A curve in full, so that a manifest needs no other file. Its p is the modulus.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Domain {
+pub struct StoredCurve {
     /// What reports call the curve.
     pub name: String,
     pub(crate) a: Hex,
@@ -61,7 +62,7 @@ pub struct Domain {
     pub(crate) h: Hex,
 }
 
-impl From<&Curve> for Domain {
+impl From<&Curve> for StoredCurve {
     fn from(curve: &Curve) -> Self {
         let [_, a, b, gx, gy, n, h] = curve.parameters().map(Hex);
         Self { name: curve.name().to_owned(), a, b, gx, gy, n, h }
@@ -93,10 +94,7 @@ pub struct Parameters {
     pub key: Option<Key>,
     /// The curve of every vector that has points.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub curve: Option<Domain>,
-    /// Generator 1's form of `cases`: pairs of a base and an exponent.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub given: Vec<Vec<Hex>>,
+    pub curve: Option<StoredCurve>,
     /// The user's own cases. They stand at the head of the sequence, in place of the constructed ones.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cases: Option<Cases>,

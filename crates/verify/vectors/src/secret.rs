@@ -1,41 +1,24 @@
 //! Which of a user's numbers are secret. What cryptosim draws from a seed never is.
 
-use num_bigint::BigUint;
+use cryptosim_ops::{describe, is_secret};
 
-use crate::{Field, Op, Parameters, op};
-
-/// It holds the usual public exponents. One of this length follows from its result in 2^16 steps.
-const PUBLIC_BITS: u64 = 32;
-
-/// The operands that a private key may stand in.
-const PRIVATE_OPERANDS: [Field; 2] = [Field::Exponent, Field::Scalar];
-
-/// Whether an exponent or a scalar that the user gives may be a private key.
-pub fn is_secret(number: &BigUint) -> bool {
-    number.bits() > PUBLIC_BITS
-}
-
-/// Whether a user's case of `op` may hold a secret.
-pub fn may_be_secret(op: Op) -> bool {
-    op::describe(op).operands.iter().any(|field| PRIVATE_OPERANDS.contains(field))
-}
+use crate::Parameters;
 
 impl Parameters {
     /// Whether these hold a user's private key, exponent or scalar. All the vectors then count as
     /// secret: their corner cases are made from it, and a wrong answer may give it away.
     pub fn holds_secret(&self) -> bool {
         self.key.is_some()
-            || self.given.iter().filter_map(|pair| pair.get(1)).any(|it| is_secret(&it.0))
-            || PRIVATE_OPERANDS.iter().any(|field| {
-                self.pinned.get(field).is_some_and(|it| is_secret(&it.0))
-                    || self.cases.as_ref().is_some_and(|cases| cases.any(*field, is_secret))
+            || describe(self.op).secret_operands().any(|field| {
+                self.pinned.get(&field).is_some_and(|it| is_secret(&it.0))
+                    || self.cases.as_ref().is_some_and(|cases| cases.any(field, is_secret))
             })
     }
 
     /// Drops the key, the pinned exponent and the user's cases, so that the rest can be printed.
     pub fn hide_secrets(&mut self) {
-        (self.key, self.cases, self.given) = (None, None, Vec::new());
-        self.pinned.retain(|field, _| !PRIVATE_OPERANDS.contains(field));
+        (self.key, self.cases) = (None, None);
+        self.pinned.retain(|&field, _| !describe(self.op).spec(field).is_secret);
     }
 }
 
@@ -69,8 +52,6 @@ mod tests {
             ("rsa-crt", r#""key": null"#.into(), false),
             ("modexp", r#""pinned": {"exponent": "ffffffff"}"#.into(), false),
             ("modexp", r#""pinned": {"exponent": "100000000"}"#.into(), true),
-            ("modexp", r#""given": [["123456789", "3"]]"#.into(), false),
-            ("modexp", r#""given": [["3", "3"], ["3", "123456789"]]"#.into(), true),
             ("modexp", cases(r#"["base", "exponent"]"#, r#"["123456789 3"]"#), false),
             ("modexp", cases(r#"["base", "exponent"]"#, r#"["3 3", "3 123456789"]"#), true),
             ("x25519", cases(r#"["scalar", "u"]"#, r#"["123456789 9"]"#), true),

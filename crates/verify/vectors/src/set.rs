@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
 use cryptosim_catalog::lanes::{Check, MOST_LANES};
+use cryptosim_ops::{Field, Target, describe};
 use cryptosim_text::require;
 use rayon::prelude::*;
 
 use crate::generator::{Generator, Progress, Sequence};
-use crate::target::Target;
 use crate::vector::Vector;
-use crate::{Error, Field, Parameters, op};
+use crate::{Error, Parameters};
 
 /// Indices stay exact in every JSON reader.
 const MOST_VECTORS: u64 = 1 << 53;
@@ -118,7 +118,7 @@ impl Set {
 
     /// The bits that hold `field` in every vector of the sequence.
     pub(crate) fn field_bits(&self, field: Field) -> usize {
-        let least = (op::describe(self.parameters.op).width)(&self.target, field);
+        let least = describe(self.parameters.op).spec(field).width.in_file(&self.target);
         let values = self.sequence.samples().filter_map(|vector| vector.values.get(&field));
         values.map(length).fold(least.max(self.sequence.reserved_bits(field)), usize::max)
     }
@@ -126,10 +126,7 @@ impl Set {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
-
     use super::*;
-    use crate::Coverage;
 
     /// A sequence whose lanes are one off.
     struct Faulty(Box<dyn Sequence>);
@@ -153,10 +150,6 @@ mod tests {
 
         fn samples(&self) -> Box<dyn Iterator<Item = &Vector> + '_> {
             self.0.samples()
-        }
-
-        fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage {
-            self.0.coverage(tags)
         }
     }
 

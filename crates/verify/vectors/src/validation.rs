@@ -6,6 +6,9 @@ use cryptosim_catalog::host::{
     LONGEST_EXPONENT, capacity, check_exponent, check_fit, check_modulus, check_modulus_size,
     length,
 };
+use cryptosim_ops::{
+    Dimensions, Field, Op, Operation, PointFields, Structure, Target, describe, names_where,
+};
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::key::LONGEST_MODULUS;
 use cryptosim_reference::rsa::RsaKey;
@@ -13,9 +16,8 @@ use cryptosim_reference::x25519;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
-use crate::op::{self, Structure};
-use crate::target::{Demands, Hardware, Target};
-use crate::{Domain, Error, Field, Key, Parameters, PointFields};
+use crate::hardware::{self, Demands, Host};
+use crate::{Error, Key, Parameters, StoredCurve};
 
 /// The sizes of a Montgomery core.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -66,19 +68,33 @@ impl Parameters {
         Sizes { bits: self.bits, word_bits: self.word_bits, r_bits: self.r_bits }
     }
 
+    /// The sizes that settle the widths of fields.
+    pub fn dimensions(&self) -> Dimensions {
+        let &Self { bits, word_bits, r_bits, exponent_bits, .. } = self;
+        let half_bits = crt::half_bits(bits, self.key.iter().flat_map(|key| [&key.p.0, &key.q.0]));
+        let order_bits = self.curve.as_ref().map(|curve| length(&curve.n.0));
+        Dimensions { bits, word_bits, r_bits, exponent_bits, half_bits, order_bits }
+    }
+
     /// Whether the operands and the result are points.
     pub fn has_points(&self) -> bool {
-        op::describe(self.op).structure == Structure::Curve
+        describe(self.op).structure == Structure::Curve
     }
 
     /// The target, whose elliptic-curve programs `scheduler` plans.
     pub(crate) fn target(&self, scheduler: Scheduler) -> Result<Target, Error> {
-        let &Self { op, bits, r_bits, word_bits, exponent_bits, .. } = self;
-        let (operation, modulus) = (op::describe(op), self.modulus.clone().map(|it| it.0));
+        let &Self { op, bits, .. } = self;
+        let (operation, modulus) = (describe(op), self.modulus.clone().map(|it| it.0));
         self.check_steps()?;
         self.sizes().check(modulus.as_ref())?;
         let takes_even_modulus =
-            operation.takes_even_modulus && self.design.is_none() && self.steps.is_none();
+            operation.takes_even_modulus() && self.design.is_none() && self.steps.is_none();
+        require!(
+            operation.structure != Structure::Plain || modulus.is_none(),
+            Inapplicable,
+            "modulus",
+            "‹op› {op} has no modulus; leave out ‹modulus›, ‹key› and ‹curve›"
+        );
         modulus.as_ref().filter(|_| !takes_even_modulus).map(check_modulus).transpose()?;
         require!(
             operation.structure != Structure::Curve25519 || modulus == Some(x25519::prime()),
@@ -97,18 +113,14 @@ impl Parameters {
         let key = self.key.as_ref().zip(modulus.as_ref()).filter(|_| has_halves);
         let key = key.map(|(key, modulus)| key.rebuild(modulus, op)).transpose()?;
 
-        let half_bits = crt::half_bits(bits, self.key.iter().flat_map(|key| [&key.p.0, &key.q.0]));
+        let dimensions @ Dimensions { half_bits, .. } = self.dimensions();
         self.check_design()?;
         let capacity = if has_halves { half_bits } else { bits };
-        let hardware = Hardware::new(self.design, capacity, self.stepped, scheduler)?;
+        let host = Host::new(self.design, capacity, self.stepped, scheduler)?;
         let target = Target {
-            bits,
-            r_bits,
-            word_bits,
-            exponent_bits,
-            half_bits,
-            half_r_bits: hardware.r_bits().unwrap_or(self.sizes().half_r_bits(half_bits)),
-            hardware,
+            dimensions,
+            half_r_bits: host.r_bits().unwrap_or(self.sizes().half_r_bits(half_bits)),
+            hardware: Box::new(host),
             curve: self.checked_curve()?,
             modulus,
             key,
@@ -124,7 +136,7 @@ impl Parameters {
         let (op, fields) = (self.op, pinned.keys().copied().collect::<Vec<_>>());
         require!(
             matches!(fields[..], [] | [Exponent | U] | [X, Y, Infinity])
-                && fields.iter().all(|field| op::describe(op).operands.contains(field)),
+                && fields.iter().all(|field| describe(op).has_operand(*field)),
             Inapplicable,
             "op",
             "‹op› {op} cannot have {} pinned",
@@ -145,7 +157,7 @@ impl Parameters {
         let Some(choice) = self.design else { return Ok(()) };
         let (op, Demands { name, r_bits, has_points }) = (self.op, Demands::of(choice, self.bits)?);
         require!(
-            op::describe(op).on_design.is_some() && has_points == self.has_points(),
+            describe(op).on_design.is_some() && has_points == self.has_points(),
             Inapplicable,
             "arch",
             "the {name} design has no {op}; leave out ‹arch›"
@@ -162,25 +174,25 @@ impl Parameters {
     fn check_steps(&self) -> Result<(), Error> {
         let Some(steps) = self.steps else { return Ok(()) };
         require!(
-            op::describe(self.op).steps.is_some(),
+            describe(self.op).steps.is_some(),
             Inapplicable,
             "steps",
             "‹steps› applies to ‹op› {}; leave it out",
-            op::names_where(|it| it.steps.is_some())
+            names_where(|it| it.steps.is_some())
         );
         let design = self.design.and_then(|choice| choice.build(self.bits).ok());
-        design.map_or(Ok(()), |design| steps.check_design(&design))
+        design.map_or(Ok(()), |design| hardware::check_steps(steps, &design))
     }
 
     fn check_exponent_bits(&self) -> Result<(), Error> {
         let Some(exponent_bits) = self.exponent_bits else { return Ok(()) };
-        let has_exponent = |it: &op::Operation| it.operands.contains(&Field::Exponent);
+        let has_exponent = |it: &Operation| it.has_operand(Field::Exponent);
         require!(
-            has_exponent(op::describe(self.op)),
+            has_exponent(describe(self.op)),
             Inapplicable,
             "exponent_bits",
             "‹exponent_bits› applies to ‹op› {} only; leave it out",
-            op::names_where(has_exponent)
+            names_where(has_exponent)
         );
         require!(
             (1..=LONGEST_EXPONENT).contains(&exponent_bits),
@@ -193,12 +205,12 @@ impl Parameters {
 
     fn checked_curve(&self) -> Result<Option<Curve>, Error> {
         let (op, has_points) = (self.op, self.has_points());
-        let Some((domain, p)) = self.curve.as_ref().zip(self.modulus.as_ref()) else {
+        let Some((stored, p)) = self.curve.as_ref().zip(self.modulus.as_ref()) else {
             require!(!has_points, Missing, "curve", "‹op› {op} needs a curve; give ‹curve›");
             return Ok(None);
         };
         require!(has_points, Inapplicable, "curve", "‹op› {op} takes a modulus and no curve");
-        let Domain { name, a, b, gx, gy, n, h } = domain;
+        let StoredCurve { name, a, b, gx, gy, n, h } = stored;
         match Curve::recorded(name, [p, a, b, gx, gy, n, h].map(|it| it.0.clone())) {
             Ok(curve) => Ok(Some(curve)),
             Err(cause) => Err(refuse!(Unusable, "curve", "the curve is not valid: {cause}").into()),
@@ -207,7 +219,7 @@ impl Parameters {
 }
 
 impl Key {
-    fn rebuild(&self, modulus: &BigUint, op: op::Op) -> Result<RsaKey, Error> {
+    fn rebuild(&self, modulus: &BigUint, op: Op) -> Result<RsaKey, Error> {
         let [p, q, e, d] = [&self.p, &self.q, &self.e, &self.d].map(|part| part.0.clone());
         let is_short = [&p, &q, &e, &d].iter().all(|part| length(part) <= LONGEST_MODULUS);
         let factors = is_short && length(&p) > 1 && length(&q) > 1 && &p * &q == *modulus;

@@ -5,15 +5,15 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use cryptosim_catalog::lanes::Check;
+use cryptosim_ops::{Field, Step, Walk, describe};
 use cryptosim_reference::montgomery::power_of_two;
 use cryptosim_text::require;
 use rayon::prelude::*;
 
 use crate::layout::{Layout, Sheet, jsonl};
 use crate::manifest::{self, Checked, Fingerprint, Manifest};
-use crate::steps::{Step, Walk};
 use crate::vector::Vector;
-use crate::{Census, Error, Field, Hex, Parameters, Set, Template, op};
+use crate::{Census, Error, Hex, Parameters, Set, Template};
 
 /// Vectors that each thread works out between writes. It bounds the memory in use.
 const BATCH_PER_THREAD: u64 = 128;
@@ -79,7 +79,7 @@ impl Writer {
 
     /// Writes the set into `folder`, and tells `progress` how many vectors are done.
     pub fn write(&self, folder: &Path, mut progress: impl FnMut(u64)) -> Result<Manifest, Error> {
-        let Parameters { count, .. } = self.set.parameters;
+        let Parameters { op, count, .. } = self.set.parameters;
         let create = |name| Output::create(folder, name);
         let mut outputs = self.streamed_names().map(create).collect::<io::Result<Vec<_>>>()?;
         let (entry_files, step_files) = outputs.split_at_mut(1 + self.sheets.len());
@@ -94,7 +94,7 @@ impl Writer {
             let render = |(offset, vector): (usize, &Vector)| {
                 self.layouts.iter().try_for_each(|layout| layout.check_constants(vector))?;
                 let sheets = self.sheets.iter().map(|it| it.entry(vector, first + offset as u64));
-                Ok([jsonl::line(vector)].into_iter().chain(sheets).collect())
+                Ok([jsonl::line(describe(op), vector)].into_iter().chain(sheets).collect())
             };
             let rendered: Vec<Vec<String>> =
                 vectors.par_iter().enumerate().map(render).collect::<Result<_, Error>>()?;
@@ -129,24 +129,24 @@ impl Writer {
 
     fn write_steps(&self, vector: &Vector, json: &mut Output, text: &mut Output) -> io::Result<()> {
         let Parameters { op, steps, .. } = self.set.parameters;
-        let Some((detail, rule)) = steps.zip(op::describe(op).steps) else { return Ok(()) };
+        let Some((detail, rule)) = steps.zip(describe(op).steps) else { return Ok(()) };
         let index = &vector.values[&Field::Index];
         let mut emit = |Step { product, unit, iteration, value }: Step<'_>| {
             let [null, minus_one] = ["null", "-1"]
                 .map(|none| iteration.map_or(none.to_owned(), |count| count.to_string()));
-            let (unit, value) = (char::from(unit as u8), format!("{value:x}"));
+            let value = format!("{value:x}");
             json.put(&format!(
                 "{{\"index\":{index},\"product\":{product},\"unit\":\"{unit}\",\"iteration\":{null},\"value\":\"{value}\"}}\n"
             ))?;
             text.put(&format!("{index} {product} {unit} {minus_one} {value}\n"))
         };
-        let constants = vector.ring.constants().map_err(io::Error::other)?;
-        rule(&mut Walk::new(&self.set.target, constants, detail, &mut emit), &vector.values)
+        let n = &vector.values[&Field::Modulus];
+        rule(&mut Walk::new(&self.set.target, n, detail, &mut emit), &vector.values)
     }
 
     fn manifest(&self, census: &Census, files: Vec<manifest::File>) -> Manifest {
         let Parameters { op, design, .. } = self.set.parameters;
-        let on_design = design.and(op::describe(op).on_design.as_ref());
+        let on_design = design.and(describe(op).on_design.as_ref());
         Manifest {
             format_version: manifest::FORMAT,
             generator: self.set.generator,
@@ -157,7 +157,7 @@ impl Writer {
             layouts: self.layouts.clone(),
             templates: self.templates.clone(),
             counts: census.counts(&self.set),
-            checked: op::describe(op).powers.map(|_| Checked::new(self.check)),
+            checked: describe(op).powers.map(|_| Checked::new(self.check)),
             by_num_bigint: census.by_num_bigint,
             corners: census.corners(&self.set),
             algorithms: census.algorithms(&self.set),

@@ -4,10 +4,10 @@ mod spelling;
 
 use std::collections::BTreeSet;
 
-use cryptosim_reference::montgomery::{negated_inverse, ones, power_of_two};
+use cryptosim_ops::{Field, WordOrder};
+use cryptosim_reference::montgomery::ones;
 use cryptosim_text::refuse;
-use cryptosim_vectors::layout::WordOrder;
-use cryptosim_vectors::{Field, Vector};
+use cryptosim_vectors::Vector;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, context};
@@ -18,7 +18,7 @@ use self::spelling::Speller;
 use crate::error::Result;
 use crate::interface::{Direction, Port};
 use crate::sources::Language;
-use crate::wiring::program::{Quantity, Statement, Term};
+use crate::wiring::program::{Statement, Term};
 use crate::{Compiler, Pace, Wiring};
 
 /// The bench's module or entity.
@@ -216,22 +216,10 @@ impl<'a> Bench<'a> {
         idle.collect()
     }
 
-    /// What the core is given for `quantity`, in at most `bits` if it has a choice.
-    pub(crate) fn input(
-        &self,
-        vector: &Vector,
-        quantity: Quantity,
-        bits: usize,
-    ) -> Result<BigUint> {
-        let n = &vector.values[&Field::Modulus];
-        match quantity {
-            Quantity::BarrettMu => Ok(power_of_two(2 * self.bits) / n),
-            // The low bits of N′ are the same for every word and every R.
-            Quantity::Field(Field::NPrime | Field::NPrimeWord) if n.bit(0) => {
-                Ok(negated_inverse(n, bits))
-            }
-            Quantity::Field(field) => value(vector, field).cloned(),
-        }
+    /// What the core is given for `field`, in at most `bits` if it has a choice.
+    pub(crate) fn input(&self, vector: &Vector, field: Field, bits: usize) -> Result<BigUint> {
+        let given = cryptosim_ops::on_pin(field, &vector.values, self.bits, bits);
+        given.map_or_else(|| value(vector, field).cloned(), Ok)
     }
 
     fn line(&self, values: impl Iterator<Item = Result<(BigUint, usize)>>) -> Result<String> {

@@ -1,6 +1,6 @@
 //! A program's statements in Verilog and in VHDL.
 
-use cryptosim_vectors::layout::WordOrder;
+use cryptosim_ops::WordOrder;
 use num_bigint::BigUint;
 
 use crate::interface::Pin;

@@ -7,9 +7,8 @@ mod step;
 use std::collections::BTreeMap;
 use std::fmt;
 
+use cryptosim_ops::{ALL, Field, Op, WordOrder, describe};
 use cryptosim_text::{FileError, Toml, one_or_many};
-use cryptosim_vectors::layout::WordOrder;
-use cryptosim_vectors::{Field, Op, op};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -74,14 +73,14 @@ impl From<&Literal> for Scalar {
 fn as_the_flag_has_it<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Op>, D::Error> {
     let text = String::deserialize(source)?;
     let is_named = |op: &Op| {
-        let operation = op::describe(*op);
+        let operation = describe(*op);
         operation.aliases.iter().chain([&operation.name]).any(|it| it.eq_ignore_ascii_case(&text))
     };
     let unknown = || {
-        let names: Vec<&str> = op::ALL.iter().map(|&it| op::describe(it).name).collect();
+        let names: Vec<&str> = ALL.iter().map(|&it| describe(it).name).collect();
         D::Error::custom(format!("{text:?} is none of {}", names.join(", ")))
     };
-    op::ALL.iter().copied().find(is_named).map(Some).ok_or_else(unknown)
+    ALL.iter().copied().find(is_named).map(Some).ok_or_else(unknown)
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_vectors::layout::WordOrder;
+use cryptosim_ops::WordOrder;
 use serde::{Deserialize, Serialize};
 
 use super::Scalar;

@@ -4,7 +4,7 @@ mod names;
 mod sizes;
 mod spelling;
 
-use cryptosim_vectors::{Field, Op};
+use cryptosim_ops::{Field, Kind, Op, Role, describe};
 
 pub use self::sizes::{Sizing, sizing};
 pub(crate) use self::spelling::keys;
@@ -12,7 +12,7 @@ use crate::core_file::{Action, BusKind, CoreFile, Handshake, OPEN, Scalar, named
 use crate::error::Result;
 use crate::interface::Direction::{self, Input, Output};
 use crate::interface::Interface;
-use crate::wiring::{BARRETT_MU, axi};
+use crate::wiring::axi;
 
 /// A port, or a member of one, that has no part yet.
 struct Signal {
@@ -222,24 +222,22 @@ fn guess_handshake(file: &mut CoreFile, unused: &mut Unused) {
 fn guess_values(file: &mut CoreFile, op: Op, unused: &mut Unused) {
     let moved = file.values();
     let is_moved = |field: Field| moved.iter().any(|name| name.parse() == Ok(field));
-    let inputs = names::inputs(op).into_iter().filter(|&(field, _)| !is_moved(field));
-    for (field, names) in inputs {
-        let pin = unused.take(Input, !field.is_flag(), names);
+    let operation = describe(op);
+    let is_wide = |field| operation.kind(field) != Kind::Flag;
+    for (field, names) in operation.input_ports().into_iter().filter(|it| !is_moved(it.0)) {
+        let pin = unused.take(Input, is_wide(field), &names);
         file.inputs.extend(pin.map(|pin| (pin, Scalar::Text(field.to_string()))));
     }
-    // A Montgomery multiplier's mu is its N′.
-    let mu = if op == Op::Montmul { Field::NPrime.to_string() } else { BARRETT_MU.to_owned() };
-    file.inputs
-        .extend(unused.take(Input, true, names::BARRETT_MU).map(|it| (it, Scalar::Text(mu))));
 
-    let gives = |name: &String| name.parse().is_ok_and(Field::is_output);
+    let gives =
+        |name: &String| name.parse().is_ok_and(|it| operation.spec(it).role == Role::Output);
     if !file.outputs.is_empty() || moved.iter().any(gives) {
         return;
     }
-    let outputs = names::outputs(op);
-    for &(field, names) in outputs {
-        let mut pin = unused.take(Output, !field.is_flag(), names);
-        if pin.is_none() && outputs.len() == 1 {
+    let has_one_number = operation.answers().filter(|&it| is_wide(it)).count() == 1;
+    for (field, names) in operation.output_ports() {
+        let mut pin = unused.take(Output, is_wide(field), &names);
+        if pin.is_none() && has_one_number && is_wide(field) {
             pin = unused.take_only(|it| it.direction == Output && it.bits > 1).map(|it| it.pin);
         }
         file.outputs.extend(pin.map(|pin| (pin, field)));

@@ -1,7 +1,7 @@
 //! K, the word and the longest exponent, from a core's ports and parameters.
 
+use cryptosim_ops::Field;
 use cryptosim_text::refuse;
-use cryptosim_vectors::Field;
 
 use super::{keys, names};
 use crate::core_file::{CoreFile, Scalar, named};

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use cryptosim_vectors::{Field, Vector};
+use cryptosim_ops::describe;
+use cryptosim_vectors::Vector;
 
 use super::report::{Report, Timed};
 use super::{Job, Proceed, Simulation};
@@ -22,12 +23,6 @@ const LONGEST_WORDS: usize = 400;
 
 /// Where a run is until it is awake.
 pub(super) const BEFORE_RESET: &str = "before reset ended";
-
-/// The operands that a message shows.
-const SHOWN: [Field; 8] = {
-    use Field::*;
-    [Modulus, A, B, Base, Exponent, Scalar, X, U]
-};
 
 /// How a process ended.
 pub(super) enum Ending {
@@ -205,9 +200,11 @@ impl<'a> Hearing<'a> {
         let Some(Vector { values, .. }) = in_hand.first().filter(|_| self.is_awake) else {
             return BEFORE_RESET.to_owned();
         };
-        let shown = if self.simulation.options.hides_secrets { &SHOWN[..1] } else { &SHOWN };
-        let shown = shown.iter().filter_map(|field| {
-            let digits = format!("{:#x}", values.get(field)?);
+        let most = if self.simulation.options.hides_secrets { 1 } else { usize::MAX };
+        let shown = describe(self.simulation.bench.wiring.op).telling_fields().take(most);
+        let shown = shown.filter_map(|field| {
+            let digits =
+                values.contains_key(&field).then(|| format!("0x{}", values.value(field)))?;
             Some(match digits.len() {
                 ..=66 => format!("{field} {digits}"),
                 _ => format!("{field} {digits:.34}..."),

@@ -12,8 +12,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use cryptosim_check::Reply;
+use cryptosim_ops::Field;
 use cryptosim_text::require;
-use cryptosim_vectors::{Field, Set, Vector};
+use cryptosim_vectors::{Set, Vector};
 
 use super::Trial;
 use super::outcome::{Cut, Ledger, MOST_FAILURES, Outcome};

@@ -1,18 +1,12 @@
 //! Vectors as the core's inputs can hold them.
 
+use cryptosim_ops::{Field, Role, Values, Width};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::{Field, OUT_OF_DOMAIN, Op, Set, Values, Vector, op};
+use cryptosim_vectors::{GIVEN, OUT_OF_DOMAIN, Set, Vector};
 
 use super::Trial;
 use crate::error::Result;
-use crate::wiring::program::Quantity;
-
-/// The tag of a case that a generator did not choose.
-const GIVEN: &str = "given";
-
-/// The operands that the user's `operand_bits` narrows. A point would leave its curve.
-pub(crate) const NARROWED: [Field; 5] = [Field::A, Field::B, Field::Base, Field::Scalar, Field::U];
 
 impl Trial<'_> {
     /// The vector at `position` of `set` as the core is given it, if it can be.
@@ -21,11 +15,11 @@ impl Trial<'_> {
     }
 
     /// The first value of `vector` that is wider than the core takes it, and the bits that it takes.
-    fn excess(&self, vector: &Vector) -> Result<Option<(Quantity, usize)>> {
+    fn excess(&self, vector: &Vector) -> Result<Option<(Field, usize)>> {
         let bench = &self.simulation.bench;
-        for (&quantity, &bits) in &bench.wiring.program.taken {
-            if bench.input(vector, quantity, bits)?.bits() > bits as u64 {
-                return Ok(Some((quantity, bits)));
+        for (&field, &bits) in &bench.wiring.program.taken {
+            if bench.input(vector, field, bits)?.bits() > bits as u64 {
+                return Ok(Some((field, bits)));
             }
         }
         Ok(None)
@@ -37,15 +31,14 @@ impl Trial<'_> {
         Some(vector)
     }
 
-    /// The bits to which the user has narrowed `field`. On a curve, a and b are no operands.
+    /// The bits to which the user has narrowed `field`.
     fn width(&self, field: Field) -> Option<usize> {
-        let is_drawn = op::describe(self.parameters.op).operands.contains(&field)
-            && !self.parameters.pinned.contains_key(&field);
-        match field {
-            _ if !is_drawn => None,
-            Field::Exponent => self.terms.exponent_bits,
-            _ => self.terms.operand_bits.filter(|_| NARROWED.contains(&field)),
-        }
+        let spec = self.operation.spec(field);
+        let bits = match spec.width {
+            Width::Exponent => self.terms.exponent_bits,
+            _ => self.terms.operand_bits.filter(|_| spec.can_be_narrowed()),
+        };
+        bits.filter(|_| spec.role == Role::Operand && !self.parameters.pinned.contains_key(&field))
     }
 
     fn has_widths(&self, values: &Values) -> bool {
@@ -64,7 +57,7 @@ impl Trial<'_> {
     /// `vector` with each operand cut to its `width`. `None` if the result is excluded.
     fn cut(&self, vector: &Vector, width: impl Fn(Field) -> Option<usize>) -> Option<Vector> {
         let mut operands = self.operands(vector);
-        for (&field, value) in &mut operands {
+        for (&field, value) in operands.iter_mut() {
             if let Some(bits) = width(field) {
                 *value &= ones(bits);
             }
@@ -85,37 +78,35 @@ impl Trial<'_> {
             };
             vector = narrowed;
         }
-        let Some((quantity, bits)) = self.excess(&vector)? else { return Ok(Some(vector)) };
+        let Some((field, bits)) = self.excess(&vector)? else { return Ok(Some(vector)) };
         let index = &vector.values[&Field::Index];
-        let is_pinned =
-            matches!(quantity, Quantity::Field(it) if self.parameters.pinned.contains_key(&it));
+        let is_pinned = self.parameters.pinned.contains_key(&field);
         require!(
             !is_given && !is_pinned,
             OutOfRange,
             "operands",
-            "in case {index}, {quantity} is wider than the {bits} bits that the core takes"
+            "in case {index}, {field} is wider than the {bits} bits that the core takes"
         );
         let taken = &self.simulation.bench.wiring.program.taken;
-        let cut = self.cut(&vector, |field| taken.get(&Quantity::Field(field)).copied());
+        let cut = self.cut(&vector, |field| taken.get(&field).copied());
         let cut = cut.filter(|it| matches!(self.excess(it), Ok(None)));
-        // X25519 ignores its operands' top bits, so a core need not take them.
         let is_same = |cut: &Vector| {
-            self.parameters.op == Op::X25519
-                && cut.values[&Field::Result] == vector.values[&Field::Result]
+            self.operation.ignores_top_bits
+                && self.operation.answers().all(|it| cut.values[&it] == vector.values[&it])
         };
         if vector.tags.contains(&OUT_OF_DOMAIN) || cut.as_ref().is_some_and(is_same) {
             return Ok(cut);
         }
-        let narrowing = match quantity {
-            Quantity::Field(Field::Exponent) => format!("‹exponent_bits› {bits}"),
-            Quantity::Field(Field::ExponentBits) => format!("‹exponent_bits› {}", ones(bits)),
-            Quantity::Field(field) if NARROWED.contains(&field) => format!("‹operand_bits› {bits}"),
+        let narrowing = match field {
+            Field::Exponent => format!("‹exponent_bits› {bits}"),
+            Field::ExponentBits => format!("‹exponent_bits› {}", ones(bits)),
+            _ if self.operation.spec(field).can_be_narrowed() => format!("‹operand_bits› {bits}"),
             _ => "‹bits› or ‹exclude›".to_owned(),
         };
         Err(refuse!(
             OutOfRange,
             "core",
-            "the core takes {bits} bits of {quantity}, and a vector in the usual domain has more; widen the port, or if it is short on purpose, narrow the domain with {narrowing}"
+            "the core takes {bits} bits of {field}, and a vector in the usual domain has more; widen the port, or if it is short on purpose, narrow the domain with {narrowing}"
         )
         .into())
     }

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use cryptosim_vectors::{Field, Set};
+use cryptosim_ops::{Field, Width};
+use cryptosim_vectors::Set;
 
 use super::Trial;
 use crate::error::Result;
@@ -14,12 +15,14 @@ impl Trial<'_> {
     /// The time of a mean vector of `set`, if one with a full exponent takes `full`. Most deep
     /// exponents are short, so the core is timed on the shortest too, to see whether it stops early.
     pub fn mean_time(&self, set: &Set, full: Duration) -> Result<Duration> {
+        let is_exponent = |&field: &Field| self.operation.spec(field).width == Width::Exponent;
+        let Some(exponent) = self.operation.cost_driver.filter(is_exponent) else {
+            return Ok(full);
+        };
         let (count, mut lengths, mut shortest) = (set.parameters().count, Vec::new(), None);
         for position in (0..count).step_by(count.div_ceil(SAMPLES) as usize) {
             let Some(vector) = self.vector(set, position)? else { continue };
-            let Some(length) = vector.values.get(&Field::Exponent).map(|it| it.bits()) else {
-                return Ok(full);
-            };
+            let length = vector.values[&exponent].bits();
             if length > 0 && shortest.as_ref().is_none_or(|&(least, _)| length < least) {
                 shortest = Some((length, vector));
             }

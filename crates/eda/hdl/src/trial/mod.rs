@@ -8,15 +8,13 @@ mod outcome;
 mod probe;
 mod radix;
 mod shrink;
-mod simpler;
 mod unknowns;
 
 use cryptosim_check::Referee;
-use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Field, Parameters, Tagger, Values, Vector};
+use cryptosim_ops::{Field, Operation, Structure, Values, describe};
+use cryptosim_vectors::{Parameters, Tagger, Vector};
 
 pub use self::batches::Limits;
-pub(crate) use self::fitting::NARROWED;
 pub use self::neighbours::Smallest;
 pub(crate) use self::outcome::breakers;
 pub use self::outcome::{Cut, MOST_FAILURES, Outcome};
@@ -43,6 +41,7 @@ pub struct Terms {
 pub struct Trial<'a> {
     simulation: &'a Simulation<'a>,
     terms: &'a Terms,
+    operation: &'static Operation,
     parameters: Parameters,
     pace: Pace,
     tagger: Tagger,
@@ -59,7 +58,7 @@ impl<'a> Trial<'a> {
         parameters: &Parameters,
     ) -> Result<Self> {
         let mut trial = Self::bare(simulation, terms, parameters)?;
-        trial.ordinary = trial.ordinary_vectors()?;
+        trial.ordinary = trial.ordinary_vectors(parameters.cases.as_ref())?;
         Ok(trial)
     }
 
@@ -71,6 +70,7 @@ impl<'a> Trial<'a> {
         Ok(Self {
             simulation,
             terms,
+            operation: describe(parameters.op),
             parameters: Parameters { cases: None, ..parameters.clone() },
             pace: Pace::default(),
             tagger: Tagger::new(parameters)?,
@@ -112,13 +112,13 @@ impl<'a> Trial<'a> {
 
     /// What settles `vector`, beside the parameters.
     pub fn operands(&self, vector: &Vector) -> Values {
-        let operation = op::describe(self.parameters.op);
-        let has_own =
-            operation.structure == Structure::Modulus && self.parameters.modulus.is_none();
-        let has_key = operation.structure == Structure::PrivateKey && self.parameters.key.is_none();
-        let fields =
-            operation.operands.iter().chain((has_own || has_key).then_some(&Field::Modulus));
-        fields.map(|field| (*field, vector.values[field].clone())).collect()
+        let has_own_modulus = match self.operation.structure {
+            Structure::PrivateKey => self.parameters.key.is_none(),
+            _ => self.parameters.modulus.is_none(),
+        };
+        vector
+            .values
+            .only(self.operation.operands().chain(has_own_modulus.then_some(Field::Modulus)))
     }
 
     /// Whether those make the same vector again. A drawn key is not among them.

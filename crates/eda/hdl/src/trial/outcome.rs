@@ -8,7 +8,8 @@ use cryptosim_check::{
     self as check, Cause, Diagnosis, Failure, MOST_WEIGHED, Referee, Score, Scoreboard, Symptom,
     Verdict,
 };
-use cryptosim_vectors::{Census, DOMAIN_BREAKERS, Field, OUT_OF_DOMAIN, Parameters, Vector};
+use cryptosim_ops::Field;
+use cryptosim_vectors::{Census, DOMAIN_BREAKERS, OUT_OF_DOMAIN, Parameters, Vector};
 use serde::Serialize;
 
 use super::batches::Batch;

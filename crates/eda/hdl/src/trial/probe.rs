@@ -2,18 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use cryptosim_ops::{Field, describe, shrink};
 use cryptosim_reference::montgomery::power_of_two;
 use cryptosim_text::numbers::grouped;
 use cryptosim_text::refuse;
-use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Extent, Field, Generator, OUT_OF_DOMAIN, Op, Parameters, Set, Vector};
+use cryptosim_vectors::{Cases, Extent, Generator, OUT_OF_DOMAIN, Parameters, Set, Vector};
 
 use super::Trial;
 use super::radix::FoundRadix;
 use crate::error::Result;
 use crate::simulation::Timed;
 use crate::wiring::Style;
-use crate::wiring::program::Quantity;
 use crate::{MOST_CYCLES, Pace, PowerUp};
 
 const PROBES: u64 = 8;
@@ -145,23 +144,15 @@ fn waiting(patience: u64) -> String {
 }
 
 /// More clocks than a slow core takes: one that adds a few bits on each, in every product.
-fn patience(&Parameters { op, bits, exponent_bits, .. }: &Parameters) -> u64 {
-    let (k, operation) = (bits as u64, op::describe(op));
-    let products = match operation.structure {
-        Structure::Curve | Structure::Curve25519 => 32 * k,
-        Structure::PrivateKey => 2 * k,
-        Structure::Modulus if operation.operands.contains(&Field::Exponent) => {
-            2 * exponent_bits.unwrap_or(bits) as u64
-        }
-        Structure::Modulus if op == Op::Modinv => 2 * k,
-        Structure::Modulus => 0,
-    };
+fn patience(parameters: &Parameters) -> u64 {
+    let products = (describe(parameters.op).products)(&parameters.dimensions());
+    let (k, products) = (parameters.bits as u64, products as u64);
     ((k * k / 2 + 64 * k) * (products + 8)).clamp(100_000, MOST_CYCLES)
 }
 
 impl Trial<'_> {
     /// Uniform operands in the usual domain, with exponents of full length.
-    pub(super) fn ordinary_vectors(&self) -> Result<Vec<Vector>> {
+    pub(super) fn ordinary_vectors(&self, cases: Option<&Cases>) -> Result<Vec<Vector>> {
         let own = &self.parameters;
         let set = |include: &[&str], exclude: &[&str]| {
             let include = include.iter().map(|&it| it.to_owned()).collect();
@@ -174,9 +165,11 @@ impl Trial<'_> {
             (0..PROBES).map(|position| set.get(position)).collect::<Result<Vec<_>, _>>()
         };
         // A pinned operand, or a toy size, may leave no such vector.
-        let vectors = set(&["uniform"], &[OUT_OF_DOMAIN]).or_else(|_| set(&[], &[]))?;
-        let taken =
-            self.simulation.bench.wiring.program.taken.get(&Quantity::Field(Field::Exponent));
+        let vectors = match Generator::NEWEST.takes(own.op) {
+            true => set(&["uniform"], &[OUT_OF_DOMAIN]).or_else(|_| set(&[], &[]))?,
+            false => self.first_given(cases)?,
+        };
+        let taken = self.simulation.bench.wiring.program.taken.get(&Field::Exponent);
         let length = taken.map(|&taken| taken.min(own.exponent_bits.unwrap_or(own.bits)));
         let mut probes = Vec::new();
         for vector in vectors {
@@ -190,6 +183,18 @@ impl Trial<'_> {
             refuse!(OutOfRange, "bits", "no vector fits the core's inputs; check ‹bits› and ‹op›")
         };
         Ok(Some(probes).filter(|it| !it.is_empty()).ok_or_else(none)?)
+    }
+
+    /// Where no generator draws cases, the user's first ones. Tiny ones make up their number, as a
+    /// pipeline's latency shows only in answers that differ.
+    fn first_given(&self, cases: Option<&Cases>) -> Result<Vec<Vector>> {
+        let parameters = Parameters { cases: cases.cloned(), start: 0, ..self.parameters.clone() };
+        let set = Set::new(Generator::NEWEST, parameters, Extent::Directed, &mut drop)?;
+        let given = (0..set.parameters().count.min(PROBES)).map(|position| set.get(position));
+        let given = given.collect::<Result<Vec<_>, _>>()?;
+        let tiny = shrink::tiny(self.operation, &self.operands(&given[0]), self.parameters.bits);
+        let tiny = tiny.into_iter().rev().filter_map(|operands| self.case(operands));
+        Ok(given.into_iter().chain(tiny).take(PROBES as usize).collect())
     }
 
     /// Whether the core answers only while `start` is held. Either way may hang, so both are given

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use cryptosim_vectors::{Field, Op, Parameters, Vector};
+use cryptosim_ops::Field;
+use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 
 use super::Trial;
@@ -38,7 +39,7 @@ impl Trial<'_> {
     pub(super) fn find_radix(&self, knows_word: bool) -> Result<Option<FoundRadix>> {
         if self.simulation.bench.wiring.has_constant_of_r() {
             self.try_usual_radixes(&self.ordinary).map(Some)
-        } else if self.parameters.op == Op::Montmul {
+        } else if self.operation.is_scaled_by_r {
             self.solve_for_radix(&self.ordinary, knows_word).map(Some)
         } else {
             Ok(None)
@@ -56,7 +57,8 @@ impl Trial<'_> {
                 continue;
             };
             let n = &values[&Field::Modulus];
-            let (product, mut scaled) = (&values[&Field::A] * &values[&Field::B] % n, found % n);
+            let (product, mut scaled) =
+                ((&values[&Field::Result] << self.parameters.r_bits) % n, found % n);
             for (votes, negated) in votes.iter_mut().zip(&mut negated) {
                 *votes += usize::from(scaled == product && product.bits() > 0);
                 *negated += usize::from(&scaled + &product == *n);

@@ -3,12 +3,13 @@
 use std::mem::discriminant;
 use std::time::{Duration, Instant};
 
-use cryptosim_vectors::{Values, Vector};
+use cryptosim_ops::Values;
+use cryptosim_ops::shrink::{self, Edit, complexity};
+use cryptosim_vectors::Vector;
 
 use super::Trial;
 use super::neighbours::Smallest;
 use super::outcome::{Outcome, SHORT_MODULUS, breakers};
-use super::simpler::{self, Edit, complexity};
 use crate::{Pace, is_interrupted};
 
 /// What each of the two stages may take.
@@ -35,13 +36,13 @@ impl Trial<'_> {
         let (deadline, best) = (Instant::now() + TINY_TIME, original.vector.clone());
         let mut shrinker = Shrinker { trial: self, original, liberties, deadline, best };
 
-        let tiny = simpler::tiny(&self.operands(&original.vector), self.parameters.bits);
+        let tiny =
+            shrink::tiny(self.operation, &self.operands(&original.vector), self.parameters.bits);
         let _ = tiny.chunks(BATCH).any(|cases| shrinker.adopt_first(cases));
         shrinker.deadline = Instant::now() + EDIT_TIME;
-        let mut others: Vec<Values> =
-            outcome.failures.iter().map(|it| it.operands.clone()).collect();
         let fields = self.operands(&original.vector);
-        others.iter_mut().for_each(|other| other.retain(|field, _| fields.contains_key(field)));
+        let alike = outcome.failures.iter().map(|it| it.operands.only(fields.keys().copied()));
+        let mut others: Vec<Values> = alike.collect();
         others.sort_by_key(complexity);
         let _ = others.chunks(BATCH).any(|cases| shrinker.adopt_first(cases));
         while shrinker.pass() {}
@@ -102,7 +103,7 @@ impl Shrinker<'_> {
         let longest = self.operands().values().map(|value| value.bits()).max().unwrap_or(0).max(1);
         for size in (0..=longest.next_power_of_two().ilog2()).rev().map(|power| 1 << power) {
             if Instant::now() < self.deadline {
-                simpler::edits(&self.operands(), size)
+                shrink::edits(self.trial.operation, &self.operands(), size)
                     .chunks(BATCH)
                     .for_each(|edits| self.combine(edits));
             }

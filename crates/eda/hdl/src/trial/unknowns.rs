@@ -4,7 +4,7 @@
 //! values. A state machine that lacks its reset may be trapped by just one code of many, so one short
 //! vector runs from thousands more.
 
-use cryptosim_vectors::{Field, OUT_OF_DOMAIN, Set, Vector};
+use cryptosim_vectors::{OUT_OF_DOMAIN, Set, Vector};
 
 use super::Trial;
 use crate::error::Result;
@@ -83,8 +83,8 @@ impl Trial<'_> {
         for position in 0..set.parameters().count.min(CANDIDATES) {
             let Some(Vector { values, tags, .. }) = self.vector(set, position)? else { continue };
             let bits = |field| values.get(&field).map(|value| value.bits());
-            let length = bits(Field::Exponent).or(bits(Field::Scalar)).unwrap_or(SHORT_BITS);
-            let result = bits(Field::Result).or(bits(Field::ResultX)).unwrap_or(0);
+            let length = self.operation.cost_driver.and_then(bits).unwrap_or(SHORT_BITS);
+            let result = self.operation.answers().next().and_then(bits).unwrap_or(0);
             let is_trivial = length < 2 || 2 * result < self.parameters.bits as u64;
             let demerit = (tags.contains(&OUT_OF_DOMAIN), is_trivial, length.max(SHORT_BITS));
             let candidate = (demerit, set.parameters().start + position);

@@ -1,12 +1,12 @@
 //! A program while it is being written.
 
+use cryptosim_ops::{Field, WordOrder, describe};
 use cryptosim_reference::number;
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::layout::WordOrder;
-use cryptosim_vectors::{Field, Op, Parameters};
+use cryptosim_vectors::Parameters;
 use num_bigint::BigUint;
 
-use super::program::{BARRETT_MU, Program, Quantity, State, Statement, Term, Words};
+use super::program::{Program, State, Statement, Term, Words};
 use crate::core_file::{CoreFile, Scalar, Transfer, named};
 use crate::error::Result;
 use crate::interface::{Direction, Interface, Level, Pin};
@@ -108,33 +108,20 @@ impl<'a> Builder<'a> {
     }
 
     /// The bits of a number on a bus, in a stream or in a memory.
-    fn length(&self, quantity: Quantity) -> usize {
-        use Field::*;
-        let &Parameters { op, bits, word_bits, exponent_bits, .. } = self.parameters;
-        let spare = usize::from(self.file.spare_bits);
-        match quantity {
-            Quantity::BarrettMu => bits + 1 + spare,
-            Quantity::Field(Exponent) => {
-                let stated = self.file.domain.exponent_bits.as_ref();
-                let stated = stated.and_then(|it| self.interface.product(&it.to_string()));
-                exponent_bits
-                    .or(stated.map(|bits| bits.min(u32::MAX.into()) as usize))
-                    .unwrap_or(bits)
-            }
-            Quantity::Field(Scalar) => bits,
-            Quantity::Field(NPrimeWord) => word_bits,
-            Quantity::Field(ExponentBits | RBits | HalfRBits) => 1,
-            Quantity::Field(flag) if flag.is_flag() => 1,
-            Quantity::Field(A) if op == Op::Reduce => 2 * bits + spare,
-            Quantity::Field(P | Q | Dp | Dq | Qinv | R2ModP | R2ModQ) => bits.div_ceil(2) + spare,
-            Quantity::Field(_) => bits + spare,
-        }
+    fn length(&self, field: Field) -> usize {
+        let mut dimensions = self.parameters.dimensions();
+        let stated = self.file.domain.exponent_bits.as_ref();
+        let stated = stated.and_then(|it| self.interface.product(&it.to_string()));
+        dimensions.exponent_bits =
+            dimensions.exponent_bits.or(stated.map(|bits| bits.min(u32::MAX.into()) as usize));
+        let width = describe(self.parameters.op).spec(field).width;
+        width.on_bus(&dimensions, self.file.spare_bits.into())
     }
 
     /// `transfer` is `None` for a pin that takes the whole number at once.
     fn words(
         &self,
-        of: Quantity,
+        of: Field,
         register: String,
         bits: usize,
         transfer: Option<Transfer>,
@@ -160,17 +147,11 @@ impl<'a> Builder<'a> {
         transfer: Option<Transfer>,
     ) -> Result<Cut> {
         let text = value.to_string();
-        let quantity = match text.parse::<Field>() {
-            Ok(field) if !field.is_output() && field != Field::Tags => Quantity::Field(field),
-            _ if text == BARRETT_MU => Quantity::BarrettMu,
-            _ => {
-                return self
-                    .constant(&text, bits)
-                    .map(|it| Cut { word: Term::Number(it), count: 1 });
-            }
+        let Some(field) = describe(self.parameters.op).input_named(&text) else {
+            return self.constant(&text, bits).map(|it| Cut { word: Term::Number(it), count: 1 });
         };
-        let words = self.words(quantity, quantity.to_string(), bits, transfer)?;
-        let taken = self.program.taken.entry(quantity).or_default();
+        let words = self.words(field, field.to_string(), bits, transfer)?;
+        let taken = self.program.taken.entry(field).or_default();
         *taken = (words.count * bits).max(*taken);
         Ok(Cut { count: words.count, word: Term::Word(words) })
     }
@@ -179,8 +160,8 @@ impl<'a> Builder<'a> {
         let value = match text {
             "true" | "false" => (text == "true").into(),
             "bits" => self.parameters.bits.into(),
-            "words" => self.length(Quantity::Field(Field::Modulus)).div_ceil(bits).into(),
-            "exponent_words" => self.length(Quantity::Field(Field::Exponent)).div_ceil(bits).into(),
+            "words" => self.length(Field::Modulus).div_ceil(bits).into(),
+            "exponent_words" => self.length(Field::Exponent).div_ceil(bits).into(),
             _ => number::parse(text).map_err(|_| {
                 let names = "such as \"modulus\", \"a\", \"base\" or \"r2_mod_n\"";
                 refuse!(
@@ -215,7 +196,7 @@ impl<'a> Builder<'a> {
         })?;
         let is_whole = matches!(field, Field::Result | Field::Raw);
         let field = self.expect.filter(|_| is_whole).unwrap_or(field);
-        let words = self.words(Quantity::Field(field), format!("found_{field}"), bits, transfer)?;
+        let words = self.words(field, format!("found_{field}"), bits, transfer)?;
         require!(
             self.program.given.insert(field, words.count * bits).is_none(),
             Inapplicable,

@@ -1,7 +1,7 @@
 //! Memories outside the core. The bench fills and empties them a word a clock, while the core is idle.
 
+use cryptosim_ops::Field;
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::Field;
 
 use super::builder::{Builder, Cut};
 use super::program::{Array, Statement, Term};

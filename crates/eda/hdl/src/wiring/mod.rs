@@ -19,17 +19,15 @@ pub(crate) mod program;
 mod recipe;
 mod watch;
 
+use cryptosim_ops::{Field, Op, Role, changes_with_r, describe};
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::op::{self, Structure};
-use cryptosim_vectors::{Field, Op, Parameters};
+use cryptosim_vectors::Parameters;
 
 use self::builder::Builder;
-pub(crate) use self::program::BARRETT_MU;
-use self::program::{Program, Quantity, Statement, Term};
+use self::program::{Program, Statement, Term};
 use crate::core_file::{CoreFile, Handshake, named};
 use crate::error::Result;
 use crate::interface::{Direction, Interface};
-use crate::trial::NARROWED;
 
 /// A bench counts in 32-bit integers.
 pub const MOST_CYCLES: u64 = 2_000_000_000;
@@ -42,6 +40,7 @@ const MOST_STEPS: usize = 1000;
 
 /// How a core is driven.
 pub struct Wiring {
+    pub(crate) op: Op,
     pub(crate) program: Program,
     pub(crate) style: Style,
     file: CoreFile,
@@ -103,7 +102,8 @@ impl Wiring {
         };
         builder.reset(style, beginning)?;
         builder.watch()?;
-        let wiring = Self { program: builder.program, style, file: file.clone() };
+        let wiring =
+            Self { op: parameters.op, program: builder.program, style, file: file.clone() };
         wiring.check_values(parameters).map(|()| wiring)
     }
 
@@ -113,11 +113,7 @@ impl Wiring {
     }
 
     fn fields(&self) -> impl Iterator<Item = Field> {
-        let taken = self.program.taken.keys().filter_map(|quantity| match quantity {
-            Quantity::Field(field) => Some(*field),
-            Quantity::BarrettMu => None,
-        });
-        taken.chain(self.program.given.keys().copied())
+        self.program.taken.keys().chain(self.program.given.keys()).copied()
     }
 
     /// Whether the core takes or gives a Montgomery constant.
@@ -125,15 +121,14 @@ impl Wiring {
         self.fields().any(Field::needs_odd_modulus)
     }
 
-    /// Whether one of those changes with R. N′ does not, in the bits that a core uses.
+    /// Whether one of those changes with R.
     pub(crate) fn has_constant_of_r(&self) -> bool {
-        use Field::*;
-        self.fields().any(|it| matches!(it, RModN | R2ModN | RInv | R2ModP | R2ModQ))
+        self.fields().any(changes_with_r)
     }
 
     /// Whether its answers to `op` do.
     pub fn depends_on_radix(&self, op: Op) -> bool {
-        op == Op::Montmul || self.has_constant_of_r()
+        describe(op).is_scaled_by_r || self.has_constant_of_r()
     }
 
     /// Without one, the core has no control that could have been guessed wrongly.
@@ -150,13 +145,15 @@ impl Wiring {
     fn check_values(&self, parameters: &Parameters) -> Result<()> {
         use Field::*;
         let (op, Program { taken, given, .. }) = (parameters.op, &self.program);
-        let operation = op::describe(op);
-        let is_known = |field: &Field| {
-            field.is_flag()
-                || parameters.pinned.contains_key(field)
-                || taken.contains_key(&Quantity::Field(*field))
+        let operation = describe(op);
+        // A core that has no flag for infinity has (0, 0) for it.
+        let is_mark = |field: &Field| {
+            operation.fields().any(|it| it.mask.is_some_and(|it| it.flag == *field && it.when))
         };
-        if let Some(missing) = operation.operands.iter().find(|field| !is_known(field)) {
+        let is_known = |field: &Field| {
+            is_mark(field) || parameters.pinned.contains_key(field) || taken.contains_key(field)
+        };
+        if let Some(missing) = operation.operands().find(|field| !is_known(field)) {
             let cure = match missing {
                 Exponent => {
                     "give ‹exponent› if the core has one built in, or name its port in a core file"
@@ -173,18 +170,18 @@ impl Wiring {
             )
             .into());
         }
-        let outputs: Vec<Field> = given.keys().copied().collect();
-        let is_whole = match outputs[..] {
-            [ResultX, ResultY] | [ResultX, ResultY, ResultInfinity] => {
-                operation.structure == Structure::Curve
+        let due = Vec::from_iter(operation.answers().filter(|field| !is_mark(field)));
+        let (is_whole, due) = match due[..] {
+            // One number may stand in place of the result, as `raw` does.
+            [Result] => {
+                let is_number = |field: &Field| !matches!(field, Tags | Index);
+                (given.len() == 1 && given.keys().all(is_number), "the result".to_owned())
             }
-            [only] => operation.structure != Structure::Curve && !matches!(only, Tags | Index),
-            _ => false,
-        };
-        let due = if operation.structure == Structure::Curve {
-            "result_x and result_y"
-        } else {
-            "the result"
+            _ => (
+                due.iter().all(|field| given.contains_key(field))
+                    && given.keys().all(|field| operation.answers().any(|it| it == *field)),
+                Vec::from_iter(due.iter().map(Field::to_string)).join(" and "),
+            ),
         };
         require!(
             is_whole,
@@ -193,14 +190,13 @@ impl Wiring {
             "cannot tell which output gives {due}; say so in a core file, which ‹write_core› starts"
         );
         let modulus = parameters.modulus.as_ref().map_or(parameters.bits, |n| n.0.bits() as usize);
-        let inputs = [Modulus, A, B, Base, X, Y, X2, Y2, U, R2ModN, RModN, RInv].into_iter();
-        let is_short =
-            |field: &Field| self.file.domain.operand_bits.is_some() && NARROWED.contains(field);
-        let inputs = inputs.filter(|field| !is_short(field));
-        let inputs = inputs.filter_map(|field| Some((field, *taken.get(&Quantity::Field(field))?)));
-        let outputs =
-            [Result, ResultX, ResultY].into_iter().filter_map(|it| Some((it, *given.get(&it)?)));
-        for (field, bits) in inputs.chain(outputs) {
+        let is_narrowed = self.file.domain.operand_bits.is_some();
+        let inputs =
+            taken.iter().filter(|it| !(is_narrowed && operation.spec(*it.0).can_be_narrowed()));
+        let outputs = given.iter().filter(|it| operation.spec(*it.0).role == Role::Output);
+        for (field, &bits) in
+            inputs.chain(outputs).filter(|it| operation.spec(*it.0).spans_modulus())
+        {
             require!(
                 bits >= modulus,
                 OutOfRange,

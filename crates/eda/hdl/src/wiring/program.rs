@@ -3,33 +3,11 @@
 //! A bench is a state machine and not a process that waits, so Verilator needs no scheduler for it.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use cryptosim_vectors::Field;
-use cryptosim_vectors::layout::WordOrder;
+use cryptosim_ops::{Field, WordOrder};
 use num_bigint::BigUint;
 
 use crate::interface::{Level, Pin};
-
-/// Its name in a core file.
-pub(crate) const BARRETT_MU: &str = "barrett_mu";
-
-/// A number that changes from vector to vector.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Quantity {
-    Field(Field),
-    /// ⌊4^K / N⌋.
-    BarrettMu,
-}
-
-impl fmt::Display for Quantity {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Field(field) => field.fmt(out),
-            Self::BarrettMu => out.write_str(BARRETT_MU),
-        }
-    }
-}
 
 /// A register of the bench, cut into words. The variable `word` chooses one.
 #[derive(Clone, Debug)]
@@ -154,7 +132,7 @@ pub(crate) struct Program {
     /// The value of each input port before the first edge, if it is not zero.
     pub(crate) initial: BTreeMap<String, BigUint>,
     /// What a vector gives the core, and the bits that the core takes of each.
-    pub(crate) taken: BTreeMap<Quantity, usize>,
+    pub(crate) taken: BTreeMap<Field, usize>,
     /// What the core gives back, likewise.
     pub(crate) given: BTreeMap<Field, usize>,
 }

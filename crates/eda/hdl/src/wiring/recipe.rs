@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_ops::{BARRETT_MU, Field};
 use cryptosim_text::{refuse, require};
-use cryptosim_vectors::Field;
 
 use super::builder::{Builder, Cut, start_count, stop_count};
-use super::program::{BARRETT_MU, Statement, Term};
+use super::program::{Statement, Term};
 use crate::core_file::{Action, Scalar, Step, Transfer};
 use crate::error::{Error, Result};
 use crate::interface::Direction;
@@ -123,8 +123,9 @@ impl Builder<'_> {
 /// The number, from 1, of the step that starts the core: its last write, send or pulse before it is
 /// first waited for with all its operands. Later ones only steer it, or choose what is read.
 fn starting_step(recipe: &[Step]) -> usize {
-    let is_operand =
-        |name: &String| name == BARRETT_MU || name.parse().is_ok_and(|it: Field| !it.is_output());
+    let is_operand = |name: &String| {
+        *name == BARRETT_MU.to_string() || name.parse().is_ok_and(|it: Field| !it.is_output())
+    };
     let loaded = recipe.iter().rposition(|step| step.action.values().iter().any(is_operand));
     let mut start = 0;
     for (place, step) in recipe.iter().enumerate() {

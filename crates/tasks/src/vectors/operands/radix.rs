@@ -6,9 +6,10 @@
 use std::path::Path;
 
 use cryptosim_check::Radix;
+use cryptosim_ops::Field;
 use cryptosim_reference::number::{self, NumberError};
 use cryptosim_text::FileError;
-use cryptosim_vectors::{Field, manifest};
+use cryptosim_vectors::manifest;
 use num_bigint::BigUint;
 
 /// A number in any spelling, whose digits are in `radix` unless it names its own.

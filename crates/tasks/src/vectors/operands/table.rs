@@ -1,9 +1,9 @@
 //! Operands in columns, which a header names or which stand in the operation's order.
 
 use cryptosim_check::Radix;
+use cryptosim_ops::Field;
 use cryptosim_text::FileError;
 use cryptosim_text::numbers::counted;
-use cryptosim_vectors::Field;
 use csv::StringRecord;
 
 use super::radix;

@@ -2,10 +2,11 @@
 
 use cryptosim_catalog::host::length;
 use cryptosim_check::Radix;
+use cryptosim_ops::{Field, Op, Values, describe};
 use cryptosim_reference::number::NumberError;
 use cryptosim_text::FileError;
 use cryptosim_text::numbers::grouped;
-use cryptosim_vectors::{Cases, Field, Op, Values, op};
+use cryptosim_vectors::Cases;
 use num_bigint::BigUint;
 
 use super::radix::{self, Evidence};
@@ -27,7 +28,7 @@ pub(in crate::vectors) struct Wanted {
 impl Wanted {
     /// All that a case can have, in the order of bare columns.
     pub(super) fn all(&self) -> impl Iterator<Item = Field> {
-        [Field::Modulus].into_iter().chain(op::describe(self.op).operands.iter().copied())
+        [Field::Modulus].into_iter().chain(describe(self.op).operands())
     }
 
     /// What is not pinned. The flags of infinity are among them.

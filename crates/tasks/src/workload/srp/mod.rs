@@ -5,14 +5,14 @@ mod request;
 
 use cryptosim_catalog::Choice;
 use cryptosim_catalog::host;
+use cryptosim_ops::Op;
 use cryptosim_text::require;
-use cryptosim_vectors::{Extent, Generator, Op, Parameters, Set, Writer};
+use cryptosim_vectors::{Cases, Extent, Generator, Parameters, Set, Writer};
 pub use cryptosim_workloads::srp::Version;
 use cryptosim_workloads::srp::{self, Setup};
 
 pub use self::report::{Cost, Report, Split, Step};
 pub use self::request::{Password, Request};
-use crate::fields::hex;
 use crate::hardware::Hardware;
 use crate::montgomery::{Core, Pinned};
 use crate::staging::StagedFolder;
@@ -70,6 +70,6 @@ fn parameters(setup: &Setup, steps: &[srp::Step], seed: u64) -> Result<Parameter
         mode: Some(setup.mode),
         ..SetRequest::default()
     };
-    let given = steps.iter().map(|step| vec![hex(step.job.base()), hex(step.job.exponent())]);
-    Ok(Parameters { given: given.collect(), ..set.parameters(Op::Modexp, &core)? })
+    let pairs = steps.iter().map(|step| [step.job.base().clone(), step.job.exponent().clone()]);
+    Ok(Parameters { cases: Some(Cases::pairs(pairs)), ..set.parameters(Op::Modexp, &core)? })
 }

@@ -3,7 +3,6 @@
 
 mod columns;
 mod digits;
-mod draft;
 mod knob;
 mod model;
 mod row;
@@ -11,6 +10,7 @@ mod scanning;
 mod solver;
 mod unit;
 mod variant;
+mod word_case;
 
 use rayon::prelude::*;
 
@@ -49,8 +49,8 @@ mod tests {
     use cryptosim_reference::montgomery::Constants;
     use cryptosim_reference::random::Random;
 
-    use super::draft::Draft;
     use super::unit::Recorder;
+    use super::word_case::WordCase;
     use super::*;
 
     #[test]
@@ -68,7 +68,7 @@ mod tests {
                 if variant.is_square() {
                     case.b = case.a.clone();
                 }
-                let draft = Draft::of(&case, format, words);
+                let draft = WordCase::of(&case, format, words);
                 let t = format.join(&draft.run(variant, &mut Recorder(format, drop)));
                 let expected = match variant.reduces() {
                     true => {

@@ -6,12 +6,12 @@ use cryptosim_reference::random::Random;
 use rayon::prelude::*;
 
 use super::digits::multiples_with;
-use super::draft::Draft;
 use super::row::{Row, Style};
 use super::scanning::{Inputs, REDUCING};
 use super::solver::Solver;
 use super::unit::{Bounds, CHAINS, Recorder, Site};
 use super::variant::Variant;
+use super::word_case::WordCase;
 use crate::algorithm::{Algorithm, MOST_WORDS_IN_FULL, Observed, Status};
 use crate::{Aim, Case};
 
@@ -93,7 +93,7 @@ impl Multiplier {
                 }
             }
         };
-        Draft { n, a, b: None }.run(variant, &mut Bounds(format, judge));
+        WordCase { n, a, b: None }.run(variant, &mut Bounds(format, judge));
         (model.statuses, model.sites) = (statuses, sites);
         model
     }

@@ -9,11 +9,11 @@ use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
 
 use super::digits::{multiples_with, realise};
-use super::draft::Draft;
 use super::knob::{self, Range};
 use super::scanning::REDUCING;
 use super::unit::{Probe, Reading, Recorder, Site};
 use super::variant::Variant;
+use super::word_case::WordCase;
 use crate::algorithm::MOST_WORDS_IN_FULL;
 use crate::words::{Format, Word, one_of};
 use crate::{Aim, Case};
@@ -50,7 +50,7 @@ pub(super) struct Solver<'a> {
 /// One try at a line.
 #[derive(Clone)]
 struct Attempt {
-    draft: Draft,
+    draft: WordCase,
     digits: Vec<Word>,
     knobs: Knobs,
     partner: usize,
@@ -91,7 +91,7 @@ impl<'a> Solver<'a> {
             let skipped = if self.random.index(2) == 0 { 0 } else { self.random.index(line.len()) };
             let Some(case) = self.attempt(&line[skipped..]) else { continue };
             let before = line.len();
-            let draft = Draft::of(&case, self.format, self.words);
+            let draft = WordCase::of(&case, self.format, self.words);
             let (chain, mut passed) = (line[0].chain, Vec::new());
             let record = |site: Site| passed.extend((site.chain == chain).then_some(site));
             draft.run(self.variant, &mut Recorder(self.format, record));
@@ -197,7 +197,7 @@ impl<'a> Solver<'a> {
             // Only a q with −q·N ≡ 1 mod 8 has an odd root.
             digits[0] = digits[0] & !7 | format.inverse(n[0]).wrapping_neg() & 7;
         }
-        let draft = Draft { n, a, b: (!self.is_square).then_some(b) };
+        let draft = WordCase { n, a, b: (!self.is_square).then_some(b) };
         Attempt {
             draft,
             digits,

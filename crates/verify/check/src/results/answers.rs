@@ -1,8 +1,8 @@
 //! From records to answers: their order, their base, and the words that make up each value.
 
+use cryptosim_ops::WordOrder;
 use cryptosim_reference::montgomery::ones;
 use cryptosim_vectors::Words;
-use cryptosim_vectors::layout::WordOrder;
 use num_bigint::BigUint;
 
 use super::error::{ResultsError, excerpt};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use cryptosim_vectors::Field;
+use cryptosim_ops::Field;
 
 /// These call a value the bench's own answer, wherever they stand before its name.
 const EXPECTED: &[&str] =

@@ -20,7 +20,7 @@ mod spool;
 
 use std::io::{Read, Seek};
 
-use cryptosim_vectors::Field;
+use cryptosim_ops::Field;
 
 pub(super) use self::answers::{Answer, Answers};
 use self::collector::Collector;

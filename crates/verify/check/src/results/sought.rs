@@ -1,8 +1,9 @@
 //! What a results file should hold, by its set and by the user's word.
 
-use cryptosim_vectors::layout::{Column, Format, Layout, WordOrder};
+use cryptosim_ops::{Field, WordOrder};
+use cryptosim_vectors::Parameters;
+use cryptosim_vectors::layout::{Column, Format, Layout};
 use cryptosim_vectors::manifest::Manifest;
-use cryptosim_vectors::{Field, Parameters};
 
 use super::error::ResultsError;
 use super::label::{Candidate, Slot, normalised};
@@ -40,7 +41,7 @@ impl Sought<'_> {
     }
 
     pub(super) fn is_count(&self) -> bool {
-        self.field.is_count()
+        cryptosim_ops::describe(self.manifest.parameters.op).kind(self.field).is_small()
     }
 
     pub(super) fn bits(&self) -> usize {

@@ -4,23 +4,28 @@
 //! generator is never edited: better corners go into a new one, in a module beside it.
 
 mod domain;
+mod listed;
 mod sequence;
+mod tagger;
+mod taken;
 mod v1;
 mod v2;
 
 use std::sync::Arc;
 
 use cryptosim_catalog::ecc::Scheduler;
+use cryptosim_ops::{Op, Target};
+use cryptosim_text::refuse;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use self::domain::EVEN_MODULUS;
 pub use self::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
-pub use self::sequence::{Coverage, Progress};
+pub use self::sequence::{Coverage, GIVEN, Progress};
 pub(crate) use self::sequence::{Origin, Sequence};
+pub use self::tagger::Tagger;
+pub(crate) use self::taken::{V1Op, V2Op};
 pub(crate) use self::v2::PATTERNED;
-pub use self::v2::Tagger;
-use crate::target::Target;
-use crate::{Error, Op, Parameters};
+use crate::{Error, Parameters};
 
 /// A version of the recipes, the tags and the order of the vectors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,11 +47,19 @@ impl Generator {
         Self::ALL.into_iter().find(|&it| it as u32 == number)
     }
 
+    /// Whether it draws cases of `op`. If not, generator 2 still takes the user's own.
+    pub fn takes(self, op: Op) -> bool {
+        match self {
+            Self::V1 => V1Op::of(op).is_some(),
+            Self::V2 => V2Op::of(op).is_some(),
+        }
+    }
+
     /// Every tag that its vectors of `op` can have, in the order that a vector lists them.
     pub fn tags(self, op: Op) -> Vec<&'static str> {
         match self {
-            Self::V1 => v1::tags(op),
-            Self::V2 => v2::tags(op),
+            Self::V1 => V1Op::of(op).map(v1::corners::names).unwrap_or_default(),
+            Self::V2 => V2Op::of(op).map_or_else(listed::tags, v2::tags),
         }
     }
 
@@ -74,9 +87,16 @@ impl Generator {
         end: u64,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Box<dyn Sequence>, Error> {
-        Ok(match self {
-            Self::V1 => Box::new(v1::Drawn::new(parameters, target)?),
-            Self::V2 => Box::new(v2::Staged::new(parameters, target, end, progress)?),
+        let op = parameters.op;
+        let unknown = || refuse!(Inapplicable, "op", "generator 1 has no {op}; choose a later one");
+        Ok(match (self, V2Op::of(op)) {
+            (Self::V1, _) => {
+                Box::new(v1::Drawn::new(V1Op::of(op).ok_or_else(unknown)?, parameters, target)?)
+            }
+            (Self::V2, Some(op)) => {
+                Box::new(v2::Staged::new(op, parameters, target, end, progress)?)
+            }
+            (Self::V2, None) => Box::new(listed::Listed::new(parameters, target)?),
         })
     }
 }

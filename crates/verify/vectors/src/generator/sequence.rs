@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use cryptosim_ops::Field;
 use cryptosim_text::{Refusal, refuse, require};
 use serde::{Deserialize, Serialize};
 
 use crate::carries::Carries;
 use crate::vector::Vector;
-use crate::{Error, Field, Parameters};
+use crate::{Error, Parameters};
 
 /// Directed vectors first, then seeded ones without end. Only those that pass the tag filter count.
 pub(crate) trait Sequence: Send + Sync {
@@ -17,7 +18,9 @@ pub(crate) trait Sequence: Send + Sync {
 
     /// Those vectors among `indices` that are quicker to make side by side: the random ones whose
     /// first draw passes the filter. Each is what [`Self::get`] gives for its index.
-    fn get_in_lanes(&self, indices: Range<u64>) -> Result<Vec<(u64, Vector)>, Error>;
+    fn get_in_lanes(&self, _indices: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
+        Ok(Vec::new())
+    }
 
     /// `None` if the vectors that were asked for end before the rest had to be constructed.
     fn directed_count(&self) -> Option<u64>;
@@ -36,7 +39,9 @@ pub(crate) trait Sequence: Send + Sync {
     }
 
     /// The corners of a set that has each of `tags` on that many vectors.
-    fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage;
+    fn coverage(&self, _tags: &BTreeMap<&str, u64>) -> Coverage {
+        Coverage::default()
+    }
 }
 
 /// How far one piece of a set's construction has come. Each piece starts with `done` at 0.
@@ -49,6 +54,9 @@ pub struct Progress {
     /// All its steps.
     pub total: u64,
 }
+
+/// The tag of a case that a generator did not choose.
+pub const GIVEN: &str = "given";
 
 /// How a case was made. Its name is the vector's first tag.
 #[derive(Clone, Copy, PartialEq)]

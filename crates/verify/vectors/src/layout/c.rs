@@ -11,7 +11,8 @@ fn word_bits(sheet: &Sheet) -> usize {
 }
 
 pub(super) fn head(sheet: &Sheet) -> String {
-    let member = |Column { name, field, words, .. }: &Column| match field.is_count() {
+    let member = |column @ Column { name, words, .. }: &Column| match sheet.kind(column).is_small()
+    {
         true => format!("    uint64_t {name};\n"),
         false => {
             format!("    uint{}_t {name}[{words}];\n", word_bits(sheet).next_power_of_two().max(8))
@@ -31,7 +32,7 @@ pub(super) fn head(sheet: &Sheet) -> String {
 
 pub(super) fn entry(sheet: &Sheet, vector: &Vector) -> String {
     let member = |column: &Column| {
-        if column.field.is_count() {
+        if sheet.kind(column).is_small() {
             return format!("{}u", vector.values[&column.field]);
         }
         let words: Vec<String> = sheet

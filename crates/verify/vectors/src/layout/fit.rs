@@ -1,9 +1,10 @@
 //! Checking a layout, and fitting its columns to a set.
 
+use cryptosim_ops::{Field, describe};
 use cryptosim_text::require;
 
 use super::options::{Column, Format, Layout};
-use crate::{Error, Field, Set, Vector};
+use crate::{Error, Set, Vector};
 
 const WIDEST_WORD: usize = 16_384;
 const MOST_GUARD_WORDS: usize = 16;
@@ -25,12 +26,12 @@ impl Layout {
                 if field == Field::Cycles { ", and ‹arch› adds cycles" } else { "" }
             );
             let word_bits = self.split_bits.unwrap_or(set.target.word_bits);
-            let guard =
-                if field.is_count() || field == Field::NPrimeWord { 0 } else { self.guard_words };
+            let is_small = describe(set.parameters.op).kind(field).is_small();
+            let guard = if is_small || field == Field::NPrimeWord { 0 } else { self.guard_words };
             let bits = set.field_bits(field);
             let words = bits.div_ceil(word_bits) + guard;
             (column.bits, column.words) = match self.split_bits {
-                Some(_) if self.format == Format::C && field.is_count() => (64, 1),
+                Some(_) if self.format == Format::C && is_small => (64, 1),
                 Some(_) => (words * word_bits, words),
                 None => (if guard > 0 { words * word_bits } else { bits }, 1),
             };
@@ -47,7 +48,8 @@ impl Layout {
     pub(crate) fn check_constants(&self, vector: &Vector) -> Result<(), Error> {
         for Column { field, .. } in &self.fields {
             require!(
-                !field.needs_odd_modulus() || vector.ring.constants().is_ok(),
+                !field.needs_odd_modulus()
+                    || vector.values.get(&Field::Modulus).is_none_or(|n| n.bit(0)),
                 Inapplicable,
                 "fields",
                 "an even modulus has no {field}; drop it from ‹fields›, or add ‹exclude› even-modulus"

@@ -2,25 +2,28 @@
 
 use std::fmt::{self, Write};
 
+use cryptosim_ops::{Field, Kind, Operation};
 use serde_json::Value;
 
-use crate::Field;
 use crate::vector::Vector;
 
 /// The file's name.
 pub const NAME: &str = "vectors.jsonl";
 
-pub(crate) fn line(vector: &Vector) -> String {
-    format!("{{{}}}\n", fmt::from_fn(|out| write_members(out, vector)))
+pub(crate) fn line(operation: &Operation, vector: &Vector) -> String {
+    format!("{{{}}}\n", fmt::from_fn(|out| write_members(out, operation, vector)))
 }
 
-fn write_members(out: &mut impl Write, vector: &Vector) -> fmt::Result {
+fn write_members(out: &mut impl Write, operation: &Operation, vector: &Vector) -> fmt::Result {
     for (place, (&field, value)) in vector.values.iter().enumerate() {
         let comma = if place == 0 { "" } else { "," };
-        if field.is_count() {
-            write!(out, "{comma}\"{field}\":{value}")?;
-        } else {
-            write!(out, "{comma}\"{field}\":\"{value:x}\"")?;
+        write!(out, "{comma}\"{field}\":")?;
+        match (operation.kind(field), field) {
+            (Kind::Flag, Field::Named(_)) => write!(out, "{}", value.bit(0))?,
+            // Stored sets have the marks of infinity as 0 and 1.
+            (Kind::Flag | Kind::Count, _) => write!(out, "{value}")?,
+            (Kind::Number, _) => write!(out, "\"{value:x}\"")?,
+            (Kind::Bytes, _) => write!(out, "\"{}\"", vector.values.value(field))?,
         }
         if field == Field::Index {
             write!(out, ",\"tags\":{}", Value::from(vector.tags.clone()))?;

@@ -14,5 +14,5 @@ mod text;
 mod verilog;
 mod vhdl;
 
-pub use self::options::{Column, Files, Format, Layout, WordOrder};
+pub use self::options::{Column, Files, Format, Layout};
 pub(crate) use self::sheet::Sheet;

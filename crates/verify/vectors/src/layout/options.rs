@@ -2,9 +2,8 @@
 
 use std::fmt;
 
+use cryptosim_ops::{Field, WordOrder};
 use serde::{Deserialize, Serialize};
-
-use crate::Field;
 
 /// A kind of file beside the JSON Lines, which are always written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,17 +61,6 @@ impl fmt::Display for Format {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(formatter)
     }
-}
-
-/// Which word of a split value comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum WordOrder {
-    /// The least significant.
-    LswFirst,
-    /// The most significant.
-    MswFirst,
 }
 
 /// How the fields are spread over files.

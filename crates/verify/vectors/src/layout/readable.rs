@@ -1,9 +1,10 @@
 //! Names and separators that would make a file unusable to its reader.
 
+use cryptosim_ops::Field;
 use cryptosim_text::{refuse, require};
 
 use super::options::{Column, Format, Layout};
-use crate::{Error, Field};
+use crate::Error;
 
 /// The keywords of C23 and C++20, and what GCC and Clang define unasked.
 const C_WORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \

@@ -1,10 +1,12 @@
 //! The text of a sheet, in whichever format it has.
 
-use super::options::{Column, Format, WordOrder};
+use cryptosim_ops::{Field, WordOrder};
+
+use super::options::{Column, Format};
 use super::sheet::Sheet;
 use super::{c, text, verilog, vhdl};
+use crate::Parameters;
 use crate::vector::Vector;
-use crate::{Field, Parameters};
 
 impl Sheet {
     pub(crate) fn head(&self) -> String {

@@ -1,8 +1,9 @@
 //! One file of a layout, and what its formats share.
 
+use cryptosim_ops::{Kind, Role, WordOrder, describe};
 use num_bigint::BigUint;
 
-use super::options::{Column, Files, Layout, WordOrder};
+use super::options::{Column, Files, Layout};
 use crate::Parameters;
 use crate::vector::Vector;
 use crate::words::Words;
@@ -24,7 +25,8 @@ impl Layout {
                 columns().map(|column| (column.name.clone(), vec![column])).collect()
             }
             Files::InOut => {
-                let (outputs, inputs) = columns().partition(|column| column.field.is_output());
+                let role = |column: &Column| describe(parameters.op).spec(column.field).role;
+                let (outputs, inputs) = columns().partition(|column| role(column) == Role::Output);
                 vec![("inputs".to_owned(), inputs), ("outputs".to_owned(), outputs)]
             }
         };
@@ -40,6 +42,10 @@ impl Layout {
 impl Sheet {
     pub(super) fn columns(&self) -> &[Column] {
         &self.layout.fields
+    }
+
+    pub(super) fn kind(&self, column: &Column) -> Kind {
+        describe(self.parameters.op).kind(column.field)
     }
 
     /// The words of a column in the file's order, or its whole value.

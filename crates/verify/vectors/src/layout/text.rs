@@ -1,10 +1,10 @@
 //! The formats that are plain data: numbers alone, CSV, and `name = value`.
 
+use cryptosim_ops::{Field, Kind};
 use num_bigint::BigUint;
 
 use super::options::{Column, Format};
 use super::sheet::{Sheet, hex, zero_padded};
-use crate::Field;
 use crate::vector::Vector;
 
 /// Every word of every field. Counts are in the same radix as the rest, so one loop reads them all.
@@ -55,14 +55,20 @@ pub(super) fn named(sheet: &Sheet, vector: &Vector) -> String {
 }
 
 fn cell(sheet: &Sheet, column: &Column, vector: &Vector) -> String {
-    match column.field {
-        Field::Tags => vector.tags.join(" "),
-        field if field.is_count() => vector.values[&field].to_string(),
-        field => number(sheet, &vector.values[&field], column.bits),
+    let field = column.field;
+    match sheet.kind(column) {
+        _ if field == Field::Tags => vector.tags.join(" "),
+        Kind::Count | Kind::Flag => vector.values[&field].to_string(),
+        Kind::Number => number(sheet, &vector.values[&field], column.bits),
+        // Its digits tell its length, so it is never padded or cut.
+        Kind::Bytes => format!("{}{}", prefix(sheet), vector.values.value(field)),
     }
 }
 
+fn prefix(sheet: &Sheet) -> &'static str {
+    if sheet.layout.hex_prefix { "0x" } else { "" }
+}
+
 fn number(sheet: &Sheet, value: &BigUint, bits: usize) -> String {
-    let prefix = if sheet.layout.hex_prefix { "0x" } else { "" };
-    prefix.to_owned() + &hex(value, if sheet.layout.pad { bits } else { 0 })
+    prefix(sheet).to_owned() + &hex(value, if sheet.layout.pad { bits } else { 0 })
 }

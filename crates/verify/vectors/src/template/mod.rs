@@ -16,12 +16,13 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
+use cryptosim_ops::Field;
 use cryptosim_text::{FileError, require};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, ErrorKind, UndefinedBehavior, Value, context};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Field, Parameters, Set};
+use crate::{Error, Parameters, Set};
 
 /// The steps that any template may take, and more for each vector and each bit of K. That is enough
 /// to visit every field bit by bit, and stops a loop over all pairs of a large set.

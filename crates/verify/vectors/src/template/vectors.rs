@@ -5,11 +5,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
+use cryptosim_ops::Field;
 use minijinja::{Error, ErrorKind, Value};
 use num_bigint::BigUint;
 
 use super::numbers;
-use crate::Field;
 
 /// The `count` vectors of the JSON Lines at `path`. Each loop over them reads the file anew.
 pub(super) fn stored(path: &Path, count: u64) -> Value {
@@ -34,11 +34,13 @@ fn next_vector(reader: &mut BufReader<File>) -> io::Result<Value> {
     Ok(Value::from_pairs(members.into_iter().filter_map(field)))
 }
 
-/// `None` for a point's `result` and `raw`, which only repeat its three fields.
+/// A flag or a byte string is the number that a pin carries. `None` for a point's `result` and
+/// `raw`, which only repeat its three fields.
 fn value(member: &serde_json::Value) -> Option<Value> {
     if let Some(tags) = member.as_array() {
         return Some(tags.iter().filter_map(serde_json::Value::as_str).collect());
     }
-    let big = || BigUint::parse_bytes(member.as_str()?.as_bytes(), 16).map(numbers::value);
-    member.as_u64().map(Value::from).or_else(big)
+    let number = |digits| BigUint::parse_bytes(format!("0{digits}").as_bytes(), 16);
+    let big = || member.as_str().and_then(number).map(numbers::value);
+    member.as_u64().or(member.as_bool().map(u64::from)).map(Value::from).or_else(big)
 }

@@ -28,7 +28,9 @@ pub(super) fn cases(aim: &Aim, prime: &Prime, random: &mut Random) -> Vec<Case> 
         // A term reaches p when its upper words are all ones.
         let term = random.index(prime.terms.len());
         for &place in prime.terms[term].1.iter().rev().take(random.index(words + 1)) {
-            value.get_mut(place).into_iter().for_each(|word| *word = format.ones);
+            if let Some(word) = value.get_mut(place) {
+                *word = format.ones;
+            }
         }
         // A product with a power of two is exactly the window of words that the other operand has.
         let is_whole = aim.work == Work::Reduce || random.index(3) == 0;

@@ -2,46 +2,17 @@
 
 use std::sync::Arc;
 
+use cryptosim_ops::{Dimensions, Target};
 use cryptosim_reference::montgomery::ones;
 use num_bigint::BigUint;
 
 use super::group::Group;
 use super::modulus::Modulus;
-use crate::Op;
-use crate::target::Target;
+use crate::generator::V1Op;
 use crate::words::Words;
 
-/// The operations that this generator has recipes for. Later ones are no concern of it.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
-    Modexp,
-    Montmul,
-    Modadd,
-    Modsub,
-    RsaCrt,
-    ScalarMult,
-    PointAdd,
-    PointDouble,
-}
-
-impl Kind {
-    pub(crate) fn of(op: Op) -> Option<Self> {
-        let known = [
-            (Op::Modexp, Self::Modexp),
-            (Op::Montmul, Self::Montmul),
-            (Op::Modadd, Self::Modadd),
-            (Op::Modsub, Self::Modsub),
-            (Op::RsaCrt, Self::RsaCrt),
-            (Op::ScalarMult, Self::ScalarMult),
-            (Op::PointAdd, Self::PointAdd),
-            (Op::PointDouble, Self::PointDouble),
-        ];
-        known.into_iter().find_map(|(known, kind)| (known == op).then_some(kind))
-    }
-}
-
 pub(crate) struct Aim {
-    pub(crate) kind: Kind,
+    pub(crate) kind: V1Op,
     /// K, the modulus capacity.
     pub(crate) bits: usize,
     pub(crate) r_bits: usize,
@@ -54,8 +25,8 @@ pub(crate) struct Aim {
 }
 
 impl Aim {
-    pub(crate) fn new(kind: Kind, target: &Target, r_bits: usize) -> Self {
-        let &Target { bits, word_bits, exponent_bits, half_bits, .. } = target;
+    pub(crate) fn new(kind: V1Op, target: &Target, r_bits: usize) -> Self {
+        let Dimensions { bits, word_bits, exponent_bits, half_bits, .. } = target.dimensions;
         let of_key = target.key.clone().map(|key| Modulus::of_key(key, r_bits));
         let pinned = of_key.or_else(|| Some(Modulus::new(target.modulus.clone()?, r_bits)));
         let (word, group) = (Words(word_bits), target.curve.clone().map(Group::new));
@@ -74,7 +45,7 @@ impl Aim {
 
     /// With 4N ≤ R, products of operands below 2N stay below 2N and need no subtraction.
     pub(crate) fn allows_unreduced(&self) -> bool {
-        matches!(self.kind, Kind::Modexp | Kind::Montmul) && self.r_bits >= self.bits + 2
+        matches!(self.kind, V1Op::Modexp | V1Op::Montmul) && self.r_bits >= self.bits + 2
     }
 
     pub(crate) fn largest_modulus(&self) -> BigUint {
@@ -85,7 +56,7 @@ impl Aim {
     pub(crate) fn largest_raw(&self) -> BigUint {
         let n = self.largest_modulus();
         let operand = &n * (1 + u32::from(self.allows_unreduced())) - 1u32;
-        if self.kind == Kind::Modadd {
+        if self.kind == V1Op::Modadd {
             return operand * 2u32;
         }
         (&operand * &operand + ones(self.r_bits) * n) >> self.r_bits

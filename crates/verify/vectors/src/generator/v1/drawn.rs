@@ -6,18 +6,19 @@ use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
 use cryptosim_catalog::lanes;
+use cryptosim_ops::Target;
 use cryptosim_reference::random::Random;
-use cryptosim_text::{refuse, require};
+use cryptosim_text::require;
 use rayon::prelude::*;
 
-use super::aim::{Aim, Kind};
+use super::aim::Aim;
 use super::corners;
-use super::draft::Draft;
 use super::modulus::Modulus;
 use super::recipes::{self, Moduli, Recipe};
+use super::sketch::Sketch;
+use crate::evaluate::{uses_lanes, work_out, work_out_all};
+use crate::generator::V1Op;
 use crate::generator::sequence::{Coverage, Filter, Origin, Sequence, no_vector, too_few};
-use crate::op::{self, Operation};
-use crate::target::Target;
 use crate::vector::Vector;
 use crate::{Error, Parameters};
 
@@ -25,7 +26,6 @@ use crate::{Error, Parameters};
 const DRAWS: usize = 8;
 
 pub(in crate::generator) struct Drawn {
-    operation: &'static Operation,
     target: Arc<Target>,
     aim: Aim,
     seed: u64,
@@ -40,18 +40,17 @@ pub(in crate::generator) struct Drawn {
 
 struct Directed {
     recipe: Recipe,
-    draft: Draft,
+    sketch: Sketch,
     vector: Vector,
 }
 
 impl Drawn {
     pub(in crate::generator) fn new(
+        kind: V1Op,
         parameters: &Parameters,
         target: Arc<Target>,
     ) -> Result<Self, Error> {
-        let &Parameters { op, seed, ref given, .. } = parameters;
-        let unknown = || refuse!(Inapplicable, "op", "generator 1 has no {op}; choose a later one");
-        let kind = Kind::of(op).ok_or_else(unknown)?;
+        let (seed, given) = (parameters.seed, parameters.cases.as_ref());
         require!(
             target.modulus.as_ref().is_none_or(|n| n.bit(0)),
             Inapplicable,
@@ -59,13 +58,13 @@ impl Drawn {
             "generator 1 has no even moduli; choose a later one"
         );
         require!(
-            parameters.cases.is_none() && parameters.pinned.is_empty(),
+            given.is_none_or(|it| it.are_pairs) && parameters.pinned.is_empty(),
             Inapplicable,
             "generator",
             "generator 1 takes no ‹operands›, ‹point› or ‹exponent›; choose a later one"
         );
         require!(
-            given.iter().all(|operands| kind == Kind::Modexp && operands.len() == 2),
+            given.is_none() || kind == V1Op::Modexp,
             Inapplicable,
             "given",
             "only modexp takes given operands, as pairs of a base and an exponent"
@@ -75,19 +74,17 @@ impl Drawn {
             Filter::new(parameters, &corners::names(kind))?,
             Aim::new(kind, &target, target.r_bits),
         );
-        let (operation, moduli) = (op::describe(op), Moduli::new(&aim, seed, usize::MAX));
+        let moduli = Moduli::new(&aim, seed, usize::MAX);
         let (directed, constructed, trial) = Default::default();
-        let mut drawn =
-            Self { operation, target, aim, seed, filter, moduli, directed, constructed, trial };
+        let mut drawn = Self { target, aim, seed, filter, moduli, directed, constructed, trial };
 
-        let is_given = !given.is_empty();
-        let directed = drawn.construct(match is_given {
-            true => recipes::given(given, &drawn.moduli),
-            false => recipes::recipes(&drawn.aim, &drawn.moduli),
+        let directed = drawn.construct(match given {
+            Some(given) => recipes::given(given, &drawn.moduli)?,
+            None => recipes::recipes(&drawn.aim, &drawn.moduli),
         })?;
         drawn.constructed = directed.iter().flat_map(|it| it.vector.tags.clone()).collect();
         let passing = directed.into_iter().filter(|it| drawn.filter.passes(&it.vector));
-        drawn.directed = if is_given { passing.collect() } else { ordered(passing) };
+        drawn.directed = if given.is_some() { passing.collect() } else { ordered(passing) };
         drawn.trial = drawn.uniform(&mut Random::new(seed, "trial", 0), DRAWS)?;
         drawn.samples().next().ok_or_else(no_vector)?;
         Ok(drawn)
@@ -96,16 +93,16 @@ impl Drawn {
     fn construct(&self, recipes: Vec<Recipe>) -> Result<Vec<Directed>, Error> {
         let follow = |(position, recipe): (usize, Recipe)| {
             let mut random = Random::new(self.seed, "directed", position as u64);
-            let draft = recipe.draw(&self.aim, &mut random)?;
-            let vector = self.work_out(&draft, Origin::Directed);
-            Some(vector.map(|vector| Directed { recipe, draft, vector }))
+            let sketch = recipe.draw(&self.aim, &mut random)?;
+            let vector = self.work_out(&sketch, Origin::Directed);
+            Some(vector.map(|vector| Directed { recipe, sketch, vector }))
         };
         recipes.into_par_iter().with_max_len(1).enumerate().filter_map(follow).collect()
     }
 
-    fn work_out(&self, draft: &Draft, origin: Origin) -> Result<Vector, Error> {
-        let mut vector = self.operation.evaluate(&self.target, draft.case(self.aim.kind))?;
-        vector.tags = corners::tags(&self.aim, draft, &vector.values, origin);
+    fn work_out(&self, sketch: &Sketch, origin: Origin) -> Result<Vector, Error> {
+        let mut vector = work_out(self.aim.kind.op(), &self.target, sketch.case(self.aim.kind))?;
+        vector.tags = corners::tags(&self.aim, sketch, &vector.values, origin);
         Ok(vector)
     }
 
@@ -122,12 +119,12 @@ impl Drawn {
             return Ok(vector);
         }
         let original = turn.map(|turn| &self.directed[turn as usize]).ok_or_else(too_few)?;
-        for draft in (0..DRAWS).filter_map(|_| original.recipe.draw(&self.aim, &mut random)) {
-            let vector = self.work_out(&draft, Origin::Directed)?;
+        for sketch in (0..DRAWS).filter_map(|_| original.recipe.draw(&self.aim, &mut random)) {
+            let vector = self.work_out(&sketch, Origin::Directed)?;
             // Fields are as wide as the directed vectors need, and no wider.
             let fits = |(new, old): (_, _)| length(new) <= length(old).max(self.aim.bits);
             if self.filter.passes(&vector)
-                && draft.operands.iter().zip(&original.draft.operands).all(fits)
+                && sketch.operands.iter().zip(&original.sketch.operands).all(fits)
             {
                 return Ok(vector);
             }
@@ -139,9 +136,9 @@ impl Drawn {
         for _ in 0..draws {
             let own =
                 recipes::own_modulus(&self.aim, random).map(|n| Modulus::new(n, self.aim.r_bits));
-            let draft =
+            let sketch =
                 recipes::uniform(&self.aim, own.as_ref().unwrap_or(&self.moduli.main), random);
-            let vector = self.work_out(&draft, Origin::Random)?;
+            let vector = self.work_out(&sketch, Origin::Random)?;
             if self.filter.passes(&vector) {
                 return Ok(Some(vector));
             }
@@ -153,8 +150,8 @@ impl Drawn {
 /// Drops repeats. Those that reach a new corner go first, so that a short set loses the least.
 fn ordered(directed: impl Iterator<Item = Directed>) -> Vec<Directed> {
     let (mut cases, mut reached) = (BTreeSet::new(), BTreeSet::new());
-    let distinct = directed.filter(|Directed { draft, .. }| {
-        cases.insert((draft.modulus.n().clone(), draft.operands.clone(), draft.points.clone()))
+    let distinct = directed.filter(|Directed { sketch, .. }| {
+        cases.insert((sketch.modulus.n().clone(), sketch.operands.clone(), sketch.points.clone()))
     });
     let (first, rest): (Vec<_>, Vec<_>) = distinct.partition(|it| {
         let known = reached.len();
@@ -171,9 +168,9 @@ impl Sequence for Drawn {
     }
 
     fn get_in_lanes(&self, indices: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
-        let Self { aim, operation, target, .. } = self;
+        let Self { aim, target, .. } = self;
         let draws_first = self.directed.is_empty() || self.trial.is_some();
-        let gains = operation.uses_lanes(target) || aim.pinned.is_none();
+        let gains = uses_lanes(aim.kind.op(), target) || aim.pinned.is_none();
         if !draws_first || !gains || target.hardware.is_stepped() {
             return Ok(Vec::new());
         }
@@ -184,15 +181,15 @@ impl Sequence for Drawn {
             streams.iter_mut().filter_map(|it| recipes::own_modulus(aim, it)).collect();
         let tested = lanes::are_prime(&own)?.into_iter().zip(own);
         let moduli = tested.map(|(is_prime, n)| Modulus::tested(is_prime, n, aim.r_bits));
-        let drafts: Vec<_> = moduli
+        let sketches: Vec<_> = moduli
             .chain(std::iter::repeat(self.moduli.main.clone()))
             .zip(&mut streams)
             .map(|(modulus, random)| recipes::uniform(aim, &modulus, random))
             .collect();
-        let cases = drafts.iter().map(|draft| draft.case(aim.kind)).collect();
-        let mut vectors = operation.evaluate_all(target, cases)?;
-        for (vector, draft) in vectors.iter_mut().zip(&drafts) {
-            vector.tags = corners::tags(aim, draft, &vector.values, Origin::Random);
+        let cases = sketches.iter().map(|sketch| sketch.case(aim.kind)).collect();
+        let mut vectors = work_out_all(aim.kind.op(), target, cases)?;
+        for (vector, sketch) in vectors.iter_mut().zip(&sketches) {
+            vector.tags = corners::tags(aim, sketch, &vector.values, Origin::Random);
         }
         Ok(indices.zip(vectors).filter(|(_, vector)| self.filter.passes(vector)).collect())
     }

@@ -1,8 +1,8 @@
 //! Generator 1. It is released, so nothing in this module may change what it draws.
 //!
 //! ```text
-//! Aim ─► recipes ─► Draft ─► the operation's answer ─► Vector
-//!        uniform ───┘  └► corners ─► tags ─────────────┘
+//! Aim ─► recipes ─► Sketch ─► the operation's answer ─► Vector
+//!        uniform ───┘  └► corners ─► tags ──────────────┘
 //! ```
 //!
 //! Each recipe is seeded by its position in the list, so even adding one would move all that follow.
@@ -14,21 +14,15 @@
 pub(super) mod aim;
 mod comb;
 pub(super) mod corners;
-pub(super) mod draft;
 mod drawn;
 mod group;
 pub(super) mod modulus;
 pub(super) mod recipes;
 pub(super) mod ripple;
+pub(super) mod sketch;
 
 use cryptosim_catalog::ecc::Scheduler;
 
-use self::aim::Kind;
 pub(super) use self::drawn::Drawn;
-use crate::Op;
 
 pub(super) const SCHEDULER: Scheduler = Scheduler::V1;
-
-pub(super) fn tags(op: Op) -> Vec<&'static str> {
-    Kind::of(op).map(corners::names).unwrap_or_default()
-}

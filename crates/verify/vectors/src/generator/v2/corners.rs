@@ -1,6 +1,7 @@
 //! The corners that generator 1 lacks. The manual defines each tag in words.
 
 use cryptosim_catalog::host::length;
+use cryptosim_ops::Values;
 use cryptosim_reference::montgomery::{Constants, ones, power_of_two};
 use cryptosim_reference::x25519;
 use num_bigint::BigUint;
@@ -9,13 +10,12 @@ use num_traits::Zero;
 
 use super::garner;
 use super::scope::Scope;
-use crate::Field::{self, A, B, Base, Mp, Mq, Scalar, U, X, X2, Y, Y2};
-use crate::Op::{self, *};
+use crate::generator::V2Op::{self, *};
 use crate::generator::domain::EVEN_MODULUS;
 use crate::generator::v1::modulus::Modulus;
 use crate::generator::v1::ripple::{rippling_borrows, rippling_carries};
-use crate::vector::Values;
 use crate::words::Fill;
+use cryptosim_ops::Field::{self, A, B, Base, Mp, Mq, Scalar, U, X, X2, Y, Y2};
 
 /// The windows and Booth digits that cores use, in bits.
 pub(super) const WINDOWS: std::ops::RangeInclusive<usize> = 2..=8;
@@ -23,17 +23,17 @@ pub(super) const WINDOWS: std::ops::RangeInclusive<usize> = 2..=8;
 /// How far a coordinate that is near a power of two may lie from it.
 pub(super) const NEAR: u32 = 4;
 
-const RADIX_FREE: &[Op] = &[Modexp, Modadd, Modsub, Modmul, Reduce, Modinv];
-const ON_RESIDUES: &[Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt, Modmul, Modinv];
-const ON_NUMBERS: &[Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt, Modmul, Modinv, Reduce];
-const ON_POINTS: &[Op] = &[ScalarMult, PointAdd, PointDouble];
+const RADIX_FREE: &[V2Op] = &[Modexp, Modadd, Modsub, Modmul, Reduce, Modinv];
+const ON_RESIDUES: &[V2Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt, Modmul, Modinv];
+const ON_NUMBERS: &[V2Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt, Modmul, Modinv, Reduce];
+const ON_POINTS: &[V2Op] = &[ScalarMult, PointAdd, PointDouble];
 
 /// Why no vector can reach a corner.
 type Bar = Option<&'static str>;
 
 pub(super) struct Corner {
     pub(super) name: &'static str,
-    pub(super) ops: &'static [Op],
+    pub(super) ops: &'static [V2Op],
     pub(super) is_seen: fn(&Seen<'_>) -> bool,
     /// Gives only reasons that are certain.
     pub(super) bar: fn(&Scope) -> Bar,
@@ -41,7 +41,7 @@ pub(super) struct Corner {
 
 const fn row(
     name: &'static str,
-    ops: &'static [Op],
+    ops: &'static [V2Op],
     is_seen: fn(&Seen<'_>) -> bool,
     bar: fn(&Scope) -> Bar,
 ) -> Corner {

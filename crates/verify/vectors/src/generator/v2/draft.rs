@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
+use cryptosim_ops::{Field, PointFields, Values};
 use cryptosim_reference::curve::Point;
 use num_bigint::BigUint;
 
-use crate::Field;
 use crate::generator::v1::modulus::Modulus;
 use crate::generator::v1::recipes::Recipe;
-use crate::vector::{PointFields, Values};
 
 #[derive(Clone)]
 pub(super) struct Draft {
@@ -46,7 +45,8 @@ impl Draft {
     pub(super) fn identity(&self) -> Values {
         let of_key = self.modulus.private().map(|key| [(Field::P, &key.p), (Field::Dp, &key.dp)]);
         let shared = of_key.into_iter().flatten().chain([(Field::Modulus, self.modulus.n())]);
-        shared.map(|(field, value)| (field, value.clone())).chain(self.operands.clone()).collect()
+        let own = self.operands.iter().map(|(&field, value)| (field, value));
+        shared.chain(own).map(|(field, value)| (field, value.clone())).collect()
     }
 
     pub(super) fn with(mut self, field: Field, value: BigUint) -> Self {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
+use cryptosim_ops::Field;
 use cryptosim_reference::curve::{Curve, Point, Search};
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::random::Random;
@@ -13,9 +14,9 @@ use num_traits::One;
 
 use super::draft::Draft;
 use super::scope::Scope;
+use crate::generator::V2Op;
 use crate::generator::v1::modulus::Modulus;
 use crate::words::Fill;
-use crate::{Field, Op};
 
 /// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
 pub(super) const ATTEMPTS: usize = 48;
@@ -106,10 +107,10 @@ impl<'a> Drawing<'a> {
         let (n, target) = (modulus.n(), &self.scope.target);
         if let Some(curve) = self.scope.curve() {
             let scalar = self.scalar(curve.order(), style);
-            let has_fixed_base = self.scope.op == Op::ScalarMult && self.random.index(4) == 0;
+            let has_fixed_base = self.scope.op == V2Op::ScalarMult && self.random.index(4) == 0;
             let p =
                 if has_fixed_base { curve.generator().clone() } else { self.point(curve, style) };
-            let q = if self.scope.op == Op::PointAdd {
+            let q = if self.scope.op == V2Op::PointAdd {
                 self.point(curve, style)
             } else {
                 Point::Infinity
@@ -119,35 +120,37 @@ impl<'a> Drawing<'a> {
         let (a, b) = (self.below(n, style), self.below(n, style));
         let draft = Draft::of_numbers(modulus, a.clone(), b.clone());
         match self.scope.op {
-            Op::Modexp => {
+            V2Op::Modexp => {
                 let bound = power_of_two(target.exponent_bits.unwrap_or(target.bits));
                 draft.with(Field::Exponent, self.below(&bound, style).max(BigUint::one()))
             }
-            Op::RsaCrt => match modulus.private() {
+            V2Op::RsaCrt => match modulus.private() {
                 Some(key) => {
                     let halves = [&key.p, &key.q].map(|prime| self.below(prime, style));
                     draft.with(Field::Base, key.recombine(&halves[0], &halves[1]).1)
                 }
                 None => draft,
             },
-            Op::Reduce if style == Style::Patterned => {
+            V2Op::Reduce if style == Style::Patterned => {
                 draft.with(Field::A, self.below(&(n * n), style))
             }
-            Op::Reduce => draft.with(Field::A, a * b),
-            Op::Modinv => {
+            V2Op::Reduce => draft.with(Field::A, a * b),
+            V2Op::Modinv => {
                 let unit = (0..ATTEMPTS).map(|_| self.below(n, style)).find(|a| a.gcd(n).is_one());
                 draft.with(Field::A, unit.unwrap_or_else(BigUint::one))
             }
-            Op::X25519 => {
+            V2Op::X25519 => {
                 let scalar = self.scalar(&power_of_two(ENCODED_BITS), style);
                 let u = if self.random.index(4) == 0 { BASE_POINT.into() } else { a };
                 Draft::new(modulus, [(Field::Scalar, scalar), (Field::U, u)])
             }
-            Op::Montmul | Op::Modmul if style == Style::Patterned && self.random.index(4) == 0 => {
+            V2Op::Montmul | V2Op::Modmul
+                if style == Style::Patterned && self.random.index(4) == 0 =>
+            {
                 draft.with(Field::B, a)
             }
-            Op::Montmul | Op::Modmul | Op::Modadd | Op::Modsub => draft,
-            Op::ScalarMult | Op::PointAdd | Op::PointDouble => draft,
+            V2Op::Montmul | V2Op::Modmul | V2Op::Modadd | V2Op::Modsub => draft,
+            V2Op::ScalarMult | V2Op::PointAdd | V2Op::PointDouble => draft,
         }
     }
 }

@@ -2,36 +2,38 @@
 
 use std::ops::Range;
 
+use cryptosim_ops::Field;
 use cryptosim_reference::random::Random;
 
-use super::bench::Bench;
 use super::draft::Draft;
 use super::drawing::{Drawing, Style};
+use super::marker::Marker;
 use super::recipes;
 use super::tags::{PATTERNED, Source, UNIFORM};
+use crate::Error;
+use crate::evaluate::work_out_all;
 use crate::generator::sequence::too_few;
 use crate::vector::Vector;
-use crate::{Error, Field, op};
 
 /// Draws of each kind for one index, before the next kind is tried.
 const DRAWS: usize = 8;
 
 pub(super) struct Filling<'a> {
-    bench: &'a Bench,
+    marker: &'a Marker,
     drawing: Drawing<'a>,
     style: Style,
 }
 
 impl<'a> Filling<'a> {
     /// For the vector that is `place` places after the directed ones.
-    pub(super) fn new(bench: &'a Bench, place: u64) -> Self {
-        let (scope, filter) = (&bench.scope, &bench.filter);
+    pub(super) fn new(marker: &'a Marker, place: u64) -> Self {
+        let (scope, filter) = (&marker.scope, &marker.filter);
         let is_barred = |own, other| filter.excludes(own) || filter.needs_one_of(&[other]);
         let is_turn = place.is_multiple_of(2) || is_barred(UNIFORM, PATTERNED);
         let is_patterned = is_turn && !is_barred(PATTERNED, UNIFORM);
         let style = if is_patterned { Style::Patterned } else { Style::Uniform };
         Self {
-            bench,
+            marker,
             drawing: Drawing { scope, random: Random::new(scope.seed, "fill", place) },
             style,
         }
@@ -45,7 +47,7 @@ impl<'a> Filling<'a> {
     /// A new case that passes the filter, if a few draws show one.
     pub(super) fn fresh(&mut self) -> Result<Option<Vector>, Error> {
         for _ in 0..DRAWS {
-            if let Some(vector) = self.bench.passing(self.draw(), Source::Drawn(self.style))? {
+            if let Some(vector) = self.marker.passing(self.draw(), Source::Drawn(self.style))? {
                 return Ok(Some(vector));
             }
         }
@@ -53,21 +55,24 @@ impl<'a> Filling<'a> {
     }
 
     /// Those of `places` whose first draw passes the filter, worked out side by side.
-    pub(super) fn in_lanes(bench: &Bench, places: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
+    pub(super) fn in_lanes(
+        marker: &Marker,
+        places: Range<u64>,
+    ) -> Result<Vec<(u64, Vector)>, Error> {
         let first_draw = |place| {
-            let mut filling = Filling::new(bench, place);
-            Some((place, filling.style, bench.scope.settle(filling.draw())?))
+            let mut filling = Filling::new(marker, place);
+            Some((place, filling.style, marker.scope.settle(filling.draw())?))
         };
         let drawn: Vec<_> = places.filter_map(first_draw).collect();
         let Some((.., first)) = drawn.first() else { return Ok(Vec::new()) };
         // Only a key changes the target, and all drawn cases share theirs.
-        let (scope, target) = (&bench.scope, bench.scope.target_of(&first.modulus));
+        let (scope, target) = (&marker.scope, marker.scope.target_of(&first.modulus));
         let cases = drawn.iter().map(|(.., draft)| scope.case(draft)).collect();
-        let vectors = op::describe(scope.op).evaluate_all(target, cases)?;
+        let vectors = work_out_all(scope.op.op(), target, cases)?;
         let tagged = drawn.iter().zip(vectors).map(|((place, style, draft), vector)| {
-            (*place, bench.tagged(vector, draft, Source::Drawn(*style)))
+            (*place, marker.tagged(vector, draft, Source::Drawn(*style)))
         });
-        Ok(tagged.filter(|(_, vector)| bench.filter.passes(vector)).collect())
+        Ok(tagged.filter(|(_, vector)| marker.filter.passes(vector)).collect())
     }
 
     /// A new case, where there is no directed one to fall back on.
@@ -84,8 +89,8 @@ impl<'a> Filling<'a> {
     /// A case like `original`, for a filter that wants what new ones seldom show. It keeps the
     /// modulus, or all but one operand, such as the base of a fresh scalar; or else the recipe.
     pub(super) fn like(&mut self, original: &Draft) -> Result<Option<Vector>, Error> {
-        let scope = &self.bench.scope;
-        let operands = op::describe(scope.op).operands;
+        let scope = &self.marker.scope;
+        let operands = &Vec::from_iter(scope.operation.operands())[..];
         let is_same_point =
             |_: &Field, next: &Field| next.is_flag() || matches!(next, Field::Y | Field::Y2);
         // Patterned scalars and short operands would repeat.
@@ -94,13 +99,13 @@ impl<'a> Filling<'a> {
         for part in [operands].into_iter().chain(parts) {
             let mut draft = original.clone();
             draft.operands.extend(part.iter().map(|field| (*field, fresh.operands[field].clone())));
-            if let Some(vector) = self.bench.passing(draft, Source::Drawn(Style::Uniform))? {
+            if let Some(vector) = self.marker.passing(draft, Source::Drawn(Style::Uniform))? {
                 return Ok(Some(vector));
             }
         }
         for recipe in original.recipe.iter().cycle().take(DRAWS) {
             for draft in recipes::follow(scope, recipe, &mut self.drawing.random) {
-                if let Some(vector) = self.bench.passing(draft, Source::Recipe)? {
+                if let Some(vector) = self.marker.passing(draft, Source::Recipe)? {
                     return Ok(Some(vector));
                 }
             }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_catalog::host::length;
+use cryptosim_ops::Field;
 
 use super::draft::Draft;
 use super::scope::Scope;
-use crate::{Cases, Error, Evaluator, Field};
+use crate::{Cases, Error, Evaluator};
 
 /// There may be very many, so each is worked out only when it is asked for.
 pub(super) struct Given {
@@ -20,19 +20,17 @@ pub(super) struct Given {
 
 impl Given {
     pub(super) fn new(scope: &Scope, cases: &Cases) -> Result<Self, Error> {
-        let mut widths = BTreeMap::new();
-        for position in 0..cases.count() {
-            for (field, value) in cases.get(position)? {
-                let width = widths.entry(field).or_insert(0);
-                *width = length(&value).max(*width);
-            }
-        }
-        let evaluator = Evaluator::on(scope.op, scope.target.clone());
+        let widths = cases.widths(scope.operation)?;
+        let evaluator = Evaluator::on(scope.op.op(), scope.target.clone());
         Ok(Self { cases: cases.clone(), evaluator, kept: (0..cases.count()).collect(), widths })
     }
 
     pub(super) fn draft(&self, scope: &Scope, position: usize) -> Result<Draft, Error> {
-        let case = self.evaluator.case(self.cases.get(position)?)?;
-        Ok(Draft::new(&scope.modulus(case.n().clone()), case.operands))
+        let case = self.evaluator.case(self.cases.get(scope.operation, position)?)?;
+        Ok(Draft {
+            modulus: scope.modulus(case.n().clone()),
+            operands: case.operands,
+            recipe: None,
+        })
     }
 }

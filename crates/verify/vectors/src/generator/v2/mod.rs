@@ -12,21 +12,20 @@
 //! `crates/cryptosim/tests/manifests` pin the bytes.
 
 mod batches;
-mod bench;
 mod corners;
 mod draft;
 mod drawing;
 mod fill;
 mod garner;
 mod given;
+mod marker;
 mod order;
 mod recipes;
 mod scope;
 mod staged;
-mod tagger;
 mod tags;
 
+pub(super) use self::marker::Marker;
 pub(super) use self::staged::Staged;
-pub use self::tagger::Tagger;
 pub(crate) use self::tags::PATTERNED;
 pub(super) use self::tags::names as tags;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cryptosim_carries::Work;
 use cryptosim_catalog::host::length;
+use cryptosim_ops::{Case, Dimensions, Field, Operation, Ring, Target, describe};
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::random::Random;
 use cryptosim_text::refuse;
@@ -12,15 +13,16 @@ use num_integer::Integer;
 use num_traits::{One, Zero};
 
 use super::draft::Draft;
+use crate::evaluate::work_out;
+use crate::generator::V1Op;
+use crate::generator::V2Op;
 use crate::generator::sequence::Filter;
-use crate::generator::v1::aim::{Aim, Kind};
+use crate::generator::v1::aim::Aim;
 use crate::generator::v1::modulus::Modulus;
 use crate::generator::v1::{SCHEDULER, recipes};
-use crate::ring::Ring;
-use crate::target::Target;
-use crate::vector::{Case, Vector};
+use crate::vector::Vector;
 use crate::words::Words;
-use crate::{Error, Field, Op, Parameters, op};
+use crate::{Error, Parameters};
 
 /// A longer modulus that serves one vector is tested for primality only if the filter asks.
 const LONGEST_TESTED: usize = 576;
@@ -29,7 +31,8 @@ const LONGEST_TESTED: usize = 576;
 const PRIME_EXCESS: usize = 2;
 
 pub(super) struct Scope {
-    pub(super) op: Op,
+    pub(super) op: V2Op,
+    pub(super) operation: &'static Operation,
     pub(super) seed: u64,
     pub(super) target: Arc<Target>,
     /// The target as generator 1 sees it. Without Montgomery form, its R is 1.
@@ -47,24 +50,25 @@ pub(super) struct Scope {
 }
 
 /// The operation of generator 1 whose recipes and corners `op` borrows.
-pub(super) fn classic_kind(op: Op) -> Kind {
-    Kind::of(op).unwrap_or(Kind::Montmul)
+pub(super) fn classic_kind(op: V2Op) -> V1Op {
+    V1Op::of(op.op()).unwrap_or(V1Op::Montmul)
 }
 
 impl Scope {
     pub(super) fn new(
+        op: V2Op,
         parameters: &Parameters,
         target: Arc<Target>,
         filter: &Filter,
     ) -> Result<Self, Error> {
-        let &Parameters { op, seed, bits, word_bits, r_bits, .. } = parameters;
+        let &Parameters { seed, bits, word_bits, r_bits, .. } = parameters;
         let (kind, modulus) = (classic_kind(op), target.modulus.clone());
         recipes::check_key_size(kind, &target)?;
-        let has_radix = Kind::of(op).is_some() && modulus.as_ref().is_none_or(Integer::is_odd);
+        let has_radix = V1Op::of(op.op()).is_some() && modulus.as_ref().is_none_or(Integer::is_odd);
         let classic = Aim::new(kind, &target, if has_radix { r_bits } else { 0 });
 
         let (mut shared, mut lopsided) = (classic.pinned.clone(), None);
-        if op == Op::RsaCrt && shared.is_none() {
+        if op == V2Op::RsaCrt && shared.is_none() {
             let [p, q] = recipes::ordinary_primes(&classic, seed);
             let unsuited =
                 || refuse!(Unusable, "seed", "this seed gives no key; choose another ‹seed›");
@@ -72,7 +76,7 @@ impl Scope {
             shared = Some(Modulus::of_key(key, r_bits));
             if !target.hardware.is_present() {
                 let mut wide = parameters.target(SCHEDULER)?;
-                wide.half_bits += PRIME_EXCESS;
+                wide.dimensions.half_bits += PRIME_EXCESS;
                 wide.half_r_bits += PRIME_EXCESS.next_multiple_of(word_bits);
                 lopsided = Some(wide);
             }
@@ -83,6 +87,7 @@ impl Scope {
             cryptosim_carries::Aim { work, squares_only, bits, word_bits, r_bits, modulus, seed };
         Ok(Self {
             op,
+            operation: describe(op.op()),
             seed,
             target,
             classic,
@@ -118,24 +123,26 @@ impl Scope {
 
     /// Whether a few of the moduli that are drawn are even. An R of the user's own means Montgomery form.
     pub(super) fn draws_even_moduli(&self) -> bool {
-        let Target { bits, word_bits, r_bits, takes_even_modulus, .. } = *self.target;
+        let Dimensions { bits, word_bits, r_bits, .. } = self.target.dimensions;
         let has_own_radix = r_bits != bits.next_multiple_of(word_bits);
-        takes_even_modulus && self.shared.is_none() && !(has_own_radix && self.op == Op::Modexp)
+        self.target.takes_even_modulus
+            && self.shared.is_none()
+            && !(has_own_radix && self.op == V2Op::Modexp)
     }
 
     /// The most bits of `field` in any vector, and the tags of those that need more than is usual.
     pub(super) fn widest(&self, field: Field) -> (usize, &'static [&'static str]) {
         use Field::*;
         let target = &*self.target;
-        let usual = (op::describe(self.op).width)(target, field);
+        let usual = self.operation.spec(field).width.in_file(target);
         match (field, &self.lopsided) {
             (A | B | Base, _) if self.classic.allows_unreduced() => {
                 (usual + 1, &["operand-unreduced"])
             }
-            (Exponent, _) if self.op == Op::Modexp && target.exponent_bits.is_none() => {
+            (Exponent, _) if self.op == V2Op::Modexp && target.exponent_bits.is_none() => {
                 ((usual + 4).max(2 * target.word_bits + 1).max(17), &["exponent-long"])
             }
-            (Scalar, _) if self.op == Op::ScalarMult => {
+            (Scalar, _) if self.op == V2Op::ScalarMult => {
                 (usual + 3, &["scalar-long", "scalar-unreduced"])
             }
             (P | Q | Dp | Dq | Qinv | Mp | Mq | R2ModP | R2ModQ, Some(wide)) => {
@@ -148,26 +155,28 @@ impl Scope {
     /// `draft` with the operation's operands alone and the pinned ones in place, if the target takes it.
     pub(super) fn settle(&self, mut draft: Draft) -> Option<Draft> {
         let (target, n) = (&self.target, draft.modulus.n());
-        draft.operands.retain(|field, _| op::describe(self.op).operands.contains(field));
-        draft.operands.extend(target.pinned.clone());
+        draft.operands.retain(|field, _| self.operation.has_operand(*field));
+        draft.operands.merge(target.pinned.clone());
         let is_taken = |(&field, value): (&Field, &BigUint)| {
             let is_residue = !matches!(field, Field::Exponent | Field::Scalar);
             let is_product = self.classic.allows_unreduced() && value >> 1u32 < *n;
             let is_in_range = match is_residue {
                 true if target.hardware.is_present() => value < n || is_product,
-                true => length(value) <= (op::describe(self.op).width)(target, field) || is_product,
+                true => {
+                    length(value) <= self.operation.spec(field).width.in_file(target) || is_product
+                }
                 false => length(value) <= self.widest(field).0,
             };
             is_in_range || target.pinned.contains_key(&field)
         };
         let has_answer = |a: &BigUint| (a % n).is_zero() || a.gcd(n).is_one();
-        let is_defined = self.op != Op::Modinv || has_answer(&draft.operands[&Field::A]);
+        let is_defined = self.op != V2Op::Modinv || has_answer(&draft.operands[&Field::A]);
         (is_defined && draft.operands.iter().all(is_taken)).then_some(draft)
     }
 
     /// The answers to a settled `draft`.
     pub(super) fn evaluate(&self, draft: &Draft) -> Result<Vector, Error> {
-        op::describe(self.op).evaluate(self.target_of(&draft.modulus), self.case(draft))
+        work_out(self.op.op(), self.target_of(&draft.modulus), self.case(draft))
     }
 
     pub(super) fn target_of(&self, modulus: &Modulus) -> &Target {
@@ -181,7 +190,7 @@ impl Scope {
             None if constants.r_bits > 0 => Ring::Odd(constants.clone()),
             None => Ring::new(constants.modulus.clone(), self.target.r_bits),
         };
-        Case::new(ring, key.as_ref(), draft.operands.clone())
+        Case::new(Some(ring), key.as_ref(), draft.operands.clone())
     }
 
     pub(super) fn has_long_prime(&self, modulus: &Modulus) -> bool {

@@ -4,23 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use cryptosim_text::require;
+use cryptosim_ops::{Field, Target};
 
-use super::bench::Bench;
 use super::fill::Filling;
 use super::given::Given;
+use super::marker::Marker;
 use super::order::{Directed, Order};
 use super::tags::{self, PATTERNED, Source, UNIFORM};
 use super::{batches, recipes};
 use crate::carries::Carries;
+use crate::evaluate::uses_lanes;
+use crate::generator::V2Op;
 use crate::generator::domain::OUT_OF_DOMAIN;
 use crate::generator::sequence::{Coverage, Origin, Progress, Sequence, no_vector};
-use crate::target::Target;
 use crate::vector::Vector;
-use crate::{Error, Field, Parameters, op};
+use crate::{Error, Parameters};
 
 pub(in crate::generator) struct Staged {
-    bench: Bench,
+    marker: Marker,
     /// An ordinary vector, whatever the filter says.
     sample: Vector,
     given: Option<Given>,
@@ -36,15 +37,14 @@ pub(in crate::generator) struct Staged {
 impl Staged {
     /// The sequence, ready for every index below `end`.
     pub(in crate::generator) fn new(
+        op: V2Op,
         parameters: &Parameters,
         target: Arc<Target>,
         end: u64,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Self, Error> {
-        let has_pairs = !parameters.given.is_empty();
-        require!(!has_pairs, Inapplicable, "given", "only generator 1 takes given pairs");
-        let bench = batches::whole("preparing", progress, || Bench::new(parameters, target))?;
-        let Bench { scope, filter, .. } = &bench;
+        let marker = batches::whole("preparing", progress, || Marker::new(op, parameters, target))?;
+        let Marker { scope, filter, .. } = &marker;
         let ordinary = scope.settle(recipes::ordinary(scope)).ok_or_else(no_vector)?;
         let sample = scope.evaluate(&ordinary)?;
         let wants_directed = !filter.excludes(Origin::Directed.tag())
@@ -53,14 +53,14 @@ impl Staged {
 
         let (directed, constructed, is_whole, do_draws_pass) = (Vec::new(), None, true, true);
         let mut staged =
-            Self { bench, sample, given, directed, constructed, is_whole, do_draws_pass };
+            Self { marker, sample, given, directed, constructed, is_whole, do_draws_pass };
         if staged.given.is_some() {
             staged.sift(progress)?;
         } else if wants_directed {
             staged.construct(end, progress)?;
         }
-        if staged.is_whole && !staged.bench.filter.is_open() {
-            let trial = |place| Filling::new(&staged.bench, place).fresh();
+        if staged.is_whole && !staged.marker.filter.is_open() {
+            let trial = |place| Filling::new(&staged.marker, place).fresh();
             staged.do_draws_pass = trial(0)?.is_some() || trial(1)?.is_some();
             if !staged.do_draws_pass && staged.directed_count() == Some(0) {
                 return Err(no_vector().into());
@@ -70,22 +70,23 @@ impl Staged {
     }
 
     fn construct(&mut self, end: u64, progress: &mut dyn FnMut(Progress)) -> Result<(), Error> {
-        let bench = &self.bench;
+        let marker = &self.marker;
         let (mut order, mut cases, mut tags) = (Order::default(), BTreeSet::new(), BTreeSet::new());
         for (stage, merit) in recipes::STAGES {
             if order.placed.len() as u64 >= end {
                 (self.directed, self.is_whole) = (order.placed, false);
                 return Ok(());
             }
-            let drafts = stage(&bench.scope, &bench.carries, progress).into_iter();
-            let mut drafts: Vec<_> = drafts.filter_map(|draft| bench.scope.settle(draft)).collect();
+            let drafts = stage(&marker.scope, &marker.carries, progress).into_iter();
+            let mut drafts: Vec<_> =
+                drafts.filter_map(|draft| marker.scope.settle(draft)).collect();
             drafts.retain(|draft| cases.insert(draft.identity()));
-            let work_out = |_, draft: &_| bench.work_out(draft, Source::Recipe);
+            let work_out = |_, draft: &_| marker.work_out(draft, Source::Recipe);
             let vectors = batches::map("answers", &drafts, progress, work_out);
             for (draft, vector) in drafts.into_iter().zip(vectors) {
                 let vector = vector?;
                 tags.extend(&vector.tags);
-                if bench.filter.passes(&vector) {
+                if marker.filter.passes(&vector) {
                     order.offer(Directed { draft, vector }, merit);
                 }
             }
@@ -97,11 +98,12 @@ impl Staged {
 
     /// Drops those of the user's cases that do not pass the filter.
     fn sift(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<(), Error> {
-        let (bench, mut all_tags) = (&self.bench, BTreeSet::new());
-        if let Some(given) = self.given.as_mut().filter(|_| !bench.filter.is_open()) {
+        let (marker, mut all_tags) = (&self.marker, BTreeSet::new());
+        if let Some(given) = self.given.as_mut().filter(|_| !marker.filter.is_open()) {
             let judge = |position, _: &_| -> Result<_, Error> {
-                let vector = bench.work_out(&given.draft(&bench.scope, position)?, Source::User)?;
-                Ok((bench.filter.passes(&vector), vector.tags))
+                let vector =
+                    marker.work_out(&given.draft(&marker.scope, position)?, Source::User)?;
+                Ok((marker.filter.passes(&vector), vector.tags))
             };
             let verdicts = batches::map("cases", &given.kept, progress, judge);
             given.kept.clear();
@@ -122,15 +124,15 @@ impl Staged {
 
 impl Sequence for Staged {
     fn get(&self, index: u64) -> Result<Vector, Error> {
-        let bench = &self.bench;
+        let marker = &self.marker;
         let Some(place) = index.checked_sub(self.placed()) else {
             let Some(given) = &self.given else {
                 return Ok(self.directed[index as usize].vector.clone());
             };
-            return bench
-                .work_out(&given.draft(&bench.scope, given.kept[index as usize])?, Source::User);
+            return marker
+                .work_out(&given.draft(&marker.scope, given.kept[index as usize])?, Source::User);
         };
-        let mut filling = Filling::new(bench, place);
+        let mut filling = Filling::new(marker, place);
         let Some(turn) = place.checked_rem(self.placed()) else { return filling.insist() };
         if self.do_draws_pass
             && let Some(vector) = filling.fresh()?
@@ -138,19 +140,19 @@ impl Sequence for Staged {
             return Ok(vector);
         }
         let original = match &self.given {
-            Some(given) => given.draft(&bench.scope, given.kept[turn as usize])?,
+            Some(given) => given.draft(&marker.scope, given.kept[turn as usize])?,
             None => self.directed[turn as usize].draft.clone(),
         };
         filling.like(&original)?.map_or_else(|| self.get(turn), Ok)
     }
 
     fn get_in_lanes(&self, Range { start, end }: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
-        let (scope, placed) = (&self.bench.scope, self.placed());
-        if !self.do_draws_pass || !op::describe(scope.op).uses_lanes(&scope.target) {
+        let (scope, placed) = (&self.marker.scope, self.placed());
+        if !self.do_draws_pass || !uses_lanes(scope.op.op(), &scope.target) {
             return Ok(Vec::new());
         }
         let places = start.saturating_sub(placed)..end.saturating_sub(placed);
-        let vectors = Filling::in_lanes(&self.bench, places)?.into_iter();
+        let vectors = Filling::in_lanes(&self.marker, places)?.into_iter();
         Ok(vectors.map(|(place, vector)| (placed + place, vector)).collect())
     }
 
@@ -166,17 +168,17 @@ impl Sequence for Staged {
         if let Some(given) = &self.given {
             return given.widths.get(&field).copied().unwrap_or(0);
         }
-        let (bits, tags) = self.bench.scope.widest(field);
+        let (bits, tags) = self.marker.scope.widest(field);
         let is_unused =
-            tags.iter().chain([&OUT_OF_DOMAIN]).any(|tag| self.bench.filter.excludes(tag));
+            tags.iter().chain([&OUT_OF_DOMAIN]).any(|tag| self.marker.filter.excludes(tag));
         if is_unused { 0 } else { bits }
     }
 
     fn carries(&self) -> Option<&Carries> {
-        Some(&self.bench.carries)
+        Some(&self.marker.carries)
     }
 
     fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage {
-        tags::coverage(&self.bench.scope, tags, self.constructed.as_ref())
+        tags::coverage(&self.marker.scope, tags, self.constructed.as_ref())
     }
 }

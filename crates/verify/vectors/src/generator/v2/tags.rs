@@ -3,22 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use cryptosim_ops::{Field, PointFields, Values};
 use cryptosim_reference::curve::Point;
 use num_bigint::BigUint;
 
 use super::corners::{CORNERS, Corner, Seen};
 use super::drawing::Style;
 use super::scope::{Scope, classic_kind};
+use crate::generator::V2Op;
 use crate::generator::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
-use crate::generator::sequence::{Coverage, Origin};
+use crate::generator::sequence::{Coverage, GIVEN, Origin};
 use crate::generator::v1;
 use crate::generator::v1::modulus::Modulus;
-use crate::vector::{PointFields, Values};
-use crate::{Field, Op};
 
 pub(crate) const PATTERNED: &str = "patterned";
 pub(super) const UNIFORM: &str = "uniform";
-const GIVEN: &str = "given";
 
 /// Where a case comes from.
 #[derive(Clone, Copy)]
@@ -40,37 +39,37 @@ impl Source {
 }
 
 /// Every tag that a vector of `op` can have.
-pub(crate) fn names(op: Op) -> Vec<&'static str> {
+pub(crate) fn names(op: V2Op) -> Vec<&'static str> {
     let origins = [Origin::Directed.tag(), Origin::Random.tag(), GIVEN, PATTERNED, UNIFORM];
     let classic = v1::corners::of(classic_kind(op)).map(|corner| corner.name);
     let corners = classic.filter(|name| inherits(op, name)).chain(own(op).map(|it| it.name));
     origins.into_iter().chain([OUT_OF_DOMAIN]).chain(corners).collect()
 }
 
-fn own(op: Op) -> impl Iterator<Item = &'static Corner> {
+fn own(op: V2Op) -> impl Iterator<Item = &'static Corner> {
     CORNERS.iter().filter(move |corner| corner.ops.contains(&op))
 }
 
 /// Whether `op` has this corner of the operation that it borrows from.
-fn inherits(op: Op, name: &str) -> bool {
+fn inherits(op: V2Op, name: &str) -> bool {
     let is_replaced = own(op).any(|corner| corner.name == name);
-    let is_plain = !needs_radix(Op::Montmul, name);
+    let is_plain = !needs_radix(V2Op::Montmul, name);
     !is_replaced
         && match op {
-            Op::Modexp | Op::Montmul | Op::Modadd | Op::Modsub | Op::RsaCrt => true,
-            Op::ScalarMult | Op::PointAdd | Op::PointDouble => true,
-            Op::Modmul => is_plain,
-            Op::Reduce => is_plain && !["operands-equal", "operand-unreduced"].contains(&name),
-            Op::Modinv => is_plain && !["operands-equal", "result-zero"].contains(&name),
-            Op::X25519 => false,
+            V2Op::Modexp | V2Op::Montmul | V2Op::Modadd | V2Op::Modsub | V2Op::RsaCrt => true,
+            V2Op::ScalarMult | V2Op::PointAdd | V2Op::PointDouble => true,
+            V2Op::Modmul => is_plain,
+            V2Op::Reduce => is_plain && !["operands-equal", "operand-unreduced"].contains(&name),
+            V2Op::Modinv => is_plain && !["operands-equal", "result-zero"].contains(&name),
+            V2Op::X25519 => false,
         }
 }
 
 /// Whether this corner of `op` means nothing without Montgomery form.
-fn needs_radix(op: Op, name: &str) -> bool {
+fn needs_radix(op: V2Op, name: &str) -> bool {
     let is_of_product =
         ["raw-", "quotient-", "carry-", "borrow-"].iter().any(|it| name.starts_with(it));
-    name == "operand-r-mod-n" || is_of_product && matches!(op, Op::Modexp | Op::Montmul)
+    name == "operand-r-mod-n" || is_of_product && matches!(op, V2Op::Modexp | V2Op::Montmul)
 }
 
 /// The tags of the vector that has these `values`.
@@ -81,8 +80,8 @@ pub(super) fn of(
     source: Source,
 ) -> Vec<&'static str> {
     let (op, has_radix) = (scope.op, modulus.constants.r_bits > 0);
-    let draft = classic_draft(scope, modulus, values);
-    let classic = v1::corners::tags(&scope.classic, &draft, values, Origin::Directed).into_iter();
+    let sketch = sketch(scope, modulus, values);
+    let classic = v1::corners::tags(&scope.classic, &sketch, values, Origin::Directed).into_iter();
     let applies = |name: &&str| inherits(op, name) && (has_radix || !needs_radix(op, name));
     let seen = Seen::new(scope, modulus, values);
 
@@ -98,13 +97,13 @@ pub(super) fn of(
 }
 
 /// The inputs among `values` as generator 1 holds them. Its points are reduced.
-fn classic_draft(scope: &Scope, modulus: &Arc<Modulus>, values: &Values) -> v1::draft::Draft {
+fn sketch(scope: &Scope, modulus: &Arc<Modulus>, values: &Values) -> v1::sketch::Sketch {
     let first_of = |fields: [Field; 3]| {
         fields.iter().find_map(|field| values.get(field)).cloned().unwrap_or(BigUint::ZERO)
     };
     let operands = [[Field::Scalar, Field::Base, Field::A], [Field::Exponent, Field::B, Field::A]];
-    let mut draft = v1::draft::Draft::new(modulus, operands.map(first_of));
-    for (point, fields) in draft.points.iter_mut().zip([PointFields::FIRST, PointFields::SECOND]) {
+    let mut sketch = v1::sketch::Sketch::new(modulus, operands.map(first_of));
+    for (point, fields) in sketch.points.iter_mut().zip([PointFields::FIRST, PointFields::SECOND]) {
         if scope.curve().is_some()
             && values.contains_key(&fields.x)
             && let Point::Affine(x, y) = fields.read(values)
@@ -112,7 +111,7 @@ fn classic_draft(scope: &Scope, modulus: &Arc<Modulus>, values: &Values) -> v1::
             *point = Point::Affine(x % modulus.n(), y % modulus.n());
         }
     }
-    draft
+    sketch
 }
 
 /// The corners of a set that has each of `tags` on that many vectors. `constructed` has the tags of

@@ -1,8 +1,9 @@
 //! A corner: how it is recognised, and when the parameters rule it out.
 
+use crate::generator::V1Op;
 use crate::generator::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
 use crate::generator::sequence::Origin;
-use crate::generator::v1::aim::{Aim, Kind};
+use crate::generator::v1::aim::Aim;
 
 /// Why no vector can reach a corner.
 pub(super) type Bar = Option<&'static str>;
@@ -10,7 +11,7 @@ pub(super) type Bar = Option<&'static str>;
 /// A row of a corner table, with the test that recognises it.
 pub(crate) struct Corner<Test: ?Sized = dyn Sync> {
     pub(crate) name: &'static str,
-    pub(super) kinds: &'static [Kind],
+    pub(super) kinds: &'static [V1Op],
     /// Gives only reasons that are certain. A corner that is merely not found stays unbarred.
     bar: fn(&Aim) -> Bar,
     is_seen: Test,
@@ -27,7 +28,7 @@ pub(super) fn two_words(aim: &Aim) -> Bar {
 impl<Test> Corner<Test> {
     pub(super) const fn new(
         name: &'static str,
-        kinds: &'static [Kind],
+        kinds: &'static [V1Op],
         is_seen: Test,
         bar: fn(&Aim) -> Bar,
     ) -> Self {
@@ -47,7 +48,7 @@ impl Corner {
 
 pub(super) fn recognise<Test>(
     table: &[Corner<Test>],
-    kind: Kind,
+    kind: V1Op,
     origin: Origin,
     passes: impl Fn(&Test) -> bool,
 ) -> Vec<&'static str> {

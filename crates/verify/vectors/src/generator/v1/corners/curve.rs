@@ -8,17 +8,17 @@ use num_traits::Zero;
 
 use super::corner::{Bar, Corner, open, recognise, two_words};
 use super::table::{is, is_single_bit};
+use crate::generator::V1Op::{self, PointAdd, PointDouble, ScalarMult};
 use crate::generator::sequence::Origin;
 use crate::generator::v1::aim::Aim;
-use crate::generator::v1::aim::Kind::{self, PointAdd, PointDouble, ScalarMult};
 use crate::generator::v1::comb::Comb;
-use crate::generator::v1::draft::Draft;
 use crate::generator::v1::group::Group;
+use crate::generator::v1::sketch::Sketch;
 use crate::words::Fill::Zeros;
 
-const ALL: &[Kind] = &[ScalarMult, PointAdd, PointDouble];
-const TIMES: &[Kind] = &[ScalarMult];
-const PLUS: &[Kind] = &[PointAdd];
+const ALL: &[V1Op] = &[ScalarMult, PointAdd, PointDouble];
+const TIMES: &[V1Op] = &[ScalarMult];
+const PLUS: &[V1Op] = &[PointAdd];
 
 /// A worked-out case.
 pub(super) struct OnCurve<'a> {
@@ -86,11 +86,11 @@ pub(super) static CORNERS: &[Row] = &[
 pub(super) fn tags(
     aim: &Aim,
     group: &Group,
-    draft: &Draft,
+    sketch: &Sketch,
     result: &Point,
     origin: Origin,
 ) -> Vec<&'static str> {
-    let (curve, k, points) = (&group.curve, &draft.operands[0], &draft.points);
+    let (curve, k, points) = (&group.curve, &sketch.operands[0], &sketch.points);
     let mut seen = OnCurve { aim, curve, k, points, result, binary: Vec::new(), comb: Vec::new() };
     if aim.kind == ScalarMult {
         let order = group.order_of(&points[0]);

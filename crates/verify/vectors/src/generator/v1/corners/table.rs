@@ -1,33 +1,32 @@
 //! The corner table. The manual defines each tag in words.
 
 use cryptosim_catalog::host::length;
+use cryptosim_ops::{Field, Values};
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::corner::{Bar, Corner, open, recognise, two_words};
-use crate::Field;
+use crate::generator::V1Op::{self, Modadd, Modexp, Modsub, Montmul, RsaCrt};
 use crate::generator::sequence::Origin;
 use crate::generator::v1::aim::Aim;
-use crate::generator::v1::aim::Kind::{self, Modadd, Modexp, Modsub, Montmul, RsaCrt};
-use crate::generator::v1::draft::{Draft, Events, Halves};
-use crate::vector::Values;
+use crate::generator::v1::sketch::{Events, Halves, Sketch};
 use crate::words::Fill::{self, Ones, Zeros};
 
-const ALL: &[Kind] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt];
-const KEYLESS: &[Kind] = &[Modexp, Montmul, Modadd, Modsub];
-const BINARY: &[Kind] = &[Montmul, Modadd, Modsub];
-const REDUCING: &[Kind] = &[Modexp, Montmul, Modadd];
-const MULTIPLYING: &[Kind] = &[Modexp, Montmul];
-const POWER: &[Kind] = &[Modexp];
-const MINUS: &[Kind] = &[Modsub];
-const CRT: &[Kind] = &[RsaCrt];
+const ALL: &[V1Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt];
+const KEYLESS: &[V1Op] = &[Modexp, Montmul, Modadd, Modsub];
+const BINARY: &[V1Op] = &[Montmul, Modadd, Modsub];
+const REDUCING: &[V1Op] = &[Modexp, Montmul, Modadd];
+const MULTIPLYING: &[V1Op] = &[Modexp, Montmul];
+const POWER: &[V1Op] = &[Modexp];
+const MINUS: &[V1Op] = &[Modsub];
+const CRT: &[V1Op] = &[RsaCrt];
 
 /// A worked-out case.
 pub(super) struct Seen<'a> {
     aim: &'a Aim,
-    draft: &'a Draft,
+    sketch: &'a Sketch,
     events: Events,
     halves: Option<Halves<'a>>,
     result: &'a BigUint,
@@ -35,13 +34,13 @@ pub(super) struct Seen<'a> {
 
 impl Seen<'_> {
     fn n(&self) -> &BigUint {
-        self.draft.modulus.n()
+        self.sketch.modulus.n()
     }
 
     /// The second operand of an exponentiation is its exponent, and does not count here.
     fn any_operand(&self, test: impl Fn(&BigUint) -> bool) -> bool {
-        let count = if matches!(self.aim.kind, Kind::Modexp | Kind::RsaCrt) { 1 } else { 2 };
-        self.draft.operands[..count].iter().any(test)
+        let count = if matches!(self.aim.kind, V1Op::Modexp | V1Op::RsaCrt) { 1 } else { 2 };
+        self.sketch.operands[..count].iter().any(test)
     }
 
     fn any_raw(&self, test: impl Fn(&BigUint) -> bool) -> bool {
@@ -49,11 +48,11 @@ impl Seen<'_> {
     }
 
     fn exponent(&self) -> &BigUint {
-        &self.draft.operands[1]
+        &self.sketch.operands[1]
     }
 
     fn crt(&self, test: impl Fn(&Private, &Halves<'_>) -> bool) -> bool {
-        self.draft
+        self.sketch
             .private()
             .zip(self.halves.as_ref())
             .is_some_and(|(key, halves)| test(key, halves))
@@ -73,16 +72,16 @@ pub(super) static CORNERS: &[Row] = &[
     Row::new("modulus-ones-word", KEYLESS, |s| has_inner(s, s.n(), Ones), three_words),
     Row::new("modulus-low-one", KEYLESS, |s| s.aim.word.get(s.n(), 0).is_one(), two_words),
     Row::new("modulus-low-ones", KEYLESS, |s| s.aim.word.any(s.n(), 0..1, Ones), a_whole_word),
-    Row::new("modulus-prime", KEYLESS, |s| s.draft.modulus.is_prime, open),
-    Row::new("modulus-composite", KEYLESS, |s| s.draft.modulus.is_composite, open),
-    Row::new("modulus-square-factor", KEYLESS, |s| s.draft.modulus.square_factor.is_some(), open),
+    Row::new("modulus-prime", KEYLESS, |s| s.sketch.modulus.is_prime, open),
+    Row::new("modulus-composite", KEYLESS, |s| s.sketch.modulus.is_composite, open),
+    Row::new("modulus-square-factor", KEYLESS, |s| s.sketch.modulus.square_factor.is_some(), open),
 
     Row::new("operand-zero", ALL, |s| s.any_operand(Zero::is_zero), open),
     Row::new("operand-one", ALL, |s| s.any_operand(One::is_one), open),
     Row::new("operand-two", ALL, |s| s.any_operand(|x| is(x, 2)), open),
     Row::new("operand-n-minus-one", ALL, |s| s.any_operand(|x| x + 1u32 == *s.n()), open),
-    Row::new("operand-r-mod-n", ALL, |s| s.any_operand(|x| *x == s.draft.modulus.constants.r_mod_n), open),
-    Row::new("operands-equal", BINARY, |s| s.draft.operands[0] == s.draft.operands[1], open),
+    Row::new("operand-r-mod-n", ALL, |s| s.any_operand(|x| *x == s.sketch.modulus.constants.r_mod_n), open),
+    Row::new("operands-equal", BINARY, |s| s.sketch.operands[0] == s.sketch.operands[1], open),
     Row::new("operand-single-bit", ALL, |s| s.any_operand(is_single_bit), open),
     Row::new("operand-zero-word", ALL, |s| s.any_operand(|x| has_zero_word(s, x)), two_words),
     Row::new("operand-ones-word", ALL, |s| s.any_operand(|x| has_ones_word(s, x, 0)), a_word_of_ones),
@@ -103,8 +102,8 @@ pub(super) static CORNERS: &[Row] = &[
     Row::new("quotient-ones-word", MULTIPLYING, |s| has_quotient_digit(s, Ones), a_digit),
 
     Row::new("difference-zero", MINUS, |s| s.result.is_zero(), open),
-    Row::new("difference-minus-one", MINUS, |s| &s.draft.operands[0] + 1u32 == s.draft.operands[1], open),
-    Row::new("difference-largest-borrow", MINUS, |s| s.draft.operands == [BigUint::ZERO, s.n() - 1u32], open),
+    Row::new("difference-minus-one", MINUS, |s| &s.sketch.operands[0] + 1u32 == s.sketch.operands[1], open),
+    Row::new("difference-largest-borrow", MINUS, |s| s.sketch.operands == [BigUint::ZERO, s.n() - 1u32], open),
 
     Row::new("result-zero", KEYLESS, |s| s.result.is_zero() && !s.any_operand(Zero::is_zero), zero_divisors),
     Row::new("result-one", ALL, |s| s.result.is_one(), open),
@@ -124,7 +123,7 @@ pub(super) static CORNERS: &[Row] = &[
     Row::new("exponent-fills-word", POWER, |s| length(s.exponent()) == s.aim.word.0, |t| exponent_of(t, t.word.0)),
     Row::new("exponent-above-word", POWER, |s| length(s.exponent()) == s.aim.word.0 + 1, |t| exponent_of(t, t.word.0 + 1)),
     Row::new("exponent-long", POWER, |s| length(s.exponent()) > s.aim.bits, |t| exponent_of(t, t.bits + 1)),
-    Row::new("zero-to-the-zero", POWER, |s| s.draft.operands.iter().all(Zero::is_zero), open),
+    Row::new("zero-to-the-zero", POWER, |s| s.sketch.operands.iter().all(Zero::is_zero), open),
 
     Row::new("primes-p-greater", CRT, |s| s.crt(|key, _| key.p > key.q), open),
     Row::new("primes-q-greater", CRT, |s| s.crt(|key, _| key.p < key.q), open),
@@ -137,9 +136,14 @@ pub(super) static CORNERS: &[Row] = &[
     Row::new("halves-largest-h", CRT, |s| s.crt(|key, m| &m.h + 1u32 == key.p), open),
 ];
 
-pub(super) fn tags(aim: &Aim, draft: &Draft, values: &Values, origin: Origin) -> Vec<&'static str> {
-    let (events, halves) = (draft.events(aim), draft.halves(values));
-    let seen = Seen { aim, draft, events, halves, result: &values[&Field::Result] };
+pub(super) fn tags(
+    aim: &Aim,
+    sketch: &Sketch,
+    values: &Values,
+    origin: Origin,
+) -> Vec<&'static str> {
+    let (events, halves) = (sketch.events(aim), sketch.halves(values));
+    let seen = Seen { aim, sketch, events, halves, result: &values[&Field::Result] };
     recognise(CORNERS, aim.kind, origin, |is_seen| is_seen(&seen))
 }
 

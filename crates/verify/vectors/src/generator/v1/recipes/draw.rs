@@ -9,9 +9,10 @@ use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 use num_traits::One;
 
-use crate::generator::v1::aim::{Aim, Kind};
-use crate::generator::v1::draft::Operands;
+use crate::generator::V1Op;
+use crate::generator::v1::aim::Aim;
 use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::sketch::Operands;
 use crate::words::Fill;
 
 /// Word positions are taken in this many interleaved groups, which bounds the size of a set.
@@ -36,9 +37,9 @@ impl<'a> Draw<'a> {
         let bound = self.n() * (1 + u32::from(self.aim.allows_unreduced()));
         *a < bound
             && match self.aim.kind {
-                Kind::Modexp => self.aim.exponent_bits.is_none_or(|longest| length(b) <= longest),
-                Kind::Montmul | Kind::Modadd | Kind::Modsub => *b < bound,
-                Kind::RsaCrt | Kind::ScalarMult | Kind::PointAdd | Kind::PointDouble => true,
+                V1Op::Modexp => self.aim.exponent_bits.is_none_or(|longest| length(b) <= longest),
+                V1Op::Montmul | V1Op::Modadd | V1Op::Modsub => *b < bound,
+                V1Op::RsaCrt | V1Op::ScalarMult | V1Op::PointAdd | V1Op::PointDouble => true,
             }
     }
 
@@ -123,7 +124,7 @@ impl<'a> Draw<'a> {
     pub(super) fn pair(&mut self, a: BigUint, b: BigUint) -> Operands {
         match self.modulus.key.as_ref().and_then(|key| key.private.as_ref()) {
             Some(key) => [a, key.d.clone()],
-            None if self.aim.kind == Kind::Modexp => [a, self.short_exponent()],
+            None if self.aim.kind == V1Op::Modexp => [a, self.short_exponent()],
             None => [a, b],
         }
     }
@@ -138,21 +139,21 @@ impl<'a> Draw<'a> {
     pub(super) fn reducing_to(&mut self, value: &BigUint) -> Option<Operands> {
         let (n, constants) = (self.n(), &self.modulus.constants);
         let (a, b) = match self.aim.kind {
-            Kind::Montmul => {
+            V1Op::Montmul => {
                 // A large a makes a product above N likely where one is possible.
                 let a = self.between(&(n >> 1), n)?;
                 (value * &constants.r_mod_n * a.modinv(n)? % n, a)
             }
-            Kind::Modadd => {
+            V1Op::Modadd => {
                 let b = self.any();
                 ((value + n - &b) % n, b)
             }
-            Kind::Modsub => {
+            V1Op::Modsub => {
                 let b = self.any();
                 ((value + &b) % n, b)
             }
-            Kind::Modexp | Kind::RsaCrt => (value * &constants.r_inv % n, BigUint::ZERO),
-            Kind::ScalarMult | Kind::PointAdd | Kind::PointDouble => return None,
+            V1Op::Modexp | V1Op::RsaCrt => (value * &constants.r_inv % n, BigUint::ZERO),
+            V1Op::ScalarMult | V1Op::PointAdd | V1Op::PointDouble => return None,
         };
         Some(self.pair(a, b))
     }
@@ -161,23 +162,23 @@ impl<'a> Draw<'a> {
     pub(super) fn giving_raw(&mut self, raw: &BigUint) -> Option<Operands> {
         let n = self.n();
         match self.aim.kind {
-            Kind::Modadd => {
+            V1Op::Modadd => {
                 let least = (raw + 1u32).max(n.clone()) - n;
                 let a = self.between(&least, &(raw + 1u32).min(n.clone()))?;
                 Some([raw - &a, a])
             }
-            Kind::Modsub => self.reducing_to(raw),
-            Kind::RsaCrt | Kind::ScalarMult | Kind::PointAdd | Kind::PointDouble => None,
-            Kind::Modexp | Kind::Montmul if *raw > self.aim.largest_raw() => None,
-            kind @ (Kind::Modexp | Kind::Montmul) => {
+            V1Op::Modsub => self.reducing_to(raw),
+            V1Op::RsaCrt | V1Op::ScalarMult | V1Op::PointAdd | V1Op::PointDouble => None,
+            V1Op::Modexp | V1Op::Montmul if *raw > self.aim.largest_raw() => None,
+            kind @ (V1Op::Modexp | V1Op::Montmul) => {
                 let [a, b] = self.reducing_to(raw)?;
                 let gives = |[a, b]: &Operands| {
                     let factor =
-                        if kind == Kind::Montmul { b } else { &self.modulus.constants.r2_mod_n };
+                        if kind == V1Op::Montmul { b } else { &self.modulus.constants.r2_mod_n };
                     self.modulus.constants.product(a, factor).raw == *raw
                 };
                 // Unreduced operands reach higher. They are a last resort, as some cores refuse them.
-                let lifted = [&a + n, if kind == Kind::Montmul { &b + n } else { b.clone() }];
+                let lifted = [&a + n, if kind == V1Op::Montmul { &b + n } else { b.clone() }];
                 let may_lift = self.aim.pinned.is_some() && self.random.bits(3).bits() == 0;
                 [Some([a, b]), may_lift.then_some(lifted)].into_iter().flatten().find(gives)
             }
@@ -191,7 +192,7 @@ impl<'a> Draw<'a> {
             None
         } else if let Some(key) = &self.modulus.key {
             Some(self.pair(result.modpow(&key.public_exponent, n), BigUint::ZERO))
-        } else if self.aim.kind != Kind::Modexp {
+        } else if self.aim.kind != V1Op::Modexp {
             self.reducing_to(result)
         } else if self.modulus.is_prime {
             let exponent = self.short_exponent();
@@ -205,7 +206,7 @@ impl<'a> Draw<'a> {
     /// Operands whose first product has `quotient` as its q, in as many low bits as N leaves free.
     pub(super) fn giving_quotient(&mut self, quotient: &BigUint) -> Option<Operands> {
         let (n, bits) = (self.n(), self.aim.r_bits);
-        let factor = if self.aim.kind == Kind::Montmul {
+        let factor = if self.aim.kind == V1Op::Montmul {
             self.any() | BigUint::one()
         } else {
             self.modulus.constants.r2_mod_n.clone()

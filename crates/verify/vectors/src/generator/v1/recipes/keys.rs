@@ -1,5 +1,6 @@
 //! Seeded keys of several shapes.
 
+use cryptosim_ops::Target;
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::prime::{is_prime, random_prime};
 use cryptosim_reference::random::Random;
@@ -8,16 +9,16 @@ use cryptosim_text::require;
 use num_bigint::BigUint;
 
 use crate::Error;
-use crate::generator::v1::aim::{Aim, Kind};
-use crate::target::Target;
+use crate::generator::V1Op;
+use crate::generator::v1::aim::Aim;
 use crate::words::Fill;
 
 /// Below this there are too few primes for keys of every shape.
 const SHORTEST_SEEDED_KEY: usize = 16;
 
-pub(crate) fn check_key_size(kind: Kind, target: &Target) -> Result<(), Error> {
+pub(crate) fn check_key_size(kind: V1Op, target: &Target) -> Result<(), Error> {
     require!(
-        kind != Kind::RsaCrt || target.key.is_some() || target.bits >= SHORTEST_SEEDED_KEY,
+        kind != V1Op::RsaCrt || target.key.is_some() || target.bits >= SHORTEST_SEEDED_KEY,
         OutOfRange,
         "bits",
         "seeded keys need ‹bits› {SHORTEST_SEEDED_KEY} or more; below that, give ‹key›"

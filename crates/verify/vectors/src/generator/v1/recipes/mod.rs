@@ -11,6 +11,7 @@ mod recipe;
 
 use std::sync::Arc;
 
+use cryptosim_ops::{Field, Op, describe};
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
@@ -19,10 +20,11 @@ pub(crate) use self::keys::{check_key_size, high_prime, ordinary_primes, usual_k
 pub(crate) use self::moduli::{LONGEST_PRIME, Moduli};
 pub(crate) use self::recipe::Recipe;
 use self::recipe::Recipes;
-use super::aim::{Aim, Kind};
-use super::draft::Draft;
+use super::aim::Aim;
 use super::modulus::Modulus;
-use crate::Hex;
+use super::sketch::Sketch;
+use crate::generator::V1Op;
+use crate::{Cases, Error};
 
 /// Every recipe for `aim`: at most 256, whatever its sizes, unless it takes a toy curve whole.
 pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
@@ -32,9 +34,9 @@ pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
     let mut recipes = Recipes::default();
     arithmetic::operands(&mut recipes, aim, moduli);
     arithmetic::results(&mut recipes, aim, moduli);
-    let multiplies = matches!(aim.kind, Kind::Modexp | Kind::Montmul);
+    let multiplies = matches!(aim.kind, V1Op::Modexp | V1Op::Montmul);
     let has_radix = aim.r_bits > 0;
-    if aim.kind == Kind::RsaCrt {
+    if aim.kind == V1Op::RsaCrt {
         crt::halves(&mut recipes, moduli);
     } else if has_radix || !multiplies {
         arithmetic::reductions(&mut recipes, aim, moduli);
@@ -45,7 +47,7 @@ pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
     if multiplies && has_radix {
         arithmetic::products(&mut recipes, aim, moduli);
     }
-    if aim.kind == Kind::Modexp {
+    if aim.kind == V1Op::Modexp {
         exponents::shapes(&mut recipes, aim, moduli);
     }
     arithmetic::each_modulus(&mut recipes, moduli);
@@ -53,32 +55,33 @@ pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
     recipes.0
 }
 
-/// A recipe for each pair of `operands`.
-pub(super) fn given(operands: &[Vec<Hex>], moduli: &Moduli) -> Vec<Recipe> {
+/// A recipe for each of the user's `pairs`.
+pub(super) fn given(pairs: &Cases, moduli: &Moduli) -> Result<Vec<Recipe>, Error> {
     let mut recipes = Recipes::default();
-    for pair in operands {
-        let pair = [pair[0].0.clone(), pair[1].0.clone()];
+    for position in 0..pairs.count() {
+        let case = pairs.get(describe(Op::Modexp), position)?;
+        let pair = [Field::Base, Field::Exponent].map(|field| case[&field].clone());
         recipes.add(&moduli.main, move |_| Some(pair.clone()));
     }
-    recipes.0
+    Ok(recipes.0)
 }
 
 /// The new full-length modulus of a uniform case, unless that is pinned or a key's.
 pub(super) fn own_modulus(aim: &Aim, random: &mut Random) -> Option<BigUint> {
-    (aim.pinned.is_none() && aim.kind != Kind::RsaCrt).then(|| random.odd(aim.bits))
+    (aim.pinned.is_none() && aim.kind != V1Op::RsaCrt).then(|| random.odd(aim.bits))
 }
 
 /// A case with uniform operands. Its `modulus` was drawn from `random` just before.
-pub(super) fn uniform(aim: &Aim, modulus: &Arc<Modulus>, random: &mut Random) -> Draft {
+pub(super) fn uniform(aim: &Aim, modulus: &Arc<Modulus>, random: &mut Random) -> Sketch {
     let mut draw = Draw { aim, modulus, random };
     if let Some(group) = &aim.group {
         return points::uniform(draw, group);
     }
     let [a, b] = [draw.any(), draw.any()];
-    let operands = if aim.kind == Kind::Modexp {
+    let operands = if aim.kind == V1Op::Modexp {
         [a, draw.random.bits(aim.exponent_bits.unwrap_or(aim.bits))]
     } else {
         draw.pair(a, b)
     };
-    Draft::new(modulus, operands)
+    Sketch::new(modulus, operands)
 }

@@ -11,7 +11,8 @@ use num_traits::One;
 use rayon::prelude::*;
 
 use super::keys::{keys, ordinary_primes};
-use crate::generator::v1::aim::{Aim, Kind};
+use crate::generator::V1Op;
+use crate::generator::v1::aim::Aim;
 use crate::generator::v1::modulus::Modulus;
 use crate::words::Fill;
 
@@ -37,7 +38,7 @@ impl Moduli {
         if let Some(pinned) = &aim.pinned {
             return Self::of(pinned.clone(), vec![pinned.clone(); 3]);
         }
-        if aim.kind == Kind::RsaCrt {
+        if aim.kind == V1Op::RsaCrt {
             return Self::of_keys(aim, seed, ordinary_primes(aim, seed));
         }
         let shapes = shapes(aim, &mut Random::new(seed, "moduli", 0));

@@ -11,11 +11,11 @@ use num_traits::ToPrimitive;
 
 use super::draw::Draw;
 use super::recipe::{ATTEMPTS, Recipe};
-use crate::generator::v1::aim::Kind;
+use crate::generator::V1Op;
 use crate::generator::v1::comb::Comb;
-use crate::generator::v1::draft::Draft;
 use crate::generator::v1::group::Group;
 use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::sketch::Sketch;
 use crate::words::Words;
 
 /// A curve with no more cases than this is taken whole.
@@ -92,27 +92,27 @@ impl Book<'_> {
         let make = move |draw: &mut Draw<'_>| {
             let inputs =
                 make(&mut Pick::new(draw.aim.group.as_ref()?, draw.aim.word, draw.random))?;
-            Some(draft(draw, inputs))
+            Some(sketch(draw, inputs))
         };
         self.recipes.push(Recipe { modulus: self.modulus.clone(), make: Box::new(make) });
     }
 }
 
-pub(super) fn recipes(kind: Kind, group: &Group, modulus: &Arc<Modulus>) -> Vec<Recipe> {
+pub(super) fn recipes(kind: V1Op, group: &Group, modulus: &Arc<Modulus>) -> Vec<Recipe> {
     let mut book = Book { modulus, recipes: Vec::new() };
     for shape in POINTS {
         book.add(move |it| Some((it.scalar(), shape(it)?, it.point())));
         book.add(move |it| shape(it).and_then(|result| it.leading_to(kind, &result)));
-        if kind == Kind::PointAdd {
+        if kind == V1Op::PointAdd {
             book.add(move |it| Some((BigUint::ZERO, it.point(), shape(it)?)));
             book.add(move |it| shape(it).map(|point| (BigUint::ZERO, point.clone(), point)));
         }
     }
-    for shape in SCALARS.into_iter().filter(|_| kind == Kind::ScalarMult) {
+    for shape in SCALARS.into_iter().filter(|_| kind == V1Op::ScalarMult) {
         book.add(move |it| Some((shape(it)?, it.curve.generator().clone(), Point::Infinity)));
         book.add(move |it| Some((shape(it)?, it.point(), Point::Infinity)));
     }
-    for partner in PARTNERS.into_iter().filter(|_| kind == Kind::PointAdd) {
+    for partner in PARTNERS.into_iter().filter(|_| kind == V1Op::PointAdd) {
         book.add(move |it| {
             let point = it.point();
             Some((BigUint::ZERO, point.clone(), partner(it.curve, &point)?))
@@ -125,27 +125,27 @@ pub(super) fn recipes(kind: Kind, group: &Group, modulus: &Arc<Modulus>) -> Vec<
 }
 
 /// Every point, with every other point or every scalar up to n + 2, if those are few.
-fn whole(kind: Kind, group: &Group) -> Option<Vec<Inputs>> {
+fn whole(kind: V1Op, group: &Group) -> Option<Vec<Inputs>> {
     let (size, n) = (group.size.to_u32()?, group.curve.order().to_u32()?);
-    let scalars = if kind == Kind::ScalarMult { u64::from(n) + 3 } else { 1 };
-    let others = if kind == Kind::PointAdd { size as usize } else { 1 };
+    let scalars = if kind == V1Op::ScalarMult { u64::from(n) + 3 } else { 1 };
+    let others = if kind == V1Op::PointAdd { size as usize } else { 1 };
     let count = (scalars * others as u64).checked_mul(size.into())?;
     let points: Vec<Point> = (count <= MOST_WHOLE).then(|| group.curve.points().collect())?;
     let pairs = points.iter().flat_map(|p| points.iter().take(others).map(move |q| (p, q)));
     Some(pairs.flat_map(|(p, q)| (0..scalars).map(|k| (k.into(), p.clone(), q.clone()))).collect())
 }
 
-pub(super) fn uniform(draw: Draw<'_>, group: &Group) -> Draft {
+pub(super) fn uniform(draw: Draw<'_>, group: &Group) -> Sketch {
     let mut pick = Pick::new(group, draw.aim.word, draw.random);
     let inputs = (pick.scalar(), pick.point(), pick.point());
-    draft(&draw, inputs)
+    sketch(&draw, inputs)
 }
 
 /// Blanks what the operation does not take, so that equal cases compare equal.
-fn draft(draw: &Draw<'_>, (k, p, q): Inputs) -> Draft {
-    let k = if draw.aim.kind == Kind::ScalarMult { k } else { BigUint::ZERO };
-    let q = if draw.aim.kind == Kind::PointAdd { q } else { Point::Infinity };
-    Draft { points: [p, q], ..Draft::new(draw.modulus, [k, BigUint::ZERO]) }
+fn sketch(draw: &Draw<'_>, (k, p, q): Inputs) -> Sketch {
+    let k = if draw.aim.kind == V1Op::ScalarMult { k } else { BigUint::ZERO };
+    let q = if draw.aim.kind == V1Op::PointAdd { q } else { Point::Infinity };
+    Sketch { points: [p, q], ..Sketch::new(draw.modulus, [k, BigUint::ZERO]) }
 }
 
 impl<'a> Pick<'a> {
@@ -212,13 +212,13 @@ impl<'a> Pick<'a> {
     }
 
     /// Inputs on which `kind` gives `result`, as a rule.
-    fn leading_to(&mut self, kind: Kind, result: &Point) -> Option<Inputs> {
+    fn leading_to(&mut self, kind: V1Op, result: &Point) -> Option<Inputs> {
         let (curve, size) = (self.curve, &self.group.size);
-        if kind == Kind::PointAdd {
+        if kind == V1Op::PointAdd {
             let point = self.point();
             return Some((BigUint::ZERO, curve.add(result, &curve.negate(&point)), point));
         }
-        let k = if kind == Kind::ScalarMult { self.scalar() } else { 2u32.into() };
+        let k = if kind == V1Op::ScalarMult { self.scalar() } else { 2u32.into() };
         let point = curve.multiply(&k.modinv(size).or_else(|| k.modinv(self.n()))?, result);
         Some((k, point, Point::Infinity))
     }

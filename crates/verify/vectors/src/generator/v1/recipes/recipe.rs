@@ -6,13 +6,13 @@ use cryptosim_reference::random::Random;
 
 use super::draw::Draw;
 use crate::generator::v1::aim::Aim;
-use crate::generator::v1::draft::{Draft, Operands};
 use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::sketch::{Operands, Sketch};
 
 /// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
 pub(super) const ATTEMPTS: usize = 48;
 
-type Make = dyn Fn(&mut Draw<'_>) -> Option<Draft> + Send + Sync;
+type Make = dyn Fn(&mut Draw<'_>) -> Option<Sketch> + Send + Sync;
 
 /// One way to draw a case of a certain shape.
 pub(crate) struct Recipe {
@@ -22,7 +22,7 @@ pub(crate) struct Recipe {
 
 impl Recipe {
     /// A case of this shape, if the target's sizes allow one.
-    pub(crate) fn draw(&self, aim: &Aim, random: &mut Random) -> Option<Draft> {
+    pub(crate) fn draw(&self, aim: &Aim, random: &mut Random) -> Option<Sketch> {
         let mut draw = Draw { aim, modulus: &self.modulus, random };
         (0..ATTEMPTS).find_map(|_| (self.make)(&mut draw))
     }
@@ -38,7 +38,7 @@ impl Recipes {
         make: impl Fn(&mut Draw<'_>) -> Option<Operands> + Send + Sync + 'static,
     ) {
         let make = move |draw: &mut Draw<'_>| {
-            Some(Draft::new(draw.modulus, make(draw).filter(|operands| draw.accepts(operands))?))
+            Some(Sketch::new(draw.modulus, make(draw).filter(|operands| draw.accepts(operands))?))
         };
         self.0.push(Recipe { modulus: modulus.clone(), make: Box::new(make) });
     }

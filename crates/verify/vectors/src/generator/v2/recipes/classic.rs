@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use cryptosim_ops::Field;
 use cryptosim_reference::random::Random;
 
+use crate::generator::V2Op;
 use crate::generator::sequence::Progress;
 use crate::generator::v1::recipes::{LONGEST_PRIME, Moduli, Recipe, recipes};
 use crate::generator::v2::batches;
 use crate::generator::v2::draft::Draft;
 use crate::generator::v2::scope::Scope;
-use crate::{Field, Op};
 
 pub(super) fn moduli(scope: &Scope) -> Moduli {
     let seeded = scope.shared.as_ref().filter(|_| scope.target.key.is_none());
@@ -41,9 +42,9 @@ pub(in crate::generator::v2) fn follow(
     let Some(classic) = recipe.draw(&scope.classic, random) else { return Vec::new() };
     let (operands, [a, b]) = (classic.case(scope.classic.kind).operands, &classic.operands);
     let draft = Draft { modulus: classic.modulus.clone(), operands, recipe: Some(recipe.clone()) };
-    if scope.op == Op::Reduce {
+    if scope.op == V2Op::Reduce {
         vec![draft.with(Field::A, a * b)]
-    } else if scope.op == Op::Modinv {
+    } else if scope.op == V2Op::Modinv {
         // Some recipes shape the operand, and some the product, which becomes the result.
         let n = classic.modulus.n();
         let inverse = (a * b % n).modinv(n).map(|inverse| draft.clone().with(Field::A, inverse));

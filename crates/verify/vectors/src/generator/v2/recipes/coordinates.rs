@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
+use cryptosim_ops::Field;
 use cryptosim_reference::curve::{Curve, Point, Search};
 use cryptosim_reference::montgomery::power_of_two;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::numbers::boundaries;
+use crate::generator::V2Op;
 use crate::generator::v1::modulus::Modulus;
 use crate::generator::v2::corners::NEAR;
 use crate::generator::v2::draft::Draft;
 use crate::generator::v2::drawing::{ATTEMPTS, Drawing, Style};
 use crate::generator::v2::scope::Scope;
-use crate::{Field, Op};
 
 pub(super) fn corners(scope: &Scope, modulus: &Arc<Modulus>) -> Vec<Draft> {
     let Some(curve) = scope.curve() else { return Vec::new() };
@@ -59,7 +60,7 @@ fn unreduced(drawing: &mut Drawing<'_>, curve: &Curve, modulus: &Arc<Modulus>) -
             // An adder that compares its inputs must see that these are the same point.
             let pairs =
                 [if is_first { [&point, &other] } else { [&other, &point] }, [&point, &point]];
-            if is_first || drawing.scope.op == Op::PointAdd {
+            if is_first || drawing.scope.op == V2Op::PointAdd {
                 let lifted =
                     |pair| Draft::of_points(modulus, scalar.clone(), pair).with(field, &value + p);
                 drafts.extend(pairs.map(lifted));
@@ -74,7 +75,7 @@ pub(super) fn on_points(scope: &Scope, modulus: &Arc<Modulus>, points: &[Point])
     let case = |(place, point): (usize, &Point)| {
         // The next but one, as the next may be its negative.
         let neighbour = &points[(place + 2) % points.len()];
-        let is_taken = scope.op == Op::PointAdd && place % 4 >= 2;
+        let is_taken = scope.op == V2Op::PointAdd && place % 4 >= 2;
         (!is_taken).then(|| Draft::of_points(modulus, (2 + place % 2).into(), [point, neighbour]))
     };
     points.iter().enumerate().filter_map(case).collect()

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
+use cryptosim_ops::Field;
 use cryptosim_reference::montgomery::{Constants, power_of_two};
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
 use super::sums;
-use crate::Field;
 use crate::generator::v1::modulus::Modulus;
 use crate::generator::v1::recipes::{Moduli, high_prime, usual_key};
 use crate::generator::v2::draft::Draft;

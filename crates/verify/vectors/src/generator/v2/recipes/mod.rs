@@ -10,6 +10,7 @@ mod searched;
 mod sums;
 mod x25519;
 
+use cryptosim_ops::Field;
 use cryptosim_reference::montgomery::ones;
 
 pub(super) use self::classic::follow;
@@ -19,8 +20,8 @@ use super::drawing::{Drawing, Style};
 use super::order::Merit;
 use super::scope::Scope;
 use crate::carries::Carries;
+use crate::generator::V2Op;
 use crate::generator::sequence::Progress;
-use crate::{Field, Op};
 
 type Stage = fn(&Scope, &Carries, &mut dyn FnMut(Progress)) -> Vec<Draft>;
 
@@ -49,25 +50,25 @@ fn quick(drawing: &mut Drawing<'_>, style: Style) -> Draft {
 }
 
 fn corners(scope: &Scope, _: &Carries, progress: &mut dyn FnMut(Progress)) -> Vec<Draft> {
-    if scope.op == Op::X25519 {
+    if scope.op == V2Op::X25519 {
         return x25519::corners(scope);
     }
     let moduli = batches::whole("moduli", progress, || classic::moduli(scope));
     let main = &moduli.main;
     let own = batches::whole("corners", progress, || match scope.op {
-        Op::Modexp => vec![numbers::unreduced(scope, main)],
-        Op::Montmul | Op::Modmul => {
+        V2Op::Modexp => vec![numbers::unreduced(scope, main)],
+        V2Op::Montmul | V2Op::Modmul => {
             vec![numbers::unreduced(scope, main), numbers::runs(scope, main)]
         }
-        Op::Modadd | Op::Modsub => {
+        V2Op::Modadd | V2Op::Modsub => {
             vec![numbers::unreduced(scope, main), sums::ripples(scope, &moduli)]
         }
-        Op::Reduce => vec![numbers::wide(scope, &moduli), numbers::runs(scope, main)],
-        Op::Modinv => vec![numbers::unreduced(scope, main), numbers::powers(scope, &moduli)],
-        Op::RsaCrt => vec![numbers::unreduced(scope, main), halves::corners(scope, &moduli)],
-        Op::ScalarMult => vec![scalars::corners(scope, main), coordinates::corners(scope, main)],
-        Op::PointAdd | Op::PointDouble => vec![coordinates::corners(scope, main)],
-        Op::X25519 => Vec::new(),
+        V2Op::Reduce => vec![numbers::wide(scope, &moduli), numbers::runs(scope, main)],
+        V2Op::Modinv => vec![numbers::unreduced(scope, main), numbers::powers(scope, &moduli)],
+        V2Op::RsaCrt => vec![numbers::unreduced(scope, main), halves::corners(scope, &moduli)],
+        V2Op::ScalarMult => vec![scalars::corners(scope, main), coordinates::corners(scope, main)],
+        V2Op::PointAdd | V2Op::PointDouble => vec![coordinates::corners(scope, main)],
+        V2Op::X25519 => Vec::new(),
     });
     [classic::cases(scope, &moduli, progress), own.concat(), numbers::even(scope)].concat()
 }

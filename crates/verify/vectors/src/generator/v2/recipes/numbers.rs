@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
+use cryptosim_ops::Field;
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
+use crate::generator::V2Op;
 use crate::generator::v1::modulus::Modulus;
 use crate::generator::v1::recipes::Moduli;
 use crate::generator::v2::draft::Draft;
 use crate::generator::v2::drawing::{Drawing, Style};
 use crate::generator::v2::scope::Scope;
-use crate::{Field, Op, op};
 
 /// Special primes are made of 32-bit words, whatever the core's are.
 const SPECIAL_WORD_BITS: usize = 32;
@@ -29,7 +30,7 @@ pub(super) fn unreduced(scope: &Scope, main: &Arc<Modulus>) -> Vec<Draft> {
     let near_half = (&end >> 1u32) + drawing.random.odd((bits / 2).max(1));
     let short = drawing.random.odd(bits.saturating_sub(scope.word.0).max(bits / 2).max(2));
     let others = [near_half, short].into_iter().filter(|_| scope.shared.is_none());
-    let takes_two = op::describe(scope.op).operands.contains(&Field::B);
+    let takes_two = scope.operation.has_operand(Field::B);
 
     let mut drafts = Vec::new();
     for modulus in [main.clone()].into_iter().chain(others.map(|n| scope.modulus(n))) {
@@ -61,7 +62,7 @@ pub(super) fn runs(scope: &Scope, modulus: &Arc<Modulus>) -> Vec<Draft> {
     let ends = boundaries(length(n), if length(n) <= 384 { 12 } else { 8 });
     for (shift, run) in ends.clone().flat_map(|i| ends.clone().skip(1).map(move |j| (i, j))) {
         let (a, b) = (power_of_two(shift), ones(run));
-        if scope.op == Op::Reduce {
+        if scope.op == V2Op::Reduce {
             drafts.push(Draft::new(modulus, [(Field::A, a * b)]));
         } else if a < *n && b < *n {
             drafts.push(Draft::of_numbers(modulus, a.clone(), b.clone()));

@@ -2,18 +2,19 @@
 
 use cryptosim_carries::{Case, Models, Work};
 use cryptosim_catalog::host::length;
+use cryptosim_ops::Field;
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::montgomery::negated_inverse;
 use num_bigint::BigUint;
 
 use super::coordinates::{apart, on_points, with_coordinate};
 use crate::carries::Carries;
+use crate::generator::V2Op;
 use crate::generator::sequence::Progress;
 use crate::generator::v2::batches;
 use crate::generator::v2::draft::Draft;
 use crate::generator::v2::drawing::{Drawing, Style};
 use crate::generator::v2::scope::Scope;
-use crate::{Field, Op};
 
 /// The products of 64-bit words that the answers to one view's cases may take.
 const WORK: usize = 1 << 30;
@@ -33,7 +34,7 @@ pub(super) fn cases(
         (0..longest).flat_map(|rank| views.iter().filter_map(move |view| view.get(rank))).collect();
     let mut drawing = Drawing::new(scope, "searched");
     match (scope.op, &scope.shared) {
-        (Op::RsaCrt, Some(modulus)) => {
+        (V2Op::RsaCrt, Some(modulus)) => {
             let half = |view: usize, rank: usize| Some(&views.get(view)?.get(rank)?.a);
             let case = |rank| {
                 let key = modulus.private()?;
@@ -45,7 +46,7 @@ pub(super) fn cases(
             };
             (0..longest).filter_map(case).collect()
         }
-        (Op::X25519, Some(modulus)) => {
+        (V2Op::X25519, Some(modulus)) => {
             let p = modulus.n();
             let beside = |(rank, case): (usize, &&Case)| {
                 let u = if rank % 2 == 0 { &case.a + 1u32 } else { &case.a + p - 1u32 };
@@ -89,15 +90,15 @@ fn most_cases(scope: &Scope) -> usize {
     let has_pinned_point = target.pinned.contains_key(&Field::X);
     // The second is how many products of full width an answer costs.
     let (usual, products) = match scope.op {
-        Op::Montmul | Op::Modmul | Op::Reduce => (3300, 8),
-        Op::Modinv => (3000, 256),
-        Op::Modexp => (1800, 8 + exponent_bits.unwrap_or(0)),
-        Op::RsaCrt => (1800, target.bits / 4),
-        Op::ScalarMult | Op::PointDouble if has_pinned_point => (0, 1),
-        Op::ScalarMult | Op::PointDouble => (1500, 16 * target.bits),
-        Op::PointAdd => (850, 16 * target.bits),
-        Op::X25519 => (1500, 1),
-        Op::Modadd | Op::Modsub => (0, 1),
+        V2Op::Montmul | V2Op::Modmul | V2Op::Reduce => (3300, 8),
+        V2Op::Modinv => (3000, 256),
+        V2Op::Modexp => (1800, 8 + exponent_bits.unwrap_or(0)),
+        V2Op::RsaCrt => (1800, target.bits / 4),
+        V2Op::ScalarMult | V2Op::PointDouble if has_pinned_point => (0, 1),
+        V2Op::ScalarMult | V2Op::PointDouble => (1500, 16 * target.bits),
+        V2Op::PointAdd => (850, 16 * target.bits),
+        V2Op::X25519 => (1500, 1),
+        V2Op::Modadd | V2Op::Modsub => (0, 1),
     };
     usual.min((WORK / products / target.bits.div_ceil(64).pow(2)).max(64))
 }
@@ -114,7 +115,7 @@ fn on_curve(
     let points: Vec<_> =
         batches::map("points", cases, progress, lift).into_iter().flatten().collect();
     let mut drafts = on_points(scope, &modulus, &points);
-    if scope.op == Op::PointAdd {
+    if scope.op == V2Op::PointAdd {
         let starts = [Style::Uniform; STARTS].map(|style| drawing.point(curve, style));
         let pairs =
             batches::map("pairs", cases, progress, |_, case| apart(curve, &starts, &case.a));

@@ -4,7 +4,7 @@
 use cryptosim_catalog::host::length;
 use num_bigint::BigUint;
 
-use crate::Op;
+use crate::generator::V2Op;
 use crate::generator::v1::recipes::Moduli;
 use crate::generator::v2::draft::Draft;
 use crate::generator::v2::drawing::Drawing;
@@ -21,7 +21,7 @@ pub(super) fn ripples(scope: &Scope, moduli: &Moduli) -> Vec<Draft> {
         let n = modulus.n();
         for [a, b] in differences(&mut drawing, n, MOST_GROUPS) {
             // If a − b is r, then r + b is a.
-            let a = if scope.op == Op::Modadd { (a + n - &b) % n } else { a };
+            let a = if scope.op == V2Op::Modadd { (a + n - &b) % n } else { a };
             drafts.push(Draft::of_numbers(modulus, a, b));
         }
     }
@@ -47,7 +47,7 @@ pub(super) fn differences(
             ];
             pairs.extend(seconds.into_iter().flatten().map(|b| [(&difference + &b) % n, b]));
         }
-        if drawing.scope.op == Op::Modadd {
+        if drawing.scope.op == V2Op::Modadd {
             let seconds = [drawing.between(&BigUint::ZERO, &shaped), drawing.between(&shaped, n)];
             pairs.extend(seconds.into_iter().flatten().map(|b| [shaped.clone(), b]));
         }

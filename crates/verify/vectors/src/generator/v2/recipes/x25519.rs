@@ -1,5 +1,6 @@
 //! The edges of RFC 7748's function: clamping, the forms of u, small orders, and chosen results.
 
+use cryptosim_ops::Field;
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::random::Random;
 use cryptosim_reference::x25519::{BASE_POINT, ENCODED_BITS, clamped, prime, x25519};
@@ -7,7 +8,6 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::numbers::boundaries;
-use crate::Field;
 use crate::generator::v2::corners::{NEAR, is_on_twist};
 use crate::generator::v2::draft::Draft;
 use crate::generator::v2::drawing::{Drawing, Style};

@@ -2,33 +2,24 @@
 
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
-use num_traits::Zero;
 
-use super::operation::{Operation, Structure};
-use crate::Error;
-use crate::Field::{self, A, Modulus};
-use crate::target::Target;
-use crate::vector::{Case, Values, reduced_answer};
+use super::reduced_answer;
+use crate::Field::{self, A};
+use crate::spec::{output, residue};
+use crate::{Case, Error, FieldSpec, Operation, Structure, Target, Values};
+
+const FIELDS: &[FieldSpec] = &[residue(A), output(Field::Result), output(Field::Raw).optional()];
 
 pub(super) static OPERATION: Operation = Operation {
-    name: "modinv",
     aliases: &["inverse", "invmod"],
-    structure: Structure::Modulus,
-    operands: &[A],
-    usual_fields: &[Modulus, A, Field::Result],
-    width: Target::usual_width,
-    answer,
-    powers: None,
-    takes_even_modulus: true,
     check_defined: Some(check_defined),
-    on_design: None,
-    steps: None,
-    wrong_r: None,
+    products: |it| 2 * it.bits,
+    ..Operation::new("modinv", Structure::Modulus, FIELDS, answer)
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
     let a = case.within(A, target.bits)? % case.n();
-    let inverse = if a.is_zero() { Some(BigUint::ZERO) } else { a.modinv(case.n()) };
+    let inverse = if a.bits() == 0 { Some(BigUint::ZERO) } else { a.modinv(case.n()) };
     let shares_a_factor =
         || refuse!(Unusable, "operands", "a has no inverse: it shares a factor with the modulus");
     values.extend(reduced_answer(inverse.ok_or_else(shares_a_factor)?));
@@ -37,7 +28,7 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
 
 fn check_defined(case: &Case<'_>) -> Result<(), Error> {
     require!(
-        !(&case.operands[&A] % case.n()).is_zero(),
+        (&case.operands[&A] % case.n()).bits() > 0,
         Unusable,
         "operands",
         "a has no inverse: it is 0, or a multiple of the modulus"

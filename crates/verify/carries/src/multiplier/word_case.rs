@@ -7,14 +7,14 @@ use crate::Case;
 use crate::words::{Format, Word};
 
 #[derive(Clone)]
-pub(super) struct Draft {
+pub(super) struct WordCase {
     pub(super) n: Vec<Word>,
     pub(super) a: Vec<Word>,
     /// `None` in a square.
     pub(super) b: Option<Vec<Word>>,
 }
 
-impl Draft {
+impl WordCase {
     pub(super) fn of(case: &Case, format: Format, words: usize) -> Self {
         let [n, a, b] = [&case.modulus, &case.a, &case.b].map(|value| format.split(value, words));
         Self { n, a, b: Some(b) }

@@ -2,25 +2,31 @@
 
 use std::sync::Arc;
 
+use cryptosim_ops::{Case, Field, Target, Values};
+
 use super::draft::Draft;
 use super::scope::Scope;
 use super::tags::{self, Source};
 use crate::carries::Carries;
+use crate::generator::V2Op;
 use crate::generator::sequence::Filter;
-use crate::target::Target;
-use crate::vector::{Values, Vector};
-use crate::{Error, Field, Parameters};
+use crate::vector::Vector;
+use crate::{Error, Parameters};
 
-pub(super) struct Bench {
+pub(in crate::generator) struct Marker {
     pub(super) scope: Scope,
     pub(super) filter: Filter,
     pub(super) carries: Carries,
 }
 
-impl Bench {
-    pub(super) fn new(parameters: &Parameters, target: Arc<Target>) -> Result<Self, Error> {
-        let filter = Filter::new(parameters, &tags::names(parameters.op))?;
-        let scope = Scope::new(parameters, target, &filter)?;
+impl Marker {
+    pub(in crate::generator) fn new(
+        op: V2Op,
+        parameters: &Parameters,
+        target: Arc<Target>,
+    ) -> Result<Self, Error> {
+        let filter = Filter::new(parameters, &tags::names(op))?;
+        let scope = Scope::new(op, parameters, target, &filter)?;
         let mut of_key = Values::from([(Field::HalfRBits, scope.target.half_r_bits.into())]);
         if let Some(key) = scope.shared.as_ref().and_then(|modulus| modulus.private()) {
             of_key.extend([(Field::P, key.p.clone()), (Field::Q, key.q.clone())]);
@@ -40,6 +46,12 @@ impl Bench {
             vector.events = self.carries.observe(&vector.values);
         }
         vector
+    }
+
+    /// The vector of a user's `case`, if it has any modulus that all share, and passes the filter.
+    pub(in crate::generator) fn given(&self, case: Case<'_>) -> Option<Vector> {
+        let modulus = Some(self.scope.modulus(case.n().clone())).filter(|it| it.n() == case.n())?;
+        self.passing(Draft { modulus, operands: case.operands, recipe: None }, Source::User).ok()?
     }
 
     /// The vector of `draft`, if the target takes it and it passes the filter.

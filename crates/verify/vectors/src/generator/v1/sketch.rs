@@ -2,23 +2,22 @@
 
 use std::sync::Arc;
 
+use cryptosim_ops::{Case, Field, PointFields, Ring, Values};
 use cryptosim_reference::curve::Point;
 use cryptosim_reference::montgomery::power_of_two;
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
-use super::aim::{Aim, Kind};
+use super::aim::Aim;
 use super::modulus::Modulus;
 use super::ripple::{rippling_borrows, rippling_carries};
-use crate::Field;
-use crate::ring::Ring;
-use crate::vector::{Case, PointFields, Values};
+use crate::generator::V1Op;
 
 /// `a` and `b`, or the base and the exponent, or a scalar and zero.
 pub(crate) type Operands = [BigUint; 2];
 
 #[derive(Clone)]
-pub(crate) struct Draft {
+pub(crate) struct Sketch {
     pub(crate) modulus: Arc<Modulus>,
     pub(crate) operands: Operands,
     /// P and Q. Those that the operation does not take are infinity.
@@ -45,7 +44,7 @@ pub(crate) struct Events {
     pub(crate) borrows: Vec<BigUint>,
 }
 
-impl Draft {
+impl Sketch {
     pub(crate) fn new(modulus: &Arc<Modulus>, operands: Operands) -> Self {
         Self { modulus: modulus.clone(), operands, points: [Point::Infinity, Point::Infinity] }
     }
@@ -55,20 +54,24 @@ impl Draft {
     }
 
     /// The same inputs, under the names that the operation gives them.
-    pub(crate) fn case(&self, kind: Kind) -> Case<'_> {
+    pub(crate) fn case(&self, kind: V1Op) -> Case<'_> {
         let [a, b] = self.operands.clone();
         let p = || PointFields::FIRST.write(&self.points[0]).into_iter();
         let operands = match kind {
-            Kind::Modexp => Values::from([(Field::Base, a), (Field::Exponent, b)]),
-            Kind::Montmul | Kind::Modadd | Kind::Modsub => {
+            V1Op::Modexp => Values::from([(Field::Base, a), (Field::Exponent, b)]),
+            V1Op::Montmul | V1Op::Modadd | V1Op::Modsub => {
                 Values::from([(Field::A, a), (Field::B, b)])
             }
-            Kind::RsaCrt => Values::from([(Field::Base, a)]),
-            Kind::ScalarMult => p().chain([(Field::Scalar, a)]).collect(),
-            Kind::PointAdd => p().chain(PointFields::SECOND.write(&self.points[1])).collect(),
-            Kind::PointDouble => p().collect(),
+            V1Op::RsaCrt => Values::from([(Field::Base, a)]),
+            V1Op::ScalarMult => p().chain([(Field::Scalar, a)]).collect(),
+            V1Op::PointAdd => p().chain(PointFields::SECOND.write(&self.points[1])).collect(),
+            V1Op::PointDouble => p().collect(),
         };
-        Case::new(Ring::Odd(self.modulus.constants.clone()), self.modulus.key.as_ref(), operands)
+        Case::new(
+            Some(Ring::Odd(self.modulus.constants.clone())),
+            self.modulus.key.as_ref(),
+            operands,
+        )
     }
 
     /// The halves among the `values` of an `rsa-crt` vector.
@@ -83,19 +86,19 @@ impl Draft {
         let mut events = Events::default();
         let ([a, b], n) = (&self.operands, self.modulus.n());
         match aim.kind {
-            Kind::Montmul => self.multiply(aim, a, b, &mut events),
-            Kind::Modexp if b.bits() > 0 => {
+            V1Op::Montmul => self.multiply(aim, a, b, &mut events),
+            V1Op::Modexp if b.bits() > 0 => {
                 self.multiply(aim, a, &self.modulus.constants.r2_mod_n, &mut events);
                 if b.bits() > 1 {
                     let residue = &events.raws[0] % n;
                     self.multiply(aim, &residue, &residue, &mut events);
                 }
             }
-            Kind::Modadd => {
+            V1Op::Modadd => {
                 events.carries.push(rippling_carries(a, b, &(a + b)));
                 self.reduce(aim, a + b, &mut events);
             }
-            Kind::Modsub => {
+            V1Op::Modsub => {
                 events.borrows.push(rippling_borrows(a, b, aim.bits));
                 if a < b {
                     // a − b in two's complement, of K + 1 bits.
@@ -103,7 +106,7 @@ impl Draft {
                     events.carries.push(rippling_carries(&wrapped, n, &(&wrapped + n)));
                 }
             }
-            Kind::Modexp | Kind::RsaCrt | Kind::ScalarMult | Kind::PointAdd | Kind::PointDouble => {
+            V1Op::Modexp | V1Op::RsaCrt | V1Op::ScalarMult | V1Op::PointAdd | V1Op::PointDouble => {
             }
         }
         events

@@ -1,39 +1,51 @@
 //! base^d mod p·q, as an exponentiation modulo each prime and their recombination.
 
-use cryptosim_catalog::lanes::Power;
+use cryptosim_lanes::Power;
 use cryptosim_reference::montgomery::r_squared;
 use cryptosim_text::refuse;
 
 use super::modexp;
-use super::operation::{OnDesign, Operation, Structure};
-use crate::Error;
-use crate::Field::{self, Base, Cycles, Dp, Dq, Modulus, P, Q, Qinv};
-use crate::target::Target;
-use crate::vector::{Bound, Case, Values};
+use crate::Field::{self, Base, Cycles, Dp, Dq, P, Q, Qinv};
+use crate::case::Bound;
+use crate::operation::OnDesign;
+use crate::spec::{constant, output, residue};
+use crate::{Case, Error, FieldSpec, Operation, Structure, Target, Values};
 
-const USUAL: &[Field] = &[Modulus, Base, P, Q, Dp, Dq, Qinv, Field::Result];
+const FIELDS: &[FieldSpec] = &[
+    residue(Base),
+    constant(P).secret(),
+    constant(Q).secret(),
+    constant(Dp).secret(),
+    constant(Dq).secret(),
+    constant(Qinv).secret(),
+    constant(Field::Exponent).secret().optional(),
+    constant(Field::ExponentBits).optional(),
+    constant(Field::E).optional(),
+    constant(Field::HalfRBits).optional(),
+    constant(Field::R2ModP).optional(),
+    constant(Field::R2ModQ).optional(),
+    output(Field::Result),
+    output(Field::Raw).optional(),
+    output(Field::Mp).optional(),
+    output(Field::Mq).optional(),
+    output(Field::RawP).optional(),
+    output(Field::RawQ).optional(),
+];
 
 pub(super) static OPERATION: Operation = Operation {
-    name: "rsa-crt",
     aliases: &["rsa", "crt"],
-    structure: Structure::PrivateKey,
-    operands: &[Base],
-    usual_fields: USUAL,
-    width: Target::usual_width,
-    answer,
     powers: Some(powers),
-    takes_even_modulus: false,
-    check_defined: None,
     on_design: Some(OnDesign {
-        usual_fields: &[USUAL, &[Cycles]],
+        usual_fields: |usual| [usual, vec![Cycles]].concat(),
         cycle_convention: &[
             "for either half on its own half-size processor: ",
             modexp::CYCLE_CONVENTION,
             ", nor is its recombination",
         ],
     }),
-    steps: None,
-    wrong_r: None,
+    products: |it| 2 * it.bits,
+    cost_driver: Some(Field::Exponent),
+    ..Operation::new("rsa-crt", Structure::PrivateKey, FIELDS, answer)
 };
 
 fn powers<'a>(case: &'a Case<'_>) -> Vec<Power<'a>> {
@@ -68,5 +80,5 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
         (Field::R2ModP, r_squared(&key.p, target.half_r_bits)),
         (Field::R2ModQ, r_squared(&key.q, target.half_r_bits)),
     ]);
-    target.hardware.exponentiate_halves(key, base, &case.from_lanes, values)
+    Ok(target.hardware.exponentiate_halves(key, base, &case.from_lanes, values)?)
 }

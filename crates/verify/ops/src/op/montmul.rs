@@ -2,37 +2,31 @@
 
 use std::io;
 
-use super::operation::{OnDesign, Operation, Structure};
-use crate::Error;
 use crate::Field::{self, A, B, Cycles, Modulus, Raw};
+use crate::operation::OnDesign;
+use crate::spec::{output, residue};
 use crate::steps::{Finish, Unit, Walk};
-use crate::target::Target;
-use crate::vector::{Case, Values};
+use crate::{Case, Error, FieldSpec, Operation, Structure, Target, Values, Width};
+
+const FIELDS: &[FieldSpec] =
+    &[residue(A), residue(B), output(Field::Result), output(Raw).sized(Width::Carry).optional()];
 
 pub(super) static OPERATION: Operation = Operation {
-    name: "montmul",
-    aliases: &[],
-    structure: Structure::Modulus,
-    operands: &[A, B],
-    usual_fields: &[Modulus, A, B, Field::Result],
-    width: Target::width_with_carry,
-    answer,
-    powers: None,
-    takes_even_modulus: false,
-    check_defined: None,
+    is_scaled_by_r: true,
     on_design: Some(OnDesign {
-        usual_fields: &[&[Modulus, A, B, Raw, Cycles]],
+        usual_fields: |_| vec![Modulus, A, B, Raw, Cycles],
         cycle_convention: &[
             "rising edges from one finished product of an exponentiation to the next",
         ],
     }),
     steps: Some(steps),
     wrong_r: Some(|_| vec![2u32.into()]),
+    ..Operation::new("montmul", Structure::Modulus, FIELDS, answer)
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
     let (a, b) = (case.factor(A, target)?, case.factor(B, target)?);
-    let raw = target.hardware.multiply(case.ring.constants()?, [a, b], values)?;
+    let raw = target.hardware.multiply(case.ring.as_ref(), [a, b], values)?;
     values.extend([(Field::Result, &raw % case.n()), (Raw, raw)]);
     Ok(())
 }

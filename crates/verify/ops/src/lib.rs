@@ -1,0 +1,35 @@
+//! The operations that cores compute, and their values.
+//!
+//! ```text
+//! Case (the operands) ─► Operation ─► Values (operands, constants and outputs)
+//!                           │
+//!                        Target: the core's Dimensions, and the Hardware that multiplies
+//! ```
+//!
+//! An [`Operation`] lists its fields, and says of each what a layout, a checker or a bench needs to
+//! know. Those ask the list, and never which operation it is.
+
+mod case;
+mod constants;
+mod field;
+mod op;
+mod operation;
+mod ports;
+pub mod shrink;
+mod spec;
+mod steps;
+mod target;
+mod value;
+mod width;
+
+pub use case::{Case, Ring};
+pub use constants::{BARRETT_MU, changes_with_r, constants, on_pin};
+pub use field::Field;
+pub use op::points::{PointFields, PointJob};
+pub use op::{ALL, Op, describe, names_where};
+pub use operation::{Operation, Structure};
+pub use spec::{FieldSpec, Freedom, Mask, Role};
+pub use steps::{Step, Steps, Walk};
+pub use target::{Error, Hardware, HardwareError, InnerLoop, Products, Target};
+pub use value::{Value, Values, is_secret};
+pub use width::{Dimensions, Kind, Width, WordOrder};
