@@ -70,7 +70,9 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
 
 /// The results are read more than once, so a stream is first copied to a temporary file.
 fn open(path: Option<&Path>, manifest: &Manifest) -> io::Result<File> {
-    path.into_iter().for_each(protect);
+    if let Some(path) = path {
+        protect(path);
+    }
     let stream: Box<dyn Read> = match path.map(File::open).transpose()? {
         Some(file) if file.metadata()?.is_file() => return Ok(file),
         Some(file) => Box::new(file),

@@ -1,9 +1,13 @@
-//! Text as editors and shells save it, faults in it by line, and refusals of parameters.
+//! Text as editors and shells save it, its tables and numbers, faults in it by line, and refusals
+//! of parameters.
 
 mod encoding;
 mod list;
+mod members;
 pub mod numbers;
 mod parameter;
+pub mod spelling;
+pub mod table;
 mod terminal;
 
 use serde::Deserialize;
@@ -13,6 +17,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 pub use self::encoding::{decode, reader};
 pub use self::list::{List, one_or_many};
+pub use self::members::Members;
 pub use self::parameter::{Kind, Refusal, flag, respell};
 pub use self::terminal::printable;
 

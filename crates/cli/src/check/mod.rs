@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::builder::TypedValueParser;
-use cryptosim_check::{Options, Radix, Reading};
+use cryptosim_check::{Options, Reading};
 use cryptosim_ops::{Field, WordOrder};
 use cryptosim_tasks::check;
 use cryptosim_text::flag;
+use cryptosim_text::spelling::Radix;
 
 use crate::Mismatch;
 use crate::console::{Console, with_flags};

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use cryptosim_check::Radix;
 use cryptosim_tasks::vectors::OwnRequest;
+use cryptosim_text::spelling::Radix;
 
 use crate::check::radix;
 

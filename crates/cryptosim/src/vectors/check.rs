@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use cryptosim_check::{self as check, Options, Radix};
+use cryptosim_check::{self as check, Options};
 use cryptosim_ops::{Field, WordOrder};
 use cryptosim_tasks::check::{Request, execute};
 use cryptosim_text::respell;
+use cryptosim_text::spelling::Radix;
 use num_bigint::BigUint;
 
 use super::error::{Error, quoted};

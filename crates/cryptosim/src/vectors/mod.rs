@@ -26,8 +26,8 @@ mod error;
 mod request;
 mod vector;
 
-pub use cryptosim_check::Radix;
 pub use cryptosim_ops::{Field, Op, WordOrder};
+pub use cryptosim_text::spelling::Radix;
 
 pub use self::check::{Check, Failure, Verdict};
 pub use self::error::Error;

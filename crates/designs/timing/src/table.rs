@@ -1,6 +1,7 @@
 //! Reading and checking a table.
 
 pub use cryptosim_text::FileError as TableError;
+use cryptosim_text::spelling::{THOUSANDS_OR_FRACTION, could_be_thousands};
 use cryptosim_text::{List, Toml};
 use serde::Deserialize;
 use toml::Spanned;
@@ -126,8 +127,8 @@ fn from_typed_toml(text: &str) -> Result<RawTable, TableError> {
     let tables = [&top].into_iter().chain(blocks.filter_map(|it| it.get_ref().as_table()));
     for (_, value) in tables.flatten().filter(|(key, _)| is_count(key.get_ref())) {
         let spelled = &source.text()[value.span()];
-        if spreadsheet::could_be_thousands(spelled) {
-            let message = format!("{spelled:?} {}", spreadsheet::THOUSANDS_OR_FRACTION);
+        if could_be_thousands(spelled) {
+            let message = format!("{spelled:?} {THOUSANDS_OR_FRACTION}");
             return Err(source.error(Some(value.span().start), message));
         }
     }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use cryptosim_check::Radix;
 use cryptosim_ops::{Field, Op, PointFields, Structure, Values, describe};
 use cryptosim_reference::x25519;
 use cryptosim_text::require;
+use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Hex;
 
 use super::operands::{self, Operands, Wanted};

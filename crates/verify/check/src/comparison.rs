@@ -83,8 +83,8 @@ impl Comparison {
             "these vectors have no number called {field}; ‹expect› takes {}",
             Field::list(numbers())
         );
-        let sought = Sought { manifest, field, fields: &fields };
-        let results = results::read(results, &sought, &options.reading)?;
+        let sought = Sought { manifest, field, fields: &fields, reading: &options.reading };
+        let results = results::read(results, &sought)?;
         let mut judge = Judge {
             set,
             answers: results.answers,

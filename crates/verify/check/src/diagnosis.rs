@@ -121,11 +121,8 @@ impl Evidence {
     fn wrong_r(&self, parameters: &Parameters) -> Option<Diagnosis> {
         let set_r_bits = parameters.r_bits;
         let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
-        for sample in &self.samples {
-            fitting_r_bits(sample, parameters)
-                .into_iter()
-                .flatten()
-                .for_each(|bits| *votes.entry(bits).or_default() += 1);
+        for bits in self.samples.iter().filter_map(|it| fitting_r_bits(it, parameters)).flatten() {
+            *votes.entry(bits).or_default() += 1;
         }
         let (r_bits, fits) = votes.into_iter().max_by_key(|&(bits, fits)| {
             (fits, bits >= parameters.bits, std::cmp::Reverse(bits.abs_diff(parameters.bits)))

@@ -21,6 +21,6 @@ pub use self::diagnosis::Diagnosis;
 pub use self::error::{Damage, Error};
 pub use self::failure::{Failure, Symptom};
 pub use self::live::{Referee, Reply, Scoreboard};
-pub use self::results::{Radix, Reading, ResultsError};
+pub use self::results::{Reading, ResultsError};
 pub use self::suspects::{MOST_WEIGHED, Witness, suspects};
 pub use self::verdict::{CycleRange, Score, Verdict};

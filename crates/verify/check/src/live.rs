@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use cryptosim_ops::Field;
 use cryptosim_text::refuse;
+use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 
 use crate::Error;
 use crate::failure::{Failure, Symptom};
-use crate::results::{Answer, Flag, Number, Radix};
+use crate::results::{Answer, Flag, Number};
 use crate::rule::{Due, Rule};
 use crate::tally::Tally;
 use crate::verdict::Verdict;

@@ -61,7 +61,9 @@ impl Tally {
             *unreduced += u64::from(vector.number(Field::Result)? != expected);
         }
         self.evidence.add(answer.value, expected);
-        failure.into_iter().for_each(|failure| self.add_failure(failure));
+        if let Some(failure) = failure {
+            self.add_failure(failure);
+        }
         Ok(())
     }
 

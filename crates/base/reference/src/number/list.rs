@@ -1,15 +1,13 @@
 //! Counts, and lists of them. Unlike in a long number, a space here may stand between two.
 
-use super::{NumberError, parse};
+use cryptosim_text::spelling::Radix;
+
+use super::{NumberError, parse_in};
 use crate::rsa::LONGEST_MODULUS;
 
 /// One count or size. Spaces in a decimal one can only group its thousands.
 pub fn count<T: TryFrom<u64>>(text: &str) -> Result<T, NumberError> {
-    let is_decimal = text.chars().all(|it| it.is_ascii_digit() || it.is_whitespace());
-    if is_decimal && !is_one_number(text) {
-        return Err(NumberError::Several);
-    }
-    let value = u64::try_from(parse(text)?).ok();
+    let value = u64::try_from(parse_in(text, Radix::Dec)?).ok();
     value.and_then(|value| T::try_from(value).ok()).ok_or(NumberError::TooLarge)
 }
 

@@ -3,6 +3,7 @@
 mod file;
 mod list;
 
+use cryptosim_text::spelling::{Literal, Notation, Radix};
 use num_bigint::BigUint;
 
 pub use self::file::{Entry, NumberFile};
@@ -66,14 +67,17 @@ pub fn parse(text: &str) -> Result<BigUint, NumberError> {
     let ignored = |c: char| c.is_whitespace() || c == '_' || c == '\u{feff}';
     let text: String = text.chars().filter(|&c| !ignored(c)).collect();
     let text = text.to_ascii_lowercase();
+    let literal = Literal::of(&text);
     if text.contains(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER) {
         Err(NumberError::NotText)
     } else if text.starts_with('-') {
         Err(NumberError::Negative)
-    } else if let Some(hex) = text.strip_prefix("0x").or(text.strip_prefix("modulus=")) {
+    } else if let Some(hex) = text.strip_prefix("modulus=") {
         digits(hex, 16)
-    } else if let Some((width, literal)) = text.split_once('\'') {
-        verilog(width, literal)
+    } else if let Some(Literal { notation: Notation::C, digits: hex, .. }) = literal {
+        digits(hex, 16)
+    } else if text.contains('\'') {
+        verilog(literal)
     } else if text.contains(':') {
         let bytes = text.strip_suffix(':').unwrap_or(&text);
         if bytes.split(':').any(|byte| byte.len() != 2) {
@@ -95,15 +99,24 @@ pub fn parse(text: &str) -> Result<BigUint, NumberError> {
     }
 }
 
-fn verilog(width: &str, literal: &str) -> Result<BigUint, NumberError> {
-    let radix = match literal.as_bytes().first() {
-        Some(b'h') => 16,
-        Some(b'd') => 10,
-        Some(b'o') => 8,
-        Some(b'b') => 2,
-        _ => return Err(NumberError::Verilog),
+/// The same for a cell of a file, whose digits are in `radix` unless they name their own base.
+pub fn parse_in(text: &str, radix: Radix) -> Result<BigUint, NumberError> {
+    let is_bare = text.chars().all(|it| it.is_ascii_hexdigit() || it.is_whitespace() || it == '_');
+    let is_decimal = text.chars().all(|it| it.is_ascii_digit() || it.is_whitespace());
+    match radix {
+        Radix::Hex if is_bare => parse(&format!("0x{text}")),
+        Radix::Bin if is_bare => parse(&format!("'b{text}")),
+        // Here a space in a decimal number can only group its thousands.
+        _ if is_decimal && !is_one_number(text) => Err(NumberError::Several),
+        _ => parse(text),
+    }
+}
+
+fn verilog(literal: Option<Literal<'_>>) -> Result<BigUint, NumberError> {
+    let Some(Literal { notation: Notation::Verilog(width), radix, digits: text }) = literal else {
+        return Err(NumberError::Verilog);
     };
-    let value = digits(&literal[1..], radix)?;
+    let value = digits(text, radix)?;
     if !width.is_empty() {
         let width = width.parse().map_err(|_| NumberError::Verilog)?;
         if value.bits() > width {

@@ -1,6 +1,7 @@
 //! What each column holds.
 
-use super::record::Record;
+use cryptosim_text::table::Record;
+
 use super::vendors;
 use crate::Resource;
 

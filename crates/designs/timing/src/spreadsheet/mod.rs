@@ -2,18 +2,15 @@
 
 mod doubts;
 mod header;
-mod number;
-mod record;
 mod vendors;
 
+use cryptosim_text::spelling::{self, THOUSANDS_OR_FRACTION, could_be_thousands};
+use cryptosim_text::table::{Record, records, sniff};
 use cryptosim_text::{FileError, tidy};
 
 use self::doubts::{FIGURES, Style, is_comment};
 pub(crate) use self::header::COLUMNS;
 use self::header::{Header, NOTES, is_header};
-pub(crate) use self::number::{THOUSANDS_OR_FRACTION, could_be_thousands};
-use self::number::{decimal, large, size};
-use self::record::{Record, records};
 use crate::Resource;
 use crate::asides::{is_aside, is_remark};
 use crate::row::{LimitedClock, Row};
@@ -26,17 +23,19 @@ const LONGEST_PREAMBLE: usize = 20;
 /// `None` if the text has no header row, and so is no spreadsheet.
 pub(crate) fn read(text: &str) -> Option<Result<RawTable, FileError>> {
     let text = tidy(text.trim_start_matches('\u{feff}'));
-    [b',', b';', b'\t', b'|'].into_iter().find_map(|delimiter| {
-        let mut rows = records(&text, delimiter, true);
+    let (head, rows, delimiter) = sniff(&text, |delimiter| {
+        let mut rows = records(&text, delimiter);
         let head = rows.by_ref().take(LONGEST_PREAMBLE).find(is_header)?;
-        Some(draft(&head, rows, delimiter))
-    })
+        let merit = (Header::parse(&head.cells).is_ok(), head.cells.len(), delimiter == ',');
+        Some((merit, (head, rows, delimiter)))
+    })?;
+    Some(draft(&head, rows, delimiter))
 }
 
-fn draft<'a>(
+fn draft(
     head: &Record,
-    rows: impl Iterator<Item = Record<'a>>,
-    delimiter: u8,
+    rows: impl Iterator<Item = Record>,
+    delimiter: char,
 ) -> Result<RawTable, FileError> {
     let refuse = |line: usize, message: String| FileError::new(Some(line), message);
     let header = Header::parse(&head.cells).map_err(|why| refuse(head.line, why))?;
@@ -83,7 +82,7 @@ fn draft<'a>(
 
 /// Whether `row` is a line that a report draws between its rows.
 fn is_ruled(row: &Record) -> bool {
-    row.text.contains("---") && row.text.chars().all(|it| "+-|:, ;\t".contains(it))
+    row.text.contains("---") && row.text.trim_end().chars().all(|it| "+-|:, ;\t".contains(it))
 }
 
 /// Whether `row` says how much of the chip is taken or free.
@@ -157,4 +156,21 @@ fn fill(
         _ => return Err("stands under no column; a decimal comma needs quotes or semicolons"),
     }
     Ok(())
+}
+
+fn decimal(cell: &str) -> Result<f64, &'static str> {
+    spelling::decimal(cell).ok_or("is not a number; put its unit in the header")
+}
+
+/// A figure that often runs into thousands, so that the mark in `1,188` has two readings.
+fn large(cell: &str) -> Result<f64, &'static str> {
+    if could_be_thousands(cell) { Err(THOUSANDS_OR_FRACTION) } else { decimal(cell) }
+}
+
+/// A size has no fraction, so `1,024` can only be thousands. `64.000` could be either.
+fn size(cell: &str) -> Result<u32, &'static str> {
+    let is_thousands = could_be_thousands(cell) && !cell.ends_with("000");
+    let size = if is_thousands { decimal(&cell.replace(['.', ','], ""))? } else { large(cell)? };
+    let is_whole = size.fract() == 0.0 && (0.0..4e9).contains(&size);
+    is_whole.then_some(size as u32).ok_or("is no whole number")
 }

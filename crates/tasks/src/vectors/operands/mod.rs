@@ -9,12 +9,13 @@ mod wanted;
 use std::path::{Path, PathBuf};
 
 use cryptosim_reference::key::LONGEST_MODULUS;
+use cryptosim_text::table::is_comment;
 use cryptosim_text::{FileError, decode, refuse, tidy};
 use cryptosim_vectors::{Cases, Evaluator};
 
 use self::radix::Evidence;
+use self::wanted::Collected;
 pub(super) use self::wanted::Wanted;
-use self::wanted::{Collected, is_comment};
 use super::Plan;
 use crate::{Error, Observer, Result, input};
 

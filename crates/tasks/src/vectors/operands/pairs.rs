@@ -1,7 +1,7 @@
 //! Operands as `a=3,b=5`.
 
-use cryptosim_check::Radix;
 use cryptosim_text::FileError;
+use cryptosim_text::spelling::Radix;
 
 use super::wanted::Collected;
 
@@ -16,7 +16,7 @@ pub(super) fn read(cases: &[String], collected: &mut Collected<'_>) -> Result<()
             known.ok_or_else(|| FileError::new(Some(place), unknown()))
         });
         let pairs = pairs.collect::<Result<Vec<_>, _>>()?;
-        wanted.check(&pairs.iter().map(|pair| pair.0).collect::<Vec<_>>(), place)?;
+        wanted.check(pairs.iter().map(|pair| pair.0), place)?;
         collected.add(place, &pairs)?;
     }
     Ok(())

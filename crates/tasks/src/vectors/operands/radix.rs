@@ -5,25 +5,9 @@
 
 use std::path::Path;
 
-use cryptosim_check::Radix;
 use cryptosim_ops::Field;
-use cryptosim_reference::number::{self, NumberError};
 use cryptosim_text::FileError;
 use cryptosim_vectors::manifest;
-use num_bigint::BigUint;
-
-/// A number in any spelling, whose digits are in `radix` unless it names its own.
-pub(super) fn parse(text: &str, radix: Radix) -> Result<BigUint, NumberError> {
-    let is_bare = text.chars().all(|it| it.is_ascii_hexdigit() || it.is_whitespace() || it == '_');
-    let is_decimal = text.chars().all(|it| it.is_ascii_digit() || it.is_whitespace());
-    match radix {
-        Radix::Hex if is_bare => number::parse(&format!("0x{text}")),
-        Radix::Bin if is_bare => number::parse(&format!("'b{text}")),
-        // In a file, a space in a decimal number can only group its thousands.
-        _ if is_decimal && !number::is_one_number(text) => Err(NumberError::Several),
-        _ => number::parse(text),
-    }
-}
 
 /// Whether `text` is spelled as a set's files may spell a number.
 pub(super) fn is_bare(text: &str) -> bool {

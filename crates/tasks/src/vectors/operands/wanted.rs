@@ -1,11 +1,11 @@
 //! What each line of an operand file must give, and the cases that its lines come to.
 
 use cryptosim_catalog::host::length;
-use cryptosim_check::Radix;
 use cryptosim_ops::{Field, Op, Values, describe};
-use cryptosim_reference::number::NumberError;
+use cryptosim_reference::number::{NumberError, parse_in};
 use cryptosim_text::FileError;
 use cryptosim_text::numbers::grouped;
+use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Cases;
 use num_bigint::BigUint;
 
@@ -50,8 +50,12 @@ impl Wanted {
     }
 
     /// Refuses `fields` that leave a required one out, or have one twice.
-    pub(super) fn check(&self, fields: &[Field], line: usize) -> Result<(), FileError> {
-        let count = |field: Field| fields.iter().filter(|&&it| it == field).count();
+    pub(super) fn check(
+        &self,
+        fields: impl Iterator<Item = Field> + Clone,
+        line: usize,
+    ) -> Result<(), FileError> {
+        let count = |field: Field| fields.clone().filter(|&it| it == field).count();
         let message = if let Some(twice) = self.all().find(|&field| count(field) > 1) {
             format!("{twice} is given twice")
         } else if let Some(missing) = self.required().find(|&field| count(field) == 0) {
@@ -121,7 +125,7 @@ impl<'a> Collected<'a> {
             let value = match text.to_ascii_lowercase().as_str() {
                 "" | "false" if field.is_flag() => BigUint::ZERO,
                 "true" if field.is_flag() => 1u32.into(),
-                _ => radix::parse(text, radix.unwrap_or(Radix::Dec)).map_err(unreadable)?,
+                _ => parse_in(text, radix.unwrap_or(Radix::Dec)).map_err(unreadable)?,
             };
             case.insert(field, value);
         }
@@ -132,14 +136,4 @@ impl<'a> Collected<'a> {
         self.lines.push(line);
         Ok(())
     }
-}
-
-/// A spreadsheet's error, such as `#DIV/0!` or `#N/A`, is none: it stands for a number of a case.
-pub(super) fn is_comment(text: &str) -> bool {
-    let is_in_name = |it: char| it.is_ascii_uppercase() || "/0".contains(it);
-    let is_error = |name: &str| {
-        let rest = name.trim_start_matches(is_in_name);
-        name.starts_with("N/A") || rest.len() < name.len() && rest.starts_with(['!', '?'])
-    };
-    text.strip_prefix('#').is_some_and(|it| !is_error(it)) || text.starts_with("//")
 }

@@ -2,13 +2,14 @@
 
 use cryptosim_ops::WordOrder;
 use cryptosim_reference::montgomery::ones;
+use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Words;
 use num_bigint::BigUint;
 
 use super::error::{ResultsError, excerpt};
-use super::number::{Flag, Number, Radix, Unknown};
+use super::number::{Flag, Number, Unknown};
 use super::row::Indices;
-use super::sought::{Reading, Sought};
+use super::sought::Sought;
 use super::spool::{Record, Spool, Spooler};
 
 /// What a core gave for one vector.
@@ -97,10 +98,9 @@ impl Answers {
         mut spool: Spool,
         indices: Indices,
         sought: &Sought<'_>,
-        reading: &Reading,
     ) -> Result<(Self, Option<String>), ResultsError> {
         let (vectors, bits) = (sought.parameters().count, sought.bits());
-        let word_bits = sought.word_bits(reading);
+        let word_bits = sought.word_bits();
         let census = Census::of(&spool, bits, word_bits)?;
         let mut note = None;
         if indices == Indices::Binding {
@@ -108,7 +108,8 @@ impl Answers {
             note = check_indices(&spool, sought.parameters().start, vectors)?;
         }
         let usual = if sought.is_count() { Radix::Dec } else { Radix::Hex };
-        let radix = reading.radix.unwrap_or(if census.is_binary { Radix::Bin } else { usual });
+        let radix =
+            sought.reading.radix.unwrap_or(if census.is_binary { Radix::Bin } else { usual });
         let is_point = sought.is_point();
         let has_loose_flags =
             is_point && !census.has_whole_points && Some(census.numbers) == vectors.checked_mul(3);
@@ -123,9 +124,9 @@ impl Answers {
         };
 
         let values = vectors.saturating_mul(1 + u64::from(is_point));
-        let are_words = reading.split_bits.is_some() || indices == Indices::OfWords;
+        let are_words = sought.reading.split_bits.is_some() || indices == Indices::OfWords;
         if !census.has_whole_points && (are_words || census.numbers != values) {
-            answers.find_words(&census, values, are_words, sought, reading)?;
+            answers.find_words(&census, values, are_words, sought)?;
         }
         if is_point
             && answers.split.is_none()
@@ -145,7 +146,6 @@ impl Answers {
         values: u64,
         are_words: bool,
         sought: &Sought<'_>,
-        reading: &Reading,
     ) -> Result<(), ResultsError> {
         let bits = sought.bits();
         // A dump of a larger memory ends in words that were never written.
@@ -157,7 +157,9 @@ impl Answers {
             first_wide = first_wide.or((widest > self.word_bits).then_some(record.line));
             written = if word.unknown.is_none() { place } else { written };
         }
-        if let (None, Radix::Hex, Some(first)) = (reading.split_bits, self.radix, &census.first) {
+        if let (None, Radix::Hex, Some(first)) =
+            (sought.reading.split_bits, self.radix, &census.first)
+        {
             // Padded words show their own width, and their number confirms it.
             let padded = 4 * first.value.len();
             if first.value.len() != self.word_bits.div_ceil(4)
@@ -191,7 +193,7 @@ impl Answers {
         let shape @ (words, flags) = exact.unwrap_or((candidates[0], 0));
         self.has_loose_flags = flags > 0;
         self.length = written.max(total(shape));
-        let order = reading.word_order.or(laid_out.map(|(order, _)| order));
+        let order = sought.reading.word_order.or(laid_out.map(|(order, _)| order));
         let keeps_partial = self.length.min(census.numbers) > total(shape);
         self.split =
             Some(Split { words, order: order.unwrap_or(WordOrder::LswFirst), keeps_partial });

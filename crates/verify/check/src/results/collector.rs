@@ -10,6 +10,7 @@ use super::number::{Digits, Flag, count};
 use super::prose;
 use super::row::{Cell, Naming, Row};
 use super::skipped::{Place, Skipped};
+use super::sought::Sought;
 use super::spool::{Record, Spooler};
 
 /// What one row gives of an answer.
@@ -29,12 +30,12 @@ pub(super) struct Preference {
     pub(super) rank: Rank,
 }
 
-pub(super) struct Collector {
+pub(super) struct Collector<'a> {
+    pub(super) sought: &'a Sought<'a>,
     pub(super) labels: Labels,
     pub(super) skipped: Skipped,
     /// `None` while the values have no name.
     pub(super) choice: Option<Preference>,
-    pub(super) is_point: bool,
     pub(super) spooler: Spooler,
     pub(super) records: u64,
     /// Whether any line was neither a value nor a comment.
@@ -42,18 +43,18 @@ pub(super) struct Collector {
     has_flags: Option<bool>,
 }
 
-impl Collector {
-    pub(super) fn new(labels: Labels, bits: usize, is_point: bool) -> Self {
-        Self {
-            labels,
-            skipped: Skipped::new(bits),
+impl<'s> Collector<'s> {
+    pub(super) fn new(sought: &'s Sought<'s>) -> Result<Self, ResultsError> {
+        Ok(Self {
+            sought,
+            labels: Labels::new(sought)?,
+            skipped: Skipped::new(sought.bits()),
             choice: None,
-            is_point,
             spooler: Spooler::new(),
             records: 0,
             has_chatter: false,
             has_flags: None,
-        }
+        })
     }
 
     pub(super) fn prose<'a>(&mut self, text: &'a str, line: usize) -> Row<'a> {
@@ -155,13 +156,14 @@ impl Collector {
         let is_infinity =
             value.eq_ignore_ascii_case("infinity") && flag.is_none_or(|it| it == Flag::Set);
         // Beside a flag that is set, the coordinates mean nothing and may be left out.
-        if self.is_point && (is_infinity || flag == Some(Flag::Set) && Digits::of(&value).is_none())
+        if self.sought.is_point()
+            && (is_infinity || flag == Some(Flag::Set) && Digits::of(&value).is_none())
         {
             self.records += 1;
             let (value, y, flag) = ("0".to_owned(), Some("0".to_owned()), Some(Flag::Set));
             return Ok(self.spooler.push(&Record { value, y, flag, ..record })?);
         }
-        if self.is_point && y.is_none() {
+        if self.sought.is_point() && y.is_none() {
             return Err(ResultsError::NoY);
         }
         self.push(Record { value: value.into_owned(), y: y.map(Cow::into_owned), ..record })

@@ -5,6 +5,9 @@ use std::rc::Rc;
 
 use cryptosim_ops::Field;
 
+use super::error::ResultsError;
+use super::sought::Sought;
+
 /// These call a value the bench's own answer, wherever they stand before its name.
 const EXPECTED: &[&str] =
     &["expected", "expect", "expecting", "golden", "reference", "predicted", "wanted", "should"];
@@ -22,34 +25,11 @@ const OUTPUTS: &[&str] = &[
 ];
 
 /// These also name counters and control bits, so only a value of a result's size could be.
+#[rustfmt::skip]
 const PERHAPS_OUTPUTS: &[&str] = &[
-    "core",
-    "hardware",
-    "fpga",
-    "device",
-    "design",
-    "sim",
-    "simulated",
-    "computed",
-    "calculated",
-    "calc",
-    "measured",
-    "read",
-    "readback",
-    "rdata",
-    "recv",
-    "rx",
-    "act",
-    "obs",
-    "seen",
-    "saw",
-    "gave",
-    "but",
-    "vs",
-    "versus",
-    "instead",
-    "product",
-    "response",
+    "core", "hardware", "fpga", "device", "design", "sim", "simulated", "computed", "calculated",
+    "calc", "measured", "read", "readback", "rdata", "recv", "rx", "act", "obs", "seen", "saw",
+    "gave", "but", "vs", "versus", "instead", "product", "response",
 ];
 
 /// These say nothing of whose value it is.
@@ -148,8 +128,14 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    pub(super) fn new(candidates: Vec<Candidate>, is_chosen: bool, explained: Vec<String>) -> Self {
-        Self { candidates, is_chosen, explained, remembered: HashMap::new() }
+    pub(super) fn new(sought: &Sought<'_>) -> Result<Self, ResultsError> {
+        let others = sought.fields.iter().filter(|it| !matches!(it, Field::Result | Field::Raw));
+        Ok(Self {
+            candidates: sought.candidates()?,
+            is_chosen: sought.reading.name.is_some(),
+            explained: others.flat_map(|&field| sought.names(field)).collect(),
+            remembered: HashMap::new(),
+        })
     }
 
     /// The name that messages call the core's values by.
@@ -243,6 +229,11 @@ impl Labels {
             Some(Role::Answer(*slot, Rank { candidate, wording }))
         })
     }
+}
+
+/// Whether `word` is in `list`, in any letter case.
+pub(super) fn is_in(list: &[&str], word: &str) -> bool {
+    list.iter().any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// Several cores, or the words of one value, are numbered: `dut0`, `got1`.

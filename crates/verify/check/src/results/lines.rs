@@ -14,12 +14,18 @@ pub(super) struct Lines<'a> {
     /// The number of the last line given.
     pub(super) number: usize,
     ended_in_return: bool,
+    pub(super) comments: Comments,
 }
 
 impl<'a> Lines<'a> {
-    pub(super) fn new(text: impl Read + 'a) -> Self {
+    pub(super) fn new(text: impl Read + 'a, comments: Comments) -> Self {
         let source = BufReader::with_capacity(1 << 16, Box::new(text) as Box<dyn Read>);
-        Self { source, number: 0, ended_in_return: false }
+        Self { source, number: 0, ended_in_return: false, comments }
+    }
+
+    /// The next line, with its comment set apart.
+    pub(super) fn next_split(&mut self) -> Result<Option<Line>, ResultsError> {
+        Ok(self.next()?.map(|whole| self.comments.split(&whole, self.number)))
     }
 
     pub(super) fn next(&mut self) -> Result<Option<String>, ResultsError> {
@@ -73,7 +79,7 @@ pub(super) struct Line {
 }
 
 /// Finds comments, which may span lines.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Comments {
     /// Questa and Riviera start every line of a transcript with `#`.
     is_transcript: bool,

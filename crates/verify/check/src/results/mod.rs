@@ -20,14 +20,9 @@ mod spool;
 
 use std::io::{Read, Seek};
 
-use cryptosim_ops::Field;
-
 pub(super) use self::answers::{Answer, Answers};
 use self::collector::Collector;
 pub use self::error::ResultsError;
-use self::forms::Expectation;
-use self::label::Labels;
-pub use self::number::Radix;
 pub(super) use self::number::{Flag, Number};
 pub use self::sought::Reading;
 pub(super) use self::sought::Sought;
@@ -45,24 +40,12 @@ pub(super) struct Results {
 pub(super) fn read(
     file: &mut (impl Read + Seek),
     sought: &Sought<'_>,
-    reading: &Reading,
 ) -> Result<Results, ResultsError> {
-    let word_bits = sought.word_bits(reading);
-    if !(1..=16_384).contains(&word_bits) {
+    if !(1..=16_384).contains(&sought.word_bits()) {
         return Err(ResultsError::SplitOutOfRange);
     }
-    let chosen = reading.name.as_deref();
-    let others = sought.fields.iter().filter(|field| !matches!(field, Field::Result | Field::Raw));
-    let explained = others.flat_map(|&field| sought.names(field)).collect();
-    let labels = Labels::new(sought.candidates(chosen)?, chosen.is_some(), explained);
-    let mut collector = Collector::new(labels, sought.bits(), sought.is_point());
-    let expectation = Expectation {
-        is_bare: chosen.is_some_and(|name| name.trim().is_empty()),
-        are_words: reading.split_bits.is_some(),
-        bits: sought.bits(),
-        word_bits,
-    };
-    let (indices, what) = forms::read(file, expectation, &mut collector)?;
+    let mut collector = Collector::new(sought)?;
+    let (indices, what) = forms::read(file, &mut collector)?;
 
     let Collector { labels, skipped, choice, spooler, records, has_chatter, .. } = collector;
     if records == 0 && has_chatter {
@@ -75,7 +58,7 @@ pub(super) fn read(
     if !labels.is_chosen && records > 0 {
         skipped.check(what, taken)?;
     }
-    let (answers, note) = Answers::new(spooler.finish()?, indices, sought, reading)?;
+    let (answers, note) = Answers::new(spooler.finish()?, indices, sought)?;
     Ok(Results {
         answers,
         are_raw: taken == Some("raw"),

@@ -1,5 +1,6 @@
 //! Numbers as simulators spell them.
 
+use cryptosim_text::spelling::{Literal, Radix, whole};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
@@ -7,18 +8,6 @@ use super::error::{ResultsError, excerpt};
 
 /// Far above the digits of the widest value in binary. It bounds the decimal conversion.
 const LONGEST_NUMBER: usize = 1 << 17;
-
-/// The base of the values in a results file. Cycles are always decimal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Radix {
-    /// Base 2.
-    Bin = 2,
-    /// Base 10.
-    Dec = 10,
-    /// Base 16.
-    Hex = 16,
-}
 
 /// Verilog's x, z and ?, and VHDL's U, W and -.
 pub(super) fn is_unknown(digit: u8) -> bool {
@@ -74,22 +63,11 @@ impl<'a> Digits<'a> {
     }
 }
 
+/// The digits of `word`, and the base if it names one. No bench prints octal, and `0x` alone is a
+/// zero and an unknown digit.
 fn without_prefix(word: &str) -> (&str, Option<u32>) {
-    let sized = word.split_once('\'').and_then(|(width, rest)| {
-        let rest = rest.trim_start_matches(['s', 'S']);
-        let radix = match rest.bytes().next()?.to_ascii_lowercase() {
-            b'h' => 16,
-            b'd' => 10,
-            b'b' => 2,
-            _ => return None,
-        };
-        width.bytes().all(|digit| digit.is_ascii_digit()).then(|| (&rest[1..], Some(radix)))
-    });
-    let prefixed = || {
-        let digits = ["0x", "0X", "x\"", "X\""].into_iter().find_map(|it| word.strip_prefix(it))?;
-        Some((digits.trim_end_matches('"'), Some(16))).filter(|_| !digits.is_empty())
-    };
-    sized.or_else(prefixed).unwrap_or((word, None))
+    let literal = Literal::of(word).filter(|it| it.radix != 8 && !it.digits.is_empty());
+    literal.map_or((word, None), |it| (it.digits, Some(it.radix)))
 }
 
 /// A value that a core gave.
@@ -178,20 +156,5 @@ impl Flag {
 
 /// A cycle count or an index.
 pub(super) fn count(word: &str, line: usize) -> Result<u64, ResultsError> {
-    // A spreadsheet may have made it 798.0, 87,510 or 8.7510E+04. The last must have every digit.
-    if let Some((mantissa, exponent)) = word.to_lowercase().split_once("e+")
-        && exponent.parse::<usize>().is_ok_and(|it| it < 15 && mantissa.len() >= it + 2)
-        && let Some(exact) = word.parse::<f64>().ok().filter(|it| it.fract() == 0.0 && *it >= 0.0)
-    {
-        return Ok(exact as u64);
-    }
-    let whole = word.split_once('.').filter(|(_, zeros)| matches!(*zeros, "0" | "00"));
-    let whole = whole.map_or(word, |(whole, _)| whole);
-    let separators = [',', '.', ' ', '\u{a0}', '\u{202f}'];
-    let is_grouped = whole.split(separators).skip(1).all(|group| group.len() == 3);
-    let plain = whole.replace('_', "");
-    let plain = if is_grouped { plain.replace(separators, "") } else { plain };
-    let (digits, radix) = without_prefix(&plain);
-    u64::from_str_radix(digits, radix.unwrap_or(10))
-        .map_err(|_| ResultsError::NotACount { line, text: excerpt(word) })
+    whole(word).ok_or_else(|| ResultsError::NotACount { line, text: excerpt(word) })
 }

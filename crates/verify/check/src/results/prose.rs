@@ -1,6 +1,6 @@
 //! The named values in a line of a log.
 
-use super::label::{Labels, Role};
+use super::label::{Label, Labels, Role, is_in};
 use super::number::Digits;
 use super::row::{Cell, Naming, Row, is_error, reports_mismatch};
 
@@ -14,29 +14,14 @@ const SEVERITIES: &[&str] = &["info", "note", "debug", "warning", "ok", "pass", 
 /// Words of digits alone that may follow "got" or "output" in a sentence.
 const ENGLISH: &[&str] = &["a", "be", "we", "few", "due", "bad", "added", "feed"];
 
+/// A phrase with one of these speaks of the whole run.
+const SUMMARIES: &[&str] = &["test", "simulation", "overall", "summary"];
+
 /// A small decimal number before one of these is a count or a time.
+#[rustfmt::skip]
 const UNITS: &[&str] = &[
-    "fs",
-    "ps",
-    "ns",
-    "us",
-    "ms",
-    "s",
-    "of",
-    "errors",
-    "warnings",
-    "tests",
-    "vectors",
-    "results",
-    "mismatches",
-    "failures",
-    "passed",
-    "failed",
-    "bits",
-    "bytes",
-    "words",
-    "files",
-    "modules",
+    "fs", "ps", "ns", "us", "ms", "s", "of", "errors", "warnings", "tests", "vectors", "results",
+    "mismatches", "failures", "passed", "failed", "bits", "bytes", "words", "files", "modules",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,6 +72,7 @@ fn tokens(line: &str) -> Vec<Token<'_>> {
 }
 
 /// What follows a name, up to its value.
+#[derive(Clone, Copy)]
 struct Assignment<'a> {
     tokens: usize,
     by: Token<'a>,
@@ -107,84 +93,117 @@ fn assignment<'a>(after: &[Token<'a>]) -> Option<Assignment<'a>> {
     Some(Assignment { tokens: tokens + 1, by, subscript })
 }
 
+/// A word, with what stands around it.
+struct Context<'a, 'b> {
+    text: &'a str,
+    digits: Option<Digits<'a>>,
+    /// Whether it is a number of a result's size.
+    is_long: bool,
+    before: &'b [Token<'a>],
+    after: &'b [Token<'a>],
+    /// How the name before it was to get a value, if it was.
+    assigned: Option<Assignment<'a>>,
+}
+
+impl Context<'_, '_> {
+    /// Whether it is a value, and not part of a name. `follows_output` tells whether the word
+    /// before it could name the core's output.
+    fn is_value(&self, follows_output: impl FnOnce() -> bool) -> bool {
+        let next = assignment(self.after).map(|it| it.by);
+        let Some(digits) = self.digits else {
+            return match self.assigned.map(|it| it.by) {
+                None => false,
+                Some(Token::Colon) => self.after.is_empty(),
+                // In `a = b = 5`, the first name has no value.
+                Some(_) => next != Some(Token::Equals),
+            };
+        };
+        match (self.assigned.map(|it| it.by), next) {
+            // In `add: 5`, the letters are a name.
+            (None | Some(Token::Colon), Some(_)) => {
+                self.is_long && self.text.len() > 4 || self.text.starts_with(char::is_numeric)
+            }
+            (Some(_), _) => true,
+            (None, None) if !digits.could_be_prose() => true,
+            // In "got bf" the letters are digits, but not in "got a result".
+            (None, None) => {
+                let is_english =
+                    is_in(ENGLISH, self.text) && matches!(self.after, [Token::Word(_), ..]);
+                !is_english && self.text.contains(char::is_alphabetic) && follows_output()
+            }
+        }
+    }
+
+    /// Whether the words before this value are its name.
+    fn is_named(&self) -> bool {
+        self.assigned.is_some()
+            || matches!(self.before, [.., Token::Word(_)] | [.., Token::Word(_), Token::Open])
+    }
+
+    /// Whether it stands as the time does in `@ 50`, `50:` and `[50]`.
+    fn is_stamp(&self) -> bool {
+        matches!(self.before, [.., Token::At] | [Token::Open])
+            || matches!(self.after, [Token::Colon, ..])
+    }
+
+    /// Whether it counts something else than `label` says, as in "Test result: 4 passed".
+    fn is_tally(&self, label: &Label, phrase: &[&str]) -> bool {
+        let has_unit = matches!(self.after, [Token::Word(unit), rest @ ..]
+            if is_in(UNITS, unit) && assignment(rest).is_none());
+        match label.role {
+            Role::Answer(..) if self.assigned.is_some() => {
+                has_unit && !self.is_long && phrase.iter().any(|it| is_in(SUMMARIES, it))
+            }
+            Role::Index | Role::Cycles => self.assigned.is_none(),
+            _ => has_unit || label.is_plural && !self.is_long,
+        }
+    }
+}
+
 /// Every value in `line`. A number of `sized` digits or more is as long as a result.
 pub(super) fn read<'a>(line: &'a str, number: usize, labels: &mut Labels, sized: usize) -> Row<'a> {
-    let tokens = tokens(line);
-    let mut cells = Vec::new();
-    let mut phrase: Vec<&str> = Vec::new();
-    let mut pending: Option<Assignment<'_>> = None;
-    let mut at = 0;
+    let (tokens, mut cells) = (tokens(line), Vec::new());
+    let (mut phrase, mut pending, mut at) = (Vec::<&str>::new(), None, 0);
     while let Some(&token) = tokens.get(at) {
-        let previous = at.checked_sub(1).map(|before| tokens[before]);
+        let (before, after) = (&tokens[..at], &tokens[at + 1..]);
         at += 1;
-        let Token::Word(word) = token else {
+        let Token::Word(text) = token else {
             if matches!(token, Token::Break | Token::Equals | Token::Same) {
                 phrase.clear();
                 pending = None;
             }
             continue;
         };
-        let is = |list: &[&str], word: &str| list.iter().any(|it| it.eq_ignore_ascii_case(word));
-        let digits = Digits::of(word).filter(|_| word != "-" && word != "--");
+        let digits = Digits::of(text).filter(|_| text != "-" && text != "--");
         let is_long = digits.is_some_and(|it| it.len() >= sized && !it.could_be_prose());
-        let next = assignment(&tokens[at..]);
-        let is_value = match (pending.as_ref().map(|it| it.by), next.as_ref().map(|it| it.by)) {
-            (Some(Token::Colon), Some(_)) | (None, Some(_)) => {
-                is_long && word.len() > 4
-                    || digits.is_some() && word.starts_with(|c: char| c.is_ascii_digit())
-            }
-            (Some(Token::Colon), None) => digits.is_some() || at == tokens.len(),
-            (Some(_), next) => digits.is_some() || next != Some(Token::Equals),
-            // In "got bf", the letters are digits.
-            (None, None) => digits.is_some_and(|digits| {
-                !digits.could_be_prose()
-                    || !(is(ENGLISH, word) && matches!(tokens.get(at), Some(Token::Word(_))))
-                        && word.contains(char::is_alphabetic)
-                        && phrase.last().is_some_and(|name| labels.get(name).could_be_output())
-            }),
-        };
-        if !is_value {
-            if is(SEVERITIES, word) {
+        let assigned = pending.take();
+        let word = Context { text, digits, is_long, before, after, assigned };
+        if !word.is_value(|| phrase.last().is_some_and(|name| labels.get(name).could_be_output())) {
+            if is_in(SEVERITIES, text) {
                 phrase.clear();
-            } else if !is(LINKS, word) {
-                phrase.push(word);
+            } else if !is_in(LINKS, text) {
+                phrase.push(text);
             }
-            at += next.as_ref().map_or(0, |it| it.tokens);
-            pending = next;
+            pending = assignment(after);
+            at += pending.map_or(0, |it| it.tokens);
             continue;
         }
 
-        let follows_word = matches!(previous, Some(Token::Word(_)))
-            || previous == Some(Token::Open) && matches!(tokens[..at - 1], [.., Token::Word(_), _]);
-        let assigned = pending.take();
-        let is_named = assigned.is_some() || follows_word;
-        let start =
-            if is_named { phrase.len().saturating_sub(LONGEST_PHRASE) } else { phrase.len() };
-        let label = labels.get(&phrase[start..].join(" "));
+        let length = if word.is_named() { phrase.len().min(LONGEST_PHRASE) } else { 0 };
+        let label = labels.get(&phrase[phrase.len() - length..].join(" "));
         let is_decimal = digits.and_then(Digits::decimal).is_some();
-        let is_stamp = is_decimal
-            && label.role == Role::Unnamed
-            && (previous == Some(Token::At)
-                || matches!(tokens.get(at), Some(Token::Colon))
-                || previous == Some(Token::Open) && at == 2);
-        let is_summary =
-            phrase.iter().any(|it| is(&["test", "simulation", "overall", "summary"], it));
-        let has_unit = matches!(tokens[at..], [Token::Word(unit), ..] if is(UNITS, unit))
-            && assignment(&tokens[at + 1..]).is_none();
-        let is_count = is_decimal
-            && match label.role {
-                Role::Answer(..) if assigned.is_some() => has_unit && is_summary && !is_long,
-                Role::Index | Role::Cycles => assigned.is_none(),
-                _ => has_unit || label.is_plural && !is_long,
-            };
+        if is_decimal && label.role == Role::Unnamed && word.is_stamp() {
+            continue;
+        }
+        let is_tally = is_decimal && word.is_tally(&label, &phrase);
         // "Expected, for vector 3, result = ..." keeps its qualifier.
-        if !(is_stamp || label.role == Role::Explained && assigned.is_none() && !is_long) {
+        if label.role != Role::Explained || assigned.is_some() || is_long {
             phrase.clear();
         }
-        if !is_stamp && !is_count {
+        if !is_tally {
             let naming = if assigned.is_some() { Naming::Assigned } else { Naming::Adjacent };
             let subscript = assigned.and_then(|it| it.subscript);
-            cells.push(Cell { label, text: word.into(), naming, subscript });
+            cells.push(Cell { label, text: text.into(), naming, subscript });
         }
     }
     Row { line: number, cells, reports_mismatch: reports_mismatch(line), is_error: is_error(line) }

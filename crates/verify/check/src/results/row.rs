@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::label::{Label, Rank, Role, Slot};
+use super::label::{Label, Rank, Role, Slot, is_in};
 use super::number::Digits;
 
 /// What the file's form says about the order of its records.
@@ -17,22 +17,10 @@ pub(super) enum Indices {
     Unrelated,
 }
 
+#[rustfmt::skip]
 const MISMATCHES: &[&str] = &[
-    "mismatch",
-    "mismatched",
-    "miscompare",
-    "error",
-    "err",
-    "uvm_error",
-    "uvm_fatal",
-    "fatal",
-    "fail",
-    "failed",
-    "failure",
-    "wrong",
-    "incorrect",
-    "differs",
-    "nok",
+    "mismatch", "mismatched", "miscompare", "error", "err", "uvm_error", "uvm_fatal", "fatal",
+    "fail", "failed", "failure", "wrong", "incorrect", "differs", "nok",
 ];
 
 /// A flag of this name reports a mismatch when it is clear.
@@ -73,10 +61,10 @@ impl<'a> Cell<'a> {
 
     /// Whether a column or key of this name and value says that the bench saw a wrong answer.
     pub(super) fn reports_mismatch(&self) -> bool {
-        let is = |names: &[&str], word: &str| names.iter().any(|it| it.eq_ignore_ascii_case(word));
         let name = self.label.name.rsplit('.').next().unwrap_or("");
-        (is(AGREEMENTS, name) || is(VERDICTS, name)) && is(&["false", "0", "no"], &self.text)
-            || is(MISMATCHES, name) && is(&["true", "1", "yes"], &self.text)
+        (is_in(AGREEMENTS, name) || is_in(VERDICTS, name))
+            && is_in(&["false", "0", "no"], &self.text)
+            || is_in(MISMATCHES, name) && is_in(&["true", "1", "yes"], &self.text)
             || name != "tags" && self.digits().is_none() && reports_mismatch(&self.text)
     }
 }
@@ -116,7 +104,6 @@ pub(super) fn is_error(line: &str) -> bool {
 /// Whether prose says that something failed. "No mismatch" and "error = 0" do not.
 pub(super) fn reports_mismatch(text: &str) -> bool {
     let is_apart = |c: char| !c.is_alphanumeric() && c != '_';
-    let is = |names: &[&str], word: &str| names.iter().any(|it| it.eq_ignore_ascii_case(word));
     let (mut previous, mut end) = ("", 0);
     let has_word = text.split_inclusive(is_apart).any(|piece| {
         end += piece.len();
@@ -125,15 +112,15 @@ pub(super) fn reports_mismatch(text: &str) -> bool {
         let is_clear = || {
             let value = after.strip_prefix(['=', ':']).map(|it| it.trim_start_matches([' ', '"']));
             let value = value.and_then(|it| it.split([' ', ',', ';', '"', ')', '}']).next());
-            value.is_some_and(|value| is(&["0", "false", "no", "none"], value))
+            value.is_some_and(|value| is_in(&["0", "false", "no", "none"], value))
         };
         let is_tally = previous == "0" && word == "failed";
-        let is_denied =
-            previous.eq_ignore_ascii_case("not") && (is(AGREEMENTS, word) || is(VERDICTS, word));
+        let is_denied = previous.eq_ignore_ascii_case("not")
+            && (is_in(AGREEMENTS, word) || is_in(VERDICTS, word));
         let is_report = is_denied
-            || is(AGREEMENTS, word) && is_clear()
-            || is(MISMATCHES, word)
-                && !is(&["no", "without"], previous)
+            || is_in(AGREEMENTS, word) && is_clear()
+            || is_in(MISMATCHES, word)
+                && !is_in(&["no", "without"], previous)
                 && !is_tally
                 && !is_clear();
         previous = if word.is_empty() { previous } else { word };

@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 use std::rc::Rc;
 
 use super::error::ResultsError;
-use super::label::{Label, Role, Slot};
+use super::label::{Label, Role, Slot, is_in};
 use super::number::Digits;
 use super::row::{Cell, Naming, Row};
 
@@ -202,7 +202,7 @@ impl Skipped {
         series.values.add(&cell.text);
         series.has_numbers |= digits.is_some()
             || cell.label.role == Role::Output && is_oddly_spelled(&cell.text, self.sized)
-            || NO_ANSWER.iter().any(|it| it.eq_ignore_ascii_case(&cell.text));
+            || is_in(NO_ANSWER, &cell.text);
         let may_stay = series.values.count == 1 || series.label.role == Role::Unnamed;
         series.rise = series.rise.zip(decimal).and_then(|((first, last), next)| {
             (next > last || next == last && may_stay).then_some((first, next))

@@ -1,13 +1,13 @@
 //! What a results file should hold, by its set and by the user's word.
 
 use cryptosim_ops::{Field, WordOrder};
+use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Parameters;
 use cryptosim_vectors::layout::{Column, Format, Layout};
 use cryptosim_vectors::manifest::Manifest;
 
 use super::error::ResultsError;
 use super::label::{Candidate, Slot, normalised};
-use super::number::Radix;
 
 /// How a results file is written. What is left open is taken from the file and the set's layout.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +29,7 @@ pub(crate) struct Sought<'a> {
     pub(crate) field: Field,
     /// Every field of the set's vectors.
     pub(crate) fields: &'a [Field],
+    pub(crate) reading: &'a Reading,
 }
 
 impl Sought<'_> {
@@ -55,13 +56,18 @@ impl Sought<'_> {
         }
     }
 
-    pub(super) fn split_layout(&self) -> Option<&Layout> {
+    /// Whether the user says that the values have no name.
+    pub(super) fn is_bare(&self) -> bool {
+        self.reading.name.as_ref().is_some_and(|name| name.trim().is_empty())
+    }
+
+    fn split_layout(&self) -> Option<&Layout> {
         self.manifest.layouts.iter().find(|it| it.split_bits.is_some() && it.format != Format::C)
     }
 
-    pub(super) fn word_bits(&self, reading: &Reading) -> usize {
+    pub(super) fn word_bits(&self) -> usize {
         let laid_out = self.split_layout().and_then(|layout| layout.split_bits);
-        reading.split_bits.or(laid_out).unwrap_or(self.parameters().word_bits)
+        self.reading.split_bits.or(laid_out).unwrap_or(self.parameters().word_bits)
     }
 
     /// The order and the number of the words, if the set's own layout has words of this width.
@@ -84,13 +90,13 @@ impl Sought<'_> {
     }
 
     /// What the values may be called, the preferred name first.
-    pub(super) fn candidates(&self, chosen: Option<&str>) -> Result<Vec<Candidate>, ResultsError> {
+    pub(super) fn candidates(&self) -> Result<Vec<Candidate>, ResultsError> {
         const SLOTS: [Slot; 3] = [Slot::Value, Slot::Y, Slot::Flag];
         let point = |stem: &str| ["x", "y", "infinity"].map(|part| format!("{stem}_{part}"));
         let field = self.field;
         let only = |names: Vec<(Slot, String)>| vec![Candidate { field, names }];
         let given: Vec<String> =
-            chosen.iter().flat_map(|it| it.split(',')).map(normalised).collect();
+            self.reading.name.iter().flat_map(|it| it.split(',')).map(normalised).collect();
         Ok(match (&given[..], self.is_point()) {
             ([name], true) if !name.is_empty() => {
                 only(SLOTS.into_iter().zip(point(name.trim_end_matches("_x"))).collect())

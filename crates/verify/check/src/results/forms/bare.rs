@@ -2,21 +2,10 @@
 
 use crate::results::collector::Collector;
 use crate::results::error::{ResultsError, excerpt};
-use crate::results::label::says_expected;
+use crate::results::label::{is_in, says_expected};
 use crate::results::lines::{Comments, Line, Lines, bare_words};
 use crate::results::number::{Digits, Flag, count};
 use crate::results::spool::Record;
-
-/// What is known of the values before the file is read.
-#[derive(Clone, Copy)]
-pub(in crate::results) struct Expectation {
-    /// Whether the user says that they have no name.
-    pub(in crate::results) is_bare: bool,
-    /// Whether the user says that each is several words.
-    pub(in crate::results) are_words: bool,
-    pub(in crate::results) bits: usize,
-    pub(in crate::results) word_bits: usize,
-}
 
 /// A word alone on a line is taken for a damaged value, unless it is one of these.
 const REMARKS: &[&str] = &[
@@ -26,22 +15,19 @@ const REMARKS: &[&str] = &[
 
 pub(super) fn read(
     mut lines: Lines<'_>,
-    mut comments: Comments,
-    expectation: Expectation,
-    collector: &mut Collector,
+    collector: &mut Collector<'_>,
 ) -> Result<(), ResultsError> {
-    let mut reader = Reader { collector, expectation, address: None, heading: None };
-    while let Some(whole) = lines.next()? {
-        let line = comments.split(&whole, lines.number);
-        let dumped = (!line.is_bare).then(|| reader.dumped(&line, &comments)).flatten();
-        let is_wanted = expectation.is_bare || !reader.collector.labels.is_chosen;
+    let is_wanted = collector.sought.is_bare() || !collector.labels.is_chosen;
+    let mut reader = Reader { collector, address: None, heading: None };
+    while let Some(line) = lines.next_split()? {
+        let dumped = (!line.is_bare).then(|| reader.dumped(&line, &lines.comments)).flatten();
         match dumped {
             Some((address, values)) if is_wanted => reader.values(&values, Some(address))?,
             None if line.is_bare && is_wanted => reader.values(&line, None)?,
             _ => reader.chatter(line)?,
         }
     }
-    comments.finish()
+    lines.comments.finish()
 }
 
 /// Refuses a `line` of one word, which is more likely a damaged value than a remark.
@@ -53,7 +39,7 @@ pub(super) fn check_remark(line: &Line) -> Result<(), ResultsError> {
         || word.len() > 4 && word.matches(['-', '.']).count() == 2
         || line.text.starts_with('$')
         || line.text.ends_with([':', '.', '!'])
-        || REMARKS.iter().any(|it| it.eq_ignore_ascii_case(word));
+        || is_in(REMARKS, word);
     match is_remark {
         true => Ok(()),
         false => Err(ResultsError::NotANumber {
@@ -64,15 +50,14 @@ pub(super) fn check_remark(line: &Line) -> Result<(), ResultsError> {
     }
 }
 
-struct Reader<'a> {
-    collector: &'a mut Collector,
-    expectation: Expectation,
+struct Reader<'a, 's> {
+    collector: &'a mut Collector<'s>,
     address: Option<u64>,
     /// The last line of words, if no value has come since.
     heading: Option<Line>,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_> {
     /// The address and the words of a line such as Questa's `1f: 0a3f 77c0`.
     fn dumped(&self, line: &Line, comments: &Comments) -> Option<(u64, Line)> {
         let (address, values) = line.text.split_once(':')?;
@@ -108,7 +93,7 @@ impl Reader<'_> {
         let is_doubtful = is_label && words.iter().copied().any(says_expected)
             || names_columns
                 && !heading.text.contains(|c: char| c.is_ascii_digit() || ".:$=".contains(c));
-        match is_doubtful && !self.expectation.is_bare {
+        match is_doubtful && !self.collector.sought.is_bare() {
             true => Err(ResultsError::UnknownHeading {
                 line: heading.number,
                 name: self.collector.labels.sought(),
@@ -142,8 +127,8 @@ impl Reader<'_> {
         let length = |word: &&str| Digits::of(word).map(Digits::len);
         let is_row =
             address.is_some() && values.iter().all(|word| length(word) == length(&values[0]));
-        let whole = match (&values[..], self.collector.is_point) {
-            _ if is_row || self.expectation.are_words => None,
+        let whole = match (&values[..], self.collector.sought.is_point()) {
+            _ if is_row || self.collector.sought.reading.split_bits.is_some() => None,
             ([] | [_], _) | ([_, _], true) => None,
             ([value, last], false) => Some(Record { cycles: cycles(last)?, ..record(value) }),
             ([x, y, last], true) if Flag::fits(last) => {

@@ -5,57 +5,34 @@ use std::cell::Cell as Counter;
 use std::fmt;
 use std::io::{self, BufReader, Read};
 
-use serde::de::{self, MapAccess, SeqAccess, Visitor};
+use cryptosim_text::Members;
+use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::results::collector::Collector;
 use crate::results::error::ResultsError;
 use crate::results::label::Role;
-use crate::results::lines::{Comments, LONGEST_LINE, Lines, trim};
+use crate::results::lines::{LONGEST_LINE, Lines, trim};
 use crate::results::row::{Cell, Row};
 
 /// Objects inside objects, deeper than any bench nests them.
 const DEEPEST: usize = 16;
 
-/// An object's members in order. A map would hide the first of two with one key.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'de> Deserialize<'de> for Members<'de> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
-    }
-}
-
-impl<'de> Visitor<'de> for Members<'de> {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
-        }
-        Ok(self)
-    }
-}
-
 /// Turns a JSON value into rows: one of its own, and one for each object in an array inside it.
-struct Flattener<'a, 'b> {
-    collector: &'b mut Collector,
+struct Flattener<'a, 'b, 's> {
+    collector: &'b mut Collector<'s>,
     /// The text that the values are slices of, and the line that it starts on.
     text: &'a str,
     line: usize,
     rows: Vec<Row<'a>>,
 }
 
-impl<'a> Flattener<'a, '_> {
+impl<'a> Flattener<'a, '_, '_> {
     fn rows(
         value: &'a RawValue,
         line: usize,
-        collector: &mut Collector,
+        collector: &mut Collector<'_>,
     ) -> serde_json::Result<Vec<Row<'a>>> {
         // An array of bare strings holds the answers themselves.
         let name =
@@ -94,7 +71,7 @@ impl<'a> Flattener<'a, '_> {
         }
         let text: Cow<'a, str> = match text.as_bytes()[0] {
             b'{' => {
-                return serde_json::from_str::<Members<'a>>(text)?.0.into_iter().try_for_each(
+                return serde_json::from_str::<Members<_>>(text)?.0.into_iter().try_for_each(
                     |(key, value)| {
                         let path = if path.is_empty() { key } else { format!("{path}.{key}") };
                         self.cells(&path, value, depth + 1, cells)
@@ -113,7 +90,7 @@ impl<'a> Flattener<'a, '_> {
             b'"' => trim(&serde_json::from_str::<String>(text)?).to_owned().into(),
             _ => text.into(),
         };
-        let is_point = self.collector.is_point && text == "infinity";
+        let is_point = self.collector.sought.is_point() && text == "infinity";
         let label = self.collector.labels.get(&if is_point {
             Cow::Owned(format!("{path}_x"))
         } else {
@@ -135,7 +112,7 @@ impl<'a> Flattener<'a, '_> {
     }
 }
 
-fn take(value: &RawValue, line: usize, collector: &mut Collector) -> Result<(), ResultsError> {
+fn take(value: &RawValue, line: usize, collector: &mut Collector<'_>) -> Result<(), ResultsError> {
     let rows = Flattener::rows(value, line, collector)
         .map_err(|cause| ResultsError::Json { line, cause })?;
     rows.into_iter().try_for_each(|row| {
@@ -155,7 +132,7 @@ fn leading(text: &str) -> serde_json::Result<(&RawValue, &str)> {
 }
 
 /// Whether `line` is meant as a JSON object, and has a key of the sought name.
-pub(super) fn names_answer(line: &str, collector: &mut Collector) -> bool {
+pub(super) fn names_answer(line: &str, collector: &mut Collector<'_>) -> bool {
     let has_answer = |row: &Row<'_>| row.cells.iter().any(|cell| cell.rank().is_some());
     line.starts_with('{')
         && match leading(line).and_then(|(value, _)| Flattener::rows(value, 0, collector)) {
@@ -166,20 +143,19 @@ pub(super) fn names_answer(line: &str, collector: &mut Collector) -> bool {
 
 pub(super) fn read_lines(
     mut lines: Lines<'_>,
-    mut comments: Comments,
-    collector: &mut Collector,
+    collector: &mut Collector<'_>,
 ) -> Result<(), ResultsError> {
     while let Some(whole) = lines.next()? {
-        let (line, mut rest) = (lines.number, trim(comments.unmarked(&whole)));
-        while rest.starts_with('{') && !comments.is_open() {
+        let (line, mut rest) = (lines.number, trim(lines.comments.unmarked(&whole)));
+        while rest.starts_with('{') && !lines.comments.is_open() {
             let (value, after) =
                 leading(rest).map_err(|cause| ResultsError::Json { line, cause })?;
             take(value, line, collector)?;
             rest = after;
         }
-        collector.chatter(&comments.split(rest, line));
+        collector.chatter(&lines.comments.split(rest, line));
     }
-    comments.finish()
+    lines.comments.finish()
 }
 
 /// Whether the file starts with an array, or with an object that goes on past its first line.
@@ -242,7 +218,7 @@ impl<'de, F: FnMut(&RawValue) -> bool> Visitor<'de> for Items<F> {
 
 pub(super) fn read_document(
     text: impl Read,
-    collector: &mut Collector,
+    collector: &mut Collector<'_>,
 ) -> Result<(), ResultsError> {
     use std::io::BufRead;
     let mut text = BufReader::new(text);

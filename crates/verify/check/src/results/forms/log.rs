@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::results::collector::{Collector, Parts, Preference};
 use crate::results::error::ResultsError;
-use crate::results::lines::{Comments, Line, Lines};
+use crate::results::lines::{Line, Lines};
 use crate::results::number::Flag;
 use crate::results::row::Indices;
 use crate::results::skipped::Place;
@@ -15,7 +15,7 @@ const FURTHEST_APART: usize = 10_000;
 
 /// The part of `line` in which to look for the core's values. A name that the user gives is sought
 /// in the comment after a bare number too.
-pub(super) fn prose(line: &Line, collector: &Collector) -> String {
+pub(super) fn prose(line: &Line, collector: &Collector<'_>) -> String {
     match line.is_bare && collector.labels.is_chosen {
         true => format!("{} {}", line.text, line.comment),
         false => line.text.clone(),
@@ -24,14 +24,12 @@ pub(super) fn prose(line: &Line, collector: &Collector) -> String {
 
 pub(super) fn read(
     mut lines: Lines<'_>,
-    mut comments: Comments,
     choice: Preference,
-    collector: &mut Collector,
+    collector: &mut Collector<'_>,
 ) -> Result<Indices, ResultsError> {
     collector.choice = Some(choice);
     let mut waiting = Waiting::default();
-    while let Some(whole) = lines.next()? {
-        let line = comments.split(&whole, lines.number);
+    while let Some(line) = lines.next_split()? {
         let text = prose(&line, collector);
         let row = collector.prose(&text, line.number);
         let parts = collector.parts(row, if line.is_bare { Place::Bare } else { Place::Prose })?;
@@ -41,7 +39,7 @@ pub(super) fn read(
             waiting.hand_over(collector)?;
         }
     }
-    comments.finish()?;
+    lines.comments.finish()?;
     while !waiting.records.is_empty() {
         waiting.hand_over(collector)?;
     }
@@ -112,7 +110,7 @@ impl Waiting {
         Ok(())
     }
 
-    fn hand_over(&mut self, collector: &mut Collector) -> Result<(), ResultsError> {
+    fn hand_over(&mut self, collector: &mut Collector<'_>) -> Result<(), ResultsError> {
         let Some(mut record) = self.records.pop_front() else { return Ok(()) };
         record.y = self.ys.parts.pop_front();
         record.flag = self.flags.parts.pop_front();
@@ -120,7 +118,7 @@ impl Waiting {
         if !self.has_own_indices {
             record.index = self.indices.parts.pop_front();
         }
-        if collector.is_point && record.y.is_none() {
+        if collector.sought.is_point() && record.y.is_none() {
             return Err(ResultsError::NoY);
         }
         collector.push(record)

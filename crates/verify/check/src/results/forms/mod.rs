@@ -7,7 +7,6 @@ mod table;
 
 use std::io::{Read, Seek};
 
-pub(super) use self::bare::Expectation;
 use self::table::Header;
 use super::collector::{Collector, Preference};
 use super::error::ResultsError;
@@ -17,9 +16,8 @@ use super::row::{Cell, Indices, Naming};
 /// How Questa and Riviera start lines of their own.
 const TRANSCRIPT_MARKS: [&str; 5] = ["# vsim", "# Loading ", "# ** ", "# run", "# KERNEL:"];
 
+/// A form in which the values have a name. Any other file is bare numbers.
 enum Form {
-    /// Numbers alone.
-    Bare,
     /// `result = VALUE` among other lines.
     Log(Preference),
     /// Columns under a header.
@@ -31,21 +29,20 @@ enum Form {
 /// Reads the whole file into `collector`. Also gives what messages call its values.
 pub(super) fn read(
     file: &mut (impl Read + Seek),
-    expectation: Expectation,
-    collector: &mut Collector,
+    collector: &mut Collector<'_>,
 ) -> Result<(Indices, &'static str), ResultsError> {
-    fn text(file: &mut (impl Read + Seek)) -> Result<impl Read, ResultsError> {
+    fn text(file: &mut (impl Read + Seek)) -> std::io::Result<impl Read> {
         file.rewind()?;
-        Ok(cryptosim_text::reader(file)?)
+        cryptosim_text::reader(file)
     }
-    if !expectation.is_bare && json::is_document(text(file)?)? {
+    let sought = collector.sought;
+    if !sought.is_bare() && json::is_document(text(file)?)? {
         return json::read_document(text(file)?, collector).map(|()| (Indices::Binding, "values"));
     }
     let comments =
-        |is_transcript| Comments::new(is_transcript, [expectation.bits, expectation.word_bits]);
-    let mut look = |is_transcript| {
-        Survey::new(Lines::new(text(file)?), comments(is_transcript), expectation, collector)
-    };
+        |is_transcript| Comments::new(is_transcript, [sought.bits(), sought.word_bits()]);
+    let mut look =
+        |is_transcript| Survey::new(Lines::new(text(file)?, comments(is_transcript)), collector);
     let (mut survey, mut is_transcript) = (look(false)?, false);
     if survey.form.is_none() && !survey.has_bare_values && survey.has_hashes {
         let transcript = look(true)?;
@@ -54,17 +51,15 @@ pub(super) fn read(
             (survey, is_transcript) = (transcript, true);
         }
     }
-    let (lines, comments) = (Lines::new(text(file)?), comments(is_transcript));
-    match survey.form.unwrap_or(Form::Bare) {
-        Form::Bare => bare::read(lines, comments, expectation, collector)?,
-        Form::Log(choice) => return Ok((log::read(lines, comments, choice, collector)?, "values")),
-        Form::JsonLines => json::read_lines(lines, comments, collector)?,
-        Form::Table(header) => {
-            return table::read(lines, comments, &header, collector)
-                .map(|()| (Indices::Binding, "columns"));
-        }
+    let lines = Lines::new(text(file)?, comments(is_transcript));
+    let what = if matches!(survey.form, Some(Form::Table(_))) { "columns" } else { "values" };
+    match survey.form {
+        None => bare::read(lines, collector)?,
+        Some(Form::Log(choice)) => return Ok((log::read(lines, choice, collector)?, what)),
+        Some(Form::JsonLines) => json::read_lines(lines, collector)?,
+        Some(Form::Table(header)) => table::read(lines, &header, collector)?,
     }
-    Ok((Indices::Binding, "values"))
+    Ok((Indices::Binding, what))
 }
 
 /// A first look at a file, which ends as soon as its form is certain.
@@ -78,35 +73,30 @@ struct Survey {
 }
 
 impl Survey {
-    fn new(
-        mut lines: Lines<'_>,
-        mut comments: Comments,
-        expectation: Expectation,
-        collector: &mut Collector,
-    ) -> Result<Self, ResultsError> {
-        let mut survey = Self::default();
+    fn new(mut lines: Lines<'_>, collector: &mut Collector<'_>) -> Result<Self, ResultsError> {
+        let (mut survey, is_bare) = (Self::default(), collector.sought.is_bare());
         let mut best: Option<Preference> = None;
         // A line of prose can look like a header; the row below tells.
         let (mut first_header, mut last_header) = (None::<Header>, None::<Header>);
         while let Some(whole) = lines.next()? {
             survey.has_hashes |= whole.starts_with('#');
             survey.has_transcript_marks |= TRANSCRIPT_MARKS.iter().any(|it| whole.starts_with(it));
-            let unmarked = trim(comments.unmarked(&whole));
-            let is_open = comments.is_open();
-            if best.is_none() && !expectation.is_bare && !is_open {
+            let untrimmed = lines.comments.unmarked(&whole);
+            let unmarked = trim(untrimmed);
+            let is_open = lines.comments.is_open();
+            if best.is_none() && !is_bare && !is_open {
                 if json::names_answer(unmarked, collector) {
                     return Ok(Self { form: Some(Form::JsonLines), ..survey });
                 }
-                if let Some(header) = last_header.take_if(|it| it.heads(comments.unmarked(&whole)))
-                {
+                if let Some(header) = last_header.take_if(|it| it.heads(untrimmed)) {
                     return Ok(Self { form: Some(Form::Table(header)), ..survey });
                 }
             }
-            let line = comments.split(&whole, lines.number);
+            let line = lines.comments.split(&whole, lines.number);
             survey.has_bare_values |= line.is_bare;
             let is_comment =
                 line.text.is_empty() && !unmarked.starts_with("#,") && !unmarked.starts_with("#;");
-            if expectation.is_bare || is_comment || line.is_bare && !collector.labels.is_chosen {
+            if is_bare || is_comment || line.is_bare && !collector.labels.is_chosen {
                 continue;
             }
             let text = log::prose(&line, collector);
@@ -129,7 +119,7 @@ impl Survey {
             if best.is_none() && line.text.contains(char::is_alphanumeric)
                 || is_comment != line.text.is_empty()
             {
-                let text = if is_open { &line.text } else { comments.unmarked(&whole) };
+                let text = if is_open { &line.text } else { untrimmed };
                 last_header = Header::parse(text, line.number, collector);
                 if first_header.is_none() {
                     first_header = last_header.clone().filter(Header::is_delimited);

@@ -1,9 +1,8 @@
 //! Columns under a header: CSV, or columns that spaces line up.
 
-use std::io::{self, Read};
 use std::rc::Rc;
 
-use csv::{ReaderBuilder, StringRecord, Trim};
+use cryptosim_text::table::{Reader, Record, cells, sniff};
 
 use super::bare::check_remark;
 use crate::results::collector::Collector;
@@ -13,8 +12,6 @@ use crate::results::lines::{Comments, LONGEST_LINE, Lines, bare_words, trim};
 use crate::results::number::Digits;
 use crate::results::row::{Cell, Row};
 
-const DELIMITERS: [u8; 4] = *b";\t,|";
-
 /// Far above a header that names every field of a set.
 const LONGEST_HEADER: usize = 1 << 16;
 
@@ -22,25 +19,16 @@ const LONGEST_HEADER: usize = 1 << 16;
 pub(super) struct Header {
     line: usize,
     /// `None` for spaces.
-    delimiter: Option<u8>,
+    delimiter: Option<char>,
     columns: Vec<Rc<Label>>,
     /// The column of the core's value, or of its x.
     answer: usize,
 }
 
-fn dialect(delimiter: u8) -> ReaderBuilder {
-    let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-    builder
-}
-
-/// The cells of one line.
-fn split(text: &str, delimiter: Option<u8>) -> Vec<String> {
-    let Some(delimiter) = delimiter else {
-        return bare_words(before_comment(text)).map(str::to_owned).collect();
-    };
-    let record = dialect(delimiter).from_reader(text.as_bytes()).into_records().next();
-    record.and_then(Result::ok).iter().flatten().map(str::to_owned).collect()
+/// The cells of one line. Spaced columns have no quotes, as a log's prose may open one.
+fn split(text: &str, delimiter: Option<char>) -> Vec<String> {
+    let spaced = || bare_words(before_comment(text)).map(str::to_owned).collect();
+    delimiter.map_or_else(spaced, |delimiter| cells(text, delimiter))
 }
 
 /// A cell as a number or a name, which a comment may follow.
@@ -51,16 +39,14 @@ fn before_comment(cell: &str) -> &str {
 
 impl Header {
     /// `text` as a header, if a cell of it has the sought name.
-    pub(super) fn parse(text: &str, line: usize, collector: &mut Collector) -> Option<Self> {
+    pub(super) fn parse(text: &str, line: usize, collector: &mut Collector<'_>) -> Option<Self> {
         let (lower, labels) = (text.to_lowercase(), &mut collector.labels);
         let mut names = labels.candidates.iter().flat_map(|candidate| &candidate.names);
         let stem = |name: &str| name.split(['_', ' ', '.']).next().unwrap_or("").to_owned();
         if text.len() > LONGEST_HEADER || !names.any(|(_, name)| lower.contains(&stem(name))) {
             return None;
         }
-        let present = DELIMITERS.into_iter().filter(|&mark| text.as_bytes().contains(&mark));
-        let delimiters = present.map(Some).chain([None]);
-        let headers = delimiters.filter_map(|delimiter| {
+        let mut header = |delimiter: Option<char>| {
             let mut names = split(text, delimiter);
             if delimiter.is_none() && labels.sought().contains(' ') {
                 join_phrase(&mut names, &labels.sought());
@@ -80,17 +66,13 @@ impl Header {
                 _ => None,
             });
             let (_, answer) = ranks.min()?;
-            let is_split = columns.len() > 1 || delimiter.is_none();
-            is_split.then_some(Self { line, delimiter, columns, answer })
+            Some(Self { line, delimiter, columns, answer })
+        };
+        let widest = sniff(text, |delimiter| {
+            let header = header(Some(delimiter)).filter(|it| it.columns.len() > 1)?;
+            Some((header.columns.len(), header))
         });
-        // A heading may hold a mark that is not the file's delimiter.
-        headers.reduce(|first, next| {
-            if next.delimiter.is_some() && next.columns.len() > first.columns.len() {
-                next
-            } else {
-                first
-            }
-        })
+        widest.or_else(|| header(None))
     }
 
     pub(super) fn is_delimited(&self) -> bool {
@@ -99,7 +81,8 @@ impl Header {
 
     /// Whether `text` is a row of this table.
     pub(super) fn heads(&self, text: &str) -> bool {
-        let cells = self.cells(split(text, self.delimiter));
+        let cells = split(text, self.delimiter);
+        let cells = self.spaced(&cells).unwrap_or(cells);
         let is_number =
             |cell: &String| Digits::of(before_comment(cell)).is_some_and(|it| !it.could_be_prose());
         let is_answer = cells.get(self.answer).is_some_and(is_number);
@@ -111,36 +94,53 @@ impl Header {
         }
     }
 
-    /// The cells of a record, which may be spaced although the header is not.
-    fn cells(&self, cells: Vec<String>) -> Vec<String> {
-        let [only] = &cells[..] else { return cells };
-        let spaced = split(only, None);
-        if spaced.len() == self.columns.len()
-            && spaced.iter().all(|cell| Digits::of(cell).is_some())
-        {
-            spaced
-        } else {
-            cells
+    /// The numbers of a record that is spaced although the header is not.
+    fn spaced(&self, cells: &[String]) -> Option<Vec<String>> {
+        let [only] = cells else { return None };
+        Some(split(only, None)).filter(|cells| {
+            cells.len() == self.columns.len() && cells.iter().all(|it| Digits::of(it).is_some())
+        })
+    }
+
+    /// Whether `line` is empty or starts with a comment. A row may start with `#1`, as a test's name.
+    fn is_comment(&self, line: &str) -> bool {
+        let is_name = matches!(self.columns[0].role, Role::Other | Role::Explained)
+            && matches!(line.as_bytes(), [b'#', b'0'..=b'9', ..]);
+        line.is_empty() || !is_name && ["#", "//", "--", "/*"].iter().any(|it| line.starts_with(it))
+    }
+
+    /// Accounts for `text` that is no row. Under a single heading, a word may be a damaged value.
+    fn chatter(
+        &self,
+        text: &str,
+        line: usize,
+        collector: &mut Collector<'_>,
+    ) -> Result<(), ResultsError> {
+        let line = Comments::default().split(text, line);
+        if self.columns.len() == 1 && normalised(text) != self.columns[0].name {
+            check_remark(&line)?;
         }
+        collector.chatter(&line);
+        Ok(())
     }
 
     /// Hands over a record, or tells that it is not a row of the table.
     fn row(
         &self,
-        mut cells: Vec<String>,
+        mut cells: &[String],
         line: usize,
-        collector: &mut Collector,
+        collector: &mut Collector<'_>,
     ) -> Result<bool, ResultsError> {
         let is_number = |cell: &str| Digits::of(before_comment(cell)).is_some();
         // A comment after the last cell may hold the delimiter.
         let last = self.columns.len() - 1;
         let mark = cells.get(last).and_then(|cell| cell.find('#').or(cell.find("//")));
         let comment = mark.map(|at| {
-            let rest = cells.split_off(last + 1).join(" , ");
+            let rest = cells.split_off(last + 1..).unwrap_or_default().join(" , ");
             format!("{} , {rest}", &cells[last][at..])
         });
         while cells.len() > self.columns.len() && cells.last().is_some_and(String::is_empty) {
-            cells.pop();
+            cells.split_off_last();
         }
         let answer = cells.get(self.answer).map(|cell| before_comment(cell));
         let (width, numbers) =
@@ -159,8 +159,8 @@ impl Header {
                             || answer.is_some_and(|it| it.len() >= collector.skipped.sized))
             }
         };
-        let is_infinity =
-            collector.is_point && answer.is_some_and(|it| it.eq_ignore_ascii_case("infinity"));
+        let is_infinity = collector.sought.is_point()
+            && answer.is_some_and(|it| it.eq_ignore_ascii_case("infinity"));
         if !is_row && !is_infinity {
             return Ok(false);
         }
@@ -212,105 +212,44 @@ fn join_phrase(words: &mut Vec<String>, phrase: &str) {
     }
 }
 
-/// Gives the CSV reader a line at a time, so that each record's line is known. Between records it
-/// leaves out comments; within one, a line belongs to a quoted cell whatever it starts with.
-struct Feed<'a, 'b> {
-    lines: Lines<'a>,
-    comments: Comments,
-    collector: &'b mut Collector,
-    /// Whether rows may start with `#1`, as a test's name.
-    has_names_first: bool,
-    /// The line that the present record starts on, and its bytes so far.
-    start: Option<(usize, usize)>,
-    pending: io::Cursor<String>,
-    refusal: Option<ResultsError>,
-}
-
-impl Feed<'_, '_> {
-    fn next_line(&mut self) -> Result<Option<String>, ResultsError> {
-        while let Some(whole) = self.lines.next()? {
-            let text = self.comments.unmarked(&whole).to_owned();
-            if let Some((line, length)) = &mut self.start {
-                *length += text.len() + 1;
-                if *length > LONGEST_LINE {
-                    return Err(ResultsError::OpenQuote { line: *line });
-                }
-                return Ok(Some(text));
-            }
-            let opening = trim(&text);
-            let is_name = self.has_names_first
-                && opening
-                    .strip_prefix('#')
-                    .is_some_and(|it| it.starts_with(|c: char| c.is_ascii_digit()));
-            let is_comment =
-                ["#", "//", "--", "/*"].iter().any(|it| opening.starts_with(it)) && !is_name;
-            let text = if is_comment || self.comments.is_open() || opening.is_empty() {
-                let line = self.comments.split(&whole, self.lines.number);
-                self.collector.comment(&line.comment, line.number, None);
-                line.text
-            } else {
-                text
-            };
-            if !text.is_empty() {
-                self.start = Some((self.lines.number, text.len()));
-                return Ok(Some(text));
-            }
-        }
-        self.start.map_or(Ok(None), |(line, _)| Err(ResultsError::OpenQuote { line }))
-    }
-}
-
-impl Read for Feed<'_, '_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.pending.position() == self.pending.get_ref().len() as u64 {
-            match self.next_line() {
-                Ok(line) => {
-                    self.pending = io::Cursor::new(line.map_or(String::new(), |it| it + "\n"))
-                }
-                Err(refusal) => self.refusal = Some(refusal),
-            }
-        }
-        self.pending.read(buffer)
-    }
-}
-
 pub(super) fn read(
     mut lines: Lines<'_>,
-    mut comments: Comments,
     header: &Header,
-    collector: &mut Collector,
+    collector: &mut Collector<'_>,
 ) -> Result<(), ResultsError> {
     while let Some(whole) = lines.next()?.filter(|_| lines.number < header.line) {
-        collector.chatter(&comments.split(&whole, lines.number));
+        collector.chatter(&lines.comments.split(&whole, lines.number));
     }
-    let has_names_first = matches!(header.columns[0].role, Role::Other | Role::Explained);
-    let pending = io::Cursor::default();
-    let feed =
-        Feed { lines, comments, collector, has_names_first, start: None, pending, refusal: None };
-    // Spaced columns come as one cell, which no byte of a line ends or quotes.
-    let mut dialect = dialect(header.delimiter.unwrap_or(b'\r'));
-    dialect.quoting(header.is_delimited()).terminator(csv::Terminator::Any(b'\n'));
-    let (mut reader, mut record) = (dialect.from_reader(feed), StringRecord::new());
-    loop {
-        let has_record = reader.read_record(&mut record).map_err(io::Error::other)?;
-        let feed = reader.get_mut();
-        feed.refusal.take().map_or(Ok(()), Err)?;
-        let Some((line, _)) = feed.start.take().filter(|_| has_record) else {
-            return feed.comments.finish();
-        };
-        let cells = match header.delimiter {
-            Some(_) => header.cells(record.iter().map(str::to_owned).collect()),
-            None => split(&record[0], None),
-        };
-        if !header.row(cells, line, feed.collector)? {
-            let text = record.iter().collect::<Vec<_>>().join(" , ");
-            let line = Comments::new(false, [0; 2]).split(&text, line);
-            if header.columns.len() == 1 && normalised(&text) != header.columns[0].name {
-                check_remark(&line)?;
+    let mut reader = header.delimiter.map(Reader::new);
+    let open_quote = |record: &Record| Err(ResultsError::OpenQuote { line: record.line });
+    while let Some(whole) = lines.next()? {
+        let mut text = lines.comments.unmarked(&whole);
+        let uncommented;
+        // Within a quoted cell, a line belongs to it whatever it starts with.
+        if let Some(record) = reader.as_ref().and_then(Reader::unfinished) {
+            if record.text.len() + text.len() > LONGEST_LINE {
+                return open_quote(record);
             }
-            feed.collector.chatter(&line);
-        } else if let (None, Some(at)) = (header.delimiter, record[0].find(['#', '/'])) {
-            feed.collector.comment(&record[0][at..], line, None);
+        } else if lines.comments.is_open() || header.is_comment(trim(text)) {
+            uncommented = lines.comments.split(&whole, lines.number);
+            collector.comment(&uncommented.comment, lines.number, None);
+            text = &uncommented.text;
+        }
+        match reader.as_mut().map(|reader| reader.push(lines.number, text)) {
+            Some(Some(Record { line, cells, .. })) => {
+                if !header.row(header.spaced(&cells).as_ref().unwrap_or(&cells), line, collector)? {
+                    header.chatter(&cells.join(" , "), line, collector)?;
+                }
+            }
+            None if !text.is_empty() => {
+                if !header.row(&split(text, None), lines.number, collector)? {
+                    header.chatter(text.trim(), lines.number, collector)?;
+                } else if let Some(at) = text.find(['#', '/']) {
+                    collector.comment(text[at..].trim_end(), lines.number, None);
+                }
+            }
+            _ => {}
         }
     }
+    reader.as_ref().and_then(Reader::unfinished).map_or_else(|| lines.comments.finish(), open_quote)
 }
