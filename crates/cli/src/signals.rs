@@ -32,11 +32,11 @@ pub(crate) fn end_if_signalled() {
 fn clean_up() -> impl Sized {
     let has_findings = HAS_FINDINGS.lock().unwrap_or_else(PoisonError::into_inner);
     if *has_findings {
-        cryptosim_hdl::interrupt();
+        cryptosim_tool::interrupt();
     }
     drop(HAS_REPORTED.wait_timeout_while(has_findings, GRACE, |it| *it));
     // A tool could still write into a scratch folder.
-    cryptosim_hdl::stop_tools();
+    cryptosim_tool::stop_tools();
     remove_scratch_folders()
 }
 

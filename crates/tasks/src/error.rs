@@ -75,9 +75,15 @@ pub enum Error {
         /// What is wrong with it, or with the set.
         cause: Box<cryptosim_check::Error>,
     },
-    /// A core could not be simulated.
+    /// A core could not be built.
     #[error(transparent)]
-    Hdl(#[from] cryptosim_hdl::Error),
+    Simulator(#[from] cryptosim_simulators::Error),
+    /// It gave no verdict.
+    #[error(transparent)]
+    Trial(#[from] cryptosim_trial::Error),
+    /// A twin could not be synthesised.
+    #[error(transparent)]
+    Synthesis(#[from] cryptosim_synth::Error),
     /// A manifest gave other files than those that it lists. This is a failed comparison.
     #[error(
         "the files would differ from the manifest's hashes, so nothing was written; was it edited?"

@@ -6,8 +6,8 @@ use std::sync::mpsc::channel;
 
 use cryptosim_catalog::{Value, timing};
 use cryptosim_explore::sweep::{Point, Study};
-use cryptosim_hdl::synthesis::Tools;
 use cryptosim_kernel::Setting;
+use cryptosim_synth::Tools;
 use cryptosim_text::numbers::{duration, grouped};
 use cryptosim_text::{FileError, decode, refuse, require, tidy};
 use cryptosim_timing::{Build, Device, Measurement, Record, Resources, Usage, is_csv};

@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 use clap::CommandFactory;
 use clap::builder::TypedValueParser;
 use clap::parser::ValueSource;
-use cryptosim_hdl::{PowerUp, Simulator};
+use cryptosim_bench::PowerUp;
 use cryptosim_ops::Field;
+use cryptosim_simulators::Simulator;
 use cryptosim_tasks::test::{Outputs, Request, Running, SourceRequest, Wave};
 use cryptosim_text::flag;
 

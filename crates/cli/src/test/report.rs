@@ -1,9 +1,9 @@
 //! A test's setup and verdict, for people.
 
 use cryptosim_check::{CycleRange, Symptom};
-use cryptosim_hdl::trial::Cut;
 use cryptosim_ops::Values;
 use cryptosim_tasks::test::{Outside, Reach, Report, Run, Setup, Share, Smallest};
+use cryptosim_trial::Cut;
 use cryptosim_vectors::{Coverage, OUT_OF_DOMAIN};
 
 use crate::check::report::{by_tag, causes, cycle_range, failure, suspects};

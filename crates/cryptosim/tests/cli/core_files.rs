@@ -78,17 +78,8 @@ fn the_manuals_core_files_are_read() {
         page.split("```").filter_map(|block| block.strip_prefix("toml\n")).collect();
     assert!(files.len() >= 4);
     for file in files {
-        cryptosim_hdl::core_file::CoreFile::parse(file).unwrap();
+        cryptosim_bench::core_file::CoreFile::parse(file).unwrap();
     }
-}
-
-#[test]
-fn one_value_stands_for_a_list() {
-    let text =
-        "sources = 'a.v'\nincludes = 'inc'\ndefines = 'FAST'\ndomain.exclude = 'even-modulus'";
-    let file = cryptosim_hdl::core_file::CoreFile::parse(text).unwrap();
-    let lists = [file.sources, file.includes, file.defines, file.domain.exclude];
-    assert_eq!(lists, [["a.v"], ["inc"], ["FAST"], ["even-modulus"]]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use cryptosim_hdl::Simulator;
+use cryptosim_simulators::Simulator;
 
 use crate::shell::{Shell, assert_contains};
 use crate::simulation::Bench;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use cryptosim::{BigUint, Design, Job, Variant};
-use cryptosim_hdl::Simulator;
 use cryptosim_reference::montgomery::r_squared;
+use cryptosim_simulators::Simulator;
 use serde_json::Value;
 
 use crate::faults;

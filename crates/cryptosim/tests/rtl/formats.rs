@@ -1,6 +1,6 @@
 //! Each format through its real reader, which prints what it read. That must equal the JSON.
 
-use cryptosim_hdl::Simulator;
+use cryptosim_simulators::Simulator;
 
 use crate::shell::{Shell, hex, number};
 use crate::simulation::Bench;

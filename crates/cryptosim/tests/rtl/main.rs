@@ -26,9 +26,9 @@ use cryptosim_catalog::ecc::host as ecc_host;
 use cryptosim_catalog::host;
 use cryptosim_ecc::Operands;
 use cryptosim_ecc::program::Program;
-use cryptosim_hdl::Simulator;
 use cryptosim_reference::random::Random;
 use cryptosim_schedule::{Effort, Formula, shortest};
+use cryptosim_simulators::Simulator;
 use tempfile::TempDir;
 
 use crate::shell::Shell;

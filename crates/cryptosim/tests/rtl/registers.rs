@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use cryptosim::Signal;
-use cryptosim_hdl::Simulator;
+use cryptosim_simulators::Simulator;
 use cryptosim_waves::diff::{self, Map, Pairing};
 use cryptosim_waves::read::Dump;
 

@@ -1,7 +1,7 @@
 //! A host that follows the secure-boot guide accepts OpenSSL's signature, through the Verilog.
 
 use cryptosim::BigUint;
-use cryptosim_hdl::Simulator;
+use cryptosim_simulators::Simulator;
 
 use crate::shell::{Shell, hex, manual, number};
 use crate::simulation::Bench;

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cryptosim_hdl::{Cache, Compiler, Error, Literal, Simulator, Sources};
+use cryptosim_bench::Literal;
+use cryptosim_simulators::{Cache, Compiler, Error, Simulator, Sources};
 
 use crate::shell::{Shell, cache_folder};
 

@@ -9,8 +9,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use cryptosim_catalog::Choice;
-use cryptosim_hdl::synthesis::{SCRIPT_FILE, script};
 use cryptosim_kernel::Setting;
+use cryptosim_synth::{SCRIPT_FILE, script};
 use cryptosim_text::require;
 use cryptosim_vectors::Writer;
 use cryptosim_vectors::layout::Format;

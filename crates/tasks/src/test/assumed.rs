@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use cryptosim_hdl::guess::Sizing;
-use cryptosim_hdl::trial::FoundRadix;
-use cryptosim_hdl::{Pace, Wiring};
+use cryptosim_bench::guess::Sizing;
+use cryptosim_bench::{Bench, Pace};
 use cryptosim_text::numbers::{counted, grouped};
 use cryptosim_text::refuse;
+use cryptosim_trial::FoundRadix;
 use cryptosim_vectors::{Parameters, Sizes};
 
 use crate::Result;
@@ -59,7 +59,7 @@ pub(super) fn adopt_radix(
 
 /// The rows of a setup. `radix` is the one on R, if the answers depend on that.
 pub(super) fn rows(
-    wiring: &Wiring,
+    bench: &Bench,
     unconnected: &[String],
     pace: &Pace,
     parameters: &Parameters,
@@ -72,15 +72,15 @@ pub(super) fn rows(
     sizes.extend(sizing.operand_bits.map(|bits| format!(", operands of {bits} bits")));
     let rows = [
         ("left open", Some(unconnected.join(", ")).filter(|pins| !pins.is_empty())),
-        ("handshake", Some(wiring.protocol(pace))),
-        ("time-out", wiring.can_hang().then(|| format!("{} cycles", grouped(pace.timeout)))),
+        ("handshake", Some(bench.protocol(pace))),
+        ("time-out", bench.style.can_hang().then(|| format!("{} cycles", grouped(pace.timeout)))),
         ("sizes", Some(sizes)),
         ("curve", parameters.curve.as_ref().map(|curve| curve.name.clone())),
         ("R", radix),
         ("excluded", Some(exclude.join(", ")).filter(|tags| !tags.is_empty())),
     ];
     let rows = rows.into_iter().filter_map(|(topic, text)| Some((topic, text?)));
-    wiring.description().into_iter().chain(rows).collect()
+    bench.description().into_iter().chain(rows).collect()
 }
 
 /// How long `count` vectors will take, if that is long.

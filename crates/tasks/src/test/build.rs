@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use cryptosim_hdl::core_file::CoreFile;
-use cryptosim_hdl::guess::{self, Sizing};
-use cryptosim_hdl::{Bench, Cache, Compiler, Options, Simulation, Wiring};
+use cryptosim_bench::Bench;
+use cryptosim_bench::core_file::CoreFile;
+use cryptosim_bench::guess::{self, Sizing};
+use cryptosim_simulators::{Cache, Compiler, Options, Simulation};
 use cryptosim_text::require;
 
 use super::project::Project;
@@ -76,16 +77,16 @@ impl<'a> Builder<'a> {
         compiler: Compiler<'a>,
         point: &Point,
         observer: &mut dyn Observer,
-    ) -> Result<Result<Built<'a>, cryptosim_hdl::Error>> {
+    ) -> Result<Result<Built<'a>, cryptosim_simulators::Error>> {
         let Self { request, project, .. } = *self;
         compiler.read.iter().for_each(|file| protect(file));
         request.outputs.spare_inputs()?;
         let (file, unconnected) = self.complete_file(&compiler, point, observer)?;
         let sizing = guess::sizing(&file, &compiler.interface)?;
         let mut plan = domain::plan(request, project, &file.domain, sizing, observer)?;
-        let wiring =
-            Wiring::new(&file, &compiler.interface, &plan.parameters, request.running.expect)?;
-        if wiring.needs_odd_modulus() {
+        let bench =
+            Bench::new(&file, &compiler.interface, &plan.parameters, request.running.expect)?;
+        if bench.needs_odd_modulus() {
             plan.generator.keep_moduli_odd(&mut plan.parameters);
         }
         let privacy = Privacy::of(&plan.parameters, request.show_private);
@@ -94,9 +95,8 @@ impl<'a> Builder<'a> {
             allows_metavalues: request.running.allow_metavalues,
             hides_secrets: privacy.hides(),
         };
-        let is_guessed = wiring.has_clock() && !file.has_control_of(&project.file);
-        let simulation =
-            Simulation::new(Bench::new(compiler, wiring, plan.parameters.bits), options);
+        let is_guessed = bench.has_clock() && !file.has_control_of(&project.file);
+        let simulation = Simulation::new(compiler, bench, options);
         Ok(simulation.map(|simulation| Built {
             simulation,
             plan,
@@ -142,7 +142,7 @@ impl<'a> Builder<'a> {
             "cannot tell whether {} says that the result is there; in a core file, which ‹write_core› starts, give [handshake] its `done`, or done = \"none\" for a fixed latency",
             left.outputs.join(" or ")
         );
-        Wiring::check_keys(&file)?;
+        file.check_keys()?;
         Ok((file, left.outputs))
     }
 }

@@ -1,8 +1,8 @@
 //! The vectors that a core takes: from the request, else from its file, else from its ports.
 
+use cryptosim_bench::core_file::{Domain, Scalar};
+use cryptosim_bench::guess::Sizing;
 use cryptosim_catalog::Flag;
-use cryptosim_hdl::core_file::{Domain, Scalar};
-use cryptosim_hdl::guess::Sizing;
 use cryptosim_ops::{Structure, describe};
 use cryptosim_text::{refuse, require};
 

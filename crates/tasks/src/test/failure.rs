@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use cryptosim_hdl::is_interrupted;
-use cryptosim_hdl::trial::{self, Outcome, Trial};
 use cryptosim_ops::{Field, Values};
+use cryptosim_tool::is_interrupted;
+use cryptosim_trial::{self as trial, Outcome, Trial};
 use cryptosim_vectors::{Parameters, Vector};
 
 use super::repeat::Repeat;

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use cryptosim_hdl::trial::Trial;
-use cryptosim_hdl::{Bench, EXPECTED_FILE, VECTORS_FILE};
+use cryptosim_bench::{Bench, EXPECTED_FILE, Language, NAME, VECTORS_FILE};
+use cryptosim_simulators::Simulation;
 use cryptosim_text::require;
+use cryptosim_trial::{Runner, Trial};
 use cryptosim_vectors::Set;
 
 use crate::staging::{StagedFolder, cannot_write};
@@ -34,12 +35,15 @@ impl Keep {
     /// Writes all of `set`, however much of it runs.
     pub(super) fn write(
         self,
-        bench: &Bench<'_>,
+        simulation: &Simulation<'_>,
         trial: &Trial<'_>,
         set: &Set,
         observer: &mut dyn Observer,
     ) -> Result<()> {
-        let (Self { folder, path }, bench_name) = (self, bench.file_name());
+        let (Self { folder, path }, bench, core) =
+            (self, simulation.bench(), simulation.compiler.core());
+        let bench_name =
+            format!("{NAME}.{}", if core.language == Language::Vhdl { "vhd" } else { "v" });
         let names = [bench_name.as_str(), VECTORS_FILE, EXPECTED_FILE];
         let old: Vec<&str> =
             names.into_iter().filter(|it| folder.existing().contains(it)).collect();
@@ -52,7 +56,7 @@ impl Keep {
             path.join(old[0]).display()
         );
 
-        let data = bench.compiler().moved_data();
+        let data = simulation.compiler.moved_data();
         if !data.is_empty() {
             observer.note(&format!(
                 "to run the kept bench, put {} where the core will look from {}",
@@ -60,7 +64,7 @@ impl Keep {
                 path.display()
             ));
         }
-        folder.write(&bench_name, bench.source(trial.pace()).as_bytes())?;
+        folder.write(&bench_name, bench.source(core, trial.pace()).as_bytes())?;
         let failure = |cause| cannot_write(&path, cause);
         let create = |name| File::create(folder.path().join(name)).map(BufWriter::new);
         let mut operands = create(VECTORS_FILE).map_err(failure)?;
@@ -68,8 +72,8 @@ impl Keep {
         observer.begin("keeping", set.parameters().count);
         for position in 0..set.parameters().count {
             let Some(vector) = trial.vector(set, position)? else { continue };
-            operands.write_all(bench.operands_line(&vector)?.as_bytes()).map_err(failure)?;
-            answers.write_all(bench.expected_line(&vector)?.as_bytes()).map_err(failure)?;
+            operands.write_all(bench.operands_line(&vector.values)?.as_bytes()).map_err(failure)?;
+            answers.write_all(bench.expected_line(&vector.values)?.as_bytes()).map_err(failure)?;
             observer.advance(position);
         }
         observer.end();

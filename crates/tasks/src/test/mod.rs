@@ -17,13 +17,13 @@ mod workshop;
 use std::io::BufWriter;
 
 use cryptosim_check::junit;
-use cryptosim_hdl::is_interrupted;
 use cryptosim_text::require;
+use cryptosim_tool::is_interrupted;
 
 use self::project::Project;
 pub use self::report::{Outside, Reach, Report, Run, Setup, Share, Smallest};
 pub use self::request::{Outputs, Request, Running, SourceRequest, Wave};
-use self::run::Runner;
+use self::run::Tester;
 use self::workshop::Workshop;
 use crate::staging::{Kind, StagedFile};
 use crate::{Call, Observer, Result};
@@ -57,10 +57,10 @@ pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report>
     let stage = |path| StagedFile::create(path, Kind::Junit, request.outputs.force);
     let junit = request.outputs.junit.as_deref().map(stage).transpose()?;
     let workshop = Workshop::open(listener)?;
-    let mut runner = Runner::new(request, &project, &workshop)?;
+    let mut tester = Tester::new(request, &project, &workshop)?;
     let mut runs: Vec<Run> = Vec::new();
     for point in &sweep {
-        let run = match runner.run(point, listener) {
+        let run = match tester.run(point, listener) {
             Err(_) if is_interrupted() && runs.iter().any(Run::has_failed) => break,
             run => run?,
         };

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use cryptosim_hdl::core_file::{CoreFile, Scalar};
-use cryptosim_hdl::{Literal, Sources};
+use cryptosim_bench::Literal;
+use cryptosim_bench::core_file::{CoreFile, Scalar};
 use cryptosim_ops::{Op, is_secret};
 use cryptosim_reference::number;
+use cryptosim_simulators::Sources;
 use cryptosim_text::{refuse, require};
 
 use super::Request;

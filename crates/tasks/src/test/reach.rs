@@ -1,6 +1,6 @@
 //! How much of the directed set a run has had, as a pass is worth only that.
 
-use cryptosim_hdl::trial::{Cut, Outcome};
+use cryptosim_trial::{Cut, Outcome};
 use cryptosim_vectors::{DOMAIN_BREAKERS, Extent, Generator, OUT_OF_DOMAIN, Parameters, Set};
 
 use super::report::{Reach, Share};

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use cryptosim_hdl::trial::{Smallest, Trial};
 use cryptosim_ops::{Field, Op, Value, describe};
+use cryptosim_trial::{Smallest, Trial};
 use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
+use cryptosim_bench::core_file::Scalar;
 use cryptosim_check::junit::Case;
 use cryptosim_check::{CycleRange, Failure, Symptom, Verdict};
-use cryptosim_hdl::Simulator;
-use cryptosim_hdl::core_file::Scalar;
-use cryptosim_hdl::trial::Cut;
 use cryptosim_ops::{Op, Values};
+use cryptosim_simulators::Simulator;
+use cryptosim_trial::Cut;
 use cryptosim_vectors::manifest::Counts;
 use cryptosim_vectors::{AlgorithmCoverage, Coverage};
 use serde::{Serialize, Serializer};

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cryptosim_hdl::{MOST_CYCLES, PowerUp, Simulator};
+use cryptosim_bench::{MOST_CYCLES, PowerUp};
 use cryptosim_ops::{Field, Op};
+use cryptosim_simulators::Simulator;
 use cryptosim_text::numbers::grouped;
 use cryptosim_text::require;
 

@@ -1,7 +1,7 @@
 //! The test of one set of parameters.
 
-use cryptosim_hdl::trial::{Limits, Outcome, Probe, Terms, Trial};
 use cryptosim_text::{require, respell};
+use cryptosim_trial::{Limits, Outcome, Probe, Runner, Terms, Trial};
 
 use super::build::{Builder, Built};
 use super::failure::Inquiry;
@@ -17,7 +17,7 @@ const LOST_STATES: &str = "some power-up states stop the simulator before reset 
     range does; U was run in their place";
 
 /// It holds the outputs that are written once in a sweep.
-pub(super) struct Runner<'a> {
+pub(super) struct Tester<'a> {
     request: &'a Request,
     project: &'a Project,
     builder: Builder<'a>,
@@ -25,7 +25,7 @@ pub(super) struct Runner<'a> {
     inquiry: Option<Inquiry<'a>>,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> Tester<'a> {
     /// Refuses an output that cannot be written, before any work is done.
     pub(super) fn new(
         request: &'a Request,
@@ -72,23 +72,21 @@ impl<'a> Runner<'a> {
         let probed = trial.probe(&probe, &mut note)?;
         let radix = match probed.radix {
             Some(found) => Some(assumed::adopt_radix(&mut plan.parameters, found, &mut note)?),
-            None => bench
-                .wiring()
-                .depends_on_radix(project.op)
+            None => (bench.operation.is_scaled_by_r || bench.has_constant_of_r())
                 .then(|| format!("2^{}", plan.parameters.r_bits)),
         };
         let trial = trial.with_radix(plan.parameters.r_bits)?;
         let setup = Setup {
             top: project.top.clone(),
             op: project.op,
-            simulator: bench.compiler().simulator,
-            simulator_version: bench.compiler().version().to_owned(),
+            simulator: simulation.compiler.simulator,
+            simulator_version: simulation.compiler.version().to_owned(),
             parameters: point.iter().map(|(name, value)| (name.clone(), value.into())).collect(),
             bits: plan.parameters.bits,
             r_bits: plan.parameters.r_bits,
             timeout: trial.pace().timeout,
             assumed: assumed::rows(
-                bench.wiring(),
+                bench,
                 &unconnected,
                 trial.pace(),
                 &plan.parameters,
@@ -100,7 +98,7 @@ impl<'a> Runner<'a> {
 
         let (generator, set) = (plan.generator, plan.construct(listener)?);
         if let Some(keep) = self.keep.take() {
-            keep.write(bench, &trial, &set, listener)?;
+            keep.write(&simulation, &trial, &set, listener)?;
         }
         let (count, limits) = (set.parameters().count, self.limits(probed.vector_time.is_none()));
         let runs = trial.power_ups(0).len() as u32;

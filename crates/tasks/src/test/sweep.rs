@@ -1,6 +1,6 @@
 //! The sets of parameters that a core is tested with.
 
-use cryptosim_hdl::Literal;
+use cryptosim_bench::Literal;
 use cryptosim_text::{refuse, require};
 
 use crate::Result;

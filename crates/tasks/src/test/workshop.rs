@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use cryptosim_hdl::Cache;
+use cryptosim_simulators::Cache;
 
 use crate::staging::{Scratch, cannot_write};
 use crate::{Observer, Result};

@@ -1,6 +1,6 @@
 //! What a test leaves behind: a bench, builds, and reports.
 
-use cryptosim_hdl::Simulator;
+use cryptosim_simulators::Simulator;
 
 use super::{QUIRKY, among_cases, beside, failure, quirky, replace};
 use crate::shell::{Shell, assert_contains};

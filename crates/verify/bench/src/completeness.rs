@@ -1,0 +1,72 @@
+//! A pass is worth nothing unless the core gets all of a vector and gives all of its answer.
+
+use cryptosim_ops::{Field, Role};
+use cryptosim_text::{refuse, require};
+use cryptosim_vectors::Parameters;
+
+use crate::Bench;
+
+impl Bench {
+    pub(crate) fn check_values(&self, parameters: &Parameters) -> crate::Result<()> {
+        use Field::*;
+        let (op, Self { operation, taken, given, .. }) = (parameters.op, self);
+        // A core that has no flag for infinity has (0, 0) for it.
+        let is_mark = |field: &Field| {
+            operation.fields().any(|it| it.mask.is_some_and(|it| it.flag == *field && it.when))
+        };
+        let is_known = |field: &Field| {
+            is_mark(field) || parameters.pinned.contains_key(field) || taken.contains_key(field)
+        };
+        if let Some(missing) = operation.operands().find(|field| !is_known(field)) {
+            let cure = match missing {
+                Exponent => {
+                    "give ‹exponent› if the core has one built in, or name its port in a core file"
+                }
+                X | Y | U => {
+                    "give ‹point› if the core has one built in, or name its port in a core file"
+                }
+                _ => "check ‹op›, or name its port in a core file",
+            };
+            return Err(refuse!(
+                Missing,
+                "core",
+                "no input takes {op}'s {missing}; {cure}, which ‹write_core› starts"
+            ));
+        }
+        let due = Vec::from_iter(operation.answers().filter(|field| !is_mark(field)));
+        let (is_whole, due) = match due[..] {
+            // One number may stand in place of the result, as `raw` does.
+            [Result] => {
+                let is_number = |field: &Field| !matches!(field, Tags | Index);
+                (given.len() == 1 && given.keys().all(is_number), "the result".to_owned())
+            }
+            _ => (
+                due.iter().all(|field| given.contains_key(field))
+                    && given.keys().all(|field| operation.answers().any(|it| it == *field)),
+                Vec::from_iter(due.iter().map(Field::to_string)).join(" and "),
+            ),
+        };
+        require!(
+            is_whole,
+            Missing,
+            "core",
+            "cannot tell which output gives {due}; say so in a core file, which ‹write_core› starts"
+        );
+        let modulus = parameters.modulus.as_ref().map_or(parameters.bits, |n| n.0.bits() as usize);
+        let is_narrowed = self.file.domain.operand_bits.is_some();
+        let inputs =
+            taken.iter().filter(|it| !(is_narrowed && operation.spec(*it.0).can_be_narrowed()));
+        let outputs = given.iter().filter(|it| operation.spec(*it.0).role == Role::Output);
+        for (field, &bits) in
+            inputs.chain(outputs).filter(|it| operation.spec(*it.0).spans_modulus())
+        {
+            require!(
+                bits >= modulus,
+                OutOfRange,
+                "bits",
+                "the core has {bits} bits for {field}, and the modulus has {modulus}; give a smaller ‹bits› or modulus, or a recipe if numbers go word by word"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! K, the word and the longest exponent, from a core's ports and parameters.
+
+use cryptosim_ops::Field;
+use cryptosim_text::refuse;
+
+use super::{keys, names};
+use crate::Result;
+use crate::core_file::{CoreFile, Scalar, named};
+use crate::interface::{Direction, Interface};
+use crate::machines::bus::axi;
+
+/// Narrower words have no rare carries, and a wider one is more likely a whole operand.
+const USUAL_WORDS: std::ops::RangeInclusive<usize> = 8..=128;
+
+/// What a core says of its own sizes.
+#[derive(Clone, Copy, Debug)]
+pub struct Sizing {
+    /// K.
+    pub bits: Option<usize>,
+    /// W.
+    pub word_bits: Option<usize>,
+    /// The longest exponent.
+    pub exponent_bits: Option<usize>,
+    /// Whether the core is told each exponent's length, and so is given exponents of all lengths.
+    pub takes_exponent_length: bool,
+    /// The longest of the other operands, if the file narrows them.
+    pub operand_bits: Option<usize>,
+    /// log₂R.
+    pub r_bits: Option<usize>,
+    /// Whether the core is given its modulus, as opposed to having one built in.
+    pub takes_modulus: bool,
+}
+
+/// The sizes that a completed `file` states, or else that its pins have.
+pub fn sizing(file: &CoreFile, interface: &Interface) -> Result<Sizing> {
+    let stated = |key: &str, size: &Option<Scalar>| {
+        let value = |size: &Scalar| {
+            let value = interface.product(&size.to_string()).and_then(|it| it.try_into().ok());
+            value.ok_or_else(|| {
+                let cure = "a number, a parameter of the top, or a product such as \"W * WORDS\"";
+                refuse!(Unusable, "core", "the core file's `{key}` must be {cure}")
+            })
+        };
+        size.as_ref().map(value).transpose()
+    };
+    let width = |pin: &str| interface.pin(pin, Direction::Input).ok().map(|pin| pin.bits);
+    let port = |field: Field| {
+        let mut pins =
+            file.inputs.iter().filter(|(_, value)| value.to_string().parse() == Ok(field));
+        pins.next().and_then(|(pin, _)| width(pin))
+    };
+    let is_moved = |field: Field| file.values().iter().any(|name| name.parse() == Ok(field));
+
+    let domain = &file.domain;
+    let bits = stated("bits", &domain.bits)?.or(port(Field::Modulus)).or(port(Field::X));
+    let of_parameter = names::WORD_PARAMETER.split(' ').filter_map(|name| {
+        let mut parameters = interface.parameters.iter();
+        usize::try_from((*parameters.find(|(own, _)| keys(own)[0] == name)?.1)?).ok()
+    });
+    let of_axi = axi::find(interface, file.bus.prefix.as_deref(), "wdata").and_then(width);
+    let of_bus = named(&file.bus.write_data).and_then(width).or(of_axi);
+    let of_constant = port(Field::NPrime).or(port(Field::NPrimeWord));
+    let mut words = of_constant.into_iter().chain(of_parameter).chain(of_bus);
+    let is_word = |word: &usize| USUAL_WORDS.contains(word) && bits.is_none_or(|bits| *word < bits);
+    // A port for public exponents is far shorter than K, or has a round width. One a bit short is a slip.
+    let is_meant = |&port_bits: &usize| {
+        let k = bits.or(port(Field::Base)).unwrap_or(0);
+        port_bits >= k || 2 * port_bits <= k || port_bits % 8 == 0 || port_bits == 17
+    };
+    Ok(Sizing {
+        bits,
+        word_bits: stated("word_bits", &domain.word_bits)?.or(words.find(is_word)),
+        exponent_bits: stated("exponent_bits", &domain.exponent_bits)?
+            .or(port(Field::Exponent).filter(is_meant)),
+        takes_exponent_length: is_moved(Field::ExponentBits),
+        operand_bits: stated("operand_bits", &domain.operand_bits)?,
+        r_bits: stated("r_bits", &domain.r_bits)?,
+        takes_modulus: is_moved(Field::Modulus) || is_moved(Field::P),
+    })
+}

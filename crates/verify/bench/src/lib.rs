@@ -1,0 +1,139 @@
+//! From a core's ports and its core file to a test bench.
+//!
+//! ```text
+//! Interface ─► guess ─► CoreFile ─► machines ─► program ─► spelling ─► Verilog or VHDL
+//! ```
+//!
+//! Whatever a user names reaches a bench only as a port that the simulator listed, or as a checked
+//! identifier or literal.
+
+mod completeness;
+pub mod core_file;
+mod description;
+pub mod guess;
+mod interface;
+mod language;
+mod lines;
+mod machines;
+mod pace;
+mod power_up;
+mod program;
+mod report;
+mod spelling;
+
+use std::collections::BTreeMap;
+
+use cryptosim_ops::{Field, Operation, changes_with_r};
+use cryptosim_vectors::Parameters;
+
+use self::core_file::CoreFile;
+pub use self::interface::{Direction, Interface, Port};
+pub use self::language::{Language, Literal, is_identifier, is_plain};
+pub use self::pace::{Pace, Setting};
+pub use self::power_up::PowerUp;
+use self::program::Program;
+pub use self::report::{Report, Timed};
+pub use self::spelling::Instance;
+
+type Result<T> = std::result::Result<T, cryptosim_text::Refusal>;
+
+/// A bench's module or entity.
+pub const NAME: &str = "cryptosim_bench";
+
+/// What it puts before each of its reports.
+pub const MARK: &str = "cryptosim: ";
+
+/// Where a bench that runs on its own reads its operands.
+pub const VECTORS_FILE: &str = "vectors.txt";
+/// Where it reads the answers.
+pub const EXPECTED_FILE: &str = "expected.txt";
+
+/// A bench counts in 32-bit integers.
+pub const MOST_CYCLES: u64 = 2_000_000_000;
+
+/// What drives one core and reads its answers.
+pub struct Bench {
+    /// What the core computes.
+    pub operation: &'static Operation,
+    /// How it shows that it is done.
+    pub style: Style,
+    /// What a vector gives the core, and the bits that the core takes of each.
+    pub taken: BTreeMap<Field, usize>,
+    /// What the core gives back, likewise.
+    given: BTreeMap<Field, usize>,
+    /// K.
+    bits: usize,
+    file: CoreFile,
+    interface: Interface,
+    program: Program,
+}
+
+/// A way to drive a core. What is `None` is left for a run to find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// Whole operands go in at once, and the core says when it is done.
+    Handshake {
+        /// Whether `start` stays up until then.
+        hold: Option<bool>,
+    },
+    /// The core file lists the steps.
+    Recipe,
+    /// The outputs are read a fixed time after the inputs.
+    Pipeline {
+        /// That time, in clocks.
+        latency: Option<u64>,
+        /// The clocks from one vector to the next.
+        interval: Option<u64>,
+        /// Whether the core is started, and has no valid bit at its end.
+        has_start: bool,
+    },
+}
+
+impl Style {
+    /// A pipeline has no time-out.
+    pub fn can_hang(self) -> bool {
+        !matches!(self, Self::Pipeline { .. })
+    }
+}
+
+impl Bench {
+    /// For a `file` that [`CoreFile::check_keys`] takes, and the vectors of `parameters`. The core gives
+    /// `expect`, if that is not the result.
+    pub fn new(
+        file: &CoreFile,
+        interface: &Interface,
+        parameters: &Parameters,
+        expect: Option<Field>,
+    ) -> Result<Self> {
+        let mut builder = machines::Builder::new(file, interface, parameters, expect);
+        let style = builder.assemble()?;
+        let machines::Builder { operation, taken, given, program, .. } = builder;
+        let (bits, file, interface) = (parameters.bits, file.clone(), interface.clone());
+        let bench = Self { operation, style, taken, given, bits, file, interface, program };
+        bench.check_values(parameters).map(|()| bench)
+    }
+
+    /// The first field that is compared.
+    pub fn output(&self) -> Field {
+        self.given.keys().next().copied().unwrap_or(Field::Result)
+    }
+
+    fn fields(&self) -> impl Iterator<Item = Field> {
+        self.taken.keys().chain(self.given.keys()).copied()
+    }
+
+    /// Whether the core takes or gives a Montgomery constant.
+    pub fn needs_odd_modulus(&self) -> bool {
+        self.fields().any(Field::needs_odd_modulus)
+    }
+
+    /// Whether one of those changes with R.
+    pub fn has_constant_of_r(&self) -> bool {
+        self.fields().any(changes_with_r)
+    }
+
+    /// Without one, the core has no control that could have been guessed wrongly.
+    pub fn has_clock(&self) -> bool {
+        self.program.clock.is_some()
+    }
+}

@@ -1,0 +1,46 @@
+//! Reset: at power-up, after a hang, and between vectors that must not meet.
+
+use super::Builder;
+use super::judge::tell;
+use super::variables::*;
+use crate::core_file::named;
+use crate::interface::Direction;
+use crate::program::{Compare, Integer, Machine, Statement, block, either, when};
+use crate::{Result, Style};
+
+/// Enough for a synchroniser on the reset to fill and to empty.
+const RESET_CLOCKS: usize = 8;
+const RECOVERY_CLOCKS: usize = 4;
+
+impl Builder<'_> {
+    /// Its first turn comes before the first clock, so that an asynchronous reset has its edge while
+    /// nothing else moves.
+    pub(super) fn reset(&mut self, style: Style) -> Result<Machine> {
+        let rest = self.controls.iter().map(|it| it.drive(false));
+        let mut statements =
+            block![rest, when(CLOCKS.below(2), block![tell("reset"), WATCHING.becomes(0)])];
+        let (mut awake, recovered) =
+            (RESET_CLOCKS + RECOVERY_CLOCKS, RESET_CLOCKS + RECOVERY_CLOCKS);
+        if let Some(text) = named(&self.file.reset) {
+            let reset = self.interface.level(text, Direction::Input)?;
+            self.preset(&reset.pin, &(!reset.is_high).into());
+            statements.push(either(
+                CLOCKS.below(RESET_CLOCKS),
+                reset.drive(true),
+                reset.drive(false),
+            ));
+            statements.extend(when(CLOCKS.equals(recovered), WATCHING.becomes(1)));
+            awake = RESET_CLOCKS;
+        }
+        // A pipeline's stages need no reset, so it is first given time to fill.
+        let filled =
+            |clocks: usize| if style.can_hang() { Integer::from(clocks) } else { LATENCY + clocks };
+        statements
+            .extend(when(CLOCKS.equals(filled(awake)), block![tell("awake"), Statement::Wake]));
+        let cleared = self.cleared.iter().chain([&CLOCKS]).map(|it| it.becomes(0));
+        let start =
+            block![cleared, GIVEN.becomes(ANSWERED), WATCHING.becomes(1), RUNNING.becomes(1)];
+        statements.extend(when(CLOCKS.equals(filled(recovered)), start));
+        Ok(Machine { purpose: "reset", statements: when(!RUNNING.set(), statements) })
+    }
+}

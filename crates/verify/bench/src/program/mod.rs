@@ -1,0 +1,213 @@
+//! A bench as machines that each take a turn on every rising edge, in terms that both languages spell.
+//!
+//! No machine waits within its turn, so Verilator needs no scheduler for a bench. All read the core's
+//! outputs as they were before the edge and change its inputs after it, as any other register does.
+
+mod expression;
+#[cfg(test)]
+pub(crate) mod interpreter;
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+
+pub(crate) use self::expression::{Bits, Compare, Condition, Integer, Operator, Variable, Words};
+use crate::interface::{Level, Pin};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Statement {
+    /// A pin or a cell changes after the edge, and a register at once.
+    Assign(Bits, Bits),
+    /// Of a variable or an entry.
+    Let(Integer, Integer),
+    If(Condition, Block, Block),
+    /// The state that the variable numbers, if there is one.
+    Case(Variable, Vec<State>),
+    /// Reads the next line of a file into its registers, and sets the variable if there was one.
+    Read(File, Variable),
+    /// Prints a line.
+    Say(Vec<Piece>),
+    /// Prints a line, and ends the run with a failing status.
+    Fail(Vec<Piece>),
+    Finish,
+    /// Tells the simulator that the core's own checks count from here on.
+    Wake,
+    /// Adds to the record of the watched pin with this number whether the two are the same.
+    Watch(usize, Bits, Bits),
+    /// Empties those records.
+    Forget,
+}
+
+pub(crate) type Block = Vec<Statement>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum File {
+    Operands,
+    Answers,
+}
+
+/// A part of a printed line.
+#[derive(Clone, Debug)]
+pub(crate) enum Piece {
+    Text(String),
+    Decimal(Integer),
+    Hexadecimal(Register),
+    /// The record of each watched pin, after a space. An unknown bit puts an x in it.
+    Seen,
+}
+
+/// A number that the bench reads or prints.
+#[derive(Clone, Debug)]
+pub(crate) struct Register {
+    pub(crate) name: String,
+    /// Whole hexadecimal digits.
+    pub(crate) bits: usize,
+}
+
+/// Verilator reads and prints at most 8,192 bits at once.
+const PIECE_BITS: usize = 4096;
+
+impl Register {
+    pub(crate) fn new(name: impl Into<String>, bits: usize) -> Self {
+        Self { name: name.into(), bits: bits.next_multiple_of(4) }
+    }
+
+    pub(crate) fn whole(&self) -> Bits {
+        Bits::Slice { register: self.name.clone(), low: 0.into(), bits: self.bits }
+    }
+
+    /// The lowest bit and the width of each piece that a file has of it, from the top down.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
+        let lows = (0..self.bits).step_by(PIECE_BITS).rev();
+        lows.map(|low| (low, PIECE_BITS.min(self.bits - low)))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct State {
+    pub(crate) purpose: String,
+    pub(crate) statements: Block,
+}
+
+/// What one machine does in its turn.
+#[derive(Clone, Debug)]
+pub(crate) struct Machine {
+    pub(crate) purpose: &'static str,
+    pub(crate) statements: Block,
+}
+
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub(crate) struct Array {
+    pub(crate) bits: usize,
+    pub(crate) depth: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Program {
+    /// In the order of their turns. The first turn comes before the first clock.
+    pub(crate) machines: Vec<Machine>,
+    /// The entries in each column of the queue. A job's number wraps around it.
+    pub(crate) queue_depth: usize,
+    /// What a line of each file has, and what the core answers.
+    pub(crate) operands: Vec<Register>,
+    pub(crate) expected: Vec<Register>,
+    pub(crate) found: Vec<Register>,
+    pub(crate) memories: Vec<Array>,
+    /// Inputs that follow a memory without a clock.
+    pub(crate) wires: Vec<(Pin, Bits)>,
+    pub(crate) clock: Option<Pin>,
+    /// The outputs that steer the bench, none of which may be unknown.
+    pub(crate) watched: Vec<Pin>,
+    /// The value of each input port before the first edge, if it is not zero.
+    pub(crate) initial: BTreeMap<String, BigUint>,
+    /// The pins that hold their first word of the first line from time 0, as a core may check its
+    /// inputs on every clock.
+    pub(crate) idle: Vec<(Pin, Words)>,
+}
+
+/// The statements of its parts in one list. A part is a statement, an option of one, or a list.
+macro_rules! block {
+    ($($part:expr),* $(,)?) => {
+        std::iter::empty::<$crate::program::Statement>()$(.chain($part))*.collect::<Vec<_>>()
+    };
+}
+pub(crate) use block;
+
+impl IntoIterator for Statement {
+    type Item = Self;
+    type IntoIter = std::iter::Once<Self>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        std::iter::once(self)
+    }
+}
+
+/// `then` if the `condition` holds, or if there is none.
+pub(crate) fn when(
+    condition: impl Into<Option<Condition>>,
+    then: impl IntoIterator<Item = Statement>,
+) -> Block {
+    match (condition.into(), block![then]) {
+        (Some(condition), then) if !then.is_empty() => block![either(condition, then, [])],
+        (_, then) => then,
+    }
+}
+
+pub(crate) fn either(
+    condition: Condition,
+    then: impl IntoIterator<Item = Statement>,
+    otherwise: impl IntoIterator<Item = Statement>,
+) -> Statement {
+    Statement::If(condition, block![then], block![otherwise])
+}
+
+impl Variable {
+    pub(crate) fn becomes(self, value: impl Into<Integer>) -> Statement {
+        Statement::Let(self.into(), value.into())
+    }
+
+    pub(crate) fn increment(self) -> Statement {
+        self.becomes(self + 1)
+    }
+
+    pub(crate) fn decrement(self) -> Statement {
+        self.becomes(self - 1)
+    }
+}
+
+impl Level {
+    pub(crate) fn drive(&self, is_active: bool) -> Statement {
+        Statement::Assign(Bits::Pin(self.pin.clone()), self.value(is_active))
+    }
+}
+
+impl From<&str> for Piece {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<Variable> for Piece {
+    fn from(variable: Variable) -> Self {
+        Self::Decimal(variable.into())
+    }
+}
+
+impl Program {
+    /// Those of all machines, with those inside them.
+    pub(crate) fn statements(&self) -> Vec<&Statement> {
+        let mut all = Vec::from_iter(self.machines.iter().flat_map(|it| &it.statements));
+        let mut place = 0;
+        while let Some(statement) = all.get(place).copied() {
+            match statement {
+                Statement::If(_, then, otherwise) => all.extend(then.iter().chain(otherwise)),
+                Statement::Case(_, states) => {
+                    all.extend(states.iter().flat_map(|it| &it.statements))
+                }
+                _ => {}
+            }
+            place += 1;
+        }
+        all
+    }
+}
