@@ -1,6 +1,6 @@
 //! A verdict for people.
 
-use cryptosim_check::{Cause, CycleRange, Failure, Score, Symptom, Verdict};
+use cryptosim_check::{CycleRange, Failure, Score, Symptom, Verdict};
 
 use crate::layout::{grouped, table};
 
@@ -68,29 +68,25 @@ pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> Str
     let Failure { symptom, tags, operands, .. } = failure;
     let row = |label: &str, text: String| vec![format!("  {label}"), text];
     let mut rows = vec![row("tags", tags.join(" "))];
-    rows.extend(
-        operands.iter().map(|(field, value)| row(&field.to_string(), format!("{value:x}"))),
-    );
+    rows.extend(operands.typed().map(|(field, value)| row(&field.to_string(), value.to_string())));
     rows.extend(failure.concealment().map(|text| row("hidden", text)));
-    let place = |word: usize, cause: Option<Cause>| {
-        let (low, high) = (word * word_bits, (word + 1) * word_bits - 1);
-        let word = row("word", format!("{word} is the lowest wrong one (bits {high}:{low})"));
-        [word].into_iter().chain(cause.map(|cause| row("cause", cause.to_string())))
-    };
     match symptom {
-        Symptom::Hidden { word, cause, .. } => rows.extend(place(*word, *cause)),
         Symptom::Value { field, expected, found, word, cause } => {
-            let expected = format!("{:x}", expected.0);
-            let digits = expected.len().max(found.len());
-            let [expected, found] =
-                [&expected, found].map(|text| "0".repeat(digits - text.len()) + text);
-            let marks = expected
-                .chars()
-                .zip(found.chars())
-                .map(|(a, b)| if a == b { ' ' } else { '^' })
-                .collect();
-            rows.extend([row(&field.to_string(), expected), row("found", found), row("", marks)]);
-            rows.extend(place(*word, *cause));
+            if let (Some(expected), Some(found)) = (expected, found) {
+                let digits = expected.len().max(found.len());
+                let [expected, found] =
+                    [expected, found].map(|it| "0".repeat(digits - it.len()) + it);
+                let marks = expected.chars().zip(found.chars());
+                let marks = marks.map(|(a, b)| if a == b { ' ' } else { '^' }).collect();
+                rows.extend([
+                    row(&field.to_string(), expected),
+                    row("found", found),
+                    row("", marks),
+                ]);
+            }
+            let (low, high) = (word * word_bits, (word + 1) * word_bits - 1);
+            rows.push(row("word", format!("{word} is the lowest wrong one (bits {high}:{low})")));
+            rows.extend(cause.map(|cause| row("cause", cause.to_string())));
         }
         Symptom::Cycles { expected, found } => {
             rows.push(row("cycles", format!("{found} in place of {expected}; the value is right")))

@@ -76,12 +76,12 @@ impl Fault {
             check::Symptom::Value { field, expected, found, cause, .. } => Self {
                 field: *field,
                 cause: cause.map(check::Cause::name),
-                message: format!("{field} is 0x{found} in place of {:#x}: {account}", expected.0),
-            },
-            check::Symptom::Hidden { field, cause, .. } => Self {
-                field: *field,
-                cause: cause.map(check::Cause::name),
-                message: format!("{field} is wrong: {account}"),
+                message: match (expected, found) {
+                    (Some(due), Some(found)) => {
+                        format!("{field} is 0x{found} in place of 0x{due}: {account}")
+                    }
+                    _ => format!("{field} is wrong: {account}"),
+                },
             },
             check::Symptom::Cycles { .. }
             | check::Symptom::Hung { .. }

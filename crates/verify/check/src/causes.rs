@@ -98,7 +98,8 @@ impl fmt::Display for Cause {
 pub(crate) struct Setting<'a> {
     /// The words are those of the results, which may differ from the set's.
     pub(crate) sizes: Sizes,
-    pub(crate) modulus: &'a BigUint,
+    /// `None` if the value is no residue.
+    pub(crate) modulus: Option<&'a BigUint>,
     pub(crate) previous: Option<&'a BigUint>,
     pub(crate) field: Field,
 }
@@ -108,8 +109,7 @@ pub(crate) fn explain(answer: &Number, expected: &BigUint, setting: &Setting<'_>
     if answer.unknown.is_some() {
         return Some(Cause::UnknownDigits);
     }
-    let &Setting { sizes: Sizes { bits, word_bits, r_bits }, modulus: n, previous, field } =
-        setting;
+    let &Setting { sizes: Sizes { bits, word_bits, r_bits }, modulus, previous, field } = setting;
     let found = &answer.value;
     // A core's output is K bits, or whole words, perhaps with a word to spare.
     let rounded = bits.next_multiple_of(word_bits);
@@ -132,15 +132,17 @@ pub(crate) fn explain(answer: &Number, expected: &BigUint, setting: &Setting<'_>
         let words = Words(word_bits).split(expected, rounded / word_bits);
         Words(word_bits).join(words.iter().rev().map(|word| reversed(word, 8, word_bits)))
     };
-    let times_r = |value: &BigUint| (value << r_bits) % n;
+    let is_times_r = |value: &BigUint, product: &BigUint| {
+        modulus.is_some_and(|n| (value << r_bits) % n == product % n)
+    };
     let distance = found.max(expected) - found.min(expected);
     let carry_bit = length(&distance) - 1;
 
-    if field == Field::ResultY && !found.is_zero() && found + expected == *n {
+    if field == Field::ResultY && !found.is_zero() && modulus == Some(&(found + expected)) {
         Some(Cause::Negated)
-    } else if is_wrapped(&(expected + n), found) {
+    } else if modulus.is_some_and(|n| is_wrapped(&(expected + n), found)) {
         Some(Cause::PlusN)
-    } else if is_wrapped(&(found + n), expected) {
+    } else if modulus.is_some_and(|n| is_wrapped(&(found + n), expected)) {
         Some(Cause::MinusN)
     } else if let Some(unit) =
         [word_bits, 32, 64, 16, 128].into_iter().find(|&unit| unit != 8 && is_reversed(unit))
@@ -154,9 +156,9 @@ pub(crate) fn explain(answer: &Number, expected: &BigUint, setting: &Setting<'_>
         Some(Cause::BitsReversed)
     } else if found.is_zero() {
         Some(Cause::Zero)
-    } else if times_r(expected) == found % n {
+    } else if is_times_r(expected, found) {
         Some(Cause::TimesR)
-    } else if times_r(found) == expected % n {
+    } else if is_times_r(found, expected) {
         Some(Cause::OverR)
     } else if previous == Some(found) {
         Some(Cause::Stale)

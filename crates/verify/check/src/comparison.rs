@@ -6,13 +6,15 @@ use std::path::Path;
 use cryptosim_ops::Field;
 use cryptosim_text::require;
 use cryptosim_vectors::manifest::Manifest;
-use cryptosim_vectors::{Generator, Parameters};
+use cryptosim_vectors::{Generator, Parameters, Sizes};
 use serde::Serialize;
 
 use crate::Error;
 use crate::expected::Stored;
 use crate::judge::Judge;
+use crate::outputs::Outputs;
 use crate::results::{self, Reading, ResultsError, Sought};
+use crate::rule::Rule;
 use crate::tally::Tally;
 use crate::verdict::Verdict;
 
@@ -74,7 +76,8 @@ impl Comparison {
         parameters.sizes().check(None)?;
         let set = Stored::new(folder, manifest);
         let fields = set.fields()?;
-        let field = options.expect.unwrap_or(Field::Result);
+        let outputs = Outputs::expected(&parameters, options.expect);
+        let field = outputs.name;
         let numbers = || fields.iter().filter(|it| **it != Field::Tags);
         require!(
             fields.is_empty() || numbers().any(|it| *it == field),
@@ -83,27 +86,26 @@ impl Comparison {
             "these vectors have no number called {field}; ‹expect› takes {}",
             Field::list(numbers())
         );
-        let sought = Sought { manifest, field, fields: &fields, reading: &options.reading };
+        let sought =
+            Sought { manifest, outputs: &outputs, fields: &fields, reading: &options.reading };
         let results = results::read(results, &sought)?;
-        let mut judge = Judge {
-            set,
-            answers: results.answers,
-            field: options.expect.unwrap_or(if results.are_raw { Field::Raw } else { field }),
-            is_point: sought.is_point(),
-            cycle_offset: options.cycle_offset.unwrap_or(0),
-            hides_secrets: false,
-            parameters,
-        };
-        let is_open = options.expect.is_none() && !results.are_raw && !judge.is_point;
-        if is_open && judge.parameters.design.is_some() && judge.fits_raw_better()? {
-            judge.field = Field::Raw;
+        let sizes = Sizes { word_bits: results.answers.word_bits, ..parameters.sizes() };
+        let is_open = options.expect.is_none() && outputs[0].field == Field::Result;
+        let cycle_offset = options.cycle_offset.unwrap_or(0);
+        let rule = Rule { op: parameters.op, sizes, outputs, cycle_offset };
+        let mut judge =
+            Judge { parameters, set, answers: results.answers, rule, hides_secrets: false };
+        if is_open
+            && (results.are_raw || judge.parameters.design.is_some() && judge.fits_raw_better()?)
+        {
+            judge.rule.outputs = Outputs::expected(&judge.parameters, Some(Field::Raw));
         }
 
-        let mut tally = Tally::new(&judge.parameters, judge.field, judge.answers.word_bits);
+        let mut tally = Tally::new(&judge.parameters, &judge.rule);
         let surplus = judge.each(|vector, judged| tally.add(vector, judged))?;
         let mut verdict = tally.finish(surplus, results.notes, &judge.parameters);
         verdict.notes.extend(note_on_cycles(&verdict, &judge.parameters).map(str::to_owned));
-        let is_answer = matches!(judge.field, Field::Result | Field::Raw);
+        let is_answer = matches!(verdict.field, Field::Result | Field::Raw);
         if verdict.needs_suspects() && is_answer && manifest.generator != Generator::V1 {
             verdict.suspects = judge.suspects()?;
         }

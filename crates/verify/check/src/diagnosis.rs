@@ -95,7 +95,8 @@ impl Evidence {
     }
 
     pub(crate) fn add_failure(&mut self, failure: Failure) {
-        if matches!(&failure.symptom, Symptom::Value { expected, .. } if expected.0.bits() > 0) {
+        if matches!(&failure.symptom, Symptom::Value { expected: Some(digits), .. } if digits != "0")
+        {
             self.samples.drain(..usize::from(self.samples.len() == SAMPLES));
             self.samples.push_back(failure);
         }
@@ -141,7 +142,9 @@ impl Evidence {
 fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize>> {
     let Symptom::Value { field, expected, found, .. } = &sample.symptom else { return None };
     let n = sample.operands.get(&Field::Modulus)?;
-    let (expected, found) = (&expected.0 % n, BigUint::parse_bytes(found.as_bytes(), 16)? % n);
+    let residue =
+        |digits: &Option<String>| Some(BigUint::parse_bytes(digits.as_ref()?.as_bytes(), 16)? % n);
+    let (expected, found) = (residue(expected)?, residue(found)?);
     // Each bit more in R multiplies the value by one of these factors, or divides it.
     let (factors, divides) = match field {
         Field::RModN => (vec![2u32.into()], false),

@@ -6,10 +6,9 @@ use std::io::{BufRead, BufReader, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use cryptosim_ops::Field;
+use cryptosim_ops::{Field, Kind, Operation, Value, describe};
 use cryptosim_vectors::layout::jsonl;
 use cryptosim_vectors::manifest::{self, Fingerprint, Manifest};
-use num_bigint::BigUint;
 use serde_json::value::RawValue;
 
 use crate::rule::Due;
@@ -22,6 +21,7 @@ const LONGEST_LINE: u64 = 1 << 20;
 pub(crate) struct Stored {
     path: PathBuf,
     described: Vec<manifest::File>,
+    operation: &'static Operation,
 }
 
 /// One of them. Its numbers are parsed when they are asked for.
@@ -38,11 +38,16 @@ impl<'a> Expected<'a> {
 }
 
 impl Due for Expected<'_> {
-    fn number(&self, field: Field) -> Result<BigUint, Error> {
-        let radix = if cryptosim_ops::Kind::of(field).is_small() { 10 } else { 16 };
-        let number = BigUint::parse_bytes(self.text(field)?.trim_matches('"').as_bytes(), radix);
-        let number = number.filter(|number| field != Field::Modulus || number.bits() > 1);
-        number.ok_or_else(|| self.set.damaged(Damage::Malformed(field)))
+    fn value(&self, field: Field) -> Result<Value, Error> {
+        let text = self.text(field)?.trim_matches('"');
+        let value = match (self.set.operation.kind(field), text) {
+            (Kind::Flag, "true" | "false") => Some(Value::Flag(text == "true")),
+            (Kind::Flag | Kind::Count, _) => text.parse().ok().map(Value::Number),
+            (kind, _) => Value::from_hex(kind, text),
+        };
+        let is_tiny = |value: &Value| matches!(value, Value::Number(it) if it.bits() <= 1);
+        let value = value.filter(|value| field != Field::Modulus || !is_tiny(value));
+        value.ok_or_else(|| self.set.damaged(Damage::Malformed(field)))
     }
 
     fn count(&self, field: Field) -> Option<u64> {
@@ -57,7 +62,8 @@ impl Due for Expected<'_> {
 
 impl Stored {
     pub(crate) fn new(folder: &Path, manifest: &Manifest) -> Self {
-        Self { path: folder.join(jsonl::NAME), described: manifest.files.clone() }
+        let (described, operation) = (manifest.files.clone(), describe(manifest.parameters.op));
+        Self { path: folder.join(jsonl::NAME), described, operation }
     }
 
     fn damaged(&self, damage: Damage) -> Error {

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use cryptosim_ops::{Field, PointFields, Values};
+use cryptosim_ops::{Field, Kind, PointFields, Value, Values};
 use cryptosim_reference::curve::Point;
-use cryptosim_vectors::Vector;
-use cryptosim_vectors::{Hex, Sizes};
+use cryptosim_vectors::{Sizes, Vector};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
 
 use crate::causes::{self, Cause, Setting};
 use crate::results::Number;
+use crate::rule::on_pin;
 
 /// What was wrong with one answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -18,26 +18,12 @@ use crate::results::Number;
 pub enum Symptom {
     /// The value differs, and perhaps the cycles too.
     Value {
-        /// The field that differs: of a point, the first coordinate that does.
+        /// The output that differs: a flag, or else the first that does.
         field: Field,
-        /// The set's value.
-        expected: Hex,
-        /// The core's digits, in hexadecimal unless some are unknown.
-        found: String,
-        /// The lowest word that differs.
-        word: usize,
-        /// A usual cause that explains it.
-        cause: Option<Cause>,
-    },
-    /// A [`Self::Value`] without its numbers, which may give a secret away. JSON has them as null.
-    #[serde(rename = "value")]
-    Hidden {
-        /// The field that differs.
-        field: Field,
-        /// In place of the set's value.
-        expected: (),
-        /// In place of the core's digits.
-        found: (),
+        /// The set's value in hexadecimal; `None` once it is hidden, as it may give a secret away.
+        expected: Option<String>,
+        /// Likewise the core's, which is as it was written if some digits are unknown.
+        found: Option<String>,
         /// The lowest word that differs.
         word: usize,
         /// A usual cause that explains it.
@@ -63,36 +49,45 @@ pub enum Symptom {
 }
 
 impl Symptom {
-    pub(crate) fn of_value(found: &Number, expected: &BigUint, setting: &Setting<'_>) -> Self {
+    pub(crate) fn of_value(found: &Number, due: Value, mut setting: Setting<'_>) -> Self {
+        let (expected, mut digits) = (due.to_string(), found.spelled());
+        if let Value::Bytes(bytes) = &due {
+            // A byte string has a length of its own, and is no residue.
+            (setting.sizes.bits, setting.modulus) = (8 * bytes.len(), None);
+            digits = "0".repeat(expected.len().saturating_sub(digits.len())) + &digits;
+        }
+        let due = on_pin(due);
         let unknown = found.unknown.as_ref().map_or(&BigUint::ZERO, |unknown| &unknown.mask);
-        let lowest = ((&found.value ^ expected) | unknown).trailing_zeros().unwrap_or(0);
+        let lowest = ((&found.value ^ &due) | unknown).trailing_zeros().unwrap_or(0);
         Self::Value {
             field: setting.field,
-            expected: Hex(expected.clone()),
-            found: found.spelled(),
+            expected: Some(expected),
+            found: Some(digits),
             word: lowest as usize / setting.sizes.word_bits,
-            cause: causes::explain(found, expected, setting),
+            cause: causes::explain(found, &due, &setting),
         }
     }
 
-    pub(crate) fn of_flag(is_infinity: bool, found: &str, cause: Option<Cause>) -> Self {
-        let (field, expected) = (Field::ResultInfinity, Hex(is_infinity.into()));
-        Self::Value { field, expected, found: found.to_owned(), word: 0, cause }
+    pub(crate) fn of_flag(field: Field, found: &str, due: &BigUint) -> Self {
+        let cause = (found == "x").then_some(Cause::UnknownDigits);
+        Self::Value {
+            field,
+            expected: Some(due.to_string()),
+            found: Some(found.into()),
+            word: 0,
+            cause,
+        }
     }
 
     /// What is wrong with `found` as the `field` of `vector`, which has that field.
     pub fn of_number(vector: &Vector, sizes: Sizes, field: Field, found: &BigUint) -> Option<Self> {
-        let expected = &vector.values[&field];
-        (found != expected).then(|| match field.is_flag() {
-            true => Self::of_flag(expected.bit(0), &found.to_string(), None),
+        let (values, modulus) = (&vector.values, vector.values.get(&Field::Modulus));
+        (*found != values[&field]).then(|| match field.is_flag() {
+            true => Self::of_flag(field, &found.to_string(), &values[&field]),
             false => {
-                let setting = Setting {
-                    sizes,
-                    modulus: &vector.values[&Field::Modulus],
-                    previous: None,
-                    field,
-                };
-                Self::of_value(&Number { value: found.clone(), unknown: None }, expected, &setting)
+                let setting = Setting { sizes, modulus, previous: None, field };
+                let found = Number { value: found.clone(), unknown: None };
+                Self::of_value(&found, values.value(field), setting)
             }
         })
     }
@@ -108,12 +103,8 @@ impl Symptom {
 impl fmt::Display for Symptom {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Value { cause: Some(cause), .. } | Self::Hidden { cause: Some(cause), .. } => {
-                cause.fmt(out)
-            }
-            Self::Value { word, .. } | Self::Hidden { word, .. } => {
-                write!(out, "word {word} is wrong")
-            }
+            Self::Value { cause: Some(cause), .. } => cause.fmt(out),
+            Self::Value { word, .. } => write!(out, "word {word} is wrong"),
             Self::Hung { cycles } => write!(out, "no answer within {cycles} cycles"),
             Self::UnknownPin { pin } => {
                 write!(out, "{pin} is unknown: x, z, or a bit that nothing has set")
@@ -146,11 +137,11 @@ pub struct Failure {
 }
 
 fn as_in_a_set<S: Serializer>(values: &Values, out: S) -> Result<S::Ok, S::Error> {
-    out.collect_map(values.iter().map(|(field, value)| match u64::try_from(value) {
-        Ok(count) if cryptosim_ops::Kind::of(*field).is_small() => {
-            (field, serde_json::Value::from(count))
+    out.collect_map(values.typed().map(|(field, value)| match value {
+        Value::Number(count) if Kind::of(field).is_small() && count.bits() <= 64 => {
+            (field, serde_json::json!(u64::try_from(count).ok()))
         }
-        _ => (field, format!("{value:x}").into()),
+        other => (field, serde_json::json!(other)),
     }))
 }
 
@@ -160,16 +151,16 @@ impl Failure {
     /// that is wrong in one half of the CRT gives a prime away.
     pub fn hide_secrets(&mut self) {
         self.hidden.extend(self.operands.keys().filter(|field| **field != Field::Modulus));
-        self.operands.retain(|field, _| *field == Field::Modulus);
-        if let Symptom::Value { field, word, cause, .. } = self.symptom {
-            self.symptom = Symptom::Hidden { field, expected: (), found: (), word, cause };
+        self.operands = self.operands.only([Field::Modulus]);
+        if let Symptom::Value { expected, found, .. } = &mut self.symptom {
+            (*expected, *found) = (None, None);
         }
     }
 
     /// What a report says in place of the numbers that were hidden, if any were.
     pub fn concealment(&self) -> Option<String> {
-        let values =
-            if matches!(self.symptom, Symptom::Hidden { .. }) { " and the values" } else { "" };
+        let has_values = matches!(self.symptom, Symptom::Value { found: None, .. });
+        let values = if has_values { " and the values" } else { "" };
         let fields = Field::list(self.hidden.first().map(|_| &self.hidden)?);
         Some(format!("{fields}{values}, as the set holds your secret; ‹show_private› shows them"))
     }

@@ -3,22 +3,20 @@
 use std::ops::ControlFlow;
 
 use cryptosim_ops::Field;
-use cryptosim_vectors::{Parameters, Sizes};
+use cryptosim_vectors::Parameters;
 use serde::ser::{self, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use crate::Error;
 use crate::expected::{Expected, Stored};
-use crate::results::{Answer, Answers};
+use crate::results::Answers;
 use crate::rule::{Due, Judged, Rule};
 
 pub(crate) struct Judge {
     pub(crate) parameters: Parameters,
     pub(crate) set: Stored,
     pub(crate) answers: Answers,
-    pub(crate) field: Field,
-    pub(crate) is_point: bool,
-    pub(crate) cycle_offset: i64,
+    pub(crate) rule: Rule,
     /// Whether each failure is handed over with its secrets hidden.
     pub(crate) hides_secrets: bool,
 }
@@ -27,7 +25,8 @@ impl Judge {
     pub(crate) fn fits_raw_better(&self) -> Result<bool, Error> {
         let (mut answers, mut lead) = (self.answers.iter(), 0i64);
         self.set.visit(|vector| {
-            let Some(Answer { value, .. }) = answers.next().transpose()? else {
+            let Some(value) = answers.next().transpose()?.and_then(|mut it| it.values[0].take())
+            else {
                 return Ok(ControlFlow::Break(()));
             };
             lead += i64::from(value.is(&vector.number(Field::Raw)?));
@@ -42,12 +41,9 @@ impl Judge {
         &self,
         mut visit: impl FnMut(&Expected<'_>, Option<Judged>) -> Result<(), Error>,
     ) -> Result<u64, Error> {
-        let &Self { field, is_point, cycle_offset, .. } = self;
-        let sizes = Sizes { word_bits: self.answers.word_bits, ..self.parameters.sizes() };
-        let rule = Rule { op: self.parameters.op, sizes, field, is_point, cycle_offset };
         let (mut answers, mut previous) = (self.answers.iter(), Vec::new());
         self.set.visit(|vector| {
-            let judge = |answer| rule.judge(vector, answer, &mut previous);
+            let judge = |answer| self.rule.judge(vector, answer, &mut previous);
             let mut judged = answers.next().transpose()?.map(judge).transpose()?;
             if self.hides_secrets
                 && let Some(Judged { failure: Some(failure), .. }) = &mut judged

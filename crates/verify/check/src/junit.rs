@@ -77,16 +77,13 @@ fn case(
 fn described(failure: &Failure, spell: fn(&str) -> String) -> String {
     let Failure { symptom, tags, operands, .. } = failure;
     let hidden = failure.concealment().map(|it| format!("hidden: {}\n", respell(&it, spell)));
-    let operands = operands.iter().map(|(field, value)| format!("{field} {value:x}\n"));
+    let operands = operands.typed().map(|(field, value)| format!("{field} {value}\n"));
     let context = format!("{}tags: {}", operands.chain(hidden).collect::<String>(), tags.join(" "));
     let values = match symptom {
-        Symptom::Value { expected, found, .. } => {
-            format!("expected {:x}\nfound {found}\n", expected.0)
+        Symptom::Value { expected: Some(expected), found: Some(found), .. } => {
+            format!("expected {expected}\nfound {found}\n")
         }
-        Symptom::Hidden { .. }
-        | Symptom::Cycles { .. }
-        | Symptom::Hung { .. }
-        | Symptom::UnknownPin { .. } => String::new(),
+        _ => String::new(),
     };
     complaint("failure", &respell(&symptom.to_string(), spell), &(values + &context))
 }

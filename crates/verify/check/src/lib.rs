@@ -1,4 +1,12 @@
-//! Comparing a core's results with a set. Neither is held in memory.
+//! Judging a core's answers, from a results file or from a running simulator.
+//!
+//! ```text
+//! results file ─► Answers ─┐
+//!                          ├─► Rule ─► Failure ─► Tally ─► Verdict
+//! simulator ────► Reply ───┘
+//! ```
+//!
+//! An answer is the outputs that its operation lists. Neither the set nor the file is held in memory.
 
 mod causes;
 mod comparison;
@@ -9,6 +17,7 @@ mod failure;
 mod judge;
 pub mod junit;
 mod live;
+mod outputs;
 mod results;
 mod rule;
 mod suspects;

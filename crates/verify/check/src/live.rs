@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_ops::Field;
-use cryptosim_text::refuse;
+use cryptosim_ops::{Field, Value};
+use cryptosim_text::require;
 use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 
 use crate::Error;
 use crate::failure::{Failure, Symptom};
-use crate::results::{Answer, Flag, Number};
-use crate::rule::{Due, Rule};
+use crate::outputs::{Output, Outputs};
+use crate::results::Number;
+use crate::rule::{Answer, Due, Judged, Rule};
 use crate::tally::Tally;
 use crate::verdict::Verdict;
 
@@ -34,9 +35,10 @@ impl Reply {
 }
 
 impl Due for Vector {
-    fn number(&self, field: Field) -> Result<BigUint, Error> {
-        let missing = || refuse!(Missing, "expect", "these vectors have no number called {field}");
-        Ok(self.values.get(&field).ok_or_else(missing)?.clone())
+    fn value(&self, field: Field) -> Result<Value, Error> {
+        let has_field = self.values.contains_key(&field);
+        require!(has_field, Missing, "expect", "these vectors have no number called {field}");
+        Ok(self.values.value(field))
     }
 
     fn count(&self, field: Field) -> Option<u64> {
@@ -49,43 +51,48 @@ impl Due for Vector {
 }
 
 /// It says what is wrong with one reply.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Referee(Rule);
 
 impl Referee {
-    /// For a core that gives `field`, or the point that results if `field` is its x.
+    /// For a core that gives `field`. If that is one of the operation's answers, each of those that
+    /// a reply has is compared.
     pub fn new(parameters: &Parameters, field: Field, cycle_offset: i64) -> Self {
-        let is_point = field == Field::ResultX;
-        let field = if is_point { Field::Result } else { field };
-        Self(Rule { op: parameters.op, sizes: parameters.sizes(), field, is_point, cycle_offset })
+        let outputs = Outputs::around(parameters, field);
+        Self(Rule { op: parameters.op, sizes: parameters.sizes(), outputs, cycle_offset })
     }
 
     /// The failure, if `reply` is one.
     pub fn judge(&self, vector: &Vector, reply: &Reply) -> Result<Option<Failure>, Error> {
-        match self.answer(reply, 1)? {
-            Some(answer) => Ok(self.0.judge(vector, answer, &mut Vec::new())?.failure),
-            None => self.hang(vector, reply, 1).map(Some),
-        }
+        Ok(self.judge_after(&mut Vec::new(), vector, reply, 1)?.failure)
     }
 
-    fn hang(&self, vector: &Vector, reply: &Reply, line: usize) -> Result<Failure, Error> {
-        let unknown = reply.unknown_pin.clone().map(|pin| Symptom::UnknownPin { pin });
-        self.0.failure(vector, unknown.unwrap_or(Symptom::Hung { cycles: reply.cycles }), line)
-    }
-
-    /// `None` if there is none, or it is not known when it was there.
-    fn answer(&self, reply: &Reply, line: usize) -> Result<Option<Answer>, Error> {
-        if reply.unknown_pin.is_some() {
-            return Ok(None);
-        }
-        let digits = |field| reply.digits.get(&field).map(String::as_str);
-        let number =
-            |field| digits(field).map(|it| Number::parse(it, Radix::Hex, line)).transpose();
-        let first = if self.0.is_point { Field::ResultX } else { self.0.field };
-        let Some(value) = number(first)? else { return Ok(None) };
-        let flag = digits(Field::ResultInfinity).map(|it| Flag::parse(it, line)).transpose()?;
-        let y = number(Field::ResultY)?.filter(|_| self.0.is_point);
-        Ok(Some(Answer { line, value, y, flag, cycles: Some(reply.cycles) }))
+    fn judge_after(
+        &self,
+        previous: &mut Vec<BigUint>,
+        vector: &Vector,
+        reply: &Reply,
+        line: usize,
+    ) -> Result<Judged, Error> {
+        let Self(rule) = self;
+        let digits = |output: &Output| reply.digits.get(&output.field);
+        let symptom = match &reply.unknown_pin {
+            Some(pin) => Symptom::UnknownPin { pin: pin.clone() },
+            None if rule.outputs.iter().all(|it| digits(it).is_none()) => {
+                Symptom::Hung { cycles: reply.cycles }
+            }
+            None => {
+                let value =
+                    |it| digits(it).map(|text| Number::of(it, text, Radix::Hex, line)).transpose();
+                let values = rule.outputs.iter().map(value).collect::<Result<_, _>>()?;
+                return rule.judge(
+                    vector,
+                    Answer { line, values, cycles: Some(reply.cycles) },
+                    previous,
+                );
+            }
+        };
+        Ok(Judged { failure: Some(rule.failure(vector, symptom, line)?), ..Judged::default() })
     }
 }
 
@@ -99,20 +106,15 @@ pub struct Scoreboard {
 
 impl Scoreboard {
     /// For the vectors of `parameters`.
-    pub fn new(parameters: &Parameters, referee: Referee) -> Self {
-        let tally = Tally::new(parameters, referee.0.field, parameters.word_bits);
-        Self { referee, tally, previous: Vec::new(), lines: 0 }
+    pub fn new(parameters: &Parameters, referee: &Referee) -> Self {
+        let tally = Tally::new(parameters, &referee.0);
+        Self { referee: referee.clone(), tally, previous: Vec::new(), lines: 0 }
     }
 
     /// Counts `reply` in, and gives the failure if it is one.
     pub fn add(&mut self, vector: &Vector, reply: &Reply) -> Result<Option<Failure>, Error> {
         self.lines += 1;
-        let Some(answer) = self.referee.answer(reply, self.lines)? else {
-            let failure = self.referee.hang(vector, reply, self.lines)?;
-            self.tally.add_hang(vector, failure.clone())?;
-            return Ok(Some(failure));
-        };
-        let judged = self.referee.0.judge(vector, answer, &mut self.previous)?;
+        let judged = self.referee.judge_after(&mut self.previous, vector, reply, self.lines)?;
         let failure = judged.failure.clone();
         self.tally.add(vector, Some(judged))?;
         Ok(failure)

@@ -62,13 +62,9 @@ impl Judge {
         let mut witnesses = Vec::new();
         self.each(|vector, judged| {
             if let Some(judged) = judged.filter(|_| witnesses.len() < MOST_WEIGHED) {
-                let values = fields().map(|field| Ok((field, vector.number(field)?)));
-                witnesses.push(Witness {
-                    values: values.collect::<Result<_, Error>>()?,
-                    has_failed: judged
-                        .failure
-                        .is_some_and(|it| matches!(it.symptom, Symptom::Value { .. })),
-                });
+                let has_failed =
+                    judged.failure.is_some_and(|it| matches!(it.symptom, Symptom::Value { .. }));
+                witnesses.push(Witness { values: vector.values(fields())?, has_failed });
             }
             Ok(())
         })?;

@@ -8,7 +8,7 @@ use cryptosim_vectors::Parameters;
 use crate::Error;
 use crate::diagnosis::Evidence;
 use crate::failure::{Failure, Symptom};
-use crate::rule::{Due, Judged};
+use crate::rule::{Due, Judged, Rule};
 use crate::verdict::{CycleRange, Verdict};
 
 pub(crate) struct Tally {
@@ -19,17 +19,17 @@ pub(crate) struct Tally {
 }
 
 impl Tally {
-    pub(crate) fn new(parameters: &Parameters, field: Field, word_bits: usize) -> Self {
+    pub(crate) fn new(parameters: &Parameters, rule: &Rule) -> Self {
         let verdict = Verdict {
             passed: false,
-            field,
+            field: rule.outputs.name,
             start: parameters.start,
             vectors: 0,
             results: 0,
             failed: 0,
             cycles_compared: 0,
             cycles: None,
-            word_bits,
+            word_bits: rule.sizes.word_bits,
             diagnosis: None,
             suspects: Vec::new(),
             simplest: None,
@@ -42,46 +42,36 @@ impl Tally {
             tags: BTreeMap::new(),
             notes: Vec::new(),
         };
-        let is_raw = field == Field::Raw && !parameters.has_points();
+        let is_raw = rule.outputs[0].field == Field::Raw;
         Self { verdict, evidence: Evidence::default(), unreduced: is_raw.then_some(0) }
     }
 
     pub(crate) fn add(&mut self, vector: &impl Due, judged: Option<Judged>) -> Result<(), Error> {
         let verdict = &mut self.verdict;
         verdict.vectors += 1;
-        let Some(Judged { answer, expected, failure }) = judged else { return Ok(()) };
+        let Some(Judged { lead, cycles, failure }) = judged else { return Ok(()) };
         verdict.results += 1;
-        if let Some(cycles) = answer.cycles {
+        if let Some(cycles) = cycles {
             verdict.cycles_compared += u64::from(vector.count(Field::Cycles).is_some());
             let range = verdict.cycles.get_or_insert(CycleRange { least: cycles, most: cycles });
             *range = CycleRange { least: range.least.min(cycles), most: range.most.max(cycles) };
         }
-        self.add_tags(vector, failure.is_some())?;
-        if let Some(unreduced) = &mut self.unreduced {
-            *unreduced += u64::from(vector.number(Field::Result)? != expected);
-        }
-        self.evidence.add(answer.value, expected);
-        if let Some(failure) = failure {
-            self.add_failure(failure);
-        }
-        Ok(())
-    }
-
-    pub(crate) fn add_hang(&mut self, vector: &impl Due, failure: Failure) -> Result<(), Error> {
-        self.verdict.vectors += 1;
-        self.verdict.results += 1;
-        self.add_failure(failure);
-        self.add_tags(vector, true)
-    }
-
-    fn add_tags(&mut self, vector: &impl Due, has_failed: bool) -> Result<(), Error> {
         for tag in vector.tags()? {
-            let score = match self.verdict.tags.get_mut(tag) {
+            let score = match verdict.tags.get_mut(tag) {
                 Some(score) => score,
-                None => self.verdict.tags.entry(tag.to_owned()).or_default(),
+                None => verdict.tags.entry(tag.to_owned()).or_default(),
             };
             score.compared += 1;
-            score.failed += u64::from(has_failed);
+            score.failed += u64::from(failure.is_some());
+        }
+        if let Some((found, expected)) = lead {
+            if let Some(unreduced) = &mut self.unreduced {
+                *unreduced += u64::from(vector.number(Field::Result)? != expected);
+            }
+            self.evidence.add(found, expected);
+        }
+        if let Some(failure) = failure {
+            self.add_failure(failure);
         }
         Ok(())
     }
@@ -90,9 +80,7 @@ impl Tally {
         let verdict = &mut self.verdict;
         verdict.failed += 1;
         match failure.symptom {
-            Symptom::Value { cause, .. } | Symptom::Hidden { cause, .. } => {
-                *verdict.causes.entry(cause).or_default() += 1
-            }
+            Symptom::Value { cause, .. } => *verdict.causes.entry(cause).or_default() += 1,
             Symptom::Hung { .. } => verdict.hung += 1,
             Symptom::UnknownPin { .. } => verdict.unknown_handshakes += 1,
             Symptom::Cycles { expected, found } => {

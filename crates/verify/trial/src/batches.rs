@@ -103,7 +103,7 @@ impl Trial<'_> {
             answered: 0.into(),
             has_verdict: false.into(),
         };
-        let mut ledger = Ledger::new(&self.parameters, self.referee);
+        let mut ledger = Ledger::new(&self.parameters, &self.referee);
         let most_failures = if limits.fail_fast { 1 } else { MOST_FAILURES };
         let (mut waiting, mut next, mut cut) = (BTreeMap::new(), 0, None);
         std::thread::scope(|scope| {

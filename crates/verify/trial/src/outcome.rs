@@ -104,7 +104,7 @@ pub fn breakers(tags: &[impl AsRef<str>]) -> Vec<&'static str> {
 }
 
 impl Ledger {
-    pub(crate) fn new(parameters: &Parameters, referee: Referee) -> Self {
+    pub(crate) fn new(parameters: &Parameters, referee: &Referee) -> Self {
         Self {
             all: Scoreboard::new(parameters, referee),
             usual: Scoreboard::new(parameters, referee),

@@ -77,18 +77,24 @@ fn add_case(
         let has = |kind: fn(&u8) -> bool| cell.as_bytes().iter().any(kind);
         radix::is_bare(cell) && has(u8::is_ascii_digit) && has(u8::is_ascii_lowercase)
     };
-    if row.cells.iter().any(is_hexadecimal) {
+    let wanted = collected.wanted;
+    let is_bytes =
+        |place| matches!(columns.get(place), Some(&Some(field)) if wanted.is_bytes(field));
+    if row.cells.iter().enumerate().any(|(place, cell)| is_hexadecimal(cell) && !is_bytes(place)) {
         collected.evidence.suspect("another column has hexadecimal digits");
     }
     let texts = columns.iter().zip(&row.cells).filter_map(|(&field, text)| Some((field?, &**text)));
     // A set spells all numbers of a row alike.
     let is_mixed = texts.clone().any(|(field, text)| !field.is_flag() && !radix::is_bare(text));
-    let radix = collected.wanted.radix.or(is_mixed.then_some(Radix::Dec));
+    let radix = wanted.radix.or(is_mixed.then_some(Radix::Dec));
     collected.add(row.line, &texts.map(|(field, text)| (field, text, radix)).collect::<Vec<_>>())
 }
 
 fn is_number(text: &str, wanted: &Wanted) -> bool {
-    parse_in(text, wanted.radix.unwrap_or(Radix::Dec)).is_ok()
+    let is_bytes = radix::is_bare(text)
+        && text.len().is_multiple_of(2)
+        && wanted.all().any(|it| wanted.is_bytes(it));
+    is_bytes || parse_in(text, wanted.radix.unwrap_or(Radix::Dec)).is_ok()
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {

@@ -1,7 +1,7 @@
 //! What each line of an operand file must give, and the cases that its lines come to.
 
 use cryptosim_catalog::host::length;
-use cryptosim_ops::{Field, Op, Values, describe};
+use cryptosim_ops::{Field, Kind, Op, Structure, Value, Values, describe};
 use cryptosim_reference::number::{NumberError, parse_in};
 use cryptosim_text::FileError;
 use cryptosim_text::numbers::grouped;
@@ -28,7 +28,9 @@ pub(in crate::vectors) struct Wanted {
 impl Wanted {
     /// All that a case can have, in the order of bare columns.
     pub(super) fn all(&self) -> impl Iterator<Item = Field> {
-        [Field::Modulus].into_iter().chain(describe(self.op).operands())
+        let operation = describe(self.op);
+        let modulus = (operation.structure != Structure::Plain).then_some(Field::Modulus);
+        modulus.into_iter().chain(operation.operands())
     }
 
     /// What is not pinned. The flags of infinity are among them.
@@ -38,6 +40,11 @@ impl Wanted {
 
     pub(super) fn required(&self) -> impl Iterator<Item = Field> {
         self.open().filter(|field| !field.is_flag())
+    }
+
+    /// Whether `field` is a byte string, which is hexadecimal whatever the radix of numbers is.
+    pub(super) fn is_bytes(&self, field: Field) -> bool {
+        describe(self.op).kind(field) == Kind::Bytes
     }
 
     pub(super) fn listed(&self) -> String {
@@ -113,6 +120,13 @@ impl<'a> Collected<'a> {
         let flags = self.wanted.open().filter(|field| field.is_flag());
         let mut case: Values = flags.map(|flag| (flag, BigUint::ZERO)).collect();
         for &(field, text, radix) in cells {
+            if self.wanted.is_bytes(field) {
+                let digits = text.strip_prefix("0x").unwrap_or(text).replace(['_', ' ', ':'], "");
+                let cure =
+                    || refuse(format!("{field}: write two hexadecimal digits for each byte"));
+                case.set(field, Value::from_hex(Kind::Bytes, &digits).ok_or_else(cure)?);
+                continue;
+            }
             if radix.is_none() && radix::is_bare(text) {
                 self.evidence.weigh(line, field, text);
             }

@@ -6,22 +6,13 @@ use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Words;
 use num_bigint::BigUint;
 
-use super::error::{ResultsError, excerpt};
-use super::number::{Flag, Number, Unknown};
+use super::error::ResultsError;
+use super::number::{Number, Unknown, is_bit};
 use super::row::Indices;
 use super::sought::Sought;
 use super::spool::{Record, Spool, Spooler};
-
-/// What a core gave for one vector.
-pub(crate) struct Answer {
-    /// Where it starts in the file.
-    pub(crate) line: usize,
-    /// The number, or a point's x.
-    pub(crate) value: Number,
-    pub(crate) y: Option<Number>,
-    pub(crate) flag: Option<Flag>,
-    pub(crate) cycles: Option<u64>,
-}
+use crate::outputs::{Output, Outputs};
+use crate::rule::Answer;
 
 /// The answers of a file, which can be gone through again and again.
 pub(crate) struct Answers {
@@ -29,64 +20,65 @@ pub(crate) struct Answers {
     radix: Radix,
     /// The width of the words to count faults in.
     pub(crate) word_bits: usize,
+    outputs: Outputs,
     split: Option<Split>,
-    is_point: bool,
-    /// Whether a flag follows each x and y, as a number of its own.
+    /// Whether the optional flags are among the loose numbers.
     has_loose_flags: bool,
     /// The records that count: a dump may go on past them.
     length: u64,
 }
 
 /// How each value is made of several records.
-#[derive(Clone, Copy)]
 struct Split {
-    words: usize,
+    /// Their number, by slot.
+    words: Vec<usize>,
     order: WordOrder,
     /// A last value that is cut short counts as missing, and words beyond the set as one too many.
     keeps_partial: bool,
 }
 
 /// What one pass over the records shows.
+#[derive(Default)]
 struct Census {
-    /// The records, with a whole point counted as two.
+    /// The loose numbers, and the outputs of other records that are not optional.
     numbers: u64,
-    first: Option<Record>,
-    is_binary: bool,
-    is_sorted: bool,
-    is_one_a_line: bool,
-    has_whole_points: bool,
+    /// The digits of the first lead output, or of its first word.
+    first_length: Option<usize>,
+    has_binary: bool,
+    has_other_digits: bool,
+    is_unsorted: bool,
+    shares_lines: bool,
+    has_whole_answers: bool,
 }
 
 impl Census {
-    fn of(spool: &Spool, bits: usize, word_bits: usize) -> Result<Self, ResultsError> {
-        let mut census = Self {
-            numbers: 0,
-            first: None,
-            is_binary: true,
-            is_sorted: true,
-            is_one_a_line: true,
-            has_whole_points: false,
-        };
+    fn of(spool: &Spool, outputs: &Outputs, word_bits: usize) -> Result<Self, ResultsError> {
+        let (mut census, needed) = (Self::default(), outputs.given(false).count() as u64);
         let (mut line, mut index, mut untimed, mut is_timed) = (0, None, None, false);
         for record in spool.records() {
             let record = record?;
             // Binary is told by its length: a word's or a value's bits, with no other digits.
-            let is_binary = |text: &String| {
-                let text = text.strip_prefix("0b").unwrap_or(text);
-                (text.len() == word_bits || text.len() >= bits)
-                    && text.bytes().all(|digit| b"01xzuw-".contains(&digit))
+            let is_binary = |(output, text): (&Output, &Option<String>)| {
+                let text = text.as_deref().map_or("", |it| it.strip_prefix("0b").unwrap_or(it));
+                output.is_flag
+                    || (text.len() == word_bits || text.len() >= output.bits)
+                        && text.bytes().all(|digit| b"01xzuw-".contains(&digit))
             };
-            census.is_binary &= record.flag == Some(Flag::Set)
-                || is_binary(&record.value) && record.y.iter().all(is_binary)
-                || record.value.len() == 1 && census.numbers % 3 == 2;
-            census.numbers += 1 + u64::from(record.y.is_some());
-            census.has_whole_points |= record.y.is_some();
-            census.is_sorted &= record.index >= index;
-            census.is_one_a_line &= record.line != line;
+            let slot = outputs.order[(census.numbers % outputs.len() as u64) as usize];
+            let is_flag = record.is_loose() && outputs[slot].is_flag && record.first().len() == 1;
+            if !is_flag && outputs.masker(0, |slot| record.flag(slot)).is_none() {
+                let is_binary = outputs.iter().zip(&record.texts).all(is_binary);
+                census.has_binary |= is_binary;
+                census.has_other_digits |= !is_binary;
+                census.first_length.get_or_insert(record.first().len());
+            }
+            census.numbers += if record.is_loose() { 1 } else { needed };
+            census.has_whole_answers |= !record.is_loose();
+            census.is_unsorted |= record.index < index;
+            census.shares_lines |= record.line == line;
             (line, index) = (record.line, record.index);
             is_timed |= record.cycles.is_some();
             untimed = untimed.or(record.cycles.is_none().then_some(line));
-            census.first.get_or_insert(record);
         }
         untimed.filter(|_| is_timed).map_or(Ok(census), |line| Err(ResultsError::Untimed { line }))
     }
@@ -99,42 +91,42 @@ impl Answers {
         indices: Indices,
         sought: &Sought<'_>,
     ) -> Result<(Self, Option<String>), ResultsError> {
-        let (vectors, bits) = (sought.parameters().count, sought.bits());
-        let word_bits = sought.word_bits();
-        let census = Census::of(&spool, bits, word_bits)?;
+        let (vectors, outputs, word_bits) =
+            (sought.parameters().count, sought.outputs, sought.word_bits());
+        let census = Census::of(&spool, outputs, word_bits)?;
         let mut note = None;
         if indices == Indices::Binding {
-            spool = if census.is_sorted { spool } else { sorted(&spool)? };
+            spool = if census.is_unsorted { sorted(&spool)? } else { spool };
             note = check_indices(&spool, sought.parameters().start, vectors)?;
         }
-        let usual = if sought.is_count() { Radix::Dec } else { Radix::Hex };
-        let radix =
-            sought.reading.radix.unwrap_or(if census.is_binary { Radix::Bin } else { usual });
-        let is_point = sought.is_point();
-        let has_loose_flags =
-            is_point && !census.has_whole_points && Some(census.numbers) == vectors.checked_mul(3);
+        let usual = if outputs[0].kind.is_small() { Radix::Dec } else { Radix::Hex };
+        let is_binary = census.has_binary && !census.has_other_digits;
+        let fills = |has_all| {
+            vectors.saturating_mul(outputs.given(has_all).count() as u64) == census.numbers
+        };
         let mut answers = Self {
             spool,
-            radix,
+            radix: sought.reading.radix.unwrap_or(if is_binary { Radix::Bin } else { usual }),
             word_bits,
+            outputs: outputs.clone(),
             split: None,
-            is_point,
-            has_loose_flags,
+            has_loose_flags: !census.has_whole_answers && fills(true),
             length: u64::MAX,
         };
-
-        let values = vectors.saturating_mul(1 + u64::from(is_point));
-        let are_words = sought.reading.split_bits.is_some() || indices == Indices::OfWords;
-        if !census.has_whole_points && (are_words || census.numbers != values) {
-            answers.find_words(&census, values, are_words, sought)?;
+        if census.has_whole_answers {
+            return Ok((answers, note));
         }
-        if is_point
-            && answers.split.is_none()
+        let are_words = sought.reading.split_bits.is_some() || indices == Indices::OfWords;
+        if are_words || !fills(false) {
+            answers.find_words(&census, are_words, sought)?;
+        }
+        if answers.split.is_none()
             && census.numbers == vectors
-            && census.is_one_a_line
-            && !census.has_whole_points
+            && !census.shares_lines
+            && !fills(false)
         {
-            return Err(ResultsError::OneCoordinate);
+            let parts = outputs.given(false).map(|slot| outputs[slot].part.clone()).collect();
+            return Err(ResultsError::OneValue { noun: outputs.noun, parts });
         }
         Ok((answers, note))
     }
@@ -143,60 +135,63 @@ impl Answers {
     fn find_words(
         &mut self,
         census: &Census,
-        values: u64,
         are_words: bool,
         sought: &Sought<'_>,
     ) -> Result<(), ResultsError> {
-        let bits = sought.bits();
+        let outputs = sought.outputs;
+        // The words of each slot, if `count` gives a value's. A flag is always one.
+        let words = |count: &dyn Fn(&Output) -> usize| -> Vec<usize> {
+            outputs.iter().map(|it| if it.is_flag { 1 } else { count(it) }).collect()
+        };
+        let total = |words: &[usize], has_all| {
+            let each: usize = outputs.given(has_all).map(|slot| words[slot]).sum();
+            sought.parameters().count.saturating_mul(each as u64)
+        };
         // A dump of a larger memory ends in words that were never written.
         let (mut widest, mut first_wide, mut written) = (0, None, 0);
         for (record, place) in self.spool.records().zip(1..) {
             let record = record?;
-            let word = Number::parse(&record.value, self.radix, record.line)?;
+            let word = Number::parse(record.first(), self.radix, record.line)?;
             widest = widest.max(word.value.bits() as usize);
             first_wide = first_wide.or((widest > self.word_bits).then_some(record.line));
             written = if word.unknown.is_none() { place } else { written };
         }
-        if let (None, Radix::Hex, Some(first)) =
-            (sought.reading.split_bits, self.radix, &census.first)
+        // Padded words show their own width, and their number confirms it.
+        if let (None, Radix::Hex, Some(digits)) =
+            (sought.reading.split_bits, self.radix, census.first_length)
+            && digits != self.word_bits.div_ceil(4)
+            && total(&words(&|it| it.bits.div_ceil(4 * digits)), false) == census.numbers
+            && widest <= 4 * digits
         {
-            // Padded words show their own width, and their number confirms it.
-            let padded = 4 * first.value.len();
-            if first.value.len() != self.word_bits.div_ceil(4)
-                && (bits.div_ceil(padded) as u64).saturating_mul(values) == census.numbers
-                && widest <= padded
-            {
-                (self.word_bits, first_wide) = (padded, None);
-            }
+            (self.word_bits, first_wide) = (4 * digits, None);
         }
-        match first_wide {
-            Some(line) if are_words => {
-                return Err(ResultsError::WideWord { line, bits: self.word_bits });
-            }
-            Some(_) => return Ok(()),
-            None => {}
+        if let Some(line) = first_wide {
+            let refusal = ResultsError::WideWord { line, bits: self.word_bits };
+            return if are_words { Err(refusal) } else { Ok(()) };
         }
 
-        let laid_out = sought.laid_out(self.word_bits);
-        let least = bits.div_ceil(self.word_bits);
-        let candidates =
-            [laid_out.and_then(|(_, words)| words).unwrap_or(least).max(1), least, least + 1];
-        let flags = if self.is_point { sought.parameters().count } else { 0 };
-        let total = |(words, flags): (usize, u64)| {
-            (words as u64).saturating_mul(values).saturating_add(flags)
+        let layout = sought.laid_out(self.word_bits);
+        let least = |output: &Output| output.bits.div_ceil(self.word_bits);
+        let laid_out = |it: &Output| {
+            layout.and_then(|layout| sought.words_in(layout, it)).unwrap_or(least(it)).max(1)
         };
-        let shapes =
-            || [0, flags].into_iter().flat_map(|flags| candidates.map(|words| (words, flags)));
+        let candidates = [words(&laid_out), words(&least), words(&|it| least(it) + 1)];
+        let shapes = || {
+            [false, true]
+                .into_iter()
+                .flat_map(|has_all| candidates.iter().map(move |it| (it, has_all)))
+        };
         let exact = [written, census.numbers]
             .into_iter()
-            .find_map(|length| shapes().find(|&it| total(it) == length));
-        let shape @ (words, flags) = exact.unwrap_or((candidates[0], 0));
-        self.has_loose_flags = flags > 0;
-        self.length = written.max(total(shape));
-        let order = sought.reading.word_order.or(laid_out.map(|(order, _)| order));
-        let keeps_partial = self.length.min(census.numbers) > total(shape);
-        self.split =
-            Some(Split { words, order: order.unwrap_or(WordOrder::LswFirst), keeps_partial });
+            .find_map(|length| shapes().find(|&(words, has_all)| total(words, has_all) == length));
+        let (words, has_all) = exact.unwrap_or((&candidates[0], false));
+        (self.has_loose_flags, self.length) = (has_all, written.max(total(words, has_all)));
+        let order = sought.reading.word_order.or(layout.map(|it| it.word_order));
+        self.split = Some(Split {
+            words: words.clone(),
+            order: order.unwrap_or(WordOrder::LswFirst),
+            keeps_partial: self.length.min(census.numbers) > total(words, has_all),
+        });
         Ok(())
     }
 
@@ -209,46 +204,55 @@ impl Answers {
         &self,
         records: &mut impl Iterator<Item = std::io::Result<Record>>,
     ) -> Result<Option<Answer>, ResultsError> {
-        let Some(mut answer) = self.next_value(records)? else { return Ok(None) };
-        if self.is_point && answer.y.is_none() {
-            let y = self.next_value(records)?.filter(|next| next.y.is_none());
-            answer.y = Some(y.ok_or(ResultsError::LastHasNoY { line: answer.line })?.value);
-            if let Some(Record { line, value, .. }) =
-                self.has_loose_flags.then(|| records.next()).flatten().transpose()?
-            {
-                if !Flag::fits(&value) {
-                    return Err(ResultsError::NotAFlag { line, text: excerpt(&value) });
-                }
-                answer.flag = Some(Flag::parse(&value, line)?);
+        let Some(first) = records.next().transpose()? else { return Ok(None) };
+        let (outputs, Record { line, cycles, .. }) = (&self.outputs, &first);
+        let mut answer = Answer { line: *line, values: vec![None; outputs.len()], cycles: *cycles };
+        if !first.is_loose() {
+            for (value, text) in answer.values.iter_mut().zip(&first.texts) {
+                *value = text
+                    .as_ref()
+                    .map(|it| Number::parse(it, self.radix, first.line))
+                    .transpose()?;
+            }
+            return Ok(Some(answer));
+        }
+        let mut records = [Ok(first)].into_iter().chain(records);
+        for slot in outputs.given(self.has_loose_flags) {
+            answer.values[slot] = self.next_value(slot, &mut records)?;
+            if answer.values[slot].is_none() && !outputs[slot].is_optional {
+                let [first, part] = [outputs.order[0], slot].map(|it| outputs[it].part.clone());
+                let refusal = ResultsError::CutShort { line: answer.line, first, part };
+                return if slot == outputs.order[0] { Ok(None) } else { Err(refusal) };
             }
         }
         Ok(Some(answer))
     }
 
+    /// The output in `slot`, if enough loose numbers follow.
     fn next_value(
         &self,
+        slot: usize,
         records: &mut impl Iterator<Item = std::io::Result<Record>>,
-    ) -> Result<Option<Answer>, ResultsError> {
-        let Some(Record { line, value, y, flag, cycles, .. }) = records.next().transpose()? else {
-            return Ok(None);
+    ) -> Result<Option<Number>, ResultsError> {
+        let output = &self.outputs[slot];
+        let mut next = || match records.next().transpose()?.filter(Record::is_loose) {
+            Some(it) if output.is_flag && !is_bit(it.first()) => {
+                Err(ResultsError::not_a_flag(output, it.first(), it.line))
+            }
+            record => {
+                record.map(|it| Number::of(output, it.first(), self.radix, it.line)).transpose()
+            }
         };
-        let mut value = Number::parse(&value, self.radix, line)?;
-        if let Some(split) = self.split {
-            let mut words = vec![value];
-            for record in records.take(split.words - 1) {
-                let record = record?;
-                words.push(Number::parse(&record.value, self.radix, record.line)?);
-            }
-            if words.len() < split.words && !split.keeps_partial {
-                return Ok(None);
-            }
-            if split.order == WordOrder::LswFirst {
-                words.reverse();
-            }
-            value = join(&words, Words(self.word_bits));
+        let Some(split) = self.split.as_ref().filter(|_| !output.is_flag) else { return next() };
+        let words = std::iter::from_fn(|| next().transpose()).take(split.words[slot]);
+        let mut words = words.collect::<Result<Vec<_>, _>>()?;
+        if words.is_empty() || words.len() < split.words[slot] && !split.keeps_partial {
+            return Ok(None);
         }
-        let y = y.map(|y| Number::parse(&y, self.radix, line)).transpose()?;
-        Ok(Some(Answer { line, value, y, flag, cycles }))
+        if split.order == WordOrder::LswFirst {
+            words.reverse();
+        }
+        Ok(Some(join(&words, Words(self.word_bits))))
     }
 }
 

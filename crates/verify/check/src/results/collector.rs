@@ -3,10 +3,12 @@
 
 use std::borrow::Cow;
 
-use super::error::{ResultsError, excerpt};
-use super::label::{Labels, Rank, Role, Slot};
+use cryptosim_ops::Kind;
+
+use super::error::ResultsError;
+use super::label::{Label, Labels, Rank, Role};
 use super::lines::Line;
-use super::number::{Digits, Flag, count};
+use super::number::{Digits, count, flag, flag_digit};
 use super::prose;
 use super::row::{Cell, Naming, Row};
 use super::skipped::{Place, Skipped};
@@ -16,8 +18,8 @@ use super::spool::{Record, Spooler};
 /// What one row gives of an answer.
 #[derive(Default)]
 pub(super) struct Parts<'a> {
-    /// By [`Slot`].
-    pub(super) values: [Option<Cow<'a, str>>; 3],
+    /// By slot.
+    pub(super) values: Vec<Option<Cow<'a, str>>>,
     pub(super) cycles: Option<u64>,
     pub(super) index: Option<u64>,
     pub(super) subscript: Option<u64>,
@@ -40,7 +42,8 @@ pub(super) struct Collector<'a> {
     pub(super) records: u64,
     /// Whether any line was neither a value nor a comment.
     pub(super) has_chatter: bool,
-    has_flags: Option<bool>,
+    /// The slots that the first record left out.
+    left_out: Option<Vec<usize>>,
 }
 
 impl<'s> Collector<'s> {
@@ -48,24 +51,45 @@ impl<'s> Collector<'s> {
         Ok(Self {
             sought,
             labels: Labels::new(sought)?,
-            skipped: Skipped::new(sought.bits()),
+            skipped: Skipped::new(sought.outputs),
             choice: None,
             spooler: Spooler::new(),
             records: 0,
             has_chatter: false,
-            has_flags: None,
+            left_out: None,
         })
     }
 
     pub(super) fn prose<'a>(&mut self, text: &'a str, line: usize) -> Row<'a> {
-        prose::read(text, line, &mut self.labels, self.skipped.sized)
+        let mut row = prose::read(text, line, &mut self.labels, self.skipped.sized);
+        self.spell_flags(&mut row);
+        row
+    }
+
+    /// Whether `label` names a flag that every answer has, such as `valid`.
+    pub(super) fn is_needed_flag(&self, label: &Label) -> bool {
+        let Role::Answer(slot, _) = label.role else { return false };
+        let output = &self.sought.outputs[slot];
+        output.kind == Kind::Flag && !output.is_optional
+    }
+
+    /// Spells such flags as digits, so that `true` and `false` count as values.
+    fn spell_flags(&self, row: &mut Row<'_>) {
+        for cell in row.cells.iter_mut().filter(|cell| self.is_needed_flag(&cell.label)) {
+            // The lead's digits are compared as a number.
+            if let Some(digit) =
+                flag_digit(&cell.text).filter(|_| cell.rank().and(cell.digits()).is_none())
+            {
+                cell.text = digit.into();
+            }
+        }
     }
 
     /// Accounts for a line that holds none of the core's values.
     pub(super) fn chatter(&mut self, line: &Line) {
         self.has_chatter |= !line.text.is_empty();
         let row = self.prose(&line.text, line.number);
-        self.pass_over(&row, if line.is_bare { Place::Bare } else { Place::Prose }, [None; 3]);
+        self.pass_over(&row, if line.is_bare { Place::Bare } else { Place::Prose }, &[]);
         self.comment(&line.comment, line.number, None);
     }
 
@@ -74,11 +98,11 @@ impl<'s> Collector<'s> {
         if !text.is_empty() {
             let row = self.prose(text, line);
             let place = Place::Comment { is_name_in_use: self.choice.is_some() };
-            self.pass_over(&row, place, [read, None, None]);
+            self.pass_over(&row, place, &[read.map(Cow::from)]);
         }
     }
 
-    fn pass_over(&mut self, row: &Row<'_>, place: Place, read: [Option<&str>; 3]) {
+    fn pass_over(&mut self, row: &Row<'_>, place: Place, read: &[Option<Cow<'_, str>>]) {
         let field = |rank: Rank| self.labels.candidates[rank.candidate].field;
         let chosen = self.choice.map(|choice| field(choice.rank));
         self.skipped.pass_over(row, place, read, |cell| {
@@ -92,7 +116,8 @@ impl<'s> Collector<'s> {
         mut row: Row<'a>,
         place: Place,
     ) -> Result<Parts<'a>, ResultsError> {
-        let (line, mut parts) = (row.line, Parts::default());
+        let (line, outputs) = (row.line, self.sought.outputs);
+        let mut parts = Parts { values: vec![None; outputs.len()], ..Parts::default() };
         let is_record = place == Place::Record;
         for cell in std::mem::take(&mut row.cells) {
             let is_given = cell.naming == Naming::Assigned && !matches!(&*cell.text, "" | "null");
@@ -101,9 +126,9 @@ impl<'s> Collector<'s> {
             match cell.label.role {
                 Role::Answer(slot, rank) if self.is_chosen(&cell, rank) => {
                     // "Test result: PASS" is chatter.
-                    if is_record || slot == Slot::Flag || cell.digits().is_some() {
+                    if is_record || outputs[slot].is_flag || cell.digits().is_some() {
                         parts.subscript = parts.subscript.or(cell.subscript);
-                        self.fill(&mut parts.values[slot as usize], cell.text, line, is_record)?;
+                        self.fill(&mut parts.values[slot], cell.text, line, is_record)?;
                     }
                 }
                 Role::Cycles if is_count => parts.cycles = Some(count(&cell.text, line)?),
@@ -111,7 +136,7 @@ impl<'s> Collector<'s> {
                 _ => row.cells.push(cell),
             }
         }
-        self.pass_over(&row, place, parts.values.each_ref().map(|value| value.as_deref()));
+        self.pass_over(&row, place, &parts.values);
         Ok(parts)
     }
 
@@ -136,57 +161,75 @@ impl<'s> Collector<'s> {
     }
 
     /// Takes a CSV record or a JSON object. The first that has an answer settles its name.
-    pub(super) fn record(&mut self, row: Row<'_>) -> Result<(), ResultsError> {
-        let line = row.line;
-        let best = row.cells.iter().filter_map(Cell::rank).min();
+    pub(super) fn record(&mut self, mut row: Row<'_>) -> Result<(), ResultsError> {
+        self.spell_flags(&mut row);
+        let (line, outputs) = (row.line, self.sought.outputs);
+        let rank = |cell: &Cell<'_>| match cell.label.role {
+            Role::Answer(slot, rank) if slot == 0 || self.is_needed_flag(&cell.label) => Some(rank),
+            _ => None,
+        };
+        let best = row.cells.iter().filter_map(rank).min();
         self.choice =
             self.choice.or(best.map(|rank| Preference { naming: Naming::Assigned, rank }));
-        let Parts { values: [value, y, flag], cycles, index, .. } =
-            self.parts(row, Place::Record)?;
-        let Some(value) = value else {
+        let Parts { values, cycles, index, .. } = self.parts(row, Place::Record)?;
+        let texts = values.into_iter().map(|text| text.map(Cow::into_owned)).collect();
+        let mut record = Record { line, texts, cycles, index };
+        // A refusal needs no other output.
+        let is_refusal =
+            outputs.masker(0, |slot| record.flag(slot)).is_some_and(|it| !it.is_optional);
+        if record.texts[0].is_none() && !is_refusal {
             self.has_chatter = true;
-            let is_answer = best.is_some() || y.is_some() || flag.is_some();
+            let is_answer = best.is_some() || record.texts.iter().any(Option::is_some);
             return match is_answer || index.is_some() && self.choice.is_some() {
                 true => Err(ResultsError::NoValue { line, name: self.labels.sought() }),
                 false => Ok(()),
             };
-        };
-        let flag = flag.map(|flag| Flag::parse(&flag, line)).transpose()?;
-        let record = Record { line, flag, cycles, index, ..Record::default() };
-        let is_infinity =
-            value.eq_ignore_ascii_case("infinity") && flag.is_none_or(|it| it == Flag::Set);
-        // Beside a flag that is set, the coordinates mean nothing and may be left out.
-        if self.sought.is_point()
-            && (is_infinity || flag == Some(Flag::Set) && Digits::of(&value).is_none())
-        {
-            self.records += 1;
-            let (value, y, flag) = ("0".to_owned(), Some("0".to_owned()), Some(Flag::Set));
-            return Ok(self.spooler.push(&Record { value, y, flag, ..record })?);
         }
-        if self.sought.is_point() && y.is_none() {
-            return Err(ResultsError::NoY);
+        for (output, text) in outputs.iter().zip(&mut record.texts) {
+            if let Some(text) = text.as_mut().filter(|_| output.is_flag && !is_refusal) {
+                *text = flag(output, text, line)?.to_owned();
+            }
         }
-        self.push(Record { value: value.into_owned(), y: y.map(Cow::into_owned), ..record })
+        if let Some(slot) = outputs.spelled_as(record.first()) {
+            record.texts[slot].get_or_insert_with(|| "1".to_owned());
+        }
+        // Outputs that are masked mean nothing, and may be left out.
+        let is_masked = |slot| outputs.masker(slot, |flag| record.flag(flag)).is_some();
+        if !is_masked(0) || !is_refusal && Digits::of(record.first()).is_some() {
+            return self.push(record);
+        }
+        let (masked, others): (Vec<_>, Vec<_>) = (0..outputs.len()).partition(|&it| is_masked(it));
+        for slot in masked {
+            record.texts[slot] = Some("0".to_owned());
+        }
+        if others.into_iter().any(|slot| !outputs[slot].is_flag || record.flag(slot).is_none()) {
+            return self.push(record);
+        }
+        self.records += 1;
+        Ok(self.spooler.push(&record)?)
     }
 
     pub(super) fn push(&mut self, mut record: Record) -> Result<(), ResultsError> {
-        let values = [(Slot::Value, Some(&mut record.value)), (Slot::Y, record.y.as_mut())];
-        for (slot, text) in values {
+        let (line, outputs) = (record.line, self.sought.outputs);
+        let lacks = |&slot: &usize| record.texts.get(slot).is_none_or(Option::is_none);
+        if let Some(slot) = outputs.given(false).find(lacks).filter(|_| !record.is_loose()) {
+            return Err(ResultsError::lacking(outputs, slot));
+        }
+        let first = self.left_out.get_or_insert_with(|| (0..outputs.len()).filter(lacks).collect());
+        let uneven = (0..outputs.len())
+            .find(|it| outputs[*it].is_optional && first.contains(it) != lacks(it));
+        for (slot, text) in record.texts.iter_mut().enumerate() {
             let Some(text) = text else { continue };
-            if Digits::of(text).is_none() {
-                let (line, text) = (record.line, excerpt(text));
-                return Err(ResultsError::NotANumber { line, text, radix: 16 });
+            if outputs[slot].is_flag {
+                *text = flag(&outputs[slot], text, line)?.to_owned();
+            } else if Digits::of(text).is_none() {
+                return Err(ResultsError::not_a_number(text, 16, line));
             }
             self.skipped.take(slot, text);
             text.retain(|digit| digit != '_');
             text.make_ascii_lowercase();
         }
-        if let Some(flag) = record.flag {
-            self.skipped.take(Slot::Flag, ["0", "1", "x"][flag as usize]);
-        }
-        if *self.has_flags.get_or_insert(record.flag.is_some()) != record.flag.is_some() {
-            return Err(ResultsError::Unflagged);
-        }
+        uneven.map_or(Ok(()), |slot| Err(ResultsError::lacking(outputs, slot)))?;
         self.records += 1;
         Ok(self.spooler.push(&record)?)
     }

@@ -1,6 +1,9 @@
 //! Why a results file cannot be judged.
 
+use cryptosim_ops::Field;
 use cryptosim_vectors::without_numbers;
+
+use crate::outputs::{Output, Outputs};
 
 /// A results file that has no reading, or more than one.
 #[derive(Debug, thiserror::Error)]
@@ -29,8 +32,8 @@ pub enum ResultsError {
          line out with # or //, or give ‹split› for rows of words"
     )]
     NotACount { line: usize, text: String },
-    #[error("line {line}: {text:?} is not an infinity flag; write 0 or 1")]
-    NotAFlag { line: usize, text: String },
+    #[error("line {line}: {text:?} is not {} flag; write 0 or 1", with_article(.part))]
+    NotAFlag { line: usize, text: String, part: String },
     #[error(
         "line {line} has more than a result and its cycles; comment it out with # or //, write \
          `{name} = VALUE`, name the columns in a first line, or give ‹split› for rows of words"
@@ -79,19 +82,42 @@ pub enum ResultsError {
         "it has {results} results and {counts} cycle counts; give a count for every result or for none"
     )]
     CycleCounts { results: u64, counts: u64 },
-    #[error("give a result_y with every result_x")]
-    NoY,
-    #[error("give a result_infinity with every point or with none")]
-    Unflagged,
-    #[error("it has one value for each vector, and a point needs two; give x and then y")]
-    OneCoordinate,
-    #[error("line {line}: the last x has no y")]
-    LastHasNoY { line: usize },
+    #[error("give a {field} with every {beside}")]
+    Lacking { field: Field, beside: Field },
+    #[error("give a {flag} with every {noun} or with none")]
+    Unflagged { flag: Field, noun: &'static str },
+    #[error(
+        "it has one value for each vector, and {} needs {}; give {}",
+        with_article(.noun),
+        if .parts.len() == 2 { "two".to_owned() } else { .parts.len().to_string() },
+        .parts.join(" and then ")
+    )]
+    OneValue { noun: &'static str, parts: Vec<String> },
+    #[error("line {line}: the last {first} has no {part}")]
+    CutShort { line: usize, first: String, part: String },
     #[error("line {line}: the word is wider than {bits} bits; check ‹split›")]
     WideWord { line: usize, bits: usize },
 }
 
 impl ResultsError {
+    pub(super) fn not_a_number(text: &str, radix: u32, line: usize) -> Self {
+        Self::NotANumber { line, text: excerpt(text), radix }
+    }
+
+    pub(super) fn not_a_flag(output: &Output, text: &str, line: usize) -> Self {
+        Self::NotAFlag { line, text: excerpt(text), part: output.part.clone() }
+    }
+
+    /// Some answers have no output in `slot`.
+    pub(super) fn lacking(outputs: &Outputs, slot: usize) -> Self {
+        match outputs[slot] {
+            Output { field, is_optional: true, .. } => {
+                Self::Unflagged { flag: field, noun: outputs.noun }
+            }
+            Output { field, .. } => Self::Lacking { field, beside: outputs[0].field },
+        }
+    }
+
     /// The same without the numbers that it quotes from the file.
     pub(crate) fn without_secrets(mut self) -> Self {
         match &mut self {
@@ -110,4 +136,8 @@ impl ResultsError {
 /// As much of a user's text as a message should repeat.
 pub(super) fn excerpt(text: &str) -> String {
     text.chars().take(40).collect()
+}
+
+fn with_article(noun: &str) -> String {
+    format!("{} {noun}", if noun.starts_with(['a', 'e', 'i', 'o']) { "an" } else { "a" })
 }

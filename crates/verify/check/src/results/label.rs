@@ -7,6 +7,7 @@ use cryptosim_ops::Field;
 
 use super::error::ResultsError;
 use super::sought::Sought;
+use crate::outputs::Output;
 
 /// These call a value the bench's own answer, wherever they stand before its name.
 const EXPECTED: &[&str] =
@@ -42,15 +43,6 @@ const POSITIONS: &[&str] = &["t", "time", "at", "cycle", "seed", "vector", "test
 /// Names are few; a file that has more than this is only read more slowly.
 const MOST_REMEMBERED: usize = 4096;
 
-/// A part of one answer.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Slot {
-    /// The number, or a point's x.
-    Value,
-    Y,
-    Flag,
-}
-
 /// How well a name matches the one that is sought. The least in a file is read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Rank {
@@ -71,7 +63,8 @@ pub(super) enum Wording {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
-    Answer(Slot, Rank),
+    /// The output in this slot.
+    Answer(usize, Rank),
     Index,
     Cycles,
     /// The bench's own answer.
@@ -91,8 +84,8 @@ pub(super) struct Label {
     /// The name as `--name` takes it.
     pub(super) name: String,
     pub(super) role: Role,
-    /// The part of an answer that it would be.
-    pub(super) slot: Slot,
+    /// The slot of the output that it would be.
+    pub(super) slot: usize,
     /// Whether it has a plural, as `errors found` has.
     pub(super) is_plural: bool,
 }
@@ -101,7 +94,7 @@ impl Label {
     /// A column's, if its heading is empty. It may number the rows, or hold the core's values.
     pub(super) fn without_heading() -> Self {
         let name = "(no heading)".to_owned();
-        Self { name, role: Role::PerhapsOutput, slot: Slot::Value, is_plural: false }
+        Self { name, role: Role::PerhapsOutput, slot: 0, is_plural: false }
     }
 
     pub(super) fn could_be_output(&self) -> bool {
@@ -113,7 +106,8 @@ impl Label {
 pub(super) struct Candidate {
     /// The field that a file with this name holds.
     pub(super) field: Field,
-    pub(super) names: Vec<(Slot, String)>,
+    /// Each with its output's slot. The lead's comes first.
+    pub(super) names: Vec<(usize, String)>,
 }
 
 /// Gives each name its role.
@@ -124,16 +118,20 @@ pub(super) struct Labels {
     pub(super) is_chosen: bool,
     /// The names of the set's other fields.
     explained: Vec<String>,
+    /// By slot, the last word of each output's name.
+    endings: Vec<String>,
     remembered: HashMap<String, Rc<Label>>,
 }
 
 impl Labels {
     pub(super) fn new(sought: &Sought<'_>) -> Result<Self, ResultsError> {
+        let ending = |it: &Output| abbreviated(it.part.rsplit('_').next().unwrap_or(""));
         let others = sought.fields.iter().filter(|it| !matches!(it, Field::Result | Field::Raw));
         Ok(Self {
             candidates: sought.candidates()?,
             is_chosen: sought.reading.name.is_some(),
             explained: others.flat_map(|&field| sought.names(field)).collect(),
+            endings: sought.outputs.iter().map(ending).collect(),
             remembered: HashMap::new(),
         })
     }
@@ -192,11 +190,8 @@ impl Labels {
             }
             None => Role::Other,
         };
-        let slot = match parts.last().copied() {
-            Some("y") => Slot::Y,
-            Some("infinity" | "inf") => Slot::Flag,
-            _ => Slot::Value,
-        };
+        let ending = abbreviated(parts.last().unwrap_or(&""));
+        let slot = self.endings.iter().position(|it| *it == ending).unwrap_or(0);
         let name = match before.last() {
             Some(word) if is_output(word) || is_expected => format!("{word} {last}"),
             _ => last.to_owned(),
@@ -234,6 +229,11 @@ impl Labels {
 /// Whether `word` is in `list`, in any letter case.
 pub(super) fn is_in(list: &[&str], word: &str) -> bool {
     list.iter().any(|it| it.eq_ignore_ascii_case(word))
+}
+
+/// `name` as benches shorten it.
+pub(super) fn abbreviated(name: &str) -> String {
+    name.replace("infinity", "inf")
 }
 
 /// Several cores, or the words of one value, are numbered: `dut0`, `got1`.

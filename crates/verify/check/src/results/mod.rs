@@ -20,10 +20,10 @@ mod spool;
 
 use std::io::{Read, Seek};
 
-pub(super) use self::answers::{Answer, Answers};
+pub(super) use self::answers::Answers;
 use self::collector::Collector;
 pub use self::error::ResultsError;
-pub(super) use self::number::{Flag, Number};
+pub(super) use self::number::Number;
 pub use self::sought::Reading;
 pub(super) use self::sought::Sought;
 

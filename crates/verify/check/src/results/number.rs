@@ -2,9 +2,9 @@
 
 use cryptosim_text::spelling::{Literal, Radix, whole};
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize};
 
 use super::error::{ResultsError, excerpt};
+use crate::outputs::Output;
 
 /// Far above the digits of the widest value in binary. It bounds the decimal conversion.
 const LONGEST_NUMBER: usize = 1 << 17;
@@ -99,7 +99,7 @@ impl Number {
         };
         let is_digit = |digit: u8| char::from(digit).is_digit(radix) || is_unknown(digit);
         if !(1..=LONGEST_NUMBER).contains(&digits.len()) || !digits.bytes().all(is_digit) {
-            return Err(ResultsError::NotANumber { line, text: excerpt(word), radix });
+            return Err(ResultsError::not_a_number(word, radix, line));
         }
         let parse = |digit: fn(u8) -> u8| {
             let digits: Vec<u8> = digits.bytes().map(digit).collect();
@@ -112,6 +112,16 @@ impl Number {
         Ok(Self { value: parse(|digit| if is_unknown(digit) { b'0' } else { digit }), unknown })
     }
 
+    /// The same for a value of `output`. A flag becomes 0, 1 or x.
+    pub(crate) fn of(
+        output: &Output,
+        word: &str,
+        radix: Radix,
+        line: usize,
+    ) -> Result<Self, ResultsError> {
+        Self::parse(if output.is_flag { flag(output, word, line)? } else { word }, radix, line)
+    }
+
     pub(crate) fn is(&self, value: &BigUint) -> bool {
         self.unknown.is_none() && self.value == *value
     }
@@ -122,36 +132,25 @@ impl Number {
     }
 }
 
-/// Whether a core calls its point infinity.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Flag {
-    Clear,
-    Set,
-    /// An undriven bit, or JSON's null.
-    Unknown,
+/// A flag as `0`, `1`, or `x` for an undriven bit or JSON's null.
+pub(super) fn flag_digit(word: &str) -> Option<&'static str> {
+    let names = [("false", "0"), ("true", "1"), ("null", "x")];
+    match Digits::of(word.trim_matches('\'').trim_end_matches(".0")) {
+        Some(digits) if digits.significant().any(is_unknown) => Some("x"),
+        Some(digits) => Some(if digits.significant().next().is_some() { "1" } else { "0" }),
+        None => names.into_iter().find(|it| it.0.eq_ignore_ascii_case(word)).map(|it| it.1),
+    }
 }
 
-impl Flag {
-    pub(crate) fn parse(word: &str, line: usize) -> Result<Self, ResultsError> {
-        let is = |name: &str| word.eq_ignore_ascii_case(name);
-        let digits = Digits::of(word.trim_matches('\'').trim_end_matches(".0"));
-        match digits.map(|digits| digits.significant().collect::<Vec<_>>()).as_deref() {
-            Some([]) => Ok(Self::Clear),
-            Some(digits) if digits.iter().copied().any(is_unknown) => Ok(Self::Unknown),
-            Some(_) => Ok(Self::Set),
-            None if is("false") => Ok(Self::Clear),
-            None if is("true") => Ok(Self::Set),
-            None if is("null") => Ok(Self::Unknown),
-            None => Err(ResultsError::NotAFlag { line, text: excerpt(word) }),
-        }
-    }
+/// The same, where `word` must be the flag `output`.
+pub(super) fn flag(output: &Output, word: &str, line: usize) -> Result<&'static str, ResultsError> {
+    flag_digit(word).ok_or_else(|| ResultsError::not_a_flag(output, word, line))
+}
 
-    /// Whether a bare `word` is one bit, which no count of cycles is.
-    pub(super) fn fits(word: &str) -> bool {
-        Digits::of(word).is_some_and(|digits| {
-            digits.significant().eq(*b"1") || digits.significant().all(is_unknown)
-        })
-    }
+/// Whether a bare `word` is one bit, which no count of cycles is.
+pub(super) fn is_bit(word: &str) -> bool {
+    Digits::of(word)
+        .is_some_and(|it| it.significant().eq(*b"1") || it.significant().all(is_unknown))
 }
 
 /// A cycle count or an index.

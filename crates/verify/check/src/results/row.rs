@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::rc::Rc;
 
-use super::label::{Label, Rank, Role, Slot, is_in};
+use super::label::{Label, Rank, Role, is_in};
 use super::number::Digits;
 
 /// What the file's form says about the order of its records.
@@ -54,9 +54,9 @@ impl<'a> Cell<'a> {
         Digits::of(&self.text)
     }
 
-    /// Its claim to be a number that the core gave, or a point's x.
+    /// Its claim to be the core's lead output.
     pub(super) fn rank(&self) -> Option<Rank> {
-        if let Role::Answer(Slot::Value, rank) = self.label.role { Some(rank) } else { None }
+        if let Role::Answer(0, rank) = self.label.role { Some(rank) } else { None }
     }
 
     /// Whether a column or key of this name and value says that the bench saw a wrong answer.

@@ -1,12 +1,14 @@
 //! An account of the values that were passed over, so that a bench is never compared with itself.
 
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 use std::rc::Rc;
 
 use super::error::ResultsError;
-use super::label::{Label, Role, Slot, is_in};
+use super::label::{Label, Role, is_in};
 use super::number::Digits;
 use super::row::{Cell, Naming, Row};
+use crate::outputs::Outputs;
 
 /// Names past this many of a kind are counted with the last.
 const MOST_NAMES: usize = 64;
@@ -110,8 +112,8 @@ pub(super) enum Place {
 pub(super) struct Skipped {
     /// A number of this many digits is as long as a result.
     pub(super) sized: usize,
-    /// The values that were read, by [`Slot`].
-    taken: [Fingerprint; 3],
+    /// The values that were read, by slot.
+    taken: Vec<Fingerprint>,
     series: Vec<Series>,
     /// The first line that reports a mismatch and has a value that could be the cause, or is a
     /// simulator's error.
@@ -121,15 +123,15 @@ pub(super) struct Skipped {
 }
 
 impl Skipped {
-    pub(super) fn new(bits: usize) -> Self {
+    pub(super) fn new(outputs: &Outputs) -> Self {
         // Unpadded values lose leading zeros.
-        let sized = (3 * bits.div_ceil(4)).div_ceil(4);
-        let taken = Default::default();
+        let sized = (3 * outputs[0].bits.div_ceil(4)).div_ceil(4);
+        let taken = vec![Fingerprint::default(); outputs.len()];
         Self { sized, taken, series: Vec::new(), mismatch_on: None, complaint_on: None }
     }
 
-    pub(super) fn take(&mut self, slot: Slot, text: &str) {
-        self.taken[slot as usize].add(text);
+    pub(super) fn take(&mut self, slot: usize, text: &str) {
+        self.taken[slot].add(text);
     }
 
     pub(super) fn is_sized(&self, cell: &Cell<'_>) -> bool {
@@ -142,11 +144,12 @@ impl Skipped {
         &mut self,
         row: &Row<'_>,
         place: Place,
-        read: [Option<&str>; 3],
+        read: &[Option<Cow<'_, str>>],
         is_sibling: impl Fn(&Cell<'_>) -> bool,
     ) {
         let is_comment = matches!(place, Place::Comment { .. });
         let mut has_value = read.iter().any(Option::is_some);
+        let read = |slot: usize| read.get(slot)?.as_deref();
         for cell in &row.cells {
             let is_sized = self.is_sized(cell);
             has_value |= is_sized && cell.label.role != Role::Explained;
@@ -157,7 +160,7 @@ impl Skipped {
                 (Role::Answer(..) | Role::Output, Place::Comment { .. }) => Suspicion::Sized,
                 (Role::Answer(..), _) if cell.naming == Naming::Adjacent => Suspicion::Sized,
                 // Dumps put addresses in comments.
-                (Role::Unnamed, Place::Comment { .. }) if read[0].is_none() => continue,
+                (Role::Unnamed, Place::Comment { .. }) if read(0).is_none() => continue,
                 (Role::Other | Role::Unnamed, Place::Comment { .. }) | (Role::Other, _) => {
                     Suspicion::None
                 }
@@ -168,7 +171,7 @@ impl Skipped {
                 (Role::Unnamed | Role::PerhapsOutput, _) => Suspicion::Sized,
             };
             if is_sized || suspicion != Suspicion::None {
-                self.add(cell, suspicion, row.line, read[cell.label.slot as usize]);
+                self.add(cell, suspicion, row.line, read(cell.label.slot));
             }
         }
         if row.reports_mismatch && (has_value || row.is_error) {
@@ -218,7 +221,7 @@ impl Skipped {
 
     /// The series that would not give the same verdict as the values that were read.
     fn different(&self) -> impl Iterator<Item = &Series> {
-        let differs = |it: &&Series| !it.values.equals(&self.taken[it.label.slot as usize]);
+        let differs = |it: &&Series| !it.values.equals(&self.taken[it.label.slot]);
         self.series.iter().filter(differs).filter(|series| !series.is_clock())
     }
 

@@ -7,7 +7,8 @@ use cryptosim_vectors::layout::{Column, Format, Layout};
 use cryptosim_vectors::manifest::Manifest;
 
 use super::error::ResultsError;
-use super::label::{Candidate, Slot, normalised};
+use super::label::{Candidate, abbreviated, normalised};
+use crate::outputs::{Output, Outputs};
 
 /// How a results file is written. What is left open is taken from the file and the set's layout.
 #[derive(Clone, Debug, Default)]
@@ -23,10 +24,10 @@ pub struct Reading {
     pub word_order: Option<WordOrder>,
 }
 
-/// The field of a set that a file should hold.
+/// The outputs of a set that a file should hold.
 pub(crate) struct Sought<'a> {
     pub(crate) manifest: &'a Manifest,
-    pub(crate) field: Field,
+    pub(crate) outputs: &'a Outputs,
     /// Every field of the set's vectors.
     pub(crate) fields: &'a [Field],
     pub(crate) reading: &'a Reading,
@@ -37,23 +38,8 @@ impl Sought<'_> {
         &self.manifest.parameters
     }
 
-    pub(crate) fn is_point(&self) -> bool {
-        self.parameters().has_points() && matches!(self.field, Field::Result | Field::Raw)
-    }
-
-    pub(super) fn is_count(&self) -> bool {
-        cryptosim_ops::describe(self.manifest.parameters.op).kind(self.field).is_small()
-    }
-
     pub(super) fn bits(&self) -> usize {
-        use Field::*;
-        let Parameters { bits, r_bits, word_bits, .. } = *self.parameters();
-        match self.field {
-            NPrimeWord => word_bits,
-            NPrime => r_bits,
-            P | Q | Dp | Dq | Qinv | Mp | Mq | RawP | RawQ | R2ModP | R2ModQ => bits.div_ceil(2),
-            _ => bits,
-        }
+        self.outputs[0].bits
     }
 
     /// Whether the user says that the values have no name.
@@ -70,16 +56,22 @@ impl Sought<'_> {
         self.reading.split_bits.or(laid_out).unwrap_or(self.parameters().word_bits)
     }
 
-    /// The order and the number of the words, if the set's own layout has words of this width.
-    pub(super) fn laid_out(&self, word_bits: usize) -> Option<(WordOrder, Option<usize>)> {
-        let layout = self.split_layout().filter(|layout| layout.split_bits == Some(word_bits))?;
-        let is_sought = |column: &&Column| match self.field {
-            Field::Result | Field::Raw => {
-                matches!(column.field, Field::Result | Field::Raw | Field::ResultX)
-            }
-            field => column.field == field,
+    /// The set's own layout, if it has words of this width.
+    pub(super) fn laid_out(&self, word_bits: usize) -> Option<&Layout> {
+        self.split_layout().filter(|layout| layout.split_bits == Some(word_bits))
+    }
+
+    /// The words that `layout` gives `output`, or another spelling of it that is as wide.
+    pub(super) fn words_in(&self, layout: &Layout, output: &Output) -> Option<usize> {
+        let is_answer = |field| matches!(field, Field::Result | Field::Raw);
+        let is_alike = |column: &&Column| {
+            is_answer(column.field) && is_answer(self.outputs.name)
+                || self
+                    .outputs
+                    .iter()
+                    .any(|it| it.field == column.field && !it.is_flag && it.bits == output.bits)
         };
-        Some((layout.word_order, layout.fields.iter().find(is_sought).map(|column| column.words)))
+        layout.fields.iter().find(is_alike).map(|column| column.words)
     }
 
     /// The field's own name, then those that the set's layouts give it.
@@ -91,47 +83,61 @@ impl Sought<'_> {
 
     /// What the values may be called, the preferred name first.
     pub(super) fn candidates(&self) -> Result<Vec<Candidate>, ResultsError> {
-        const SLOTS: [Slot; 3] = [Slot::Value, Slot::Y, Slot::Flag];
-        let point = |stem: &str| ["x", "y", "infinity"].map(|part| format!("{stem}_{part}"));
-        let field = self.field;
-        let only = |names: Vec<(Slot, String)>| vec![Candidate { field, names }];
-        let given: Vec<String> =
-            self.reading.name.iter().flat_map(|it| it.split(',')).map(normalised).collect();
-        Ok(match (&given[..], self.is_point()) {
-            ([name], true) if !name.is_empty() => {
-                only(SLOTS.into_iter().zip(point(name.trim_end_matches("_x"))).collect())
+        let (outputs, field) = (self.outputs, self.outputs.name);
+        let given = self.reading.name.iter().flat_map(|it| it.split(',')).map(normalised);
+        let given = Vec::from_iter(given);
+        let slots = [true, false].map(|has_all| Vec::from_iter(outputs.given(has_all)));
+        let mut names = match &given[..] {
+            [] if outputs.len() == 1 => return Ok(self.single_candidates()),
+            [] => return Ok(self.compound_candidates()),
+            [name] if name.is_empty() || outputs.len() == 1 => vec![(0, name.clone())],
+            [name] => {
+                let stem = name.trim_end_matches(&format!("_{}", outputs[0].part));
+                outputs.iter().map(|it| format!("{stem}_{}", it.part)).enumerate().collect()
             }
-            ([_], _) | ([_, _] | [_, _, _], true) => only(SLOTS.into_iter().zip(given).collect()),
-            ([], true) => {
-                let parts =
-                    SLOTS.into_iter().zip([Field::ResultX, Field::ResultY, Field::ResultInfinity]);
-                let names =
-                    parts.flat_map(|(slot, field)| self.names(field).map(move |name| (slot, name)));
-                let names = names.chain([(Slot::Flag, "result_inf".to_owned())]).collect();
-                let raw = SLOTS.into_iter().zip(point("raw")).collect();
-                let mut both = vec![
-                    Candidate { field: Field::Result, names },
-                    Candidate { field: Field::Raw, names: raw },
-                ];
-                both.rotate_left(usize::from(field == Field::Raw));
-                both
+            _ => {
+                let slots = slots.into_iter().find(|slots| slots.len() == given.len());
+                slots.ok_or(ResultsError::NameCount)?.into_iter().zip(given).collect()
             }
-            ([], false) => {
-                // A core calls its one output `result`, whichever field that is.
-                let mut fields = vec![field, Field::Result, Field::Raw];
-                fields.dedup();
-                let named = fields.iter().flat_map(|&field| {
-                    self.names(field).enumerate().map(move |(place, name)| (place > 0, field, name))
-                });
-                let mut named: Vec<_> = named.collect();
-                named.sort_by_key(|&(is_renamed, it, _)| {
-                    (it != field && field != Field::Result, is_renamed)
-                });
-                let candidate =
-                    |(_, field, name)| Candidate { field, names: vec![(Slot::Value, name)] };
-                named.into_iter().map(candidate).collect()
-            }
-            _ => return Err(ResultsError::NameCount),
-        })
+        };
+        names.sort();
+        Ok(vec![Candidate { field, names }])
+    }
+
+    /// A core calls its one output `result`, whichever field that is.
+    fn single_candidates(&self) -> Vec<Candidate> {
+        let field = self.outputs.name;
+        let mut fields = vec![field, Field::Result, Field::Raw];
+        fields.dedup();
+        let named = fields.iter().flat_map(|&field| {
+            self.names(field).enumerate().map(move |(place, name)| (place > 0, field, name))
+        });
+        let mut named: Vec<_> = named.collect();
+        named.sort_by_key(|&(is_renamed, it, _)| {
+            (it != field && field != Field::Result, is_renamed)
+        });
+        named
+            .into_iter()
+            .map(|(_, field, name)| Candidate { field, names: vec![(0, name)] })
+            .collect()
+    }
+
+    /// Several outputs have their own names, or those with `raw` for `result`.
+    fn compound_candidates(&self) -> Vec<Candidate> {
+        let (mut own, mut raw) = (Vec::new(), Vec::new());
+        for (slot, output) in self.outputs.iter().enumerate() {
+            let field = if output.field == Field::Raw { Field::Result } else { output.field };
+            let names = self.names(field).chain([abbreviated(&field.to_string())]);
+            own.extend(names.map(|name| (slot, name)));
+            raw.push((slot, field.to_string().replace("result", "raw")));
+        }
+        let mut both = vec![Candidate { field: Field::Result, names: own }];
+        both.extend(
+            self.fields
+                .contains(&Field::Raw)
+                .then_some(Candidate { field: Field::Raw, names: raw }),
+        );
+        both.sort_by_key(|it| it.field != self.outputs.name);
+        both
     }
 }

@@ -3,25 +3,36 @@
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
-use serde::{Deserialize, Serialize};
 use tempfile::SpooledTempFile;
-
-use super::number::Flag;
 
 const KEPT_IN_MEMORY: usize = 4 << 20;
 
 /// One answer, or one word of it, as the file spells it.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct Record {
     pub(super) line: usize,
-    /// The number, or a point's x.
-    pub(super) value: String,
-    pub(super) y: Option<String>,
-    pub(super) flag: Option<Flag>,
+    /// The outputs by slot; or one *loose* number, which only its place in the file explains.
+    pub(super) texts: Vec<Option<String>>,
     pub(super) cycles: Option<u64>,
     pub(super) index: Option<u64>,
 }
 
+impl Record {
+    pub(super) fn is_loose(&self) -> bool {
+        self.texts.len() == 1
+    }
+
+    /// The lead output, or the loose number.
+    pub(super) fn first(&self) -> &str {
+        self.texts[0].as_deref().unwrap_or("")
+    }
+
+    pub(super) fn flag(&self, slot: usize) -> Option<bool> {
+        self.texts.get(slot)?.as_deref().filter(|&it| it == "0" || it == "1").map(|it| it == "1")
+    }
+}
+
+/// It writes a record a line, with a space before each text. Texts are digits, so they have none.
 pub(super) struct Spooler(BufWriter<SpooledTempFile>);
 
 impl Spooler {
@@ -30,8 +41,17 @@ impl Spooler {
     }
 
     pub(super) fn push(&mut self, record: &Record) -> io::Result<()> {
-        serde_json::to_writer(&mut self.0, record).map_err(|cause| no_room(&cause))?;
-        self.0.write_all(b"\n").map_err(|cause| no_room(&cause))
+        let mut write = || {
+            for count in [Some(record.line as u64), record.cycles, record.index] {
+                count.map_or(Ok(()), |count| write!(self.0, "{count}"))?;
+                self.0.write_all(b",")?;
+            }
+            for text in &record.texts {
+                write!(self.0, " {}", text.as_deref().unwrap_or(""))?;
+            }
+            self.0.write_all(b"\n")
+        };
+        write().map_err(|cause| no_room(&cause))
     }
 
     pub(super) fn finish(self) -> io::Result<Spool> {
@@ -48,7 +68,14 @@ pub(super) struct Spool(Mutex<SpooledTempFile>);
 impl Spool {
     pub(super) fn records(&self) -> impl Iterator<Item = io::Result<Record>> + '_ {
         let lines = BufReader::with_capacity(1 << 16, Cursor { spool: self, offset: 0 }).lines();
-        lines.map(|line| Ok(serde_json::from_str(&line?)?))
+        lines.map(|text| {
+            let text = text?;
+            let mut words = text.split(' ');
+            let mut counts = words.next().unwrap_or("").split(',');
+            let [line, cycles, index] = [(); 3].map(|()| counts.next()?.parse().ok());
+            let texts = words.map(|it| (!it.is_empty()).then(|| it.to_owned())).collect();
+            Ok(Record { line: line.unwrap_or(0) as usize, texts, cycles, index })
+        })
     }
 }
 

@@ -1,10 +1,10 @@
 //! Numbers without names: a value a line, or a dump of a memory.
 
 use crate::results::collector::Collector;
-use crate::results::error::{ResultsError, excerpt};
+use crate::results::error::ResultsError;
 use crate::results::label::{is_in, says_expected};
 use crate::results::lines::{Comments, Line, Lines, bare_words};
-use crate::results::number::{Digits, Flag, count};
+use crate::results::number::{Digits, count, is_bit};
 use crate::results::spool::Record;
 
 /// A word alone on a line is taken for a damaged value, unless it is one of these.
@@ -42,11 +42,7 @@ pub(super) fn check_remark(line: &Line) -> Result<(), ResultsError> {
         || is_in(REMARKS, word);
     match is_remark {
         true => Ok(()),
-        false => Err(ResultsError::NotANumber {
-            line: line.number,
-            text: excerpt(&line.text),
-            radix: 16,
-        }),
+        false => Err(ResultsError::not_a_number(&line.text, 16, line.number)),
     }
 }
 
@@ -118,36 +114,39 @@ impl Reader<'_, '_> {
         }
         self.collector.comment(&line.comment, number, values.first().copied());
 
-        let record =
-            |value: &str| Record { line: number, value: value.to_owned(), ..Record::default() };
-        let point = |x: &str, y: &str| Record { y: Some(y.to_owned()), ..record(x) };
-        let cycles = |word: &str| count(word, number).map(Some);
-        let flag = |word: &str| Flag::parse(word, number).map(Some);
         // After an address, numbers of one length are so many words of the memory.
         let length = |word: &&str| Digits::of(word).map(Digits::len);
         let is_row =
             address.is_some() && values.iter().all(|word| length(word) == length(&values[0]));
-        let whole = match (&values[..], self.collector.sought.is_point()) {
-            _ if is_row || self.collector.sought.reading.split_bits.is_some() => None,
-            ([] | [_], _) | ([_, _], true) => None,
-            ([value, last], false) => Some(Record { cycles: cycles(last)?, ..record(value) }),
-            ([x, y, last], true) if Flag::fits(last) => {
-                Some(Record { flag: flag(last)?, ..point(x, y) })
-            }
-            ([x, y, last], true) => Some(Record { cycles: cycles(last)?, ..point(x, y) }),
-            ([x, y, third, last], true) if Flag::fits(third) => {
-                Some(Record { flag: flag(third)?, cycles: cycles(last)?, ..point(x, y) })
-            }
-            _ => {
-                return Err(ResultsError::CrowdedLine {
-                    line: number,
-                    name: self.collector.labels.sought(),
-                });
-            }
-        };
-        match whole {
-            Some(record) => self.collector.push(record),
-            None => values.into_iter().try_for_each(|word| self.collector.push(record(word))),
+        let sought = self.collector.sought;
+        if !is_row
+            && sought.reading.split_bits.is_none()
+            && values.len() > sought.outputs.given(false).count()
+        {
+            return self.answer(&values, number);
         }
+        values.into_iter().try_for_each(|word| {
+            let texts = vec![Some(word.to_owned())];
+            self.collector.push(Record { line: number, texts, ..Record::default() })
+        })
+    }
+
+    /// Takes the `words` of one line as an answer with its optional flags, its cycles, or both.
+    fn answer(&mut self, words: &[&str], line: usize) -> Result<(), ResultsError> {
+        let outputs = self.collector.sought.outputs;
+        let fits = |&(has_all, is_timed): &(bool, bool)| {
+            let slots = outputs.given(has_all);
+            slots.clone().count() + usize::from(is_timed) == words.len()
+                && slots.zip(words).all(|(slot, word)| !outputs[slot].is_flag || is_bit(word))
+        };
+        let shape = [(true, false), (false, true), (true, true)].into_iter().find(fits);
+        let crowded = || ResultsError::CrowdedLine { line, name: self.collector.labels.sought() };
+        let (has_all, is_timed) = shape.ok_or_else(crowded)?;
+        let mut texts = vec![None; outputs.len()];
+        for (slot, &word) in outputs.given(has_all).zip(words) {
+            texts[slot] = Some(word.to_owned());
+        }
+        let cycles = words.last().filter(|_| is_timed).map(|it| count(it, line)).transpose()?;
+        self.collector.push(Record { line, texts, cycles, index: None })
     }
 }

@@ -49,10 +49,14 @@ impl<'a> Flattener<'a, '_, '_> {
         let (line, mut cells) = (self.line, Vec::new());
         self.cells(path, value, depth, &mut cells)?;
         // A set's own JSON spells a point both ways.
-        if cells.iter().filter(|cell| cell.rank().is_some()).count() > 1 {
-            let is_flagged =
-                cells.iter().any(|it| it.label.name == "result_infinity" && it.text == "1");
-            cells.retain(|cell| !(is_flagged && cell.text == "infinity"));
+        let outputs = self.collector.sought.outputs;
+        if let Some(slot) = cells.iter().find_map(|cell| outputs.spelled_as(&cell.text))
+            && cells.iter().filter(|cell| cell.rank().is_some()).count() > 1
+            && cells
+                .iter()
+                .any(|it| it.text == "1" && it.label.name == outputs[slot].field.to_string())
+        {
+            cells.retain(|cell| cell.text != outputs[slot].part);
         }
         self.rows.push(Row::of(line, cells));
         Ok(())
@@ -90,12 +94,11 @@ impl<'a> Flattener<'a, '_, '_> {
             b'"' => trim(&serde_json::from_str::<String>(text)?).to_owned().into(),
             _ => text.into(),
         };
-        let is_point = self.collector.sought.is_point() && text == "infinity";
-        let label = self.collector.labels.get(&if is_point {
-            Cow::Owned(format!("{path}_x"))
-        } else {
-            path.into()
-        });
+        let outputs = self.collector.sought.outputs;
+        let label = match outputs.iter().any(|it| it.is_optional && it.part == text) {
+            true => self.collector.labels.get(&format!("{path}_{}", outputs[0].part)),
+            false => self.collector.labels.get(path),
+        };
         // A JSON number is decimal, whatever base the strings are in.
         let is_number = value.get().bytes().all(|digit| digit.is_ascii_digit());
         let is_value = matches!(label.role, Role::Answer(..) | Role::Output) && text.len() > 1;

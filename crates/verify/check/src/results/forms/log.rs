@@ -2,10 +2,11 @@
 
 use std::collections::VecDeque;
 
+use crate::outputs::Outputs;
 use crate::results::collector::{Collector, Parts, Preference};
 use crate::results::error::ResultsError;
 use crate::results::lines::{Line, Lines};
-use crate::results::number::Flag;
+use crate::results::number::flag;
 use crate::results::row::Indices;
 use crate::results::skipped::Place;
 use crate::results::spool::Record;
@@ -28,13 +29,15 @@ pub(super) fn read(
     collector: &mut Collector<'_>,
 ) -> Result<Indices, ResultsError> {
     collector.choice = Some(choice);
-    let mut waiting = Waiting::default();
+    let outputs = collector.sought.outputs;
+    let mut waiting =
+        Waiting { others: vec![Queue::default(); outputs.len() - 1], ..Waiting::default() };
     while let Some(line) = lines.next_split()? {
         let text = prose(&line, collector);
         let row = collector.prose(&text, line.number);
         let parts = collector.parts(row, if line.is_bare { Place::Bare } else { Place::Prose })?;
         collector.comment(&line.comment, line.number, parts.values[0].as_deref());
-        waiting.add(parts, line.number)?;
+        waiting.add(parts, outputs, line.number)?;
         if waiting.records.len() > FURTHEST_APART {
             waiting.hand_over(collector)?;
         }
@@ -43,19 +46,14 @@ pub(super) fn read(
     while !waiting.records.is_empty() {
         waiting.hand_over(collector)?;
     }
-    waiting.finish(collector.records)
+    waiting.finish(outputs, collector.records)
 }
 
 /// One part of each answer, in order.
+#[derive(Clone, Default)]
 struct Queue<T> {
     parts: VecDeque<T>,
     total: u64,
-}
-
-impl<T> Default for Queue<T> {
-    fn default() -> Self {
-        Self { parts: VecDeque::new(), total: 0 }
-    }
 }
 
 impl<T> Queue<T> {
@@ -72,8 +70,8 @@ impl<T> Queue<T> {
 #[derive(Default)]
 struct Waiting {
     records: VecDeque<Record>,
-    ys: Queue<String>,
-    flags: Queue<Flag>,
+    /// The outputs after the lead.
+    others: Vec<Queue<String>>,
     cycles: Queue<u64>,
     /// Indices on lines without a value.
     indices: Queue<u64>,
@@ -87,12 +85,23 @@ struct Waiting {
 }
 
 impl Waiting {
-    fn add(&mut self, parts: Parts<'_>, line: usize) -> Result<(), ResultsError> {
-        let Parts { values: [value, y, flag], cycles, index, subscript } = parts;
-        self.ys.add(y.map(Into::into));
-        self.flags.add(flag.map(|flag| Flag::parse(&flag, line)).transpose()?);
+    fn add(
+        &mut self,
+        parts: Parts<'_>,
+        outputs: &Outputs,
+        line: usize,
+    ) -> Result<(), ResultsError> {
+        let Parts { mut values, cycles, index, subscript } = parts;
+        for ((queue, output), text) in
+            self.others.iter_mut().zip(&outputs[1..]).zip(values.drain(1..))
+        {
+            queue.add(match text {
+                Some(text) if output.is_flag => Some(flag(output, &text, line)?.to_owned()),
+                text => text.map(Into::into),
+            });
+        }
         self.cycles.add(cycles);
-        let Some(value) = value else {
+        let Some(value) = values.pop().flatten() else {
             // A bench may print the index with the operands and again with the cycles.
             self.indices.add(index.filter(|_| index != self.last_index));
             self.last_index = index.or(self.last_index);
@@ -106,30 +115,34 @@ impl Waiting {
         }
         let index = index.or(subscript);
         self.has_own_indices |= index.is_some();
-        self.records.push_back(Record { line, value: value.into(), index, ..Record::default() });
+        self.records.push_back(Record {
+            line,
+            texts: vec![Some(value.into())],
+            index,
+            cycles: None,
+        });
         Ok(())
     }
 
     fn hand_over(&mut self, collector: &mut Collector<'_>) -> Result<(), ResultsError> {
         let Some(mut record) = self.records.pop_front() else { return Ok(()) };
-        record.y = self.ys.parts.pop_front();
-        record.flag = self.flags.parts.pop_front();
+        record.texts.extend(self.others.iter_mut().map(|queue| queue.parts.pop_front()));
         record.cycles = self.cycles.parts.pop_front();
         if !self.has_own_indices {
             record.index = self.indices.parts.pop_front();
         }
-        if collector.sought.is_point() && record.y.is_none() {
-            return Err(ResultsError::NoY);
-        }
         collector.push(record)
     }
 
-    fn finish(self, results: u64) -> Result<Indices, ResultsError> {
+    fn finish(self, outputs: &Outputs, results: u64) -> Result<Indices, ResultsError> {
         let is_uneven = |total: u64| total != 0 && total != results;
-        if is_uneven(self.ys.total) {
-            Err(ResultsError::NoY)
-        } else if is_uneven(self.flags.total) {
-            Err(ResultsError::Unflagged)
+        if let Some(place) = self.others.iter().position(|queue| is_uneven(queue.total)) {
+            let (lead, other) = (outputs[0].field, &outputs[place + 1]);
+            // A log cannot leave out what a refusal masks, as the parts go together by their order.
+            match other.is_flag && !other.is_optional && self.others[place].total > results {
+                true => Err(ResultsError::Lacking { field: lead, beside: other.field }),
+                false => Err(ResultsError::lacking(outputs, place + 1)),
+            }
         } else if is_uneven(self.cycles.total) {
             Err(ResultsError::CycleCounts { results, counts: self.cycles.total })
         } else if self.restarts && !self.jumps {

@@ -7,9 +7,9 @@ use cryptosim_text::table::{Reader, Record, cells, sniff};
 use super::bare::check_remark;
 use crate::results::collector::Collector;
 use crate::results::error::ResultsError;
-use crate::results::label::{Label, Role, Slot, normalised};
+use crate::results::label::{Label, Role, normalised};
 use crate::results::lines::{Comments, LONGEST_LINE, Lines, bare_words, trim};
-use crate::results::number::Digits;
+use crate::results::number::{Digits, flag_digit};
 use crate::results::row::{Cell, Row};
 
 /// Far above a header that names every field of a set.
@@ -21,7 +21,7 @@ pub(super) struct Header {
     /// `None` for spaces.
     delimiter: Option<char>,
     columns: Vec<Rc<Label>>,
-    /// The column of the core's value, or of its x.
+    /// The column of the core's lead output.
     answer: usize,
 }
 
@@ -58,7 +58,7 @@ impl Header {
             };
             let columns: Vec<Rc<Label>> = names.iter().map(&mut label).collect();
             let ranks = columns.iter().enumerate().filter_map(|(place, label)| match label.role {
-                Role::Answer(Slot::Value, rank)
+                Role::Answer(0, rank)
                     if !names[place].contains(['=', ':']) || names[place].ends_with(']') =>
                 {
                     Some((rank, place))
@@ -159,9 +159,12 @@ impl Header {
                             || answer.is_some_and(|it| it.len() >= collector.skipped.sized))
             }
         };
-        let is_infinity = collector.sought.is_point()
-            && answer.is_some_and(|it| it.eq_ignore_ascii_case("infinity"));
-        if !is_row && !is_infinity {
+        // These rows may have no number at all: a point at infinity, and a refusal.
+        let is_spelled = answer.is_some_and(|it| collector.sought.outputs.spelled_as(it).is_some());
+        let has_flag = |(label, cell): (&Rc<Label>, &String)| {
+            collector.is_needed_flag(label) && flag_digit(before_comment(cell)).is_some()
+        };
+        if !is_row && !is_spelled && !self.columns.iter().zip(cells).any(has_flag) {
             return Ok(false);
         }
         // With too many or too few cells, one of them is not under its heading.
