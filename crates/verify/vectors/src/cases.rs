@@ -1,7 +1,5 @@
 //! The user's own cases, as a manifest stores them.
 
-use std::collections::BTreeMap;
-
 use cryptosim_ops::{Field, Operation, Value, Values};
 use cryptosim_text::refuse;
 use num_bigint::BigUint;
@@ -86,17 +84,5 @@ impl Cases {
         let case: Option<Values> = self.fields.iter().map(value).collect();
         let damaged = || refuse!(Unusable, "from", "the manifest's case {position} is damaged");
         Ok(case.filter(|_| row.next().is_none()).ok_or_else(damaged)?)
-    }
-
-    /// The bits of each field's longest value.
-    pub(crate) fn widths(&self, operation: &Operation) -> Result<BTreeMap<Field, usize>, Error> {
-        let mut widths = BTreeMap::new();
-        for position in 0..self.count() {
-            for (&field, value) in self.get(operation, position)?.iter() {
-                let width = widths.entry(field).or_insert(0);
-                *width = (value.bits() as usize).max(*width);
-            }
-        }
-        Ok(widths)
     }
 }

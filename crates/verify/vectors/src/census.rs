@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cryptosim_carries::Events;
 
-use crate::generator::{Origin, PATTERNED};
+use crate::generator::{DIRECTED, PATTERNED, RANDOM};
 use crate::manifest::Counts;
 use crate::{AlgorithmCoverage, Coverage, Set, Vector};
 
@@ -29,8 +29,8 @@ impl Census {
     pub fn counts(&self, set: &Set) -> Counts {
         let count = |tag| self.tags.get(tag).copied().unwrap_or(0);
         Counts {
-            directed: count(Origin::Directed.tag()),
-            random: count(Origin::Random.tag()),
+            directed: count(DIRECTED),
+            random: count(RANDOM),
             patterned: count(PATTERNED),
             directed_available: set.sequence.directed_count(),
         }

@@ -17,20 +17,6 @@ use num_bigint::BigUint;
 
 use crate::Error;
 
-/// What a design asks of the parameters that stand beside it.
-pub(crate) struct Demands {
-    pub(crate) name: &'static str,
-    pub(crate) r_bits: usize,
-    pub(crate) has_points: bool,
-}
-
-impl Demands {
-    pub(crate) fn of(choice: Choice, bits: usize) -> Result<Self, Error> {
-        let has_points = choice.arch().does(Operation::Points);
-        Ok(Self { name: choice.arch().name(), r_bits: choice.arithmetic(bits)?.r_bits, has_points })
-    }
-}
-
 /// Refuses a design whose own steps are not those that `steps` show.
 pub(crate) fn check_steps(steps: Steps, design: &Design) -> Result<(), Error> {
     let hardware = host::hardware(design);
@@ -66,7 +52,7 @@ impl Host {
     ) -> Result<Self, Error> {
         let (mut design, mut ecc) = (None, None);
         match choice {
-            Some(choice) if Demands::of(choice, bits)?.has_points => {
+            Some(choice) if choice.arch().does(Operation::Points) => {
                 ecc = Some(ecc::host::with_scheduler(choice.build_ecc(bits)?, scheduler));
             }
             Some(choice) => design = Some(choice.build(bits)?),

@@ -16,7 +16,7 @@ use cryptosim_reference::x25519;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
-use crate::hardware::{self, Demands, Host};
+use crate::hardware::{self, Host};
 use crate::{Error, Key, Parameters, StoredCurve};
 
 /// The sizes of a Montgomery core.
@@ -155,7 +155,9 @@ impl Parameters {
 
     fn check_design(&self) -> Result<(), Error> {
         let Some(choice) = self.design else { return Ok(()) };
-        let (op, Demands { name, r_bits, has_points }) = (self.op, Demands::of(choice, self.bits)?);
+        let (op, name, r_bits) =
+            (self.op, choice.arch().name(), choice.arithmetic(self.bits)?.r_bits);
+        let has_points = choice.arch().does(cryptosim_catalog::Operation::Points);
         require!(
             describe(op).on_design.is_some() && has_points == self.has_points(),
             Inapplicable,

@@ -1,52 +1,50 @@
 //! The sequence of an operation that the generator has no recipes for: the user's cases alone.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cryptosim_ops::{Field, Target, Values};
 use cryptosim_text::{refuse, require};
 
-use super::OUT_OF_DOMAIN;
-use super::sequence::{Filter, GIVEN, Origin, Sequence, no_vector};
-use crate::{Cases, Error, Evaluator, Parameters, Vector};
+use super::given::Given;
+use super::sequence::{Filter, Sequence, no_vector};
+use super::tag::{DIRECTED, GIVEN, OUT_OF_DOMAIN, RANDOM};
+use crate::{Error, Evaluator, Parameters, Vector};
 
 pub(super) struct Listed {
-    cases: Cases,
-    evaluator: Evaluator,
-    widths: BTreeMap<Field, usize>,
+    given: Given,
     first: Vector,
 }
 
 /// The tags that a filter may name.
 pub(super) fn tags() -> Vec<&'static str> {
-    vec![Origin::Directed.tag(), Origin::Random.tag(), GIVEN, OUT_OF_DOMAIN]
+    vec![DIRECTED, RANDOM, GIVEN, OUT_OF_DOMAIN]
 }
 
 /// The vector of the user's `operands`, with the tags that all such have.
 pub(super) fn vector(evaluator: &Evaluator, operands: Values) -> Result<Vector, Error> {
-    Ok(Vector { tags: vec![Origin::Directed.tag(), GIVEN], ..evaluator.evaluate(operands)? })
+    Ok(Vector { tags: vec![DIRECTED, GIVEN], ..evaluator.evaluate(operands)? })
 }
 
 impl Listed {
     pub(super) fn new(parameters: &Parameters, target: Arc<Target>) -> Result<Self, Error> {
         let op = parameters.op;
-        let cases = parameters.cases.clone().filter(|it| it.count() > 0).ok_or_else(|| {
+        let cases = parameters.cases.as_ref().filter(|it| it.count() > 0).ok_or_else(|| {
             refuse!(
                 Missing,
                 "operands",
                 "no cases are drawn for ‹op› {op}; give your own with ‹operands›"
             )
         })?;
-        let evaluator = Evaluator::on(op, target);
-        let first = vector(&evaluator, cases.get(evaluator.operation(), 0)?)?;
+        let given = Given::new(op, target, cases)?;
+        let first = vector(&given.evaluator, given.operands(0)?)?;
         Filter::new(parameters, &tags())?.passes(&first).then_some(()).ok_or_else(no_vector)?;
-        Ok(Self { widths: cases.widths(evaluator.operation())?, cases, evaluator, first })
+        Ok(Self { given, first })
     }
 }
 
 impl Sequence for Listed {
     fn get(&self, index: u64) -> Result<Vector, Error> {
-        let (count, operation) = (self.cases.count(), self.evaluator.operation());
+        let (count, operation) = (self.given.kept.len(), self.given.evaluator.operation());
         require!(
             index < count as u64,
             OutOfRange,
@@ -54,11 +52,11 @@ impl Sequence for Listed {
             "no cases are drawn for ‹op› {}, and yours end at {count}; lower ‹start› or ‹count›",
             operation.name
         );
-        vector(&self.evaluator, self.cases.get(operation, index as usize)?)
+        vector(&self.given.evaluator, self.given.operands(index as usize)?)
     }
 
     fn directed_count(&self) -> Option<u64> {
-        Some(self.cases.count() as u64)
+        Some(self.given.kept.len() as u64)
     }
 
     fn samples(&self) -> Box<dyn Iterator<Item = &Vector> + '_> {
@@ -66,6 +64,6 @@ impl Sequence for Listed {
     }
 
     fn reserved_bits(&self, field: Field) -> usize {
-        self.widths.get(&field).copied().unwrap_or(0)
+        self.given.width(field)
     }
 }

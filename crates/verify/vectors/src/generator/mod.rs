@@ -1,11 +1,13 @@
 //! The generators. Each makes an endless sequence of vectors, of which a set is a slice.
 //!
 //! A manifest names its generator and must give the same bytes in every later release. So a released
-//! generator is never edited: better corners go into a new one, in a module beside it.
+//! generator never changes what it gives: better corners go into a new one, in a module beside it.
 
-mod domain;
+mod corner;
+mod given;
 mod listed;
 mod sequence;
+mod tag;
 mod tagger;
 mod taken;
 mod v1;
@@ -18,10 +20,12 @@ use cryptosim_ops::{Op, Target};
 use cryptosim_text::refuse;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use self::domain::EVEN_MODULUS;
-pub use self::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
-pub use self::sequence::{Coverage, GIVEN, Progress};
-pub(crate) use self::sequence::{Origin, Sequence};
+pub use self::corner::Coverage;
+pub use self::sequence::Progress;
+pub(crate) use self::sequence::Sequence;
+use self::tag::EVEN_MODULUS;
+pub(crate) use self::tag::{DIRECTED, RANDOM};
+pub use self::tag::{DOMAIN_BREAKERS, GIVEN, OUT_OF_DOMAIN};
 pub use self::tagger::Tagger;
 pub(crate) use self::taken::{V1Op, V2Op};
 pub(crate) use self::v2::PATTERNED;

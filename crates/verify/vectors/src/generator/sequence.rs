@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use cryptosim_ops::Field;
 use cryptosim_text::{Refusal, refuse, require};
-use serde::{Deserialize, Serialize};
 
+use super::Coverage;
 use crate::carries::Carries;
 use crate::vector::Vector;
 use crate::{Error, Parameters};
@@ -53,25 +53,6 @@ pub struct Progress {
     pub done: u64,
     /// All its steps.
     pub total: u64,
-}
-
-/// The tag of a case that a generator did not choose.
-pub const GIVEN: &str = "given";
-
-/// How a case was made. Its name is the vector's first tag.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Origin {
-    Directed,
-    Random,
-}
-
-impl Origin {
-    pub(crate) fn tag(self) -> &'static str {
-        match self {
-            Self::Directed => "directed",
-            Self::Random => "random",
-        }
-    }
 }
 
 /// Which vectors a set keeps.
@@ -132,17 +113,4 @@ pub(super) fn no_vector() -> Refusal {
 pub(super) fn too_few() -> Refusal {
     let cause = "too few random vectors have the tags asked for";
     refuse!(Inapplicable, "include", "{cause}; loosen ‹include› or ‹exclude›")
-}
-
-/// Each corner of the operation is in exactly one of these.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Coverage {
-    /// With the number of vectors that reach it.
-    pub reached: BTreeMap<String, u64>,
-    /// With the reason why the parameters rule it out.
-    pub impossible: BTreeMap<String, String>,
-    /// Cut off by the count, the start or the tag filter.
-    pub left_out: Vec<String>,
-    /// Not ruled out, but the recipes found no case.
-    pub not_found: Vec<String>,
 }

@@ -12,7 +12,7 @@ use crate::generator::V1Op;
 use crate::words::Words;
 
 pub(crate) struct Aim {
-    pub(crate) kind: V1Op,
+    pub(crate) op: V1Op,
     /// K, the modulus capacity.
     pub(crate) bits: usize,
     pub(crate) r_bits: usize,
@@ -25,12 +25,12 @@ pub(crate) struct Aim {
 }
 
 impl Aim {
-    pub(crate) fn new(kind: V1Op, target: &Target, r_bits: usize) -> Self {
+    pub(crate) fn new(op: V1Op, target: &Target, r_bits: usize) -> Self {
         let Dimensions { bits, word_bits, exponent_bits, half_bits, .. } = target.dimensions;
         let of_key = target.key.clone().map(|key| Modulus::of_key(key, r_bits));
         let pinned = of_key.or_else(|| Some(Modulus::new(target.modulus.clone()?, r_bits)));
         let (word, group) = (Words(word_bits), target.curve.clone().map(Group::new));
-        Self { kind, bits, r_bits, word, exponent_bits, half_bits, pinned, group }
+        Self { op, bits, r_bits, word, exponent_bits, half_bits, pinned, group }
     }
 
     /// Words in an operand.
@@ -45,7 +45,7 @@ impl Aim {
 
     /// With 4N ≤ R, products of operands below 2N stay below 2N and need no subtraction.
     pub(crate) fn allows_unreduced(&self) -> bool {
-        matches!(self.kind, V1Op::Modexp | V1Op::Montmul) && self.r_bits >= self.bits + 2
+        matches!(self.op, V1Op::Modexp | V1Op::Montmul) && self.r_bits >= self.bits + 2
     }
 
     pub(crate) fn largest_modulus(&self) -> BigUint {
@@ -56,7 +56,7 @@ impl Aim {
     pub(crate) fn largest_raw(&self) -> BigUint {
         let n = self.largest_modulus();
         let operand = &n * (1 + u32::from(self.allows_unreduced())) - 1u32;
-        if self.kind == V1Op::Modadd {
+        if self.op == V1Op::Modadd {
             return operand * 2u32;
         }
         (&operand * &operand + ones(self.r_bits) * n) >> self.r_bits

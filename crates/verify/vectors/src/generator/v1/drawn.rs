@@ -18,9 +18,10 @@ use super::recipes::{self, Moduli, Recipe};
 use super::sketch::Sketch;
 use crate::evaluate::{uses_lanes, work_out, work_out_all};
 use crate::generator::V1Op;
-use crate::generator::sequence::{Coverage, Filter, Origin, Sequence, no_vector, too_few};
+use crate::generator::sequence::{Filter, Sequence, no_vector, too_few};
+use crate::generator::tag::{DIRECTED, RANDOM, with_domain};
 use crate::vector::Vector;
-use crate::{Error, Parameters};
+use crate::{Coverage, Error, Parameters};
 
 /// Draws of each kind for one index, before the next kind is tried.
 const DRAWS: usize = 8;
@@ -31,14 +32,15 @@ pub(in crate::generator) struct Drawn {
     seed: u64,
     filter: Filter,
     moduli: Moduli,
-    directed: Vec<Directed>,
+    directed: Vec<Followed>,
     /// The tags of all directed vectors, before the filter.
     constructed: BTreeSet<&'static str>,
     /// A random vector that passes the filter, if such were seen.
     trial: Option<Vector>,
 }
 
-struct Directed {
+/// A recipe with what it gave.
+struct Followed {
     recipe: Recipe,
     sketch: Sketch,
     vector: Vector,
@@ -46,7 +48,7 @@ struct Directed {
 
 impl Drawn {
     pub(in crate::generator) fn new(
-        kind: V1Op,
+        op: V1Op,
         parameters: &Parameters,
         target: Arc<Target>,
     ) -> Result<Self, Error> {
@@ -64,16 +66,14 @@ impl Drawn {
             "generator 1 takes no ‹operands›, ‹point› or ‹exponent›; choose a later one"
         );
         require!(
-            given.is_none() || kind == V1Op::Modexp,
+            given.is_none() || op == V1Op::Modexp,
             Inapplicable,
             "given",
             "only modexp takes given operands, as pairs of a base and an exponent"
         );
-        recipes::check_key_size(kind, &target)?;
-        let (filter, aim) = (
-            Filter::new(parameters, &corners::names(kind))?,
-            Aim::new(kind, &target, target.r_bits),
-        );
+        recipes::check_key_size(op, &target)?;
+        let (filter, aim) =
+            (Filter::new(parameters, &corners::names(op))?, Aim::new(op, &target, target.r_bits));
         let moduli = Moduli::new(&aim, seed, usize::MAX);
         let (directed, constructed, trial) = Default::default();
         let mut drawn = Self { target, aim, seed, filter, moduli, directed, constructed, trial };
@@ -90,20 +90,25 @@ impl Drawn {
         Ok(drawn)
     }
 
-    fn construct(&self, recipes: Vec<Recipe>) -> Result<Vec<Directed>, Error> {
+    fn construct(&self, recipes: Vec<Recipe>) -> Result<Vec<Followed>, Error> {
         let follow = |(position, recipe): (usize, Recipe)| {
             let mut random = Random::new(self.seed, "directed", position as u64);
             let sketch = recipe.draw(&self.aim, &mut random)?;
-            let vector = self.work_out(&sketch, Origin::Directed);
-            Some(vector.map(|vector| Directed { recipe, sketch, vector }))
+            let vector = self.work_out(&sketch, DIRECTED);
+            Some(vector.map(|vector| Followed { recipe, sketch, vector }))
         };
         recipes.into_par_iter().with_max_len(1).enumerate().filter_map(follow).collect()
     }
 
-    fn work_out(&self, sketch: &Sketch, origin: Origin) -> Result<Vector, Error> {
-        let mut vector = work_out(self.aim.kind.op(), &self.target, sketch.case(self.aim.kind))?;
-        vector.tags = corners::tags(&self.aim, sketch, &vector.values, origin);
-        Ok(vector)
+    fn work_out(&self, sketch: &Sketch, origin: &'static str) -> Result<Vector, Error> {
+        let vector = work_out(self.aim.op.op(), &self.target, sketch.case(self.aim.op))?;
+        Ok(self.tagged(vector, sketch, origin))
+    }
+
+    fn tagged(&self, vector: Vector, sketch: &Sketch, origin: &'static str) -> Vector {
+        let mut tags = corners::reached(&self.aim, sketch, &vector.values);
+        tags.insert(0, origin);
+        Vector { tags: with_domain(tags, |_| true), ..vector }
     }
 
     /// A random vector; or, if the filter wants what those never show, a recipe drawn anew.
@@ -120,7 +125,7 @@ impl Drawn {
         }
         let original = turn.map(|turn| &self.directed[turn as usize]).ok_or_else(too_few)?;
         for sketch in (0..DRAWS).filter_map(|_| original.recipe.draw(&self.aim, &mut random)) {
-            let vector = self.work_out(&sketch, Origin::Directed)?;
+            let vector = self.work_out(&sketch, DIRECTED)?;
             // Fields are as wide as the directed vectors need, and no wider.
             let fits = |(new, old): (_, _)| length(new) <= length(old).max(self.aim.bits);
             if self.filter.passes(&vector)
@@ -138,7 +143,7 @@ impl Drawn {
                 recipes::own_modulus(&self.aim, random).map(|n| Modulus::new(n, self.aim.r_bits));
             let sketch =
                 recipes::uniform(&self.aim, own.as_ref().unwrap_or(&self.moduli.main), random);
-            let vector = self.work_out(&sketch, Origin::Random)?;
+            let vector = self.work_out(&sketch, RANDOM)?;
             if self.filter.passes(&vector) {
                 return Ok(Some(vector));
             }
@@ -148,9 +153,9 @@ impl Drawn {
 }
 
 /// Drops repeats. Those that reach a new corner go first, so that a short set loses the least.
-fn ordered(directed: impl Iterator<Item = Directed>) -> Vec<Directed> {
+fn ordered(directed: impl Iterator<Item = Followed>) -> Vec<Followed> {
     let (mut cases, mut reached) = (BTreeSet::new(), BTreeSet::new());
-    let distinct = directed.filter(|Directed { sketch, .. }| {
+    let distinct = directed.filter(|Followed { sketch, .. }| {
         cases.insert((sketch.modulus.n().clone(), sketch.operands.clone(), sketch.points.clone()))
     });
     let (first, rest): (Vec<_>, Vec<_>) = distinct.partition(|it| {
@@ -170,7 +175,7 @@ impl Sequence for Drawn {
     fn get_in_lanes(&self, indices: Range<u64>) -> Result<Vec<(u64, Vector)>, Error> {
         let Self { aim, target, .. } = self;
         let draws_first = self.directed.is_empty() || self.trial.is_some();
-        let gains = uses_lanes(aim.kind.op(), target) || aim.pinned.is_none();
+        let gains = uses_lanes(aim.op.op(), target) || aim.pinned.is_none();
         if !draws_first || !gains || target.hardware.is_stepped() {
             return Ok(Vec::new());
         }
@@ -186,11 +191,9 @@ impl Sequence for Drawn {
             .zip(&mut streams)
             .map(|(modulus, random)| recipes::uniform(aim, &modulus, random))
             .collect();
-        let cases = sketches.iter().map(|sketch| sketch.case(aim.kind)).collect();
-        let mut vectors = work_out_all(aim.kind.op(), target, cases)?;
-        for (vector, sketch) in vectors.iter_mut().zip(&sketches) {
-            vector.tags = corners::tags(aim, sketch, &vector.values, Origin::Random);
-        }
+        let cases = sketches.iter().map(|sketch| sketch.case(aim.op)).collect();
+        let vectors = work_out_all(aim.op.op(), target, cases)?.into_iter().zip(&sketches);
+        let vectors = vectors.map(|(vector, sketch)| self.tagged(vector, sketch, RANDOM));
         Ok(indices.zip(vectors).filter(|(_, vector)| self.filter.passes(vector)).collect())
     }
 
@@ -203,19 +206,6 @@ impl Sequence for Drawn {
     }
 
     fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage {
-        let mut coverage = Coverage::default();
-        for corner in corners::of(self.aim.kind) {
-            let name = corner.name.to_owned();
-            if let Some(&vectors) = tags.get(corner.name) {
-                coverage.reached.insert(name, vectors);
-            } else if self.constructed.contains(corner.name) {
-                coverage.left_out.push(name);
-            } else if let Some(reason) = corner.impossible(&self.aim) {
-                coverage.impossible.insert(name, reason.to_owned());
-            } else {
-                coverage.not_found.push(name);
-            }
-        }
-        coverage
+        Coverage::new(corners::barred(&self.aim), tags, Some(&self.constructed))
     }
 }

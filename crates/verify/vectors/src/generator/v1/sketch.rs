@@ -33,7 +33,7 @@ pub(crate) struct Halves<'a> {
 
 /// What a case is seen to do. Tags come from this, never from what a recipe meant.
 #[derive(Default)]
-pub(crate) struct Events {
+pub(crate) struct Trace {
     /// Sums and products before their subtraction of N.
     pub(crate) raws: Vec<BigUint>,
     /// The quotients of the products that are not zero.
@@ -54,10 +54,10 @@ impl Sketch {
     }
 
     /// The same inputs, under the names that the operation gives them.
-    pub(crate) fn case(&self, kind: V1Op) -> Case<'_> {
+    pub(crate) fn case(&self, op: V1Op) -> Case<'_> {
         let [a, b] = self.operands.clone();
         let p = || PointFields::FIRST.write(&self.points[0]).into_iter();
-        let operands = match kind {
+        let operands = match op {
             V1Op::Modexp => Values::from([(Field::Base, a), (Field::Exponent, b)]),
             V1Op::Montmul | V1Op::Modadd | V1Op::Modsub => {
                 Values::from([(Field::A, a), (Field::B, b)])
@@ -82,10 +82,10 @@ impl Sketch {
 
     /// Of an exponentiation, only the products that every method shares are watched: the base's
     /// conversion and its first square.
-    pub(crate) fn events(&self, aim: &Aim) -> Events {
-        let mut events = Events::default();
+    pub(crate) fn events(&self, aim: &Aim) -> Trace {
+        let mut events = Trace::default();
         let ([a, b], n) = (&self.operands, self.modulus.n());
-        match aim.kind {
+        match aim.op {
             V1Op::Montmul => self.multiply(aim, a, b, &mut events),
             V1Op::Modexp if b.bits() > 0 => {
                 self.multiply(aim, a, &self.modulus.constants.r2_mod_n, &mut events);
@@ -112,7 +112,7 @@ impl Sketch {
         events
     }
 
-    fn multiply(&self, aim: &Aim, a: &BigUint, b: &BigUint, events: &mut Events) {
+    fn multiply(&self, aim: &Aim, a: &BigUint, b: &BigUint, events: &mut Trace) {
         let product = self.modulus.constants.product(a, b);
         let upper_halves =
             [a * b, &product.quotient * self.modulus.n()].map(|term| term >> aim.r_bits);
@@ -123,7 +123,7 @@ impl Sketch {
         self.reduce(aim, product.raw, events);
     }
 
-    fn reduce(&self, aim: &Aim, raw: BigUint, events: &mut Events) {
+    fn reduce(&self, aim: &Aim, raw: BigUint, events: &mut Trace) {
         if raw >= *self.modulus.n() {
             events.borrows.push(rippling_borrows(&raw, self.modulus.n(), aim.bits));
         }

@@ -11,7 +11,8 @@ use num_traits::Zero;
 use super::garner;
 use super::scope::Scope;
 use crate::generator::V2Op::{self, *};
-use crate::generator::domain::EVEN_MODULUS;
+use crate::generator::corner::{Bar, Corner, open};
+use crate::generator::tag::EVEN_MODULUS;
 use crate::generator::v1::modulus::Modulus;
 use crate::generator::v1::ripple::{rippling_borrows, rippling_carries};
 use crate::words::Fill;
@@ -28,61 +29,43 @@ const ON_RESIDUES: &[V2Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt, Modmul, 
 const ON_NUMBERS: &[V2Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt, Modmul, Modinv, Reduce];
 const ON_POINTS: &[V2Op] = &[ScalarMult, PointAdd, PointDouble];
 
-/// Why no vector can reach a corner.
-type Bar = Option<&'static str>;
-
-pub(super) struct Corner {
-    pub(super) name: &'static str,
-    pub(super) ops: &'static [V2Op],
-    pub(super) is_seen: fn(&Seen<'_>) -> bool,
-    /// Gives only reasons that are certain.
-    pub(super) bar: fn(&Scope) -> Bar,
-}
-
-const fn row(
-    name: &'static str,
-    ops: &'static [V2Op],
-    is_seen: fn(&Seen<'_>) -> bool,
-    bar: fn(&Scope) -> Bar,
-) -> Corner {
-    Corner { name, ops, is_seen, bar }
-}
+pub(super) type Row = Corner<V2Op, Scope, fn(&Worked<'_>) -> bool>;
 
 #[rustfmt::skip]
-pub(super) static CORNERS: &[Corner] = &[
-    row(EVEN_MODULUS, RADIX_FREE, |s| s.n().is_even(), even_moduli),
-    row("operand-unreduced", ON_RESIDUES, |s| s.any(&[A, B, Base], |x| x >= s.n()), unreduced),
-    row("operand-multiple-of-n", ON_NUMBERS, |s| s.any(&[A, B, Base], |x| !x.is_zero() && x.is_multiple_of(s.n())), unreduced),
-    row("operand-reduced", &[Reduce], |s| s.any(&[A], |a| a < s.n()), open),
-    row("operand-wide", &[Reduce], |s| s.any(&[A], |a| *a >= s.n() * s.n()), open),
-    row("no-inverse", &[Modinv], |s| s.any(&[A], |a| a.is_multiple_of(s.n())), open),
+pub(super) static CORNERS: &[Row] = &[
+    Row::new(EVEN_MODULUS, RADIX_FREE, |s| s.n().is_even(), even_moduli),
+    Row::new("operand-unreduced", ON_RESIDUES, |s| s.any(&[A, B, Base], |x| x >= s.n()), unreduced),
+    Row::new("operand-multiple-of-n", ON_NUMBERS, |s| s.any(&[A, B, Base], |x| !x.is_zero() && x.is_multiple_of(s.n())), unreduced),
+    Row::new("operand-reduced", &[Reduce], |s| s.any(&[A], |a| a < s.n()), open),
+    Row::new("operand-wide", &[Reduce], |s| s.any(&[A], |a| *a >= s.n() * s.n()), open),
+    Row::new("no-inverse", &[Modinv], |s| s.any(&[A], |a| a.is_multiple_of(s.n())), open),
 
-    row("primes-long", &[RsaCrt], |s| s.scope.has_long_prime(s.modulus), lopsided_keys),
-    row("halves-borrow-ripple", &[RsaCrt], has_borrow_ripple_in_difference, two_half_words),
-    row("halves-carry-ripple", &[RsaCrt], has_carry_ripple_adding_p, two_half_words),
-    row("h-borrow-ripple", &[RsaCrt], has_borrow_ripple_in_h, three_half_words),
-    row("h-carries-out", &[RsaCrt], |s| s.raws_of_h.iter().any(|raw| length(raw) > s.scope.target.half_bits), open),
+    Row::new("primes-long", &[RsaCrt], |s| s.scope.has_long_prime(s.modulus), lopsided_keys),
+    Row::new("halves-borrow-ripple", &[RsaCrt], has_borrow_ripple_in_difference, two_half_words),
+    Row::new("halves-carry-ripple", &[RsaCrt], has_carry_ripple_adding_p, two_half_words),
+    Row::new("h-borrow-ripple", &[RsaCrt], has_borrow_ripple_in_h, three_half_words),
+    Row::new("h-carries-out", &[RsaCrt], |s| s.raws_of_h.iter().any(|raw| length(raw) > s.scope.target.half_bits), open),
 
-    row("window-adds-equal", &[ScalarMult], has_equal_last_addition, open),
-    row("coordinate-near-power", ON_POINTS, |s| s.any(&[X, Y, X2, Y2], is_near_power), open),
-    row("coordinate-unreduced", ON_POINTS, |s| s.any(&[X, Y, X2, Y2], |x| x >= s.n()), unreduced),
+    Row::new("window-adds-equal", &[ScalarMult], has_equal_last_addition, open),
+    Row::new("coordinate-near-power", ON_POINTS, |s| s.any(&[X, Y, X2, Y2], is_near_power), open),
+    Row::new("coordinate-unreduced", ON_POINTS, |s| s.any(&[X, Y, X2, Y2], |x| x >= s.n()), unreduced),
 
-    row("scalar-clamped", &[X25519], |s| s.any(&[Scalar], |k| *k == x25519::clamped(k)), open),
-    row("scalar-low-bits", &[X25519], |s| s.any(&[Scalar], |k| (0..3).any(|bit| k.bit(bit))), open),
-    row("scalar-bit-254-clear", &[X25519], |s| s.any(&[Scalar], |k| !k.bit(254)), open),
-    row("scalar-top-bit", &[X25519], |s| s.any(&[Scalar], |k| k.bit(255)), open),
-    row("scalar-least", &[X25519], |s| s.any(&[Scalar], |k| x25519::clamped(k).count_ones() == 1), open),
-    row("scalar-greatest", &[X25519], |s| s.any(&[Scalar], |k| x25519::clamped(k).count_ones() == 252), open),
-    row("point-generator", &[X25519], |s| s.any(&[U], |u| *u == x25519::BASE_POINT.into()), open),
-    row("u-top-bit", &[X25519], |s| s.any(&[U], |u| u.bit(255)), open),
-    row("u-unreduced", &[X25519], |s| s.any(&[U], |u| u & ones(255) >= *s.n()), open),
-    row("u-low-order", &[X25519], |s| s.any(&[Field::Result], Zero::is_zero), open),
-    row("u-twist", &[X25519], |s| s.any(&[U], |u| is_on_twist(&(u & ones(255)), s.n())), open),
-    row("result-short", &[X25519], |s| s.any(&[Field::Result], |x| (1..=224).contains(&x.bits())), open),
+    Row::new("scalar-clamped", &[X25519], |s| s.any(&[Scalar], |k| *k == x25519::clamped(k)), open),
+    Row::new("scalar-low-bits", &[X25519], |s| s.any(&[Scalar], |k| (0..3).any(|bit| k.bit(bit))), open),
+    Row::new("scalar-bit-254-clear", &[X25519], |s| s.any(&[Scalar], |k| !k.bit(254)), open),
+    Row::new("scalar-top-bit", &[X25519], |s| s.any(&[Scalar], |k| k.bit(255)), open),
+    Row::new("scalar-least", &[X25519], |s| s.any(&[Scalar], |k| x25519::clamped(k).count_ones() == 1), open),
+    Row::new("scalar-greatest", &[X25519], |s| s.any(&[Scalar], |k| x25519::clamped(k).count_ones() == 252), open),
+    Row::new("point-generator", &[X25519], |s| s.any(&[U], |u| *u == x25519::BASE_POINT.into()), open),
+    Row::new("u-top-bit", &[X25519], |s| s.any(&[U], |u| u.bit(255)), open),
+    Row::new("u-unreduced", &[X25519], |s| s.any(&[U], |u| u & ones(255) >= *s.n()), open),
+    Row::new("u-low-order", &[X25519], |s| s.any(&[Field::Result], Zero::is_zero), open),
+    Row::new("u-twist", &[X25519], |s| s.any(&[U], |u| is_on_twist(&(u & ones(255)), s.n())), open),
+    Row::new("result-short", &[X25519], |s| s.any(&[Field::Result], |x| (1..=224).contains(&x.bits())), open),
 ];
 
 /// A worked-out case.
-pub(super) struct Seen<'a> {
+pub(super) struct Worked<'a> {
     scope: &'a Scope,
     modulus: &'a Modulus,
     values: &'a Values,
@@ -90,7 +73,7 @@ pub(super) struct Seen<'a> {
     raws_of_h: Vec<BigUint>,
 }
 
-impl<'a> Seen<'a> {
+impl<'a> Worked<'a> {
     pub(super) fn new(scope: &'a Scope, modulus: &'a Modulus, values: &'a Values) -> Self {
         let key = modulus.private().filter(|_| !scope.has_long_prime(modulus));
         let raws_of_h = key.map_or(Vec::new(), |key| {
@@ -116,12 +99,12 @@ impl<'a> Seen<'a> {
     }
 }
 
-fn has_borrow_ripple_in_difference(seen: &Seen<'_>) -> bool {
+fn has_borrow_ripple_in_difference(seen: &Worked<'_>) -> bool {
     let bits = seen.scope.target.half_bits;
     seen.ripples(&rippling_borrows(&seen.values[&Mp], &seen.values[&Mq], bits), bits)
 }
 
-fn has_carry_ripple_adding_p(seen: &Seen<'_>) -> bool {
+fn has_carry_ripple_adding_p(seen: &Worked<'_>) -> bool {
     let [mp, mq, p] = [Mp, Mq, Field::P].map(|field| &seen.values[&field]);
     let wrapped = mp + power_of_two(seen.scope.target.bits) - mq;
     let passing = rippling_carries(&wrapped, p, &(&wrapped + p));
@@ -129,14 +112,14 @@ fn has_carry_ripple_adding_p(seen: &Seen<'_>) -> bool {
 }
 
 /// A borrow through the top word would leave a result that is all but R.
-fn has_borrow_ripple_in_h(seen: &Seen<'_>) -> bool {
+fn has_borrow_ripple_in_h(seen: &Worked<'_>) -> bool {
     let (p, bits) = (&seen.values[&Field::P], seen.scope.target.half_bits);
     let ripples = |raw| seen.ripples(&rippling_borrows(raw, p, bits), bits - 1);
     seen.raws_of_h.iter().any(|raw| raw >= p && ripples(raw))
 }
 
 /// Before its last digit d is added, the sum is (k − d)·P. That is d·P if k ≡ 2d.
-fn has_equal_last_addition(seen: &Seen<'_>) -> bool {
+fn has_equal_last_addition(seen: &Worked<'_>) -> bool {
     let (k, n) = (&seen.values[&Scalar], &seen.values[&Field::Order]);
     WINDOWS.into_iter().any(|window| {
         let digit = k & ones(window);
@@ -155,10 +138,6 @@ fn is_near_power(value: &BigUint) -> bool {
 /// Euler's criterion on u³ + A·u² + u.
 pub(super) fn is_on_twist(u: &BigUint, p: &BigUint) -> bool {
     (((u + x25519::A) * u + 1u32) * u).modpow(&(p >> 1u32), p).bits() > 1
-}
-
-fn open(_: &Scope) -> Bar {
-    None
 }
 
 fn even_moduli(scope: &Scope) -> Bar {

@@ -17,7 +17,6 @@ mod draft;
 mod drawing;
 mod fill;
 mod garner;
-mod given;
 mod marker;
 mod order;
 mod recipes;

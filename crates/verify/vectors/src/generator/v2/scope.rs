@@ -50,7 +50,7 @@ pub(super) struct Scope {
 }
 
 /// The operation of generator 1 whose recipes and corners `op` borrows.
-pub(super) fn classic_kind(op: V2Op) -> V1Op {
+pub(super) fn classic_op(op: V2Op) -> V1Op {
     V1Op::of(op.op()).unwrap_or(V1Op::Montmul)
 }
 
@@ -62,10 +62,10 @@ impl Scope {
         filter: &Filter,
     ) -> Result<Self, Error> {
         let &Parameters { seed, bits, word_bits, r_bits, .. } = parameters;
-        let (kind, modulus) = (classic_kind(op), target.modulus.clone());
-        recipes::check_key_size(kind, &target)?;
+        let (borrowed, modulus) = (classic_op(op), target.modulus.clone());
+        recipes::check_key_size(borrowed, &target)?;
         let has_radix = V1Op::of(op.op()).is_some() && modulus.as_ref().is_none_or(Integer::is_odd);
-        let classic = Aim::new(kind, &target, if has_radix { r_bits } else { 0 });
+        let classic = Aim::new(borrowed, &target, if has_radix { r_bits } else { 0 });
 
         let (mut shared, mut lopsided) = (classic.pinned.clone(), None);
         if op == V2Op::RsaCrt && shared.is_none() {

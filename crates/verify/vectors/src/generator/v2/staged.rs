@@ -6,19 +6,21 @@ use std::sync::Arc;
 
 use cryptosim_ops::{Field, Target};
 
+use super::draft::Draft;
 use super::fill::Filling;
-use super::given::Given;
 use super::marker::Marker;
 use super::order::{Directed, Order};
+use super::scope::Scope;
 use super::tags::{self, PATTERNED, Source, UNIFORM};
 use super::{batches, recipes};
 use crate::carries::Carries;
 use crate::evaluate::uses_lanes;
 use crate::generator::V2Op;
-use crate::generator::domain::OUT_OF_DOMAIN;
-use crate::generator::sequence::{Coverage, Origin, Progress, Sequence, no_vector};
+use crate::generator::given::Given;
+use crate::generator::sequence::{Progress, Sequence, no_vector};
+use crate::generator::tag::{DIRECTED, OUT_OF_DOMAIN, RANDOM};
 use crate::vector::Vector;
-use crate::{Error, Parameters};
+use crate::{Coverage, Error, Parameters};
 
 pub(in crate::generator) struct Staged {
     marker: Marker,
@@ -47,9 +49,13 @@ impl Staged {
         let Marker { scope, filter, .. } = &marker;
         let ordinary = scope.settle(recipes::ordinary(scope)).ok_or_else(no_vector)?;
         let sample = scope.evaluate(&ordinary)?;
-        let wants_directed = !filter.excludes(Origin::Directed.tag())
-            && !filter.needs_one_of(&[Origin::Random.tag(), PATTERNED, UNIFORM]);
-        let given = parameters.cases.as_ref().map(|cases| Given::new(scope, cases)).transpose()?;
+        let wants_directed =
+            !filter.excludes(DIRECTED) && !filter.needs_one_of(&[RANDOM, PATTERNED, UNIFORM]);
+        let given = parameters
+            .cases
+            .as_ref()
+            .map(|cases| Given::new(op.op(), scope.target.clone(), cases))
+            .transpose()?;
 
         let (directed, constructed, is_whole, do_draws_pass) = (Vec::new(), None, true, true);
         let mut staged =
@@ -102,7 +108,7 @@ impl Staged {
         if let Some(given) = self.given.as_mut().filter(|_| !marker.filter.is_open()) {
             let judge = |position, _: &_| -> Result<_, Error> {
                 let vector =
-                    marker.work_out(&given.draft(&marker.scope, position)?, Source::User)?;
+                    marker.work_out(&draft_of(given, &marker.scope, position)?, Source::User)?;
                 Ok((marker.filter.passes(&vector), vector.tags))
             };
             let verdicts = batches::map("cases", &given.kept, progress, judge);
@@ -122,6 +128,11 @@ impl Staged {
     }
 }
 
+fn draft_of(given: &Given, scope: &Scope, place: usize) -> Result<Draft, Error> {
+    let case = given.evaluator.case(given.operands(place)?)?;
+    Ok(Draft { modulus: scope.modulus(case.n().clone()), operands: case.operands, recipe: None })
+}
+
 impl Sequence for Staged {
     fn get(&self, index: u64) -> Result<Vector, Error> {
         let marker = &self.marker;
@@ -129,8 +140,7 @@ impl Sequence for Staged {
             let Some(given) = &self.given else {
                 return Ok(self.directed[index as usize].vector.clone());
             };
-            return marker
-                .work_out(&given.draft(&marker.scope, given.kept[index as usize])?, Source::User);
+            return marker.work_out(&draft_of(given, &marker.scope, index as usize)?, Source::User);
         };
         let mut filling = Filling::new(marker, place);
         let Some(turn) = place.checked_rem(self.placed()) else { return filling.insist() };
@@ -140,7 +150,7 @@ impl Sequence for Staged {
             return Ok(vector);
         }
         let original = match &self.given {
-            Some(given) => given.draft(&marker.scope, given.kept[turn as usize])?,
+            Some(given) => draft_of(given, &marker.scope, turn as usize)?,
             None => self.directed[turn as usize].draft.clone(),
         };
         filling.like(&original)?.map_or_else(|| self.get(turn), Ok)
@@ -166,7 +176,7 @@ impl Sequence for Staged {
 
     fn reserved_bits(&self, field: Field) -> usize {
         if let Some(given) = &self.given {
-            return given.widths.get(&field).copied().unwrap_or(0);
+            return given.width(field);
         }
         let (bits, tags) = self.marker.scope.widest(field);
         let is_unused =
@@ -179,6 +189,7 @@ impl Sequence for Staged {
     }
 
     fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage {
-        tags::coverage(&self.marker.scope, tags, self.constructed.as_ref())
+        let constructed = self.constructed.as_ref();
+        Coverage::new(tags::barred(&self.marker.scope, constructed.is_some()), tags, constructed)
     }
 }

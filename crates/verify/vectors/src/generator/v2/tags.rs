@@ -1,18 +1,17 @@
 //! A vector's tags: how it was made, generator 1's corners where they apply, then the new ones.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use cryptosim_ops::{Field, PointFields, Values};
 use cryptosim_reference::curve::Point;
 use num_bigint::BigUint;
 
-use super::corners::{CORNERS, Corner, Seen};
+use super::corners::{CORNERS, Row, Worked};
 use super::drawing::Style;
-use super::scope::{Scope, classic_kind};
+use super::scope::{Scope, classic_op};
 use crate::generator::V2Op;
-use crate::generator::domain::{DOMAIN_BREAKERS, OUT_OF_DOMAIN};
-use crate::generator::sequence::{Coverage, GIVEN, Origin};
+use crate::generator::corner::Bar;
+use crate::generator::tag::{DIRECTED, GIVEN, OUT_OF_DOMAIN, RANDOM, with_domain};
 use crate::generator::v1;
 use crate::generator::v1::modulus::Modulus;
 
@@ -30,23 +29,23 @@ pub(super) enum Source {
 impl Source {
     fn tags(self) -> Vec<&'static str> {
         match self {
-            Self::Recipe => vec![Origin::Directed.tag()],
-            Self::User => vec![Origin::Directed.tag(), GIVEN],
-            Self::Drawn(Style::Patterned) => vec![Origin::Random.tag(), PATTERNED],
-            Self::Drawn(Style::Uniform) => vec![Origin::Random.tag(), UNIFORM],
+            Self::Recipe => vec![DIRECTED],
+            Self::User => vec![DIRECTED, GIVEN],
+            Self::Drawn(Style::Patterned) => vec![RANDOM, PATTERNED],
+            Self::Drawn(Style::Uniform) => vec![RANDOM, UNIFORM],
         }
     }
 }
 
 /// Every tag that a vector of `op` can have.
 pub(crate) fn names(op: V2Op) -> Vec<&'static str> {
-    let origins = [Origin::Directed.tag(), Origin::Random.tag(), GIVEN, PATTERNED, UNIFORM];
-    let classic = v1::corners::of(classic_kind(op)).map(|corner| corner.name);
+    let origins = [DIRECTED, RANDOM, GIVEN, PATTERNED, UNIFORM];
+    let classic = v1::corners::of(classic_op(op));
     let corners = classic.filter(|name| inherits(op, name)).chain(own(op).map(|it| it.name));
     origins.into_iter().chain([OUT_OF_DOMAIN]).chain(corners).collect()
 }
 
-fn own(op: V2Op) -> impl Iterator<Item = &'static Corner> {
+fn own(op: V2Op) -> impl Iterator<Item = &'static Row> {
     CORNERS.iter().filter(move |corner| corner.ops.contains(&op))
 }
 
@@ -81,19 +80,15 @@ pub(super) fn of(
 ) -> Vec<&'static str> {
     let (op, has_radix) = (scope.op, modulus.constants.r_bits > 0);
     let sketch = sketch(scope, modulus, values);
-    let classic = v1::corners::tags(&scope.classic, &sketch, values, Origin::Directed).into_iter();
+    let classic = v1::corners::reached(&scope.classic, &sketch, values).into_iter();
     let applies = |name: &&str| inherits(op, name) && (has_radix || !needs_radix(op, name));
-    let seen = Seen::new(scope, modulus, values);
+    let seen = Worked::new(scope, modulus, values);
 
     let mut tags = source.tags();
-    tags.extend(classic.skip(1).filter(|&name| name != OUT_OF_DOMAIN).filter(applies));
+    tags.extend(classic.filter(applies));
     tags.extend(own(op).filter(|corner| (corner.is_seen)(&seen)).map(|corner| corner.name));
     // A core takes the modulus that its user pinned, whatever its shape.
-    let is_chosen = |tag: &str| scope.target.modulus.is_some() && tag.contains("modulus");
-    if tags.iter().any(|tag| DOMAIN_BREAKERS.contains(tag) && !is_chosen(tag)) {
-        tags.push(OUT_OF_DOMAIN);
-    }
-    tags
+    with_domain(tags, |tag| scope.target.modulus.is_none() || !tag.contains("modulus"))
 }
 
 /// The inputs among `values` as generator 1 holds them. Its points are reduced.
@@ -114,34 +109,16 @@ fn sketch(scope: &Scope, modulus: &Arc<Modulus>, values: &Values) -> v1::sketch:
     sketch
 }
 
-/// The corners of a set that has each of `tags` on that many vectors. `constructed` has the tags of
-/// all directed vectors before the filter, if they were all constructed.
-pub(super) fn coverage(
-    scope: &Scope,
-    tags: &BTreeMap<&str, u64>,
-    constructed: Option<&BTreeSet<&str>>,
-) -> Coverage {
+/// Each corner, and why `scope` rules it out. `is_whole` says that every stage was constructed.
+pub(super) fn barred(scope: &Scope, is_whole: bool) -> impl Iterator<Item = (&'static str, Bar)> {
     let (op, is_even) = (scope.op, scope.target.modulus.as_ref().is_some_and(|n| !n.bit(0)));
-    let inherited = v1::corners::of(classic_kind(op)).filter(|corner| inherits(op, corner.name));
-    let classic = inherited.map(|corner| {
+    let inherited = v1::corners::barred(&scope.classic).filter(move |it| inherits(op, it.0));
+    let classic = inherited.map(move |(name, bar)| {
         // Generator 1's bounds on a product hold for reduced operands, which a stage may yet exceed.
-        let is_of_size = corner.name.starts_with("raw-") || corner.name == "result-zero";
-        let bar =
-            corner.impossible(&scope.classic).filter(|_| constructed.is_some() || !is_of_size);
-        let lacks_radix = is_even && needs_radix(op, corner.name);
-        (corner.name, lacks_radix.then_some("an even modulus has no Montgomery form").or(bar))
+        let is_of_size = name.starts_with("raw-") || name == "result-zero";
+        let no_radix =
+            (is_even && needs_radix(op, name)).then_some("an even modulus has no Montgomery form");
+        (name, no_radix.or(bar.filter(|_| is_whole || !is_of_size)))
     });
-
-    let mut coverage = Coverage::default();
-    for (name, bar) in classic.chain(own(op).map(|corner| (corner.name, (corner.bar)(scope)))) {
-        match (tags.get(name), constructed.map(|all| all.contains(name)), bar) {
-            (Some(&vectors), ..) => drop(coverage.reached.insert(name.to_owned(), vectors)),
-            (None, Some(true), _) | (None, None, None) => coverage.left_out.push(name.to_owned()),
-            (None, _, Some(why)) => {
-                drop(coverage.impossible.insert(name.to_owned(), why.to_owned()))
-            }
-            (None, Some(false), None) => coverage.not_found.push(name.to_owned()),
-        }
-    }
-    coverage
+    classic.chain(own(op).map(|corner| (corner.name, (corner.bar)(scope))))
 }

@@ -6,10 +6,10 @@ use cryptosim_reference::montgomery::power_of_two;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::corner::{Bar, Corner, open, recognise, two_words};
 use super::table::{is, is_single_bit};
+use super::{recognise, two_words};
 use crate::generator::V1Op::{self, PointAdd, PointDouble, ScalarMult};
-use crate::generator::sequence::Origin;
+use crate::generator::corner::{Bar, open};
 use crate::generator::v1::aim::Aim;
 use crate::generator::v1::comb::Comb;
 use crate::generator::v1::group::Group;
@@ -38,7 +38,7 @@ struct Exception {
     is_last_column: bool,
 }
 
-type Row = Corner<fn(&OnCurve<'_>) -> bool>;
+type Row = super::Row<fn(&OnCurve<'_>) -> bool>;
 
 #[rustfmt::skip]
 pub(super) static CORNERS: &[Row] = &[
@@ -83,22 +83,21 @@ pub(super) static CORNERS: &[Row] = &[
     Row::new("result-y-short", ALL, |s| any([s.result], |_, y| s.is_short(y)), two_words),
 ];
 
-pub(super) fn tags(
+pub(super) fn reached(
     aim: &Aim,
     group: &Group,
     sketch: &Sketch,
     result: &Point,
-    origin: Origin,
 ) -> Vec<&'static str> {
     let (curve, k, points) = (&group.curve, &sketch.operands[0], &sketch.points);
     let mut seen = OnCurve { aim, curve, k, points, result, binary: Vec::new(), comb: Vec::new() };
-    if aim.kind == ScalarMult {
+    if aim.op == ScalarMult {
         let order = group.order_of(&points[0]);
         let comb = Comb::new(length(curve.order()).max(length(k)));
         seen.binary = exceptions(k, &order, length(k), &[[0]]);
         seen.comb = exceptions(k, &order, comb.columns, &comb.teeth);
     }
-    recognise(CORNERS, aim.kind, origin, |is_seen| is_seen(&seen))
+    recognise(CORNERS, aim.op, |is_seen| is_seen(&seen))
 }
 
 /// Follows a comb in multiples of a point of this `order`. The binary method has one tooth.

@@ -7,11 +7,11 @@ use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::corner::{Bar, Corner, open, recognise, two_words};
+use super::{recognise, two_words};
 use crate::generator::V1Op::{self, Modadd, Modexp, Modsub, Montmul, RsaCrt};
-use crate::generator::sequence::Origin;
+use crate::generator::corner::{Bar, open};
 use crate::generator::v1::aim::Aim;
-use crate::generator::v1::sketch::{Events, Halves, Sketch};
+use crate::generator::v1::sketch::{Halves, Sketch, Trace};
 use crate::words::Fill::{self, Ones, Zeros};
 
 const ALL: &[V1Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt];
@@ -27,7 +27,7 @@ const CRT: &[V1Op] = &[RsaCrt];
 pub(super) struct Seen<'a> {
     aim: &'a Aim,
     sketch: &'a Sketch,
-    events: Events,
+    events: Trace,
     halves: Option<Halves<'a>>,
     result: &'a BigUint,
 }
@@ -39,7 +39,7 @@ impl Seen<'_> {
 
     /// The second operand of an exponentiation is its exponent, and does not count here.
     fn any_operand(&self, test: impl Fn(&BigUint) -> bool) -> bool {
-        let count = if matches!(self.aim.kind, V1Op::Modexp | V1Op::RsaCrt) { 1 } else { 2 };
+        let count = if matches!(self.aim.op, V1Op::Modexp | V1Op::RsaCrt) { 1 } else { 2 };
         self.sketch.operands[..count].iter().any(test)
     }
 
@@ -59,7 +59,7 @@ impl Seen<'_> {
     }
 }
 
-type Row = Corner<fn(&Seen<'_>) -> bool>;
+type Row = super::Row<fn(&Seen<'_>) -> bool>;
 
 #[rustfmt::skip]
 pub(super) static CORNERS: &[Row] = &[
@@ -136,15 +136,10 @@ pub(super) static CORNERS: &[Row] = &[
     Row::new("halves-largest-h", CRT, |s| s.crt(|key, m| &m.h + 1u32 == key.p), open),
 ];
 
-pub(super) fn tags(
-    aim: &Aim,
-    sketch: &Sketch,
-    values: &Values,
-    origin: Origin,
-) -> Vec<&'static str> {
+pub(super) fn reached(aim: &Aim, sketch: &Sketch, values: &Values) -> Vec<&'static str> {
     let (events, halves) = (sketch.events(aim), sketch.halves(values));
     let seen = Seen { aim, sketch, events, halves, result: &values[&Field::Result] };
-    recognise(CORNERS, aim.kind, origin, |is_seen| is_seen(&seen))
+    recognise(CORNERS, aim.op, |is_seen| is_seen(&seen))
 }
 
 pub(super) fn is(value: &BigUint, small: u32) -> bool {
@@ -193,7 +188,7 @@ fn has_ones_word(seen: &Seen<'_>, value: &BigUint, lowest: usize) -> bool {
 /// The top word of a product's subtraction has nowhere to pass a borrow.
 fn has_borrow_ripple(seen: &Seen<'_>) -> bool {
     let aim = seen.aim;
-    let end = if MULTIPLYING.contains(&aim.kind) { aim.words() - 1 } else { aim.whole_words() };
+    let end = if MULTIPLYING.contains(&aim.op) { aim.words() - 1 } else { aim.whole_words() };
     seen.events.borrows.iter().any(|borrows| aim.word.any(borrows, 1..end, Ones))
 }
 
@@ -241,7 +236,7 @@ fn four_n(aim: &Aim) -> Bar {
 
 fn zero_divisors(aim: &Aim) -> Bar {
     let is_prime = aim.pinned.as_ref().is_some_and(|pinned| pinned.is_prime);
-    let multiplies = MULTIPLYING.contains(&aim.kind) && !aim.allows_unreduced();
+    let multiplies = MULTIPLYING.contains(&aim.op) && !aim.allows_unreduced();
     (is_prime && multiplies).then_some("a prime modulus has no zero divisors")
 }
 
@@ -274,8 +269,8 @@ fn carries_out(aim: &Aim) -> Bar {
 /// A borrow ripples through word 1 or above only if the difference has ones up to there.
 fn borrow_can_ripple(aim: &Aim) -> Bar {
     let least = || aim.largest_modulus() + (ones(aim.word.0) << aim.word.0);
-    let too_short = if MULTIPLYING.contains(&aim.kind) { three_words } else { two_whole_words };
-    too_short(aim).or_else(|| reaches(aim, least()).filter(|_| aim.kind != Modsub))
+    let too_short = if MULTIPLYING.contains(&aim.op) { three_words } else { two_whole_words };
+    too_short(aim).or_else(|| reaches(aim, least()).filter(|_| aim.op != Modsub))
 }
 
 fn exponent_of(aim: &Aim, bits: usize) -> Bar {
@@ -285,6 +280,6 @@ fn exponent_of(aim: &Aim, bits: usize) -> Bar {
 }
 
 fn q_greater(aim: &Aim) -> Bar {
-    let key = aim.pinned.as_ref().and_then(|pinned| pinned.key.as_ref()?.private.as_ref());
+    let key = aim.pinned.as_ref().and_then(|pinned| pinned.private());
     key.is_some_and(|key| key.p > key.q).then_some("the key's p is above its q")
 }

@@ -29,7 +29,7 @@ const ALL_ONES: Shape = |draw| ones(length(draw.n()) - 1);
 const EDGY: Shape = |draw| draw.edgy();
 
 fn is_binary(aim: &Aim) -> bool {
-    matches!(aim.kind, V1Op::Montmul | V1Op::Modadd | V1Op::Modsub)
+    matches!(aim.op, V1Op::Montmul | V1Op::Modadd | V1Op::Modsub)
 }
 
 fn groups(aim: &Aim) -> std::ops::Range<usize> {
@@ -135,7 +135,7 @@ pub(super) fn reductions(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
     let (main, word_bits, bits) = (&moduli.main, aim.word.0, aim.bits);
     recipes.raw(main, |draw| Some(draw.n() - 1u32));
     recipes.raw(main, |draw| Some(draw.n() + 1u32));
-    if matches!(aim.kind, V1Op::Modadd | V1Op::Modsub) {
+    if matches!(aim.op, V1Op::Modadd | V1Op::Modsub) {
         recipes.raw(main, |draw| Some(draw.n().clone()));
     }
     for modulus in [&moduli.near_top, &moduli.high] {
@@ -144,7 +144,7 @@ pub(super) fn reductions(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
         }
     }
     for (position, side) in positions(aim, 16).flat_map(|at| [(at, Less), (at, Greater)]) {
-        if aim.kind == V1Op::Modsub {
+        if aim.op == V1Op::Modsub {
             recipes.add(main, move |draw| {
                 Some(draw.any()).and_then(|b| Some([draw.beside(&b, position, side)?, b]))
             });
@@ -195,7 +195,7 @@ pub(super) fn products(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
     for modulus in [&moduli.main, &moduli.near_top] {
         recipes.add(modulus, |draw| draw.giving_quotient(&ones(draw.aim.r_bits)));
     }
-    if aim.kind == V1Op::Montmul {
+    if aim.op == V1Op::Montmul {
         // A quotient of zero throughout: a·b is a multiple of R.
         recipes.add(&moduli.main, |draw| {
             let (half, rest) = (draw.aim.r_bits / 2, draw.aim.r_bits.div_ceil(2));
@@ -208,7 +208,7 @@ pub(super) fn products(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
         let highest: Shape = |draw| draw.n() * 2u32 - 1u32;
         recipes.add(&moduli.main, shaped(lifted, ANY));
         recipes.add(&moduli.main, shaped(|draw| ones(length(draw.n())), ANY));
-        if aim.kind == V1Op::Montmul {
+        if aim.op == V1Op::Montmul {
             recipes.add(&moduli.main, shaped(ANY, lifted));
             recipes.add(&moduli.main, shaped(ONE, |draw| draw.n().clone()));
         }
@@ -234,7 +234,7 @@ pub(super) fn each_modulus(recipes: &mut Recipes, moduli: &Moduli) {
                     // An exponentiation's products see the base's residue, not the base.
                     _ if !is_binary(draw.aim) => draw.reducing_to(&a),
                     // A subtraction adds N back only if it borrows.
-                    Some(b) if draw.aim.kind == V1Op::Modsub => {
+                    Some(b) if draw.aim.op == V1Op::Modsub => {
                         let b = b(draw);
                         Some(if a < b { [a, b] } else { [b, a] })
                     }

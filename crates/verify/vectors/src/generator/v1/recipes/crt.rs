@@ -36,7 +36,7 @@ pub(super) fn halves(recipes: &mut Recipes, moduli: &Moduli) {
     for modulus in std::iter::once(&moduli.main).chain(&moduli.shapes) {
         for shape in shapes {
             recipes.add(modulus, move |draw| {
-                let key = draw.modulus.key.as_ref()?.private.as_ref()?;
+                let key = draw.modulus.private()?;
                 let [mp, mq] = shape(draw, key);
                 draw.giving_result(&key.recombine(&mp, &mq).1)
             });
@@ -45,7 +45,7 @@ pub(super) fn halves(recipes: &mut Recipes, moduli: &Moduli) {
         // Extreme words in h and in the result, and a carry from mq that runs through all of h·q.
         for _ in 0..3 {
             recipes.add(modulus, |draw| {
-                let key = draw.modulus.key.as_ref()?.private.as_ref()?;
+                let key = draw.modulus.private()?;
                 let result =
                     (draw.edgy() & ones(length(&key.p))) * &key.q + draw.random.below(&key.q);
                 draw.giving_result(&result)

@@ -36,7 +36,7 @@ impl<'a> Draw<'a> {
     pub(super) fn accepts(&self, [a, b]: &Operands) -> bool {
         let bound = self.n() * (1 + u32::from(self.aim.allows_unreduced()));
         *a < bound
-            && match self.aim.kind {
+            && match self.aim.op {
                 V1Op::Modexp => self.aim.exponent_bits.is_none_or(|longest| length(b) <= longest),
                 V1Op::Montmul | V1Op::Modadd | V1Op::Modsub => *b < bound,
                 V1Op::RsaCrt | V1Op::ScalarMult | V1Op::PointAdd | V1Op::PointDouble => true,
@@ -122,9 +122,9 @@ impl<'a> Draw<'a> {
 
     /// `a` and `b`. An exponentiation takes `a` as its base and brings its own exponent.
     pub(super) fn pair(&mut self, a: BigUint, b: BigUint) -> Operands {
-        match self.modulus.key.as_ref().and_then(|key| key.private.as_ref()) {
+        match self.modulus.private() {
             Some(key) => [a, key.d.clone()],
-            None if self.aim.kind == V1Op::Modexp => [a, self.short_exponent()],
+            None if self.aim.op == V1Op::Modexp => [a, self.short_exponent()],
             None => [a, b],
         }
     }
@@ -138,7 +138,7 @@ impl<'a> Draw<'a> {
     /// Operands whose sum, difference or first product is congruent to `value`.
     pub(super) fn reducing_to(&mut self, value: &BigUint) -> Option<Operands> {
         let (n, constants) = (self.n(), &self.modulus.constants);
-        let (a, b) = match self.aim.kind {
+        let (a, b) = match self.aim.op {
             V1Op::Montmul => {
                 // A large a makes a product above N likely where one is possible.
                 let a = self.between(&(n >> 1), n)?;
@@ -161,7 +161,7 @@ impl<'a> Draw<'a> {
     /// Operands whose sum or first product is exactly `raw` before N is subtracted.
     pub(super) fn giving_raw(&mut self, raw: &BigUint) -> Option<Operands> {
         let n = self.n();
-        match self.aim.kind {
+        match self.aim.op {
             V1Op::Modadd => {
                 let least = (raw + 1u32).max(n.clone()) - n;
                 let a = self.between(&least, &(raw + 1u32).min(n.clone()))?;
@@ -170,15 +170,15 @@ impl<'a> Draw<'a> {
             V1Op::Modsub => self.reducing_to(raw),
             V1Op::RsaCrt | V1Op::ScalarMult | V1Op::PointAdd | V1Op::PointDouble => None,
             V1Op::Modexp | V1Op::Montmul if *raw > self.aim.largest_raw() => None,
-            kind @ (V1Op::Modexp | V1Op::Montmul) => {
+            op @ (V1Op::Modexp | V1Op::Montmul) => {
                 let [a, b] = self.reducing_to(raw)?;
                 let gives = |[a, b]: &Operands| {
                     let factor =
-                        if kind == V1Op::Montmul { b } else { &self.modulus.constants.r2_mod_n };
+                        if op == V1Op::Montmul { b } else { &self.modulus.constants.r2_mod_n };
                     self.modulus.constants.product(a, factor).raw == *raw
                 };
                 // Unreduced operands reach higher. They are a last resort, as some cores refuse them.
-                let lifted = [&a + n, if kind == V1Op::Montmul { &b + n } else { b.clone() }];
+                let lifted = [&a + n, if op == V1Op::Montmul { &b + n } else { b.clone() }];
                 let may_lift = self.aim.pinned.is_some() && self.random.bits(3).bits() == 0;
                 [Some([a, b]), may_lift.then_some(lifted)].into_iter().flatten().find(gives)
             }
@@ -192,7 +192,7 @@ impl<'a> Draw<'a> {
             None
         } else if let Some(key) = &self.modulus.key {
             Some(self.pair(result.modpow(&key.public_exponent, n), BigUint::ZERO))
-        } else if self.aim.kind != V1Op::Modexp {
+        } else if self.aim.op != V1Op::Modexp {
             self.reducing_to(result)
         } else if self.modulus.is_prime {
             let exponent = self.short_exponent();
@@ -206,7 +206,7 @@ impl<'a> Draw<'a> {
     /// Operands whose first product has `quotient` as its q, in as many low bits as N leaves free.
     pub(super) fn giving_quotient(&mut self, quotient: &BigUint) -> Option<Operands> {
         let (n, bits) = (self.n(), self.aim.r_bits);
-        let factor = if self.aim.kind == V1Op::Montmul {
+        let factor = if self.aim.op == V1Op::Montmul {
             self.any() | BigUint::one()
         } else {
             self.modulus.constants.r2_mod_n.clone()

@@ -16,9 +16,9 @@ use crate::words::Fill;
 /// Below this there are too few primes for keys of every shape.
 const SHORTEST_SEEDED_KEY: usize = 16;
 
-pub(crate) fn check_key_size(kind: V1Op, target: &Target) -> Result<(), Error> {
+pub(crate) fn check_key_size(op: V1Op, target: &Target) -> Result<(), Error> {
     require!(
-        kind != V1Op::RsaCrt || target.key.is_some() || target.bits >= SHORTEST_SEEDED_KEY,
+        op != V1Op::RsaCrt || target.key.is_some() || target.bits >= SHORTEST_SEEDED_KEY,
         OutOfRange,
         "bits",
         "seeded keys need ‹bits› {SHORTEST_SEEDED_KEY} or more; below that, give ‹key›"

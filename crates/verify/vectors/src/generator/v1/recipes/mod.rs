@@ -29,14 +29,14 @@ use crate::{Cases, Error};
 /// Every recipe for `aim`: at most 256, whatever its sizes, unless it takes a toy curve whole.
 pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
     if let Some(group) = &aim.group {
-        return points::recipes(aim.kind, group, &moduli.main);
+        return points::recipes(aim.op, group, &moduli.main);
     }
     let mut recipes = Recipes::default();
     arithmetic::operands(&mut recipes, aim, moduli);
     arithmetic::results(&mut recipes, aim, moduli);
-    let multiplies = matches!(aim.kind, V1Op::Modexp | V1Op::Montmul);
+    let multiplies = matches!(aim.op, V1Op::Modexp | V1Op::Montmul);
     let has_radix = aim.r_bits > 0;
-    if aim.kind == V1Op::RsaCrt {
+    if aim.op == V1Op::RsaCrt {
         crt::halves(&mut recipes, moduli);
     } else if has_radix || !multiplies {
         arithmetic::reductions(&mut recipes, aim, moduli);
@@ -47,7 +47,7 @@ pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
     if multiplies && has_radix {
         arithmetic::products(&mut recipes, aim, moduli);
     }
-    if aim.kind == V1Op::Modexp {
+    if aim.op == V1Op::Modexp {
         exponents::shapes(&mut recipes, aim, moduli);
     }
     arithmetic::each_modulus(&mut recipes, moduli);
@@ -68,7 +68,7 @@ pub(super) fn given(pairs: &Cases, moduli: &Moduli) -> Result<Vec<Recipe>, Error
 
 /// The new full-length modulus of a uniform case, unless that is pinned or a key's.
 pub(super) fn own_modulus(aim: &Aim, random: &mut Random) -> Option<BigUint> {
-    (aim.pinned.is_none() && aim.kind != V1Op::RsaCrt).then(|| random.odd(aim.bits))
+    (aim.pinned.is_none() && aim.op != V1Op::RsaCrt).then(|| random.odd(aim.bits))
 }
 
 /// A case with uniform operands. Its `modulus` was drawn from `random` just before.
@@ -78,7 +78,7 @@ pub(super) fn uniform(aim: &Aim, modulus: &Arc<Modulus>, random: &mut Random) ->
         return points::uniform(draw, group);
     }
     let [a, b] = [draw.any(), draw.any()];
-    let operands = if aim.kind == V1Op::Modexp {
+    let operands = if aim.op == V1Op::Modexp {
         [a, draw.random.bits(aim.exponent_bits.unwrap_or(aim.bits))]
     } else {
         draw.pair(a, b)

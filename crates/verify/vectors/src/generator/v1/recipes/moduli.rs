@@ -38,7 +38,7 @@ impl Moduli {
         if let Some(pinned) = &aim.pinned {
             return Self::of(pinned.clone(), vec![pinned.clone(); 3]);
         }
-        if aim.kind == V1Op::RsaCrt {
+        if aim.op == V1Op::RsaCrt {
             return Self::of_keys(aim, seed, ordinary_primes(aim, seed));
         }
         let shapes = shapes(aim, &mut Random::new(seed, "moduli", 0));

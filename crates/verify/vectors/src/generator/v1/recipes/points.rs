@@ -98,37 +98,37 @@ impl Book<'_> {
     }
 }
 
-pub(super) fn recipes(kind: V1Op, group: &Group, modulus: &Arc<Modulus>) -> Vec<Recipe> {
+pub(super) fn recipes(op: V1Op, group: &Group, modulus: &Arc<Modulus>) -> Vec<Recipe> {
     let mut book = Book { modulus, recipes: Vec::new() };
     for shape in POINTS {
         book.add(move |it| Some((it.scalar(), shape(it)?, it.point())));
-        book.add(move |it| shape(it).and_then(|result| it.leading_to(kind, &result)));
-        if kind == V1Op::PointAdd {
+        book.add(move |it| shape(it).and_then(|result| it.leading_to(op, &result)));
+        if op == V1Op::PointAdd {
             book.add(move |it| Some((BigUint::ZERO, it.point(), shape(it)?)));
             book.add(move |it| shape(it).map(|point| (BigUint::ZERO, point.clone(), point)));
         }
     }
-    for shape in SCALARS.into_iter().filter(|_| kind == V1Op::ScalarMult) {
+    for shape in SCALARS.into_iter().filter(|_| op == V1Op::ScalarMult) {
         book.add(move |it| Some((shape(it)?, it.curve.generator().clone(), Point::Infinity)));
         book.add(move |it| Some((shape(it)?, it.point(), Point::Infinity)));
     }
-    for partner in PARTNERS.into_iter().filter(|_| kind == V1Op::PointAdd) {
+    for partner in PARTNERS.into_iter().filter(|_| op == V1Op::PointAdd) {
         book.add(move |it| {
             let point = it.point();
             Some((BigUint::ZERO, point.clone(), partner(it.curve, &point)?))
         });
     }
-    for inputs in whole(kind, group).into_iter().flatten() {
+    for inputs in whole(op, group).into_iter().flatten() {
         book.add(move |_| Some(inputs.clone()));
     }
     book.recipes
 }
 
 /// Every point, with every other point or every scalar up to n + 2, if those are few.
-fn whole(kind: V1Op, group: &Group) -> Option<Vec<Inputs>> {
+fn whole(op: V1Op, group: &Group) -> Option<Vec<Inputs>> {
     let (size, n) = (group.size.to_u32()?, group.curve.order().to_u32()?);
-    let scalars = if kind == V1Op::ScalarMult { u64::from(n) + 3 } else { 1 };
-    let others = if kind == V1Op::PointAdd { size as usize } else { 1 };
+    let scalars = if op == V1Op::ScalarMult { u64::from(n) + 3 } else { 1 };
+    let others = if op == V1Op::PointAdd { size as usize } else { 1 };
     let count = (scalars * others as u64).checked_mul(size.into())?;
     let points: Vec<Point> = (count <= MOST_WHOLE).then(|| group.curve.points().collect())?;
     let pairs = points.iter().flat_map(|p| points.iter().take(others).map(move |q| (p, q)));
@@ -143,8 +143,8 @@ pub(super) fn uniform(draw: Draw<'_>, group: &Group) -> Sketch {
 
 /// Blanks what the operation does not take, so that equal cases compare equal.
 fn sketch(draw: &Draw<'_>, (k, p, q): Inputs) -> Sketch {
-    let k = if draw.aim.kind == V1Op::ScalarMult { k } else { BigUint::ZERO };
-    let q = if draw.aim.kind == V1Op::PointAdd { q } else { Point::Infinity };
+    let k = if draw.aim.op == V1Op::ScalarMult { k } else { BigUint::ZERO };
+    let q = if draw.aim.op == V1Op::PointAdd { q } else { Point::Infinity };
     Sketch { points: [p, q], ..Sketch::new(draw.modulus, [k, BigUint::ZERO]) }
 }
 
@@ -211,14 +211,14 @@ impl<'a> Pick<'a> {
         (is_as_planned && entry.bits() > 0).then_some(k)
     }
 
-    /// Inputs on which `kind` gives `result`, as a rule.
-    fn leading_to(&mut self, kind: V1Op, result: &Point) -> Option<Inputs> {
+    /// Inputs on which `op` gives `result`, as a rule.
+    fn leading_to(&mut self, op: V1Op, result: &Point) -> Option<Inputs> {
         let (curve, size) = (self.curve, &self.group.size);
-        if kind == V1Op::PointAdd {
+        if op == V1Op::PointAdd {
             let point = self.point();
             return Some((BigUint::ZERO, curve.add(result, &curve.negate(&point)), point));
         }
-        let k = if kind == V1Op::ScalarMult { self.scalar() } else { 2u32.into() };
+        let k = if op == V1Op::ScalarMult { self.scalar() } else { 2u32.into() };
         let point = curve.multiply(&k.modinv(size).or_else(|| k.modinv(self.n()))?, result);
         Some((k, point, Point::Infinity))
     }

@@ -40,7 +40,7 @@ pub(in crate::generator::v2) fn follow(
     random: &mut Random,
 ) -> Vec<Draft> {
     let Some(classic) = recipe.draw(&scope.classic, random) else { return Vec::new() };
-    let (operands, [a, b]) = (classic.case(scope.classic.kind).operands, &classic.operands);
+    let (operands, [a, b]) = (classic.case(scope.classic.op).operands, &classic.operands);
     let draft = Draft { modulus: classic.modulus.clone(), operands, recipe: Some(recipe.clone()) };
     if scope.op == V2Op::Reduce {
         vec![draft.with(Field::A, a * b)]
