@@ -92,9 +92,8 @@ impl Edit {
             let value = &operands[&field];
             let odd = BigUint::from(field == Field::Modulus && value.bit(0));
             edited.insert(field, (value >> (low + bits) << landing) | (value & ones(low)) | odd);
-            if let Width::Bytes(least, _) = self.operation.spec(field).width
-                && let Value::Bytes(bytes) = edited.value(field)
-            {
+            if let Width::Bytes(least, _) = self.operation.spec(field).width {
+                let bytes = edited.bytes(field);
                 let removed = (low + bits).min(8 * bytes.len()).saturating_sub(landing) / 8;
                 let gone = removed.min(bytes.len().saturating_sub(least));
                 edited.set(field, Value::Bytes(bytes[gone..].to_vec()));

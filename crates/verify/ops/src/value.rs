@@ -83,13 +83,16 @@ impl Values {
         match self.forms.get(&field) {
             None => Value::Number(number.clone()),
             Some(Form::Flag) => Value::Flag(number.bit(0)),
-            Some(&Form::Bytes(length)) => {
-                let mut bytes = number.to_bytes_le();
-                bytes.resize(length, 0);
-                bytes.reverse();
-                Value::Bytes(bytes)
-            }
+            Some(Form::Bytes(_)) => Value::Bytes(self.bytes(field)),
         }
+    }
+
+    /// The byte string in `field`, which holds one.
+    pub fn bytes(&self, field: Field) -> Vec<u8> {
+        let mut bytes = self.numbers[&field].to_bytes_le();
+        bytes.resize(self.byte_count(field).unwrap_or(bytes.len()), 0);
+        bytes.reverse();
+        bytes
     }
 
     /// Gives `field` this `value`.
@@ -109,7 +112,7 @@ impl Values {
         self.numbers.keys().map(|&field| (field, self.value(field)))
     }
 
-    /// The bytes in `field`, if it holds a byte string.
+    /// The length of `field`, if it holds a byte string.
     pub fn byte_count(&self, field: Field) -> Option<usize> {
         self.forms.get(&field).and_then(|form| match form {
             Form::Bytes(length) => Some(*length),

@@ -1,7 +1,8 @@
-//! A new design is one description and one arm: with those two added to a copy of the sources, every
-//! command takes it.
+//! A new design is one description and one arm, and a new operation is one file and one line. With
+//! those added to a copy of the sources, every command takes them.
 
 mod design;
+mod operation_use;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -46,13 +47,21 @@ fn replace(file: &Path, old: &str, new: &str) {
 
 /// Shares our own target folder, so that other people's crates are not compiled again. Another
 /// program name and profile keep it from replacing anything there.
-fn build_with_the_toy(sources: &Path) -> PathBuf {
+fn build_with_the_toys(sources: &Path) -> PathBuf {
     for name in ["Cargo.toml", "Cargo.lock", "README.md", "benches", "crates", "data", "examples"] {
         copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(name), &sources.join(name));
     }
     fs::write(sources.join("crates/designs/catalog/src/toy.rs"), include_str!("design.rs"))
         .unwrap();
     replace(&sources.join("crates/designs/catalog/src/arch.rs"), "\ndesigns! {", ARM);
+
+    let operations = sources.join("crates/verify/ops/src/op");
+    fs::write(operations.join("toy.rs"), include_str!("operation.rs")).unwrap();
+    replace(
+        &operations.join("mod.rs"),
+        "\noperations! {",
+        "\noperations! { Toy in toy: \"A toy.\",",
+    );
 
     let manifest = sources.join("Cargo.toml");
     replace(&manifest, "[[bin]]\nname = \"cryptosim\"", "[[bin]]\nname = \"with-toy\"");
@@ -68,13 +77,18 @@ fn build_with_the_toy(sources: &Path) -> PathBuf {
 }
 
 #[test]
-#[ignore = "compiles a copy of the sources"]
-fn one_description_and_one_arm_add_a_design() {
+#[ignore = "compiles a copy of the sources, and needs Icarus Verilog"]
+fn a_design_and_an_operation_are_each_added_in_one_file_and_one_line() {
     let folder = TempDir::new().unwrap();
-    let program = build_with_the_toy(folder.path());
+    let program = build_with_the_toys(folder.path());
+    every_command_takes_the_design(&program, folder.path());
+    operation_use::it_gets_layouts_check_and_test(&program);
+}
+
+fn every_command_takes_the_design(program: &Path, folder: &Path) {
     let report = |line: &str| -> Value {
-        let mut command = Command::new(&program);
-        let output = command.args(line.split(' ')).arg("--json").current_dir(&folder).output();
+        let mut command = Command::new(program);
+        let output = command.args(line.split(' ')).arg("--json").current_dir(folder).output();
         let output = output.unwrap();
         assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
         serde_json::from_slice(&output.stdout).unwrap()
