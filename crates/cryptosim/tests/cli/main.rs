@@ -31,6 +31,8 @@ mod privacy;
 mod replacing;
 mod reproduce;
 mod results;
+#[path = "../../../verify/vectors/tests/sets/right.rs"]
+mod right;
 mod run;
 mod schedule;
 mod search;
@@ -53,3 +55,5 @@ mod vectors;
 mod watching;
 mod wave_cases;
 mod wave_forms;
+
+use shell::number;

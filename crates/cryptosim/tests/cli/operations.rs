@@ -1,16 +1,12 @@
 //! The operations without a Montgomery form, from the command to `check`.
 
 use cryptosim::BigUint;
-use serde_json::Value;
 
+use crate::right::has;
 use crate::shell::{Shell, assert_contains, hex, number};
 
 fn prime_25519() -> BigUint {
     (BigUint::from(1u32) << 255) - 19u32
-}
-
-fn has(vector: &Value, tag: &str) -> bool {
-    vector["tags"].as_array().unwrap().iter().any(|it| it == tag)
 }
 
 #[test]
@@ -41,28 +37,6 @@ fn each_is_in_every_layout_and_is_checked() {
 }
 
 #[test]
-fn sets_have_even_moduli_and_unreduced_operands_with_right_answers() {
-    for op in ["modmul", "reduce", "modinv"] {
-        let vectors = Shell::new().vectors(&format!("--op {op} --bits 32 --word-bits 16"));
-        for vector in &vectors {
-            let [n, a, result] = ["modulus", "a", "result"].map(|field| number(&vector[field]));
-            let expected = match op {
-                "modmul" => &a * number(&vector["b"]) % &n,
-                "reduce" => &a % &n,
-                _ if &a % &n == BigUint::ZERO => {
-                    assert!(has(vector, "directed") && has(vector, "out-of-domain"), "{vector}");
-                    BigUint::ZERO
-                }
-                _ => a.modinv(&n).unwrap(),
-            };
-            assert_eq!(result, expected, "{vector}");
-        }
-        assert!(vectors.iter().any(|it| !number(&it["modulus"]).bit(0)), "{op}");
-        assert!(vectors.iter().any(|it| number(&it["a"]) >= number(&it["modulus"])), "{op}");
-    }
-}
-
-#[test]
 fn an_even_modulus_is_refused_only_beside_a_montgomery_form() {
     let shell = Shell::new();
     for op in ["modadd", "modsub", "modmul", "modexp"] {
@@ -74,6 +48,8 @@ fn an_even_modulus_is_refused_only_beside_a_montgomery_form() {
     shell.refuses(&format!("{even} --op montmul"), "odd");
     shell.refuses(&format!("{even} --op modexp --arch serial --s 4"), "odd");
     shell.refuses(&format!("{even} --op modmul --format csv --fields a,r2_mod_n"), "even modulus");
+    let with_constants = "--op modmul --bits 24 --format lines --fields modulus,a,b,r2_mod_n";
+    assert!(!shell.vectors(with_constants).iter().any(|it| has(it, "even-modulus")));
 }
 
 #[test]

@@ -1,150 +1,12 @@
-//! What the vectors say, checked by arithmetic written out here.
+//! `vectors` with keys, designs and filters, and what it refuses.
 
 use std::collections::BTreeSet;
 
 use cryptosim::{BigUint, Design, Job, Simulation, Variant};
 use serde_json::{Value, json};
 
-use crate::shell::{Shell, assert_contains, key_file, manual, number};
-
-const OPS: [&str; 5] = ["modexp", "montmul", "modadd", "modsub", "rsa-crt"];
-
-fn power_of_two(exponent: &Value) -> BigUint {
-    BigUint::from(1u32) << exponent.as_u64().unwrap()
-}
-
-pub(crate) fn has(vector: &Value, tag: &str) -> bool {
-    vector["tags"].as_array().unwrap().contains(&json!(tag))
-}
-
-pub(crate) fn assert_right(op: &str, vector: &Value, word_bits: usize) {
-    let get = |field: &str| number(&vector[field]);
-    let (n, r, result, one) =
-        (get("modulus"), power_of_two(&vector["r_bits"]), get("result"), BigUint::from(1u32));
-    assert!(result < n, "{vector}");
-    match op {
-        "montmul" => {
-            let excess = get("raw") * &r - get("a") * get("b");
-            assert!(
-                &excess % &n == BigUint::ZERO && excess / &n < r && get("raw") % &n == result,
-                "{vector}"
-            );
-        }
-        "modadd" => {
-            assert_eq!((result, get("raw")), ((get("a") + get("b")) % &n, get("a") + get("b")))
-        }
-        "modsub" => assert_eq!((result + get("b")) % &n, get("a")),
-        _ => assert_eq!(result, get("base").modpow(&get("exponent"), &n), "{vector}"),
-    }
-    if op == "rsa-crt" {
-        let (p, q) = (get("p"), get("q"));
-        assert_eq!((&p * &q, get("qinv") * &q % &p), (n.clone(), one.clone()));
-        assert_eq!([get("mp"), get("mq")], [get("result") % &p, get("result") % &q]);
-        assert_eq!(get("mp"), get("base").modpow(&get("dp"), &p));
-        assert_eq!(get("r2_mod_q"), power_of_two(&vector["half_r_bits"]).pow(2) % &q);
-        assert_eq!(get("result").modpow(&get("e"), &n), get("base"));
-    }
-    assert_eq!(
-        [get("r_mod_n"), get("r2_mod_n"), get("r_inv") * &r % &n],
-        [&r % &n, &r * &r % &n, one.clone()]
-    );
-    assert_eq!(
-        [(get("n_prime") * &n + 1u32) % &r, (get("n_prime_word") * &n + 1u32) % (one << word_bits)],
-        [BigUint::ZERO; 2]
-    );
-}
-
-#[test]
-fn every_value_of_generator_1_is_right_at_any_size() {
-    let shell = Shell::new();
-    for (bits, word_bits, r_bits) in
-        [(2, 32, 32), (3, 1, 3), (16, 4, 18), (17, 5, 17), (33, 64, 64), (130, 17, 300)]
-    {
-        for op in OPS.into_iter().filter(|&op| op != "rsa-crt" || bits >= 16) {
-            let vectors = shell.vectors(&format!(
-                "--generator 1 --op {op} --bits {bits} --word-bits {word_bits} --r-bits {r_bits} --count 300"
-            ));
-            assert_eq!(vectors.len(), 300);
-            for (index, vector) in vectors.iter().enumerate() {
-                assert_eq!(vector["index"], index);
-                assert!(number(&vector["modulus"]).bits() <= bits);
-                assert_right(op, vector, word_bits);
-            }
-        }
-    }
-}
-
-#[test]
-fn generator_1_reaches_every_possible_corner_with_few_zero_results() {
-    let shell = Shell::new();
-    let sizes = [
-        "",
-        "--word-bits 8",
-        "--word-bits 17",
-        "--word-bits 64 --r-bits 258",
-        "--word-bits 48 --r-bits 336",
-        "--word-bits 128",
-    ];
-    for (op, sizes) in OPS.into_iter().flat_map(|op| sizes.map(|sizes| (op, sizes))) {
-        let manifest = shell.json(&format!(
-            "vectors --generator 1 --op {op} --bits 256 {sizes} --out vectors --force"
-        ));
-        let corners = &manifest["corners"];
-        assert_eq!([&corners["left_out"], &corners["not_found"]], [&json!([]); 2], "{op} {sizes}");
-        let impossible = corners["impossible"].as_object().unwrap();
-        assert!(
-            sizes.ends_with("128") || impossible.keys().all(|tag| tag == "operand-unreduced"),
-            "{impossible:?}"
-        );
-
-        let vectors = shell.json_lines("vectors/vectors.jsonl");
-        assert!(vectors.iter().filter(|vector| vector["result"] == "0").count() < 52, "{op}");
-        assert!(vectors.is_sorted_by_key(|vector| has(vector, "random")));
-        for tag in corners["reached"].as_object().unwrap().keys() {
-            assert!(manual("vectors.md").contains(&format!("`{tag}`")), "the manual lacks {tag}");
-        }
-    }
-}
-
-#[test]
-fn tags_say_what_the_numbers_show() {
-    let vectors = Shell::new().vectors("--op montmul --bits 256 --r-bits 258 --count 400");
-    let top = BigUint::from(1u32) << 256u32;
-    let mut seen = BTreeSet::new();
-    for vector in &vectors {
-        let [n, a, b, raw] = ["modulus", "a", "b", "raw"].map(|field| number(&vector[field]));
-        let quotient = (((&raw << 258u32) - &a * &b) / &n + (&top << 2u32)).to_u32_digits();
-        for (tag, holds) in [
-            ("raw-equals-n", raw == n),
-            ("raw-n-plus-one", raw == &n + 1u32),
-            ("raw-two-to-k", raw == top),
-            ("raw-carries-out", raw >= top),
-            ("operand-unreduced", a >= n || b >= n),
-            ("modulus-short", n.bits() < 256),
-            ("quotient-ones-word", quotient[..8].contains(&u32::MAX)),
-            ("out-of-domain", a >= n || b >= n || n.bits() < 256),
-        ] {
-            assert_eq!(has(vector, tag), holds, "{tag} in {vector}");
-            seen.insert((tag, holds));
-        }
-    }
-    assert_eq!(seen.len(), 16);
-}
-
-#[test]
-fn operands_have_a_zero_word_and_a_word_of_ones_in_every_position() {
-    for (op, field) in [("montmul", "a"), ("montmul", "b"), ("modexp", "base"), ("modsub", "b")] {
-        let vectors =
-            Shell::new().vectors(&format!("--op {op} --bits 512 --exclude out-of-domain"));
-        let words = |vector| (number(vector) + (BigUint::from(1u32) << 512u32)).to_u32_digits();
-        let operands: Vec<Vec<u32>> = vectors.iter().map(|vector| words(&vector[field])).collect();
-        for (position, fill) in (0..16).flat_map(|position| [(position, 0), (position, u32::MAX)]) {
-            let is_alone =
-                |words: &Vec<u32>| words[position] == fill && words[position ^ 1] != fill;
-            assert!(operands.iter().any(is_alone), "{op} {field} {position} {fill}");
-        }
-    }
-}
+use crate::right::{assert_right, has};
+use crate::shell::{Shell, assert_contains, key_file, number};
 
 #[test]
 fn the_summary_names_what_is_impossible_and_what_was_cut() {
@@ -294,20 +156,6 @@ fn the_other_designs_give_vectors_and_steps_that_their_registers_hold() {
             assert_eq!(read(&mut simulation, iteration), number(&step["value"]), "{step}");
         }
     }
-}
-
-#[test]
-fn the_steps_of_anyones_core_go_by_words_and_end_on_the_result() {
-    let shell = Shell::new();
-    let vector =
-        &shell.vectors("--op montmul --bits 64 --word-bits 16 --count 1 --steps iteration")[0];
-    let steps = shell.json_lines("vectors/steps.jsonl");
-    assert_eq!(
-        (steps.len(), &steps[3]["value"], &steps[4]["value"]),
-        (5, &vector["raw"], &vector["raw"])
-    );
-    let vector = &shell.vectors("--op modexp --bits 64 --count 1 --start 500 --steps product")[0];
-    assert_eq!(shell.json_lines("vectors/steps.jsonl").last().unwrap()["value"], vector["result"]);
 }
 
 #[test]

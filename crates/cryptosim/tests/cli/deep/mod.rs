@@ -1,8 +1,5 @@
-//! Generator 2: its answers, its corners, its sequence, and what `check` makes of its events.
+//! Generator 2: its flags and its summary, and what `check` makes of its events.
 
-mod answers;
-mod corners;
-mod recombination;
 mod sequence;
 mod suspects;
 

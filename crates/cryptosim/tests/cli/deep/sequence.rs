@@ -2,15 +2,10 @@
 
 use serde_json::Value;
 
-use crate::shell::{Shell, assert_contains, manual};
-use crate::vectors::has;
+use super::two_to;
+use crate::shell::{Shell, assert_contains, manual, number};
 
 const SET: &str = "--op montmul --bits 96 --word-bits 32";
-
-fn reached(manifest: &Value) -> u64 {
-    let rows = manifest["algorithms"].as_array().unwrap();
-    rows.iter().map(|row| row["reached"].as_u64().unwrap()).sum()
-}
 
 #[test]
 fn the_newest_generator_serves_unless_another_is_named() {
@@ -38,31 +33,21 @@ fn the_newest_generator_serves_unless_another_is_named() {
 }
 
 #[test]
-fn any_slice_is_part_of_one_sequence_that_ends_in_patterned_and_uniform_vectors() {
+fn a_special_prime_is_recognised_and_its_runs_of_ones_are_multiplied() {
+    let flags = "vectors --op modmul --curve P-256 --word-bits 64 --out out";
     let shell = Shell::new();
-    let directed = shell.vectors(&format!("--deep {SET}"));
-    let all = shell.vectors(&format!("--deep {SET} --count {}", directed.len() + 40));
-    assert_eq!(all[..directed.len()], directed);
-    for (start, count) in [(0, 1), (2, 20), (100, 30), (directed.len() - 5, 30)] {
-        let slice = shell.vectors(&format!("--deep {SET} --start {start} --count {count}"));
-        assert_eq!(slice, all[start..start + count]);
+    assert_contains(&shell.text(flags), "The modulus is a Solinas prime");
+    let manifest: Value = serde_json::from_str(&shell.read("out/manifest.json")).unwrap();
+    let rows = manifest["algorithms"].as_array().unwrap();
+    for family in
+        ["Solinas", "Barrett", "long division", "operand scanning", "product scanning", "squaring"]
+    {
+        let row = rows.iter().find(|row| row["algorithm"] == family).unwrap();
+        assert!(row["reached"].as_u64() > row["not_found"].as_u64().map(|it| 3 * it), "{row}");
     }
-    for tag in ["patterned", "uniform"] {
-        let is_of_kind = |it: &&Value| has(it, "random") && has(it, tag);
-        assert_eq!(all.iter().filter(is_of_kind).count(), 20);
-    }
-}
-
-#[test]
-fn those_that_add_most_come_first() {
-    let shell = Shell::new();
-    let set = |flags: &str| shell.json(&format!("vectors --deep {SET} {flags} --out out --force"));
-    let whole = set("");
-    let count = whole["parameters"]["count"].as_u64().unwrap();
-    let [head, tail] =
-        [0, count - count / 4].map(|start| set(&format!("--start {start} --count {}", count / 4)));
-    assert_eq!(head["corners"]["left_out"], whole["corners"]["left_out"]);
-    assert!(10 * reached(&head) > 9 * reached(&whole) && reached(&tail) < reached(&head));
+    let is_run =
+        |it: &Value| [number(&it["a"]), number(&it["b"])] == [two_to(160), two_to(192) - 1u32];
+    assert!(shell.json_lines("out/vectors.jsonl").iter().any(is_run));
 }
 
 #[test]

@@ -2,27 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use cryptosim::BigUint;
+use num_bigint::BigUint;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::two_to;
-use crate::shell::{Shell, assert_contains, manual, number};
-use crate::vectors::has;
+use crate::right::has;
+use crate::{Written, manual, number, two_to, vectors};
 
 /// The whole set, which must keep within the limit and lack no corner.
-fn whole(flags: &str) -> (Value, Vec<Value>) {
-    let shell = Shell::new();
-    let manifest = shell.json(&format!("vectors --deep {flags} --out out"));
-    let (vectors, corners) = (shell.json_lines("out/vectors.jsonl"), &manifest["corners"]);
-    assert!(vectors.len() <= 4096 && vectors.iter().all(|it| has(it, "directed")), "{flags}");
-    assert_eq!([&corners["left_out"], &corners["not_found"]], [&json!([]); 2], "{flags}");
+fn whole(settings: &str) -> (Value, Vec<Value>) {
+    let Written { manifest, vectors, .. } = Written::new(settings);
+    let corners = &manifest["corners"];
+    assert!(vectors.len() <= 4096 && vectors.iter().all(|it| has(it, "directed")), "{settings}");
+    assert_eq!([&corners["left_out"], &corners["not_found"]], [&json!([]); 2], "{settings}");
     let pages = manual("vectors.md") + &manual("deep.md");
     for tag in corners["reached"].as_object().unwrap().keys() {
         assert!(pages.contains(&format!("`{tag}`")), "the manual lacks {tag}");
     }
     let zeros = vectors.iter().filter(|it| it["result"] == "0").count();
-    assert!(5 * zeros < vectors.len(), "{flags} has {zeros} results of zero");
+    assert!(5 * zeros < vectors.len(), "{settings} has {zeros} results of zero");
     (manifest, vectors)
 }
 
@@ -30,7 +28,7 @@ fn whole(flags: &str) -> (Value, Vec<Value>) {
 fn every_operation_reaches_its_corners() {
     let ops = ["modexp", "montmul", "modadd", "modsub", "rsa-crt", "modmul", "reduce", "modinv"];
     ops.par_iter().for_each(|op| {
-        let (_, vectors) = whole(&format!("--op {op} --bits 256 --word-bits 64"));
+        let (_, vectors) = whole(&format!("op={op} bits=256 word_bits=64"));
         let field = if vectors[0]["base"].is_null() { "a" } else { "base" };
         let is_unreduced = |it: &&Value| number(&it[field]) >= number(&it["modulus"]);
         let mut unreduced = vectors.iter().filter(is_unreduced).peekable();
@@ -44,44 +42,25 @@ fn every_operation_reaches_its_corners() {
 fn sets_of_256_bits_keep_within_4096_vectors() {
     let on_curves =
         ["montmul", "modmul", "reduce", "modexp", "scalar-mult", "point-add", "point-double"];
-    let shell = Shell::new();
-    for flags in on_curves
+    for settings in on_curves
         .iter()
-        .flat_map(|op| ["P-256", "secp256k1"].map(|curve| format!("--op {op} --curve {curve}")))
+        .flat_map(|op| ["P-256", "secp256k1"].map(|curve| format!("op={op} curve={curve}")))
     {
-        assert!(shell.vectors(&format!("--deep {flags}")).len() <= 4096, "{flags}");
+        assert!(vectors(&settings).len() <= 4096, "{settings}");
     }
     for op in ["montmul", "modmul", "modexp"] {
         for word_bits in [8, 17, 32] {
-            whole(&format!("--op {op} --bits 256 --word-bits {word_bits}"));
+            whole(&format!("op={op} bits=256 word_bits={word_bits}"));
         }
     }
-    whole("--op x25519");
-}
-
-#[test]
-fn a_special_prime_is_recognised_and_its_runs_of_ones_are_multiplied() {
-    let flags = "vectors --op modmul --curve P-256 --word-bits 64 --out out";
-    let shell = Shell::new();
-    assert_contains(&shell.text(flags), "The modulus is a Solinas prime");
-    let manifest: Value = serde_json::from_str(&shell.read("out/manifest.json")).unwrap();
-    let rows = manifest["algorithms"].as_array().unwrap();
-    for family in
-        ["Solinas", "Barrett", "long division", "operand scanning", "product scanning", "squaring"]
-    {
-        let row = rows.iter().find(|row| row["algorithm"] == family).unwrap();
-        assert!(row["reached"].as_u64() > row["not_found"].as_u64().map(|it| 3 * it), "{row}");
-    }
-    let is_run =
-        |it: &Value| [number(&it["a"]), number(&it["b"])] == [two_to(160), two_to(192) - 1u32];
-    assert!(shell.json_lines("out/vectors.jsonl").iter().any(is_run));
+    whole("op=x25519");
 }
 
 #[test]
 fn p256_has_its_booth_scalars_and_its_points_near_a_power_of_two() {
-    let flags = |op| format!("--op {op} --curve P-256 --word-bits 64");
+    let settings = |op| format!("op={op} curve=P-256 word_bits=64");
     let ((_, multiples), (_, doubles)) =
-        rayon::join(|| whole(&flags("scalar-mult")), || whole(&flags("point-double")));
+        rayon::join(|| whole(&settings("scalar-mult")), || whole(&settings("point-double")));
     let n = number(&multiples[0]["order"]);
     for scalar in [&n + 30u32, &n - 34u32, &n + 94u32] {
         let with = multiples.iter().filter(|it| number(&it["scalar"]) == scalar);
@@ -97,8 +76,8 @@ fn p256_has_its_booth_scalars_and_its_points_near_a_power_of_two() {
 
 #[test]
 fn a_fixed_base_core_gets_a_fresh_scalar_every_time() {
-    let flags = "--deep --op scalar-mult --curve secp160r1 --word-bits 64 --include point-generator --count 600";
-    let vectors = Shell::new().vectors(flags);
+    let settings = "op=scalar-mult curve=secp160r1 word_bits=64 include=point-generator count=600";
+    let vectors = vectors(settings);
     let distinct =
         |field| vectors.iter().map(|it| number(&it[field])).collect::<BTreeSet<_>>().len();
     assert!(distinct("x") == 1 && distinct("scalar") > 590, "{}", distinct("scalar"));
@@ -106,27 +85,23 @@ fn a_fixed_base_core_gets_a_fresh_scalar_every_time() {
 
 #[test]
 fn a_deep_set_has_every_directed_vector_of_generator_1() {
-    let shell = Shell::new();
     for op in ["montmul", "modexp", "modsub", "rsa-crt"] {
-        let cases = |flags: &str| {
-            let vectors = shell.vectors(&format!("--op {op} --bits 64 {flags}")).into_iter();
+        let cases = |settings: &str| {
+            let vectors = vectors(&format!("op={op} bits=64 {settings}")).into_iter();
             let inputs = |it: Value| {
                 ["modulus", "a", "b", "base", "exponent"].map(|field| it[field].to_string())
             };
             vectors.filter(|it| has(it, "directed")).map(inputs).collect::<BTreeSet<_>>()
         };
-        assert_eq!(cases("--generator 1").difference(&cases("")).next(), None, "{op}");
+        assert_eq!(cases("generator=1").difference(&cases("")).next(), None, "{op}");
     }
 }
 
 #[test]
 fn a_core_with_narrow_ports_can_exclude_what_does_not_fit() {
-    let shell = Shell::new();
     for op in ["montmul", "modmul", "modinv", "modadd"] {
-        let flags = format!(
-            "--deep --op {op} --bits 48 --word-bits 16 --r-bits 64 --exclude out-of-domain"
-        );
-        for vector in shell.vectors(&flags) {
+        let settings = format!("op={op} bits=48 word_bits=16 r_bits=64 exclude=out-of-domain");
+        for vector in vectors(&settings) {
             let n = number(&vector["modulus"]);
             let operands = ["a", "b"].into_iter().filter_map(|field| vector.get(field));
             assert!(

@@ -1,12 +1,11 @@
 //! Every answer of a deep set, checked by arithmetic written out here.
 
-use cryptosim::BigUint;
+use num_bigint::BigUint;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::two_to;
-use crate::shell::{Shell, number};
-use crate::vectors::{assert_right, has};
+use crate::right::{assert_right, has};
+use crate::{number, two_to, vectors};
 
 type Affine = Option<[BigUint; 2]>;
 
@@ -38,13 +37,9 @@ fn every_number_is_right_at_any_size() {
         for (bits, word_bits, r_bits) in
             sizes.into_iter().filter(|it| op != "rsa-crt" || it.0 >= 16)
         {
-            let flags =
-                format!("--deep --op {op} --bits {bits} --word-bits {word_bits} --r-bits {r_bits}");
-            let shell = Shell::new();
-            let (directed, fill) = (
-                shell.vectors(&flags),
-                shell.vectors(&format!("{flags} --exclude directed --count 40")),
-            );
+            let settings = format!("op={op} bits={bits} word_bits={word_bits} r_bits={r_bits}");
+            let (directed, fill) =
+                (vectors(&settings), vectors(&format!("{settings} exclude=directed count=40")));
             for vector in directed.iter().chain(&fill) {
                 assert!(number(&vector["modulus"]).bits() <= bits);
                 assert_number_right(op, vector, word_bits);
@@ -55,15 +50,12 @@ fn every_number_is_right_at_any_size() {
 
 #[test]
 fn an_even_modulus_needs_no_flag_and_has_no_montgomery_constants() {
-    let shell = Shell::new();
     for op in ["modexp", "modadd", "modsub", "modmul", "reduce", "modinv"] {
-        for vector in shell.vectors(&format!("--op {op} --modulus 0xfff1fffe0 --word-bits 16")) {
+        for vector in vectors(&format!("op={op} modulus=0xfff1fffe0 word_bits=16")) {
             assert_number_right(op, &vector, 16);
             assert!(vector["n_prime"].is_null() && has(&vector, "even-modulus"));
         }
     }
-    let with_constants = "--op modmul --bits 24 --format lines --fields modulus,a,b,r2_mod_n";
-    assert!(!shell.vectors(with_constants).iter().any(|it| has(it, "even-modulus")));
 }
 
 /// By chord and tangent, on y² = x³ + ax + b modulo p.
@@ -83,8 +75,7 @@ fn add(left: &Affine, right: &Affine, [a, p]: [&BigUint; 2]) -> Affine {
 #[test]
 fn every_point_is_valid_and_every_result_right() {
     ["scalar-mult", "point-add", "point-double"].par_iter().for_each(|&op| {
-        let vectors =
-            Shell::new().vectors(&format!("--deep --op {op} --curve secp160r1 --word-bits 64"));
+        let vectors = vectors(&format!("op={op} curve=secp160r1 word_bits=64"));
         let [a, b, p] = ["a", "b", "modulus"].map(|field| number(&vectors[0][field]));
         let point = |vector: &Value, [x, y, infinity]: [&str; 3]| -> Affine {
             let [x, y] = [x, y].map(|field| number(&vector[field]) % &p);
@@ -127,12 +118,34 @@ fn x25519(scalar: &BigUint, u: &BigUint) -> BigUint {
 
 #[test]
 fn x25519_is_right_at_its_edges() {
-    let vectors = Shell::new().vectors("--op x25519 --count 24");
+    let vectors = vectors("op=x25519 count=24");
     for tag in ["u-low-order", "u-twist", "u-top-bit", "u-unreduced", "scalar-top-bit"] {
         assert!(vectors.iter().any(|vector| has(vector, tag)), "{tag}");
     }
     for vector in vectors {
         let [scalar, u, result] = ["scalar", "u", "result"].map(|field| number(&vector[field]));
         assert_eq!(x25519(&scalar, &u), result, "{vector}");
+    }
+}
+
+#[test]
+fn sets_have_even_moduli_and_unreduced_operands_with_right_answers() {
+    for op in ["modmul", "reduce", "modinv"] {
+        let vectors = vectors(&format!("op={op} bits=32 word_bits=16"));
+        for vector in &vectors {
+            let [n, a, result] = ["modulus", "a", "result"].map(|field| number(&vector[field]));
+            let expected = match op {
+                "modmul" => &a * number(&vector["b"]) % &n,
+                "reduce" => &a % &n,
+                _ if &a % &n == BigUint::ZERO => {
+                    assert!(has(vector, "directed") && has(vector, "out-of-domain"), "{vector}");
+                    BigUint::ZERO
+                }
+                _ => a.modinv(&n).unwrap(),
+            };
+            assert_eq!(result, expected, "{vector}");
+        }
+        assert!(vectors.iter().any(|it| !number(&it["modulus"]).bit(0)), "{op}");
+        assert!(vectors.iter().any(|it| number(&it["a"]) >= number(&it["modulus"])), "{op}");
     }
 }

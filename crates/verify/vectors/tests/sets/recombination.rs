@@ -1,11 +1,10 @@
 //! Faults planted in the recombination of a key's halves, one at a time.
 
-use cryptosim::BigUint;
+use num_bigint::BigUint;
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::two_to;
-use crate::shell::{Shell, number};
+use crate::{number, two_to, vectors};
 
 const HALF_BITS: usize = 128;
 
@@ -69,15 +68,15 @@ impl Core {
 #[test]
 fn each_is_exposed() {
     [(16, 1), (16, 2), (32, 3)].par_iter().for_each(|&(word_bits, seed)| {
-        let flags = format!("--deep --op rsa-crt --bits 256 --word-bits {word_bits} --seed {seed}");
-        let vectors = Shell::new().vectors(&flags);
+        let settings = format!("op=rsa-crt bits=256 word_bits={word_bits} seed={seed}");
+        let vectors = vectors(&settings);
         let passes = |fault| vectors.iter().all(|it| Core { word_bits, fault }.is_right(it));
-        assert!(passes(None), "{flags}");
+        assert!(passes(None), "{settings}");
         let inner = (word_bits..HALF_BITS - word_bits).step_by(word_bits);
         let sites = [Slip::Difference, Slip::AddingP, Slip::SubtractingP];
         let lost = inner.flat_map(|bit| sites.map(|site| site(bit)));
         for fault in lost.chain([Slip::HalvesCut, Slip::TopCarry]) {
-            assert!(!passes(Some(fault)), "{flags}: {fault:?}");
+            assert!(!passes(Some(fault)), "{settings}: {fault:?}");
         }
     });
 }
