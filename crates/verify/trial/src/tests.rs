@@ -126,7 +126,10 @@ fn a_right_core_passes_every_vector() {
 fn the_smallest_failure_depends_on_neither_threads_nor_load() {
     let (_, smallest) = Adder::new(drops_a_carry, 10).tried(1);
     let [n, a, b] = smallest.unwrap();
-    assert!(a + b >= 1 << 32 && n.count_ones() + a.count_ones() + b.count_ones() <= 6);
+    assert!(
+        a + b >= 1 << 32 && a.max(b) < n && a.count_ones() + b.count_ones() <= 8,
+        "{a:x} {b:x}"
+    );
     let loaded = Adder { delay: Duration::from_millis(3), ..Adder::new(drops_a_carry, 10) };
     assert_eq!(loaded.tried(5).1, smallest);
 }

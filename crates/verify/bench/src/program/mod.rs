@@ -4,8 +4,6 @@
 //! outputs as they were before the edge and change its inputs after it, as any other register does.
 
 mod expression;
-#[cfg(test)]
-pub(crate) mod interpreter;
 
 use std::collections::BTreeMap;
 

@@ -1,6 +1,6 @@
 //! Right cores of each style, which add 16-bit numbers modulo a third.
 
-use crate::program::interpreter::{Model, Signals};
+use super::interpreter::{Model, Signals};
 
 #[derive(Clone, Copy)]
 pub(super) struct Core {

@@ -1,12 +1,13 @@
 //! The machines against models of cores.
 
 mod cores;
+mod interpreter;
 
 use cryptosim_ops::{Field, Op, Values};
 
 use self::cores::*;
+use self::interpreter::{Logic, Model, Transcript, UNKNOWN};
 use crate::core_file::CoreFile;
-use crate::program::interpreter::{Logic, Model, Transcript, UNKNOWN};
 use crate::{Bench, Direction, Interface, Pace, Port, Report, Timed, guess};
 
 const PACE: Pace = Pace {

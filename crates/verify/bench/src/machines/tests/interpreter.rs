@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Index;
 
-use super::{Bits, Condition, File, Integer, Piece, Program, Register, Statement};
 use crate::interface::Pin;
+use crate::program::{Bits, Condition, File, Integer, Piece, Program, Register, Statement};
 
 /// Values of up to 128 bits by name. One that was never set is 0.
 #[derive(Clone, Default)]
-pub(crate) struct Signals(BTreeMap<String, u128>);
+pub(super) struct Signals(BTreeMap<String, u128>);
 
 impl Index<&str> for Signals {
     type Output = u128;
@@ -19,7 +19,7 @@ impl Index<&str> for Signals {
 }
 
 impl Signals {
-    pub(crate) fn is(&self, name: &str) -> bool {
+    pub(super) fn is(&self, name: &str) -> bool {
         self[name] != 0
     }
 
@@ -41,25 +41,25 @@ fn ones(bits: usize) -> u128 {
 }
 
 /// The value of an output that is x.
-pub(crate) const UNKNOWN: u128 = u128::MAX;
+pub(super) const UNKNOWN: u128 = u128::MAX;
 
 /// Some signals, as a function of a core's ports and registers.
-pub(crate) type Logic = fn(&Signals) -> Vec<(&'static str, u128)>;
+pub(super) type Logic = fn(&Signals) -> Vec<(&'static str, u128)>;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Model {
+pub(super) struct Model {
     /// The outputs that are no registers.
-    pub(crate) wires: Logic,
+    pub(super) wires: Logic,
     /// The registers that a rising edge changes.
-    pub(crate) edge: Logic,
+    pub(super) edge: Logic,
 }
 
 #[derive(Default)]
-pub(crate) struct Transcript {
-    pub(crate) lines: Vec<String>,
-    pub(crate) has_failed: bool,
+pub(super) struct Transcript {
+    pub(super) lines: Vec<String>,
+    pub(super) has_failed: bool,
     /// The core's signals just before each rising edge.
-    pub(crate) waves: Vec<Signals>,
+    pub(super) waves: Vec<Signals>,
 }
 
 struct Interpreter<'a> {
@@ -78,7 +78,7 @@ struct Interpreter<'a> {
 
 impl Program {
     /// `files` has the operands and the answers. The first line of operands is there from time 0.
-    pub(crate) fn run(
+    pub(super) fn run(
         &self,
         model: Model,
         settings: impl Iterator<Item = (&'static str, u64)>,
