@@ -49,7 +49,7 @@ pub(super) fn render(Report { manifest, is_given }: &Report, folder: &Path) -> S
         manifest.layouts.iter().map(|layout| format!("\n{}", describe(layout))).collect();
     let parts = [
         Some(heading),
-        Some(coverage(manifest, *is_given)),
+        Some(coverage(manifest, *is_given)).filter(|text| !text.is_empty()),
         algorithms(manifest),
         Some(table("<>", &files)),
     ];

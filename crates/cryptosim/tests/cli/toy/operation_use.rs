@@ -70,11 +70,11 @@ fn layouts(user: &User<'_>) {
         ("vectors.memb", "00000000000000000101011000000011\n"),
         ("vectors.txt", "0000abab\n00000003\n1\n5603\n"),
         ("vectors.vh", "localparam [15:0] V0_DIGEST = 16'h5603;"),
-        ("vectors.vhd", "valid => \"1\",\n      digest => x\"5603\""),
-        ("vectors.h", "{{0x0000abab},\n     3u,\n     1u,\n     {0x00005603}}"),
+        ("vectors.vhd", "valid => \"1\",\n digest => x\"5603\""),
+        ("vectors.h", "{{0x0000abab},\n 3u,\n 1u,\n {0x00005603}}"),
         ("vectors.csv", "1,0x0000,2,1,0x0002,directed given\n"),
         ("vectors.rsp", "packet = 00abab\npacket_length = 3\nvalid = 1\ndigest = 5603\n"),
-        ("list.txt", "1:5603 1:0002 0:0000 1:8004 "),
+        ("list.txt", "1:5603 1:0002 0:0000 1:8004"),
     ] {
         assert_contains(&user.read(&format!("set/{name}")), text);
     }
@@ -117,17 +117,16 @@ fn check(user: &User<'_>) {
 
 fn test(user: &User<'_>) {
     user.write("core.v", include_str!("core.v"));
-    let test = "test core.v --op toy --simulator icarus";
+    let test = "test core.v --top toy --op toy --sim icarus";
     assert_contains(&user.run(2, test), "give your own with --operands");
     assert_contains(&user.run(0, &format!("{test} --operands packets")), "4 vectors");
     user.run(0, &format!("{test} --case packet=0102"));
 
-    // The smallest packet that shows the fault has one bit in its first byte, and one that cancels it.
+    // The smallest packet that shows the fault is a full one, with one bit in its first byte.
     let report = user.json(1, &format!("{test} --operands packets --param FAULTY=1"));
-    let smallest = &report["runs"][0]["smallest"];
-    assert_eq!(smallest["field"], "valid", "{report}");
+    let smallest = &report["smallest"];
+    assert_eq!([&smallest["field"], &smallest["packet"]], ["valid", "01000000"], "{report}");
     let repeat = smallest["repeat"].as_str().unwrap();
-    let packet = repeat.split("--case packet=").nth(1).unwrap();
-    assert!(packet.len() == 8 && packet < "80c04000", "{repeat}");
+    assert_contains(repeat, "--case packet=01000000");
     user.run(1, repeat.split_once(' ').unwrap().1);
 }
