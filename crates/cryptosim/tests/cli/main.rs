@@ -30,7 +30,6 @@ mod privacy;
 #[cfg(unix)]
 mod replacing;
 mod reproduce;
-mod results;
 #[path = "../../../verify/vectors/tests/sets/right.rs"]
 mod right;
 mod run;
@@ -47,7 +46,6 @@ mod staging;
 #[cfg(unix)]
 mod synth;
 mod systems;
-mod table_traps;
 mod tables;
 mod templates;
 mod toy;

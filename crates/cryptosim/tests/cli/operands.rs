@@ -5,78 +5,12 @@ use std::collections::BTreeSet;
 use cryptosim::BigUint;
 use serde_json::Value;
 
-use crate::shell::{Shell, assert_contains, case_file, number};
+use crate::shell::{Shell, assert_contains, number};
 
 const MODMUL: &str = "--op modmul --modulus 65521 --operands cases";
 
 fn column(vectors: &[Value], field: &str) -> Vec<u64> {
     vectors.iter().map(|vector| u64::try_from(number(&vector[field])).unwrap()).collect()
-}
-
-#[test]
-fn a_file_reads_the_same_however_it_was_saved() {
-    let utf16 = "\u{feff}a\tb\r\n3\t5\r\n1000\t255\r\n".encode_utf16().flat_map(u16::to_le_bytes);
-    let texts = [
-        "a,b\n3,5\n1000,255\n",
-        "3 5\n1000   0xff",
-        "3,5\r1_000,8'hff\r",
-        "\u{feff}B; A;\r\n5; 3;\r\n;;\r\n255; 1000;\r\n",
-        "sep=;\na;b\n3;5\n1000;255\n",
-        "Cases from the lab\n\nname,a,b\n\"small, odd\",3,5\nlarge,\"1000\",\"255\"\n",
-        "# a b\n3 5 # small\n// larger\n1000 255\n",
-        "a,b\n3,5\na,b\n1000,255\n",
-        "modulus,a,b\n65521,3,5\n0xfff1,1000,255\n",
-        "{\"a\": 3, \"b\": \"5\"}\n\n{\"b\": \"0xff\", \"a\": 1000, \"note\": [1]}\n",
-        "[\n  {\n    \"a\": 3,\n    \"b\": 5\n  },\n  {\"a\": 1000, \"b\": 255}\n]\n",
-        "// from jq\n{\n  \"a\": 3,\n  \"b\": 5\n}\n{\n  \"a\": 1000,\n  \"b\": 255\n}\n",
-    ];
-    let shell = Shell::new();
-    for bytes in texts.map(Vec::from).into_iter().chain([utf16.collect()]) {
-        shell.write("cases", &bytes);
-        let vectors = shell.vectors(MODMUL);
-        let found = ["a", "b", "result"].map(|field| column(&vectors, field));
-        let expected = [[3, 1000], [5, 255], [15, 255_000 % 65521]];
-        assert_eq!(found, expected, "{}", String::from_utf8_lossy(&bytes));
-    }
-}
-
-#[test]
-fn digits_that_a_set_may_have_written_need_their_radix() {
-    let (shell, flags) = (Shell::new(), "--op modmul --operands cases");
-    let case = |flags: &str| {
-        let vectors = shell.vectors(flags);
-        ["modulus", "a", "b", "result"].map(|field| column(&vectors, field)[0])
-    };
-    let (decimal, hexadecimal) = ([97, 41, 10, 22], [0x97, 0x41, 0x10, 0x86]);
-    let texts = [
-        "modulus,a,b,result\n97,41,10,86\n",
-        "index;modulus;a;b\n0;97;41;10\n",
-        "modulus,a,b,out\n97,41,10,8f\n",
-        "0097 0041 0010\n",
-        "# 7: random uniform\n97,41,10\n",
-        "[{\"modulus\": \"97\", \"a\": \"41\", \"b\": \"10\"}]",
-    ];
-    let files = ["operands/bare_hex.csv", "operands/projected.jsonl"].map(case_file);
-    for bytes in files.into_iter().chain(texts.map(Vec::from)) {
-        shell.write("cases", bytes);
-        shell.refuses(&format!("vectors --out new {flags}"), "add --operands-radix hex or");
-        assert_eq!(case(&format!("{flags} --operands-radix hex")), hexadecimal);
-        assert_eq!(case(&format!("{flags} --operands-radix dec")), decimal);
-    }
-    let texts = [
-        "modulus,a,b\n97,41,10\n",
-        "index,modulus,a,b\n0,0x61,41,10\n",
-        r#"{"index":0,"tags":["random"],"r_bits":8,"modulus":"61","a":41,"b":10}"#,
-    ];
-    for bytes in texts.map(Vec::from).into_iter().chain([case_file("operands/array.json")]) {
-        shell.write("cases", bytes);
-        assert_eq!(case(flags), decimal);
-    }
-    shell.write("cases", "fa e\na b\n10 11\n");
-    shell.refuses(&format!("vectors --out new {MODMUL}"), "add --operands-radix hex or");
-    let long = (BigUint::from(1u32) << 255u32) - 19u32;
-    shell.write("cases", format!(r#"{{"modulus": "{long}", "a": "41", "b": "10"}}"#));
-    assert_eq!(number(&shell.vectors(flags)[0]["result"]), 410u32.into());
 }
 
 #[test]
@@ -123,42 +57,6 @@ fn the_manifest_holds_the_cases_and_a_set_can_lend_its_own() {
 }
 
 #[test]
-fn a_bad_line_is_refused_with_its_place_and_cause() {
-    let shell = Shell::new();
-    for (flags, text, cause) in [
-        (MODMUL, "a,b\n1,2\n\n3,x7\n", "line 4: b:"),
-        (MODMUL, "a,b\n#DIV/0!,2\n3,4\n", "line 2: a:"),
-        (MODMUL, "1\t2\n#N/A\t#N/A\n", "line 2: a:"),
-        (MODMUL, "1\t#REF!\n", "line 1: b:"),
-        (MODMUL, "a,b\n1,2\n3,-4\n", "line 3: b:"),
-        (MODMUL, "a,b\n1,2\n3\n", "line 3: it has 1 value, and the table has 2 columns"),
-        (MODMUL, "a,b\n1,2\n1,000,4\n", "line 3: it has 3 values"),
-        (MODMUL, "a,c\n1,2\n", "line 1: there is no b"),
-        (MODMUL, "a,b,a\n1,2,3\n", "line 1: a is given twice"),
-        (MODMUL, "a,b\n\"1,2\n3,4\n", "line 2: a quote is not closed"),
-        (MODMUL, "{\"a\":1,\"b\":2}\n{\"a\":1,\n", "line 2:"),
-        (MODMUL, "[{\"a\":1,\"b\":2},\n\n{\"a\":1}]", "line 3: there is no b"),
-        (MODMUL, "[\n[1,2]]", "line 2: it is no object"),
-        (MODMUL, "a,b\n", "it has no cases"),
-        (MODMUL, "1 2\n# wide\n65536 1\n", "line 3: a has 17 bits"),
-        (MODMUL, "modulus,a,b\n7,1,2\n", "line 2: the case has another modulus"),
-        ("--op montmul --operands cases", "11 1 2\n10 1 2\n", "line 2:"),
-        ("--op modinv --modulus 15 --operands cases", "2\n0\n", "line 2: a has no inverse"),
-        (
-            "--op modinv --modulus 15 --operands cases --count 1",
-            "2\n4\n6\n",
-            "line 3: a has no inverse",
-        ),
-        ("--op point-double --curve P-256 --operands cases", "x,y\n1,2\n", "line 2:"),
-    ] {
-        shell.write("cases", text);
-        let command = format!("vectors --out new {flags}");
-        shell.refuses(&command, cause);
-        shell.refuses(&command, "cases");
-    }
-}
-
-#[test]
 fn what_is_left_unread_is_named() {
     let shell = Shell::new();
     shell.write("cases", "a,b,result\n3,5,16\n");
@@ -196,4 +94,13 @@ fn a_pinned_point_gets_fresh_scalars() {
     shell.refuses(&format!("vectors --out new {flags} --point {x},1"), "is not on secp160r1");
     shell.refuses("vectors --out new --op modexp --point 1,2", "no point to pin");
     shell.refuses("vectors --out new --op x25519 --point 1,2", "by its u alone");
+}
+
+#[test]
+fn a_refusal_names_the_file_its_line_and_the_flag_that_cures_it() {
+    let shell = Shell::new();
+    shell.write("cases", "a,b\n041,010\n");
+    let refusal = "cases as operands: line 2: a could be decimal";
+    shell.refuses(&format!("vectors --out new {MODMUL}"), refusal);
+    assert_eq!(column(&shell.vectors(&format!("{MODMUL} --operands-radix dec")), "result"), [410]);
 }

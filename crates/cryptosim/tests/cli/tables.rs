@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use crate::shell::Shell;
+use crate::shell::{Shell, assert_contains};
 
-const CLEAN: &str =
-    "name,s,t_ck_ns,area,area_unit\nadder,32,2.1,140,LUTs\nadder,128,3.9,1520,LUTs\n";
+const RUN: &str = "run --arch serial --bits 1024 --modulus 3233 --exponent 3 --timing mine.csv";
 
 fn figures(shell: &Shell, flags: &str) -> [Value; 2] {
     let report = shell.json(&format!("run --mode fast {flags}"));
@@ -36,49 +35,31 @@ fn every_template_gives_its_papers_figures_in_both_formats() {
 }
 
 #[test]
-fn csv_reads_the_same_however_a_spreadsheet_saved_it() {
+fn a_row_has_only_its_designs_options() {
+    let table = "arch,name,options,t_ck_ns\nserial,a,depth=3,2";
     let shell = Shell::new();
-    for text in [
-        CLEAN.to_owned(),
-        CLEAN.replace(',', ";").replace('.', ","),
-        CLEAN.replace(',', "\t").to_uppercase(),
-        format!("\u{feff}Timing, March,,,\r\n,,,,\r\n{}", CLEAN.replace('\n', ",\r\n\r\n")),
-        "sep=;\nName;S;T_CK (ps);Area (LUT)\n adder ;32,0;2100;140\n;;;\nadder;128;3900;1.520,00"
-            .to_owned(),
-        CLEAN.replace("3.9", "\"3,9\""),
-        "Notes;name;s;bits;t_ck_ns;area (LUTs)\nask again;;;;;\nfirst try;adder;128;1.024;3,9;1520"
-            .to_owned(),
-    ] {
-        shell.write("mine.csv", &text);
-        assert_eq!(
-            figures(&shell, "--arch serial --s 128 --op encrypt --timing mine.csv"),
-            [3.9, 1520.0],
-            "{text}"
-        );
-    }
+    shell.write("mine.csv", table);
+    shell.refuses(RUN, "has depth, which its design lacks; that is an option of dsp");
 }
 
 #[test]
-fn a_misspelt_key_or_an_unknown_unit_is_refused_with_its_line() {
+fn control_characters_are_spelled_out_in_reports_and_messages() {
+    let (shell, run) = (Shell::new(), RUN.replace(".csv", ".toml"));
+    shell.write("mine.toml", "[[block]]\nname = \"a\\u001b[31m\\u009b\"\nt_ck_ns = 3.1");
+    assert_contains(&shell.text(&run), r"a\u001b[31m\u009b");
+    assert_contains(&shell.text(&format!("{run} --json")), r"a\u001b[31m\u009b");
+    assert_eq!(shell.json(&run)["clock"]["limited_by"], "a\x1b[31m\u{9b}");
+    shell.refuses("run --arch serial --timing \x1b[2J", r"\u001b[2J");
+    let (_, refusal) = shell.expect(2, "run --arch \x1b[2J\u{9b}");
+    assert!(refusal.contains("invalid value") && !refusal.contains(['\x1b', '\u{9b}']));
+}
+
+#[test]
+fn a_report_has_the_names_the_counts_and_the_shortages_of_a_table() {
     let shell = Shell::new();
-    for (text, message) in [
-        (
-            format!("Title\n{}", CLEAN.replace("area,", "aera,")),
-            "line 2: the column \"aera\" is unknown",
-        ),
-        (CLEAN.replace("_ns", "_fortnights"), "line 1: \"t_ck_fortnights\" has no known unit"),
-        (CLEAN.replace("LUTs", "acres"), "line 2: \"acres\" is no unit"),
-        (
-            CLEAN.replace("\nadder,128", "\n\n\nadder,128").replace("3.9", "3.9 GHz"),
-            "line 5: \"3.9 GHz\" is not a number",
-        ),
-        (CLEAN.replace("1520", "\"1,520\""), "could be thousands or a fraction"),
-        (CLEAN.replace("3.9", "3,9"), "line 3"),
-        ("adder,32,2.1".to_owned(), "no header row"),
-    ] {
-        shell.write("mine.csv", text);
-        shell.refuses("run --arch serial --timing mine.csv", message);
-    }
-    shell.write("mine.toml", "\narea_unit = 'acres'\n[[block]]\nname = 'a'\narea = 1");
-    shell.refuses("run --arch serial --timing mine.toml", "line 2: \"acres\" is no unit");
+    shell.write("mine.csv", b"name,t_ck_ns,luts,ffs\nGer\xe4t,3.1,1600,300\nAvailable,,1500,41600");
+    let (report, notes) = shell.expect(0, RUN);
+    assert_contains(&report, "Gerät");
+    assert_contains(&notes, "1,600 LUTs, where the chip has 1,500");
+    assert_eq!(shell.json(RUN)["resources"]["ffs"], 300);
 }

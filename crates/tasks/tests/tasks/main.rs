@@ -1,3 +1,4 @@
 //! The tasks, as a program calls them.
 
 mod calls;
+mod operands;

@@ -22,6 +22,8 @@ mod results;
 mod rule;
 mod suspects;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod verdict;
 
 pub use self::causes::Cause;

@@ -5,7 +5,7 @@
 
 use std::ops::Deref;
 
-use cryptosim_ops::{Field, Kind, Width, describe};
+use cryptosim_ops::{Field, FieldSpec, Kind, Width, describe};
 use cryptosim_vectors::Parameters;
 
 #[derive(Clone)]
@@ -60,16 +60,18 @@ impl Outputs {
         Self::expected(parameters, Some(field).filter(|_| !is_part))
     }
 
-    fn new(parameters: &Parameters, listed: Vec<Field>) -> Self {
+    fn new(parameters: &Parameters, fields: Vec<Field>) -> Self {
         let operation = describe(parameters.op);
-        let mut fields = listed.clone();
-        let lead = fields.iter().position(|&it| operation.kind(it) != Kind::Flag).unwrap_or(0);
-        fields[..=lead].rotate_right(1);
-        let slot = |field| fields.iter().position(|&it| it == field);
-        let mask =
-            |field| operation.spec(field).mask.and_then(|it| Some((slot(it.flag)?, it.when)));
-        let output = |(own, &field): (usize, &Field)| {
-            let spec = operation.spec(field);
+        Self::listed(parameters, &Vec::from_iter(fields.into_iter().map(|it| operation.spec(it))))
+    }
+
+    pub(crate) fn listed(parameters: &Parameters, listed: &[FieldSpec]) -> Self {
+        let mut specs = listed.to_vec();
+        let lead = specs.iter().position(|it| it.kind() != Kind::Flag).unwrap_or(0);
+        specs[..=lead].rotate_right(1);
+        let slot = |field| specs.iter().position(|it| it.field == field);
+        let mask = |spec: &FieldSpec| spec.mask.and_then(|it| Some((slot(it.flag)?, it.when)));
+        let output = |(own, spec): (usize, &FieldSpec)| {
             let bits = match spec.width {
                 Width::Half | Width::HalfResult => parameters.bits.div_ceil(2),
                 Width::Word | Width::Radix | Width::Bits(_) | Width::Bytes(..) => {
@@ -78,19 +80,19 @@ impl Outputs {
                 _ => parameters.bits,
             };
             Output {
-                field,
-                part: field.to_string().trim_start_matches("result_").to_owned(),
+                field: spec.field,
+                part: spec.field.to_string().trim_start_matches("result_").to_owned(),
                 kind: spec.kind(),
                 bits,
                 is_flag: own > 0 && spec.kind() == Kind::Flag,
-                is_optional: own > 0 && fields.iter().any(|&it| mask(it) == Some((own, true))),
-                mask: mask(field),
+                is_optional: own > 0 && specs.iter().any(|it| mask(it) == Some((own, true))),
+                mask: mask(spec),
             }
         };
         Self {
-            list: fields.iter().enumerate().map(output).collect(),
-            order: listed.into_iter().filter_map(slot).collect(),
-            name: fields[0],
+            list: specs.iter().enumerate().map(output).collect(),
+            order: listed.iter().filter_map(|it| slot(it.field)).collect(),
+            name: specs[0].field,
             noun: if parameters.has_points() { "point" } else { "answer" },
         }
     }

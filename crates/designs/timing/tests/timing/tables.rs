@@ -1,4 +1,4 @@
-//! Tables from text to figures.
+//! Published and typed tables, and the figures between their rows.
 
 use cryptosim_timing::{Basis, Estimate, Names, Size, Table};
 

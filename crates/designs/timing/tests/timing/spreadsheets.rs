@@ -1,34 +1,105 @@
-//! Tables that look like one thing and mean another.
+//! Tables as spreadsheets save them, and those that look like one thing and mean another.
 
-use serde_json::{Value, json};
+use std::path::Path;
 
-use crate::shell::{Shell, assert_contains, case_file};
+use cryptosim_text::decode;
+use cryptosim_timing::{Estimate, Names, Size, Table, TableError, Usage};
 
-const RUN: &str = "run --arch serial --bits 1024 --modulus 3233 --exponent 3 --timing mine.csv";
+const CLEAN: &str =
+    "name,s,t_ck_ns,area,area_unit\nadder,32,2.1,140,LUTs\nadder,128,3.9,1520,LUTs\n";
 const BLOCKS: &str = "name,t_ck_ns,area (LUTs),notes\nadder,2.1,140,\nmemories,2.6,410,\n";
 
 fn case(name: &str) -> Vec<u8> {
-    case_file(&format!("tables/{name}"))
+    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/timing/cases").join(name))
+        .unwrap()
 }
 
-fn holding(table: impl AsRef<[u8]>) -> Shell {
-    let shell = Shell::new();
-    shell.write("mine.csv", table);
-    shell
+fn estimate(table: impl AsRef<[u8]>, name: &str, word_bits: usize) -> Result<Estimate, TableError> {
+    let table =
+        Table::parse(&decode(table.as_ref()), name, Names { parts: &["serial"], options: &[] })?;
+    Ok(table.estimate(
+        &["serial"],
+        &[],
+        Size { bits: 1024, word_bits, units: 1, ..Size::default() },
+    ))
 }
 
 /// The period and the area.
+fn of(estimate: &Estimate) -> [f64; 2] {
+    [estimate.clock().unwrap().1.value, estimate.area().unwrap().value]
+}
+
 #[track_caller]
-fn figures(table: impl AsRef<[u8]>) -> [Value; 2] {
-    let report = holding(table).json(RUN);
-    [report["clock"]["period_ns"].clone(), report["area"]["value"].clone()]
+fn csv(table: impl AsRef<[u8]>) -> Estimate {
+    estimate(table, "mine.csv", 64).unwrap()
+}
+
+#[track_caller]
+fn figures(table: impl AsRef<[u8]>) -> [f64; 2] {
+    of(&csv(table))
+}
+
+#[track_caller]
+fn toml_area(table: &str) -> f64 {
+    estimate(table, "mine.toml", 64).unwrap().area().unwrap().value
+}
+
+#[track_caller]
+fn refuses_as(name: &str, table: impl AsRef<[u8]>, message: &str) {
+    let refusal = estimate(table, name, 64).err().map(|it| it.to_string());
+    assert!(refusal.as_ref().is_some_and(|it| it.contains(message)), "{refusal:?}");
+}
+
+#[track_caller]
+fn refuses(table: impl AsRef<[u8]>, message: &str) {
+    refuses_as("mine.csv", table, message);
+}
+
+#[test]
+fn csv_reads_the_same_however_a_spreadsheet_saved_it() {
+    for text in [
+        CLEAN.to_owned(),
+        CLEAN.replace(',', ";").replace('.', ","),
+        CLEAN.replace(',', "\t").to_uppercase(),
+        format!("\u{feff}Timing, March,,,\r\n,,,,\r\n{}", CLEAN.replace('\n', ",\r\n\r\n")),
+        "sep=;\nName;S;T_CK (ps);Area (LUT)\n adder ;32,0;2100;140\n;;;\nadder;128;3900;1.520,00"
+            .to_owned(),
+        CLEAN.replace("3.9", "\"3,9\""),
+        "Notes;name;s;bits;t_ck_ns;area (LUTs)\nask again;;;;;\nfirst try;adder;128;1.024;3,9;1520"
+            .to_owned(),
+    ] {
+        assert_eq!(of(&estimate(&text, "mine.csv", 128).unwrap()), [3.9, 1520.0], "{text}");
+    }
+}
+
+#[test]
+fn a_misspelt_key_or_an_unknown_unit_is_refused_with_its_line() {
+    for (text, message) in [
+        (
+            format!("Title\n{}", CLEAN.replace("area,", "aera,")),
+            "line 2: the column \"aera\" is unknown",
+        ),
+        (CLEAN.replace("_ns", "_fortnights"), "line 1: \"t_ck_fortnights\" has no known unit"),
+        (CLEAN.replace("LUTs", "acres"), "line 2: \"acres\" is no unit"),
+        (
+            CLEAN.replace("\nadder,128", "\n\n\nadder,128").replace("3.9", "3.9 GHz"),
+            "line 5: \"3.9 GHz\" is not a number",
+        ),
+        (CLEAN.replace("1520", "\"1,520\""), "could be thousands or a fraction"),
+        (CLEAN.replace("3.9", "3,9"), "line 3"),
+        ("adder,32,2.1".to_owned(), "no header row"),
+    ] {
+        refuses(text, message);
+    }
+    let toml = "\narea_unit = 'acres'\n[[block]]\nname = 'a'\narea = 1";
+    refuses_as("mine.toml", toml, "line 2: \"acres\" is no unit");
 }
 
 #[test]
 fn a_legacy_code_page_keeps_names_apart_and_units_whole() {
     assert_eq!(figures(case("windows-1251.csv")), [3.9, 660.0]);
     assert_eq!(figures(case("windows-1252.csv")), [2.0, 140.0]);
-    assert_contains(&holding(case("windows-1252.csv")).text(RUN), "Gerät");
+    assert!(csv(case("windows-1252.csv")).blocks[0].name.contains("Gerät"));
 }
 
 #[test]
@@ -50,12 +121,10 @@ fn a_total_is_no_block() {
     }
     assert_eq!(figures("name,t_ck_ns,area (LUTs)\nadder,2.1,\ntotal,,550"), [2.1, 550.0]);
     assert_eq!(figures("s,name,t_ck_ns,area (LUTs)\n64,a,2,1\n,b,2,4\nTotal,,,5"), [2.0, 5.0]);
-    holding(format!("{BLOCKS}Total,,600")).refuses(RUN, "line 4: \"Total\" reads as a summary");
+    refuses(format!("{BLOCKS}Total,,600"), "line 4: \"Total\" reads as a summary");
 
-    let shell = Shell::new();
     let blocks = "{name='a',area=1},{name='b',area=2},{name='Total',area=3}";
-    shell.write("mine.toml", format!("area_unit='LUTs'\nblock=[{blocks}]"));
-    assert_eq!(shell.json(&RUN.replace(".csv", ".toml"))["area"]["value"], 3.0);
+    assert_eq!(toml_area(&format!("area_unit='LUTs'\nblock=[{blocks}]")), 3.0);
 }
 
 #[test]
@@ -67,7 +136,7 @@ fn a_row_with_two_readings_is_refused_with_its_line() {
         ("bare-decimal-comma.csv", "line 2: \"2,1\" could be one number or two cells"),
         ("thousands-in-ps.csv", "line 2: \"2,100\" could be thousands or a fraction"),
     ] {
-        holding(case(name)).refuses(RUN, message);
+        refuses(case(name), message);
     }
     for (rows, message) in [
         ("a,1,1,\"5 inch\nb,9,9,7 inch\"", "line 4: a quote"),
@@ -78,10 +147,10 @@ fn a_row_with_two_readings_is_refused_with_its_line() {
         ("a,\"1,250\",1,", "line 4: \"1,250\" could be thousands"),
         ("a,1,14 52,", "line 4: \"14 52\" is not a number"),
     ] {
-        holding(format!("{BLOCKS}{rows}")).refuses(RUN, message);
+        refuses(format!("{BLOCKS}{rows}"), message);
     }
-    holding("name,t_ck_ns,area (LUTs),s\na,2.1,1,520,\nb,2,3,").refuses(RUN, "line 2: \"1,520\"");
-    holding("name;T_CK (ps)\na;2.100").refuses(RUN, "line 2: \"2.100\" could be thousands");
+    refuses("name,t_ck_ns,area (LUTs),s\na,2.1,1,520,\nb,2,3,", "line 2: \"1,520\"");
+    refuses("name;T_CK (ps)\na;2.100", "line 2: \"2.100\" could be thousands");
 }
 
 #[test]
@@ -127,11 +196,14 @@ fn a_row_about_the_chip_is_no_block() {
         assert_eq!(figures(format!("{blocks}{name},,50,5")), [3.1, 1650.0], "{name}");
     }
     for name in ["Device", "xc7a35tcpg236-1", "Budget"] {
-        holding(format!("{blocks}{name},,20800,41600")).refuses(RUN, "name it Available");
+        refuses(format!("{blocks}{name},,20800,41600"), "name it Available");
     }
-    let (_, notes) = holding(format!("{blocks}Available,,1500,41600")).expect(0, RUN);
-    assert_contains(&notes, "1,600 LUTs, where the chip has 1,500");
-    holding("name,luts,capacity_luts\na,5,10\nAvailable,20,").refuses(RUN, "gives another");
+    let usage = Usage::of(&csv(format!("{blocks}Available,,1500,41600")));
+    assert_eq!(
+        usage.shortages().next().unwrap().to_string(),
+        "1,600 LUTs, where the chip has 1,500"
+    );
+    refuses("name,luts,capacity_luts\na,5,10\nAvailable,20,", "gives another");
 }
 
 #[test]
@@ -144,10 +216,10 @@ fn a_module_and_its_parts_count_once() {
         )
     };
     assert_eq!(figures(report(1000)), [4.0, 1000.0]);
-    holding(report(990)).refuses(RUN, "line 4: \"rsa\" may include the rows below");
+    refuses(report(990), "line 4: \"rsa\" may include the rows below");
     assert_eq!(figures("name,t_ck_ns,luts\nrsa,4,30\nrsa/a,,10\nrsa/b,,20"), [4.0, 30.0]);
     assert_eq!(figures("name,t_ck_ns,luts\nrsa,4,30\n a,,10\nb,,20"), [4.0, 60.0]);
-    holding("name,luts,ffs\nrsa,30,7\na,10,3\nb,20,4").refuses(RUN, "name it Total");
+    refuses("name,luts,ffs\nrsa,30,7\na,10,3\nb,20,4", "name it Total");
 }
 
 #[test]
@@ -157,43 +229,27 @@ fn vendors_headings_and_frequencies_are_read() {
     for (table, period) in
         [(case("vendor_headings.csv"), 3.1), (case("fmax.csv"), 4.0), (vivado.into(), 4.0)]
     {
-        let report = holding(table).json(RUN);
-        assert_eq!(report["clock"]["period_ns"], period);
-        assert_eq!(report["resources"], json!({"luts": 1620, "ffs": 1700, "dsps": 4, "brams": 3}));
+        let counts = Usage::of(&csv(&table)).resources;
+        assert_eq!(figures(table)[0], period);
+        assert_eq!(
+            [counts.luts, counts.ffs, counts.dsps, counts.brams],
+            [1620, 1700, 4, 3].map(Some)
+        );
     }
     assert_eq!(figures("name;fmax_mhz;Slices\na;312,500;12"), [3.2, 12.0]);
-    holding("name;Fmax (MHz)\na;1.250").refuses(RUN, "could be thousands");
-    holding("name,Fmax\na,250").refuses(RUN, "has no known unit");
+    refuses("name;Fmax (MHz)\na;1.250", "could be thousands");
+    refuses("name,Fmax\na,250", "has no known unit");
 }
 
 #[test]
 fn toml_has_the_same_doubts_and_takes_one_value_for_a_list() {
-    let (shell, run) = (Shell::new(), RUN.replace(".csv", ".toml"));
-    shell.write("mine.toml", case("fraction_luts.toml"));
-    shell.refuses(&run, "line 4: \"1.620\" could be thousands or a fraction");
-    shell.write("mine.toml", "capacity_ffs = 41.000\n[block]\nname = 'a'\nffs = 1");
-    shell.refuses(&run, "line 1: \"41.000\" could be thousands");
+    let refuses = |table: &[u8], message| refuses_as("mine.toml", table, message);
+    refuses(&case("fraction_luts.toml"), "line 4: \"1.620\" could be thousands or a fraction");
+    refuses(
+        b"capacity_ffs = 41.000\n[block]\nname = 'a'\nffs = 1",
+        "line 1: \"41.000\" could be thousands",
+    );
     let area = "dividers = 2\n[block]\nname = 'a'\narea = 1.620\nseeds = 1";
-    shell.write("mine.toml", format!("area_unit = 'slices'\n{area}"));
-    shell.refuses(&run, "line 5: \"1.620\"");
-    shell.write("mine.toml", format!("area_unit = 'mm2'\n{area}"));
-    assert_eq!(shell.json(&run)["area"]["value"], 1.62);
-}
-
-#[test]
-fn a_row_has_only_its_designs_options() {
-    let table = "arch,name,options,t_ck_ns\nserial,a,depth=3,2";
-    holding(table).refuses(RUN, "has depth, which its design lacks; that is an option of dsp");
-}
-
-#[test]
-fn control_characters_are_spelled_out_in_reports_and_messages() {
-    let (shell, run) = (Shell::new(), RUN.replace(".csv", ".toml"));
-    shell.write("mine.toml", "[[block]]\nname = \"a\\u001b[31m\\u009b\"\nt_ck_ns = 3.1");
-    assert_contains(&shell.text(&run), r"a\u001b[31m\u009b");
-    assert_contains(&shell.text(&format!("{run} --json")), r"a\u001b[31m\u009b");
-    assert_eq!(shell.json(&run)["clock"]["limited_by"], "a\x1b[31m\u{9b}");
-    shell.refuses("run --arch serial --timing \x1b[2J", r"\u001b[2J");
-    let (_, refusal) = shell.expect(2, "run --arch \x1b[2J\u{9b}");
-    assert!(refusal.contains("invalid value") && !refusal.contains(['\x1b', '\u{9b}']));
+    refuses(format!("area_unit = 'slices'\n{area}").as_bytes(), "line 5: \"1.620\"");
+    assert_eq!(toml_area(&format!("area_unit = 'mm2'\n{area}")), 1.62);
 }

@@ -5,15 +5,9 @@ use std::path::Path;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rayon::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::shell::{Shell, assert_contains, number};
-
-const FOUR: &str = "--generator 1 --op montmul --bits 32 --count 4";
-
-fn status(shell: &Shell, arguments: &str) -> i32 {
-    shell.command(&format!("check vectors {arguments}")).output().unwrap().status.code().unwrap()
-}
+use super::{Written, number};
 
 /// `form` once for each vector, with `{field}` replaced by the vector's.
 fn filled(vectors: &[Value], form: &str) -> String {
@@ -27,12 +21,12 @@ fn filled(vectors: &[Value], form: &str) -> String {
 
 #[test]
 fn a_log_that_contradicts_its_right_results_is_no_pass() {
-    let shell = Shell::new();
-    let vectors = shell.vectors("--op modmul --bits 128 --start 5000 --count 6");
+    let set = Written::new("modmul", 128, 6, json!({"start": 5000}));
+    let vectors = &set.vectors;
     let twice = "result = {result}, mine = {result}";
     let disagreeing =
         filled(&vectors[..5], twice) + &filled(&vectors[5..], "result = {result}, mine = {a}");
-    let ending = |line| filled(&vectors, "result = {result}") + line + "\n";
+    let ending = |line| filled(vectors, "result = {result}") + line + "\n";
     let errors = [
         "ERROR: tb.v:12: the handshake broke",
         "[50] %Error: tb.v:3: Assertion failed in top",
@@ -41,9 +35,8 @@ fn a_log_that_contradicts_its_right_results_is_no_pass() {
     ];
     let errors = errors.map(|line| (ending(line), "line 7 reports"));
     for (log, message) in errors.into_iter().chain([(disagreeing, "`result` and `mine`")]) {
-        shell.write("sim.log", log);
-        shell.refuses("check vectors sim.log", message);
-        assert_eq!(status(&shell, "sim.log --name result"), 0);
+        set.refuses(&log, message);
+        set.passes(log, "--name result");
     }
     for line in [
         "0 error(s), 0 warning(s)",
@@ -51,62 +44,64 @@ fn a_log_that_contradicts_its_right_results_is_no_pass() {
         "Number of demoted UVM_ERROR reports  :    0",
         "%Error: tb.v:40: Verilog $stop",
     ] {
-        shell.write("sim.log", ending(line));
-        assert_eq!(status(&shell, "sim.log"), 0, "{line}");
+        set.passes(ending(line), "");
     }
-    shell.write("sim.log", filled(&vectors, "result = {result}, mine = {a}"));
-    assert_contains(&shell.expect(0, "check vectors sim.log").1, "`mine`, was passed over");
+    let notes = set.passes(filled(vectors, "result = {result}, mine = {a}"), "").notes;
+    assert!(notes[0].contains("`mine`, was passed over"), "{notes:?}");
 }
 
 #[test]
 fn each_stored_case_has_its_outcome() {
-    let (numbers, points) = (Shell::new(), Shell::new());
-    numbers.vectors(FOUR);
-    points.vectors("--generator 1 --op point-add --curve P-192 --count 60");
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases/results");
+    enum Outcome {
+        Pass,
+        Fail,
+        Refusal,
+    }
+    use Outcome::*;
+    let (numbers, points) = (Written::four(), Written::points());
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/tests/cases");
     let cases = [
-        ("quoted-comma.csv", 1, None),
-        ("index-wrong.txt", 1, None),
-        ("infinity-x.txt", 1, None),
-        ("infinity-null.jsonl", 1, None),
-        ("raw-column-wrong.csv", 0, Some("--expect=raw")),
-        ("got.jsonl", 2, Some("--name=got")),
-        ("got-on-next-line.txt", 2, Some("--name=got")),
-        ("got-without-equals.txt", 2, Some("--name=got")),
-        ("expected-received.txt", 2, Some("--name=Received")),
-        ("dut-column.csv", 2, Some("--name=DUT result")),
-        ("answer-in-comment.txt", 2, Some("--name=")),
-        ("two-word-header.txt", 2, Some("--name=core result")),
-        ("index-shuffled.txt", 0, None),
-        ("log-with-globs.txt", 0, None),
-        ("log-with-summary.txt", 0, None),
-        ("bare-with-finish.txt", 0, None),
-        ("bare-with-vcd-info.txt", 0, None),
-        ("hash-in-string.jsonl", 0, None),
-        ("address-colon.txt", 0, None),
+        ("quoted-comma.csv", Fail, None),
+        ("index-wrong.txt", Fail, None),
+        ("infinity-x.txt", Fail, None),
+        ("infinity-null.jsonl", Fail, None),
+        ("raw-column-wrong.csv", Pass, Some("--expect=raw")),
+        ("got.jsonl", Refusal, Some("--name=got")),
+        ("got-on-next-line.txt", Refusal, Some("--name=got")),
+        ("got-without-equals.txt", Refusal, Some("--name=got")),
+        ("expected-received.txt", Refusal, Some("--name=Received")),
+        ("dut-column.csv", Refusal, Some("--name=DUT result")),
+        ("answer-in-comment.txt", Refusal, Some("--name=")),
+        ("two-word-header.txt", Refusal, Some("--name=core result")),
+        ("index-shuffled.txt", Pass, None),
+        ("log-with-globs.txt", Pass, None),
+        ("log-with-summary.txt", Pass, None),
+        ("bare-with-finish.txt", Pass, None),
+        ("bare-with-vcd-info.txt", Pass, None),
+        ("hash-in-string.jsonl", Pass, None),
+        ("address-colon.txt", Pass, None),
     ];
     assert_eq!(cases.len(), folder.read_dir().unwrap().count());
-    for (name, code, flag) in cases {
-        let shell = if name.starts_with("infinity") { &points } else { &numbers };
-        std::fs::copy(folder.join(name), shell.path(name)).unwrap();
-        let (_, stderr) = shell.expect(code, &format!("check vectors {name}"));
-        if code == 2 {
-            assert!(stderr.contains("line ") && stderr.contains("--name"), "{name}: {stderr}");
+    for (name, outcome, flag) in cases {
+        let set = if name.starts_with("infinity") { &points } else { &numbers };
+        let results = std::fs::read_to_string(folder.join(name)).unwrap();
+        match outcome {
+            Pass => drop(set.passes(&results, "")),
+            Fail => drop(set.fails(&results, "")),
+            Refusal => ["line ", "--name"].iter().for_each(|part| set.refuses(&results, part)),
         }
         if let Some(flag) = flag {
-            let output =
-                shell.command(&format!("check vectors {name}")).arg(flag).output().unwrap();
-            assert_eq!(output.status.code(), Some(1), "{name}: {output:?}");
-            assert_contains(&String::from_utf8_lossy(&output.stdout), "every value is deadbeef");
+            let diagnosis = json!({"kind": "constant", "value": "deadbeef"});
+            assert_eq!(set.fails(&results, flag)["diagnosis"], diagnosis, "{name}");
         }
     }
 }
 
 #[test]
 fn ordinary_files_pass() {
-    let shell = Shell::new();
-    let vectors = shell.vectors(FOUR);
-    let rows = |form: &str| filled(&vectors, form);
+    let set = Written::four();
+    let vectors = &set.vectors;
+    let rows = |form: &str| filled(vectors, form);
     let array =
         |form: &str| format!("[{}]", rows(&format!("{form},")).trim_end().trim_end_matches(','));
     for results in [
@@ -146,24 +141,15 @@ fn ordinary_files_pass() {
         format!(",result\n{}", rows("{index},{result}")),
         vectors.iter().map(|it| format!("result = 0b{:032b}\n", number(&it["result"]))).collect(),
     ] {
-        shell.write("results", &results);
-        let output = shell.command("check vectors results").output().unwrap();
-        assert!(
-            output.status.success(),
-            "{results}
-{output:?}"
-        );
+        set.passes(results, "");
     }
-    shell.write("results", rows("{result}"));
-    let file = std::fs::File::open(shell.path("results")).unwrap();
-    assert!(shell.command("check vectors -").stdin(file).output().unwrap().status.success());
 }
 
 #[test]
 fn a_benchs_own_answers_never_pass_for_the_cores() {
-    let shell = Shell::new();
-    let vectors = shell.vectors(FOUR);
-    let rows = |form: &str| filled(&vectors, form);
+    let set = Written::four();
+    let vectors = &set.vectors;
+    let rows = |form: &str| filled(vectors, form);
     let first = vectors[0]["result"].as_str().unwrap();
     for results in [
         rows("result = {result}, got 0"),
@@ -215,20 +201,16 @@ fn a_benchs_own_answers_never_pass_for_the_cores() {
         format!("result,correct\n{}", rows("{result},False")),
         rows("{\"result\": \"{result}\", \"check\": {\"ok\": false}}"),
     ] {
-        shell.write("results", &results);
-        assert_ne!(status(&shell, "results"), 0, "{results}");
+        assert!(!set.is_pass(&results, ""), "{results}");
     }
-    shell.write("results", rows("result = {result} z = deadbeef"));
-    assert_contains(
-        &shell.expect(0, "check vectors results").1,
-        "note: line 1: a value of a result's size, `z`",
-    );
+    let notes = set.passes(rows("result = {result} z = deadbeef"), "").notes;
+    assert!(notes[0].starts_with("line 1: a value of a result's size, `z`"), "{notes:?}");
 }
 
 #[test]
 fn a_point_is_one_record_in_every_form() {
-    let shell = Shell::new();
-    let vectors = shell.vectors("--generator 1 --op point-add --curve P-192 --count 60");
+    let set = Written::points();
+    let vectors = &set.vectors;
     assert!(vectors.iter().any(|vector| vector["result_infinity"] == 1));
     for (form, flags) in [
         ("{result_x} {result_y} {result_infinity}", ""),
@@ -245,16 +227,15 @@ fn a_point_is_one_record_in_every_form() {
             "--name got",
         ),
     ] {
-        for (flag, code) in [("{result_infinity}", 0), ("0", 1), ("x", 1)] {
-            let form = form.replace(": {result_infinity}", ": \"{result_infinity}\"");
-            shell.write("results", filled(&vectors, &form.replace("{result_infinity}", flag)));
-            shell.expect(code, &format!("check vectors results {flags}"));
+        let form = form.replace(": {result_infinity}", ": \"{result_infinity}\"");
+        set.passes(filled(vectors, &form), flags);
+        for flag in ["0", "x"] {
+            set.fails(&filled(vectors, &form.replace("{result_infinity}", flag)), flags);
         }
     }
     let whole: String =
         vectors.iter().map(|vector| format!("{{\"result\": {}}}\n", vector["result"])).collect();
-    shell.write("results", whole);
-    shell.text("check vectors results");
+    set.passes(whole, "");
 }
 
 /// A head, and a row in which `V` is the core's value and `E` the bench's own.
@@ -293,11 +274,11 @@ const NOISE: [&str; 12] = [
 #[test]
 fn one_corrupted_value_never_passes_and_the_clean_file_does() {
     const COUNT: usize = 12;
-    let shell = Shell::new();
-    let vectors = shell.vectors(&format!("--arch serial --op montmul --bits 64 --count {COUNT}"));
+    let set = Written::on_design("montmul", 64, COUNT as u64);
+    let vectors = &set.vectors;
     FORMS.par_iter().enumerate().for_each(|(seed, &(head, form, flags))| {
         let config = Config {
-            cases: 12,
+            cases: 48,
             rng_seed: RngSeed::Fixed(seed as u64),
             failure_persistence: None,
             ..Config::default()
@@ -309,7 +290,6 @@ fn one_corrupted_value_never_passes_and_the_clean_file_does() {
         let line_end = prop::sample::select(&["\n", "\r\n"][..]);
         let damage =
             (0..COUNT, 0..16usize, prop::sample::select(&["0", "7", "f", "x", "Z", "-", "W"][..]));
-        let name = format!("results{seed}");
         let outcome = TestRunner::new(config).run(
             &(noise, line_end, any::<bool>(), damage),
             |(noise, line_end, pads, (victim, place, digit))| {
@@ -337,20 +317,12 @@ fn one_corrupted_value_never_passes_and_the_clean_file_does() {
                             &(filled(std::slice::from_ref(vector), &row.replace('\0', "Expected"))
                                 + &lines.next().unwrap());
                     }
-                    shell.write(&name, (text + &lines.next().unwrap()).replace('\n', line_end));
+                    (text + &lines.next().unwrap()).replace('\n', line_end)
                 };
-                write(false);
-                let output =
-                    shell.command(&format!("check vectors {name} {flags}")).output().unwrap();
-                prop_assert!(output.status.success(), "{:?}\n{}", output, shell.read(&name));
-                write(true);
+                let (clean, corrupted) = (write(false), write(true));
+                prop_assert!(set.is_pass(&clean, flags), "{}", clean);
                 for flags in [flags, ""] {
-                    prop_assert_ne!(
-                        status(&shell, &format!("{name} {flags}")),
-                        0,
-                        "{}",
-                        shell.read(&name)
-                    );
+                    prop_assert!(!set.is_pass(&corrupted, flags), "{}", corrupted);
                 }
                 Ok(())
             },

@@ -1,0 +1,5 @@
+//! Tables from text to figures.
+
+mod resources;
+mod spreadsheets;
+mod tables;
