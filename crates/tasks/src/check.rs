@@ -46,12 +46,12 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let (manifest, folder) = input::manifest(&request.folder)?;
     let path = request.results.as_deref();
     let name = path.map_or("standard input".to_owned(), |path| path.display().to_string());
-    let mut results =
+    let results =
         open(path, &manifest).map_err(|cause| Error::Read { path: name.clone().into(), cause })?;
     manifest.files.iter().for_each(|file| protect(&folder.join(&file.name)));
     let stage = |path| StagedFile::create(path, Kind::Junit, request.force);
     let junit = request.junit.as_deref().map(stage).transpose()?;
-    let mut comparison = Comparison::new(&folder, &manifest, &mut results, &request.options)
+    let mut comparison = Comparison::new(&folder, &manifest, &results, &request.options)
         .map_err(|cause| Error::Unchecked { name: name.clone(), cause: Box::new(cause) })?;
     if let Some(file) = junit {
         let written = junit::write(&comparison, request.spell, BufWriter::new(file.file()));

@@ -1,6 +1,6 @@
 //! A results file beside a set.
 
-use std::io::{Read, Seek};
+use std::fs::File;
 use std::path::Path;
 
 use cryptosim_ops::Field;
@@ -47,7 +47,7 @@ impl Comparison {
     pub fn new(
         folder: &Path,
         manifest: &Manifest,
-        results: &mut (impl Read + Seek),
+        results: &File,
         options: &Options,
     ) -> Result<Self, Error> {
         let compared = Self::in_full(folder, manifest, results, options);
@@ -69,7 +69,7 @@ impl Comparison {
     fn in_full(
         folder: &Path,
         manifest: &Manifest,
-        results: &mut (impl Read + Seek),
+        results: &File,
         options: &Options,
     ) -> Result<Self, Error> {
         let parameters = manifest.parameters.clone();

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use cryptosim_ops::{Field, Op};
+use cryptosim_ops::Field;
 use cryptosim_text::respell;
 use quick_xml::escape::escape;
 
@@ -19,6 +19,7 @@ pub fn is_report(head: &str) -> bool {
     head.starts_with(DECLARATION) && head.contains("<testsuite name=\"cryptosim ")
 }
 
+#[derive(Default)]
 struct Totals {
     tests: u64,
     failures: u64,
@@ -114,15 +115,14 @@ pub fn write(
     Ok(end(&mut out)?)
 }
 
-/// Writes the report of simulated `cases` of `op`, each with its name.
+/// Writes the report of `cases`, each with its name. The `suite` is usually their operation.
 pub fn write_cases<'a>(
-    op: Op,
+    suite: impl ToString,
     cases: impl Iterator<Item = (String, Case<'a>)> + Clone,
     spell: fn(&str) -> String,
     mut out: impl Write,
 ) -> io::Result<()> {
-    let (suite, mut totals) =
-        (op.to_string(), Totals { tests: 0, failures: 0, errors: 0, skipped: 0 });
+    let (suite, mut totals) = (suite.to_string(), Totals::default());
     for (_, outcome) in cases.clone() {
         totals.tests += 1;
         match outcome {
@@ -146,8 +146,7 @@ pub fn write_cases<'a>(
 }
 
 /// Writes the report of a comparison that could not be made.
-pub fn write_error(message: &str, mut out: impl Write) -> io::Result<()> {
-    begin(&mut out, "check", &Totals { tests: 1, failures: 0, errors: 1, skipped: 0 })?;
-    case(&mut out, "check", "reading the results", Some(complaint("error", message, "")))?;
-    end(&mut out)
+pub fn write_error(message: &str, out: impl Write) -> io::Result<()> {
+    let only = ("reading the results".to_owned(), Case::Error(message));
+    write_cases("check", [only].into_iter(), str::to_owned, out)
 }

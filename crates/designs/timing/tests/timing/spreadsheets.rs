@@ -99,7 +99,7 @@ fn a_misspelt_key_or_an_unknown_unit_is_refused_with_its_line() {
 fn a_legacy_code_page_keeps_names_apart_and_units_whole() {
     assert_eq!(figures(case("windows-1251.csv")), [3.9, 660.0]);
     assert_eq!(figures(case("windows-1252.csv")), [2.0, 140.0]);
-    assert!(csv(case("windows-1252.csv")).blocks[0].name.contains("Gerät"));
+    assert!(csv(case("windows-1252.csv")).device.unwrap().contains("Gerät"));
 }
 
 #[test]

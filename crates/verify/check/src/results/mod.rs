@@ -18,7 +18,7 @@ mod skipped;
 mod sought;
 mod spool;
 
-use std::io::{Read, Seek};
+use std::fs::File;
 
 pub(super) use self::answers::Answers;
 use self::collector::Collector;
@@ -37,10 +37,7 @@ pub(super) struct Results {
     pub(super) notes: Vec<String>,
 }
 
-pub(super) fn read(
-    file: &mut (impl Read + Seek),
-    sought: &Sought<'_>,
-) -> Result<Results, ResultsError> {
+pub(super) fn read(file: &File, sought: &Sought<'_>) -> Result<Results, ResultsError> {
     if !(1..=16_384).contains(&sought.word_bits()) {
         return Err(ResultsError::SplitOutOfRange);
     }

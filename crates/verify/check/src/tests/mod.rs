@@ -4,8 +4,8 @@ mod forms;
 mod refusals;
 mod verdicts;
 
-use std::fs;
-use std::io::Cursor;
+use std::fs::{self, File};
+use std::io::Write;
 
 use cryptosim_ops::WordOrder;
 use cryptosim_reference::curve::Curve;
@@ -82,7 +82,7 @@ impl Written {
                 _ => panic!("{flags}"),
             }
         }
-        Comparison::new(self.folder.path(), &self.manifest, &mut Cursor::new(results), &options)
+        Comparison::new(self.folder.path(), &self.manifest, &file(results), &options)
             .map_err(|cause| respell(&cause.to_string(), flag))
     }
 
@@ -119,4 +119,10 @@ impl Written {
 fn number(field: &Value) -> BigUint {
     let hex = || BigUint::parse_bytes(field.as_str().unwrap().as_bytes(), 16).unwrap();
     field.as_u64().map_or_else(hex, BigUint::from)
+}
+
+fn file(contents: impl AsRef<[u8]>) -> File {
+    let mut file = tempfile::tempfile().unwrap();
+    file.write_all(contents.as_ref()).unwrap();
+    file
 }

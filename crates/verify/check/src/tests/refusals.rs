@@ -2,12 +2,10 @@
 //!
 //! No operation has such outputs yet, so two fields of others stand in for them.
 
-use std::io::Cursor;
-
 use cryptosim_ops::{Field, Mask, Op, Value, Values, Width, describe};
 use serde_json::json;
 
-use super::Written;
+use super::{Written, file};
 use crate::outputs::Outputs;
 use crate::results::{self, Reading, Sought};
 use crate::rule::{Due, Rule};
@@ -47,7 +45,7 @@ fn judge(text: &str) -> Result<Vec<Option<Symptom>>, String> {
     let renamed = |cause: results::ResultsError| {
         cause.to_string().replace("order", "valid").replace("base", "digest")
     };
-    let answers = results::read(&mut Cursor::new(text), &sought).map_err(renamed)?.answers;
+    let answers = results::read(&file(text), &sought).map_err(renamed)?.answers;
     let answers: Vec<_> = answers.iter().collect::<Result<_, _>>().map_err(renamed)?;
     assert_eq!(answers.len(), DUE.len());
 

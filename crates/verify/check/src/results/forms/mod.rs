@@ -5,7 +5,8 @@ mod json;
 mod log;
 mod table;
 
-use std::io::{Read, Seek};
+use std::fs::File;
+use std::io::Seek;
 
 use self::table::Header;
 use super::collector::{Collector, Preference};
@@ -28,21 +29,18 @@ enum Form {
 
 /// Reads the whole file into `collector`. Also gives what messages call its values.
 pub(super) fn read(
-    file: &mut (impl Read + Seek),
+    mut file: &File,
     collector: &mut Collector<'_>,
 ) -> Result<(Indices, &'static str), ResultsError> {
-    fn text(file: &mut (impl Read + Seek)) -> std::io::Result<impl Read> {
-        file.rewind()?;
-        cryptosim_text::reader(file)
-    }
+    let mut text = || file.rewind().and_then(|()| cryptosim_text::reader(file));
     let sought = collector.sought;
-    if !sought.is_bare() && json::is_document(text(file)?)? {
-        return json::read_document(text(file)?, collector).map(|()| (Indices::Binding, "values"));
+    if !sought.is_bare() && json::is_document(text()?)? {
+        return json::read_document(text()?, collector).map(|()| (Indices::Binding, "values"));
     }
     let comments =
         |is_transcript| Comments::new(is_transcript, [sought.bits(), sought.word_bits()]);
     let mut look =
-        |is_transcript| Survey::new(Lines::new(text(file)?, comments(is_transcript)), collector);
+        |is_transcript| Survey::new(Lines::new(text()?, comments(is_transcript)), collector);
     let (mut survey, mut is_transcript) = (look(false)?, false);
     if survey.form.is_none() && !survey.has_bare_values && survey.has_hashes {
         let transcript = look(true)?;
@@ -51,7 +49,7 @@ pub(super) fn read(
             (survey, is_transcript) = (transcript, true);
         }
     }
-    let lines = Lines::new(text(file)?, comments(is_transcript));
+    let lines = Lines::new(text()?, comments(is_transcript));
     let what = if matches!(survey.form, Some(Form::Table(_))) { "columns" } else { "values" };
     match survey.form {
         None => bare::read(lines, collector)?,
