@@ -9,7 +9,7 @@ use cryptosim_vectors::manifest::Manifest;
 use cryptosim_vectors::{Generator, Parameters, Sizes};
 use serde::Serialize;
 
-use crate::Error;
+use crate::error::{Error, Result};
 use crate::expected::Stored;
 use crate::judge::Judge;
 use crate::outputs::Outputs;
@@ -49,7 +49,7 @@ impl Comparison {
         manifest: &Manifest,
         results: &File,
         options: &Options,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let compared = Self::in_full(folder, manifest, results, options);
         if !manifest.parameters.holds_secret() {
             return compared;
@@ -71,7 +71,7 @@ impl Comparison {
         manifest: &Manifest,
         results: &File,
         options: &Options,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self> {
         let parameters = manifest.parameters.clone();
         parameters.sizes().check(None)?;
         let set = Stored::new(folder, manifest);

@@ -8,6 +8,8 @@ use cryptosim_text::Refusal;
 
 use crate::results::ResultsError;
 
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
 /// Why there is no verdict. A wrong answer is no error.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

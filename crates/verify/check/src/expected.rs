@@ -11,8 +11,8 @@ use cryptosim_vectors::layout::jsonl;
 use cryptosim_vectors::manifest::{self, Fingerprint, Manifest};
 use serde_json::value::RawValue;
 
+use crate::error::{Damage, Error, Result};
 use crate::rule::Due;
-use crate::{Damage, Error};
 
 /// Far above the longest line that any parameters give.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -31,14 +31,14 @@ pub(crate) struct Expected<'a> {
 }
 
 impl<'a> Expected<'a> {
-    fn text(&self, field: Field) -> Result<&'a str, Error> {
+    fn text(&self, field: Field) -> Result<&'a str> {
         let text = self.fields.get(&field).map(|value| value.get());
         text.ok_or_else(|| self.set.damaged(Damage::Missing(field)))
     }
 }
 
 impl Due for Expected<'_> {
-    fn value(&self, field: Field) -> Result<Value, Error> {
+    fn value(&self, field: Field) -> Result<Value> {
         let text = self.text(field)?.trim_matches('"');
         let value = match (self.set.operation.kind(field), text) {
             (Kind::Flag, "true" | "false") => Some(Value::Flag(text == "true")),
@@ -54,7 +54,7 @@ impl Due for Expected<'_> {
         self.fields.get(&field)?.get().parse().ok()
     }
 
-    fn tags(&self) -> Result<Vec<&str>, Error> {
+    fn tags(&self) -> Result<Vec<&str>> {
         serde_json::from_str(self.text(Field::Tags)?)
             .map_err(|cause| self.set.damaged(Damage::NotJson(cause)))
     }
@@ -71,7 +71,7 @@ impl Stored {
     }
 
     /// The fields that its vectors have.
-    pub(crate) fn fields(&self) -> Result<Vec<Field>, Error> {
+    pub(crate) fn fields(&self) -> Result<Vec<Field>> {
         let mut fields = Vec::new();
         self.visit(|vector| {
             fields.extend(vector.fields.keys());
@@ -83,8 +83,8 @@ impl Stored {
     /// Visits each vector, then checks the file against its hash. Changed line ends do not count.
     pub(crate) fn visit(
         &self,
-        mut visit: impl FnMut(&Expected<'_>) -> Result<ControlFlow<()>, Error>,
-    ) -> Result<(), Error> {
+        mut visit: impl FnMut(&Expected<'_>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
         let unreadable = |cause| self.damaged(Damage::Unreadable(cause));
         let file = File::open(&self.path).map_err(unreadable)?;
         let mut reader = BufReader::with_capacity(1 << 16, file);

@@ -7,7 +7,7 @@ use cryptosim_vectors::Parameters;
 use serde::ser::{self, SerializeSeq};
 use serde::{Serialize, Serializer};
 
-use crate::Error;
+use crate::error::Result;
 use crate::expected::{Expected, Stored};
 use crate::results::Answers;
 use crate::rule::{Due, Judged, Rule};
@@ -22,7 +22,7 @@ pub(crate) struct Judge {
 }
 
 impl Judge {
-    pub(crate) fn fits_raw_better(&self) -> Result<bool, Error> {
+    pub(crate) fn fits_raw_better(&self) -> Result<bool> {
         let (mut answers, mut lead) = (self.answers.iter(), 0i64);
         self.set.visit(|vector| {
             let Some(value) = answers.next().transpose()?.and_then(|mut it| it.values[0].take())
@@ -39,8 +39,8 @@ impl Judge {
     /// Visits each vector, with its answer if there is one. Gives the number of answers left over.
     pub(crate) fn each(
         &self,
-        mut visit: impl FnMut(&Expected<'_>, Option<Judged>) -> Result<(), Error>,
-    ) -> Result<u64, Error> {
+        mut visit: impl FnMut(&Expected<'_>, Option<Judged>) -> Result<()>,
+    ) -> Result<u64> {
         let (mut answers, mut previous) = (self.answers.iter(), Vec::new());
         self.set.visit(|vector| {
             let judge = |answer| self.rule.judge(vector, answer, &mut previous);

@@ -6,8 +6,8 @@ use cryptosim_ops::Field;
 use cryptosim_text::respell;
 use quick_xml::escape::escape;
 
-use crate::Error;
 use crate::comparison::Comparison;
+use crate::error::Result;
 use crate::failure::{Failure, Symptom};
 use crate::rule::{Due, Judged};
 use crate::verdict::Verdict;
@@ -94,7 +94,7 @@ pub fn write(
     comparison: &Comparison,
     spell: fn(&str) -> String,
     mut out: impl Write,
-) -> Result<(), Error> {
+) -> Result<()> {
     let Verdict { vectors, results, failed, .. } = comparison.verdict;
     let (suite, surplus) =
         (comparison.failures.parameters.op.to_string(), u64::from(results > vectors));

@@ -8,7 +8,7 @@ use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 
-use crate::Error;
+use crate::error::Result;
 use crate::failure::{Failure, Symptom};
 use crate::outputs::{Output, Outputs};
 use crate::results::Number;
@@ -35,7 +35,7 @@ impl Reply {
 }
 
 impl Due for Vector {
-    fn value(&self, field: Field) -> Result<Value, Error> {
+    fn value(&self, field: Field) -> Result<Value> {
         let has_field = self.values.contains_key(&field);
         require!(has_field, Missing, "expect", "these vectors have no number called {field}");
         Ok(self.values.value(field))
@@ -45,7 +45,7 @@ impl Due for Vector {
         self.values.get(&field)?.try_into().ok()
     }
 
-    fn tags(&self) -> Result<Vec<&str>, Error> {
+    fn tags(&self) -> Result<Vec<&str>> {
         Ok(self.tags.clone())
     }
 }
@@ -63,7 +63,7 @@ impl Referee {
     }
 
     /// The failure, if `reply` is one.
-    pub fn judge(&self, vector: &Vector, reply: &Reply) -> Result<Option<Failure>, Error> {
+    pub fn judge(&self, vector: &Vector, reply: &Reply) -> Result<Option<Failure>> {
         Ok(self.judge_after(&mut Vec::new(), vector, reply, 1)?.failure)
     }
 
@@ -73,7 +73,7 @@ impl Referee {
         vector: &Vector,
         reply: &Reply,
         line: usize,
-    ) -> Result<Judged, Error> {
+    ) -> Result<Judged> {
         let Self(rule) = self;
         let digits = |output: &Output| reply.digits.get(&output.field);
         let symptom = match &reply.unknown_pin {
@@ -112,7 +112,7 @@ impl Scoreboard {
     }
 
     /// Counts `reply` in, and gives the failure if it is one.
-    pub fn add(&mut self, vector: &Vector, reply: &Reply) -> Result<Option<Failure>, Error> {
+    pub fn add(&mut self, vector: &Vector, reply: &Reply) -> Result<Option<Failure>> {
         self.lines += 1;
         let judged = self.referee.judge_after(&mut self.previous, vector, reply, self.lines)?;
         let failure = judged.failure.clone();

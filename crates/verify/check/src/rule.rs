@@ -4,27 +4,27 @@ use cryptosim_ops::{Field, Op, Value, Values, describe};
 use cryptosim_vectors::Sizes;
 use num_bigint::BigUint;
 
-use crate::Error;
 use crate::causes::Setting;
+use crate::error::Result;
 use crate::failure::{Failure, Symptom};
 use crate::outputs::Outputs;
 use crate::results::Number;
 
 /// A vector, stored or in memory.
 pub(crate) trait Due {
-    fn value(&self, field: Field) -> Result<Value, Error>;
+    fn value(&self, field: Field) -> Result<Value>;
 
     /// A count, if the vector has it.
     fn count(&self, field: Field) -> Option<u64>;
 
-    fn tags(&self) -> Result<Vec<&str>, Error>;
+    fn tags(&self) -> Result<Vec<&str>>;
 
     /// The value as a pin carries it.
-    fn number(&self, field: Field) -> Result<BigUint, Error> {
+    fn number(&self, field: Field) -> Result<BigUint> {
         self.value(field).map(on_pin)
     }
 
-    fn values(&self, fields: impl Iterator<Item = Field>) -> Result<Values, Error> {
+    fn values(&self, fields: impl Iterator<Item = Field>) -> Result<Values> {
         fields.map(|field| Ok((field, self.value(field)?))).collect()
     }
 }
@@ -72,7 +72,7 @@ impl Rule {
         vector: &impl Due,
         mut answer: Answer,
         previous: &mut Vec<BigUint>,
-    ) -> Result<Judged, Error> {
+    ) -> Result<Judged> {
         let (outputs, found) = (&self.outputs, &answer.values);
         let due: Vec<_> =
             outputs.iter().map(|it| vector.number(it.field)).collect::<Result<_, _>>()?;
@@ -114,7 +114,7 @@ impl Rule {
         vector: &impl Due,
         symptom: Symptom,
         line: usize,
-    ) -> Result<Failure, Error> {
+    ) -> Result<Failure> {
         Ok(Failure {
             symptom,
             index: vector.count(Field::Index).unwrap_or_default(),

@@ -6,7 +6,7 @@ use cryptosim_vectors::Parameters;
 use cryptosim_vectors::carries::{Carries, form};
 use rayon::prelude::*;
 
-use crate::Error;
+use crate::error::Result;
 use crate::failure::Symptom;
 use crate::judge::Judge;
 use crate::rule::Due;
@@ -52,7 +52,7 @@ pub fn suspects(parameters: &Parameters, witnesses: &[Witness]) -> Vec<String> {
 
 impl Judge {
     /// The suspects of a results file. The set is read again for them.
-    pub(crate) fn suspects(&self) -> Result<Vec<String>, Error> {
+    pub(crate) fn suspects(&self) -> Result<Vec<String>> {
         let parameters = &self.parameters;
         parameters.sizes().check(parameters.modulus.as_ref().map(|n| &n.0))?;
         let operation = describe(parameters.op);

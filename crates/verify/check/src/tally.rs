@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use cryptosim_ops::Field;
 use cryptosim_vectors::Parameters;
 
-use crate::Error;
 use crate::diagnosis::Evidence;
+use crate::error::Result;
 use crate::failure::{Failure, Symptom};
 use crate::rule::{Due, Judged, Rule};
 use crate::verdict::{CycleRange, Verdict};
@@ -46,7 +46,7 @@ impl Tally {
         Self { verdict, evidence: Evidence::default(), unreduced: is_raw.then_some(0) }
     }
 
-    pub(crate) fn add(&mut self, vector: &impl Due, judged: Option<Judged>) -> Result<(), Error> {
+    pub(crate) fn add(&mut self, vector: &impl Due, judged: Option<Judged>) -> Result<()> {
         let verdict = &mut self.verdict;
         verdict.vectors += 1;
         let Some(Judged { lead, cycles, failure }) = judged else { return Ok(()) };

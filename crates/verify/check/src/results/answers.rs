@@ -1,12 +1,14 @@
 //! From records to answers: their order, their base, and the words that make up each value.
 
+use std::io;
+
 use cryptosim_ops::WordOrder;
 use cryptosim_reference::montgomery::ones;
 use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Words;
 use num_bigint::BigUint;
 
-use super::error::ResultsError;
+use super::error::{Result, ResultsError};
 use super::number::{Number, Unknown, is_bit};
 use super::row::Indices;
 use super::sought::Sought;
@@ -52,7 +54,7 @@ struct Census {
 }
 
 impl Census {
-    fn of(spool: &Spool, outputs: &Outputs, word_bits: usize) -> Result<Self, ResultsError> {
+    fn of(spool: &Spool, outputs: &Outputs, word_bits: usize) -> Result<Self> {
         let (mut census, needed) = (Self::default(), outputs.given(false).count() as u64);
         let (mut line, mut index, mut untimed, mut is_timed) = (0, None, None, false);
         for record in spool.records() {
@@ -90,7 +92,7 @@ impl Answers {
         mut spool: Spool,
         indices: Indices,
         sought: &Sought<'_>,
-    ) -> Result<(Self, Option<String>), ResultsError> {
+    ) -> Result<(Self, Option<String>)> {
         let (vectors, outputs, word_bits) =
             (sought.parameters().count, sought.outputs, sought.word_bits());
         let census = Census::of(&spool, outputs, word_bits)?;
@@ -132,12 +134,7 @@ impl Answers {
     }
 
     /// Takes the records as words if they are said to be, or all fit a word.
-    fn find_words(
-        &mut self,
-        census: &Census,
-        are_words: bool,
-        sought: &Sought<'_>,
-    ) -> Result<(), ResultsError> {
+    fn find_words(&mut self, census: &Census, are_words: bool, sought: &Sought<'_>) -> Result<()> {
         let outputs = sought.outputs;
         // The words of each slot, if `count` gives a value's. A flag is always one.
         let words = |count: &dyn Fn(&Output) -> usize| -> Vec<usize> {
@@ -195,24 +192,22 @@ impl Answers {
         Ok(())
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = Result<Answer, ResultsError>> + '_ {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Result<Answer>> + '_ {
         let mut records = self.spool.records().zip(0..self.length).map(|(record, _)| record);
         std::iter::from_fn(move || self.next_answer(&mut records).transpose())
     }
 
     fn next_answer(
         &self,
-        records: &mut impl Iterator<Item = std::io::Result<Record>>,
-    ) -> Result<Option<Answer>, ResultsError> {
+        records: &mut impl Iterator<Item = io::Result<Record>>,
+    ) -> Result<Option<Answer>> {
         let Some(first) = records.next().transpose()? else { return Ok(None) };
         let (outputs, Record { line, cycles, .. }) = (&self.outputs, &first);
         let mut answer = Answer { line: *line, values: vec![None; outputs.len()], cycles: *cycles };
         if !first.is_loose() {
+            let parse = |text: &String| Number::parse(text, self.radix, first.line);
             for (value, text) in answer.values.iter_mut().zip(&first.texts) {
-                *value = text
-                    .as_ref()
-                    .map(|it| Number::parse(it, self.radix, first.line))
-                    .transpose()?;
+                *value = text.as_ref().map(parse).transpose()?;
             }
             return Ok(Some(answer));
         }
@@ -232,8 +227,8 @@ impl Answers {
     fn next_value(
         &self,
         slot: usize,
-        records: &mut impl Iterator<Item = std::io::Result<Record>>,
-    ) -> Result<Option<Number>, ResultsError> {
+        records: &mut impl Iterator<Item = io::Result<Record>>,
+    ) -> Result<Option<Number>> {
         let output = &self.outputs[slot];
         let mut next = || match records.next().transpose()?.filter(Record::is_loose) {
             Some(it) if output.is_flag && !is_bit(it.first()) => {
@@ -257,16 +252,16 @@ impl Answers {
 }
 
 /// Only a file that is out of order is held in memory.
-fn sorted(spool: &Spool) -> std::io::Result<Spool> {
+fn sorted(spool: &Spool) -> Result<Spool> {
     let mut records: Vec<Record> = spool.records().collect::<Result<_, _>>()?;
     records.sort_by_key(|record| record.index);
     let mut spooler = Spooler::new();
     records.iter().try_for_each(|record| spooler.push(record))?;
-    spooler.finish()
+    Ok(spooler.finish()?)
 }
 
 /// Sorted indices count from the set's `start`, or from 0; or from 1 to the last vector.
-fn check_indices(spool: &Spool, start: u64, vectors: u64) -> Result<Option<String>, ResultsError> {
+fn check_indices(spool: &Spool, start: u64, vectors: u64) -> Result<Option<String>> {
     let (mut first, mut due, mut has_indices) = (None, start, false);
     for record in spool.records() {
         let Record { line, index, .. } = record?;

@@ -1,29 +1,17 @@
 //! Where every form of file puts its rows: the core's values become records, and the rest is
 //! accounted for.
 
-use std::borrow::Cow;
-
 use cryptosim_ops::Kind;
 
-use super::error::ResultsError;
+use super::error::{Result, ResultsError};
 use super::label::{Label, Labels, Rank, Role};
 use super::lines::Line;
-use super::number::{Digits, count, flag, flag_digit};
+use super::number::{Digits, count, flag_digit};
 use super::prose;
 use super::row::{Cell, Naming, Row};
 use super::skipped::{Place, Skipped};
 use super::sought::Sought;
 use super::spool::{Record, Spooler};
-
-/// What one row gives of an answer.
-#[derive(Default)]
-pub(super) struct Parts<'a> {
-    /// By slot.
-    pub(super) values: Vec<Option<Cow<'a, str>>>,
-    pub(super) cycles: Option<u64>,
-    pub(super) index: Option<u64>,
-    pub(super) subscript: Option<u64>,
-}
 
 /// The name that the core's values have in this file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +35,7 @@ pub(super) struct Collector<'a> {
 }
 
 impl<'s> Collector<'s> {
-    pub(super) fn new(sought: &'s Sought<'s>) -> Result<Self, ResultsError> {
+    pub(super) fn new(sought: &'s Sought<'s>) -> Result<Self> {
         Ok(Self {
             sought,
             labels: Labels::new(sought)?,
@@ -62,7 +50,7 @@ impl<'s> Collector<'s> {
 
     pub(super) fn prose<'a>(&mut self, text: &'a str, line: usize) -> Row<'a> {
         let mut row = prose::read(text, line, &mut self.labels, self.skipped.sized);
-        self.spell_flags(&mut row);
+        self.spell_truths(&mut row);
         row
     }
 
@@ -74,7 +62,7 @@ impl<'s> Collector<'s> {
     }
 
     /// Spells such flags as digits, so that `true` and `false` count as values.
-    fn spell_flags(&self, row: &mut Row<'_>) {
+    fn spell_truths(&self, row: &mut Row<'_>) {
         for cell in row.cells.iter_mut().filter(|cell| self.is_needed_flag(&cell.label)) {
             // The lead's digits are compared as a number.
             if let Some(digit) =
@@ -98,11 +86,11 @@ impl<'s> Collector<'s> {
         if !text.is_empty() {
             let row = self.prose(text, line);
             let place = Place::Comment { is_name_in_use: self.choice.is_some() };
-            self.pass_over(&row, place, &[read.map(Cow::from)]);
+            self.pass_over(&row, place, &[read.map(str::to_owned)]);
         }
     }
 
-    fn pass_over(&mut self, row: &Row<'_>, place: Place, read: &[Option<Cow<'_, str>>]) {
+    fn pass_over(&mut self, row: &Row<'_>, place: Place, read: &[Option<String>]) {
         let field = |rank: Rank| self.labels.candidates[rank.candidate].field;
         let chosen = self.choice.map(|choice| field(choice.rank));
         self.skipped.pass_over(row, place, read, |cell| {
@@ -110,59 +98,49 @@ impl<'s> Collector<'s> {
         });
     }
 
-    /// Takes the core's values out of `row`, and accounts for the others.
-    pub(super) fn parts<'a>(
+    /// Takes the core's values out of `row`, and accounts for the others. Also gives their
+    /// subscript, as in `result[3]`.
+    pub(super) fn parts(
         &mut self,
-        mut row: Row<'a>,
+        mut row: Row<'_>,
         place: Place,
-    ) -> Result<Parts<'a>, ResultsError> {
-        let (line, outputs) = (row.line, self.sought.outputs);
-        let mut parts = Parts { values: vec![None; outputs.len()], ..Parts::default() };
-        let is_record = place == Place::Record;
+    ) -> Result<(Record, Option<u64>)> {
+        let (line, outputs, is_record) = (row.line, self.sought.outputs, place == Place::Record);
+        let mut record = Record { line, texts: vec![None; outputs.len()], ..Record::default() };
+        let mut subscript = None;
         for cell in std::mem::take(&mut row.cells) {
             let is_given = cell.naming == Naming::Assigned && !matches!(&*cell.text, "" | "null");
             let is_count =
                 is_given && (is_record || cell.digits().is_some() || cell.text.ends_with(".0"));
+            let is_chosen =
+                |rank| self.choice.is_some_and(|it| it.rank == rank && cell.naming <= it.naming);
             match cell.label.role {
-                Role::Answer(slot, rank) if self.is_chosen(&cell, rank) => {
+                Role::Answer(slot, rank) if is_chosen(rank) => {
                     // "Test result: PASS" is chatter.
-                    if is_record || outputs[slot].is_flag || cell.digits().is_some() {
-                        parts.subscript = parts.subscript.or(cell.subscript);
-                        self.fill(&mut parts.values[slot], cell.text, line, is_record)?;
+                    if !is_record && !outputs[slot].is_flag && cell.digits().is_none() {
+                        continue;
                     }
+                    // A record may repeat a value, as a set's own JSON has `result_x` and `result`.
+                    // In a log, two values on one line could also be two answers.
+                    if record.texts[slot].as_ref().is_some_and(|it| !is_record || *it != cell.text)
+                    {
+                        return Err(ResultsError::SameName { line, name: self.labels.sought() });
+                    }
+                    subscript = subscript.or(cell.subscript);
+                    record.texts[slot] = Some(cell.text.into_owned());
                 }
-                Role::Cycles if is_count => parts.cycles = Some(count(&cell.text, line)?),
-                Role::Index if is_count => parts.index = Some(count(&cell.text, line)?),
+                Role::Cycles if is_count => record.cycles = Some(count(&cell.text, line)?),
+                Role::Index if is_count => record.index = Some(count(&cell.text, line)?),
                 _ => row.cells.push(cell),
             }
         }
-        self.pass_over(&row, place, &parts.values);
-        Ok(parts)
-    }
-
-    fn is_chosen(&self, cell: &Cell<'_>, rank: Rank) -> bool {
-        self.choice.is_some_and(|it| it.rank == rank && cell.naming <= it.naming)
-    }
-
-    /// A record may repeat a value, as a set's own JSON has `result_x` and `result`. In a log,
-    /// two values on one line could also be two answers.
-    fn fill<'a>(
-        &self,
-        slot: &mut Option<Cow<'a, str>>,
-        text: Cow<'a, str>,
-        line: usize,
-        may_repeat: bool,
-    ) -> Result<(), ResultsError> {
-        if slot.as_ref().is_some_and(|earlier| !may_repeat || *earlier != text) {
-            return Err(ResultsError::SameName { line, name: self.labels.sought() });
-        }
-        *slot = Some(text);
-        Ok(())
+        self.pass_over(&row, place, &record.texts);
+        Ok((record, subscript))
     }
 
     /// Takes a CSV record or a JSON object. The first that has an answer settles its name.
-    pub(super) fn record(&mut self, mut row: Row<'_>) -> Result<(), ResultsError> {
-        self.spell_flags(&mut row);
+    pub(super) fn record(&mut self, mut row: Row<'_>) -> Result<()> {
+        self.spell_truths(&mut row);
         let (line, outputs) = (row.line, self.sought.outputs);
         let rank = |cell: &Cell<'_>| match cell.label.role {
             Role::Answer(slot, rank) if slot == 0 || self.is_needed_flag(&cell.label) => Some(rank),
@@ -171,24 +149,20 @@ impl<'s> Collector<'s> {
         let best = row.cells.iter().filter_map(rank).min();
         self.choice =
             self.choice.or(best.map(|rank| Preference { naming: Naming::Assigned, rank }));
-        let Parts { values, cycles, index, .. } = self.parts(row, Place::Record)?;
-        let texts = values.into_iter().map(|text| text.map(Cow::into_owned)).collect();
-        let mut record = Record { line, texts, cycles, index };
+        let (mut record, _) = self.parts(row, Place::Record)?;
         // A refusal needs no other output.
         let is_refusal =
             outputs.masker(0, |slot| record.flag(slot)).is_some_and(|it| !it.is_optional);
         if record.texts[0].is_none() && !is_refusal {
             self.has_chatter = true;
             let is_answer = best.is_some() || record.texts.iter().any(Option::is_some);
-            return match is_answer || index.is_some() && self.choice.is_some() {
+            return match is_answer || record.index.is_some() && self.choice.is_some() {
                 true => Err(ResultsError::NoValue { line, name: self.labels.sought() }),
                 false => Ok(()),
             };
         }
-        for (output, text) in outputs.iter().zip(&mut record.texts) {
-            if let Some(text) = text.as_mut().filter(|_| output.is_flag && !is_refusal) {
-                *text = flag(output, text, line)?.to_owned();
-            }
+        if !is_refusal {
+            record.spell_flags(outputs)?;
         }
         if let Some(slot) = outputs.spelled_as(record.first()) {
             record.texts[slot].get_or_insert_with(|| "1".to_owned());
@@ -209,7 +183,7 @@ impl<'s> Collector<'s> {
         Ok(self.spooler.push(&record)?)
     }
 
-    pub(super) fn push(&mut self, mut record: Record) -> Result<(), ResultsError> {
+    pub(super) fn push(&mut self, mut record: Record) -> Result<()> {
         let (line, outputs) = (record.line, self.sought.outputs);
         let lacks = |&slot: &usize| record.texts.get(slot).is_none_or(Option::is_none);
         if let Some(slot) = outputs.given(false).find(lacks).filter(|_| !record.is_loose()) {
@@ -218,11 +192,10 @@ impl<'s> Collector<'s> {
         let first = self.left_out.get_or_insert_with(|| (0..outputs.len()).filter(lacks).collect());
         let uneven = (0..outputs.len())
             .find(|it| outputs[*it].is_optional && first.contains(it) != lacks(it));
+        record.spell_flags(outputs)?;
         for (slot, text) in record.texts.iter_mut().enumerate() {
             let Some(text) = text else { continue };
-            if outputs[slot].is_flag {
-                *text = flag(&outputs[slot], text, line)?.to_owned();
-            } else if Digits::of(text).is_none() {
+            if Digits::of(text).is_none() {
                 return Err(ResultsError::not_a_number(text, 16, line));
             }
             self.skipped.take(slot, text);

@@ -5,6 +5,8 @@ use cryptosim_vectors::without_numbers;
 
 use crate::outputs::{Output, Outputs};
 
+pub(crate) type Result<T, E = ResultsError> = std::result::Result<T, E>;
+
 /// A results file that has no reading, or more than one.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says what its fields are")]

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use cryptosim_ops::Field;
 
-use super::error::ResultsError;
+use super::error::Result;
 use super::sought::Sought;
 use crate::outputs::Output;
 
@@ -124,7 +124,7 @@ pub(super) struct Labels {
 }
 
 impl Labels {
-    pub(super) fn new(sought: &Sought<'_>) -> Result<Self, ResultsError> {
+    pub(super) fn new(sought: &Sought<'_>) -> Result<Self> {
         let ending = |it: &Output| abbreviated(it.part.rsplit('_').next().unwrap_or(""));
         let others = sought.fields.iter().filter(|it| !matches!(it, Field::Result | Field::Raw));
         Ok(Self {

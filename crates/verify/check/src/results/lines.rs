@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 
-use super::error::ResultsError;
+use super::error::{Result, ResultsError};
 use super::number::Digits;
 
 /// A memory dumped on one line has a few megabytes.
@@ -24,11 +24,11 @@ impl<'a> Lines<'a> {
     }
 
     /// The next line, with its comment set apart.
-    pub(super) fn next_split(&mut self) -> Result<Option<Line>, ResultsError> {
+    pub(super) fn next_split(&mut self) -> Result<Option<Line>> {
         Ok(self.next()?.map(|whole| self.comments.split(&whole, self.number)))
     }
 
-    pub(super) fn next(&mut self) -> Result<Option<String>, ResultsError> {
+    pub(super) fn next(&mut self) -> Result<Option<String>> {
         let mut line = Vec::new();
         loop {
             let block = self.source.fill_buf()?;
@@ -98,7 +98,7 @@ impl Comments {
         self.opened_on.is_some()
     }
 
-    pub(super) fn finish(&self) -> Result<(), ResultsError> {
+    pub(super) fn finish(&self) -> Result<()> {
         self.opened_on.map_or(Ok(()), |line| Err(ResultsError::OpenComment { line }))
     }
 

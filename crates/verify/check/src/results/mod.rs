@@ -22,6 +22,7 @@ use std::fs::File;
 
 pub(super) use self::answers::Answers;
 use self::collector::Collector;
+use self::error::Result;
 pub use self::error::ResultsError;
 pub(super) use self::number::Number;
 pub use self::sought::Reading;
@@ -37,7 +38,7 @@ pub(super) struct Results {
     pub(super) notes: Vec<String>,
 }
 
-pub(super) fn read(file: &File, sought: &Sought<'_>) -> Result<Results, ResultsError> {
+pub(super) fn read(file: &File, sought: &Sought<'_>) -> Result<Results> {
     if !(1..=16_384).contains(&sought.word_bits()) {
         return Err(ResultsError::SplitOutOfRange);
     }

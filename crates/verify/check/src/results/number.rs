@@ -3,7 +3,7 @@
 use cryptosim_text::spelling::{Literal, Radix, whole};
 use num_bigint::BigUint;
 
-use super::error::{ResultsError, excerpt};
+use super::error::{Result, ResultsError, excerpt};
 use crate::outputs::Output;
 
 /// Far above the digits of the widest value in binary. It bounds the decimal conversion.
@@ -89,7 +89,7 @@ pub(crate) struct Unknown {
 
 impl Number {
     /// Reads `word`, in `radix` unless it names its own.
-    pub(crate) fn parse(word: &str, radix: Radix, line: usize) -> Result<Self, ResultsError> {
+    pub(crate) fn parse(word: &str, radix: Radix, line: usize) -> Result<Self> {
         let (digits, radix) = match without_prefix(word) {
             // In binary, 0x01 has an unknown bit.
             _ if radix == Radix::Bin && word.starts_with('0') => {
@@ -113,12 +113,7 @@ impl Number {
     }
 
     /// The same for a value of `output`. A flag becomes 0, 1 or x.
-    pub(crate) fn of(
-        output: &Output,
-        word: &str,
-        radix: Radix,
-        line: usize,
-    ) -> Result<Self, ResultsError> {
+    pub(crate) fn of(output: &Output, word: &str, radix: Radix, line: usize) -> Result<Self> {
         Self::parse(if output.is_flag { flag(output, word, line)? } else { word }, radix, line)
     }
 
@@ -143,7 +138,7 @@ pub(super) fn flag_digit(word: &str) -> Option<&'static str> {
 }
 
 /// The same, where `word` must be the flag `output`.
-pub(super) fn flag(output: &Output, word: &str, line: usize) -> Result<&'static str, ResultsError> {
+pub(super) fn flag(output: &Output, word: &str, line: usize) -> Result<&'static str> {
     flag_digit(word).ok_or_else(|| ResultsError::not_a_flag(output, word, line))
 }
 
@@ -154,6 +149,6 @@ pub(super) fn is_bit(word: &str) -> bool {
 }
 
 /// A cycle count or an index.
-pub(super) fn count(word: &str, line: usize) -> Result<u64, ResultsError> {
+pub(super) fn count(word: &str, line: usize) -> Result<u64> {
     whole(word).ok_or_else(|| ResultsError::NotACount { line, text: excerpt(word) })
 }

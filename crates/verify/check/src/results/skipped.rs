@@ -1,10 +1,9 @@
 //! An account of the values that were passed over, so that a bench is never compared with itself.
 
-use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hasher};
 use std::rc::Rc;
 
-use super::error::ResultsError;
+use super::error::{Result, ResultsError};
 use super::label::{Label, Role, is_in};
 use super::number::Digits;
 use super::row::{Cell, Naming, Row};
@@ -144,7 +143,7 @@ impl Skipped {
         &mut self,
         row: &Row<'_>,
         place: Place,
-        read: &[Option<Cow<'_, str>>],
+        read: &[Option<String>],
         is_sibling: impl Fn(&Cell<'_>) -> bool,
     ) {
         let is_comment = matches!(place, Place::Comment { .. });
@@ -226,11 +225,7 @@ impl Skipped {
     }
 
     /// Refuses the file if other values could be the core's. `taken` names those that were read.
-    pub(super) fn check(
-        &self,
-        what: &'static str,
-        taken: Option<&str>,
-    ) -> Result<(), ResultsError> {
+    pub(super) fn check(&self, what: &'static str, taken: Option<&str>) -> Result<()> {
         let doubt = |series: &Series| match series.suspicion {
             Suspicion::Any => series.differs_on.filter(|_| series.has_numbers),
             Suspicion::Lone if series.values.count == self.taken[0].count => series.differs_on,

@@ -6,7 +6,7 @@ use cryptosim_vectors::Parameters;
 use cryptosim_vectors::layout::{Column, Format, Layout};
 use cryptosim_vectors::manifest::Manifest;
 
-use super::error::ResultsError;
+use super::error::{Result, ResultsError};
 use super::label::{Candidate, abbreviated, normalised};
 use crate::outputs::{Output, Outputs};
 
@@ -64,12 +64,10 @@ impl Sought<'_> {
     /// The words that `layout` gives `output`, or another spelling of it that is as wide.
     pub(super) fn words_in(&self, layout: &Layout, output: &Output) -> Option<usize> {
         let is_answer = |field| matches!(field, Field::Result | Field::Raw);
+        let is_as_wide = |it: &&Output| !it.is_flag && it.bits == output.bits;
         let is_alike = |column: &&Column| {
             is_answer(column.field) && is_answer(self.outputs.name)
-                || self
-                    .outputs
-                    .iter()
-                    .any(|it| it.field == column.field && !it.is_flag && it.bits == output.bits)
+                || self.outputs.iter().filter(is_as_wide).any(|it| it.field == column.field)
         };
         layout.fields.iter().find(is_alike).map(|column| column.words)
     }
@@ -82,7 +80,7 @@ impl Sought<'_> {
     }
 
     /// What the values may be called, the preferred name first.
-    pub(super) fn candidates(&self) -> Result<Vec<Candidate>, ResultsError> {
+    pub(super) fn candidates(&self) -> Result<Vec<Candidate>> {
         let (outputs, field) = (self.outputs, self.outputs.name);
         let given = self.reading.name.iter().flat_map(|it| it.split(',')).map(normalised);
         let given = Vec::from_iter(given);
@@ -131,12 +129,9 @@ impl Sought<'_> {
             own.extend(names.map(|name| (slot, name)));
             raw.push((slot, field.to_string().replace("result", "raw")));
         }
-        let mut both = vec![Candidate { field: Field::Result, names: own }];
-        both.extend(
-            self.fields
-                .contains(&Field::Raw)
-                .then_some(Candidate { field: Field::Raw, names: raw }),
-        );
+        let both = [(Field::Result, own), (Field::Raw, raw)];
+        let mut both = Vec::from(both.map(|(field, names)| Candidate { field, names }));
+        both.truncate(if self.fields.contains(&Field::Raw) { 2 } else { 1 });
         both.sort_by_key(|it| it.field != self.outputs.name);
         both
     }

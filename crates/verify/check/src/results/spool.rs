@@ -5,6 +5,10 @@ use std::sync::{Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
+use super::error::Result;
+use super::number::flag;
+use crate::outputs::Outputs;
+
 const KEPT_IN_MEMORY: usize = 4 << 20;
 
 /// One answer, or one word of it, as the file spells it.
@@ -25,6 +29,16 @@ impl Record {
     /// The lead output, or the loose number.
     pub(super) fn first(&self) -> &str {
         self.texts[0].as_deref().unwrap_or("")
+    }
+
+    /// Spells each flag as `0`, `1` or `x`, which [`Self::flag`] reads.
+    pub(super) fn spell_flags(&mut self, outputs: &Outputs) -> Result<()> {
+        for (output, text) in outputs.iter().zip(&mut self.texts) {
+            if let Some(text) = text.as_mut().filter(|_| output.is_flag) {
+                *text = flag(output, text, self.line)?.to_owned();
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn flag(&self, slot: usize) -> Option<bool> {

@@ -306,6 +306,8 @@ fn one_corrupted_value_never_passes_and_the_clean_file_does() {
                         let mut value = right.clone();
                         if is_corrupted && at == victim {
                             let place = place % value.len();
+                            // A dash that stands alone is punctuation.
+                            let digit = if digit == "-" && value.len() == 1 { "x" } else { digit };
                             let digit = if &value[place..=place] == digit { "1" } else { digit };
                             value.replace_range(place..=place, digit);
                         }

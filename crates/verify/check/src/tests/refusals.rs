@@ -96,7 +96,8 @@ fn a_wrong_flag_comes_first_and_a_byte_string_keeps_its_zeros() {
 fn a_file_that_leaves_an_output_out_is_refused() {
     for (text, message) in [
         ("digest\n001f\n0000\nabcd", "give a valid with every digest"),
-        ("001f\n0000\nabcd", "an answer needs two; give valid and then digest"),
+        ("001f\n0000\nabcd", "line 1: \"001f\" is not a"),
+        ("123456789\n0\n1", "an answer needs two; give valid and then digest"),
         ("digest=001f\ndigest=0000\ndigest=abcd", "give a valid with every digest"),
         ("valid=1 digest=001f\nvalid=0\nvalid=1 digest=abcd", "give a digest with every valid"),
         ("valid,digest\n1,001f\n,0000\n1,abcd", "line 3: \"\" is not a"),

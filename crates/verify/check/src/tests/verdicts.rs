@@ -92,7 +92,7 @@ fn results_read_the_same_however_they_were_written() {
 
 #[test]
 fn the_usual_causes_are_named() {
-    let set = Written::new("montmul", 128, 3, json!({"include": ["uniform"]}));
+    let set = Written::new("montmul", 128, 3, json!({"include": ["random"]}));
     let vectors = &set.vectors;
     let [right, n, r_inv] = ["result", "modulus", "r_inv"].map(|field| number(&vectors[1][field]));
     let top = BigUint::from(1u32) << 128u32;

@@ -1,7 +1,7 @@
 //! Numbers without names: a value a line, or a dump of a memory.
 
 use crate::results::collector::Collector;
-use crate::results::error::ResultsError;
+use crate::results::error::{Result, ResultsError};
 use crate::results::label::{is_in, says_expected};
 use crate::results::lines::{Comments, Line, Lines, bare_words};
 use crate::results::number::{Digits, count, is_bit};
@@ -13,10 +13,7 @@ const REMARKS: &[&str] = &[
     "exit", "quit", "run",
 ];
 
-pub(super) fn read(
-    mut lines: Lines<'_>,
-    collector: &mut Collector<'_>,
-) -> Result<(), ResultsError> {
+pub(super) fn read(mut lines: Lines<'_>, collector: &mut Collector<'_>) -> Result<()> {
     let is_wanted = collector.sought.is_bare() || !collector.labels.is_chosen;
     let mut reader = Reader { collector, address: None, heading: None };
     while let Some(line) = lines.next_split()? {
@@ -31,7 +28,7 @@ pub(super) fn read(
 }
 
 /// Refuses a `line` of one word, which is more likely a damaged value than a remark.
-pub(super) fn check_remark(line: &Line) -> Result<(), ResultsError> {
+pub(super) fn check_remark(line: &Line) -> Result<()> {
     let word = line.text.trim_matches(|c: char| !c.is_alphanumeric());
     let is_remark = word.is_empty()
         || line.is_bare
@@ -64,7 +61,7 @@ impl Reader<'_, '_> {
         (may_start && is_apart && values.is_bare).then_some((address, values))
     }
 
-    fn chatter(&mut self, line: Line) -> Result<(), ResultsError> {
+    fn chatter(&mut self, line: Line) -> Result<()> {
         self.collector.chatter(&line);
         if !self.collector.labels.is_chosen {
             check_remark(&line)
@@ -77,7 +74,7 @@ impl Reader<'_, '_> {
     }
 
     /// Refuses a `heading` that calls the values expected, or names each of their `columns`.
-    fn check_heading(&self, heading: &Line, columns: usize) -> Result<(), ResultsError> {
+    fn check_heading(&self, heading: &Line, columns: usize) -> Result<()> {
         let words: Vec<&str> = bare_words(&heading.text).collect();
         let cells = heading
             .text
@@ -98,7 +95,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn values(&mut self, line: &Line, address: Option<u64>) -> Result<(), ResultsError> {
+    fn values(&mut self, line: &Line, address: Option<u64>) -> Result<()> {
         let number = line.number;
         let (marks, values): (Vec<&str>, Vec<&str>) =
             bare_words(&line.text).partition(|word| word.starts_with('@'));
@@ -132,7 +129,7 @@ impl Reader<'_, '_> {
     }
 
     /// Takes the `words` of one line as an answer with its optional flags, its cycles, or both.
-    fn answer(&mut self, words: &[&str], line: usize) -> Result<(), ResultsError> {
+    fn answer(&mut self, words: &[&str], line: usize) -> Result<()> {
         let outputs = self.collector.sought.outputs;
         let fits = |&(has_all, is_timed): &(bool, bool)| {
             let slots = outputs.given(has_all);

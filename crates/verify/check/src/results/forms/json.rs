@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::results::collector::Collector;
-use crate::results::error::ResultsError;
+use crate::results::error::{Result, ResultsError};
 use crate::results::label::Role;
 use crate::results::lines::{LONGEST_LINE, Lines, trim};
 use crate::results::row::{Cell, Row};
@@ -115,7 +115,7 @@ impl<'a> Flattener<'a, '_, '_> {
     }
 }
 
-fn take(value: &RawValue, line: usize, collector: &mut Collector<'_>) -> Result<(), ResultsError> {
+fn take(value: &RawValue, line: usize, collector: &mut Collector<'_>) -> Result<()> {
     let rows = Flattener::rows(value, line, collector)
         .map_err(|cause| ResultsError::Json { line, cause })?;
     rows.into_iter().try_for_each(|row| {
@@ -144,10 +144,7 @@ pub(super) fn names_answer(line: &str, collector: &mut Collector<'_>) -> bool {
         }
 }
 
-pub(super) fn read_lines(
-    mut lines: Lines<'_>,
-    collector: &mut Collector<'_>,
-) -> Result<(), ResultsError> {
+pub(super) fn read_lines(mut lines: Lines<'_>, collector: &mut Collector<'_>) -> Result<()> {
     while let Some(whole) = lines.next()? {
         let (line, mut rest) = (lines.number, trim(lines.comments.unmarked(&whole)));
         while rest.starts_with('{') && !lines.comments.is_open() {
@@ -219,10 +216,7 @@ impl<'de, F: FnMut(&RawValue) -> bool> Visitor<'de> for Items<F> {
     }
 }
 
-pub(super) fn read_document(
-    text: impl Read,
-    collector: &mut Collector<'_>,
-) -> Result<(), ResultsError> {
+pub(super) fn read_document(text: impl Read, collector: &mut Collector<'_>) -> Result<()> {
     use std::io::BufRead;
     let mut text = BufReader::new(text);
     let is_array = text.fill_buf()?.trim_ascii_start().starts_with(b"[");

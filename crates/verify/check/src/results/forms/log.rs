@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 
 use crate::outputs::Outputs;
-use crate::results::collector::{Collector, Parts, Preference};
-use crate::results::error::ResultsError;
+use crate::results::collector::{Collector, Preference};
+use crate::results::error::{Result, ResultsError};
 use crate::results::lines::{Line, Lines};
-use crate::results::number::flag;
 use crate::results::row::Indices;
 use crate::results::skipped::Place;
 use crate::results::spool::Record;
@@ -27,7 +26,7 @@ pub(super) fn read(
     mut lines: Lines<'_>,
     choice: Preference,
     collector: &mut Collector<'_>,
-) -> Result<Indices, ResultsError> {
+) -> Result<Indices> {
     collector.choice = Some(choice);
     let outputs = collector.sought.outputs;
     let mut waiting =
@@ -35,9 +34,11 @@ pub(super) fn read(
     while let Some(line) = lines.next_split()? {
         let text = prose(&line, collector);
         let row = collector.prose(&text, line.number);
-        let parts = collector.parts(row, if line.is_bare { Place::Bare } else { Place::Prose })?;
-        collector.comment(&line.comment, line.number, parts.values[0].as_deref());
-        waiting.add(parts, outputs, line.number)?;
+        let place = if line.is_bare { Place::Bare } else { Place::Prose };
+        let (mut parts, subscript) = collector.parts(row, place)?;
+        collector.comment(&line.comment, line.number, parts.texts[0].as_deref());
+        parts.spell_flags(outputs)?;
+        waiting.add(parts, subscript);
         if waiting.records.len() > FURTHEST_APART {
             waiting.hand_over(collector)?;
         }
@@ -85,46 +86,29 @@ struct Waiting {
 }
 
 impl Waiting {
-    fn add(
-        &mut self,
-        parts: Parts<'_>,
-        outputs: &Outputs,
-        line: usize,
-    ) -> Result<(), ResultsError> {
-        let Parts { mut values, cycles, index, subscript } = parts;
-        for ((queue, output), text) in
-            self.others.iter_mut().zip(&outputs[1..]).zip(values.drain(1..))
-        {
-            queue.add(match text {
-                Some(text) if output.is_flag => Some(flag(output, &text, line)?.to_owned()),
-                text => text.map(Into::into),
-            });
+    fn add(&mut self, mut record: Record, subscript: Option<u64>) {
+        for (queue, text) in self.others.iter_mut().zip(record.texts.drain(1..)) {
+            queue.add(text);
         }
-        self.cycles.add(cycles);
-        let Some(value) = values.pop().flatten() else {
+        self.cycles.add(record.cycles);
+        if record.texts[0].is_none() {
             // A bench may print the index with the operands and again with the cycles.
-            self.indices.add(index.filter(|_| index != self.last_index));
-            self.last_index = index.or(self.last_index);
-            return Ok(());
-        };
+            self.indices.add(record.index.filter(|_| record.index != self.last_index));
+            self.last_index = record.index.or(self.last_index);
+            return;
+        }
         if let Some(subscript) = subscript {
             let due =
                 self.last_subscript.replace(subscript).map_or(0, |last| last.saturating_add(1));
             self.restarts |= subscript == 0 && due > 1;
             self.jumps |= subscript != due && (subscript != 0 || due == 1);
         }
-        let index = index.or(subscript);
-        self.has_own_indices |= index.is_some();
-        self.records.push_back(Record {
-            line,
-            texts: vec![Some(value.into())],
-            index,
-            cycles: None,
-        });
-        Ok(())
+        record.index = record.index.or(subscript);
+        self.has_own_indices |= record.index.is_some();
+        self.records.push_back(record);
     }
 
-    fn hand_over(&mut self, collector: &mut Collector<'_>) -> Result<(), ResultsError> {
+    fn hand_over(&mut self, collector: &mut Collector<'_>) -> Result<()> {
         let Some(mut record) = self.records.pop_front() else { return Ok(()) };
         record.texts.extend(self.others.iter_mut().map(|queue| queue.parts.pop_front()));
         record.cycles = self.cycles.parts.pop_front();
@@ -134,7 +118,7 @@ impl Waiting {
         collector.push(record)
     }
 
-    fn finish(self, outputs: &Outputs, results: u64) -> Result<Indices, ResultsError> {
+    fn finish(self, outputs: &Outputs, results: u64) -> Result<Indices> {
         let is_uneven = |total: u64| total != 0 && total != results;
         if let Some(place) = self.others.iter().position(|queue| is_uneven(queue.total)) {
             let (lead, other) = (outputs[0].field, &outputs[place + 1]);

@@ -10,7 +10,7 @@ use std::io::Seek;
 
 use self::table::Header;
 use super::collector::{Collector, Preference};
-use super::error::ResultsError;
+use super::error::Result;
 use super::lines::{Comments, Lines, trim};
 use super::row::{Cell, Indices, Naming};
 
@@ -31,7 +31,7 @@ enum Form {
 pub(super) fn read(
     mut file: &File,
     collector: &mut Collector<'_>,
-) -> Result<(Indices, &'static str), ResultsError> {
+) -> Result<(Indices, &'static str)> {
     let mut text = || file.rewind().and_then(|()| cryptosim_text::reader(file));
     let sought = collector.sought;
     if !sought.is_bare() && json::is_document(text()?)? {
@@ -71,7 +71,7 @@ struct Survey {
 }
 
 impl Survey {
-    fn new(mut lines: Lines<'_>, collector: &mut Collector<'_>) -> Result<Self, ResultsError> {
+    fn new(mut lines: Lines<'_>, collector: &mut Collector<'_>) -> Result<Self> {
         let (mut survey, is_bare) = (Self::default(), collector.sought.is_bare());
         let mut best: Option<Preference> = None;
         // A line of prose can look like a header; the row below tells.

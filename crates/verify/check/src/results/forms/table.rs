@@ -6,7 +6,7 @@ use cryptosim_text::table::{Reader, Record, cells, sniff};
 
 use super::bare::check_remark;
 use crate::results::collector::Collector;
-use crate::results::error::ResultsError;
+use crate::results::error::{Result, ResultsError};
 use crate::results::label::{Label, Role, normalised};
 use crate::results::lines::{Comments, LONGEST_LINE, Lines, bare_words, trim};
 use crate::results::number::{Digits, flag_digit};
@@ -110,12 +110,7 @@ impl Header {
     }
 
     /// Accounts for `text` that is no row. Under a single heading, a word may be a damaged value.
-    fn chatter(
-        &self,
-        text: &str,
-        line: usize,
-        collector: &mut Collector<'_>,
-    ) -> Result<(), ResultsError> {
+    fn chatter(&self, text: &str, line: usize, collector: &mut Collector<'_>) -> Result<()> {
         let line = Comments::default().split(text, line);
         if self.columns.len() == 1 && normalised(text) != self.columns[0].name {
             check_remark(&line)?;
@@ -130,7 +125,7 @@ impl Header {
         mut cells: &[String],
         line: usize,
         collector: &mut Collector<'_>,
-    ) -> Result<bool, ResultsError> {
+    ) -> Result<bool> {
         let is_number = |cell: &str| Digits::of(before_comment(cell)).is_some();
         // A comment after the last cell may hold the delimiter.
         let last = self.columns.len() - 1;
@@ -190,13 +185,9 @@ impl Header {
         collector.comment(&comment.unwrap_or_default(), line, answer);
         let unnamed = collector.labels.get("");
         let labels = self.columns.iter().chain(std::iter::repeat(&unnamed));
-        let texts = cells
-            .iter()
-            .map(String::as_str)
-            .chain(std::iter::repeat(""))
-            .take(width.max(cells.len()));
         let mut row = Vec::new();
-        for (label, text) in labels.zip(texts) {
+        for (place, label) in labels.take(width.max(cells.len())).enumerate() {
+            let text = cells.get(place).map_or("", String::as_str);
             let is_value = is_number(text) || label.role != Role::Other;
             row.push(Cell::new(label.clone(), if is_value { before_comment(text) } else { text }));
             if !is_number(text) && text.contains([' ', '=', ':']) && label.name != "tags" {
@@ -219,7 +210,7 @@ pub(super) fn read(
     mut lines: Lines<'_>,
     header: &Header,
     collector: &mut Collector<'_>,
-) -> Result<(), ResultsError> {
+) -> Result<()> {
     while let Some(whole) = lines.next()?.filter(|_| lines.number < header.line) {
         collector.chatter(&lines.comments.split(&whole, lines.number));
     }
