@@ -24,6 +24,8 @@ mod operands;
 mod operations;
 mod options;
 mod output;
+#[path = "../pages.rs"]
+mod pages;
 mod power;
 #[cfg(unix)]
 mod privacy;

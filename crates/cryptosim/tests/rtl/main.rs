@@ -8,6 +8,8 @@ mod faults;
 mod formats;
 mod interfaces;
 mod mutation;
+#[path = "../pages.rs"]
+mod pages;
 mod registers;
 #[cfg(unix)]
 #[path = "../secrets.rs"]

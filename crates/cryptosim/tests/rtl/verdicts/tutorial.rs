@@ -1,6 +1,7 @@
 //! The tests in the README and the tutorial print what they show.
 
 use super::{beside, replace};
+use crate::pages::assert_shows;
 use crate::shell::manual;
 
 #[test]
@@ -17,12 +18,7 @@ fn the_tutorial_goes_from_first_run_to_fix() {
             let has_failure = shown.contains("FAIL") || shown.contains("goes wrong");
             let (output, _) =
                 shell.expect(has_failure.into(), &command.replace("examples/rtl/tutorial/", ""));
-            for part in shown.split("...") {
-                assert!(
-                    output.contains(part.trim_start_matches('\n')),
-                    "no {part:?} in:\n{output}"
-                );
-            }
+            assert_shows(shown, &output);
             commands += 1;
         }
     }
