@@ -52,7 +52,9 @@ fn lines_match(shown: &[&str], output: &[&str]) -> bool {
         ([line, rest @ ..], _) if line.trim() == "..." => {
             (1..=output.len()).any(|skipped| lines_match(rest, &output[skipped..]))
         }
-        ([line, rest @ ..], [found, more @ ..]) => line_matches(line, found) && lines_match(rest, more),
+        ([line, rest @ ..], [found, more @ ..]) => {
+            line_matches(line, found) && lines_match(rest, more)
+        }
         _ => shown.is_empty() && output.is_empty(),
     }
 }

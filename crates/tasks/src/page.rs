@@ -71,3 +71,32 @@ fn page(study: &explore::Report, ledger: &reproduce::Report) -> io::Result<Strin
     let html = environment.render_str(include_str!("page.html.j2"), context);
     Ok(html.map_err(io::Error::other)?.trim_start().to_owned() + "\n")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_page_stands_alone_and_names_from_a_table_stay_text() {
+        let table = tempfile::NamedTempFile::new().unwrap();
+        let text = "device = '=1+<script>'\nsource = '@evil'\narea_unit = 'LUTs'\n[[block]]\nname = 'a'\nt_ck_ns = 2\narea = 5";
+        std::fs::write(&table, text).unwrap();
+        let (keys, timing) = (vec![("bits", "512,1024".into())], Some(table.path().into()));
+        let study = StudyRequest { file: None, keys, timing }.run().unwrap();
+        let one_paper = reproduce::Request { paper: Some("saggese".into()), timing: None };
+        let page = page(&study, &reproduce::execute(&one_paper, &mut ()).unwrap()).unwrap();
+        assert!(!page.contains("<script") && !page.contains("src="));
+        for link in page.split("href=").skip(1) {
+            let target = link.strip_prefix('#').unwrap().split('>').next().unwrap();
+            assert_eq!(page.matches(&format!(" id={target}>")).count(), 1, "{target}");
+        }
+        let opening = page.split("<nav>").next().unwrap();
+        assert!(opening.contains("<h1>The most operations a second</h1>"), "{opening}");
+        assert!(opening.contains("RSA-512 signatures: "), "{opening}");
+        assert!(
+            page.contains("=1+&lt;script&gt;")
+                && page.contains("N_Dec, S = 64")
+                && page.matches("<svg").count() == 4
+        );
+    }
+}

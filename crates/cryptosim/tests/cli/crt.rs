@@ -44,28 +44,6 @@ fn reports_and_refusals_speak_of_the_halves() {
 }
 
 #[test]
-fn halves_give_the_plain_result_on_every_design_with_any_two_primes() {
-    // These keys have equal primes; p of 200 bits and q of 312; and the same two swapped.
-    for (key, half_bits) in [("pkcs1.pem", 256), ("short-p.pem", 312), ("short-q.pem", 312)] {
-        let shell = Shell::new();
-        shell.write("key", key_file(key));
-        for (design, mode) in
-            DESIGNS.into_iter().flat_map(|design| [(design, "step"), (design, "fast")])
-        {
-            let run =
-                format!("run --arch {design} --mode {mode} --key key --op decrypt --base 0xfeed");
-            let [plain, halves] =
-                ["", "--crt"].map(|flag| shell.json(&format!("{run} {flag}"))["runs"][0].take());
-            assert_eq!(
-                (&halves["result"], &halves["crt"]["bits"]),
-                (&plain["result"], &json!(half_bits))
-            );
-            assert!(halves["cycles"].as_u64().unwrap() < plain["cycles"].as_u64().unwrap() / 2);
-        }
-    }
-}
-
-#[test]
 fn what_crt_or_a_design_cannot_hold_is_refused_with_a_size_that_can() {
     let shell = Shell::new();
     shell.write("key", key_file("short-p.pem"));

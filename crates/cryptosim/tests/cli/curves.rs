@@ -29,30 +29,6 @@ fn a_run_gives_the_point_and_counts_the_precomputation_apart() {
 }
 
 #[test]
-fn the_prototype_is_within_a_tenth_of_the_papers_time() {
-    let time = Shell::new().json("run --arch ecc")["runs"][0]["time_ns"].as_f64().unwrap();
-    assert!((time / 6.282e6 - 1.0).abs() < 0.1, "{time}");
-}
-
-#[test]
-fn every_kind_of_key_gives_the_point_that_openssl_does() {
-    let digits = String::from_utf8(key_file("ec-point.txt")).unwrap();
-    let [x, y] = [&digits[..64], &digits[64..]].map(|it| it.trim_start_matches('0'));
-    for (name, flags) in [
-        ("ec.pem", ""),
-        ("ec-pkcs8.der", ""),
-        ("ec-explicit.der", ""),
-        ("ec-compressed.pem", "--scalar 1"),
-        ("ec-certificate.pem", "--scalar 1"),
-    ] {
-        let shell = Shell::new();
-        shell.write("key", key_file(name));
-        let report = shell.json(&format!("run --arch ecc --key key --mode fast {flags}"));
-        assert_eq!(report["runs"][0]["result"], json!({"x": x, "y": y}), "{name}");
-    }
-}
-
-#[test]
 fn a_bad_curve_or_point_is_refused_with_its_cause() {
     let shell = with_toy();
     for (old, new, message) in [
@@ -195,21 +171,6 @@ fn check_reads_points_and_names_the_wrong_coordinate() {
     }
     shell.write("results", rows("", "result_x = X"));
     shell.refuses("check vectors results", "give a result_y with every result_x");
-}
-
-#[test]
-fn the_papers_time_stands_only_beside_its_own_job() {
-    let shell = with_toy();
-    let long = format!("--scalar 0x{}", "f".repeat(50));
-    for (flags, published) in [
-        ("", Some(628_200)),
-        (&long, None),
-        ("--curve toy.toml --bits 160", None),
-        ("--point infinity", None),
-    ] {
-        let report = shell.json(&format!("run --arch ecc --mode fast {flags}"));
-        assert_eq!(report["runs"][0]["published_cycles"].as_u64(), published, "{flags}");
-    }
 }
 
 #[test]

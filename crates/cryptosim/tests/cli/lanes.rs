@@ -10,16 +10,17 @@ use crate::shell::{Shell, assert_contains, number};
 
 const ALL_CHECKED: &str = "every result agrees with num-bigint";
 
-/// With `--check-all`, each vector is the one that num-bigint and the design make alone.
+/// With `--check-all`, each vector is the one that num-bigint and the design make alone. Directed
+/// vectors skip the lanes, so the larger sets come from generator 1, which has few of those.
 #[test]
 fn a_set_has_the_same_bytes_however_it_is_worked_out() {
     let sets = [
-        "--op modexp --bits 200",
+        "--op modexp --bits 200 --generator 1",
         "--op modexp --bits 9 --exclude result-zero",
         "--op modexp --bits 12 --arch carry-save",
-        "--op modexp --bits 96 --arch serial --s 8 --variant cilardo --exponent-bits 40",
-        "--op modexp --bits 96 --arch dsp --window 1",
-        "--op modexp --bits 95 --arch systolic --radix 4 --window 3",
+        "--op modexp --bits 96 --arch serial --s 8 --variant cilardo --exponent-bits 40 --generator 1",
+        "--op modexp --bits 96 --arch dsp --window 1 --generator 1",
+        "--op modexp --bits 95 --arch systolic --radix 4 --window 3 --generator 1",
         "--op rsa-crt --bits 128 --arch dsp --window 3",
         "--op modexp --bits 64 --deep --start 100000",
         "--op modexp --modulus 1000 --start 100000",

@@ -16,35 +16,11 @@ fn scores(report: &Value) -> [u64; 2] {
 }
 
 #[test]
-fn the_plain_word_serial_design_shows_its_whole_exponent_and_its_base() {
-    let report = verdicts("--arch serial --traces 100");
-    assert!(report["bits"] == 256 && report["bits_recovered"] == 256, "{report}");
-    assert!(report["constant_time"] == true && report["leaks"] == true);
-    assert_eq!(report["read_from_lengths"], false);
-    assert!(report["max_t"].as_f64() > report["threshold"].as_f64());
-}
-
-#[test]
-fn groups_with_the_same_inputs_show_no_leak() {
-    for flags in ["random-random", "random-random --seed 2 --traces 80", "fixed-fixed --noise 3"] {
-        let report = verdicts(&format!("{SERIAL} --groups {flags}"));
-        assert!(report["leaks"] == false && report["max_t"].as_f64() > Some(3.0), "{report}");
-    }
-    assert_eq!(verdicts(&format!("{SERIAL} --groups fixed-fixed"))["max_t"], 0.0);
-    assert_eq!(verdicts(&format!("{SERIAL} --traces 10"))["leaks"], Value::Null);
-}
-
-#[test]
-fn no_countermeasure_stops_every_leak() {
-    // A dropped product leaves P as it was, which makes the next one alike.
-    let always = verdicts("--arch serial --always-multiply --traces 4");
-    assert!(always["reader"] == "matching" && always["bits_recovered"] == 256, "{always}");
-    let all = verdicts("--arch serial --always-multiply --blind exponent,base --traces 4");
-    assert!(all["reader"] == "template" && all["shows_secret"] == true, "{all}");
-    let base = verdicts(&format!("{SERIAL} --blind base"));
-    assert!(base["bits_recovered"] == 64 && base["leaks"] == false, "{base}");
-    let exponent = verdicts(&format!("{SERIAL} --blind exponent --traces 4"));
-    assert!(exponent["bits"] == 128 && exponent["bits_recovered"] == 128, "{exponent}");
+fn the_flags_reach_the_verdicts() {
+    let report =
+        verdicts(&format!("{SERIAL} --blind exponent,base --groups fixed-fixed --traces 4"));
+    assert!(report["secret_blinded"] == true && report["base_blinded"] == true, "{report}");
+    assert!(report["groups"][1] == "fixed" && report["traces"] == 4 && report["bits"] == 128);
 }
 
 #[test]
@@ -52,50 +28,6 @@ fn readers_that_fail_give_no_verdict() {
     let flags = format!("{SERIAL} --noise 100000 --traces 4");
     assert_eq!(verdicts(&flags).get("shows_secret"), Some(&Value::Null));
     assert_contains(&Shell::new().text(&format!("leakage {flags}")), "no verdict, as our readers");
-}
-
-#[test]
-fn the_rings_window_hides_the_exponent_from_neither_reader() {
-    let report = verdicts("--arch dsp --window 4 --traces 4");
-    assert!(matches!(scores(&report), [172..=256, 256]), "{report}");
-}
-
-#[test]
-fn the_rings_time_depends_on_the_exponent_without_a_window() {
-    let [one, four] =
-        [1, 4].map(|it| verdicts(&format!("--arch dsp --bits 64 --window {it} --traces 4")));
-    assert!(one["constant_time"] == false && one["bits_recovered"] == 64, "{one}");
-    assert!(four["constant_time"] == true && four["bits"] == 64, "{four}");
-    assert!(one["read_from_lengths"] == true && four["read_from_lengths"] == false);
-}
-
-#[test]
-fn every_other_design_gets_its_verdicts() {
-    let shell = Shell::new();
-    for (design, bits, is_constant) in [
-        ("carry-save --bits 48", 48, true),
-        ("carry-save --bits 48 --redundant", 48, true),
-        ("systolic --bits 31", 32, true),
-        ("systolic --bits 31 --radix 4 --window 3", 32, false),
-        ("accelerator --bits 48", 48, true),
-        ("serial --bits 48 --units 1 --power-window 10", 48, true),
-    ] {
-        let report = shell.json(&format!("leakage --arch {design} --traces 4"));
-        assert!(report["bits"] == bits && report["constant_time"] == is_constant, "{report}");
-        assert!(design.contains("--window") || report["bits_recovered"] == bits, "{report}");
-    }
-}
-
-#[test]
-fn a_curve_gets_its_verdicts_over_every_bit_of_the_scalar() {
-    let shell = Shell::new();
-    shell.write("toy.toml", "p = 100003\na = -3\nb = 38\ngx = 1\ngy = 6\nn = 100109\nh = 1");
-    for algorithm in ["lim-lee", "ladder", "ladder --blind scalar,base"] {
-        let report = shell.json(&format!(
-            "leakage --arch ecc --curve toy.toml --algorithm {algorithm} --traces 4"
-        ));
-        assert_eq!(report["bits"], if algorithm.contains("blind") { 81 } else { 17 }, "{report}");
-    }
 }
 
 #[test]

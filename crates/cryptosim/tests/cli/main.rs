@@ -54,6 +54,5 @@ mod toy;
 mod vectors;
 mod watching;
 mod wave_cases;
-mod wave_forms;
 
 use shell::number;

@@ -76,7 +76,10 @@ fn every_other_example_names_its_test_or_says_why_it_has_none() {
         let Example { place, mark, language, text } = &example;
         match mark.as_deref().and_then(|mark| mark.split_once(": ")) {
             Some(("test", name)) => {
-                assert!(tests.contains(&format!("fn {name}()")), "{place}: no test is called {name}");
+                assert!(
+                    tests.contains(&format!("fn {name}()")),
+                    "{place}: no test is called {name}"
+                );
             }
             Some(("not run", _)) => {
                 // Help is printed only if all before it can be parsed.
@@ -96,7 +99,9 @@ fn only_three_dots_leave_output_out() {
     for right in [output, "PASS\ntook ... ms\n...\n", "...\nlast", "P...\n...\n\nlast"] {
         assert!(shows(right, output), "{right}");
     }
-    for wrong in ["PASS", "last", "PASS\n\nlast", "PASS...\nlast", "...\nlast\n...", "...\nPASS\n..."] {
+    for wrong in
+        ["PASS", "last", "PASS\n\nlast", "PASS...\nlast", "...\nlast\n...", "...\nPASS\n..."]
+    {
         assert!(!shows(wrong, output), "{wrong}");
     }
 }
@@ -105,7 +110,8 @@ fn only_three_dots_leave_output_out() {
 #[ignore = "needs OpenSSL and Icarus Verilog"]
 fn the_commands_of_other_tools_run() {
     let program = Path::new(env!("CARGO_BIN_EXE_cryptosim"));
-    let path = format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let path =
+        format!("{}:{}", program.parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut count = 0;
     for page in pages() {
         for script in left_to("the_commands_of_other_tools_run", &page) {
@@ -155,8 +161,9 @@ fn the_sample_files_work() {
     assert_eq!(shell.json("explore study.toml")["best"].as_array().unwrap().len(), 1);
 
     write("timing.md", &["mine.toml", "cells.csv", "mine.csv"]);
-    let [toml, csv] = ["toml", "csv"]
-        .map(|it| shell.json(&format!("run --arch serial --s 128 --op encrypt --timing mine.{it}")));
+    let [toml, csv] = ["toml", "csv"].map(|it| {
+        shell.json(&format!("run --arch serial --s 128 --op encrypt --timing mine.{it}"))
+    });
     assert_eq!(toml["clock"]["limited_by"], "adder");
     assert_eq!([&toml["area"]["value"], &csv["area"]["value"]], [930.0; 2]);
     let ring = "run --arch dsp --bits 2048 --dsps 4 --op verify --mode fast --timing cells.csv";

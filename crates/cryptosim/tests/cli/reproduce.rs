@@ -78,26 +78,11 @@ fn a_changed_table_gives_a_mismatch() {
 }
 
 #[test]
-fn names_from_a_table_stay_text_in_html_and_csv() {
+fn names_from_a_table_stay_text_in_csv() {
     let shell = Shell::new();
     shell.write("mine.toml", "device = '=1+<script>'\nsource = '@evil'\narea_unit = 'LUTs'\n[[block]]\nname = 'a'\nt_ck_ns = 2\narea = 5");
     assert_contains(
         &shell.text("explore --timing mine.toml --format csv"),
         ",'@evil,'=1+<script>,",
-    );
-    shell.text("report --timing mine.toml --bits 512,1024");
-    let page = shell.read("report.html");
-    assert!(!page.contains("<script") && !page.contains("src="));
-    for link in page.split("href=").skip(1) {
-        let target = link.strip_prefix('#').unwrap().split('>').next().unwrap();
-        assert_eq!(page.matches(&format!(" id={target}>")).count(), 1, "{target}");
-    }
-    let opening = page.split("<nav>").next().unwrap();
-    assert_contains(opening, "<h1>The most operations a second</h1>");
-    assert_contains(opening, "RSA-512 signatures: ");
-    assert!(
-        page.contains("=1+&lt;script&gt;")
-            && page.contains("N_Dec, S = 64")
-            && page.matches("<svg").count() == 4
     );
 }

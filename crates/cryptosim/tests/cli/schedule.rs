@@ -66,18 +66,8 @@ fn a_formula_reads_the_same_however_it_was_typed() {
 #[test]
 fn a_bad_formula_is_refused_with_its_file_and_line() {
     let shell = Shell::new();
-    for (text, message) in [
-        ("input x\n\nt = x * y", "mine as a formula: line 3: y is not defined"),
-        ("input x\nt = x * x + x", "line 2: write one operation"),
-        ("input x\nt = x / 3", "line 2: write one operation"),
-        ("input x\nt = 2 * x", "small multiple as additions"),
-        ("hello", "line 1: expected `input"),
-        ("input x", "no operations"),
-        (&format!("input x\n{}", "x = x + x\n".repeat(257)), "line 258: a formula has at most 256"),
-    ] {
-        shell.write("mine", text);
-        shell.refuses(RUN, message);
-    }
+    shell.write("mine", "input x\n\nt = x * y");
+    shell.refuses(RUN, "mine as a formula: line 3: y is not defined");
     shell.refuses("schedule --formula triple", "not double, add or ladder");
     shell.refuses("schedule --formula add --multipliers 0", "from 1 to 16");
     shell.refuses("schedule --formula add --add-cycles 0", "--add-cycles from 1");

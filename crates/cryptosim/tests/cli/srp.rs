@@ -1,6 +1,6 @@
 //! `workload srp`, and the faster arrays on the command line.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::shell::{Shell, assert_contains};
 
@@ -28,20 +28,6 @@ fn both_protocols_log_on_alike_in_both_modes_and_reject_a_wrong_password() {
         assert!(step["accepted"] == true && step["steps"] == fast["steps"]);
         assert_contains(&shell.expect(1, &format!("{line} --wrong-password")).0, "REJECTED");
     }
-}
-
-#[test]
-fn each_side_loads_the_modulus_once() {
-    let report = Shell::new().json("workload srp");
-    let transfers: Value = report["steps"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|it| it["transfer_cycles"].clone())
-        .collect();
-    assert_eq!(transfers, json!([99, 66, 99, 66, 66, 66, 66]));
-    let host = &report["totals"]["host"];
-    assert!(host["short_cycles"].as_u64().unwrap() * 5 < host["cycles"].as_u64().unwrap());
 }
 
 #[test]
@@ -112,13 +98,4 @@ fn impossible_options_and_forged_values_are_refused() {
     ] {
         shell.refuses(line, message);
     }
-}
-
-#[test]
-fn the_papers_split_leaves_the_short_exponentiation_out_of_the_hosts_cycles() {
-    let report = Shell::new().json("workload srp");
-    let cycles = |cost: &serde_json::Value| cost["cycles"].as_u64().unwrap();
-    assert_eq!(report["steps"][5]["step"], report["paper_split"]["in_software"]);
-    let rest = cycles(&report["totals"]["host"]) - cycles(&report["steps"][5]);
-    assert_eq!(cycles(&report["paper_split"]["host"]), rest);
 }

@@ -1,20 +1,8 @@
 //! `run` on the accelerator and the engine.
 
-use serde_json::Value;
-
 use crate::shell::{Shell, assert_contains};
 
 const TOY: &str = "run --arch accelerator --s 8 --modulus 3233 --exponent 17 --base 65";
-
-#[test]
-fn the_accelerators_time_includes_its_transfers() {
-    let report = Shell::new().json("run --arch accelerator");
-    let run = &report["runs"][0];
-    let phases: u64 = run["phases"].as_object().unwrap().values().filter_map(Value::as_u64).sum();
-    assert_eq!([&run["processor_cycles"], &run["cycles"]], [87_510, phases]);
-    assert_eq!((run["time_ns"].as_f64().unwrap() / 1e3).round(), 1143.0);
-    assert_eq!([&report["clock"]["slow_period_ns"], &report["area"]["brams"]], [52.0, 8.0]);
-}
 
 #[test]
 fn the_accelerator_traces_alike_in_both_modes_and_shows_its_blocks() {
@@ -27,18 +15,6 @@ fn the_accelerator_traces_alike_in_both_modes_and_shows_its_blocks() {
     for scope in ["ser2par", "buffer_out", "processor0"] {
         assert_contains(&shell.read("out.vcd"), &format!("$scope module {scope} $end"));
     }
-}
-
-#[test]
-fn the_engine_fills_its_area() {
-    let shell = Shell::new();
-    let report = shell.json("run --arch engine");
-    assert_eq!(report["cores"], 15);
-    assert!((report["ops_per_second"].as_f64().unwrap() / 64.28 - 1.0).abs() < 0.005);
-    assert_eq!(shell.json("run --arch engine --area 10000 --requests 1")["cores"], 8);
-    let mixed = shell.json("run --arch engine --mix 1024,17,17 --requests 30");
-    let latency = |name: &str| mixed["latency_ns"][name].as_f64().unwrap();
-    assert!(latency("p50") < 5e6 && latency("p90") > 233e6);
 }
 
 #[test]

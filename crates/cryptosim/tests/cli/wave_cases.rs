@@ -1,6 +1,5 @@
 //! `diff` on waveforms that are declared oddly, cut short, damaged, or too poor to pass.
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::diff::diff;
@@ -9,12 +8,6 @@ use crate::shell::{Shell, TOY, assert_contains};
 fn case(name: &str) -> Vec<u8> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/crates/cryptosim/tests/cases/waves");
     std::fs::read(format!("{folder}/{name}")).unwrap()
-}
-
-fn status(shell: &Shell, arguments: &str) -> Option<i32> {
-    let output = shell.command(arguments).output().unwrap();
-    assert!(!String::from_utf8_lossy(&output.stderr).contains("panicked"), "{output:?}");
-    output.status.code()
 }
 
 #[test]
@@ -41,7 +34,7 @@ fn every_stored_case_has_its_outcome() {
     ] {
         shell.write(name, case(name));
         let (stdout, stderr) = shell.expect(code, &diff(&format!("{name} {flags}")));
-        assert!(!stdout.contains("part of"), "{stdout}");
+        assert!(!stdout.contains("part of") && !stderr.contains("panicked"), "{stdout}{stderr}");
         assert_contains(&(stdout + &stderr), part);
     }
     shell.write("nvc.fst", case("nvc-unsigned.fst"));
@@ -87,40 +80,6 @@ fn part_of_a_register_never_passes_for_all_of_it() {
     let report = shell.json(&diff("core.vcd"));
     assert!(report["missing"].as_array().unwrap().contains(&json!("part of p.u")));
     assert_eq!(report["warnings"], json!(["the waveform has only part of p.u"]));
-}
-
-#[test]
-fn a_right_run_is_not_blamed_wherever_it_is_cut() {
-    let shell = Shell::new();
-    shell.text(&format!("{TOY} --wave own.vcd"));
-    let text = shell.read("own.vcd");
-    (6000..6300).into_par_iter().for_each(|length| {
-        let name = format!("{length}.vcd");
-        shell.write(&name, &text[..length]);
-        assert_eq!(status(&shell, &diff(&name)), Some(2), "{length}");
-    });
-}
-
-#[test]
-fn a_damaged_fst_never_aborts() {
-    let shell = Shell::new();
-    shell.text(&format!("{TOY} --wave own.fst --cycles ..1 --signals p.sum,p.u"));
-    let own = std::fs::read(shell.path("own.fst")).unwrap();
-    for (file, bytes) in
-        [own, case("nvc-unsigned.fst"), case("ghdl-integer.fst")].iter().enumerate()
-    {
-        (0..bytes.len()).into_par_iter().for_each(|at| {
-            let (name, mut flipped) = (format!("{file}-{at}.fst"), bytes.clone());
-            flipped[at] ^= 1 << ((at + file) % 8);
-            shell.write(&name, flipped);
-            let line = diff(&format!("{name} --cycles ..1"));
-            assert!(matches!(status(&shell, &line), Some(0..=2)), "{name}");
-            if at % 7 == 0 {
-                shell.write(&name, &bytes[..at]);
-                assert_eq!(status(&shell, &line), Some(2), "{name} cut");
-            }
-        });
-    }
 }
 
 #[test]

@@ -207,3 +207,19 @@ fn the_built_in_formulas_compute_the_group_law() {
     assert_eq!([xp * inverse(zp) % P, xq * inverse(zq) % P], [sum(g2, g3)[0], sum(g2, g2)[0]]);
     assert!(doubled[2] != 0 && added[2] != 0);
 }
+
+#[test]
+fn a_bad_formula_is_refused_with_its_line() {
+    for (text, message) in [
+        ("input x\n\nt = x * y", "line 3: y is not defined"),
+        ("input x\nt = x * x + x", "line 2: write one operation"),
+        ("input x\nt = x / 3", "line 2: write one operation"),
+        ("input x\nt = 2 * x", "small multiple as additions"),
+        ("hello", "line 1: expected `input"),
+        ("input x", "no operations"),
+        (&format!("input x\n{}", "x = x + x\n".repeat(257)), "line 258: a formula has at most 256"),
+    ] {
+        let refusal = Formula::parse(text).unwrap_err().to_string();
+        assert!(refusal.contains(message), "{refusal}");
+    }
+}

@@ -16,6 +16,8 @@ mod search;
 mod secrecy;
 mod space;
 mod study;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use cryptosim_catalog::{Arch, timing};

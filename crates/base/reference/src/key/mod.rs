@@ -5,6 +5,8 @@ mod ec;
 mod error;
 mod foreign;
 mod pem;
+#[cfg(test)]
+mod tests;
 mod write;
 
 use self::asn1::Key;

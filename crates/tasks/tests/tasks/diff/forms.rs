@@ -1,13 +1,15 @@
 //! A verdict does not depend on how the registers are declared, or on the format.
 
-use cryptosim::{BigUint, Design, Job, Signal, Variant};
+use cryptosim_catalog::{Design, Job, Variant};
+use cryptosim_kernel::Signal;
 use cryptosim_reference::random::Random;
 use fst_writer::{FstFileType, FstInfo, FstSignalType, FstVarDirection, FstVarType};
+use num_bigint::BigUint;
 use rayon::prelude::*;
-use serde_json::{Value, json};
+use tempfile::TempDir;
 
-use crate::diff::diff;
-use crate::shell::Shell;
+use super::compared;
+use crate::requests::written;
 
 const CYCLES: usize = 60;
 
@@ -53,7 +55,7 @@ fn declare(signals: &[Signal], random: &mut Random) -> Vec<Variable> {
 }
 
 /// Writes `core.vcd` and `core.fst`.
-fn write(shell: &Shell, variables: &[Variable], cycles: &[Vec<BigUint>]) {
+fn write(folder: &TempDir, variables: &[Variable], cycles: &[Vec<BigUint>]) {
     let info = FstInfo {
         start_time: 0,
         timescale_exponent: -9,
@@ -61,7 +63,8 @@ fn write(shell: &Shell, variables: &[Variable], cycles: &[Vec<BigUint>]) {
         date: String::new(),
         file_type: FstFileType::Verilog,
     };
-    let file = std::io::BufWriter::new(std::fs::File::create(shell.path("core.fst")).unwrap());
+    let file =
+        std::io::BufWriter::new(std::fs::File::create(folder.path().join("core.fst")).unwrap());
     let mut header = fst_writer::FstHeaderWriter::new(file, &info).unwrap();
     let (mut vcd, mut nets) = (String::new(), Vec::new());
     for (name, width) in variables.iter().map(|it| (&it.name[..], it.width)).chain([("clk", 1)]) {
@@ -87,7 +90,7 @@ fn write(shell: &Shell, variables: &[Variable], cycles: &[Vec<BigUint>]) {
         }
     }
     drop(fst.finish().unwrap());
-    shell.write("core.vcd", vcd);
+    written(folder, "core.vcd", vcd);
 }
 
 #[test]
@@ -101,23 +104,25 @@ fn in_every_form_a_right_core_passes_and_one_wrong_bit_is_named() {
     };
     let right: Vec<_> = (0..CYCLES).map(state).collect();
     (0..2 * signals.len()).into_par_iter().for_each(|seed| {
-        let (shell, mut random) = (Shell::new(), Random::new(1, "forms", seed as u64));
+        let (folder, mut random) = (TempDir::new().unwrap(), Random::new(1, "forms", seed as u64));
         let variables = declare(&signals, &mut random);
-        let lines = ["vcd", "fst"].map(|it| diff(&format!("core.{it} --cycles ..{}", CYCLES - 1)));
-        write(&shell, &variables, &right);
-        for line in &lines {
-            assert_eq!(shell.json(line)["missing"], json!([]), "seed {seed}");
+        let reports = |cycles| {
+            write(&folder, &variables, cycles);
+            ["core.vcd", "core.fst"]
+                .map(|name| compared(folder.path().join(name), Some(CYCLES as u64 - 1)).unwrap())
+        };
+        for report in reports(&right) {
+            assert!(report.missing.is_empty() && report.first_mismatch.is_none(), "seed {seed}");
         }
         let (signal, cycle) = (seed % signals.len(), below(&mut random, CYCLES));
         let mut wrong = right.clone();
         wrong[cycle][signal] ^= BigUint::from(1u32) << below(&mut random, signals[signal].bits());
-        write(&shell, &variables, &wrong);
-        for line in &lines {
-            let report: Value =
-                serde_json::from_str(&shell.expect(1, &format!("{line} --json")).0).unwrap();
-            let first = &report["first_mismatch"];
-            let due = [&json!(cycle), &json!(signals[signal].path)];
-            assert_eq!([&first["cycle"], &first["signal"]], due, "seed {seed}");
+        for first in reports(&wrong).map(|report| report.first_mismatch.unwrap()) {
+            assert_eq!(
+                (first.cycle, &first.signal),
+                (cycle as u64, &signals[signal].path),
+                "seed {seed}"
+            );
         }
     });
 }

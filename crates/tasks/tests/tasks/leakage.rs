@@ -1,0 +1,106 @@
+//! The verdicts on leakage, with controls in both directions.
+
+use cryptosim_catalog::blinding::Blinding;
+use cryptosim_tasks::leakage::{Groups, Report, Request, execute};
+use tempfile::TempDir;
+
+use crate::requests::{design, written};
+
+const SERIAL: &str = "serial bits=64 s=16";
+
+/// With the fewest traces, for a test that is not about the t-test.
+fn brief(words: &'static str) -> Request {
+    Request { design: design(words), traces: Some(4), ..Request::default() }
+}
+
+fn verdicts(request: Request) -> Report {
+    execute(&request, &mut ()).unwrap()
+}
+
+#[test]
+fn the_plain_word_serial_design_shows_its_whole_exponent_and_its_base() {
+    let report = verdicts(Request { traces: Some(100), ..brief("serial") });
+    assert_eq!([report.bits, report.bits_recovered], [256; 2]);
+    assert!(report.constant_time && report.leaks == Some(true) && !report.read_from_lengths);
+    assert!(report.max_t > report.threshold);
+}
+
+#[test]
+fn groups_with_the_same_inputs_show_no_leak() {
+    let of = |groups| Request { groups, traces: None, ..brief(SERIAL) };
+    for request in [
+        of(Groups::RandomRandom),
+        Request { seed: Some(2), traces: Some(80), ..of(Groups::RandomRandom) },
+        Request { noise: Some(3.0), ..of(Groups::FixedFixed) },
+    ] {
+        let report = verdicts(request);
+        assert!(report.leaks == Some(false) && report.max_t > 3.0, "{report:?}");
+    }
+    assert_eq!(verdicts(of(Groups::FixedFixed)).max_t, 0.0);
+    assert_eq!(verdicts(Request { traces: Some(10), ..brief(SERIAL) }).leaks, None);
+}
+
+#[test]
+fn no_countermeasure_stops_every_leak() {
+    let blinded =
+        |secret, base, words| Request { blinding: Blinding { secret, base }, ..brief(words) };
+    // A dropped product leaves P as it was, which makes the next one alike.
+    let always = verdicts(brief("serial always_multiply=yes"));
+    assert_eq!((always.reader, always.bits_recovered), ("matching", 256));
+    let all = verdicts(blinded(true, true, "serial always_multiply=yes"));
+    assert_eq!((all.reader, all.shows_secret), ("template", Some(true)));
+    let base = verdicts(Request { traces: None, ..blinded(false, true, SERIAL) });
+    assert_eq!((base.bits_recovered, base.leaks), (64, Some(false)));
+    let exponent = verdicts(blinded(true, false, SERIAL));
+    assert_eq!([exponent.bits, exponent.bits_recovered], [128; 2]);
+}
+
+#[test]
+fn the_rings_window_hides_the_exponent_from_neither_reader() {
+    let readers = verdicts(brief("dsp window=4")).readers;
+    let scores = [readers[0].bits_recovered, readers[1].bits_recovered];
+    assert!(matches!(scores, [172..=256, 256]), "{readers:?}");
+}
+
+#[test]
+fn the_rings_time_depends_on_the_exponent_without_a_window() {
+    let [one, four] = ["dsp bits=64 window=1", "dsp bits=64 window=4"].map(brief).map(verdicts);
+    assert!(!one.constant_time && one.bits_recovered == 64 && one.read_from_lengths, "{one:?}");
+    assert!(four.constant_time && four.bits == 64 && !four.read_from_lengths, "{four:?}");
+}
+
+#[test]
+fn every_other_design_gets_its_verdicts() {
+    for (words, window, bits, is_constant) in [
+        ("carry-save bits=48", 1, 48, true),
+        ("carry-save bits=48 redundant=yes", 1, 48, true),
+        ("systolic bits=31", 1, 32, true),
+        ("systolic bits=31 radix=4 window=3", 1, 32, false),
+        ("accelerator bits=48", 1, 48, true),
+        ("serial bits=48 units=1", 10, 48, true),
+    ] {
+        let report = verdicts(Request { window: Some(window), ..brief(words) });
+        assert_eq!((report.bits, report.constant_time), (bits, is_constant), "{words}");
+        assert!(words.contains("window") || report.bits_recovered == bits, "{report:?}");
+    }
+}
+
+#[test]
+fn a_curve_gets_its_verdicts_over_every_bit_of_the_scalar() {
+    let folder = TempDir::new().unwrap();
+    let curve = written(
+        &folder,
+        "toy.toml",
+        "p = 100003\na = -3\nb = 38\ngx = 1\ngy = 6\nn = 100109\nh = 1",
+    );
+    for (words, is_blinded, bits) in [
+        ("ecc algorithm=lim-lee", false, 17),
+        ("ecc algorithm=ladder", false, 17),
+        ("ecc algorithm=ladder", true, 81),
+    ] {
+        let blinding = Blinding { secret: is_blinded, base: is_blinded };
+        let mut request = Request { blinding, ..brief(words) };
+        request.design.curve = Some(curve.display().to_string());
+        assert_eq!(verdicts(request).bits, bits, "{words}");
+    }
+}
