@@ -11,6 +11,7 @@ mod devices;
 mod diff;
 mod dsp;
 mod explore;
+mod harnesses;
 mod key_formats;
 mod keys;
 mod lanes;

@@ -6,13 +6,13 @@
 //! - `<!-- test: NAME -->` leaves it to the test of that name.
 //! - `<!-- not run: REASON -->` says why no test can run it. Our flags in it must still be known.
 
-use std::fs;
 use std::path::Path;
 
 use cryptosim::explore::{self, Study};
 use rayon::prelude::*;
 use serde_json::Value;
 
+use crate::harnesses::sources;
 use crate::pages::{Example, assert_shows, examples, pages, shows};
 use crate::shell::{Shell, number};
 
@@ -46,17 +46,6 @@ fn is_run_here(example: &Example) -> bool {
 fn left_to(test: &str, page: &str) -> Vec<String> {
     let mark = Some(format!("test: {test}"));
     examples(page).into_iter().filter(|it| it.mark == mark).map(|it| it.text).collect()
-}
-
-/// All the Rust below `folder`.
-fn sources(folder: &Path) -> String {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let text = |path: std::path::PathBuf| match path.extension() {
-        _ if path.is_dir() => sources(&path),
-        Some(ending) if ending == "rs" => fs::read_to_string(path).unwrap(),
-        _ => String::new(),
-    };
-    paths.map(text).collect()
 }
 
 #[test]
