@@ -5,7 +5,7 @@ use std::process::Command;
 use cryptosim_simulators::Simulator;
 
 use crate::shell::{Shell, assert_contains};
-use crate::simulation::Bench;
+use crate::simulation::BenchFile;
 use crate::twin::{rtl_folder, run};
 
 /// Runs the bench on the set, then again with one digit of `file` changed at the end of `line`.
@@ -46,7 +46,8 @@ fn the_modexp_bench_checks_the_twins_result_and_cycles() {
         };
         let file = rtl_folder().join("benches/modexp_tb.v");
         let folders = ["serial", "carry_save", "systolic"].map(|twin| rtl_folder().join(twin));
-        let bench = Bench { parameters: &[("K", k), option], ..Bench::new(&file, &folders) };
+        let bench =
+            BenchFile { parameters: &[("K", k), option], ..BenchFile::new(&file, &folders) };
         passes_then_fails(
             &shell,
             bench.build(&shell, simulator),
@@ -64,7 +65,7 @@ fn the_montmul_bench_reads_readmemh() {
         shell.vectors("--op montmul --bits 128 --word-bits 32 --format readmemh --exclude operand-unreduced --fields modulus,a,b,result,n_prime_word");
         let (file, folders) =
             (rtl_folder().join("benches/montmul_tb.v"), [rtl_folder().join("montmul")]);
-        let bench = Bench::new(&file, &folders).build(&shell, simulator);
+        let bench = BenchFile::new(&file, &folders).build(&shell, simulator);
         passes_then_fails(&shell, bench, ("vectors/vectors.memh", 16));
     }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use crate::faults;
 use crate::registers::compile;
 use crate::shell::{Shell, assert_contains};
-use crate::simulation::Bench;
+use crate::simulation::BenchFile;
 use crate::twin::{Twin, libraries, rtl_folder, run, seeded_job};
 
 /// What the scoreboard example watches.
@@ -123,7 +123,7 @@ fn a_later_job_may_start_on_what_the_one_before_left() {
     let bench = std::fs::read_to_string(rtl_folder().join("benches/modexp_tb.v")).unwrap();
     shell.write("modexp_tb.v", bench.replace("endmodule", "initial $dumpvars;\nendmodule"));
     let (file, folders) = (shell.path("modexp_tb.v"), [rtl_folder().join("serial")]);
-    let bench = Bench { parameters: &[("K", 13), ("S", 8)], ..Bench::new(&file, &folders) };
+    let bench = BenchFile { parameters: &[("K", 13), ("S", 8)], ..BenchFile::new(&file, &folders) };
     run(&mut bench.build(&shell, Simulator::Icarus)());
     for (job, vector) in [(2, 1), (4, 3), (3, 1)] {
         let [n, e, x] =

@@ -4,7 +4,7 @@ use cryptosim::BigUint;
 use cryptosim_reference::random::Random;
 
 use crate::deep_faults::{BARRETT, INVERTER, MONTGOMERY, SOLINAS};
-use crate::faults::{Fault, plant, survivors};
+use crate::faults::{PlantedFault, plant, survivors};
 use crate::shell::{Shell, hex, manual, number};
 use crate::twin::{rtl_folder, run};
 
@@ -34,7 +34,7 @@ impl Core {
         }
     }
 
-    fn faults(self) -> &'static [Fault] {
+    fn faults(self) -> &'static [PlantedFault] {
         match self {
             Self::Solinas => SOLINAS,
             Self::Barrett => BARRETT,

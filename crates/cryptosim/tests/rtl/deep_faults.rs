@@ -1,7 +1,7 @@
 //! Faults for the cores in `examples/rtl/arithmetic`: one carry or one correction each.
 //! A chain's first word has no carry in. Every other place that is left out has its reason.
 
-use crate::faults::{Fault, fault};
+use crate::faults::{PlantedFault, fault};
 
 /// The carry out of a word is right, except when the carry in passes through it.
 const LOST_CARRY: &str = "carry && @ == {1'b1, ZERO} ? 0 : @";
@@ -11,7 +11,7 @@ const P256: &str = "solinas_modmul.v";
 const FOLD_WORDS: &[i32] = &[1, 2, 3, 4, 5, 6, 7];
 
 #[rustfmt::skip]
-pub(crate) const SOLINAS: &[Fault] = &[
+pub(crate) const SOLINAS: &[PlantedFault] = &[
     // The top is −4 to 4, and 0 folds to nothing.
     fault("one value of the sum's top is not folded", P256, "top = [[sum[259:256]]];", "4'd0")
         .at("$signed(sum[259:256]) + 4", &[0, 1, 2, 3, 5, 6, 7, 8]),
@@ -29,7 +29,7 @@ const MU: &str = "barrett_modmul.v";
 const WORDS: &[i32] = &[1, 2, 3];
 
 #[rustfmt::skip]
-pub(crate) const BARRETT: &[Fault] = &[
+pub(crate) const BARRETT: &[PlantedFault] = &[
     fault("no second correction", MU, "result <= [[corrects]] ?", "1'b0"),
     fault("> N in place of >= N", MU, "corrects = [[r[K+:2] != 0 || !borrow]];", "state == DIVIDE ? @ : r > n"),
     fault("the second correction has > in place of >=", MU, "result <= [[corrects]] ?", "r > n"),
@@ -44,7 +44,7 @@ pub(crate) const BARRETT: &[Fault] = &[
 const BINARY: &str = "binary_modinv.v";
 
 #[rustfmt::skip]
-pub(crate) const INVERTER: &[Fault] = &[
+pub(crate) const INVERTER: &[PlantedFault] = &[
     fault("the carry out of x + N is lost", BINARY, "x <= {[[carry]],", "1'b0"),
     fault("x + N loses a carry", BINARY, "[[add(even_x[j*W+:W], n[j*W+:W], carry)]];  // to halve", LOST_CARRY).at("j", WORDS),
     fault("a negative x - y is not corrected", BINARY, "if ([[borrow]])", "1'b0"),
@@ -60,7 +60,7 @@ const CIOS: &str = "unrolled_montmul.v";
 const ROW_AND_WORD: &str = "10 * i + j";
 
 #[rustfmt::skip]
-pub(crate) const MONTGOMERY: &[Fault] = &[
+pub(crate) const MONTGOMERY: &[PlantedFault] = &[
     // Row 0 adds to zero, and word 4 is 0 or 1.
     fault("a·b, low chain", CIOS, "[[add(t[j*W+:W], low[j*W+:W], carry)]];  // x", LOST_CARRY)
         .at(ROW_AND_WORD, &[11, 12, 13, 21, 22, 23, 31, 32, 33]),

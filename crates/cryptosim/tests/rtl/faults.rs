@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::shell::{Shell, assert_contains};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Fault {
+pub(crate) struct PlantedFault {
     pub(crate) what: &'static str,
     file: &'static str,
     /// The clean source, with `[[` and `]]` around the expression.
@@ -24,8 +24,8 @@ pub(crate) const fn fault(
     file: &'static str,
     site: &'static str,
     wrong: &'static str,
-) -> Fault {
-    Fault { what, file, site, wrong, place: "0", places: &[0] }
+) -> PlantedFault {
+    PlantedFault { what, file, site, wrong, place: "0", places: &[0] }
 }
 
 const UNIT: &str = "serial_unit.v";
@@ -35,7 +35,7 @@ const TOP: &str = "serial_rsa.v";
 const CARRY: &str = "carry <= [[adder_carry]];";
 
 #[rustfmt::skip]
-pub(crate) const SERIAL: &[Fault] = &[
+pub(crate) const SERIAL: &[PlantedFault] = &[
     fault("no carry between words", UNIT, "? subtracts : [[carry]];", "1'b0"),
     fault("the carry out ignores the carry in", UNIT, CARRY, "left + right < left"),
     fault("the carry is taken as sum < left", UNIT, CARRY, "adder < left"),
@@ -64,7 +64,7 @@ const MAC: &str = "t[j*W+:W]} <= [[sum[2*W-1:0]]];";
 const BORROW: &str = "borrow <= [[difference[W]]];";
 
 #[rustfmt::skip]
-pub(crate) const MONTMUL: &[Fault] = &[
+pub(crate) const MONTMUL: &[PlantedFault] = &[
     fault("the carry from adding the carry is lost", CORE, MAC, "{sum[2*W-1:W] - {ZERO[W-2:0], sum[W-1:0] < carry}, sum[W-1:0]}"),
     fault("a zero word of b drops the carry", CORE, MAC, "b_word == 0 ? {ZERO, t_word} : sum"),
     fault("a carry into a word of ones stops there", CORE, MAC, "product == 0 && &t_word ? {ZERO, sum[W-1:0]} : sum"),
@@ -89,7 +89,7 @@ pub(crate) const MONTMUL: &[Fault] = &[
 
 /// Copies the Verilog in `clean` to `faulty` with every fault built in. `+fault=N` switches on
 /// the Nth, counted from 1, and `+place=P` says where, so that one compilation serves them all.
-pub(crate) fn plant(faults: &[Fault], clean: &Path, faulty: &Path) {
+pub(crate) fn plant(faults: &[PlantedFault], clean: &Path, faulty: &Path) {
     fs::create_dir(faulty).unwrap();
     for entry in fs::read_dir(clean).unwrap() {
         let name = entry.unwrap().file_name();
@@ -112,7 +112,7 @@ pub(crate) fn plant(faults: &[Fault], clean: &Path, faulty: &Path) {
 }
 
 /// The planted `faults` with which a core passes the `test` that it passes clean.
-pub(crate) fn survivors(shell: &Shell, test: &str, faults: &[Fault]) -> Vec<String> {
+pub(crate) fn survivors(shell: &Shell, test: &str, faults: &[PlantedFault]) -> Vec<String> {
     let test = format!("test {test} --fail-fast --no-shrink --no-wave");
     assert_contains(&shell.text(&test), "PASS");
     let mut survivors = Vec::new();
@@ -128,7 +128,7 @@ pub(crate) fn survivors(shell: &Shell, test: &str, faults: &[Fault]) -> Vec<Stri
     survivors
 }
 
-impl Fault {
+impl PlantedFault {
     pub(crate) const fn at(self, place: &'static str, places: &'static [i32]) -> Self {
         Self { place, places, ..self }
     }

@@ -3,7 +3,7 @@
 use cryptosim_simulators::Simulator;
 
 use crate::shell::{Shell, hex, number};
-use crate::simulation::Bench;
+use crate::simulation::BenchFile;
 use crate::twin::run;
 
 const FIELDS: [&str; 3] = ["modulus", "n_prime_word", "raw"];
@@ -44,7 +44,7 @@ fn verilog_reads_back(format: &str, body: impl Fn(usize, usize) -> String) {
                 format!("module top;\ninteger v, w, at;\n{}\nendmodule\n", body(bits, word_bits)),
             );
             let (file, folders) = (shell.path("top.v"), [shell.path("vectors")]);
-            run(&mut Bench::new(&file, &folders).build(shell, simulator)())
+            run(&mut BenchFile::new(&file, &folders).build(shell, simulator)())
         });
     }
 }

@@ -1,11 +1,11 @@
 //! The mutation score: which planted faults do directed vectors expose, and which do random ones?
 
-use crate::faults::{self, Fault};
+use crate::faults::{self, PlantedFault};
 use crate::shell::{Shell, manual};
 use crate::twin::rtl_folder;
 
 /// Checks that generator 1's directed vectors expose every fault, and that the manual's row is true.
-fn assert_score(folder: &str, core: &str, set: &str, faults: &[Fault]) {
+fn assert_score(folder: &str, core: &str, set: &str, faults: &[PlantedFault]) {
     let shell = Shell::new();
     let set = format!("{set} --generator 1");
     let directed =

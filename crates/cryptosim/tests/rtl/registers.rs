@@ -10,7 +10,7 @@ use cryptosim_waves::diff::{self, Map, Pairing};
 use cryptosim_waves::read::Dump;
 
 use crate::shell::Shell;
-use crate::simulation::Bench;
+use crate::simulation::BenchFile;
 use crate::twin::{Host, Twin, run};
 
 /// Compiles one simulation in which the cases run side by side, as `top.caseN.twin`. Gives the
@@ -37,7 +37,8 @@ pub(crate) fn compile(
         2 * longest + 4
     );
     shell.write("top.v", format!("{source}module top;\n{dump}\n{instances}endmodule\n"));
-    Bench { has_waves: true, ..Bench::new(&shell.path("top.v"), &folders) }.build(shell, simulator)
+    BenchFile { has_waves: true, ..BenchFile::new(&shell.path("top.v"), &folders) }
+        .build(shell, simulator)
 }
 
 /// Every signal must be in the dump whole, at the model's width, and agree on every cycle.

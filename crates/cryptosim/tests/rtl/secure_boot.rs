@@ -4,7 +4,7 @@ use cryptosim::BigUint;
 use cryptosim_simulators::Simulator;
 
 use crate::shell::{Shell, hex, manual, number};
-use crate::simulation::Bench;
+use crate::simulation::BenchFile;
 use crate::twin::run;
 
 /// Steps 3 and 4 of the guide.
@@ -78,7 +78,7 @@ fn the_guide_leads_to_a_right_signature() {
     assert_eq!(shell.json(command(&guide, "rtl"))["window"], 1);
     shell.write("host.sv", HOST);
     let (host, folders) = (shell.path("host.sv"), [shell.path("boot")]);
-    let block = Bench::new(&host, &folders).build(&shell, Simulator::Verilator);
+    let block = BenchFile::new(&host, &folders).build(&shell, Simulator::Verilator);
     let constants = shell.json(command(&guide, "constants"));
     let [modulus, r2] = ["modulus", "r2_mod_n"].map(|name| number(&constants[name]));
     let result = |x: &BigUint, r2: &BigUint| {

@@ -10,7 +10,7 @@ use crate::shell::{Shell, cache_folder};
 
 /// A bench whose file is named after its top.
 #[derive(Clone, Copy)]
-pub(crate) struct Bench<'a> {
+pub(crate) struct BenchFile<'a> {
     pub(crate) file: &'a Path,
     /// Where its modules and included files are.
     pub(crate) folders: &'a [PathBuf],
@@ -18,7 +18,7 @@ pub(crate) struct Bench<'a> {
     pub(crate) has_waves: bool,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> BenchFile<'a> {
     pub(crate) fn new(file: &'a Path, folders: &'a [PathBuf]) -> Self {
         Self { file, folders, parameters: &[], has_waves: false }
     }

@@ -28,10 +28,13 @@ pub(crate) fn run(command: &mut Command) -> String {
 /// Builds the C libraries in the program's own profile, and gives their folder.
 pub(crate) fn libraries() -> &'static Path {
     let folder = Path::new(env!("CARGO_BIN_EXE_cryptosim")).parent().unwrap();
-    let profile = if folder.ends_with("release") { "release" } else { "dev" };
-    run(Command::new(env!("CARGO"))
-        .args(["build", "-p", "cryptosim-ffi", "--profile", profile])
-        .current_dir(env!("CARGO_MANIFEST_DIR")));
+    // With a test among the targets, the dependencies have the features that they were built with.
+    let flags = match folder.ends_with("release") {
+        true => "-p cryptosim-ffi --release",
+        false => "--lib --test rtl",
+    };
+    let mut cargo = Command::new(env!("CARGO"));
+    run(cargo.arg("build").args(flags.split(' ')).current_dir(env!("CARGO_MANIFEST_DIR")));
     folder
 }
 

@@ -4,7 +4,7 @@ use cryptosim_simulators::Simulator;
 
 use super::{QUIRKY, among_cases, beside, failure, quirky, replace};
 use crate::shell::{Shell, assert_contains};
-use crate::simulation::Bench;
+use crate::simulation::BenchFile;
 use crate::twin::run;
 
 /// The kept `bench` passes in the folder `kept`, and fails on a changed answer.
@@ -25,7 +25,7 @@ fn a_kept_bench_runs_without_cryptosim() {
     for simulator in [Simulator::Icarus, Simulator::Verilator] {
         shell.text("test --core axi_modmul.toml --sim icarus --count 30 --keep kept --force");
         let (file, folders) = (shell.path("kept/cryptosim_bench.v"), [shell.path("")]);
-        stands_alone(&shell, Bench::new(&file, &folders).build(&shell, simulator));
+        stands_alone(&shell, BenchFile::new(&file, &folders).build(&shell, simulator));
     }
     shell.refuses("test --core axi_modmul.toml --keep kept", "kept is not empty");
 
