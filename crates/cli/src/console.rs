@@ -136,6 +136,10 @@ impl Observer for Console {
     fn end(&mut self) {
         self.progress = None;
     }
+
+    fn ask_password(&mut self) -> io::Result<String> {
+        rpassword::prompt_password("Password: ")
+    }
 }
 
 /// `message` with its parameters spelled as flags.

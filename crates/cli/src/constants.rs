@@ -1,30 +1,21 @@
 //! `cryptosim constants`.
 
 use anyhow::Result;
-use cryptosim_tasks::constants;
+use cryptosim_tasks::constants::{self, Request};
 use cryptosim_vectors::Sizes;
 
 use crate::console::Console;
 use crate::layout::table;
-use crate::options::RadixArgs;
 
-/// Print the Montgomery constants of a modulus
-#[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
-pub(crate) struct Args {
-    #[command(flatten)]
-    radix: RadixArgs,
-}
-
-const AFTER_HELP: &str = "\
+pub(crate) const AFTER_HELP: &str = "\
 n_prime is -1/N mod R, and n_prime_word is -1/N mod 2^W.
 
 Examples:
   cryptosim constants --modulus 0xfffffffb --word-bits 16
   cryptosim constants --key key.pem --arch serial";
 
-pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let report = constants::execute(&args.radix.request(), console)?;
+pub(crate) fn execute(request: &Request, console: &mut Console) -> Result<()> {
+    let report = constants::execute(request, console)?;
     if console.is_json() {
         return console.report(&report);
     }

@@ -1,12 +1,9 @@
 //! `cryptosim explore`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use cryptosim_tasks::explore::{self, Report, Request};
 
 use crate::console::{Console, with_flags};
-use crate::options::StudyArgs;
 use crate::sheet::Format;
 
 /// Sweep designs and sizes, find the best one within your limits, and mark the Pareto front
@@ -19,11 +16,8 @@ pub(crate) struct Args {
     /// List every point, not only the feasible ones on the front
     #[arg(long)]
     all: bool,
-    /// Write the plots as SVG and PNG into this new or empty folder
-    #[arg(long, value_name = "DIR")]
-    plots: Option<PathBuf>,
     #[command(flatten)]
-    study: StudyArgs,
+    request: Request,
 }
 
 const AFTER_HELP: &str = "\
@@ -41,8 +35,7 @@ Examples:
   cryptosim explore study.toml --timing my-chip.csv --plots plots";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let request = Request { study: args.study.request(), plots: args.plots.clone() };
-    let report = explore::execute(&request, console)?;
+    let report = explore::execute(&args.request, console)?;
     match if console.is_json() { Format::Json } else { args.format } {
         Format::Json => console.report(&report),
         Format::Csv => report.csv_lines().try_for_each(|line| console.line(line)),

@@ -1,52 +1,12 @@
 //! `cryptosim leakage`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
-use clap::builder::PossibleValue;
-use cryptosim_tasks::leakage::{self, Groups, Report, Request, TTest};
+use cryptosim_tasks::leakage::{self, Report, Request, TTest};
 
 use crate::console::Console;
 use crate::layout::{counted, grouped, paragraph};
-use crate::options::{BlindingArgs, DesignArgs, ProbeArgs};
-use crate::values::{choice, count};
 
-/// Tell what a design gives away of a seeded secret, by its time and by its power
-#[derive(clap::Args)]
-#[command(after_help = AFTER_HELP, mut_arg("arch", |arch| arch.required(true)))]
-#[command(mut_arg("bits", |bits| bits.help("Modulus capacity K [default: 256, or the curve's]")))]
-pub(crate) struct Args {
-    /// Traces for the t-test, half in each group [default: 200]
-    #[arg(long, value_name = "N", value_parser = count::<u64>)]
-    traces: Option<u64>,
-    /// The inputs of its two groups
-    #[arg(long, default_value = "fixed-random", ignore_case = true, value_parser = choice([
-        (Groups::FixedRandom, PossibleValue::new("fixed-random").help("One base or point over and over, against random ones")),
-        (Groups::RandomRandom, PossibleValue::new("random-random").help("A control, which must show no leak")),
-        (Groups::FixedFixed, PossibleValue::new("fixed-fixed").help("Another such control")),
-    ]))]
-    groups: Groups,
-    #[command(flatten)]
-    probe: ProbeArgs,
-    #[command(flatten)]
-    blinding: BlindingArgs,
-    /// The engine's processors [default: 15]
-    #[arg(long, value_name = "N", value_parser = count::<usize>)]
-    cores: Option<usize>,
-    /// Seed for the secret, the inputs, the blinding and the noise [default: 1]
-    #[arg(long, value_parser = count::<u64>)]
-    seed: Option<u64>,
-    /// Write a plot of each verdict as SVG and PNG into this new or empty folder
-    #[arg(long, value_name = "DIR")]
-    plots: Option<PathBuf>,
-    /// Write the t-test's traces and its statistic as NumPy arrays into this new or empty folder
-    #[arg(long, value_name = "DIR")]
-    export: Option<PathBuf>,
-    #[command(flatten)]
-    design: DesignArgs,
-}
-
-const AFTER_HELP: &str = "\
+pub(crate) const AFTER_HELP: &str = "\
 It takes no key of yours: the secret comes from --seed. It exits 0 when it has run, whatever it finds.
 
 Examples:
@@ -59,20 +19,8 @@ Examples:
 const CAVEAT: &str = "Power here is the register bits that toggle. It leaves out glitches, wiring and \
     a real chip's noise. A leak that these tests miss may still be there.";
 
-pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let request = Request {
-        design: args.design.request(),
-        cores: args.cores,
-        blinding: args.blinding.request(),
-        traces: args.traces,
-        groups: args.groups,
-        window: args.probe.power_window,
-        noise: args.probe.noise,
-        seed: args.seed,
-        plots: args.plots.clone(),
-        export: args.export.clone(),
-    };
-    let report = leakage::execute(&request, console)?;
+pub(crate) fn execute(request: &Request, console: &mut Console) -> Result<()> {
+    let report = leakage::execute(request, console)?;
     console.show(&report, text)
 }
 

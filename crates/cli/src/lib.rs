@@ -1,4 +1,4 @@
-//! The command line: flags to requests, and reports to text. It decides nothing.
+//! The command line: the commands with their examples, and reports as text. It decides nothing.
 
 mod check;
 mod completions;
@@ -9,7 +9,6 @@ mod explore;
 mod hardware;
 mod layout;
 mod leakage;
-mod options;
 mod progress;
 mod report;
 mod reproduce;
@@ -21,7 +20,6 @@ mod signals;
 mod synth;
 mod template;
 mod test;
-mod values;
 mod vectors;
 mod workload;
 
@@ -29,7 +27,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use cryptosim_kernel::Isa;
-use cryptosim_tasks::{Call, Error, Observer};
+use cryptosim_tasks::{self as tasks, Call, Error, Observer};
 
 use crate::console::Console;
 
@@ -80,20 +78,38 @@ Exit status: 0 done and right, 1 a comparison failed, 2 bad input or I/O.";
 #[derive(Subcommand)]
 enum Command {
     Test(test::Args),
-    Run(run::Args),
-    Vectors(vectors::Args),
+    /// Run a design and report its result, cycles, time and area
+    #[command(after_help = run::AFTER_HELP)]
+    Run(tasks::run::Request),
+    /// Write test vectors: constructed corner cases first, then seeded random ones
+    #[command(after_help = vectors::AFTER_HELP)]
+    Vectors(tasks::vectors::Request),
     Check(check::Args),
-    Diff(diff::Args),
-    Constants(constants::Args),
-    Schedule(schedule::Args),
+    /// Find the first cycle on which a simulator's waveform differs from the model
+    #[command(after_help = diff::AFTER_HELP, mut_arg(diff::UNITS, diff::with_orders))]
+    Diff(tasks::diff::Request),
+    /// Print the Montgomery constants of a modulus
+    #[command(after_help = constants::AFTER_HELP)]
+    Constants(tasks::constants::Request),
+    /// Find the shortest schedule of a field formula on multipliers with a memory each
+    #[command(after_help = schedule::AFTER_HELP)]
+    Schedule(tasks::schedule::Request),
     Workload(workload::Args),
     Reproduce(reproduce::Args),
     Explore(explore::Args),
-    Leakage(leakage::Args),
-    Report(report::Args),
+    /// Tell what a design gives away of a seeded secret, by its time and by its power
+    #[command(after_help = leakage::AFTER_HELP)]
+    Leakage(tasks::leakage::Request),
+    /// Write one HTML file with a study's answers, plots and points, and the ledger
+    #[command(after_help = report::AFTER_HELP)]
+    Report(tasks::page::Request),
     Rtl(rtl::Args),
-    Synth(synth::Args),
-    Template(template::Args),
+    /// Place and route designs with Yosys and nextpnr, and write their timing table
+    #[command(after_help = synth::AFTER_HELP)]
+    Synth(tasks::synth::Request),
+    /// Print a technology table to start from, for --timing; or host costs, for --costs
+    #[command(after_help = template::AFTER_HELP)]
+    Template(tasks::template::Request),
     Completions(completions::Args),
 }
 
@@ -121,24 +137,24 @@ pub fn main() -> ExitCode {
         Err(help) => help.exit(),
     };
     let mut console = Console::new(cli.json);
-    let outcome = match &cli.command {
+    let outcome = match cli.command {
         _ if Isa::requested().is_none() => Err(unknown_instruction_set()),
-        Command::Test(args) => test::execute(args, &mut console),
-        Command::Run(args) => run::execute(args, &mut console),
-        Command::Vectors(args) => vectors::execute(args, &mut console),
-        Command::Check(args) => check::execute(args, &mut console),
-        Command::Diff(args) => diff::execute(args, &mut console),
-        Command::Constants(args) => constants::execute(args, &mut console),
-        Command::Schedule(args) => schedule::execute(args, &mut console),
-        Command::Workload(args) => workload::execute(args, &mut console),
-        Command::Reproduce(args) => reproduce::execute(args, &mut console),
-        Command::Explore(args) => explore::execute(args, &mut console),
-        Command::Leakage(args) => leakage::execute(args, &mut console),
-        Command::Report(args) => report::execute(args, &mut console),
-        Command::Rtl(args) => rtl::execute(args, &mut console),
-        Command::Synth(args) => synth::execute(args, &mut console),
-        Command::Template(args) => template::execute(args, &mut console),
-        Command::Completions(args) => completions::execute(args, &mut console),
+        Command::Test(args) => test::execute(&args, &mut console),
+        Command::Run(request) => run::execute(&request, &mut console),
+        Command::Vectors(request) => vectors::execute(&request, &mut console),
+        Command::Check(args) => check::execute(&args, &mut console),
+        Command::Diff(request) => diff::execute(request, &mut console),
+        Command::Constants(request) => constants::execute(&request, &mut console),
+        Command::Schedule(request) => schedule::execute(&request, &mut console),
+        Command::Workload(args) => workload::execute(&args, &mut console),
+        Command::Reproduce(args) => reproduce::execute(&args, &mut console),
+        Command::Explore(args) => explore::execute(&args, &mut console),
+        Command::Leakage(request) => leakage::execute(&request, &mut console),
+        Command::Report(request) => report::execute(&request, &mut console),
+        Command::Rtl(args) => rtl::execute(&args, &mut console),
+        Command::Synth(request) => synth::execute(&request, &mut console),
+        Command::Template(request) => template::execute(&request, &mut console),
+        Command::Completions(args) => completions::execute(&args, &mut console),
     };
     console.end();
     let flushed = console.flush();

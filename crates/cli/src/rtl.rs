@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use cryptosim_tasks::design::DesignRequest;
+use cryptosim_tasks::flags::{choice, count};
 use cryptosim_tasks::rtl::{self, Report, Request};
 
 use crate::console::Console;
 use crate::layout::{counted, row, table};
-use crate::options::DesignArgs;
-use crate::values::{choice, count};
 
 /// Write a design as Verilog, with a bench, vectors, a core file and a script for Yosys
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "H", value_parser = count::<usize>)]
     exponent_bits: Option<usize>,
     #[command(flatten)]
-    design: DesignArgs,
+    design: DesignRequest,
 }
 
 const AFTER_HELP: &str = "\
@@ -42,7 +42,7 @@ Examples:
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let request = Request {
-        design: args.design.request(),
+        design: args.design.clone(),
         is_public: args.op.unwrap_or(false),
         out: args.out.clone(),
         count: args.count,

@@ -7,6 +7,7 @@ use cryptosim_reference::key::EcKey;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
+use crate::flags::{Settings, arch, count};
 use crate::{Observer, Result, input};
 
 /// K, unless the user or a modulus says otherwise.
@@ -15,16 +16,22 @@ pub const USUAL_BITS: usize = 1024;
 const NO_DESIGN: &str = "choose a design with ‹arch›";
 
 /// A design as the user names it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Design")]
 pub struct DesignRequest {
-    /// The architecture.
+    /// The architecture
+    #[arg(long, value_parser = arch())]
     pub arch: Option<Arch>,
-    /// The modulus capacity K.
+    /// Modulus capacity K [default: the modulus's length, else 1024]
+    #[arg(long, value_name = "K", value_parser = count::<usize>)]
     pub bits: Option<usize>,
-    /// A built-in curve's name, or a file.
+    /// A built-in curve such as P-256, or a TOML file with p, a, b, gx, gy, n and h; as a modulus, 25519 too
+    /// [default: the longest built-in one within --bits, else secp160r1]
+    #[arg(long, value_name = "NAME|FILE")]
     pub curve: Option<String>,
-    /// The name and the text of each of the design's own parameters, such as `s` and `64`.
-    pub parameters: Vec<(&'static str, String)>,
+    /// The design's own parameters.
+    #[command(flatten)]
+    pub parameters: Settings,
 }
 
 impl DesignRequest {
@@ -39,8 +46,8 @@ impl DesignRequest {
         let quicker = self.arch.iter().flat_map(|arch| arch.description().for_public_exponents);
         let mut request = self.clone();
         for setting in quicker {
-            if self.parameters.iter().all(|(name, _)| *name != setting.parameter.name) {
-                request.parameters.push((setting.parameter.name, setting.to_string()));
+            if self.parameters.0.iter().all(|(name, _)| *name != setting.parameter.name) {
+                request.parameters.0.push((setting.parameter.name, setting.to_string()));
             }
         }
         request
@@ -49,10 +56,10 @@ impl DesignRequest {
     /// The design, if one was named.
     pub fn choice(&self, observer: &mut dyn Observer) -> Result<Option<Choice>> {
         let Some(arch) = self.arch else {
-            require!(self.parameters.is_empty(), Missing, "arch", "{NO_DESIGN}");
+            require!(self.parameters.0.is_empty(), Missing, "arch", "{NO_DESIGN}");
             return Ok(None);
         };
-        let Parsed { choice, notes } = Choice::parse(arch, self.parameters.iter().cloned())?;
+        let Parsed { choice, notes } = Choice::parse(arch, self.parameters.0.iter().cloned())?;
         notes.iter().for_each(|note| observer.note(note));
         Ok(Some(choice))
     }

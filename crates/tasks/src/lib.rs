@@ -1,9 +1,12 @@
 //! Each command as a function from a request to a report.
 //!
-//! A request holds what the user said, and `None` for what they left out. A report is the command's
-//! JSON, with what its text needs beside it. Nothing here touches the terminal: notes and progress
-//! go to an [`Observer`]. Nor does anything handle signals. A task may be called again, and from
-//! several threads: each [`Call`] has its own inputs and outputs.
+//! A request holds what the user said, and `None` for what they left out. Where it derives
+//! `clap::Args`, its fields are the command's flags and their comments are the help. A program may
+//! also fill it in by hand.
+//!
+//! A report is the command's JSON, with what its text needs beside it. Nothing here touches the
+//! terminal: notes and progress go to an [`Observer`]. Nor does anything handle signals. A task may
+//! be called again, and from several threads: each [`Call`] has its own inputs and outputs.
 
 pub mod check;
 pub mod constants;
@@ -12,6 +15,7 @@ pub mod diff;
 mod error;
 pub mod explore;
 pub mod fields;
+pub mod flags;
 pub mod hardware;
 pub mod input;
 pub mod job;

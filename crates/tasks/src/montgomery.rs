@@ -12,23 +12,30 @@ use cryptosim_vectors::Sizes;
 use num_bigint::BigUint;
 
 use crate::design::{DesignRequest, USUAL_BITS};
+use crate::flags::count;
 use crate::{Observer, Result, input};
 
 /// W, unless the user or a design says otherwise.
 const USUAL_WORD_BITS: usize = 32;
 
 /// A core as the user names it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Core")]
 pub struct CoreRequest {
-    /// A number, or `@FILE`.
+    /// Use this modulus. It must be odd wherever Montgomery form is involved
+    #[arg(long, value_name = "N", conflicts_with_all = ["key", "curve"], allow_negative_numbers = true)]
     pub modulus: Option<String>,
-    /// An RSA key that lends its modulus, or for points a key that lends its curve.
+    /// Use this RSA key's modulus, or for points this key's curve
+    #[arg(long, value_name = "FILE")]
     pub key: Option<PathBuf>,
-    /// W. By default the design's, else 32.
+    /// The core's word width [default: the design's, else 32]
+    #[arg(long, value_name = "W", value_parser = count::<usize>)]
     pub word_bits: Option<usize>,
-    /// log₂R. By default the design's, else K in whole words.
+    /// R is 2 to this power [default: the design's, else K in whole words]
+    #[arg(long, value_name = "BITS", value_parser = count::<usize>)]
     pub r_bits: Option<usize>,
     /// K, the curve, and the design if the core is one of ours.
+    #[command(flatten)]
     pub design: DesignRequest,
 }
 

@@ -13,6 +13,11 @@ pub trait Observer {
 
     /// That work is over.
     fn end(&mut self) {}
+
+    /// Asks the user for a password, without showing what they type.
+    fn ask_password(&mut self) -> std::io::Result<String> {
+        Err(std::io::ErrorKind::Unsupported.into())
+    }
 }
 
 impl Observer for () {}

@@ -15,14 +15,17 @@ use crate::staging::{Kind, StagedFile};
 use crate::{Call, Observer, Privacy, Result};
 
 /// What the page is to show, and where it goes.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct Request {
-    /// The study whose answers, plots and points come before the ledger.
-    pub study: StudyRequest,
-    /// The file to write; or else `report.html`.
+    /// The file to write [default: report.html]
+    #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
-    /// Whether an output may replace a file of another kind.
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
     pub force: bool,
+    /// The study whose answers, plots and points come before the ledger.
+    #[command(flatten)]
+    pub study: StudyRequest,
 }
 
 /// A page that was written.

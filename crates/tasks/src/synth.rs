@@ -15,6 +15,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde::Serialize;
 
 use crate::fields::{Named, parameters};
+use crate::flags::{LISTED, Settings, count, device, list};
 use crate::rtl::SizedTwin;
 use crate::staging::{Kind, Scratch, StagedFile, abandon_outputs, cannot_write, is_stdout, parent};
 use crate::{Call, Observer, Privacy, Result, input, sheet};
@@ -25,21 +26,41 @@ const MOST_JOBS: usize = 256;
 /// Yosys may take an hour over a design that cannot fit. The shipped table is not this far out.
 const HOPELESS: f64 = 1.25;
 
+/// The value of `--seeds`.
+type Seeds = Vec<u32>;
+
 /// What to measure, and where the table goes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct Request {
-    /// A study's keys that name designs, with their lists. A parameter that is left out has its default.
-    pub keys: Vec<(&'static str, String)>,
-    /// The chip.
+    /// The chip
+    #[arg(long, value_name = "NAME", value_parser = device())]
     pub device: &'static Device,
-    /// The table. One that `synth` wrote is added to, and its designs are not measured again.
+    /// The table, as TOML or, if its name ends so, CSV or TSV; - for standard output. One that synth
+    /// wrote is added to
+    #[arg(long, value_name = "TABLE")]
     pub out: PathBuf,
-    /// Whether a file that cannot be added to is replaced.
+    /// Replace a file of that name that cannot be added to
+    #[arg(long)]
     pub force: bool,
-    /// The placer's seeds; by default 1 alone. The table has the placement with the median clock.
-    pub seeds: Vec<u32>,
-    /// Designs at once; by default one for each core of the machine.
+    /// The placer's seeds. The table gets the placement with the median clock [default: 1]
+    #[arg(long, alias = "seed", value_name = "LIST", value_parser = |text: &str| list(text, count::<u32>))]
+    pub seeds: Option<Seeds>,
+    /// Designs at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub jobs: Option<usize>,
+    /// Designs: serial, carry-save, systolic, dsp or ecc
+    #[arg(long, value_name = "LIST", help_heading = "Designs")]
+    pub arch: String,
+    /// Modulus capacities K [default: 1024; for ecc, the curve's]
+    #[arg(long, value_name = "LIST", help_heading = "Designs")]
+    pub bits: Option<String>,
+    /// Built-in curves or curve files, for ecc [default: the longest built-in one within --bits,
+    /// else secp160r1]
+    #[arg(long, value_name = "LIST", help_heading = "Designs")]
+    pub curve: Option<String>,
+    /// A list for each of the designs' own parameters. One that is left out has its default.
+    #[command(flatten, next_help_heading = "Designs")]
+    pub parameters: Settings<LISTED>,
 }
 
 /// The designs that were asked for.
@@ -107,7 +128,7 @@ struct Job {
 /// Measures each design, and writes the table whenever one is finished. A design that fails is in the report.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
     let _call = Call::begin();
-    let seeds = if request.seeds.is_empty() { &[1][..] } else { &request.seeds };
+    let seeds = request.seeds.as_deref().filter(|it| !it.is_empty()).unwrap_or(&[1]);
     require!(seeds.len() <= MOST_SEEDS, OutOfRange, "seeds", "give at most {MOST_SEEDS} ‹seeds›");
     require!(
         request.jobs.is_none_or(|jobs| (1..=MOST_JOBS).contains(&jobs)),
@@ -121,7 +142,11 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let is_done = |job: &&Job| {
         let earlier = table.record.find(&job.build);
         earlier.is_some_and(|earlier| {
-            request.seeds.iter().all(|seed| earlier.periods_ns.iter().any(|it| it.0 == *seed))
+            request
+                .seeds
+                .iter()
+                .flatten()
+                .all(|seed| earlier.periods_ns.iter().any(|it| it.0 == *seed))
         })
     };
     let (done, due): (Vec<&Job>, Vec<&Job>) = jobs.iter().partition(is_done);
@@ -186,7 +211,9 @@ fn check_count(designs: usize) -> Result<()> {
 /// Refuses a design without a twin before any is begun.
 fn jobs(request: &Request, observer: &mut dyn Observer) -> Result<Vec<Job>> {
     let mut study = Study::of_designs();
-    crate::explore::set_keys(&mut study, &request.keys)?;
+    let Request { arch, bits, curve, parameters, .. } = request;
+    let lists = [("arch", Some(arch)), ("bits", bits.as_ref()), ("curve", curve.as_ref())];
+    crate::explore::set_keys(&mut study, lists, &parameters.0)?;
     let points = study.designs()?;
     check_count(points.len())?;
     let mut jobs: Vec<Job> = Vec::new();

@@ -4,17 +4,22 @@ use cryptosim_catalog::Design;
 use cryptosim_catalog::system::{Cores, MOST_CORES, System, USUAL_KEYS};
 use cryptosim_timing::Table;
 
+use crate::flags::count;
 use crate::hardware::Hardware;
 use crate::{Observer, Result};
 
 /// What the user said of the hardware around the processors.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "System")]
 pub struct SystemRequest {
-    /// The engine's processors; by default, as many as fit `area`.
+    /// The engine's processors [default: as many as fit --area]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub cores: Option<usize>,
-    /// The area for the whole engine, in the timing table's unit; by default, the device's.
+    /// The area for the whole engine, in the timing table's unit [default: the device's]
+    #[arg(long, conflicts_with = "cores", value_parser = count::<u64>)]
     pub area: Option<u64>,
-    /// The entries V of the key store.
+    /// Entries V of the key store [default: 4]
+    #[arg(long, value_name = "V", value_parser = count::<usize>)]
     pub keys: Option<usize>,
 }
 

@@ -1,20 +1,28 @@
 //! A shipped table as a file for the user to edit.
 
+use clap::builder::PossibleValue;
 use cryptosim_catalog::{Arch, timing};
 use cryptosim_data::CERTIFICATE_COSTS;
 use serde::Serialize;
 
+use crate::flags::{arch, choice};
 use crate::sheet::csv;
 use crate::{Observer, Result};
 
 /// Which file to start from.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct Request {
-    /// The design whose blocks the timing table has; by default the word-serial processor.
+    /// The design whose blocks it has [default: serial]
+    #[arg(long, value_parser = arch())]
     pub arch: Option<Arch>,
-    /// How that table is written; by default as TOML.
+    /// The file format [default: toml]
+    #[arg(long, ignore_case = true, value_parser = choice([
+        (Format::Toml, PossibleValue::new("toml")),
+        (Format::Csv, PossibleValue::new("csv")),
+    ]))]
     pub format: Option<Format>,
-    /// Whether the certificate service's costs are wanted in place of a timing table.
+    /// The host and network costs of the certificate service
+    #[arg(long, conflicts_with_all = ["arch", "format"])]
     pub costs: bool,
 }
 

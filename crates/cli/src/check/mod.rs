@@ -5,17 +5,15 @@ pub(crate) mod report;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use clap::builder::TypedValueParser;
 use cryptosim_check::{Options, Reading};
 use cryptosim_ops::{Field, WordOrder};
 use cryptosim_tasks::check;
+use cryptosim_tasks::flags::{count, radix, word_order};
 use cryptosim_text::flag;
 use cryptosim_text::spelling::Radix;
 
 use crate::Mismatch;
 use crate::console::{Console, with_flags};
-use crate::values::{choice, count};
-use crate::vectors::word_order;
 
 /// Compare a core's results with a set of vectors, and diagnose what is wrong
 #[derive(clap::Args)]
@@ -54,11 +52,6 @@ pub(crate) struct Args {
     /// Show the numbers of a failure, even if the set holds your private key, exponent or scalar
     #[arg(long)]
     show_private: bool,
-}
-
-pub(crate) fn radix() -> impl TypedValueParser<Value = Radix> {
-    let radixes = [(Radix::Hex, "hex"), (Radix::Bin, "bin"), (Radix::Dec, "dec")];
-    choice(radixes.map(|(radix, name)| (radix, name.into())))
 }
 
 const AFTER_HELP: &str = "\

@@ -8,15 +8,15 @@ use clap::CommandFactory;
 use clap::builder::TypedValueParser;
 use clap::parser::ValueSource;
 use cryptosim_bench::PowerUp;
-use cryptosim_ops::Field;
+use cryptosim_ops::{Field, Op};
 use cryptosim_simulators::Simulator;
+use cryptosim_tasks::flags::{choice, count, operation};
+use cryptosim_tasks::montgomery::CoreRequest;
 use cryptosim_tasks::test::{Outputs, Request, Running, SourceRequest, Wave};
+use cryptosim_tasks::vectors::{OwnRequest, SetRequest};
 use cryptosim_text::flag;
 
 use crate::Cli;
-use crate::options::RadixArgs;
-use crate::values::{choice, count};
-use crate::vectors::{OwnArgs, SetArgs};
 
 /// Test a Verilog or VHDL core with deep vectors, with no test bench to write
 #[derive(clap::Args)]
@@ -53,12 +53,15 @@ pub(crate) struct Args {
     running: RunningArgs,
     #[command(flatten)]
     outputs: OutputArgs,
+    /// What the core computes
+    #[arg(help_heading = "Set", long, ignore_case = true, value_parser = operation())]
+    op: Option<Op>,
     #[command(flatten)]
-    set: SetArgs,
+    set: SetRequest,
     #[command(flatten)]
-    radix: RadixArgs,
+    radix: CoreRequest,
     #[command(flatten)]
-    own: OwnArgs,
+    own: OwnRequest,
 }
 
 #[derive(clap::Args)]
@@ -138,7 +141,6 @@ const NOT_REPEATED: &str = "json param time partial fail_fast jobs no_shrink wri
 fn reword(arg: clap::Arg) -> clap::Arg {
     match arg.get_id().as_str() {
         "deep" | "steps" => arg.hide(true),
-        "op" => arg.help("What the core computes"),
         "generator" => arg.help("Pin the generator [default: the newest]"),
         "count" => arg.help("How many vectors [default: all the directed ones]"),
         "bits" => arg.help("Modulus capacity K [default: the width of the modulus port]"),
@@ -200,10 +202,10 @@ impl Args {
                 plusargs: self.plusarg.clone(),
                 simulator: self.sim,
             },
-            op: self.set.op,
-            set: self.set.request(),
-            own: self.own.request(),
-            core: self.radix.request(),
+            op: self.op,
+            set: self.set.clone(),
+            own: self.own.clone(),
+            core: self.radix.clone(),
             running: Running {
                 expect: running.expect,
                 cycle_offset: running.cycle_offset.unwrap_or(0),

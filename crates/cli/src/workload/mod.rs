@@ -5,6 +5,7 @@ mod srp;
 
 use anyhow::Result;
 use clap::Subcommand;
+use cryptosim_tasks::workload;
 
 use crate::console::Console;
 
@@ -23,13 +24,17 @@ Examples:
 
 #[derive(Subcommand)]
 enum Workload {
-    Srp(Box<srp::Args>),
-    Certificates(Box<certificates::Args>),
+    /// Register a user and log on with SRP, with each exponentiation on an RSA design
+    #[command(after_help = srp::AFTER_HELP)]
+    Srp(Box<workload::srp::Request>),
+    /// Issue certificates on replicated engines with threshold RSA, in virtual time
+    #[command(after_help = certificates::AFTER_HELP)]
+    Certificates(Box<workload::certificates::Request>),
 }
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     match &args.workload {
-        Workload::Srp(args) => srp::execute(args, console),
-        Workload::Certificates(args) => certificates::execute(args, console),
+        Workload::Srp(request) => srp::execute(request, console),
+        Workload::Certificates(request) => certificates::execute(request, console),
     }
 }

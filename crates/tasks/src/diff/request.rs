@@ -7,51 +7,72 @@ use cryptosim_catalog::Mode;
 use cryptosim_waves::diff::Map;
 
 use crate::design::DesignRequest;
+use crate::flags::{count, mode, window};
 use crate::job::{JobRequest, PointRequest};
 use crate::system::SystemRequest;
 use crate::{Error, Result, input};
 
 /// A simulator's waveform, and the design and job that it should show.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, clap::Args)]
+#[command(mut_arg("arch", |arch| arch.required(true)))]
 pub struct Request {
-    /// The VCD or FST file of the user's RTL.
+    /// The VCD or FST file of your RTL on the same job
+    #[arg(long, value_name = "WAVE")]
     pub against: PathBuf,
+    /// A TOML file of your names, clock, reset, start and latencies
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+    /// Write a map to start from into this new file, and compare nothing
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["map", "wave", "valid"])]
+    pub write_map: Option<PathBuf>,
+    /// The core's instance, if the waveform has several
+    #[arg(long, value_name = "PATH")]
+    pub scope: Option<String>,
+    /// Which rise of `start` begins the job [default: 1]
+    #[arg(long = "job", value_name = "N", value_parser = count::<usize>)]
+    pub job_number: Option<usize>,
+    /// Compare only these cycles, both ends included: 100..200, ..200 or 100..
+    #[arg(long, value_name = "FROM..TO", value_parser = window)]
+    pub cycles: Option<RangeInclusive<u64>>,
+    /// Compare only these of the model's paths, scopes, names or patterns
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    pub signals: Vec<String>,
+    /// Write both sides around the first difference to a .vcd or .fst file
+    #[arg(long, value_name = "FILE", alias = "excerpt")]
+    pub wave: Option<PathBuf>,
+    /// Compare products in place of cycles: this strobe rises when one is ready
+    #[arg(long, value_name = "SIGNAL", requires = "result")]
+    pub valid: Option<String>,
+    /// The signal or memory that then holds the product
+    #[arg(long, value_name = "SIGNAL", requires = "valid")]
+    pub result: Option<String>,
+    /// The timing table that sets the accelerator's Q
+    #[arg(long, value_name = "FILE")]
+    pub timing: Option<PathBuf>,
+    /// Print the values that differ, even if they may reveal your private key or scalar
+    #[arg(long)]
+    pub show_private: bool,
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
+    pub force: bool,
+    /// As in `run`; a comparison always steps
+    #[arg(long, hide = true, ignore_case = true, value_parser = mode())]
+    pub mode: Option<Mode>,
     /// The hardware that the RTL should be.
+    #[command(flatten)]
     pub design: DesignRequest,
-    /// The size of an accelerator's key store.
-    pub system: SystemRequest,
     /// An exponentiation's operands, and the key and seed of any job.
+    #[command(flatten)]
     pub job: JobRequest,
     /// The operands of a job on a curve.
+    #[command(flatten)]
     pub point: PointRequest,
-    /// The timing table that sets the accelerator's Q.
-    pub timing: Option<PathBuf>,
-    /// As for a run. A comparison always steps, and refuses `fast`.
-    pub mode: Option<Mode>,
-    /// A TOML file of the RTL's names, clock, reset, start and latencies.
-    pub map: Option<PathBuf>,
-    /// A new file for a map to start from. With it, nothing is compared.
-    pub write_map: Option<PathBuf>,
-    /// The core's instance, if the waveform has several.
-    pub scope: Option<String>,
-    /// Which rise of `start` begins the job; by default the first.
-    pub job_number: Option<usize>,
-    /// The cycles to compare; by default all.
-    pub cycles: Option<RangeInclusive<u64>>,
-    /// The paths, scopes, names or patterns of the model's signals to compare; by default all.
-    pub signals: Vec<String>,
-    /// A `.vcd` or `.fst` file for both sides around the first difference.
-    pub wave: Option<PathBuf>,
-    /// A strobe that rises when a product is ready. With it, products are compared in place of cycles.
-    pub valid: Option<String>,
-    /// The signal or memory that then holds the product.
-    pub result: Option<String>,
-    /// Which products it holds, in their order, such as `p,z`; by default whichever fits best.
+    /// The size of an accelerator's key store.
+    #[command(flatten)]
+    pub system: SystemRequest,
+    /// Which products `result` holds, in their order, such as `p,z`; by default whichever fits best.
+    #[arg(skip)]
     pub units: Option<String>,
-    /// Whether the report holds the values that differ, even in a job on the user's secret.
-    pub show_private: bool,
-    /// Whether an output may replace a file of another kind.
-    pub force: bool,
 }
 
 impl Request {

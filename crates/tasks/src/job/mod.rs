@@ -8,5 +8,5 @@ mod rsa;
 pub(crate) use self::plan::Calculation;
 pub(crate) use self::point::Multiplication;
 pub use self::point::PointRequest;
-pub use self::request::{JobRequest, RsaOp, USUAL_CRT_PROCESSORS, USUAL_SEED};
-pub(crate) use self::request::{blinding_remark, only_for};
+pub use self::request::{BlindingRequest, JobRequest, KeyOp, RsaOp};
+pub(crate) use self::request::{USUAL_SEED, only_for};

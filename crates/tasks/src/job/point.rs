@@ -6,16 +6,19 @@ use cryptosim_reference::random::Random;
 use cryptosim_text::require;
 use num_bigint::BigUint;
 
-use super::request::{JobRequest, RsaOp, only_for};
+use super::request::{JobRequest, only_for};
 use crate::design::DesignRequest;
 use crate::{Observer, Result, input};
 
 /// The operands of k·P. Numbers are in any spelling, or `@FILE`.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Job on a curve")]
 pub struct PointRequest {
-    /// The scalar k; by default the key's, else from the seed.
+    /// The scalar k [default: the key's, else from the seed]
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
     pub scalar: Option<String>,
-    /// P as `X,Y`, `generator` or `infinity`; by default a public key's, else the curve's base point.
+    /// The point P, or `infinity` [default: a public key's, else the curve's base point]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     pub point: Option<String>,
 }
 
@@ -46,7 +49,7 @@ impl PointRequest {
         observer: &mut dyn Observer,
     ) -> Result<Multiplication> {
         // With a key, that operation says that its private half is meant, as it does for RSA.
-        let names_private = job.key.is_some() && job.op == Some(RsaOp::Decrypt);
+        let names_private = job.key.is_some() && job.only_decrypts();
         only_for(
             "the RSA designs; ‹arch› ecc takes ‹curve›, ‹scalar› and ‹point›",
             job.given_for_rsa().into_iter().filter(|(name, _)| *name != "op" || !names_private),

@@ -3,39 +3,64 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use clap::builder::PossibleValue;
 use cryptosim_catalog::blinding::Blinding;
 use cryptosim_text::{Refusal, refuse};
 
+use crate::flags::{choice, count};
+
 /// The seed, unless the user gives another.
-pub const USUAL_SEED: u64 = 1;
+pub(crate) const USUAL_SEED: u64 = 1;
 
 /// The halves of a decryption run side by side, unless the user says otherwise.
-pub const USUAL_CRT_PROCESSORS: u8 = 2;
+pub(crate) const USUAL_CRT_PROCESSORS: u8 = 2;
 
 /// The operands of an exponentiation, or the key that they come from. Numbers are in any spelling,
 /// or `@FILE`.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, clap::Args)]
+#[command(next_help_heading = "Job")]
 pub struct JobRequest {
-    /// An odd modulus, which goes with `exponent` in place of a key.
+    /// An odd modulus
+    #[arg(long, value_name = "N", requires = "exponent", conflicts_with_all = ["key", "op"], allow_negative_numbers = true)]
     pub modulus: Option<String>,
-    /// The exponent that goes with `modulus`.
+    /// The exponent
+    #[arg(long, value_name = "E", requires = "modulus", conflicts_with_all = ["key", "op"], allow_negative_numbers = true)]
     pub exponent: Option<String>,
-    /// The base, message or ciphertext; by default, from the seed.
+    /// The base, message or ciphertext [default: from the seed]
+    #[arg(long, value_name = "X", allow_negative_numbers = true)]
     pub base: Option<String>,
-    /// A file with an RSA or elliptic-curve key; by default, one is made from the seed.
+    /// An RSA or elliptic-curve key: PKCS #1, SEC 1, PKCS #8, public key or X.509, in PEM or DER
+    #[arg(long, value_name = "FILE")]
     pub key: Option<PathBuf>,
-    /// What to do with the key; by default encrypt, then decrypt if the key is private.
-    pub op: Option<RsaOp>,
-    /// Whether that is to sign or verify. A seeded key then has E = 65537, and H is the length of E.
-    pub is_signature: bool,
-    /// Whether to decrypt with two half-size exponentiations, which the host recombines.
+    /// What to do with the key [default: encrypt, then decrypt if the key is private]
+    #[arg(long, ignore_case = true)]
+    pub op: Option<KeyOp>,
+    /// Decrypt with two half-size exponentiations, which the host recombines
+    #[arg(long, conflicts_with_all = ["modulus", "exponent"])]
     pub crt: bool,
-    /// 2 runs those halves side by side, and 1 in turn.
+    /// Run the halves side by side on 2 processors, or in turn on 1
+    #[arg(long, value_name = "N", default_value = "2", requires = "crt", value_parser = clap::value_parser!(u8).range(1..=2))]
     pub crt_processors: Option<u8>,
-    /// The exponent bits H to run through, leading zeros too.
+    /// Exponent bits H to run through [default: the exponent's length; K for a private one; the
+    /// systolic array's width]
+    #[arg(long, value_name = "H", value_parser = count::<usize>)]
     pub exponent_bits: Option<usize>,
-    /// The seed for the key, base or scalar that are not given.
+    /// Seed for the key, base or scalar that are not given
+    #[arg(long, default_value = "1", value_parser = count::<u64>)]
     pub seed: Option<u64>,
+}
+
+/// What to do with a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum KeyOp {
+    /// With the public exponent; a seeded key's is 7
+    Encrypt,
+    /// With the private exponent
+    Decrypt,
+    /// As encrypt, but as explore counts it: a seeded key's exponent is 65537
+    Verify,
+    /// As decrypt, with that key
+    Sign,
 }
 
 /// What an exponentiation is for.
@@ -64,6 +89,21 @@ impl JobRequest {
         self.seed.unwrap_or(USUAL_SEED)
     }
 
+    /// Whether the user asks for the key's public half alone.
+    pub(crate) fn only_encrypts(&self) -> bool {
+        matches!(self.op, Some(KeyOp::Encrypt | KeyOp::Verify))
+    }
+
+    /// Whether they ask for its private half alone.
+    pub(crate) fn only_decrypts(&self) -> bool {
+        matches!(self.op, Some(KeyOp::Decrypt | KeyOp::Sign))
+    }
+
+    /// A seeded key then has E = 65537, and H is the length of E.
+    pub(super) fn is_signature(&self) -> bool {
+        matches!(self.op, Some(KeyOp::Verify | KeyOp::Sign))
+    }
+
     pub(crate) fn given_for_rsa(&self) -> [(&'static str, bool); 5] {
         [
             ("modulus", self.modulus.is_some()),
@@ -75,14 +115,34 @@ impl JobRequest {
     }
 }
 
-/// What a report adds to its heading for a `blinding`, with these `names` for the secret and the base.
-pub(crate) fn blinding_remark(blinding: Blinding, names: [&str; 2]) -> String {
-    let names = names.into_iter().zip([blinding.secret, blinding.base]);
-    let blinded: Vec<_> = names.filter_map(|(name, is_on)| is_on.then_some(name)).collect();
-    if blinded.is_empty() {
-        String::new()
-    } else {
-        format!("; the host blinds the {}", blinded.join(" and the "))
+/// What the host randomises in a decryption or a point multiplication.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct BlindingRequest {
+    /// Have the host randomise these before each private-key job
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = choice([
+        (Blinding { secret: true, base: false }, PossibleValue::new("exponent").help("Add a random multiple of the group's order, which makes it 64 bits longer")),
+        (Blinding { secret: true, base: false }, PossibleValue::new("scalar").help("The same on a curve")),
+        (Blinding { secret: false, base: true }, PossibleValue::new("base").alias("point").help("Multiply it by r^E, or on a curve add a random point")),
+    ]))]
+    pub blind: Vec<Blinding>,
+}
+
+impl BlindingRequest {
+    /// All that the list names.
+    pub(crate) fn all(&self) -> Blinding {
+        let any = |part: fn(&Blinding) -> bool| self.blind.iter().any(part);
+        Blinding { secret: any(|it| it.secret), base: any(|it| it.base) }
+    }
+
+    /// What a report adds to its heading, with these `names` for the secret and the base.
+    pub(crate) fn remark(&self, names: [&str; 2]) -> String {
+        let Blinding { secret, base } = self.all();
+        let names = names.into_iter().zip([secret, base]);
+        let blinded: Vec<_> = names.filter_map(|(name, is_on)| is_on.then_some(name)).collect();
+        match blinded[..] {
+            [] => String::new(),
+            _ => format!("; the host blinds the {}", blinded.join(" and the ")),
+        }
     }
 }
 

@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 
-use cryptosim_catalog::Choice;
-use cryptosim_catalog::{Design, Job, crt, host};
+use cryptosim_catalog::{Choice, Design, Job, crt, host};
 use cryptosim_ops::is_secret;
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
@@ -30,14 +29,11 @@ impl JobRequest {
         observer: &mut dyn Observer,
     ) -> Result<Plan> {
         self.check_agreement()?;
-        let design = &if self.op == Some(RsaOp::Encrypt) {
-            design.for_public_exponents()
-        } else {
-            design.clone()
-        };
+        let design =
+            &if self.only_encrypts() { design.for_public_exponents() } else { design.clone() };
         let base = self.base.as_deref().map(|base| input::number("base", base)).transpose()?;
         require!(
-            !self.crt || self.op != Some(RsaOp::Encrypt),
+            !self.crt || !self.only_encrypts(),
             Inapplicable,
             "crt",
             "‹crt› is a way to decrypt; leave it out, or use ‹op› decrypt"
@@ -93,18 +89,8 @@ impl JobRequest {
             if has_operands { "exponent" } else { "modulus" },
             "give ‹modulus› and ‹exponent› together"
         );
-        let of_key = [
-            ("key", self.key.is_some()),
-            ("op", self.op.is_some_and(|op| op != RsaOp::Modexp)),
-            ("crt", self.crt),
-        ];
+        let of_key = [("key", self.key.is_some()), ("op", self.op.is_some()), ("crt", self.crt)];
         only_for("a key, not for ‹modulus›", of_key.into_iter().filter(|_| has_operands))?;
-        require!(
-            has_operands || self.op != Some(RsaOp::Modexp),
-            Missing,
-            "modulus",
-            "‹op› modexp needs ‹modulus› and ‹exponent›"
-        );
         require!(
             matches!(self.crt_processors, None | Some(1 | 2)),
             OutOfRange,
@@ -130,16 +116,15 @@ impl JobRequest {
         let decrypting = if self.crt { half_design(design, [])? } else { *design };
         let longest = decrypting.bits();
         require!(
-            self.op == Some(RsaOp::Encrypt)
-                || self.exponent_bits.is_none_or(|given| given >= longest),
+            self.only_encrypts() || self.exponent_bits.is_none_or(|given| given >= longest),
             OutOfRange,
             "exponent_bits",
             "a seeded private exponent has up to {longest} bits; use ‹exponent_bits› {longest} or more, or ‹op› encrypt"
         );
-        let (first, exponent) = if self.op == Some(RsaOp::Decrypt) {
+        let (first, exponent) = if self.only_decrypts() {
             (&decrypting, ones(longest))
         } else {
-            (design, if self.is_signature { USUAL_E } else { 7 }.into())
+            (design, if self.is_signature() { USUAL_E } else { 7 }.into())
         };
         let mut stand_in = Job::new(ones(first.bits()), exponent, BigUint::ZERO)?;
         self.set_exponent_bits(vec![&mut stand_in])?;
@@ -152,7 +137,7 @@ impl JobRequest {
         let mut random = Random::new(self.seed(), "key", 0);
         loop {
             let key = RsaKey::generate(bits, &mut random);
-            let Some(primes) = key.private.as_ref().filter(|_| self.is_signature) else {
+            let Some(primes) = key.private.as_ref().filter(|_| self.is_signature()) else {
                 return Ok(key);
             };
             if let Some(key) =
@@ -170,9 +155,9 @@ impl JobRequest {
         mut base: BigUint,
     ) -> Result<Vec<Calculation>> {
         let mut calculations = Vec::new();
-        if self.op != Some(RsaOp::Decrypt) {
+        if !self.only_decrypts() {
             let mut job = Job::new(key.modulus.clone(), key.public_exponent.clone(), base.clone())?;
-            if self.is_signature {
+            if self.is_signature() {
                 job = job.with_exponent_bits(host::length(&key.public_exponent))?;
             }
             calculations.push(Calculation {

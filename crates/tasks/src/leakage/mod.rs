@@ -5,7 +5,7 @@ mod report;
 use std::fs::File;
 use std::path::PathBuf;
 
-use cryptosim_catalog::blinding::Blinding;
+use clap::builder::PossibleValue;
 use cryptosim_catalog::system::USUAL_KEYS;
 use cryptosim_catalog::{Choice, Family, papers};
 use cryptosim_leakage::{Assessment, Hardware, Npy, Probe, Setup, charts};
@@ -15,7 +15,9 @@ use cryptosim_text::require;
 pub use self::report::{Among, Report, Score};
 use self::report::{Subject, Verdicts};
 use crate::design::DesignRequest;
-use crate::job::{USUAL_SEED, blinding_remark, only_for};
+use crate::flags::{choice, count};
+use crate::job::{BlindingRequest, USUAL_SEED, only_for};
+use crate::run::ProbeRequest;
 use crate::staging::{StagedFolder, resolved};
 use crate::system::SystemRequest;
 use crate::{Call, Observer, Privacy, Result};
@@ -32,38 +34,51 @@ const USUAL_CORES: usize = 15;
 const MOST_EXPORTED: u64 = 1 << 30;
 
 /// A design, and how to measure it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(mut_arg("arch", |arch| arch.required(true)))]
+#[command(mut_arg("bits", |bits| bits.help("Modulus capacity K [default: 256, or the curve's]")))]
 pub struct Request {
-    /// The hardware to build.
-    pub design: DesignRequest,
-    /// The engine's processors.
-    pub cores: Option<usize>,
-    /// What the host randomises.
-    pub blinding: Blinding,
-    /// The traces of the t-test, in both groups together.
+    /// Traces for the t-test, half in each group [default: 200]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub traces: Option<u64>,
-    /// The inputs of those groups.
+    /// The inputs of its two groups
+    #[arg(long, default_value = "fixed-random", ignore_case = true, value_parser = choice([
+        (Groups::FixedRandom, PossibleValue::new("fixed-random").help("One base or point over and over, against random ones")),
+        (Groups::RandomRandom, PossibleValue::new("random-random").help("A control, which must show no leak")),
+        (Groups::FixedFixed, PossibleValue::new("fixed-fixed").help("Another such control")),
+    ]))]
     pub groups: Groups,
-    /// The cycles that a sample sums; by default 1.
-    pub window: Option<u64>,
-    /// The standard deviation of the noise on each sample; by default 0.
-    pub noise: Option<f64>,
-    /// The seed for the key, the inputs, the blinding and the noise.
+    /// How each trace is sampled.
+    #[command(flatten)]
+    pub probe: ProbeRequest,
+    /// What the host randomises.
+    #[command(flatten)]
+    pub blinding: BlindingRequest,
+    /// The engine's processors [default: 15]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    pub cores: Option<usize>,
+    /// Seed for the secret, the inputs, the blinding and the noise [default: 1]
+    #[arg(long, value_parser = count::<u64>)]
     pub seed: Option<u64>,
-    /// A new or empty folder for the plots.
+    /// Write a plot of each verdict as SVG and PNG into this new or empty folder
+    #[arg(long, value_name = "DIR")]
     pub plots: Option<PathBuf>,
-    /// One for the t-test's traces and its statistic, as NumPy arrays.
+    /// Write the t-test's traces and its statistic as NumPy arrays into this new or empty folder
+    #[arg(long, value_name = "DIR")]
     pub export: Option<PathBuf>,
+    /// The hardware to build.
+    #[command(flatten)]
+    pub design: DesignRequest,
 }
 
 /// Measures the design. Whatever it finds is a report, and no error.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
     let _call = Call::begin();
-    let (traces, probe) =
-        (request.traces.unwrap_or(USUAL_TRACES), Probe::new(request.window, request.noise)?);
+    let traces = request.traces.unwrap_or(USUAL_TRACES);
+    let probe = Probe::new(request.probe.power_window, request.probe.noise)?;
     TTest::check_traces(traces)?;
     let (hardware, subject) = request.hardware(observer)?;
-    let setup = Setup { hardware, blinding: request.blinding, probe, seed: subject.seed };
+    let setup = Setup { hardware, blinding: request.blinding.all(), probe, seed: subject.seed };
     if request.export.is_some() {
         probe.check_fit(setup.cycles()?, MOST_EXPORTED / traces, "an export of this many takes")?;
     }
@@ -159,7 +174,7 @@ impl Request {
             seed,
             heading: format!(
                 "{title}\n{sizes}; secret from seed {seed}{}",
-                blinding_remark(self.blinding, names)
+                self.blinding.remark(names)
             ),
         };
         if let Family::Curve = family {

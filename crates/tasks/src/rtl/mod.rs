@@ -102,7 +102,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     // The choice has given its notes already.
     let core = CoreRequest { design: design.clone(), ..CoreRequest::default() };
     let plan = vectors::plan(twin.op, &core, &set, &OwnRequest::default(), &mut ())?;
-    let lines = LayoutRequest { formats: vec![Format::Lines], ..LayoutRequest::default() };
+    let lines = LayoutRequest { format: vec![Some(Format::Lines)], ..LayoutRequest::default() };
     let layouts = lines.layouts(&plan.parameters)?;
     for name in [VECTORS, BENCH] {
         fs::create_dir(folder.path().join(name)).map_err(|cause| cannot_write(out, cause))?;

@@ -13,7 +13,7 @@ use cryptosim_catalog::{Arch, Mode};
 use cryptosim_text::require;
 use serde::Serialize;
 
-pub use self::power::{PowerRequest, Toggles};
+pub use self::power::{ProbeRequest, Toggles};
 pub use self::request::Request;
 use self::request::Setup;
 use self::trace::TraceSink;
@@ -40,7 +40,7 @@ pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
     let Request { design, system, watch, .. } = request;
     let is_engine = design.arch == Some(Arch::Engine);
     if is_engine {
-        let single = [("blind", request.blinding.is_on())];
+        let single = [("blind", request.blinding.all().is_on())];
         only_for("a single job; use ‹arch› accelerator", single)?;
         require!(
             watch.trace != Some(Per::Product),

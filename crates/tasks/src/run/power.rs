@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::ops::{Range, RangeInclusive};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use cryptosim_kernel::{Meter, Model};
 use cryptosim_leakage::charts::TracePlot;
@@ -12,7 +12,9 @@ use cryptosim_reference::random::Random;
 use cryptosim_text::{refuse, require};
 use serde::Serialize;
 
+use super::watch::WatchRequest;
 use crate::fields::Named;
+use crate::flags::count;
 use crate::staging::{Kind, StagedFile};
 use crate::{Observer, Privacy, Result};
 
@@ -22,16 +24,14 @@ const MOST_VALUES: u64 = 1 << 28;
 /// The block of the signals that are in no scope.
 const TOP_BLOCK: &str = "top";
 
-/// The power trace that the user asks for.
-#[derive(Clone, Debug, Default)]
-pub struct PowerRequest {
-    /// A `.csv`, `.npy`, `.svg` or `.png` file.
-    pub path: PathBuf,
-    /// Whether each block has a column of its own.
-    pub by_block: bool,
-    /// The cycles that a sample sums; by default 1.
-    pub window: Option<u64>,
-    /// The standard deviation of the noise on each value; by default 0.
+/// How power is measured.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct ProbeRequest {
+    /// Sum this many cycles into each sample of a power trace [default: 1]
+    #[arg(long, value_name = "CYCLES", value_parser = count::<u64>)]
+    pub power_window: Option<u64>,
+    /// Add seeded Gaussian noise of this standard deviation, in toggles, to each sample [default: 0]
+    #[arg(long, value_name = "SIGMA", allow_negative_numbers = true)]
     pub noise: Option<f64>,
 }
 
@@ -91,20 +91,20 @@ pub(super) fn edges(window: &RangeInclusive<u64>, last_cycle: u64) -> Range<u64>
 
 impl Power {
     /// Creates the file at once, so that a bad path is refused before any slow work.
-    pub(super) fn open(request: &PowerRequest, seed: u64, force: bool) -> Result<Self> {
-        let PowerRequest { ref path, by_block, window, noise } = *request;
+    pub(super) fn open(
+        path: &Path,
+        request: &WatchRequest,
+        seed: u64,
+        force: bool,
+    ) -> Result<Self> {
         let format = Format::of(path).ok_or_else(|| {
             let cure = "end the name in .csv, .npy, .svg or .png";
             refuse!(Unusable, "power", "cannot tell the format of {}; {cure}", path.display())
         })?;
-        let probe = Probe::new(window, noise)?;
+        let probe = Probe::new(request.probe.power_window, request.probe.noise)?;
         let kind = if matches!(format, Format::Plot(_)) { Kind::Chart } else { Kind::Power };
-        Ok(Self {
-            file: Some((StagedFile::create(path, kind, force)?, format)),
-            by_block,
-            probe,
-            seed,
-        })
+        let file = Some((StagedFile::create(path, kind, force)?, format));
+        Ok(Self { file, by_block: request.by_block, probe, seed })
     }
 
     /// The same counts for a later job, without a file.

@@ -3,46 +3,68 @@
 use std::path::PathBuf;
 
 use cryptosim_catalog::Mode;
-use cryptosim_catalog::blinding::Blinding;
 use cryptosim_timing::{Device, Table};
 
 use super::watch::{Watch, WatchRequest};
 use crate::design::DesignRequest;
-use crate::job::{JobRequest, PointRequest};
+use crate::flags::{count, device, list, mode};
+use crate::job::{BlindingRequest, JobRequest, PointRequest};
 use crate::system::SystemRequest;
 
+const BATCH: &str = "Batch on the engine";
+
+/// The value of one `--mix`.
+type Lengths = Vec<usize>;
+
 /// A design, its job, and what to show of the run.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, clap::Args)]
+#[command(mut_arg("arch", |arch| arch.required(true)))]
+#[command(mut_arg("power_window", |it| it.requires("power")), mut_arg("noise", |it| it.requires("power")))]
 pub struct Request {
-    /// The hardware to build.
-    pub design: DesignRequest,
-    /// What surrounds the processors of an accelerator or an engine.
-    pub system: SystemRequest,
-    /// An exponentiation's operands, and the key and seed of any job.
-    pub job: JobRequest,
-    /// The operands of a job on a curve.
-    pub point: PointRequest,
-    /// What the host randomises in a decryption or a point multiplication.
-    pub blinding: Blinding,
-    /// The size of the engine's batch; by default 8 for each processor.
-    pub requests: Option<u64>,
-    /// Exponent lengths that take turns in that batch, each with a seeded key of its own.
-    pub mix: Vec<usize>,
-    /// Whether num-bigint takes every answer of that batch, and not a sample.
-    pub check_all: bool,
-    /// By default `step`, and `fast` for an engine that nobody watches.
+    /// How to run [default: step; fast for an engine that is not watched]
+    #[arg(long, ignore_case = true, value_parser = mode())]
     pub mode: Option<Mode>,
-    /// A timing table to take the place of the paper's.
+    /// Take T_CK and area from this TOML or CSV table in place of the paper's
+    #[arg(long, value_name = "FILE")]
     pub timing: Option<PathBuf>,
-    /// A chip whose shipped table does.
+    /// Take them from the shipped table of a chip that is sold today
+    #[arg(long, value_name = "NAME", value_parser = device())]
     pub device: Option<&'static Device>,
-    /// Whether the report holds the private key or scalar, and a trace may reveal it.
+    /// Print the private key or scalar too, and allow a trace that reveals it
+    #[arg(long)]
     pub show_private: bool,
-    /// Where to write the elliptic-curve controller's program for `$readmemh`.
+    /// Write the elliptic-curve controller's program for $readmemh
+    #[arg(long, value_name = "FILE")]
     pub export: Option<PathBuf>,
-    /// Whether an output may replace a file of another kind.
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
     pub force: bool,
+    /// The hardware to build.
+    #[command(flatten)]
+    pub design: DesignRequest,
+    /// An exponentiation's operands, and the key and seed of any job.
+    #[command(flatten)]
+    pub job: JobRequest,
+    /// What the host randomises in a decryption or a point multiplication.
+    #[command(flatten)]
+    pub blinding: BlindingRequest,
+    /// The operands of a job on a curve.
+    #[command(flatten)]
+    pub point: PointRequest,
+    /// What surrounds the processors of an accelerator or an engine.
+    #[command(flatten)]
+    pub system: SystemRequest,
+    /// How many requests [default: 8 for each processor]
+    #[arg(help_heading = BATCH, long, value_name = "N", value_parser = count::<u64>)]
+    pub requests: Option<u64>,
+    /// Exponent lengths that take turns, each with a seeded key of its own [default: one private key]
+    #[arg(help_heading = BATCH, long, value_name = "H,H,...", value_parser = |text: &str| list(text, count::<usize>), conflicts_with_all = ["key", "modulus", "op", "exponent_bits"])]
+    pub mix: Vec<Lengths>,
+    /// Hold every answer against num-bigint [default: one in 64; all pass a residue test]
+    #[arg(help_heading = BATCH, long)]
+    pub check_all: bool,
     /// The waveform and the traces.
+    #[command(flatten)]
     pub watch: WatchRequest,
 }
 

@@ -3,28 +3,45 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use clap::ArgGroup;
+use clap::builder::PossibleValue;
 use cryptosim_catalog::Mode;
 use cryptosim_text::require;
 use cryptosim_waves::Format;
 
-use super::power::{self, Power, PowerRequest};
+use super::power::{self, Power, ProbeRequest};
+use crate::flags::{choice, window};
 use crate::staging::StagedFile;
 use crate::subject::Subject;
 use crate::{Observer, Privacy, Result};
 
 /// The views that the user asks for. Of several jobs, they follow the first.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Watching", group(ArgGroup::new("view").multiple(true)))]
 pub struct WatchRequest {
-    /// A `.vcd` or `.fst` file for the clock and the registers.
+    /// Write the clock and every register to a .vcd or .fst file
+    #[arg(long, value_name = "FILE", group = "view")]
     pub wave: Option<PathBuf>,
-    /// What a trace has a row for, if there is to be one.
+    /// Print a table of hexadecimal values for each product (each command on a curve) or each cycle
+    #[arg(long, value_name = "PER", num_args = 0..=1, default_missing_value = "product", group = "view", ignore_case = true, value_parser = choice([
+        (Per::Product, PossibleValue::new("product").aliases(["products", "command", "commands"])),
+        (Per::Cycle, PossibleValue::new("cycle").alias("cycles")),
+    ]))]
     pub trace: Option<Per>,
-    /// A file for the bits that toggle on each edge.
-    pub power: Option<PowerRequest>,
-    /// The cycles to show; by default all.
+    /// Write the register bits that toggle on each edge to a .csv or .npy file, or plot them as .svg or .png
+    #[arg(long, value_name = "FILE", group = "view")]
+    pub power: Option<PathBuf>,
+    /// Give each block a column of its own in that file
+    #[arg(long, requires = "power")]
+    pub by_block: bool,
+    /// How that file is sampled.
+    #[command(flatten)]
+    pub probe: ProbeRequest,
+    /// Show only these cycles, both ends included: 100..200, ..200 or 100..
+    #[arg(long, value_name = "FROM..TO", requires = "view", value_parser = window)]
     pub cycles: Option<RangeInclusive<u64>>,
-    /// The paths, scopes, names or patterns of the signals to show. By default a waveform and a power
-    /// trace have all, and a trace those that show best what the design does.
+    /// Show only these signals: paths (z.sum), scopes (z), names (carry) or patterns (*_word)
+    #[arg(long, value_name = "LIST", requires = "view", value_delimiter = ',')]
     pub signals: Vec<String>,
 }
 
@@ -72,7 +89,11 @@ impl Watch {
         );
         let wave =
             request.wave.as_deref().map(|path| StagedFile::waveform(path, force)).transpose()?;
-        let power = request.power.as_ref().map(|it| Power::open(it, seed, force)).transpose()?;
+        let power = request
+            .power
+            .as_ref()
+            .map(|path| Power::open(path, request, seed, force))
+            .transpose()?;
         Ok(Self { request: request.clone(), wave, power, privacy: Privacy::Public })
     }
 

@@ -13,6 +13,7 @@ use cryptosim_schedule::{Effort, Formula, Units, shortest};
 use cryptosim_text::{decode, refuse, require};
 
 pub use self::report::{Latencies, Report, Slot};
+use crate::flags::count;
 use crate::staging::{Kind, StagedFile};
 use crate::{Call, Observer, Privacy, Result, input};
 
@@ -21,29 +22,40 @@ const USUAL_BITS: usize = 160;
 const LONGEST_LATENCY: u64 = 100_000_000;
 
 /// What to schedule, and on what. A latency that is left out is the processor's.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct Request {
-    /// A built-in formula's name, or the path of a file.
+    /// double, add, ladder, or a file of lines like `t = x * y`
+    #[arg(long, value_name = "NAME|FILE")]
     pub formula: String,
-    /// How many work side by side.
+    /// How many multipliers [default: 2]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub multipliers: Option<usize>,
-    /// The elements of a ring of DSP blocks that each is, in place of the paper's multiplier.
+    /// Take the latency of a ring of this many DSP multipliers, transfers included
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub dsps: Option<usize>,
-    /// The size of the field, which sets the processor's latencies.
+    /// Take the latencies of the processor for a field of this size [default: 160]
+    #[arg(long, value_name = "K", value_parser = count::<usize>)]
     pub bits: Option<usize>,
-    /// A curve, by name or path, whose field gives that size.
+    /// Take the latencies of the processor for this curve
+    #[arg(long, value_name = "NAME|FILE", conflicts_with = "bits")]
     pub curve: Option<String>,
-    /// The latency of a multiplication.
+    /// Cycles for a multiplication [default: the processor's, 598 at 160 bits]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub multiply_cycles: Option<u64>,
-    /// The latency of an addition, a subtraction or a halving.
+    /// Cycles for an addition, a subtraction or a halving [default: the processor's, 41 at 160 bits]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub add_cycles: Option<u64>,
-    /// The latency of a copy; or else that of an addition.
+    /// Cycles of the adder to copy a product to the other memories [default: as for an addition]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub copy_cycles: Option<u64>,
-    /// Where to draw the schedule, as SVG or PNG.
+    /// Draw the schedule to a .svg or .png file
+    #[arg(long, value_name = "FILE")]
     pub gantt: Option<PathBuf>,
-    /// Where to write it as a program for `$readmemh`.
+    /// Write the schedule as a program for $readmemh, with its memory map
+    #[arg(long, value_name = "FILE")]
     pub export: Option<PathBuf>,
-    /// Whether an output may replace a file of another kind.
+    /// Let an output replace a file that is not of its kind
+    #[arg(long)]
     pub force: bool,
 }
 

@@ -63,6 +63,7 @@ pub(super) fn plan(
             };
             core.design
                 .parameters
+                .0
                 .push((Flag::named(key).ok_or_else(unknown)?.name, value.to_string()));
         }
     }

@@ -1,38 +1,83 @@
 //! How to lay the vectors out.
 
-use cryptosim_ops::{WordOrder, describe};
+use clap::builder::{BoolishValueParser, PossibleValue as Word, TypedValueParser};
+use cryptosim_ops::{Field, WordOrder, describe};
 use cryptosim_text::require;
 use cryptosim_vectors::Parameters;
 use cryptosim_vectors::layout::{Column, Files, Format, Layout};
 
 use crate::Result;
+use crate::flags::{choice, count, word_order};
 
 /// The files that the user wants beside the JSON Lines. What is left out is as each format's usual
 /// readers want it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Layout")]
 pub struct LayoutRequest {
-    /// A layout for each.
-    pub formats: Vec<Format>,
-    /// The fields and their order; empty for the operation's usual ones.
+    /// Formats to write beside the JSON Lines
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = format())]
+    pub format: Vec<Option<Format>>,
+    /// The fields and their order; NAME=FIELD renames one
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = column)]
     pub fields: Vec<Column>,
-    /// Split values into words of this width.
+    /// Split values into words of this width [default: --word-bits for readmemh, readmemb and c]
+    #[arg(long, value_name = "BITS", value_parser = count::<usize>)]
     pub split: Option<usize>,
-    /// Keep values whole.
+    /// Keep values whole in readmemh and readmemb
+    #[arg(long, conflicts_with = "split")]
     pub no_split: bool,
-    /// The order of those words.
+    /// The order of the words [default: lsw-first]
+    #[arg(long, value_name = "ORDER", ignore_case = true, value_parser = word_order())]
     pub word_order: Option<WordOrder>,
-    /// Zero words above each big integer.
+    /// Zero words above each big integer
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub guard_words: Option<usize>,
-    /// How the fields are spread over files.
+    /// How the fields are spread over files [default: one]
+    #[arg(long, ignore_case = true, value_parser = files())]
     pub files: Option<Files>,
-    /// Whether comments describe the file and tag each vector.
+    /// Describe the file and tag each vector [default: on, but off for lines and csv]
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub comments: Option<bool>,
-    /// Whether numbers keep their leading zeros.
+    /// Keep leading zeros in lines, csv and nist [default: on]
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub pad: Option<bool>,
-    /// Whether hexadecimal numbers start with `0x`.
+    /// Write 0x in lines, csv and nist [default: on for csv only]
+    #[arg(long, value_name = "on|off", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     pub hex_prefix: Option<bool>,
-    /// What stands between fields, or between a name and its value.
+    /// What stands between the numbers of lines and csv, or after a name in nist
+    #[arg(long, value_name = "TEXT")]
     pub separator: Option<String>,
+}
+
+fn format() -> impl TypedValueParser<Value = Option<Format>> {
+    let of = |format: Format, name, help| (Some(format), Word::new(name).help(help));
+    choice([
+        (None, Word::new("jsonl").alias("json").help("JSON Lines, which are always written")),
+        (Some(Format::Readmemh), Word::new("readmemh").alias("memh").help("For $readmemh")),
+        (Some(Format::Readmemb), Word::new("readmemb").alias("memb").help("For $readmemb")),
+        of(Format::Lines, "lines", "Plain hexadecimal for $fscanf and VHDL textio"),
+        of(Format::Verilog, "verilog", "An include file of localparams"),
+        of(Format::Vhdl, "vhdl", "A package"),
+        of(Format::C, "c", "A header"),
+        of(Format::Csv, "csv", "A row for each vector"),
+        of(Format::Nist, "nist", "name = value"),
+    ])
+}
+
+fn files() -> impl TypedValueParser<Value = Files> {
+    choice([
+        (Files::One, Word::new("one")),
+        (Files::PerField, Word::new("per-field")),
+        (Files::InOut, Word::new("in-out")),
+    ])
+}
+
+fn column(text: &str) -> Result<Column, String> {
+    let (name, field) =
+        text.split_once('=').map_or((None, text), |(name, field)| (Some(name.trim()), field));
+    let field = field.parse::<Field>();
+    let field = field.map_err(|cause| cause.to_string().replace("variant", "field"))?;
+    Ok(Column::new(name.map_or_else(|| field.to_string(), str::to_owned), field))
 }
 
 impl LayoutRequest {
@@ -41,7 +86,7 @@ impl LayoutRequest {
         let usual_fields = describe(parameters.op).usual_fields(parameters.design.is_some());
         let usual =
             |&format: &Format| Layout::usual(format, usual_fields.clone(), parameters.word_bits);
-        let mut layouts: Vec<Layout> = self.formats.iter().map(usual).collect();
+        let mut layouts: Vec<Layout> = self.format.iter().flatten().map(usual).collect();
         let fields = Some(self.fields.clone()).filter(|fields| !fields.is_empty());
         let (all, whole) = (&mut layouts, self.no_split.then_some(None));
         set(all, "fields", fields, |it| Some(&mut it.fields))?;

@@ -22,35 +22,58 @@ use self::own::Own;
 pub use self::own::OwnRequest;
 pub use self::set::{Plan, SetRequest};
 use self::templates::Templates;
+use crate::flags::operation;
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write, is_input, restrict};
 use crate::{Call, Error, Observer, Privacy, Result, input};
 
 /// The set to write, and where.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(mut_args(exclude_from))]
 pub struct Request {
-    /// The folder.
+    /// The folder to write
+    #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// Whether the folder may have files. Only those that cryptosim wrote are replaced.
+    /// Write into a folder that is not empty, replacing only files that cryptosim wrote
+    #[arg(long)]
     pub force: bool,
-    /// Whether the report keeps the user's secret, as the manifest on disk does.
+    /// Print your private key, exponent or cases with the rest of the manifest, in --json
+    #[arg(long)]
     pub show_private: bool,
-    /// Whether num-bigint takes every answer that the lanes work out, and not a sample.
-    pub check_all: bool,
-    /// A manifest whose files are to be written again. It settles all that follows.
+    /// Write the same files again as this manifest describes
+    #[arg(long, value_name = "MANIFEST")]
     pub from: Option<PathBuf>,
-    /// The operation.
+    /// Hold every answer against num-bigint [default: the directed ones and one in 64 of the rest;
+    /// all others pass a residue test]
+    #[arg(long)]
+    pub check_all: bool,
+    /// The operation
+    #[arg(help_heading = "Set", long, ignore_case = true, value_parser = operation())]
     pub op: Option<Op>,
     /// Which of its vectors.
+    #[command(flatten)]
     pub set: SetRequest,
-    /// The operands that the user brings.
-    pub own: OwnRequest,
     /// The core that they are for.
+    #[command(flatten)]
     pub core: CoreRequest,
+    /// The operands that the user brings.
+    #[command(flatten)]
+    pub own: OwnRequest,
     /// The files that they go into.
+    #[command(flatten)]
     pub layout: LayoutRequest,
-    /// Templates that make more files: each a file, or the name of a built-in one.
-    pub templates: Vec<PathBuf>,
+    /// Also write the file that this Jinja template makes. Built in: ipecc, tfe4141
+    #[arg(long, value_name = "FILE|NAME", help_heading = "Layout")]
+    pub template: Vec<PathBuf>,
+}
+
+/// A manifest settles everything but the destination and the checking.
+fn exclude_from(arg: clap::Arg) -> clap::Arg {
+    match arg.get_id().as_str() {
+        "out" | "force" | "show_private" | "from" | "check_all" => arg,
+        "op" => arg.required_unless_present("from").conflicts_with("from"),
+        _ => arg.conflicts_with("from"),
+    }
 }
 
 /// The set that was written.
@@ -71,7 +94,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let original = from.map(input::manifest).transpose()?.map(|(manifest, _)| manifest);
     let templates = match original.as_ref().zip(from) {
         Some((manifest, path)) => Templates::stored(manifest.templates.clone(), path)?,
-        None => Templates::read(&request.templates)?,
+        None => Templates::read(&request.template)?,
     };
     let (plan, layouts) = match &original {
         Some(it) => {
@@ -147,7 +170,7 @@ pub fn plan(
     own: &OwnRequest,
     observer: &mut dyn Observer,
 ) -> Result<Plan> {
-    let names_algorithm = core.design.parameters.iter().any(|it| it.0 == "algorithm");
+    let names_algorithm = core.design.parameters.0.iter().any(|it| it.0 == "algorithm");
     if names_algorithm && core.design.is_ecc() && !describe(op).has_operand(Field::Scalar) {
         observer.note(&format!("‹algorithm› has no effect on ‹op› {op}, which has no scalar"));
     }

@@ -10,21 +10,28 @@ use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Hex;
 
 use super::operands::{self, Operands, Wanted};
+use crate::flags::radix;
 use crate::montgomery::{Core, Pinned};
 use crate::{Error, Observer, Result, input};
 
 /// Numbers are in any spelling, or `@FILE`.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Your own cases")]
 pub struct OwnRequest {
-    /// A file of cases.
+    /// Work out these cases: CSV with field names as its header, JSON, or bare columns
+    #[arg(long, value_name = "FILE")]
     pub operands: Option<PathBuf>,
-    /// The radix of that file's bare digits. By default 10, unless the file may come from a set.
+    /// The radix of that file's bare digits [default: dec, unless the file may come from a set]
+    #[arg(long, value_name = "RADIX", requires = "operands", ignore_case = true, value_parser = radix())]
     pub operands_radix: Option<Radix>,
-    /// Cases without a file, each as `a=3,b=5`.
+    /// Work out this case, such as modulus=9,base=3,exponent=2; repeat the flag for more
+    #[arg(id = "case", long = "case", value_name = "FIELD=VALUE,...", conflicts_with = "operands")]
     pub cases: Vec<String>,
-    /// The P of every vector: `X,Y`, `generator` or `infinity`. On Curve25519, u or `generator`.
+    /// The point of every vector: X,Y or `generator`; for x25519, u or `generator`
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     pub point: Option<String>,
-    /// The exponent of every vector.
+    /// The exponent of every vector
+    #[arg(long, value_name = "E", allow_negative_numbers = true)]
     pub exponent: Option<String>,
 }
 

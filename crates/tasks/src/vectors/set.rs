@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use clap::builder::{PossibleValue as Word, TypedValueParser};
 use cryptosim_catalog::Mode;
 use cryptosim_ops::{Op, Steps, Structure, describe};
 use cryptosim_reference::x25519;
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::{Extent, Generator, Hex, Key, Parameters, Progress, Set};
 
+use crate::flags::{choice, count, mode};
 use crate::montgomery::{Core, Pinned};
 use crate::{Observer, Result};
 
@@ -15,28 +17,46 @@ use crate::{Observer, Result};
 const USUAL_COUNT: u64 = 256;
 
 /// Which of an operation's vectors the user wants.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Set")]
 pub struct SetRequest {
-    /// Whether the user asked for the newest generator by name, which rules out generator 1.
+    /// Use the newest generator, which reaches the rare carries inside a multiplier. It is the default
+    #[arg(long)]
     pub deep: bool,
-    /// The number of the generator. By default the newest.
+    /// Pin the generator, for the same bytes in every release [default: the newest]
+    #[arg(long, value_name = "1|2", value_parser = count::<u32>)]
     pub generator: Option<u32>,
-    /// How many. By default all the directed ones, or 256 from generator 1.
+    /// How many vectors [default: all the directed ones; 256 from generator 1]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub count: Option<u64>,
-    /// The first index. By default 0.
+    /// The first index; disjoint ranges make disjoint shards [default: 0]
+    #[arg(long, value_name = "INDEX", value_parser = count::<u64>)]
     pub start: Option<u64>,
-    /// By default 1.
+    /// The seed [default: 1]
+    #[arg(long, value_parser = count::<u64>)]
     pub seed: Option<u64>,
-    /// If there are any, a vector needs one of these tags.
+    /// Keep only vectors with one of these tags
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
     pub include: Vec<String>,
-    /// A vector has none of these tags.
+    /// Drop vectors with any of these tags, such as out-of-domain
+    #[arg(long, value_name = "TAGS", value_delimiter = ',')]
     pub exclude: Vec<String>,
-    /// The longest exponent, and the H of every vector.
+    /// The longest exponent, and the H of every vector [default: each exponent's own]
+    #[arg(long, value_name = "H", value_parser = count::<usize>)]
     pub exponent_bits: Option<usize>,
-    /// Intermediate values to write.
+    /// Also write the value after every product, or after every loop iteration too
+    #[arg(long, value_name = "PER", ignore_case = true, value_parser = steps())]
     pub steps: Option<Steps>,
-    /// How to run the design. By default `fast`.
+    /// How to run the design [default: fast]
+    #[arg(long, ignore_case = true, value_parser = mode())]
     pub mode: Option<Mode>,
+}
+
+fn steps() -> impl TypedValueParser<Value = Steps> {
+    choice([
+        (Steps::Product, Word::new("product").alias("products")),
+        (Steps::Iteration, Word::new("iteration").alias("iterations")),
+    ])
 }
 
 /// A set that is yet to be constructed.

@@ -1,24 +1,13 @@
 //! The certificate service in the five configurations of its paper's Figure 7.
 
-use std::path::PathBuf;
-
 use cryptosim_catalog::Mode;
 use cryptosim_catalog::papers::Printed;
 use cryptosim_workloads::certificates::{Costs, figure};
 use serde::Serialize;
 
-use super::certificates::{WORKLOAD, read_costs};
+use super::certificates::{Request, WORKLOAD, read_costs};
 use crate::fields::as_word;
 use crate::{Observer, Result, input};
-
-/// The figure settles everything but the costs and the timing table.
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    /// A TOML file of host and network costs that override the shipped ones.
-    pub costs: Option<PathBuf>,
-    /// A timing table in place of the papers'.
-    pub timing: Option<PathBuf>,
-}
 
 /// Our throughputs beside the authors'.
 #[derive(Clone, Debug, Serialize)]
@@ -49,7 +38,7 @@ pub struct Row {
     pub printed: &'static Printed,
 }
 
-/// Runs all five configurations.
+/// Runs all five configurations. They settle everything but the costs and the timing table.
 pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
     let costs = read_costs(request.costs.as_deref())?;
     let table = request.timing.as_deref().map(input::timing_table).transpose()?;

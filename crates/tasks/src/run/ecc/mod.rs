@@ -18,7 +18,7 @@ use super::views::Views;
 use crate::fields::parameters;
 use crate::fields::{Phases, hex};
 use crate::hardware::Hardware;
-use crate::job::{Multiplication, blinding_remark};
+use crate::job::Multiplication;
 use crate::staging::{Kind, StagedFile};
 use crate::subject::Subject;
 use crate::{Privacy, Result};
@@ -52,16 +52,17 @@ pub(super) fn execute(
     let stage = |path| StagedFile::create(path, Kind::Program, request.force);
     let export = request.export.as_deref().map(stage).transpose()?;
 
+    let blinding = request.blinding.all();
     let mut random = Random::new(request.job.seed(), "blinding", 0);
     let (blinded, scalar) =
-        request.blinding.multiplication(&plan.curve, (&plan.scalar, &plan.point), &mut random)?;
+        blinding.multiplication(&plan.curve, (&plan.scalar, &plan.point), &mut random)?;
     let loaded = Loaded::new(design, &blinded.job)?;
     let subject = Subject::new(loaded.clone());
     watch.check(&subject)?;
     let mut views = Views::begin(watch, &subject, OP, sink);
     views.open_results(RowKind::Command, &["value"], config(design).value_bits())?;
     let mut outcome = watched(&mut views, &loaded, mode, hardware.period_ns())?;
-    if request.blinding.is_on() {
+    if blinding.is_on() {
         outcome.result = blinded.unblind(&plan.curve, &plan.job, &outcome.result)?;
     }
     if let Some(file) = export {
@@ -87,7 +88,7 @@ pub(super) fn execute(
         runs: [run],
         hardware,
         config: config(design),
-        origin: plan.origin + blinding_remark(request.blinding, ["scalar", "point"]).as_str(),
+        origin: plan.origin + request.blinding.remark(["scalar", "point"]).as_str(),
     })
 }
 

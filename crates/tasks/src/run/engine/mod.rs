@@ -61,7 +61,11 @@ pub(super) fn execute(
         let design = request.design.build(None, observer)?;
         let key =
             |(&length, index)| seeded_key(&design, length, Random::new(job.seed(), "mix", index));
-        (design, RsaOp::Modexp, request.mix.iter().zip(0..).map(key).collect::<Result<_, _>>()?)
+        (
+            design,
+            RsaOp::Modexp,
+            request.mix.iter().flatten().zip(0..).map(key).collect::<Result<_, _>>()?,
+        )
     };
     let longest = keys.iter().map(|key| host::exponent_bits(&design, key)).fold(0, usize::max);
     let system = engine(&design)?.holding_exponents(longest);

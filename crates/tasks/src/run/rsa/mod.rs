@@ -19,7 +19,7 @@ use super::watch::Watch;
 use crate::fields::hex;
 use crate::fields::{parameter, parameters};
 use crate::hardware::Hardware;
-use crate::job::{RsaOp, blinding_remark};
+use crate::job::RsaOp;
 use crate::subject::Subject;
 use crate::{Privacy, Result};
 
@@ -29,9 +29,10 @@ pub(super) fn execute(
     sink: &mut dyn TraceSink,
 ) -> Result<Report> {
     let rig = |design: &Design| Rig::new(request, *design, table.as_ref());
-    let blinding = (request.job.op == Some(RsaOp::Decrypt)).then_some(request.blinding);
+    let blinding = request.blinding.all();
     let check = |design: &Design, job: &Job| {
-        let job = blinding.unwrap_or_default().longest(design, job)?;
+        let first = if request.job.only_decrypts() { blinding } else { Default::default() };
+        let job = first.longest(design, job)?;
         watch.check(&rig(design)?.subject(&job)?)
     };
     let plan = request.job.plan(&request.design, check, sink)?;
@@ -40,7 +41,7 @@ pub(super) fn execute(
         sink.note(&remark);
     }
     require!(
-        !request.blinding.is_on() || plan.calculations.iter().any(|it| it.op == RsaOp::Decrypt),
+        !blinding.is_on() || plan.calculations.iter().any(|it| it.op == RsaOp::Decrypt),
         Inapplicable,
         "blind",
         "‹blind› protects a decryption, and needs its key's primes; use ‹op› decrypt, with a private ‹key› or the seeded one"
@@ -53,8 +54,7 @@ pub(super) fn execute(
         if !runs.is_empty() && request.job.key.is_some() {
             watch = Watch::default();
         }
-        let blinded =
-            calculation.blinded(request.blinding, plan.key.as_ref(), request.job.seed())?;
+        let blinded = calculation.blinded(blinding, plan.key.as_ref(), request.job.seed())?;
         let mut finished =
             Finished { calculation, done: Vec::new(), toggles: None, system: rig.system.clone() };
         for (index, plain) in plain.iter().enumerate() {
@@ -106,7 +106,7 @@ pub(super) fn execute(
         title: if is_accelerator { "RSA accelerator (Saggese et al.)" } else { description.title },
         sizes: description.sizes,
         has_transfers: is_accelerator,
-        origin: plan.origin + blinding_remark(request.blinding, ["exponent", "base"]).as_str(),
+        origin: plan.origin + request.blinding.remark(["exponent", "base"]).as_str(),
         is_demonstration: plan.is_demonstration,
     })
 }

@@ -4,6 +4,7 @@ mod report;
 
 use std::path::{Path, PathBuf};
 
+use clap::builder::PossibleValue;
 use cryptosim_catalog::{Arch, Mode};
 use cryptosim_reference::key::public_pem;
 use cryptosim_text::refuse;
@@ -13,6 +14,7 @@ pub use cryptosim_workloads::certificates::{Faulty, Forgery, Scheduler};
 pub(super) use self::report::WORKLOAD;
 pub use self::report::{Blame, Report};
 use crate::design::DesignRequest;
+use crate::flags::{Settings, Unreadable, choice, count, list, mode};
 use crate::job::USUAL_SEED;
 use crate::staging::StagedFolder;
 use crate::system::{SystemRequest, note_size};
@@ -25,38 +27,84 @@ const USUAL_REPLICAS: usize = 3;
 const SETTLED_ROUNDS: usize = 20;
 
 /// The service, its load and its faults. What is left out is as in the paper.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(mut_args(exclude_figure))]
 pub struct Request {
-    /// A TOML file of host and network costs that override the shipped ones.
+    /// Run the five configurations of the paper's Figure 7, and show its figures beside ours
+    #[arg(long)]
+    pub figure: bool,
+    /// Take host and network costs from this TOML file
+    #[arg(long, value_name = "FILE")]
     pub costs: Option<PathBuf>,
-    /// How many replicas; by default 3.
+    /// How many replicas, 1 to 9 [default: 3]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub replicas: Option<usize>,
-    /// How a replica orders its threads; by default in rounds.
+    /// How a replica orders its threads [default: pds]
+    #[arg(long, ignore_case = true, value_parser = choice([
+        (Scheduler::Pds, PossibleValue::new("pds").help("Preemptive deterministic scheduling, in rounds")),
+        (Scheduler::Npds, PossibleValue::new("npds").help("One thread at a time")),
+        (Scheduler::Unscheduled, PossibleValue::new("none").alias("unscheduled").help("No order, so the replicas diverge")),
+    ]))]
     pub scheduler: Option<Scheduler>,
-    /// Whether each replica holds the whole key in place of a share.
+    /// Give each replica the whole key in place of a share
+    #[arg(long)]
     pub no_threshold: bool,
-    /// The replicas that answer wrongly.
-    pub faulty: Vec<Faulty>,
-    /// How many clients. Each asks again when it is answered.
+    /// Replicas, counted from 1, that return a wrong share, or a wrong certificate
+    #[arg(long, value_name = "N[:share|:certificate]", value_parser = |text: &str| list(text, fault))]
+    pub faulty: Vec<Faults>,
+    /// Clients, each of which asks again when it is answered [default: 50]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub clients: Option<usize>,
-    /// How many requests in all.
+    /// Requests in all [default: 300]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub requests: Option<usize>,
-    /// The seed for the shares and the threads' timing.
+    /// Seed for the shares and the threads' timing [default: 1]
+    #[arg(long, value_parser = count::<u64>)]
     pub seed: Option<u64>,
-    /// A file with the authority's private key; by default, one is made of shipped safe primes.
+    /// The authority's private RSA key [default: one on shipped safe primes]
+    #[arg(long, value_name = "FILE")]
     pub key: Option<PathBuf>,
-    /// The length of that shipped key.
+    /// The shipped key's length: 1024 or 2048 [default: 1024]
+    #[arg(long, value_name = "K", conflicts_with = "key", value_parser = count::<usize>)]
     pub bits: Option<usize>,
-    /// The word size S of the engines' processors.
+    /// Word size of the engines' processors [default: 64]
+    #[arg(long, value_name = "S", value_parser = count::<usize>)]
     pub s: Option<usize>,
-    /// The size of each replica's engine.
-    pub system: SystemRequest,
-    /// How to run the engines; by default `fast`.
+    /// How to run the engines [default: fast]
+    #[arg(long, ignore_case = true, value_parser = mode())]
     pub mode: Option<Mode>,
-    /// A timing table in place of the papers'.
+    /// Take T_CK and area from this table in place of the papers'
+    #[arg(long, value_name = "FILE")]
     pub timing: Option<PathBuf>,
-    /// A new or empty folder for the public key, and each certificate with its signature.
+    /// Write public.pem, and each certificate with its signature, into this new or empty folder
+    #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// The size of each replica's engine.
+    #[command(flatten)]
+    pub system: SystemRequest,
+}
+
+/// The figure settles everything but the costs and the timing table.
+fn exclude_figure(arg: clap::Arg) -> clap::Arg {
+    if ["figure", "costs", "timing"].contains(&arg.get_id().as_str()) {
+        arg
+    } else {
+        arg.conflicts_with("figure")
+    }
+}
+
+/// The value of one `--faulty`.
+type Faults = Vec<Faulty>;
+
+fn fault(text: &str) -> Result<Faulty, Unreadable> {
+    let (replica, kind) = text.split_once(':').unwrap_or((text, "share"));
+    let replica = count::<usize>(replica)?.checked_sub(1).ok_or("replicas count from 1")?;
+    let fault = match kind.trim().to_ascii_lowercase().as_str() {
+        "share" => Forgery::Share,
+        "certificate" => Forgery::Certificate,
+        _ => return Err("a fault is `share` or `certificate`".into()),
+    };
+    Ok(Faulty { replica, fault })
 }
 
 /// Runs the service until every request is answered. Replicas that diverge give a report, and no error.
@@ -103,7 +151,7 @@ pub(super) fn read_costs(path: Option<&Path>) -> Result<Costs> {
 impl Request {
     fn setup(&self, observer: &mut dyn Observer) -> Result<Setup> {
         let costs = read_costs(self.costs.as_deref())?;
-        let parameters = self.s.iter().map(|s| ("s", s.to_string())).collect();
+        let parameters = Settings(self.s.iter().map(|s| ("s", s.to_string())).collect());
         let engine =
             DesignRequest { arch: Some(Arch::Engine), bits: self.bits, curve: None, parameters };
         let key = match &self.key {
@@ -123,7 +171,7 @@ impl Request {
             replicas,
             threshold: !self.no_threshold && replicas > 1,
             scheduler: self.scheduler.unwrap_or(Scheduler::Pds),
-            faults: self.faulty.clone(),
+            faults: self.faulty.concat(),
             clients: self.clients.unwrap_or(figure::CLIENTS),
             requests: self.requests.unwrap_or(figure::REQUESTS),
             costs,

@@ -12,7 +12,7 @@ pub use cryptosim_workloads::srp::Version;
 use cryptosim_workloads::srp::{self, Setup};
 
 pub use self::report::{Cost, Report, Split, Step};
-pub use self::request::{Password, Request};
+pub use self::request::Request;
 use crate::hardware::Hardware;
 use crate::montgomery::{Core, Pinned};
 use crate::staging::StagedFolder;
@@ -46,7 +46,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         let set = Set::new(Generator::V1, parameters, Extent::Count, &mut drop)?;
         Writer::new(set, layouts)?.write(&folder.path(), drop)?;
         // The vectors hold x, which logs on as well as the password does.
-        let is_secret = request.password.is_some();
+        let is_secret = request.password_file.is_some() || request.prompt;
         folder.commit_all(Privacy::new(is_secret, false))?;
         if is_secret {
             observer.note("the vectors hold your password's x, so only you may read them");

@@ -1,14 +1,16 @@
 //! A log-on as the user asks for it.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
-use cryptosim_catalog::{Arch, Mode};
+use clap::builder::{PossibleValue, Resettable};
+use cryptosim_catalog::{Arch, Flag, Mode};
 use cryptosim_reference::random::Random;
 use cryptosim_text::{decode, refuse, require};
+use cryptosim_timing::Device;
 use cryptosim_workloads::srp::{Group, Setup, Version};
 
 use crate::design::DesignRequest;
+use crate::flags::{choice, count, device, mode};
 use crate::job::USUAL_SEED;
 use crate::vectors::LayoutRequest;
 use crate::{Observer, Result, input};
@@ -18,45 +20,70 @@ const SALT_BITS: usize = 80;
 const SECRET_BITS: usize = 256;
 
 /// The protocol, its user and its hardware. What is left out is as in the paper.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, clap::Args)]
+#[command(mut_args(for_rsa))]
 pub struct Request {
-    /// By default SRP-3.
+    /// The protocol [default: 3]
+    #[arg(long, ignore_case = true, alias = "srp", value_parser = choice([
+        (Version::Three, PossibleValue::new("3").aliases(["srp-3", "srp3"]).help("SRP-3 of RFC 2945, as in the paper")),
+        (Version::SixA, PossibleValue::new("6a").aliases(["srp-6a", "srp6a"]).help("SRP-6a of RFC 5054")),
+    ]))]
     pub protocol: Option<Version>,
-    /// The bits of an RFC 5054 group, or a TOML file with `n` and `g`; by default 1024.
+    /// The bits of an RFC 5054 group, or a TOML file with n and g [default: 1024]
+    #[arg(long, value_name = "BITS|FILE")]
     pub group: Option<String>,
-    /// The user's name; by default `user`.
+    /// The user's name [default: user]
+    #[arg(long)]
     pub user: Option<String>,
-    /// Where the registered password comes from; by default, from the seed.
-    pub password: Option<Password>,
-    /// Whether to log on with another password than that.
+    /// Take the password from this file's first line [default: one from the seed]
+    #[arg(long, value_name = "FILE")]
+    pub password_file: Option<PathBuf>,
+    /// Ask for the password on the terminal
+    #[arg(long, conflicts_with = "password_file")]
+    pub prompt: bool,
+    /// Log on with another password than the registered one
+    #[arg(long)]
     pub wrong_password: bool,
-    /// A number to send in the place of A.
+    /// Send this in the place of A
+    #[arg(long, value_name = "A")]
     pub forge_a: Option<String>,
-    /// A number to send in the place of B.
+    /// Send this in the place of B
+    #[arg(long, value_name = "B")]
     pub forge_b: Option<String>,
-    /// The seed for the salt and for the secret exponents a and b.
+    /// Seed for the salt, a and b [default: 1]
+    #[arg(long, value_parser = count::<u64>)]
     pub seed: Option<u64>,
-    /// The bare RSA design that each side has; by default the systolic array.
-    pub design: DesignRequest,
-    /// How to run it; by default `fast`.
+    /// How to run the design [default: fast]
+    #[arg(long, ignore_case = true, value_parser = mode())]
     pub mode: Option<Mode>,
-    /// A timing table in place of the paper's.
+    /// Take T_CK and area from this table in place of the paper's
+    #[arg(long, value_name = "FILE")]
     pub timing: Option<PathBuf>,
-    /// A chip whose shipped table is.
-    pub device: Option<&'static cryptosim_timing::Device>,
-    /// A new or empty folder for the exponentiations as a set of vectors.
+    /// Take them from the shipped table of a chip that is sold today
+    #[arg(long, value_name = "NAME", value_parser = device())]
+    pub device: Option<&'static Device>,
+    /// Write the exponentiations as a set of vectors into this new or empty folder
+    #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// The bare RSA design that each side has; by default the systolic array.
+    #[command(flatten)]
+    pub design: DesignRequest,
     /// The files of that set.
+    #[command(flatten)]
     pub layout: LayoutRequest,
 }
 
-/// Where a password comes from. It is never an argument, which other users of a machine can read.
-#[derive(Clone, Debug)]
-pub enum Password {
-    /// The first line of this file.
-    File(PathBuf),
-    /// The front end's question to its user, which is put once the group and the design are accepted.
-    Prompt(fn() -> io::Result<String>),
+/// `--arch` may be left out, and nothing on curves applies.
+fn for_rsa(arg: clap::Arg) -> clap::Arg {
+    match arg.get_id().as_str() {
+        "arch" => arg
+            .hide_possible_values(true)
+            .help("The RSA design: serial, carry-save or systolic [default: systolic]"),
+        "format" => arg.requires("out"),
+        "curve" | "multipliers" | "algorithm" | "memory" | "affine_tables" => arg.hide(true),
+        name if Flag::named(name).is_some() => arg.requires(Resettable::Reset),
+        _ => arg,
+    }
 }
 
 impl Request {
@@ -68,7 +95,7 @@ impl Request {
         let (group, mut design) = (self.group()?, self.design.clone());
         design.arch.get_or_insert(Arch::Systolic);
         let design = design.build(Some(&group.n), observer)?;
-        let (mut random, password) = (Random::new(self.seed(), "srp", 0), self.password()?);
+        let (mut random, password) = (Random::new(self.seed(), "srp", 0), self.password(observer)?);
         let typed = [&password[..], if self.wrong_password { b"?" } else { b"" }].concat();
         let forged = |parameter, text: &Option<String>| {
             text.as_deref().map(|text| input::number(parameter, text)).transpose()
@@ -101,15 +128,17 @@ impl Request {
         input::parsed(path, "a group", Group::parse)
     }
 
-    fn password(&self) -> Result<Vec<u8>> {
-        let (parameter, password) = match &self.password {
-            Some(Password::File(path)) => {
+    /// It is never an argument, which other users of a machine can read.
+    fn password(&self, observer: &mut dyn Observer) -> Result<Vec<u8>> {
+        let (parameter, password) = match &self.password_file {
+            Some(path) => {
                 let bytes = input::bytes(path)?;
                 ("password_file", decode(&bytes).split(['\r', '\n']).take(1).collect())
             }
-            Some(Password::Prompt(ask)) => {
+            None if self.prompt => {
                 let cure = "‹prompt› needs a terminal; use ‹password_file›";
-                ("prompt", ask().map_err(|cause| refuse!(Unusable, "prompt", "{cure}: {cause}"))?)
+                let typed = observer.ask_password();
+                ("prompt", typed.map_err(|cause| refuse!(Unusable, "prompt", "{cure}: {cause}"))?)
             }
             None => ("seed", format!("{:x}", Random::new(self.seed(), "password", 0).odd(32))),
         };
