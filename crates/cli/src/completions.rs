@@ -3,7 +3,6 @@
 use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
-use serde::Serialize;
 
 use crate::Cli;
 use crate::console::Console;
@@ -22,14 +21,9 @@ Examples:
   source <(cryptosim completions bash)
   cryptosim completions fish > ~/.config/fish/completions/cryptosim.fish";
 
-#[derive(Serialize)]
-struct Report {
-    script: String,
-}
-
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "cryptosim", &mut script);
-    let report = Report { script: String::from_utf8(script)? };
-    console.show(&report, |report| report.script.trim_end().to_owned())
+    let script = String::from_utf8(script)?;
+    console.show(&serde_json::json!({ "script": script }), |_| script.trim_end().to_owned())
 }

@@ -12,6 +12,7 @@ use cryptosim_text::{flag, printable, respell};
 use serde::Serialize;
 
 use crate::progress::Progress;
+use crate::run::trace::Table;
 
 /// Standard output, unless an output named `-` has that to itself; then standard error.
 struct Results;
@@ -33,11 +34,14 @@ pub(crate) struct Console {
     /// Whether the JSON object has been begun.
     opened: bool,
     progress: Option<Progress>,
+    /// The trace that is being printed.
+    pub(crate) trace: Table,
 }
 
 impl Console {
     pub(crate) fn new(json: bool) -> Self {
-        Self { out: Some(Printable(BufWriter::new(Results))), json, opened: false, progress: None }
+        let out = Some(Printable(BufWriter::new(Results)));
+        Self { out, json, opened: false, progress: None, trace: Table::default() }
     }
 
     pub(crate) fn is_json(&self) -> bool {
@@ -117,8 +121,8 @@ impl Write for Printable {
 impl Observer for Console {
     fn note(&mut self, text: &str) {
         match &self.progress {
-            Some(progress) => progress.interrupt(|| note(text)),
-            None => note(text),
+            Some(progress) => progress.interrupt(|| say("note", text)),
+            None => say("note", text),
         }
     }
 
@@ -154,8 +158,4 @@ pub(crate) fn say(label: &str, text: impl Display) {
 /// Writes `text` to stderr. If that is gone too, there is nowhere left to report it.
 pub(crate) fn complain(text: &str) {
     let _ = io::stderr().write_all(printable(text).as_bytes());
-}
-
-fn note(text: impl Display) {
-    say("note", text);
 }

@@ -157,7 +157,7 @@ pub fn parsed<T>(
 }
 
 /// A timing table in TOML or CSV.
-pub fn timing_table(path: &Path) -> Result<Table> {
+fn timing_table(path: &Path) -> Result<Table> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     parsed(path, "a timing table", |text| cryptosim_catalog::timing::parse(text, &name))
 }

@@ -72,7 +72,7 @@ pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
         Some(name) => std::slice::from_ref(paper(name)?),
         None => papers::all(),
     };
-    let table = request.timing.as_deref().map(input::timing_table).transpose()?;
+    let table = input::table(request.timing.as_deref(), None)?;
     let omissions = |paper: &'static Paper| {
         paper.not_modelled.iter().map(|what| Omission { paper: &paper.name, what })
     };

@@ -80,7 +80,7 @@ fn cycles(run: &Run, hardware: &Hardware) -> String {
     }
     if let Some(toggles) = &run.toggles {
         rows.push(Vec::new());
-        rows.extend(power::lines(toggles).into_iter().map(|(label, count)| vec![label, count]));
+        rows.extend(power::lines(toggles));
     }
     table("<>><", &rows)
 }

@@ -54,7 +54,7 @@ fn totals(report: &Report) -> String {
         row("latency", latencies.join(", ")),
     ]);
     if let Some(toggles) = &report.toggles {
-        rows.extend(power::lines(toggles).into_iter().map(|(label, count)| vec![label, count]));
+        rows.extend(power::lines(toggles));
         let is_whole = toggles.edges == report.cycles;
         rows.extend(
             is_whole.then(|| row("  per request", grouped(toggles.toggles / report.requests))),

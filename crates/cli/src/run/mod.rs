@@ -4,12 +4,11 @@ mod ecc;
 mod engine;
 mod power;
 mod rsa;
-mod trace;
+pub(crate) mod trace;
 
 use anyhow::Result;
 use cryptosim_tasks::run::{self, Report, Request};
 
-use self::trace::Printer;
 use crate::console::Console;
 
 pub(crate) const AFTER_HELP: &str = "\
@@ -29,7 +28,7 @@ Examples:
   cryptosim run --arch serial --bits 256 --op decrypt --power power.svg";
 
 pub(crate) fn execute(request: &Request, console: &mut Console) -> Result<()> {
-    let report = run::execute(request, &mut Printer::new(console))?;
+    let report = run::execute(request, console)?;
     console.show(&report, |report| match report {
         Report::Rsa(report) => rsa::text(report),
         Report::Ecc(report) => ecc::text(report),

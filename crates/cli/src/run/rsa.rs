@@ -106,8 +106,8 @@ fn cycles(report: &Report) -> String {
     }
     let toggles = |run: &Run| run.toggles.as_ref().map(power::lines);
     rows.extend(toggles(&runs[0]).map(|_| Vec::new()));
-    for (line, (label, _)) in toggles(&runs[0]).iter().flatten().enumerate() {
-        rows.push(row(label, &|run| Some(toggles(run)?.swap_remove(line).1), ""));
+    for (line, first) in toggles(&runs[0]).iter().flatten().enumerate() {
+        rows.push(row(&first[0], &|run| toggles(run)?.swap_remove(line).pop(), ""));
     }
     table(&format!("<{}<", ">".repeat(runs.len())), &rows)
 }

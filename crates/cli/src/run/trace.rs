@@ -18,49 +18,27 @@ const POSITION_WIDTH: usize = 44;
 const COMMAND_WIDTH: usize = 46;
 
 /// The table is streamed, so its widths come from the registers and not from the values.
-pub(super) struct Printer<'a> {
-    console: &'a mut Console,
+#[derive(Default)]
+pub(crate) struct Table {
     alignments: String,
     widths: Vec<usize>,
     has_rows: bool,
 }
 
-impl<'a> Printer<'a> {
-    pub(super) fn new(console: &'a mut Console) -> Self {
-        Self { console, alignments: String::new(), widths: Vec::new(), has_rows: false }
-    }
-
-    fn print(&mut self, cells: &[String]) -> anyhow::Result<()> {
-        self.console.line(layout::line(&self.alignments, &self.widths, cells))
+impl Table {
+    fn line(&self, cells: &[String]) -> String {
+        layout::line(&self.alignments, &self.widths, cells)
     }
 }
 
-impl Observer for Printer<'_> {
-    fn note(&mut self, text: &str) {
-        self.console.note(text);
-    }
-
-    fn begin(&mut self, label: &str, total: u64) {
-        self.console.begin(label, total);
-    }
-
-    fn advance(&mut self, position: u64) {
-        self.console.advance(position);
-    }
-
-    fn end(&mut self) {
-        self.console.end();
-    }
-}
-
-impl TraceSink for Printer<'_> {
+impl TraceSink for Console {
     fn open_trace(&mut self, Layout { kind, last_cycle, columns }: &Layout) -> io::Result<()> {
         // A progress bar would be drawn among the rows.
         if io::stdout().is_terminal() {
-            self.console.end();
+            self.end();
         }
-        if self.console.is_json() {
-            return self.console.begin_array("trace").map_err(with_cause);
+        if self.is_json() {
+            return self.begin_array("trace").map_err(with_cause);
         }
         let (label_width, alignment) = match kind {
             RowKind::Product => (0, '>'),
@@ -71,15 +49,15 @@ impl TraceSink for Printer<'_> {
         names.extend(columns.iter().map(|column| column.name.clone()));
         let values = columns.iter().map(|column| digits(column, &Bits::default()).len());
         let widths = [last_cycle.to_string().len(), label_width].into_iter().chain(values);
-        self.widths = widths.zip(&names).map(|(width, name)| width.max(name.len())).collect();
-        self.alignments = format!(">{alignment}{}", "<".repeat(columns.len()));
-        self.print(&names).map_err(with_cause)
+        self.trace.widths = widths.zip(&names).map(|(width, name)| width.max(name.len())).collect();
+        self.trace.alignments = format!(">{alignment}{}", "<".repeat(columns.len()));
+        self.line(self.trace.line(&names)).map_err(with_cause)
     }
 
     fn row(&mut self, row: &Row<'_>) -> io::Result<ControlFlow<()>> {
-        let printed = if self.console.is_json() {
-            let comma = if std::mem::replace(&mut self.has_rows, true) { ',' } else { ' ' };
-            self.console.line(format_args!("   {comma}{}", serde_json::to_string(row)?))
+        let printed = if self.is_json() {
+            let comma = if std::mem::replace(&mut self.trace.has_rows, true) { ',' } else { ' ' };
+            self.line(format_args!("   {comma}{}", serde_json::to_string(row)?))
         } else {
             let label = match &row.label {
                 Label::Index(index) => index.to_string(),
@@ -87,18 +65,14 @@ impl TraceSink for Printer<'_> {
             };
             let mut cells = vec![row.cycle.to_string(), label];
             cells.extend(zip(&row.layout.columns, row.values).map(|(it, value)| digits(it, value)));
-            self.print(&cells)
+            self.line(self.trace.line(&cells))
         };
         printed.map_err(with_cause)?;
-        Ok(if self.console.is_closed() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        })
+        Ok(if self.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
     fn close_trace(&mut self) -> io::Result<()> {
-        if self.console.is_json() { Ok(()) } else { self.console.line("").map_err(with_cause) }
+        if self.is_json() { Ok(()) } else { self.line("").map_err(with_cause) }
     }
 }
 

@@ -175,7 +175,7 @@ impl Expected {
         let (first, job) =
             (plan.calculations[0].design, &plan.calculations[0].exponentiations()[0]);
         let accelerator = || {
-            let table = request.timing.as_deref().map(input::timing_table).transpose()?;
+            let table = input::table(request.timing.as_deref(), None)?;
             system.accelerator(first, table.as_ref())
         };
         let system = design.is_system().then(accelerator).transpose()?;

@@ -131,7 +131,7 @@ impl StudyRequest {
             ("best", &self.best),
         ];
         set_keys(&mut study, flags.map(|(key, text)| (key, text.as_ref())), &self.parameters.0)?;
-        let table = self.timing.as_deref().map(input::timing_table).transpose()?;
+        let table = input::table(self.timing.as_deref(), None)?;
         study.settle(table.as_ref())?;
         let sweep = Sweep::run(&study, table.as_ref())?;
         Ok(Report::new(study, sweep))

@@ -27,6 +27,10 @@ pub(crate) struct Crt {
 }
 
 impl Calculation {
+    pub(super) fn whole(op: RsaOp, job: Job, design: Design, is_secret: bool) -> Self {
+        Self { op, job, design, crt: None, is_secret }
+    }
+
     /// What the hardware runs, unless the host blinds it.
     pub(crate) fn exponentiations(&self) -> &[Job] {
         self.crt.as_ref().map_or(std::slice::from_ref(&self.job), |crt| &crt.halves)

@@ -44,13 +44,9 @@ impl JobRequest {
             let exponent = input::number("exponent", exponent)?;
             let design = design.build(Some(&modulus), observer)?;
             let base = self.base_below(base, &modulus, observer);
-            let calculations = vec![Calculation {
-                op: RsaOp::Modexp,
-                is_secret: is_secret(&exponent),
-                job: Job::new(modulus, exponent, base)?,
-                design,
-                crt: None,
-            }];
+            let is_secret = is_secret(&exponent);
+            let job = Job::new(modulus, exponent, base)?;
+            let calculations = vec![Calculation::whole(RsaOp::Modexp, job, design, is_secret)];
             let origin = "given operands".to_owned();
             Plan { design, calculations, key: None, origin, is_demonstration }
         } else {
@@ -160,13 +156,7 @@ impl JobRequest {
             if self.is_signature() {
                 job = job.with_exponent_bits(host::length(&key.public_exponent))?;
             }
-            calculations.push(Calculation {
-                op: RsaOp::Encrypt,
-                job,
-                design: *design,
-                crt: None,
-                is_secret: false,
-            });
+            calculations.push(Calculation::whole(RsaOp::Encrypt, job, *design, false));
             if self.op.is_some() || key.private.is_none() && !self.crt {
                 return Ok(calculations);
             }
@@ -178,13 +168,7 @@ impl JobRequest {
         let job =
             crt::with_fields(Job::new(key.modulus.clone(), private.d.clone(), base)?, private);
         let job = job.with_exponent_bits(host::private_exponent_bits(design, &private.d))?;
-        let mut calculation = Calculation {
-            op: RsaOp::Decrypt,
-            job,
-            design: *design,
-            crt: None,
-            is_secret: self.key.is_some(),
-        };
+        let mut calculation = Calculation::whole(RsaOp::Decrypt, job, *design, self.key.is_some());
         if self.crt {
             require!(
                 private.other_primes.is_empty(),

@@ -41,7 +41,7 @@ pub struct Row {
 /// Runs all five configurations. They settle everything but the costs and the timing table.
 pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
     let costs = read_costs(request.costs.as_deref())?;
-    let table = request.timing.as_deref().map(input::timing_table).transpose()?;
+    let table = input::table(request.timing.as_deref(), None)?;
     let is_the_papers = costs == Costs::shipped() && table.is_none();
     let row = |figure::Row { is_calibrated, published, throughput }| Row {
         configuration: &published.figure,

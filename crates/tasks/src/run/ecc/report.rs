@@ -1,9 +1,8 @@
 //! What a point multiplication came to.
 
-use cryptosim_catalog::Mode;
 use cryptosim_catalog::ecc::Point;
 use cryptosim_catalog::papers::Printed;
-use cryptosim_catalog::{Choice, Value};
+use cryptosim_catalog::{Choice, Mode, Value};
 use cryptosim_ecc::Config;
 use serde::{Serialize, Serializer};
 

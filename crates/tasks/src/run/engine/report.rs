@@ -3,12 +3,10 @@
 use cryptosim_catalog::papers::{self, Printed};
 use cryptosim_catalog::system::System;
 use cryptosim_catalog::system::batch::Batch;
-use cryptosim_catalog::{Choice, Exponentiation, Run as _, Value};
-use cryptosim_catalog::{Job, Mode, host};
+use cryptosim_catalog::{Choice, Exponentiation, Job, Mode, Run as _, Value, host};
 use serde::{Serialize, Serializer};
 
-use crate::fields::parameter;
-use crate::fields::{Hex, Named, as_word, hex};
+use crate::fields::{Hex, Named, as_word, hex, parameter};
 use crate::hardware::Hardware;
 use crate::job::RsaOp;
 use crate::run::Toggles;

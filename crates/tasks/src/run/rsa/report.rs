@@ -1,8 +1,7 @@
 //! What exponentiations came to.
 
-use cryptosim_catalog::Mode;
-use cryptosim_catalog::Value;
 use cryptosim_catalog::papers::{Fact, Formula, Printed};
+use cryptosim_catalog::{Mode, Value};
 use serde::{Serialize, Serializer};
 
 use crate::fields::{Hex, Named, Phases, as_word};

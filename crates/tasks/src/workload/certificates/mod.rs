@@ -161,7 +161,7 @@ impl Request {
                 refuse!(OutOfRange, "bits", "safe primes ship for ‹bits› 1024 and 2048; {cure}")
             })?,
         };
-        let table = self.timing.as_deref().map(input::timing_table).transpose()?;
+        let table = input::table(self.timing.as_deref(), None)?;
         let processor = engine.build(Some(&key.modulus), observer)?;
         let replicas = self.replicas.unwrap_or(USUAL_REPLICAS);
         Ok(Setup {

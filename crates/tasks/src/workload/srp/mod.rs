@@ -3,8 +3,7 @@
 mod report;
 mod request;
 
-use cryptosim_catalog::Choice;
-use cryptosim_catalog::host;
+use cryptosim_catalog::{Choice, host};
 use cryptosim_ops::Op;
 use cryptosim_text::require;
 use cryptosim_vectors::{Cases, Extent, Generator, Parameters, Set, Writer};
@@ -33,11 +32,8 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let table = input::table(request.timing.as_deref(), request.device)?;
     let folder = request.out.as_deref().map(StagedFolder::create_empty).transpose()?;
     let setup = request.setup(observer)?;
-    let hardware = Hardware::bare(
-        &host::timing(&setup.design, table.as_ref()),
-        table.as_ref(),
-        setup.design.name(),
-    )?;
+    let (design, table) = (&setup.design, table.as_ref());
+    let hardware = Hardware::bare(&host::timing(design, table), table, design.name())?;
     hardware.warn(observer);
     let exchange = srp::run(&setup)?;
     if let Some(folder) = folder {
