@@ -84,8 +84,8 @@ mod tests {
         let table = tempfile::NamedTempFile::new().unwrap();
         let text = "device = '=1+<script>'\nsource = '@evil'\narea_unit = 'LUTs'\n[[block]]\nname = 'a'\nt_ck_ns = 2\narea = 5";
         std::fs::write(&table, text).unwrap();
-        let (keys, timing) = (vec![("bits", "512,1024".into())], Some(table.path().into()));
-        let study = StudyRequest { file: None, keys, timing }.run().unwrap();
+        let (bits, timing) = (Some("512,1024".into()), Some(table.path().into()));
+        let study = StudyRequest { bits, timing, ..Default::default() }.run().unwrap();
         let one_paper = reproduce::Request { paper: Some("saggese".into()), timing: None };
         let page = page(&study, &reproduce::execute(&one_paper, &mut ()).unwrap()).unwrap();
         assert!(!page.contains("<script") && !page.contains("src="));

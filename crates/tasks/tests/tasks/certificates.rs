@@ -58,14 +58,14 @@ fn a_faulty_replica_is_masked_named_and_excluded() {
         (1, Forgery::Certificate, "certificate", false),
         (0, Forgery::Share, "share", true),
     ] {
-        let faulty = vec![Faulty { replica, fault }];
+        let faulty = vec![vec![Faulty { replica, fault }]];
         let (report, files) = issued(Request { faulty, no_threshold, ..small() });
         let blamed = report.faulty.iter().map(|it| (it.replica, it.fault, it.times, it.excluded));
         assert_eq!(Vec::from_iter(blamed), [(replica + 1, name, 1, true)]);
         assert!(files == clean);
     }
     let faulty = [(0, Forgery::Certificate), (3, Forgery::Share)];
-    let faulty = faulty.map(|(replica, fault)| Faulty { replica, fault }).into();
+    let faulty = faulty.map(|(replica, fault)| vec![Faulty { replica, fault }]).into();
     let (report, files) = issued(Request { faulty, replicas: Some(5), ..small() });
     assert!(files == clean && report.faulty[1].excluded, "{report:?}");
 }
@@ -80,7 +80,7 @@ fn both_modes_take_the_same_time_on_a_users_key() {
 
 #[test]
 fn four_rows_of_figure_7_are_calibrated_and_one_predicted() {
-    let rows = figure::execute(&figure::Request::default(), &mut ()).unwrap().rows;
+    let rows = figure::execute(&Request::default(), &mut ()).unwrap().rows;
     let within = |status: &str, bound: f64| {
         rows.iter().filter(|row| row.status == status && row.error.abs() < bound).count()
     };

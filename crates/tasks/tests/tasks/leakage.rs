@@ -1,7 +1,9 @@
 //! The verdicts on leakage, with controls in both directions.
 
 use cryptosim_catalog::blinding::Blinding;
+use cryptosim_tasks::job::BlindingRequest;
 use cryptosim_tasks::leakage::{Groups, Report, Request, execute};
+use cryptosim_tasks::run::ProbeRequest;
 use tempfile::TempDir;
 
 use crate::requests::{design, written};
@@ -11,6 +13,10 @@ const SERIAL: &str = "serial bits=64 s=16";
 /// With the fewest traces, for a test that is not about the t-test.
 fn brief(words: &'static str) -> Request {
     Request { design: design(words), traces: Some(4), ..Request::default() }
+}
+
+fn blinding(secret: bool, base: bool) -> BlindingRequest {
+    BlindingRequest { blind: vec![Blinding { secret, base }] }
 }
 
 fn verdicts(request: Request) -> Report {
@@ -31,7 +37,10 @@ fn groups_with_the_same_inputs_show_no_leak() {
     for request in [
         of(Groups::RandomRandom),
         Request { seed: Some(2), traces: Some(80), ..of(Groups::RandomRandom) },
-        Request { noise: Some(3.0), ..of(Groups::FixedFixed) },
+        Request {
+            probe: ProbeRequest { noise: Some(3.0), power_window: None },
+            ..of(Groups::FixedFixed)
+        },
     ] {
         let report = verdicts(request);
         assert!(report.leaks == Some(false) && report.max_t > 3.0, "{report:?}");
@@ -43,7 +52,7 @@ fn groups_with_the_same_inputs_show_no_leak() {
 #[test]
 fn no_countermeasure_stops_every_leak() {
     let blinded =
-        |secret, base, words| Request { blinding: Blinding { secret, base }, ..brief(words) };
+        |secret, base, words| Request { blinding: blinding(secret, base), ..brief(words) };
     // A dropped product leaves P as it was, which makes the next one alike.
     let always = verdicts(brief("serial always_multiply=yes"));
     assert_eq!((always.reader, always.bits_recovered), ("matching", 256));
@@ -79,7 +88,10 @@ fn every_other_design_gets_its_verdicts() {
         ("accelerator bits=48", 1, 48, true),
         ("serial bits=48 units=1", 10, 48, true),
     ] {
-        let report = verdicts(Request { window: Some(window), ..brief(words) });
+        let report = verdicts(Request {
+            probe: ProbeRequest { power_window: Some(window), noise: None },
+            ..brief(words)
+        });
         assert_eq!((report.bits, report.constant_time), (bits, is_constant), "{words}");
         assert!(words.contains("window") || report.bits_recovered == bits, "{report:?}");
     }
@@ -98,7 +110,7 @@ fn a_curve_gets_its_verdicts_over_every_bit_of_the_scalar() {
         ("ecc algorithm=ladder", false, 17),
         ("ecc algorithm=ladder", true, 81),
     ] {
-        let blinding = Blinding { secret: is_blinded, base: is_blinded };
+        let blinding = blinding(is_blinded, is_blinded);
         let mut request = Request { blinding, ..brief(words) };
         request.design.curve = Some(curve.display().to_string());
         assert_eq!(verdicts(request).bits, bits, "{words}");

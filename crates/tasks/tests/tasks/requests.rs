@@ -15,7 +15,7 @@ pub(crate) fn design(words: &'static str) -> DesignRequest {
     for (name, value) in words.map(|word| word.split_once('=').unwrap()) {
         match name {
             "bits" => design.bits = Some(value.parse().unwrap()),
-            _ => design.parameters.push((name, value.to_owned())),
+            _ => design.parameters.0.push((name, value.to_owned())),
         }
     }
     design

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use cryptosim_catalog::Mode;
 use cryptosim_catalog::ecc::Point;
 use cryptosim_tasks::Observer;
-use cryptosim_tasks::job::RsaOp;
+use cryptosim_tasks::job::KeyOp;
 use cryptosim_tasks::run::trace::{Layout, Row, TraceSink};
 use cryptosim_tasks::run::{Report, Request, ecc, engine, execute, rsa};
 use num_bigint::BigUint;
@@ -67,8 +67,8 @@ fn decryption_undoes_encryption_with_any_rsa_key() {
             exponentiation(&request)
         };
         let message = BigUint::from(0x1234u32);
-        let cipher = run(RsaOp::Encrypt, Mode::Fast, &message).result.0;
-        let plain = run(RsaOp::Decrypt, Mode::Step, &cipher);
+        let cipher = run(KeyOp::Encrypt, Mode::Fast, &message).result.0;
+        let plain = run(KeyOp::Decrypt, Mode::Step, &cipher);
         assert_eq!((plain.result.0, plain.exponent_bits), (message, bits));
     }
 }
@@ -80,7 +80,7 @@ fn halves_give_the_plain_result_on_every_design_with_any_two_primes() {
         for arch in ["serial", "carry-save", "systolic"] {
             for mode in [Mode::Step, Mode::Fast] {
                 let mut request = keyed(arch, mode, key);
-                (request.job.op, request.job.base) = (Some(RsaOp::Decrypt), Some("0xfeed".into()));
+                (request.job.op, request.job.base) = (Some(KeyOp::Decrypt), Some("0xfeed".into()));
                 let plain = exponentiation(&request);
                 request.job.crt = true;
                 let halves = exponentiation(&request);
@@ -114,7 +114,8 @@ fn the_engine_fills_its_area() {
     smaller.system.area = Some(10_000);
     assert_eq!(batch(&smaller).cores, 8);
 
-    let mixed = batch(&Request { mix: vec![1024, 17, 17], requests: Some(30), ..on("engine") });
+    let mixed =
+        batch(&Request { mix: vec![vec![1024, 17, 17]], requests: Some(30), ..on("engine") });
     let latency = |name| mixed.latency_ns.0.iter().find(|it| it.0 == name).unwrap().1;
     assert!(latency("p50") < 5e6 && latency("p90") > 233e6);
 }
