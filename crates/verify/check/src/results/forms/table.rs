@@ -229,20 +229,19 @@ pub(super) fn read(
             collector.comment(&uncommented.comment, lines.number, None);
             text = &uncommented.text;
         }
-        match reader.as_mut().map(|reader| reader.push(lines.number, text)) {
-            Some(Some(Record { line, cells, .. })) => {
-                if !header.row(header.spaced(&cells).as_ref().unwrap_or(&cells), line, collector)? {
-                    header.chatter(&cells.join(" , "), line, collector)?;
-                }
+        if let Some(reader) = &mut reader {
+            let Some(Record { line, cells, .. }) = reader.push(lines.number, text) else {
+                continue;
+            };
+            if !header.row(header.spaced(&cells).as_ref().unwrap_or(&cells), line, collector)? {
+                header.chatter(&cells.join(" , "), line, collector)?;
             }
-            None if !text.is_empty() => {
-                if !header.row(&split(text, None), lines.number, collector)? {
-                    header.chatter(text.trim(), lines.number, collector)?;
-                } else if let Some(at) = text.find(['#', '/']) {
-                    collector.comment(text[at..].trim_end(), lines.number, None);
-                }
+        } else if !text.is_empty() {
+            if !header.row(&split(text, None), lines.number, collector)? {
+                header.chatter(text.trim(), lines.number, collector)?;
+            } else if let Some(at) = text.find(['#', '/']) {
+                collector.comment(text[at..].trim_end(), lines.number, None);
             }
-            _ => {}
         }
     }
     reader.as_ref().and_then(Reader::unfinished).map_or_else(|| lines.comments.finish(), open_quote)
