@@ -13,8 +13,6 @@
 //! ```
 
 mod buffer;
-#[cfg(test)]
-mod check;
 mod controller;
 mod core;
 mod datapath;

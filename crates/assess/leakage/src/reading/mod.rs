@@ -5,13 +5,13 @@
 //! against the secret.
 
 mod algebra;
-#[cfg(test)]
-mod controls;
 mod discriminant;
 mod matching;
 mod misfit;
 mod observation;
 mod template;
+#[cfg(test)]
+mod tests;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;

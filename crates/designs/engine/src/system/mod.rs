@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use cryptosim_kernel::{Bits, Circuit, Operands, Phase, Position, Probes, UnitValue, phase};
 
 use crate::Config;
-use crate::controller::{Command, Controller, Polling, State, Status};
+use crate::controller::{Command, Controller, State, Status};
 use crate::datapath::{Datapath, ScratchPad};
 use crate::layout::{Key, Operand, Request, split};
 
@@ -52,7 +52,7 @@ impl System {
     /// An idle system with an empty key store. Unless it `is_stepped`, its processors jump products.
     pub fn new(config: Config, is_stepped: bool) -> Self {
         Self {
-            controller: Controller::new(config.cores, Polling::RoundRobin),
+            controller: Controller::new(config.cores),
             datapath: Datapath::new(config, is_stepped),
             control_port: None,
             statuses: VecDeque::new(),

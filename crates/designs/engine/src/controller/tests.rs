@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use crate::controller::{Command, Controller, End, Polling, State, Status};
+use super::{Command, Controller, End, State, Status};
 
 /// A property that does not hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -45,18 +45,9 @@ struct World {
 type Clock = dyn Fn(&mut Controller, &mut Option<u8>, Option<End>, bool) -> Option<Status>;
 
 /// Explores `cores` processors, and gives the number of states.
-fn explore(cores: usize, polling: Polling) -> Result<usize, Violation> {
-    explore_with(cores, polling, &Controller::clock)
-}
-
-fn explore_with(cores: usize, polling: Polling, clock: &Clock) -> Result<usize, Violation> {
+fn explore(cores: usize, clock: &Clock) -> Result<usize, Violation> {
     let stages = vec![Stage::Free; cores];
-    let start = World {
-        controller: Controller::new(cores, polling),
-        port: None,
-        stages,
-        has_loaded: false,
-    };
+    let start = World { controller: Controller::new(cores), port: None, stages, has_loaded: false };
     let (mut worlds, mut numbers) = (vec![start.clone()], HashMap::from([(start, 0)]));
     let mut edges: Vec<Vec<usize>> = Vec::new();
     while let Some(world) = worlds.get(edges.len()).cloned() {
@@ -160,31 +151,30 @@ impl World {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+#[test]
+fn round_robin_answers_every_request_once() {
+    let states = [1, 2, 3, 4].map(|cores| explore(cores, &Controller::clock).unwrap());
+    assert!(states.is_sorted() && states[3] > 10_000, "{states:?}");
+}
 
-    #[test]
-    fn round_robin_answers_every_request_once() {
-        let states = [1, 2, 3, 4].map(|cores| explore(cores, Polling::RoundRobin).unwrap());
-        assert!(states.is_sorted() && states[3] > 10_000, "{states:?}");
-    }
+#[test]
+fn polling_from_zero_starves_the_others() {
+    let from_zero: &Clock = &|it, port, end, done| {
+        let status = it.clock(port, end, done);
+        if matches!(status, Some(Status::Done(_))) {
+            it.polled = 0;
+        }
+        status
+    };
+    assert!(explore(1, from_zero).is_ok());
+    assert_eq!([2, 3].map(|cores| explore(cores, from_zero)), [Err(Violation::Starved(1)); 2]);
+}
 
-    #[test]
-    fn polling_from_zero_starves_the_others() {
-        assert!(explore(1, Polling::FromZero).is_ok());
-        assert_eq!(
-            [2, 3].map(|cores| explore(cores, Polling::FromZero)),
-            [Err(Violation::Starved(1)); 2]
-        );
-    }
-
-    #[test]
-    fn it_notices_a_lost_request_and_a_second_answer() {
-        let deaf: &Clock = &|it, port, end, done| it.clock(port, end, done && it.polled == 0);
-        assert_eq!(explore_with(2, Polling::RoundRobin, deaf), Err(Violation::Lost(1)));
-        let repeating: &Clock =
-            &|it, port, end, done| it.clock(port, end, done).map(|_| Status::Done(0));
-        assert_eq!(explore_with(2, Polling::RoundRobin, repeating), Err(Violation::Unsafe));
-    }
+#[test]
+fn it_notices_a_lost_request_and_a_second_answer() {
+    let deaf: &Clock = &|it, port, end, done| it.clock(port, end, done && it.polled == 0);
+    assert_eq!(explore(2, deaf), Err(Violation::Lost(1)));
+    let repeating: &Clock =
+        &|it, port, end, done| it.clock(port, end, done).map(|_| Status::Done(0));
+    assert_eq!(explore(2, repeating), Err(Violation::Unsafe));
 }

@@ -8,6 +8,9 @@
 //!        └─────────────────────────────────────────────────────────────────► Poll ─► Receive ─► Drain ─► Idle
 //! ```
 
+#[cfg(test)]
+mod tests;
+
 use crate::layout::Operand;
 
 /// What the host writes to the control port.
@@ -49,16 +52,6 @@ pub enum Refusal {
     Busy(usize),
 }
 
-/// Where polling goes on after a result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Polling {
-    /// With the next processor, as in the paper.
-    RoundRobin,
-    /// With processor 0, which can starve the others.
-    #[cfg(test)]
-    FromZero,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum State {
     Idle,
@@ -85,7 +78,6 @@ pub(crate) enum End {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Controller {
-    polling: Polling,
     pub(crate) state: State,
     /// The entry of the request table that is being dispatched.
     pub(crate) entry: usize,
@@ -98,15 +90,8 @@ pub(crate) struct Controller {
 }
 
 impl Controller {
-    pub(crate) fn new(cores: usize, polling: Polling) -> Self {
-        Self {
-            polling,
-            state: State::Idle,
-            entry: 0,
-            polled: 0,
-            busy: vec![false; cores],
-            refused: false,
-        }
+    pub(crate) fn new(cores: usize) -> Self {
+        Self { state: State::Idle, entry: 0, polled: 0, busy: vec![false; cores], refused: false }
     }
 
     /// One edge. `done` is the polled processor's. A command that is taken leaves the `port`.
@@ -153,11 +138,8 @@ impl Controller {
             (Receive, _) => (Drain, None),
             (Drain, _) => {
                 self.busy[polled] = false;
-                match self.polling {
-                    Polling::RoundRobin => self.skip(1),
-                    #[cfg(test)]
-                    Polling::FromZero => self.polled = 0,
-                }
+                // Round robin, as in the paper: a return to processor 0 could starve the others.
+                self.skip(1);
                 (Idle, Some(Status::Done(polled)))
             }
         };
