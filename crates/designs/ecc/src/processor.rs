@@ -7,7 +7,7 @@ use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
 use crate::adder::Adder;
 use crate::control::Control;
 use crate::dsp_multiplier::{DspMultiplier, State};
-use crate::memory::{Port, Ram, join, members};
+use crate::memory::{Ram, join, members};
 use crate::mover::Mover;
 use crate::multiplier::Multiplier;
 use crate::program::slots::REGISTER_SLOTS;
@@ -125,17 +125,6 @@ impl Processor {
     /// The address of the instruction that is issued next.
     pub fn next_instruction(&self) -> usize {
         self.control.pc
-    }
-
-    /// Reads a word as the host does. The multiplexer gives the second ports to the adder for as
-    /// long as a program runs.
-    pub fn host_read(&mut self, slot: usize, word: usize) -> Result<u32, BrokenRule> {
-        if self.phase().is_some() {
-            return Err(BrokenRule::PortConflict(Unit::Adder));
-        }
-        let ram = &mut self.rams[self.program.config.home()];
-        ram.read(Port::Second, slot, word);
-        Ok(ram.data(Port::Second))
     }
 
     fn instruction(&self) -> &Instruction {

@@ -10,7 +10,7 @@ pub enum BrokenRule {
     /// The value is elsewhere, stale, or not yet written.
     #[error("the {0} reads slot {slot}, whose value is not in memory {memory}", slot = .1.slot, memory = .1.memory)]
     NotInMemory(Unit, Place),
-    /// A busy unit was given another command, or the host cut in on the adder.
+    /// A busy unit was given another command.
     #[error("two accesses in one clock to the port of the {0}")]
     PortConflict(Unit),
     /// A result would land on a slot that another unit is using.

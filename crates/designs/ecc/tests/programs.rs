@@ -167,13 +167,6 @@ fn a_port_takes_one_access_in_a_clock() {
             |waits_for| fault_of(&[(0, command(unit, [Y, X])), (waits_for, command(unit, [Z, X]))]);
         assert_eq!((twice(0), twice(unit.bit())), (Some(BrokenRule::PortConflict(unit)), None));
     }
-    let (.., program) = assemble(distributed(64, 1), "input x; y = x + x", Effort::Brief);
-    let mut machine =
-        Machine::new(Processor::start(Arc::new(program), &operands(&ones(64), &[5u32.into()])));
-    machine.advance(3);
-    assert_eq!(machine.circuit().host_read(Y, 0), Err(BrokenRule::PortConflict(Unit::Adder)));
-    machine.advance(u64::MAX);
-    assert_eq!(machine.circuit().host_read(Y, 0), Ok(10));
 }
 
 #[test]

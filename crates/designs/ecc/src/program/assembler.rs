@@ -185,10 +185,6 @@ impl Assembler {
         self.branch(Flow::Jump(0))
     }
 
-    fn if_bit(&mut self, offset: usize) -> Forward {
-        self.branch(Flow::IfBit(offset, 0))
-    }
-
     /// The adder tests a value by copying it onto itself.
     pub(super) fn if_zero(&mut self, value: Place) -> Forward {
         self.copy([value], &[value.slot]);
@@ -222,7 +218,7 @@ impl Assembler {
 
     /// Runs `body` with the value of a bit of the scalar register.
     pub(super) fn on_bit(&mut self, offset: usize, mut body: impl FnMut(&mut Self, bool)) {
-        let one = self.if_bit(offset);
+        let one = self.branch(Flow::IfBit(offset, 0));
         body(self, false);
         let end = self.jump();
         self.land([one]);
