@@ -1,6 +1,6 @@
 //! The ledger: every figure of the papers beside ours.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use cryptosim_catalog::papers::{self, Paper, Printed, Status};
@@ -215,11 +215,12 @@ pub struct Section<'a> {
 
 /// How many of `rows` have each status, inputs aside.
 fn tally(rows: &[Row], kind: &str) -> Option<String> {
-    let count = |status| (rows.iter().filter(|row| row.status == status).count(), status);
-    let counts = Status::ALL.into_iter().filter(|&status| status != Status::Input).map(count);
-    let total = counted(counts.clone().map(|(count, _)| count).sum(), "figure");
-    let shown = counts.filter(|&(count, status)| count > 0 || status == Status::Mismatch);
-    let parts: Vec<_> = shown.map(|(count, status)| format!("{count} {status}")).collect();
+    let mut counts = BTreeMap::from([(Status::Mismatch, 0)]);
+    for row in rows.iter().filter(|row| row.status != Status::Input) {
+        *counts.entry(row.status).or_default() += 1;
+    }
+    let total = counted(counts.values().sum(), "figure");
+    let parts: Vec<_> = counts.iter().map(|(status, count)| format!("{count} {status}")).collect();
     rows.first().map(|_| format!("{total} {kind}: {}.", parts.join(", ")))
 }
 

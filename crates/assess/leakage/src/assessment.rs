@@ -163,12 +163,12 @@ impl Assessment {
         let (machine, secret) = match hardware {
             Hardware::Bare(design) => {
                 let job = exponentiation(design)?;
-                (Machine::Bare(*design, Exponentiation::new(design, &job)?), job.exponent().clone())
+                (Machine::Bare(Exponentiation::new(design, &job)?), job.exponent().clone())
             }
             Hardware::System(system) => {
                 let job = exponentiation(&system.design)?;
                 let crowd = Crowd::new(system, &job, Random::new(random.word(), "crowd", 0))?;
-                (Machine::System(system.design, crowd.into()), job.exponent().clone())
+                (Machine::System(crowd.into()), job.exponent().clone())
             }
             Hardware::Curve(design, curve) => {
                 let point =

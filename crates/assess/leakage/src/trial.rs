@@ -5,7 +5,7 @@ use std::ops::Range;
 use cryptosim_catalog::ecc::host::Loaded;
 use cryptosim_catalog::ecc::{self, Comb};
 use cryptosim_catalog::system::Crowd;
-use cryptosim_catalog::{Choice, Design, Exponentiation, Run, host};
+use cryptosim_catalog::{Choice, Exponentiation, Run, host};
 use cryptosim_kernel::{Meter, Method, Model, Order};
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
@@ -13,8 +13,8 @@ use num_bigint::BigUint;
 use crate::{Error, Probe, Recorder};
 
 pub(crate) enum Machine {
-    Bare(Design, Exponentiation),
-    System(Design, Box<Crowd>),
+    Bare(Exponentiation),
+    System(Box<Crowd>),
     /// With the bits of the scalar that it runs through.
     Curve(ecc::Design, usize, Loaded),
 }
@@ -57,8 +57,8 @@ impl Step {
 impl Trial {
     pub(crate) fn run(&self) -> &dyn Run {
         match &self.machine {
-            Machine::Bare(_, run) => run,
-            Machine::System(_, crowd) => crowd.as_ref(),
+            Machine::Bare(run) => run,
+            Machine::System(crowd) => crowd.as_ref(),
             Machine::Curve(.., loaded) => loaded,
         }
     }
@@ -75,8 +75,8 @@ impl Trial {
         }
         let output = self.run().finish(model.as_mut())?;
         match &self.machine {
-            Machine::Bare(_, run) => drop(run.check(output)?),
-            Machine::System(_, crowd) => drop(crowd.computation.check(output)?),
+            Machine::Bare(run) => drop(run.check(output)?),
+            Machine::System(crowd) => drop(crowd.computation.check(output)?),
             Machine::Curve(.., loaded) => drop(loaded.check(output)?),
         }
         Ok(trace)
@@ -85,8 +85,8 @@ impl Trial {
     /// The processor on cycle 0 without any system around it, and its first step then.
     pub(crate) fn alone(&self) -> (Box<dyn Model>, Step) {
         let (model, mut steps) = match &self.machine {
-            Machine::System(design, crowd) => {
-                (crowd.computation.model(), self.exponent_steps(design, &crowd.computation, 0))
+            Machine::System(crowd) => {
+                (crowd.computation.model(), self.exponent_steps(&crowd.computation, 0))
             }
             Machine::Bare(..) | Machine::Curve(..) => (self.run().model(), self.steps()),
         };
@@ -96,10 +96,8 @@ impl Trial {
     /// In the order in which they run.
     pub(crate) fn steps(&self) -> Vec<Step> {
         match &self.machine {
-            Machine::Bare(design, run) => self.exponent_steps(design, run, 0),
-            Machine::System(design, crowd) => {
-                self.exponent_steps(design, &crowd.computation, crowd.start_cycle())
-            }
+            Machine::Bare(run) => self.exponent_steps(run, 0),
+            Machine::System(crowd) => self.exponent_steps(&crowd.computation, crowd.start_cycle()),
             Machine::Curve(design, length, loaded) => {
                 let teeth = match Choice::of_ecc(design).word("algorithm") {
                     Some("ladder") => vec![0],
@@ -116,8 +114,8 @@ impl Trial {
     }
 
     /// A step is a window's products, which begin `delay` cycles into the run.
-    fn exponent_steps(&self, design: &Design, run: &Exponentiation, delay: u64) -> Vec<Step> {
-        let Method { order, window, .. } = host::hardware(design).method();
+    fn exponent_steps(&self, run: &Exponentiation, delay: u64) -> Vec<Step> {
+        let Method { order, window, .. } = host::hardware(&run.design).method();
         let (mut jumper, mut places) =
             (run.jumper(), Vec::from_iter(0..run.operands.exponent_bits));
         let products = std::iter::from_fn(|| Some(jumper.next_product()?.cycle));

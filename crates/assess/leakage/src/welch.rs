@@ -42,7 +42,7 @@ impl Groups {
 
 /// For each sample, the running mean and the sum of squares about it, by Welford's method.
 pub(crate) struct Moments {
-    count: u64,
+    pub(crate) count: u64,
     samples: Vec<[f64; 2]>,
 }
 
@@ -59,14 +59,6 @@ impl Moments {
             *mean += before * share;
             *squares += before * (f64::from(value) - *mean);
         }
-    }
-
-    pub(crate) fn count(&self) -> u64 {
-        self.count
-    }
-
-    fn len(&self) -> usize {
-        self.samples.len()
     }
 
     pub(crate) fn means(&self) -> impl Iterator<Item = f64> {
@@ -132,7 +124,7 @@ impl TTest {
         let freedom = (first.count.min(second.count) - 1) as f64;
         Self {
             t: t.collect(),
-            threshold: quantile(freedom, FALSE_ALARM / 2.0 / first.len() as f64),
+            threshold: quantile(freedom, FALSE_ALARM / 2.0 / first.samples.len() as f64),
         }
     }
 
@@ -166,29 +158,19 @@ impl Assessment {
             let input = groups.inputs()[index as usize % 2];
             self.trial(&self.secret, input, self.random("trace", index))?.trace(0..self.cycles)
         };
-        self.in_order(traces, trace, |index, trace| {
-            moments[index as usize % 2].add(&trace);
-            see(index, &trace)
-        })?;
-        Ok(TTest::new(moments))
-    }
-
-    /// Makes `count` traces, a batch at a time on all threads, and takes them in order. So memory does
-    /// not grow with their number, and no sum depends on the threads.
-    fn in_order<T: Send, E: From<Error>>(
-        &self,
-        count: u64,
-        make: impl Fn(u64) -> Result<T, Error> + Sync,
-        mut take: impl FnMut(u64, T) -> Result<(), E>,
-    ) -> Result<(), E> {
+        // A batch is made on all threads and taken in order. So memory does not grow with the traces,
+        // and no sum depends on the threads.
         let batch =
             (BATCH_SAMPLES / self.samples()).min(8 * rayon::current_num_threads() as u64).max(2);
-        for first in (0..count).step_by(batch as usize) {
-            let indices = Vec::from_iter(first..count.min(first + batch));
-            let made: Result<Vec<T>, Error> =
-                indices.par_iter().with_max_len(1).map(|&it| make(it)).collect();
-            indices.into_iter().zip(made?).try_for_each(|(index, item)| take(index, item))?;
+        for first in (0..traces).step_by(batch as usize) {
+            let indices = Vec::from_iter(first..traces.min(first + batch));
+            let made: Result<Vec<_>, Error> =
+                indices.par_iter().with_max_len(1).map(|&it| trace(it)).collect();
+            for (index, trace) in indices.into_iter().zip(made?) {
+                moments[index as usize % 2].add(&trace);
+                see(index, &trace)?;
+            }
         }
-        Ok(())
+        Ok(TTest::new(moments))
     }
 }

@@ -11,7 +11,8 @@ use crate::{Design, Error, Job, Mode, Outcome, Output, Run, Simulation};
 /// A job with the values that the host writes for it.
 #[derive(Clone)]
 pub struct Exponentiation {
-    design: Design,
+    /// What runs it.
+    pub design: Design,
     job: Job,
     /// What the host writes.
     pub operands: Operands,

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use cryptosim_kernel::{Keyword, Parameter, Setting, Values};
 use cryptosim_reference::number;
 use cryptosim_text::{Refusal, refuse, require};
+use itertools::Itertools;
 
 use crate::arch::{Arch, plain};
 
@@ -22,27 +23,14 @@ pub struct Flag {
 }
 
 static ALL: LazyLock<Vec<Flag>> = LazyLock::new(|| {
-    let mut flags = Vec::<Flag>::new();
-    for &arch in Arch::ALL {
-        for &parameter in arch.description().parameters {
-            let name = parameter.name;
-            let place = flags.iter().position(|flag| flag.name == name).unwrap_or_else(|| {
-                flags.push(Flag {
-                    name,
-                    long: plain(name),
-                    owners: Vec::new(),
-                    parameters: Vec::new(),
-                });
-                flags.len() - 1
-            });
-            let flag = &mut flags[place];
-            flag.owners.push(arch);
-            if !flag.parameters.contains(&parameter) {
-                flag.parameters.push(parameter);
-            }
-        }
-    }
-    flags
+    let of_arch = |&arch: &Arch| arch.description().parameters.iter().map(move |&it| (arch, it));
+    let all = || Arch::ALL.iter().flat_map(of_arch);
+    let flag = |name| {
+        let (owners, parameters): (_, Vec<_>) = all().filter(|(_, it)| it.name == name).unzip();
+        let parameters = parameters.into_iter().unique_by(|&it| std::ptr::from_ref(it)).collect();
+        Flag { name, long: plain(name), owners, parameters }
+    };
+    all().map(|(_, parameter)| parameter.name).unique().map(flag).collect()
 });
 
 impl Flag {
@@ -93,13 +81,12 @@ impl Flag {
     }
 
     fn explain(&self, ending: impl Fn(&'static Parameter) -> String) -> String {
-        let lines = self.parameters.iter().map(|it| format!("{}{}", it.help, ending(it)));
-        lines.collect::<Vec<_>>().join("\n")
+        self.parameters.iter().map(|it| format!("{}{}", it.help, ending(it))).join("\n")
     }
 
     /// The designs that have it, as a list.
     pub fn owner_names(&self) -> String {
-        self.owners.iter().map(|arch| arch.name()).collect::<Vec<_>>().join(", ")
+        self.owners.iter().join(", ")
     }
 
     /// The remark for `arch`, which lacks it, or its refusal.
@@ -116,8 +103,7 @@ impl Flag {
 }
 
 fn listed(parameter: &'static Parameter, values: &[usize], separator: &str) -> String {
-    let texts = values.iter().map(|&value| Setting { parameter, value }.to_string());
-    texts.collect::<Vec<_>>().join(separator)
+    values.iter().map(|&value| Setting { parameter, value }).join(separator)
 }
 
 /// `text` as a value of `parameter`. Its range is not checked.
@@ -128,8 +114,8 @@ pub(crate) fn read(parameter: &'static Parameter, text: &str) -> Result<Setting,
             let given = plain(text);
             let is_it = |word: &Keyword| word.name == given || word.aliases.contains(&&*given);
             words.iter().position(is_it).ok_or_else(|| {
-                let names: Vec<_> = words.iter().map(|word| word.name).collect();
-                refuse!(OutOfRange, name, "‹{name}› is {}, not {text:?}", names.join(" or "))
+                let names = words.iter().map(|word| word.name).join(" or ");
+                refuse!(OutOfRange, name, "‹{name}› is {names}, not {text:?}")
             })?
         }
         Values::Range { .. } | Values::Few(_) => {

@@ -6,6 +6,7 @@ use cryptosim_kernel::{Blocks, Setting, Standing};
 use cryptosim_timing::{
     Basis, Device, Estimate, Figure, Names, OptionName, Resource, Size, Table, TableError,
 };
+use itertools::Itertools;
 
 use crate::{Arch, Choice, Flag};
 
@@ -39,13 +40,7 @@ pub fn parse(text: &str, name: &str) -> Result<Table, TableError> {
 
 /// Those of all these `designs`, each once.
 fn parts(designs: &[Arch]) -> Vec<&'static str> {
-    let mut parts = Vec::new();
-    for part in designs.iter().flat_map(|arch| arch.description().parts) {
-        if !parts.contains(part) {
-            parts.push(*part);
-        }
-    }
-    parts
+    designs.iter().flat_map(|arch| arch.description().parts).copied().unique().collect()
 }
 
 /// The shipped table of `device`.

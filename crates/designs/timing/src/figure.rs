@@ -26,16 +26,7 @@ pub enum Basis {
 
 impl fmt::Display for Basis {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Synthesised => "synthesised",
-            Self::Published => "published",
-            Self::User => "user",
-            Self::Calibrated => "calibrated",
-            Self::Interpolated => "interpolated",
-            Self::Extrapolated => "extrapolated",
-            Self::Estimated => "estimated",
-            Self::Copied => "copied",
-        })
+        formatter.pad(&format!("{self:?}").to_lowercase())
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cryptosim_bench::{Instance, Language, Literal, is_identifier, is_plain};
 use cryptosim_text::{refuse, require};
+use itertools::Itertools;
 
 use crate::error::{Result, at};
 
@@ -52,7 +53,7 @@ impl Sources {
         let (mut sources, mut folders, mut language) = (Vec::new(), Vec::new(), None);
         for folder in includes {
             folder.read_dir().map_err(at(folder))?;
-            push_new(&mut folders, argument(folder)?);
+            folders.push(argument(folder)?);
         }
         for file in files {
             let is_file = file.metadata().map_err(at(file))?.is_file();
@@ -62,7 +63,7 @@ impl Sources {
             })?;
             let file = argument(file)?;
             let folder = file.parent().filter(|it| *it != Path::new("")).unwrap_or(Path::new("."));
-            push_new(&mut folders, folder.to_owned());
+            folders.push(folder.to_owned());
             if let Kind::Source(own) = kind {
                 require!(
                     *language.get_or_insert(own) == own,
@@ -70,19 +71,21 @@ impl Sources {
                     "core",
                     "the sources mix Verilog and VHDL, which none of the simulators can run"
                 );
-                push_new(&mut sources, file);
+                sources.push(file);
             }
         }
         let language = language.ok_or_else(|| {
             refuse!(Missing, "core", "name the core's source files, or a ‹core› file that does")
         })?;
+        let [mut files, folders] =
+            [sources, folders].map(|it| it.into_iter().unique().collect_vec());
         // A shell lists files by name, but a package or a macro must be read before its use.
-        sources.sort_by_key(|file| {
+        files.sort_by_key(|file| {
             let name = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
             !["pkg", "package", "define", "defs"].iter().any(|mark| name.contains(mark))
         });
         let core = Instance { top: top.to_owned(), language, parameters: BTreeMap::new() };
-        Ok(Self { core, files: sources, folders, defines: Vec::new() })
+        Ok(Self { core, files, folders, defines: Vec::new() })
     }
 
     /// Defines a Verilog macro, given as `NAME` or `NAME=VALUE`.
@@ -110,17 +113,6 @@ impl Sources {
         let name = self.core.language.canonical(name);
         self.core.parameters.insert(name, value);
         Ok(())
-    }
-
-    /// The source files, in the order that a simulator gets them.
-    pub fn files(&self) -> &[PathBuf] {
-        &self.files
-    }
-}
-
-fn push_new(paths: &mut Vec<PathBuf>, path: PathBuf) {
-    if !paths.contains(&path) {
-        paths.push(path);
     }
 }
 

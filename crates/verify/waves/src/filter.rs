@@ -1,24 +1,15 @@
 //! Choosing signals by name.
 
-use std::fmt;
-
 use cryptosim_kernel::Signal;
+use itertools::Itertools;
 
 /// A pattern that selects nothing.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("no signal matches {pattern:?}; the signals are {known}")]
 pub struct NoMatch {
     pattern: String,
-    known: Vec<String>,
+    known: String,
 }
-
-impl fmt::Display for NoMatch {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let known = self.known.join(", ");
-        write!(formatter, "no signal matches {:?}; the signals are {known}", self.pattern)
-    }
-}
-
-impl std::error::Error for NoMatch {}
 
 /// The indices of the signals that the patterns select, in the patterns' order.
 ///
@@ -39,16 +30,12 @@ pub fn select(
         let matches = |&index: &usize| globs_match(glob, &signals[index].path);
         let found: Vec<usize> = (0..signals.len()).filter(matches).collect();
         if found.is_empty() && glob != "clk" {
-            let known = signals.iter().map(|signal| signal.path.clone()).collect();
+            let known = signals.iter().map(|signal| &signal.path).join(", ");
             return Err(NoMatch { pattern: pattern.as_ref().to_owned(), known });
         }
-        for index in found {
-            if !selected.contains(&index) {
-                selected.push(index);
-            }
-        }
+        selected.extend(found);
     }
-    Ok(selected)
+    Ok(selected.into_iter().unique().collect())
 }
 
 /// Whether `glob` is all of `path`, its first scopes or its last names.

@@ -2,6 +2,7 @@
 
 use cryptosim_catalog::Mode;
 use cryptosim_catalog::papers::{Claim, Printed, Status};
+use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 /// A figure that a paper prints, beside ours.
@@ -79,22 +80,6 @@ impl Finding {
     }
 }
 
-#[derive(Serialize)]
-struct Fields<'a> {
-    paper: &'a str,
-    source: String,
-    figure: &'a str,
-    published: Number,
-    ours: Option<Number>,
-    difference: Option<Number>,
-    unit: &'a str,
-    mode: Option<String>,
-    status: String,
-    reason: Option<&'a str>,
-    derived: bool,
-    tolerance_percent: Option<Number>,
-}
-
 /// Counts of cycles must not turn into `257.0`.
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -111,21 +96,20 @@ impl From<f64> for Number {
 
 impl Serialize for Row {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let fields = Fields {
-            paper: self.paper,
-            source: self.printed.origin(),
-            figure: &self.printed.figure,
-            published: self.printed.number().into(),
-            ours: self.ours.map(Number::from),
-            difference: self.difference().map(Number::from),
-            unit: &self.printed.unit,
-            mode: self.mode.map(|mode| mode.to_string()),
-            status: self.status.to_string(),
-            reason: self.reason,
-            derived: self.printed.derived,
-            tolerance_percent: self.printed.within.map(Number::from),
-        };
-        fields.serialize(serializer)
+        let mut fields = serializer.serialize_struct("Row", 12)?;
+        fields.serialize_field("paper", self.paper)?;
+        fields.serialize_field("source", &self.printed.origin())?;
+        fields.serialize_field("figure", &self.printed.figure)?;
+        fields.serialize_field("published", &Number::from(self.printed.number()))?;
+        fields.serialize_field("ours", &self.ours.map(Number::from))?;
+        fields.serialize_field("difference", &self.difference().map(Number::from))?;
+        fields.serialize_field("unit", &self.printed.unit)?;
+        fields.serialize_field("mode", &self.mode.map(|mode| mode.to_string()))?;
+        fields.serialize_field("status", &self.status.to_string())?;
+        fields.serialize_field("reason", &self.reason)?;
+        fields.serialize_field("derived", &self.printed.derived)?;
+        fields.serialize_field("tolerance_percent", &self.printed.within.map(Number::from))?;
+        fields.end()
     }
 }
 

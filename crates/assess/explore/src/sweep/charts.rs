@@ -3,6 +3,7 @@
 use cryptosim_catalog::Arch;
 use cryptosim_plots::{Axis, Dot, Plot, Series};
 use cryptosim_timing::{Basis, Figure};
+use itertools::Itertools;
 
 use super::point::Without;
 use super::{Row, Secrecy, Sweep};
@@ -24,8 +25,10 @@ impl Sweep {
         let is_single = |row: &&Row| Some(row.point.cores) == fewest;
         let singles: Vec<&Row> = of_task.iter().copied().filter(is_single).collect();
 
-        let mut plots: Vec<_> = units(&of_task)
-            .into_iter()
+        // Slices first, as most of the papers count them.
+        let units = of_task.iter().filter_map(|row| row.unit()).unique();
+        let mut plots: Vec<_> = units
+            .sorted_by_key(|&unit| (unit != "slices", unit))
             .map(|unit| {
                 (format!("area-time-{}", unit.to_lowercase()), area_time(&of_task, task, unit))
             })
@@ -40,14 +43,6 @@ impl Sweep {
         plots.retain(|(_, plot)| !plot.series.is_empty());
         plots
     }
-}
-
-/// Slices first, as most of the papers count them.
-fn units<'a>(rows: &[&'a Row]) -> Vec<&'a str> {
-    let mut units: Vec<&str> = rows.iter().filter_map(|row| row.unit()).collect();
-    units.sort_by_key(|&unit| (unit != "slices", unit));
-    units.dedup();
-    units
 }
 
 /// A point whose clock, and area if it has one, are a table's own figures. Those of copies are not.

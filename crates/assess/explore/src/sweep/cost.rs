@@ -2,8 +2,8 @@
 
 use cryptosim_catalog::ecc::{self, Curve};
 use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
-use cryptosim_catalog::{Arch, Design, Exponentiation, Mode, Run, host};
-use cryptosim_kernel::{Exponent, Formula};
+use cryptosim_catalog::{Arch, Design, Exponentiation, Mode, Run, host, papers};
+use cryptosim_kernel::Formula;
 use cryptosim_timing::{Basis, Estimate, Figure, Table, Usage};
 
 use super::{Point, Row, Secrecy, Study};
@@ -179,9 +179,7 @@ impl<'a> Core<'a> {
 fn cycles(design: &Design, verifies: bool) -> Result<u64, Error> {
     let bits = design.bits();
     let job = if verifies { seeded_verification(bits)? } else { seeded_job(bits, bits)? };
-    let ones = job.exponent().count_ones() as usize;
-    let exponent = Exponent { bits: host::exponent_bits(design, &job), ones };
-    match host::hardware(design).formula(exponent) {
+    match papers::formula(design, &job) {
         Formula { cycles, caveat: None, .. } => Ok(cycles),
         Formula { .. } => Ok(Exponentiation::new(design, &job)?.last_cycle()),
     }

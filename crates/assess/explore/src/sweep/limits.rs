@@ -1,30 +1,36 @@
 //! What keeps a point from being an answer.
 
-use std::fmt;
-
 use cryptosim_text::numbers::{amount, duration, significant};
 use cryptosim_timing::{Resource, Share};
 
 use super::{Row, Secrecy, Study};
 
 /// One limit that a point does not meet.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Obstacle {
     /// Its chip has too few of something.
+    #[error("it needs {0}")]
     Chip(Share),
     /// Its table has no rows for these parts, so it cannot be shown to fit.
+    #[error("its table has no rows for {}", .0.join(" or "))]
     Omitted(Vec<&'static str>),
     /// It has no area in the unit of the study's limit.
+    #[error("it has no area in {0}")]
     Unmeasured(&'static str),
     /// Its table does not count a kind of cell that the study limits.
+    #[error("its table does not count {}", .0.plural())]
     Uncounted(Resource),
     /// It takes more area or cells than the study allows.
+    #[error("it takes {} {}, above {}", amount(.0.needed), .0.unit, amount(.0.capacity))]
     Size(Share),
     /// Its milliseconds, and the most that are allowed.
+    #[error("it takes {}, above {}", duration(.0 * 1e6), duration(.1 * 1e6))]
     Latency(f64, f64),
     /// Its operations a second, and the fewest that are allowed.
+    #[error("it does {} a second, below {least}", significant(*.0), least = .1)]
     Throughput(f64, f64),
     /// Its time depends on the secret, and the study has not named it.
+    #[error("its time depends on the secret")]
     Secrecy,
 }
 
@@ -95,27 +101,6 @@ impl Obstacle {
             }
             Self::Latency(own, most) => own / most,
             Self::Throughput(own, least) => least / own,
-        }
-    }
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Chip(share) => write!(out, "it needs {share}"),
-            Self::Omitted(parts) => write!(out, "its table has no rows for {}", parts.join(" or ")),
-            Self::Unmeasured(unit) => write!(out, "it has no area in {unit}"),
-            Self::Uncounted(kind) => write!(out, "its table does not count {}", kind.plural()),
-            Self::Secrecy => write!(out, "its time depends on the secret"),
-            Self::Size(Share { unit, needed, capacity }) => {
-                write!(out, "it takes {} {unit}, above {}", amount(*needed), amount(*capacity))
-            }
-            Self::Latency(own, most) => {
-                write!(out, "it takes {}, above {}", duration(own * 1e6), duration(most * 1e6))
-            }
-            Self::Throughput(own, least) => {
-                write!(out, "it does {} a second, below {least}", significant(*own))
-            }
         }
     }
 }

@@ -4,6 +4,7 @@ use cryptosim_catalog::ecc::Curve;
 use cryptosim_catalog::system::MOST_CORES;
 use cryptosim_catalog::{Arch, Choice, Operation};
 use cryptosim_text::{Kind, Refusal, refuse, require};
+use itertools::Itertools;
 
 use super::Study;
 use crate::Error;
@@ -136,15 +137,9 @@ fn tasks(study: &Study, arch: Arch) -> Vec<(usize, Option<&Curve>, bool)> {
 /// Every combination of the design's parameters, the last changing fastest. Lazy, since the lists
 /// may multiply to far more than a study can hold.
 fn choices(study: &Study, arch: Arch) -> impl Iterator<Item = Result<Choice, Refusal>> {
-    let parameters = arch.description().parameters.iter();
-    let axes: Vec<_> = parameters.map(|parameter| study.axis(parameter)).collect();
-    let count = axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.len()));
-    (0..count).map(move |mut index| {
-        let settings = axes.iter().rev().map(|axis| {
-            let setting = axis[index % axis.len()];
-            index /= axis.len();
-            (setting.parameter.name, setting.to_string())
-        });
-        Ok(Choice::parse(arch, settings)?.choice)
+    let axes = arch.description().parameters.iter().map(|parameter| study.axis(parameter));
+    axes.multi_cartesian_product().map(move |settings| {
+        let pairs = settings.iter().map(|setting| (setting.parameter.name, setting.to_string()));
+        Ok(Choice::parse(arch, pairs.rev())?.choice)
     })
 }

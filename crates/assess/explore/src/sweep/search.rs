@@ -11,12 +11,13 @@ use std::rc::Rc;
 
 use cryptosim_catalog::{Choice, timing};
 use cryptosim_kernel::Parameter;
+use itertools::Itertools;
 
 use super::cost::Core;
 use super::outline::{Goal, Outline};
 use super::point::{WORD_SIZE, counts};
 use super::rank::{Rank, rank};
-use super::space::{combinations, forms, sizes};
+use super::space::{forms, sizes};
 use super::{Obstacle, Point, Row, Secrecy, Workshop};
 
 /// Some values of one size, with both ends.
@@ -91,7 +92,8 @@ impl<'a> Search<'a> {
         }
         let spans = sizes(arch).map(|(parameter, range)| self.spans(&point, parameter, range));
         let form = self.forms.len();
-        self.regions.extend(combinations(spans).into_iter().map(|spans| Region { form, spans }));
+        let regions = spans.multi_cartesian_product().map(|spans| Region { form, spans });
+        self.regions.extend(regions);
         self.forms.push((point, secrecy));
     }
 
@@ -157,9 +159,7 @@ impl<'a> Search<'a> {
             fresh.extend(self.known_faces(&region));
             return None;
         };
-        for axis in
-            (0..region.spans.len()).filter(|&axis| region.spans[axis].is_last).collect::<Vec<_>>()
-        {
+        for axis in region.spans.iter().positions(|span| span.is_last).collect_vec() {
             let [low, high] = [0, 1].map(|end| self.corners(&region.face(axis, end)));
             let mut pairs = low.iter().flatten().zip(high.iter().flatten());
             if pairs.all(|(low, high)| low.outline.is_as_good_as(&high.outline)) {
@@ -179,8 +179,7 @@ impl<'a> Search<'a> {
 
     /// The faces of `region` that have a corner which the table knows.
     fn known_faces(&mut self, region: &Region) -> Vec<Region> {
-        let wide = (0..region.spans.len())
-            .filter(|&it| region.spans[it].ends[0] < region.spans[it].ends[1]);
+        let wide = region.spans.iter().positions(|span| span.ends[0] < span.ends[1]);
         let faces = wide.flat_map(|axis| [0, 1].map(|end| region.face(axis, end)));
         faces.filter(|face| self.corners(face).iter().any(Option::is_some)).collect()
     }
@@ -209,7 +208,7 @@ impl<'a> Search<'a> {
             let design = choice.and_then(|choice| self.design(region.form, choice)).map(Rc::new);
             self.designs.entry(key).or_insert(design).clone()
         };
-        combinations(region.spans.iter().map(ends)).into_iter().map(corner).collect()
+        region.spans.iter().map(ends).multi_cartesian_product().map(corner).collect()
     }
 
     /// `None` if it cannot be built, or its figures cannot be held to the limits.

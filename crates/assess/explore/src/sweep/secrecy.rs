@@ -6,6 +6,7 @@ use cryptosim_catalog::ecc::{self, Curve};
 use cryptosim_catalog::{Arch, Choice, Exponentiation, Job, Operation, Run};
 use cryptosim_kernel::Setting;
 use cryptosim_reference::montgomery::ones;
+use itertools::Itertools;
 
 use super::Study;
 use super::space::{form_of, forms};
@@ -84,10 +85,6 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn differ(cycles: &[u64]) -> bool {
-    cycles.iter().any(|&it| it != cycles[0])
-}
-
 /// With a seeded exponent, the sparsest and the densest, each run through all of its bits.
 fn varies_by_exponent(choice: Choice) -> Result<bool, Error> {
     let (design, job) = (choice.build(PROBE_BITS)?, seeded_job(PROBE_BITS, PROBE_BITS)?);
@@ -97,7 +94,7 @@ fn varies_by_exponent(choice: Choice) -> Result<bool, Error> {
         cycles
             .push(Exponentiation::new(&design, &job.with_exponent_bits(PROBE_BITS)?)?.last_cycle());
     }
-    Ok(differ(&cycles))
+    Ok(!cycles.iter().all_equal())
 }
 
 /// The same with scalars. Zero is no key, and is not tried.
@@ -109,7 +106,7 @@ fn varies_by_scalar(choice: Choice, curve: &Curve) -> Result<bool, Error> {
     for job in [seeded_multiplication(curve)?, multiply(ones(1))?, multiply(dense)?] {
         cycles.push(ecc::host::Loaded::new(&design, &job)?.last_cycle());
     }
-    Ok(differ(&cycles))
+    Ok(!cycles.iter().all_equal())
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@
 
 use cryptosim_catalog::{Arch, Choice};
 use cryptosim_kernel::{Parameter, Values};
+use itertools::Itertools;
 
 /// Each size of `arch`, with its least and its greatest value.
 pub(super) fn sizes(arch: Arch) -> impl Iterator<Item = (&'static Parameter, [usize; 2])> {
@@ -28,17 +29,8 @@ pub(super) fn forms(arch: Arch) -> Vec<Choice> {
             Values::Few(all) => all.to_vec(),
             Values::Words(words) => (0..words.len()).collect(),
         };
-        all.into_iter().map(|value| (parameter, value)).collect()
+        all.into_iter().map(move |value| (parameter, value))
     };
-    let all = combinations(arch.description().parameters.iter().map(values));
-    all.into_iter().filter_map(|settings| Choice::usual(arch).with(settings)).collect()
-}
-
-/// Every way to take one item of each of the `lists`, the last changing fastest.
-pub(super) fn combinations<T: Copy>(lists: impl Iterator<Item = Vec<T>>) -> Vec<Vec<T>> {
-    lists.fold(vec![Vec::new()], |heads, list| {
-        let longer =
-            heads.iter().flat_map(|head| list.iter().map(|&it| [&head[..], &[it]].concat()));
-        longer.collect()
-    })
+    let all = arch.description().parameters.iter().map(values).multi_cartesian_product();
+    all.filter_map(|settings| Choice::usual(arch).with(settings)).collect()
 }

@@ -9,6 +9,7 @@ use cryptosim_kernel::{Parameter, Setting};
 use cryptosim_reference::number;
 use cryptosim_text::{FileError, Refusal, Toml, refuse, require, respell};
 use cryptosim_timing::{Device, Resource, Table, area_unit};
+use itertools::Itertools;
 use toml::{Spanned, Value};
 
 use super::values::{conversion, names, numbers, quantity, scaled, word, words};
@@ -235,9 +236,7 @@ impl Study {
                 "‹area_unit› is {unit}, and ‹max_area› is in {limit}; give one of them"
             ));
         }
-        let units: Vec<&str> =
-            self.conversions.iter().map(|&(from, _)| from).chain([unit]).collect();
-        if (1..units.len()).any(|index| units[..index].contains(&units[index])) {
+        if !self.conversions.iter().map(|&(from, _)| from).chain([unit]).all_unique() {
             return Some(refuse!(Unusable, "convert", "‹convert› takes each unit but {unit} once"));
         }
         for key in &self.given {
@@ -247,7 +246,7 @@ impl Study {
                 other => Flag::named(other).map_or(Arch::ALL, |flag| &flag.owners).to_vec(),
             };
             if !self.arch.iter().any(|arch| owners.contains(arch)) {
-                let owners = owners.iter().map(|arch| arch.name()).collect::<Vec<_>>().join(", ");
+                let owners = owners.iter().join(", ");
                 return Some(refuse!(
                     Inapplicable,
                     "arch",
@@ -313,13 +312,12 @@ fn in_words(refusal: Refusal) -> String {
 
 /// A file's value as the flag of the same name has it.
 fn as_flag(value: &Value) -> String {
-    let parts: Vec<String> = match value {
-        Value::String(text) => return text.clone(),
-        Value::Array(items) => items.iter().map(as_flag).collect(),
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(as_flag).join(","),
         Value::Table(pairs) => {
-            pairs.iter().map(|(key, it)| format!("{key}={}", as_flag(it))).collect()
+            pairs.iter().map(|(key, it)| format!("{key}={}", as_flag(it))).join(",")
         }
-        other => return other.to_string(),
-    };
-    parts.join(",")
+        other => other.to_string(),
+    }
 }

@@ -95,8 +95,8 @@ fn contrasts(examples: &[&Example]) -> Vec<f64> {
     let sum = |term: &dyn Fn(&Moments) -> f64| classes.values().map(term).sum::<f64>();
     let contrast = |at| {
         let within = sum(&|it| it.squares(at)) / (count - digits).max(1.0);
-        let mean = sum(&|it| it.count() as f64 * it.mean(at)) / count;
-        let between = sum(&|it| it.count() as f64 * (it.mean(at) - mean).powi(2));
+        let mean = sum(&|it| it.count as f64 * it.mean(at)) / count;
+        let between = sum(&|it| it.count as f64 * (it.mean(at) - mean).powi(2));
         between / (digits - 1.0).max(1.0) / within.max(LEAST_VARIANCE)
     };
     (0..length).map(contrast).collect()

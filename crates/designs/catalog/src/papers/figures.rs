@@ -79,8 +79,8 @@ pub struct Printed {
     pub more_is_better: bool,
 }
 
-/// How our figure relates to a paper's. The manual defines each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+/// How our figure relates to a paper's. The manual defines each, in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
 pub enum Status {
@@ -94,25 +94,6 @@ pub enum Status {
     Erratum,
     Input,
     Mismatch,
-}
-
-impl Status {
-    /// In the manual's order.
-    pub const ALL: [Self; 10] = {
-        use Status::*;
-        [
-            Exact,
-            Rounding,
-            Calibrated,
-            Estimate,
-            Unexplained,
-            Better,
-            Unlike,
-            Erratum,
-            Input,
-            Mismatch,
-        ]
-    };
 }
 
 impl fmt::Display for Status {
