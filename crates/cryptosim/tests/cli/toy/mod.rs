@@ -65,11 +65,13 @@ fn build_with_the_toys(sources: &Path) -> PathBuf {
 
     let manifest = sources.join("Cargo.toml");
     replace(&manifest, "[[bin]]\nname = \"cryptosim\"", "[[bin]]\nname = \"with-toy\"");
-    replace(&manifest, "opt-level = 2\ndebug = \"line-tables-only\"", "debug = 0");
-    let others = "[profile.dev.package.\"*\"]";
-    replace(&manifest, others, &format!("{others}\nopt-level = 2"));
     let programs = Path::new(env!("CARGO_BIN_EXE_cryptosim")).parent().unwrap();
     let mut cargo = Command::new(env!("CARGO"));
+    // Other people's crates have no overflow checks anyway.
+    cargo.args(["--config", "profile.dev.overflow-checks=false"]);
+    let text = fs::read_to_string(&manifest).unwrap();
+    let names = text.lines().filter_map(|line| Some(line.split_once(" = { path")?.0));
+    cargo.args(names.map(|name| format!("--config=profile.dev.package.{name}.opt-level=0")));
     cargo.args(["build", "--offline", "--bin", "with-toy", "--target-dir"]);
     let output = cargo.arg(programs.parent().unwrap()).current_dir(sources).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

@@ -51,7 +51,7 @@ pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
         exponents::shapes(&mut recipes, aim, moduli);
     }
     arithmetic::each_modulus(&mut recipes, moduli);
-    debug_assert!(recipes.0.len() <= 256);
+    assert!(recipes.0.len() <= 256);
     recipes.0
 }
 
