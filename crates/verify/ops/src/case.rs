@@ -10,31 +10,13 @@ use num_bigint::BigUint;
 
 use crate::{Error, Field, Target, Values};
 
-/// A modulus, with what is worked out once for it. It is cheap to clone.
-#[derive(Clone, Debug)]
-pub enum Ring {
-    /// With its Montgomery constants.
-    Odd(Arc<Constants>),
-    /// R has no inverse modulo an even N, so there is no Montgomery form.
-    Even(Arc<BigUint>),
-}
+/// A modulus, with what is worked out once for it.
+pub type Ring = Arc<Constants>;
 
-impl Ring {
-    /// The integers modulo `n`, with R = 2^`r_bits`.
-    pub fn new(n: BigUint, r_bits: usize) -> Self {
-        match n.bit(0) {
-            true => Self::Odd(Arc::new(Constants::new(n, r_bits))),
-            false => Self::Even(Arc::new(n)),
-        }
-    }
-
-    /// The modulus.
-    pub fn n(&self) -> &BigUint {
-        match self {
-            Self::Odd(constants) => &constants.modulus,
-            Self::Even(n) => n,
-        }
-    }
+/// The integers modulo `n`. R has no inverse modulo an even N, so there it is 1.
+pub fn ring(n: BigUint, r_bits: usize) -> Ring {
+    let r_bits = if n.bit(0) { r_bits } else { 0 };
+    Arc::new(Constants::new(n, r_bits))
 }
 
 /// The inputs of one vector.
@@ -67,9 +49,14 @@ impl<'a> Case<'a> {
         self.from_lanes.get(index).cloned().unwrap_or_else(|| powers[index].alone())
     }
 
-    /// The modulus, for an operation that has one.
+    /// The constants of the modulus, for an operation that has one.
+    pub(crate) fn constants(&self) -> &Constants {
+        self.ring.as_ref().expect("the operation has a modulus")
+    }
+
+    /// That modulus.
     pub fn n(&self) -> &BigUint {
-        self.ring.as_ref().expect("the operation has a modulus").n()
+        &self.constants().modulus
     }
 
     /// The operand `field`, which may be anything that a port of `bits` holds.

@@ -22,7 +22,7 @@ mod target;
 mod value;
 mod width;
 
-pub use case::{Case, Ring};
+pub use case::{Case, Ring, ring};
 pub use constants::{BARRETT_MU, changes_with_r, constants, on_pin};
 pub use field::Field;
 pub use op::points::{PointFields, PointJob};

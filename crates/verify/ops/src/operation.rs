@@ -10,8 +10,8 @@ use crate::constants::OF_MODULUS;
 use crate::op::points::OF_CURVE;
 use crate::spec::{constant, output};
 use crate::{
-    BARRETT_MU, Case, Dimensions, Error, Field, FieldSpec, Kind, Ring, Role, Target, Value, Values,
-    Walk, Width, constants, is_secret,
+    BARRETT_MU, Case, Dimensions, Error, Field, FieldSpec, Kind, Role, Target, Value, Values, Walk,
+    Width, constants, is_secret,
 };
 
 /// One operation, described in a file of its own.
@@ -237,8 +237,8 @@ impl Operation {
     /// All the values of `case`. Its index is 0 until it is placed.
     pub fn evaluate(&self, target: &Target, case: Case<'_>) -> Result<Values, Error> {
         let mut values = match &case.ring {
-            Some(Ring::Odd(odd)) => constants(odd, target.word_bits),
-            Some(Ring::Even(_)) => Values::from([(Field::Modulus, case.n().clone())]),
+            Some(ring) if ring.modulus.bit(0) => constants(ring, target.word_bits),
+            Some(_) => Values::from([(Field::Modulus, case.n().clone())]),
             None => Values::default(),
         };
         values.insert(Field::Index, BigUint::ZERO);

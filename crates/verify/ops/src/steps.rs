@@ -18,17 +18,11 @@ pub enum Steps {
     Iteration,
 }
 
-/// Which multiplier a product belongs to, with its letter in a file.
-#[derive(Clone, Copy)]
-#[repr(u8)]
-pub(crate) enum Unit {
-    /// The one that squares.
-    Z = b'z',
-    /// The one that multiplies, and that takes a lone product.
-    P = b'p',
-    /// The only one of a design that goes left to right.
-    X = b'x',
-}
+/// The letters that files give the multipliers: the one that squares; the one that multiplies, and
+/// takes a lone product; and the only one of a design that goes left to right.
+pub(crate) const Z: char = 'z';
+pub(crate) const P: char = 'p';
+pub(crate) const X: char = 'x';
 
 /// Whether a product ends with the subtraction of N.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,11 +70,10 @@ impl<'a> Walk<'a> {
     pub(crate) fn multiply(
         &mut self,
         product: usize,
-        unit: Unit,
+        unit: char,
         [a, b]: [&BigUint; 2],
         finish: Finish,
     ) -> io::Result<BigUint> {
-        let unit = char::from(unit as u8);
         if let Some((InnerLoop { shift, digit_bits }, constants)) = &self.inner_loop {
             for (iteration, value) in
                 constants.iterations(a, &(b << shift), *digit_bits).enumerate()

@@ -4,11 +4,12 @@ use std::ops::Deref;
 
 use cryptosim_lanes::Power;
 use cryptosim_reference::curve::{Curve, Point};
+use cryptosim_reference::montgomery::Constants;
 use cryptosim_reference::rsa::{Private, RsaKey};
 use cryptosim_text::Refusal;
 use num_bigint::BigUint;
 
-use crate::{Dimensions, PointJob, Ring, Values};
+use crate::{Dimensions, PointJob, Values};
 
 /// Why a case has no answer.
 #[derive(Debug, thiserror::Error)]
@@ -83,7 +84,7 @@ pub trait Hardware: Send + Sync {
     /// The raw Montgomery product.
     fn multiply(
         &self,
-        ring: Option<&Ring>,
+        constants: &Constants,
         factors: [&BigUint; 2],
         values: &mut Values,
     ) -> Result<BigUint, HardwareError>;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cryptosim_catalog::{host, lanes};
-use cryptosim_ops::{Case, Field, Op, Operation, Ring, Structure, Target, Values, describe};
+use cryptosim_ops::{Case, Field, Op, Operation, Ring, Structure, Target, Values, describe, ring};
 use cryptosim_text::{refuse, require};
 
 use crate::{Error, Generator, Parameters, Vector};
@@ -54,7 +54,7 @@ impl Evaluator {
     }
 
     pub(crate) fn on(op: Op, target: Arc<Target>) -> Self {
-        let ring = target.modulus.clone().map(|n| Ring::new(n, target.r_bits));
+        let ring = target.modulus.clone().map(|n| ring(n, target.r_bits));
         Self { op, target, ring }
     }
 
@@ -89,7 +89,7 @@ impl Evaluator {
         let given = operands.remove(&Field::Modulus);
         if let Some(pinned) = &self.ring {
             require!(
-                given.is_none_or(|n| n == *pinned.n()),
+                given.is_none_or(|n| n == pinned.modulus),
                 Inapplicable,
                 "operands",
                 "the case has another modulus than the one that is pinned; leave it out"
@@ -104,6 +104,6 @@ impl Evaluator {
             false => host::check_modulus(&modulus)?,
         }
         host::check_fit(self.target.bits, &modulus)?;
-        Ok(Ring::new(modulus, self.target.r_bits))
+        Ok(ring(modulus, self.target.r_bits))
     }
 }

@@ -7,10 +7,9 @@ use cryptosim_catalog::{
     Choice, Design, Exponentiation, Job, LoneProduct, Mode, Multiplied, Operation, Run, crt,
 };
 use cryptosim_kernel::{Bits, Factors, Method, Operands, Order};
-use cryptosim_ops::{
-    Field, Hardware, HardwareError, InnerLoop, PointJob, Products, Ring, Steps, Values,
-};
+use cryptosim_ops::{Field, Hardware, HardwareError, InnerLoop, PointJob, Products, Steps, Values};
 use cryptosim_reference::curve::{Curve, Point};
+use cryptosim_reference::montgomery::Constants;
 use cryptosim_reference::rsa::Private;
 use cryptosim_text::require;
 use num_bigint::BigUint;
@@ -119,13 +118,10 @@ impl Hardware for Host {
 
     fn multiply(
         &self,
-        ring: Option<&Ring>,
+        constants: &Constants,
         [a, b]: [&BigUint; 2],
         values: &mut Values,
     ) -> Result<BigUint, HardwareError> {
-        let Some(Ring::Odd(constants)) = ring else {
-            return Err(cryptosim_catalog::Error::EvenModulus.into());
-        };
         let Some(design) = &self.design else { return Ok(constants.product(a, b).raw) };
         let Multiplied { raw, cycles } =
             LoneProduct::new(design, constants, a, b)?.checked(self.mode)?;

@@ -165,24 +165,18 @@ impl Algorithm for Barrett {
         let (count, residue) = remainder.div_rem(modulus);
         let count = usize::try_from(count).unwrap_or(usize::MAX).min(MOST_CORRECTIONS);
         hit(self.corrections + count);
-        if residue == BigUint::ZERO && count > 0 {
-            hit(self.exact + count);
-        }
-        if &remainder + 1u32 == *modulus {
-            hit(self.just_below);
-        }
-        if remainder.bits() > modulus.bits() {
-            hit(self.overflows);
-        }
-        if remainder.bits() > modulus.bits() + 1 {
-            hit(self.overflows_twice);
-        }
-        if count > 0 && (&remainder - modulus).bits() > modulus.bits() {
-            hit(self.stays_long);
-        }
         let kept = ones(all - low);
-        if (&wide & &kept) < (&multiple & &kept) {
-            hit(self.wraps);
+        for (event, is_hit) in [
+            (self.exact + count, residue == BigUint::ZERO && count > 0),
+            (self.just_below, &remainder + 1u32 == *modulus),
+            (self.overflows, remainder.bits() > modulus.bits()),
+            (self.overflows_twice, remainder.bits() > modulus.bits() + 1),
+            (self.stays_long, count > 0 && (&remainder - modulus).bits() > modulus.bits()),
+            (self.wraps, (&wide & &kept) < (&multiple & &kept)),
+        ] {
+            if is_hit {
+                hit(event);
+            }
         }
         let split = |value: &BigUint| self.aim.format().split(value, self.aim.words());
         passed_borrows(&split(&wide), &split(&multiple), |word| hit(self.borrows + word));
@@ -213,19 +207,11 @@ impl Algorithm for Barrett {
             let Shifts { low, all } = shifts(aim, self.cut, &modulus);
             // The estimate loses most when the bits that it drops are ones.
             let bound = wide::largest(aim).min(ones(all));
-            cases.extend(wide::near(
-                aim,
-                &modulus,
-                &(wide::large_below(&bound, random) | ones(low)),
-                random,
-            ));
+            let dropping = wide::large_below(&bound, random) | ones(low);
+            cases.extend(wide::near(aim, &modulus, &dropping, random));
             // The low words of T wrap when they are all but zero.
-            cases.extend(wide::near(
-                aim,
-                &modulus,
-                &(random.below(&bound) >> (all - low) << (all - low)),
-                random,
-            ));
+            let wrapping = random.below(&bound) >> (all - low) << (all - low);
+            cases.extend(wide::near(aim, &modulus, &wrapping, random));
             cases.push(match aim.work {
                 Work::Reduce => Case::single(modulus.clone(), &modulus * a),
                 _ => Case { modulus, a, b },

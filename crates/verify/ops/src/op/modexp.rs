@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use crate::Field::{self, Base, Cycles, Exponent, ExponentBits, Modulus, R2ModN, Raw};
 use crate::operation::OnDesign;
 use crate::spec::{constant, operand, output, residue};
-use crate::steps::{Finish, Unit, Walk};
+use crate::steps::{Finish, P, Walk, X, Z};
 use crate::{Case, Error, FieldSpec, Operation, Structure, Target, Values};
 
 const FIELDS: &[FieldSpec] = &[
@@ -54,23 +54,23 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
 fn steps(walk: &mut Walk<'_>, values: &Values) -> io::Result<()> {
     if let Some(products) = walk.target.hardware.left_to_right(values) {
         for (product, [a, b]) in products {
-            walk.multiply(product, Unit::X, [&a, &b], Finish::Raw)?;
+            walk.multiply(product, X, [&a, &b], Finish::Raw)?;
         }
         return Ok(());
     }
     let finish = if walk.target.has_margin() { Finish::Raw } else { Finish::Reduced };
     let (exponent, r_squared, one) = (&values[&Exponent], &values[&R2ModN], &BigUint::from(1u32));
     let exponent_bits = usize::try_from(&values[&ExponentBits]).unwrap_or(exponent.bits() as usize);
-    let mut z = walk.multiply(0, Unit::Z, [&values[&Base], r_squared], finish)?;
-    let mut p = walk.multiply(0, Unit::P, [one, r_squared], finish)?;
+    let mut z = walk.multiply(0, Z, [&values[&Base], r_squared], finish)?;
+    let mut p = walk.multiply(0, P, [one, r_squared], finish)?;
     for product in 1..=exponent_bits {
-        let square = walk.multiply(product, Unit::Z, [&z, &z], finish)?;
+        let square = walk.multiply(product, Z, [&z, &z], finish)?;
         if exponent.bit(product as u64 - 1) {
-            p = walk.multiply(product, Unit::P, [&p, &z], finish)?;
+            p = walk.multiply(product, P, [&p, &z], finish)?;
         }
         z = square;
     }
-    walk.multiply(exponent_bits + 1, Unit::P, [&p, one], finish).map(drop)
+    walk.multiply(exponent_bits + 1, P, [&p, one], finish).map(drop)
 }
 
 /// With the set's R², the base enters 4 times too small, and so may the starting 1.

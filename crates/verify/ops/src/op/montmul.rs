@@ -5,7 +5,7 @@ use std::io;
 use crate::Field::{self, A, B, Cycles, Modulus, Raw};
 use crate::operation::OnDesign;
 use crate::spec::{output, residue};
-use crate::steps::{Finish, Unit, Walk};
+use crate::steps::{Finish, P, Walk};
 use crate::{Case, Error, FieldSpec, Operation, Structure, Target, Values, Width};
 
 const FIELDS: &[FieldSpec] =
@@ -26,11 +26,11 @@ pub(super) static OPERATION: Operation = Operation {
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
     let (a, b) = (case.factor(A, target)?, case.factor(B, target)?);
-    let raw = target.hardware.multiply(case.ring.as_ref(), [a, b], values)?;
+    let raw = target.hardware.multiply(case.constants(), [a, b], values)?;
     values.extend([(Field::Result, &raw % case.n()), (Raw, raw)]);
     Ok(())
 }
 
 fn steps(walk: &mut Walk<'_>, values: &Values) -> io::Result<()> {
-    walk.multiply(0, Unit::P, [&values[&A], &values[&B]], Finish::Raw).map(drop)
+    walk.multiply(0, P, [&values[&A], &values[&B]], Finish::Raw).map(drop)
 }

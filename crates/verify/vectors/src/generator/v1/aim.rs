@@ -6,8 +6,7 @@ use cryptosim_ops::{Dimensions, Target};
 use cryptosim_reference::montgomery::ones;
 use num_bigint::BigUint;
 
-use super::group::Group;
-use super::modulus::Modulus;
+use super::{Group, Modulus};
 use crate::generator::V1Op;
 use crate::words::Words;
 

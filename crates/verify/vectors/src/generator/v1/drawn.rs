@@ -11,11 +11,9 @@ use cryptosim_reference::random::Random;
 use cryptosim_text::require;
 use rayon::prelude::*;
 
-use super::aim::Aim;
 use super::corners;
-use super::modulus::Modulus;
 use super::recipes::{self, Moduli, Recipe};
-use super::sketch::Sketch;
+use super::{Aim, Modulus, Sketch};
 use crate::evaluate::{uses_lanes, work_out, work_out_all};
 use crate::generator::V1Op;
 use crate::generator::sequence::{Filter, Sequence, no_vector, too_few};

@@ -11,18 +11,25 @@
 //! Generator 2 builds on these recipes and corners. It alone asks for R = 1, with which a
 //! Montgomery product is the plain one.
 
-pub(super) mod aim;
+mod aim;
 mod comb;
 pub(super) mod corners;
 mod drawn;
 mod group;
-pub(super) mod modulus;
+mod modulus;
 pub(super) mod recipes;
-pub(super) mod ripple;
-pub(super) mod sketch;
+mod ripple;
+mod sketch;
 
 use cryptosim_catalog::ecc::Scheduler;
 
+pub(super) use self::aim::Aim;
+use self::comb::Comb;
 pub(super) use self::drawn::Drawn;
+use self::group::Group;
+pub(super) use self::modulus::Modulus;
+pub(super) use self::ripple::{rippling_borrows, rippling_carries};
+pub(super) use self::sketch::Sketch;
+use self::sketch::{Halves, Operands, Trace};
 
 pub(super) const SCHEDULER: Scheduler = Scheduler::V1;

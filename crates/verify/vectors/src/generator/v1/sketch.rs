@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use cryptosim_ops::{Case, Field, PointFields, Ring, Values};
+use cryptosim_ops::{Case, Field, PointFields, Values};
 use cryptosim_reference::curve::Point;
 use cryptosim_reference::montgomery::power_of_two;
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
-use super::aim::Aim;
-use super::modulus::Modulus;
-use super::ripple::{rippling_borrows, rippling_carries};
+use super::{Aim, Modulus, rippling_borrows, rippling_carries};
 use crate::generator::V1Op;
 
 /// `a` and `b`, or the base and the exponent, or a scalar and zero.
@@ -67,11 +65,7 @@ impl Sketch {
             V1Op::PointAdd => p().chain(PointFields::SECOND.write(&self.points[1])).collect(),
             V1Op::PointDouble => p().collect(),
         };
-        Case::new(
-            Some(Ring::Odd(self.modulus.constants.clone())),
-            self.modulus.key.as_ref(),
-            operands,
-        )
+        Case::new(Some(self.modulus.constants.clone()), self.modulus.key.as_ref(), operands)
     }
 
     /// The halves among the `values` of an `rsa-crt` vector.

@@ -8,13 +8,11 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 
-use super::garner;
-use super::scope::Scope;
+use super::{Scope, garner};
 use crate::generator::V2Op::{self, *};
 use crate::generator::corner::{Bar, Corner, open};
 use crate::generator::tag::EVEN_MODULUS;
-use crate::generator::v1::modulus::Modulus;
-use crate::generator::v1::ripple::{rippling_borrows, rippling_carries};
+use crate::generator::v1::{Modulus, rippling_borrows, rippling_carries};
 use crate::words::Fill;
 use cryptosim_ops::Field::{self, A, B, Base, Mp, Mq, Scalar, U, X, X2, Y, Y2};
 

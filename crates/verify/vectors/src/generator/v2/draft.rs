@@ -6,7 +6,7 @@ use cryptosim_ops::{Field, PointFields, Values};
 use cryptosim_reference::curve::Point;
 use num_bigint::BigUint;
 
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::Modulus;
 use crate::generator::v1::recipes::Recipe;
 
 #[derive(Clone)]

@@ -12,10 +12,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::draft::Draft;
-use super::scope::Scope;
+use super::{Draft, Scope};
 use crate::generator::V2Op;
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::Modulus;
 use crate::words::Fill;
 
 /// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.

@@ -5,11 +5,9 @@ use std::ops::Range;
 use cryptosim_ops::Field;
 use cryptosim_reference::random::Random;
 
-use super::draft::Draft;
-use super::drawing::{Drawing, Style};
 use super::marker::Marker;
-use super::recipes;
 use super::tags::{PATTERNED, Source, UNIFORM};
+use super::{Draft, Drawing, Style, recipes};
 use crate::Error;
 use crate::evaluate::work_out_all;
 use crate::generator::sequence::too_few;

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use cryptosim_ops::{Case, Field, Target, Values};
 
-use super::draft::Draft;
-use super::scope::Scope;
 use super::tags::{self, Source};
+use super::{Draft, Scope};
 use crate::carries::Carries;
 use crate::generator::V2Op;
 use crate::generator::sequence::Filter;

@@ -24,7 +24,10 @@ mod scope;
 mod staged;
 mod tags;
 
+use self::draft::Draft;
+use self::drawing::{ATTEMPTS, Drawing, Style};
 pub(super) use self::marker::Marker;
+use self::scope::Scope;
 pub(super) use self::staged::Staged;
 pub(crate) use self::tags::PATTERNED;
 pub(super) use self::tags::names as tags;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use cryptosim_carries::Events;
 
-use super::draft::Draft;
+use super::Draft;
 use crate::vector::Vector;
 
 pub(super) struct Directed {

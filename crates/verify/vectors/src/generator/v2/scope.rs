@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cryptosim_carries::Work;
 use cryptosim_catalog::host::length;
-use cryptosim_ops::{Case, Dimensions, Field, Operation, Ring, Target, describe};
+use cryptosim_ops::{Case, Dimensions, Field, Operation, Ring, Target, describe, ring};
 use cryptosim_reference::curve::Curve;
 use cryptosim_reference::random::Random;
 use cryptosim_text::refuse;
@@ -12,13 +12,12 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use super::draft::Draft;
+use super::Draft;
 use crate::evaluate::work_out;
 use crate::generator::V1Op;
 use crate::generator::V2Op;
 use crate::generator::sequence::Filter;
-use crate::generator::v1::aim::Aim;
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::{Aim, Modulus};
 use crate::generator::v1::{SCHEDULER, recipes};
 use crate::vector::Vector;
 use crate::words::Words;
@@ -81,7 +80,7 @@ impl Scope {
                 lopsided = Some(wide);
             }
         }
-        let pinned_ring = modulus.clone().map(|n| Ring::new(n, r_bits));
+        let pinned_ring = modulus.clone().map(|n| ring(n, r_bits));
         let (work, squares_only) = (Work::Modmul, false);
         let patterns =
             cryptosim_carries::Aim { work, squares_only, bits, word_bits, r_bits, modulus, seed };
@@ -187,8 +186,8 @@ impl Scope {
         let Modulus { constants, key, .. } = &*draft.modulus;
         let ring = match &self.pinned_ring {
             Some(ring) => ring.clone(),
-            None if constants.r_bits > 0 => Ring::Odd(constants.clone()),
-            None => Ring::new(constants.modulus.clone(), self.target.r_bits),
+            None if constants.r_bits > 0 => constants.clone(),
+            None => ring(constants.modulus.clone(), self.target.r_bits),
         };
         Case::new(Some(ring), key.as_ref(), draft.operands.clone())
     }

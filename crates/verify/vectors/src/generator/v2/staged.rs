@@ -6,13 +6,11 @@ use std::sync::Arc;
 
 use cryptosim_ops::{Field, Target};
 
-use super::draft::Draft;
 use super::fill::Filling;
 use super::marker::Marker;
 use super::order::{Directed, Order};
-use super::scope::Scope;
 use super::tags::{self, PATTERNED, Source, UNIFORM};
-use super::{batches, recipes};
+use super::{Draft, Scope, batches, recipes};
 use crate::carries::Carries;
 use crate::evaluate::uses_lanes;
 use crate::generator::V2Op;

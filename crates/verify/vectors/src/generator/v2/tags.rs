@@ -7,13 +7,13 @@ use cryptosim_reference::curve::Point;
 use num_bigint::BigUint;
 
 use super::corners::{CORNERS, Row, Worked};
-use super::drawing::Style;
-use super::scope::{Scope, classic_op};
+use super::scope::classic_op;
+use super::{Scope, Style};
 use crate::generator::V2Op;
 use crate::generator::corner::Bar;
 use crate::generator::tag::{DIRECTED, GIVEN, OUT_OF_DOMAIN, RANDOM, with_domain};
 use crate::generator::v1;
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::Modulus;
 
 pub(crate) const PATTERNED: &str = "patterned";
 pub(super) const UNIFORM: &str = "uniform";
@@ -92,12 +92,12 @@ pub(super) fn of(
 }
 
 /// The inputs among `values` as generator 1 holds them. Its points are reduced.
-fn sketch(scope: &Scope, modulus: &Arc<Modulus>, values: &Values) -> v1::sketch::Sketch {
+fn sketch(scope: &Scope, modulus: &Arc<Modulus>, values: &Values) -> v1::Sketch {
     let first_of = |fields: [Field; 3]| {
         fields.iter().find_map(|field| values.get(field)).cloned().unwrap_or(BigUint::ZERO)
     };
     let operands = [[Field::Scalar, Field::Base, Field::A], [Field::Exponent, Field::B, Field::A]];
-    let mut sketch = v1::sketch::Sketch::new(modulus, operands.map(first_of));
+    let mut sketch = v1::Sketch::new(modulus, operands.map(first_of));
     for (point, fields) in sketch.points.iter_mut().zip([PointFields::FIRST, PointFields::SECOND]) {
         if scope.curve().is_some()
             && values.contains_key(&fields.x)

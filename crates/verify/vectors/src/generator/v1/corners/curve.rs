@@ -10,10 +10,7 @@ use super::table::{is, is_single_bit};
 use super::{recognise, two_words};
 use crate::generator::V1Op::{self, PointAdd, PointDouble, ScalarMult};
 use crate::generator::corner::{Bar, open};
-use crate::generator::v1::aim::Aim;
-use crate::generator::v1::comb::Comb;
-use crate::generator::v1::group::Group;
-use crate::generator::v1::sketch::Sketch;
+use crate::generator::v1::{Aim, Comb, Group, Sketch};
 use crate::words::Fill::Zeros;
 
 const ALL: &[V1Op] = &[ScalarMult, PointAdd, PointDouble];

@@ -5,8 +5,7 @@ mod table;
 
 use cryptosim_ops::{PointFields, Values};
 
-use super::aim::Aim;
-use super::sketch::Sketch;
+use super::{Aim, Sketch};
 use crate::generator::V1Op;
 use crate::generator::corner::{Bar, Corner};
 use crate::generator::tag::{DIRECTED, OUT_OF_DOMAIN, RANDOM};

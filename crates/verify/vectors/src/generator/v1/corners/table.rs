@@ -10,8 +10,7 @@ use num_traits::{One, Zero};
 use super::{recognise, two_words};
 use crate::generator::V1Op::{self, Modadd, Modexp, Modsub, Montmul, RsaCrt};
 use crate::generator::corner::{Bar, open};
-use crate::generator::v1::aim::Aim;
-use crate::generator::v1::sketch::{Halves, Sketch, Trace};
+use crate::generator::v1::{Aim, Halves, Sketch, Trace};
 use crate::words::Fill::{self, Ones, Zeros};
 
 const ALL: &[V1Op] = &[Modexp, Montmul, Modadd, Modsub, RsaCrt];

@@ -11,8 +11,7 @@ use super::draw::{Draw, GROUPS};
 use super::moduli::Moduli;
 use super::recipe::Recipes;
 use crate::generator::V1Op;
-use crate::generator::v1::aim::Aim;
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::{Aim, Modulus};
 use crate::words::Fill::{Ones, Zeros};
 
 type Shape = fn(&mut Draw<'_>) -> BigUint;

@@ -10,9 +10,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use crate::generator::V1Op;
-use crate::generator::v1::aim::Aim;
-use crate::generator::v1::modulus::Modulus;
-use crate::generator::v1::sketch::Operands;
+use crate::generator::v1::{Aim, Modulus, Operands};
 use crate::words::Fill;
 
 /// Word positions are taken in this many interleaved groups, which bounds the size of a set.

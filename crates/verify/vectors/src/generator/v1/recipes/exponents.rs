@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::moduli::Moduli;
 use super::recipe::Recipes;
-use crate::generator::v1::aim::Aim;
+use crate::generator::v1::Aim;
 use crate::words::Fill;
 
 pub(super) fn shapes(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use crate::Error;
 use crate::generator::V1Op;
-use crate::generator::v1::aim::Aim;
+use crate::generator::v1::Aim;
 use crate::words::Fill;
 
 /// Below this there are too few primes for keys of every shape.

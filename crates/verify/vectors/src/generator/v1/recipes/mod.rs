@@ -20,9 +20,7 @@ pub(crate) use self::keys::{check_key_size, high_prime, ordinary_primes, usual_k
 pub(crate) use self::moduli::{LONGEST_PRIME, Moduli};
 pub(crate) use self::recipe::Recipe;
 use self::recipe::Recipes;
-use super::aim::Aim;
-use super::modulus::Modulus;
-use super::sketch::Sketch;
+use super::{Aim, Modulus, Sketch};
 use crate::generator::V1Op;
 use crate::{Cases, Error};
 

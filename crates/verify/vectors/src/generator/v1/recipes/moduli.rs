@@ -12,8 +12,7 @@ use rayon::prelude::*;
 
 use super::keys::{keys, ordinary_primes};
 use crate::generator::V1Op;
-use crate::generator::v1::aim::Aim;
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::{Aim, Modulus};
 use crate::words::Fill;
 
 /// Finding a longer prime takes from seconds to an hour.

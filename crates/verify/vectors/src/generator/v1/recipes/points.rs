@@ -12,10 +12,7 @@ use num_traits::ToPrimitive;
 use super::draw::Draw;
 use super::recipe::{ATTEMPTS, Recipe};
 use crate::generator::V1Op;
-use crate::generator::v1::comb::Comb;
-use crate::generator::v1::group::Group;
-use crate::generator::v1::modulus::Modulus;
-use crate::generator::v1::sketch::Sketch;
+use crate::generator::v1::{Comb, Group, Modulus, Sketch};
 use crate::words::Words;
 
 /// A curve with no more cases than this is taken whole.

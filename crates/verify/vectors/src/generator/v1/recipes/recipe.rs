@@ -5,9 +5,7 @@ use std::sync::Arc;
 use cryptosim_reference::random::Random;
 
 use super::draw::Draw;
-use crate::generator::v1::aim::Aim;
-use crate::generator::v1::modulus::Modulus;
-use crate::generator::v1::sketch::{Operands, Sketch};
+use crate::generator::v1::{Aim, Modulus, Operands, Sketch};
 
 /// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
 pub(super) const ATTEMPTS: usize = 48;

@@ -8,9 +8,7 @@ use cryptosim_reference::random::Random;
 use crate::generator::V2Op;
 use crate::generator::sequence::Progress;
 use crate::generator::v1::recipes::{LONGEST_PRIME, Moduli, Recipe, recipes};
-use crate::generator::v2::batches;
-use crate::generator::v2::draft::Draft;
-use crate::generator::v2::scope::Scope;
+use crate::generator::v2::{Draft, Scope, batches};
 
 pub(super) fn moduli(scope: &Scope) -> Moduli {
     let seeded = scope.shared.as_ref().filter(|_| scope.target.key.is_none());

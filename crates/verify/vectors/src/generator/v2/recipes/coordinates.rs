@@ -10,11 +10,9 @@ use rayon::prelude::*;
 
 use super::numbers::boundaries;
 use crate::generator::V2Op;
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::Modulus;
 use crate::generator::v2::corners::NEAR;
-use crate::generator::v2::draft::Draft;
-use crate::generator::v2::drawing::{ATTEMPTS, Drawing, Style};
-use crate::generator::v2::scope::Scope;
+use crate::generator::v2::{ATTEMPTS, Draft, Drawing, Scope, Style};
 
 pub(super) fn corners(scope: &Scope, modulus: &Arc<Modulus>) -> Vec<Draft> {
     let Some(curve) = scope.curve() else { return Vec::new() };

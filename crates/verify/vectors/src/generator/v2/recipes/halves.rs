@@ -9,12 +9,10 @@ use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
 use super::sums;
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::Modulus;
 use crate::generator::v1::recipes::{Moduli, high_prime, usual_key};
-use crate::generator::v2::draft::Draft;
-use crate::generator::v2::drawing::{ATTEMPTS, Drawing, Style};
 use crate::generator::v2::garner;
-use crate::generator::v2::scope::Scope;
+use crate::generator::v2::{ATTEMPTS, Draft, Drawing, Scope, Style};
 use crate::words::Fill;
 
 /// Each vector costs two exponentiations, so with more words than this it has several positions.

@@ -14,11 +14,8 @@ use cryptosim_ops::Field;
 use cryptosim_reference::montgomery::ones;
 
 pub(super) use self::classic::follow;
-use super::batches;
-use super::draft::Draft;
-use super::drawing::{Drawing, Style};
 use super::order::Merit;
-use super::scope::Scope;
+use super::{Draft, Drawing, Scope, Style, batches};
 use crate::carries::Carries;
 use crate::generator::V2Op;
 use crate::generator::sequence::Progress;

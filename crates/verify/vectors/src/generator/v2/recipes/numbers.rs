@@ -8,11 +8,9 @@ use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
 use crate::generator::V2Op;
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::Modulus;
 use crate::generator::v1::recipes::Moduli;
-use crate::generator::v2::draft::Draft;
-use crate::generator::v2::drawing::{Drawing, Style};
-use crate::generator::v2::scope::Scope;
+use crate::generator::v2::{Draft, Drawing, Scope, Style};
 
 /// Special primes are made of 32-bit words, whatever the core's are.
 const SPECIAL_WORD_BITS: usize = 32;

@@ -7,11 +7,9 @@ use cryptosim_reference::curve::Point;
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
-use crate::generator::v1::modulus::Modulus;
+use crate::generator::v1::Modulus;
 use crate::generator::v2::corners::WINDOWS;
-use crate::generator::v2::draft::Draft;
-use crate::generator::v2::drawing::{Drawing, Style};
-use crate::generator::v2::scope::Scope;
+use crate::generator::v2::{Draft, Drawing, Scope, Style};
 
 /// With 256 scalars, a table of 5-bit windows has each entry read all but surely.
 const FRESH: usize = 256;

@@ -11,10 +11,7 @@ use super::coordinates::{apart, on_points, with_coordinate};
 use crate::carries::Carries;
 use crate::generator::V2Op;
 use crate::generator::sequence::Progress;
-use crate::generator::v2::batches;
-use crate::generator::v2::draft::Draft;
-use crate::generator::v2::drawing::{Drawing, Style};
-use crate::generator::v2::scope::Scope;
+use crate::generator::v2::{Draft, Drawing, Scope, Style, batches};
 
 /// The products of 64-bit words that the answers to one view's cases may take.
 const WORK: usize = 1 << 30;

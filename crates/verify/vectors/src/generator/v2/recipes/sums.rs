@@ -6,9 +6,7 @@ use num_bigint::BigUint;
 
 use crate::generator::V2Op;
 use crate::generator::v1::recipes::Moduli;
-use crate::generator::v2::draft::Draft;
-use crate::generator::v2::drawing::Drawing;
-use crate::generator::v2::scope::Scope;
+use crate::generator::v2::{Draft, Drawing, Scope};
 use crate::words::Fill;
 
 /// With more words than this, each case has several of the positions.

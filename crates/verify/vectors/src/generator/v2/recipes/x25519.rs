@@ -9,9 +9,7 @@ use rayon::prelude::*;
 
 use super::numbers::boundaries;
 use crate::generator::v2::corners::{NEAR, is_on_twist};
-use crate::generator::v2::draft::Draft;
-use crate::generator::v2::drawing::{Drawing, Style};
-use crate::generator::v2::scope::Scope;
+use crate::generator::v2::{Draft, Drawing, Scope, Style};
 
 /// The order of the base point, less 2^252.
 const ORDER_EXCESS: u128 = 0x14de_f9de_a2f7_9cd6_5812_631a_5cf5_d3ed;
