@@ -1,7 +1,7 @@
 //! `cryptosim constants`.
 
 use anyhow::Result;
-use cryptosim_tasks::constants::{self, Request};
+use cryptosim_tasks::constants::{self, Report, Request};
 use cryptosim_vectors::Sizes;
 
 use crate::console::Console;
@@ -16,15 +16,13 @@ Examples:
 
 pub(crate) fn execute(request: &Request, console: &mut Console) -> Result<()> {
     let report = constants::execute(request, console)?;
-    if console.is_json() {
-        return console.report(&report);
-    }
+    console.show(&report, text)
+}
+
+fn text(report: &Report) -> String {
     let Sizes { bits, word_bits, r_bits } = report.sizes;
     let values = report.values.iter();
     let rows: Vec<_> =
         values.map(|(field, value)| vec![field.to_string(), format!("{:#x}", value.0)]).collect();
-    console.line(format_args!(
-        "K = {bits}, R = 2^{r_bits}, {word_bits}-bit words\n\n{}",
-        table("<<", &rows)
-    ))
+    format!("K = {bits}, R = 2^{r_bits}, {word_bits}-bit words\n\n{}", table("<<", &rows))
 }

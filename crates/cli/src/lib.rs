@@ -94,7 +94,9 @@ enum Command {
     /// Find the shortest schedule of a field formula on multipliers with a memory each
     #[command(after_help = schedule::AFTER_HELP)]
     Schedule(tasks::schedule::Request),
-    Workload(workload::Args),
+    /// Run a protocol whose exponentiations go to simulated hardware
+    #[command(subcommand, after_help = workload::AFTER_HELP)]
+    Workload(workload::Workload),
     Reproduce(reproduce::Args),
     Explore(explore::Args),
     /// Tell what a design gives away of a seeded secret, by its time and by its power

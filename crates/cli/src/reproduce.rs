@@ -1,7 +1,5 @@
 //! `cryptosim reproduce`.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use cryptosim_tasks::reproduce::{self, Report, Request, Row, Section, ours, place, tolerance};
 
@@ -13,14 +11,11 @@ use crate::sheet::Format;
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub(crate) struct Args {
-    /// Only this one: saggese, cilardo, groen, basile or laue; of today's designs, noyez or otbn
-    paper: Option<String>,
     /// How to print the ledger
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
-    /// Run the paper's experiments on this table in place of its own
-    #[arg(long, value_name = "FILE", requires = "paper")]
-    timing: Option<PathBuf>,
+    #[command(flatten)]
+    request: Request,
 }
 
 const AFTER_HELP: &str = "\
@@ -31,8 +26,7 @@ Examples:
   cryptosim reproduce laue --format markdown";
 
 pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    let request = Request { paper: args.paper.clone(), timing: args.timing.clone() };
-    let report = reproduce::execute(&request, console)?;
+    let report = reproduce::execute(&args.request, console)?;
     match if console.is_json() { Format::Json } else { args.format } {
         Format::Json => console.report(&report)?,
         Format::Csv => console.line(report.sheet().csv())?,

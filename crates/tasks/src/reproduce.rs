@@ -38,11 +38,12 @@ const COLUMNS: [&str; 10] = [
 ];
 
 /// Which figures to reproduce.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct Request {
-    /// One paper, by its first author or its design; or else all.
+    /// Only this one: saggese, cilardo, groen, basile or laue; of today's designs, noyez or otbn
     pub paper: Option<String>,
-    /// A timing table in place of the papers' own.
+    /// Run the paper's experiments on this table in place of its own
+    #[arg(long, value_name = "FILE", requires = "paper")]
     pub timing: Option<PathBuf>,
 }
 

@@ -9,21 +9,13 @@ use cryptosim_tasks::workload;
 
 use crate::console::Console;
 
-/// Run a protocol whose exponentiations go to simulated hardware
-#[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
-pub(crate) struct Args {
-    #[command(subcommand)]
-    workload: Workload,
-}
-
-const AFTER_HELP: &str = "\
+pub(crate) const AFTER_HELP: &str = "\
 Examples:
   cryptosim workload srp --arch systolic
   cryptosim workload certificates";
 
 #[derive(Subcommand)]
-enum Workload {
+pub(crate) enum Workload {
     /// Register a user and log on with SRP, with each exponentiation on an RSA design
     #[command(after_help = srp::AFTER_HELP)]
     Srp(Box<workload::srp::Request>),
@@ -32,8 +24,8 @@ enum Workload {
     Certificates(Box<workload::certificates::Request>),
 }
 
-pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
-    match &args.workload {
+pub(crate) fn execute(workload: &Workload, console: &mut Console) -> Result<()> {
+    match workload {
         Workload::Srp(request) => srp::execute(request, console),
         Workload::Certificates(request) => certificates::execute(request, console),
     }
