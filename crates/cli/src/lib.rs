@@ -77,7 +77,9 @@ Exit status: 0 done and right, 1 a comparison failed, 2 bad input or I/O.";
 
 #[derive(Subcommand)]
 enum Command {
-    Test(test::Args),
+    /// Test a Verilog or VHDL core with deep vectors, with no test bench to write
+    #[command(after_help = test::AFTER_HELP)]
+    Test(Box<tasks::test::Request>),
     /// Run a design and report its result, cycles, time and area
     #[command(after_help = run::AFTER_HELP)]
     Run(tasks::run::Request),
@@ -141,7 +143,7 @@ pub fn main() -> ExitCode {
     let mut console = Console::new(cli.json);
     let outcome = match cli.command {
         _ if Isa::requested().is_none() => Err(unknown_instruction_set()),
-        Command::Test(args) => test::execute(&args, &mut console),
+        Command::Test(request) => test::execute(*request, &mut console),
         Command::Run(request) => run::execute(&request, &mut console),
         Command::Vectors(request) => vectors::execute(&request, &mut console),
         Command::Check(args) => check::execute(&args, &mut console),

@@ -5,9 +5,9 @@ mod report;
 
 use anyhow::{Result, ensure};
 use cryptosim_tasks::Observer;
-use cryptosim_tasks::test::{self, Listener, Run, Setup};
+use cryptosim_tasks::test::{self, Listener, Request, Run, Setup};
 
-pub(crate) use self::args::Args;
+pub(crate) use self::args::AFTER_HELP;
 use crate::console::{Console, with_flags};
 use crate::{Mismatch, Unfinished};
 
@@ -61,9 +61,9 @@ impl Listener for Narrator<'_> {
     }
 }
 
-pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
+pub(crate) fn execute(request: Request, console: &mut Console) -> Result<()> {
     let mut narrator = Narrator { console, shown: None, outcome: Ok(()) };
-    let report = test::execute(&args.request(), &mut narrator)?;
+    let report = test::execute(&Request { command: args::command(), ..request }, &mut narrator)?;
     if report.is_sweep {
         narrator.say(report::sweep(&report));
     }

@@ -9,11 +9,11 @@ use cryptosim_tool::is_interrupted;
 use cryptosim_trial::{self as trial, Outcome, Trial};
 use cryptosim_vectors::{Parameters, Vector};
 
+use super::Request;
 use super::repeat::Repeat;
 use super::report::Smallest;
 use super::sweep::Point;
 use super::workshop::Workshop;
-use super::{Request, Wave};
 use crate::staging::{Kind, StagedFile};
 use crate::{Observer, Privacy, Result};
 
@@ -29,12 +29,8 @@ pub(super) struct Inquiry<'a> {
 impl<'a> Inquiry<'a> {
     /// Refuses a waveform that cannot be written, before any work is done.
     pub(super) fn new(request: &'a Request, workshop: &'a Workshop) -> Result<Self> {
-        let wave = match &request.outputs.wave {
-            Wave::At(path) => {
-                Some(StagedFile::create(path, Kind::Waveform, request.outputs.force)?)
-            }
-            Wave::Usual | Wave::None => None,
-        };
+        let stage = |path| StagedFile::create(path, Kind::Waveform, request.outputs.force);
+        let wave = request.outputs.wave.as_deref().map(stage).transpose()?;
         Ok(Self { request, workshop, wave })
     }
 
@@ -56,7 +52,7 @@ impl<'a> Inquiry<'a> {
             Ok(dumped) => dumped.unzip(),
             Err(_) if is_interrupted() => (None, None),
             // The verdict stands without a waveform that nobody asked for.
-            Err(cause) if matches!(request.outputs.wave, Wave::Usual) => {
+            Err(cause) if request.outputs.wave.is_none() => {
                 observer.note(&format!("no waveform: {cause}"));
                 (None, None)
             }
@@ -88,11 +84,11 @@ impl<'a> Inquiry<'a> {
         privacy: Privacy,
     ) -> Result<Option<(PathBuf, Option<u64>)>> {
         let (path, file) = match (&self.request.outputs.wave, self.wave.take()) {
-            (Wave::At(path), Some(file)) => (path.clone(), file),
-            (Wave::Usual, _) => {
+            (Some(path), Some(file)) => (path.clone(), file),
+            (None, _) if !self.request.outputs.no_wave => {
                 (USUAL_WAVE.into(), StagedFile::create(USUAL_WAVE.as_ref(), Kind::Waveform, false)?)
             }
-            (Wave::At(_) | Wave::None, _) => return Ok(None),
+            _ => return Ok(None),
         };
         let dumped = self.workshop.file(USUAL_WAVE);
         let cycles = trial.dump(smallest, &dumped)?;

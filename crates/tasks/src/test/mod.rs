@@ -22,7 +22,7 @@ use cryptosim_tool::is_interrupted;
 
 use self::project::Project;
 pub use self::report::{Outside, Reach, Report, Run, Setup, Share, Smallest};
-pub use self::request::{Outputs, Request, Running, SourceRequest, Wave};
+pub use self::request::{Outputs, Request, Running, SourceRequest};
 use self::run::Tester;
 use self::workshop::Workshop;
 use crate::staging::{Kind, StagedFile};

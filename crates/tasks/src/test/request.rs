@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::TypedValueParser;
 use cryptosim_bench::{MOST_CYCLES, PowerUp};
 use cryptosim_ops::{Field, Op};
 use cryptosim_simulators::Simulator;
 use cryptosim_text::numbers::grouped;
-use cryptosim_text::require;
+use cryptosim_text::{flag, require};
 
 use crate::Result;
+use crate::flags::{choice, count, operation};
 use crate::montgomery::CoreRequest;
 use crate::staging::spare_inputs;
 use crate::vectors::{OwnRequest, SetRequest};
@@ -17,110 +19,170 @@ use crate::vectors::{OwnRequest, SetRequest};
 const MOST_JOBS: usize = 1024;
 
 /// Whatever it gives overrides the core file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, clap::Args)]
+#[command(mut_args(reword))]
 pub struct Request {
     /// What the core is made of.
+    #[command(flatten)]
     pub sources: SourceRequest,
-    /// What it computes.
-    pub op: Option<Op>,
-    /// Which vectors it is given. They are the deep ones, unless a generator is named.
-    pub set: SetRequest,
-    /// The operands that the user brings.
-    pub own: OwnRequest,
-    /// Its sizes and modulus, where its ports do not tell them.
-    pub core: CoreRequest,
+    /// Print a private key, exponent or scalar that you give, and the values that it gives away
+    #[arg(long)]
+    pub show_private: bool,
     /// How the vectors run and are judged.
+    #[command(flatten)]
     pub running: Running,
     /// The files to write.
+    #[command(flatten)]
     pub outputs: Outputs,
-    /// Whether reports may show a private key, exponent or scalar of the user's.
-    pub show_private: bool,
+    /// What the core computes
+    #[arg(help_heading = "Set", long, ignore_case = true, value_parser = operation())]
+    pub op: Option<Op>,
+    /// Which vectors it is given. They are the deep ones, unless a generator is named.
+    #[command(flatten)]
+    pub set: SetRequest,
+    /// Its sizes and modulus, where its ports do not tell them.
+    #[command(flatten)]
+    pub core: CoreRequest,
+    /// The operands that the user brings.
+    #[command(flatten)]
+    pub own: OwnRequest,
     /// The words of a command that tests the same core, without its parameters or a choice of vectors.
+    #[arg(skip)]
     pub command: Vec<String>,
     /// How the front end spells a parameter.
+    #[arg(skip = flag as fn(&str) -> String)]
     pub spell: fn(&str) -> String,
 }
 
 /// A core's files, and what a simulator is told beside them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
 pub struct SourceRequest {
-    /// They replace the core file's.
+    /// The core's .v, .sv, .vhd or .vhdl files [default: the core file's]
+    #[arg(id = "sources", value_name = "SOURCE")]
     pub files: Vec<PathBuf>,
-    /// The top module or entity.
+    /// The top module or entity
+    #[arg(long, value_name = "MODULE")]
     pub top: Option<String>,
-    /// The core file.
+    /// A TOML file that says how the core is driven; flags override it
+    #[arg(long = "core", value_name = "FILE")]
     pub core_file: Option<PathBuf>,
-    /// Folders of included files, searched before the core file's.
-    pub includes: Vec<PathBuf>,
-    /// Macros, each as `NAME` or `NAME=VALUE`.
-    pub defines: Vec<String>,
-    /// Each as `NAME=VALUE`. A list or a range in place of the value is swept.
+    /// Set a parameter or generic; NAME=2,3,4 or NAME=2..4 sweeps it
+    #[arg(long = "param", value_name = "NAME=VALUE")]
     pub parameters: Vec<String>,
-    /// What the core reads with `$value$plusargs`, without the `+`.
+    /// Search this folder for included files and data files too
+    #[arg(short = 'I', long = "include-dir", value_name = "DIR")]
+    pub includes: Vec<PathBuf>,
+    /// Define a Verilog macro
+    #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
+    pub defines: Vec<String>,
+    /// Give the core a plusarg, without its +
+    #[arg(long = "plusarg", value_name = "NAME[=VALUE]")]
     pub plusargs: Vec<String>,
-    /// By default the fastest that is installed and accepts the files.
+    /// The simulator [default: the fastest that is installed and accepts the sources]
+    #[arg(long = "sim", value_name = "SIM", ignore_case = true, value_parser = simulator())]
     pub simulator: Option<Simulator>,
 }
 
 /// How the vectors run and are judged.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Running")]
 pub struct Running {
-    /// What the core gives in place of the result.
-    pub expect: Option<Field>,
-    /// Cycles that the core takes beyond those of a design's vectors.
-    pub cycle_offset: i64,
-    /// The clocks after which a vector counts as hung. By default from what the core takes.
-    pub timeout: Option<u64>,
-    /// How long the vectors may run, for each set of parameters.
+    /// Stop the vectors after this long, such as 30s, 5m or 2h
+    #[arg(long, value_name = "DURATION", value_parser = duration)]
     pub time: Option<Duration>,
-    /// Whether a run passes if its time ends before its directed vectors do.
+    /// Pass on the vectors that ran, even if --time ends before the directed ones do
+    #[arg(long)]
     pub partial: bool,
-    /// The longest operand, for a core whose ports are short on purpose.
+    /// Cut the operands to this length, for a port that is short on purpose
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub operand_bits: Option<usize>,
-    /// If there are any, every vector runs from just these states.
+    /// Run each vector from just these power-up states: x, zeros, ones, or a seed
+    #[arg(long = "power-up", value_name = "STATES", value_delimiter = ',')]
     pub power_ups: Vec<PowerUp>,
-    /// Whether VHDL's arithmetic may be given unknown bits after reset.
+    /// Let VHDL's arithmetic take unknown bits for 0 after reset
+    #[arg(long)]
     pub allow_metavalues: bool,
-    /// Simulators at once. By default one for each core of the machine.
-    pub jobs: Option<usize>,
-    /// Whether to stop at the first failure.
+    /// Stop at the first failure
+    #[arg(long)]
     pub fail_fast: bool,
-    /// Whether to leave the first failure as it is.
+    /// Simulators at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = count::<usize>)]
+    pub jobs: Option<usize>,
+    /// A vector that takes longer counts as hung [default: 16 times what the first ones take]
+    #[arg(long, value_name = "CYCLES", value_parser = count::<u64>)]
+    pub timeout: Option<u64>,
+    /// The field that the core gives, such as raw or r2_mod_n [default: result]
+    #[arg(long, value_name = "FIELD")]
+    pub expect: Option<Field>,
+    /// With --arch, cycles that the core takes beyond the design's [default: 0]
+    #[arg(
+        long,
+        value_name = "N",
+        allow_negative_numbers = true,
+        default_value = "0",
+        hide_default_value = true
+    )]
+    pub cycle_offset: i64,
+    /// Leave the first failure as it is
+    #[arg(long)]
     pub no_shrink: bool,
 }
 
 /// The files to write.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Files to write")]
 pub struct Outputs {
-    /// A new core file, with all that was given and guessed.
+    /// Start a core file with all that was given and guessed
+    #[arg(long, value_name = "FILE")]
     pub write_core: Option<PathBuf>,
-    /// A folder for the bench and its vectors.
+    /// Leave a self-checking bench and its vectors in this folder
+    #[arg(long, value_name = "DIR")]
     pub keep: Option<PathBuf>,
-    /// Whether that folder may have other files, and the reports may replace files of another kind.
+    /// Let --keep write into a folder that is not empty, and --junit and --wave replace a file of
+    /// another kind
+    #[arg(long)]
     pub force: bool,
-    /// The waveform of the smallest failure.
-    pub wave: Wave,
-    /// A JUnit report.
+    /// The smallest failure's waveform [default: cryptosim-failure.vcd]
+    #[arg(long, value_name = "FILE")]
+    pub wave: Option<PathBuf>,
+    /// Write no waveform
+    #[arg(long, conflicts_with = "wave")]
+    pub no_wave: bool,
+    /// Also write a JUnit XML report
+    #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
 }
 
-/// Where a failure's waveform goes.
-#[derive(Clone, Debug, Default)]
-pub enum Wave {
-    /// Into the current folder, if that can be written.
-    #[default]
-    Usual,
-    /// Into this VCD file.
-    At(PathBuf),
-    /// Nowhere.
-    None,
+/// The flags of `vectors` have other defaults here.
+fn reword(arg: clap::Arg) -> clap::Arg {
+    match arg.get_id().as_str() {
+        "deep" | "steps" => arg.hide(true),
+        "generator" => arg.help("Pin the generator [default: the newest]"),
+        "count" => arg.help("How many vectors [default: all the directed ones]"),
+        "bits" => arg.help("Modulus capacity K [default: the width of the modulus port]"),
+        "word_bits" => arg.help("The core's word width [default: told from the core, else 32]"),
+        "r_bits" => arg.help("R is 2 to this power [default: found from the core's answers]"),
+        "exponent_bits" => arg.help("The longest exponent [default: the width of its port]"),
+        "arch" => arg.help("Expect the cycles of this design too"),
+        _ => arg,
+    }
+}
+
+fn simulator() -> impl TypedValueParser<Value = Simulator> {
+    choice(Simulator::ALL.map(|simulator| (simulator, simulator.name().into())))
+}
+
+/// A bare number is seconds.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
+    let parsed = seconds.or(humantime::parse_duration(text).ok());
+    parsed.ok_or("write a time such as 30s, 5m or 2h")
 }
 
 impl Outputs {
     /// Refuses a file that the simulator turns out to read, such as an included one.
     pub(super) fn spare_inputs(&self) -> Result<()> {
-        let wave = if let Wave::At(path) = &self.wave { Some(path) } else { None };
-        self.junit.iter().chain(wave).try_for_each(|path| spare_inputs(path))
+        self.junit.iter().chain(&self.wave).try_for_each(|path| spare_inputs(path))
     }
 }
 
@@ -152,7 +214,7 @@ impl Request {
             "steps",
             "only a core's outputs are compared; leave out ‹steps›, and use `cryptosim diff` to look inside"
         );
-        if let Wave::At(path) = &self.outputs.wave {
+        if let Some(path) = &self.outputs.wave {
             require!(
                 path.extension().is_some_and(|it| it.eq_ignore_ascii_case("vcd")),
                 Unusable,
