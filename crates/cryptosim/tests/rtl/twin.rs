@@ -81,7 +81,7 @@ impl Twin {
         let (k, e_bits) = (design.bits(), design.bits().max(operands.exponent_bits));
         let mut parameters = vec![("K", k), ("E_BITS", e_bits)];
         parameters.extend(hardware.twin_parameters().unwrap());
-        let port_bits = hardware.word_bits().unwrap_or(1);
+        let port_bits = hardware.method().word_bits.unwrap_or(1);
 
         let values = [&operands.modulus, &operands.base, &operands.r_squared, &operands.exponent];
         let mut writes = Vec::new();

@@ -37,7 +37,6 @@ pub(crate) struct Control {
     pub(crate) e: ShiftRegister,
     /// The P section takes part in this product, and so will hold a carry-save pair.
     pub(crate) p_pending: bool,
-    pub(crate) done: bool,
     config: Config,
 }
 
@@ -49,7 +48,6 @@ impl Control {
             counter: ProductCounter::start(operands),
             e: ShiftRegister::new(config.bits.max(operands.exponent_bits), &operands.exponent),
             p_pending: false,
-            done: false,
             config: *config,
         }
     }
@@ -83,10 +81,7 @@ impl Control {
         self.count = 0;
         self.state = match self.state {
             State::Switch => State::Convert,
-            State::Convert if self.is_closing() => {
-                self.done = true;
-                State::Idle
-            }
+            State::Convert if self.is_closing() => State::Idle,
             State::Convert => State::Load,
             State::Load => State::Clear,
             State::Clear => {
@@ -116,7 +111,7 @@ impl Control {
             .number("control.count", counter_width(self.config.slices()), move |it| find(it).count);
         probes.register("control.e", self.e.width(), move |it, value| find(it).e.read(value));
         probes.flag("control.p_pending", move |it| find(it).p_pending);
-        probes.flag("control.done", move |it| find(it).done);
+        probes.flag("control.done", move |it| find(it).state == State::Idle);
     }
 
     pub(crate) fn phase(&self) -> Option<&'static Phase> {

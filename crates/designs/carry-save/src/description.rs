@@ -55,16 +55,9 @@ impl Exponentiator for Config {
         self.timetable().last_cycle(operands.exponent_bits)
     }
 
-    fn r_bits(&self) -> usize {
-        self.bits + 2
-    }
-
-    fn word_bits(&self) -> Option<usize> {
-        None
-    }
-
     fn method(&self) -> Method {
-        Method { multiplicand_shift: if self.is_redundant { 1 } else { 2 }, ..RightToLeft::METHOD }
+        let multiplicand_shift = if self.is_redundant { 1 } else { 2 };
+        Method { multiplicand_shift, ..RightToLeft::method(self.bits + 2, None) }
     }
 
     /// The paper's halved time implies the same clock for two adders as for one.

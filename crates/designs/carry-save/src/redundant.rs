@@ -191,11 +191,6 @@ impl Circuit for Processor {
         self.control.clock();
     }
 
-    fn run(&mut self, _: u64) -> u64 {
-        self.step();
-        1
-    }
-
     fn fork(&self, flipped: &[usize]) -> Option<Self> {
         let mut copy = self.clone();
         flipped.iter().for_each(|&place| copy.control.e.flip(place));

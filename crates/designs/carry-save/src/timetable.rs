@@ -24,7 +24,7 @@ impl Config {
             false => ([conversion, [(&LOAD, 2), (&LOOP, pass)]].concat(), 2 + pass),
         };
         Timetable {
-            r_bits: self.r_bits(),
+            r_bits: self.method().r_bits,
             opening: Vec::new(),
             product,
             closing: conversion.into(),

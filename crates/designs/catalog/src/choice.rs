@@ -169,8 +169,8 @@ impl Choice {
                 Ok(Arithmetic { r_bits: config.r_bits(), word_bits: Some(config.word_bits()) })
             }
             Family::Exponentiator(_) | Family::Accelerator | Family::Engine => {
-                let hardware = self.exponentiator(bits)?;
-                Ok(Arithmetic { r_bits: hardware.r_bits(), word_bits: hardware.word_bits() })
+                let method = self.exponentiator(bits)?.method();
+                Ok(Arithmetic { r_bits: method.r_bits, word_bits: method.word_bits })
             }
         }
     }

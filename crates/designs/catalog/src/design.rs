@@ -95,7 +95,7 @@ impl Design {
 
     /// The design's Montgomery radix R is 2 to this power.
     pub fn r_bits(&self) -> usize {
-        self.hardware().r_bits()
+        self.hardware().method().r_bits
     }
 
     /// Clock period and area from the design's paper; for the ring, from synthesis for an ECP5.
@@ -113,7 +113,7 @@ impl Design {
     }
 
     pub(crate) fn exponent_bits(&self, job: &Job) -> usize {
-        let least = || self.hardware().fixed_exponent_bits().unwrap_or(0);
+        let least = || self.hardware().method().fixed_exponent_bits.unwrap_or(0);
         job.exponent_bits.unwrap_or_else(|| length(job.exponent()).max(least()))
     }
 }

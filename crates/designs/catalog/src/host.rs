@@ -17,7 +17,7 @@ pub fn hardware(design: &Design) -> Box<dyn Exponentiator> {
 
 /// The H for a private exponent: the design's full length, so that its own length stays hidden.
 pub fn private_exponent_bits(design: &Design, exponent: &BigUint) -> usize {
-    design.hardware().fixed_exponent_bits().unwrap_or(design.bits()).max(length(exponent))
+    design.hardware().method().fixed_exponent_bits.unwrap_or(design.bits()).max(length(exponent))
 }
 
 /// The H that `design` runs `job` with.

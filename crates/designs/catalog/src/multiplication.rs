@@ -1,6 +1,6 @@
 //! One Montgomery product on a design.
 
-use cryptosim_kernel::{Description, Factors, Isa, Model, Phase, PhaseCycles, Product, phase};
+use cryptosim_kernel::{Description, Isa, Model, Operands, Phase, PhaseCycles, Product, phase};
 use cryptosim_reference::montgomery::Constants;
 use num_bigint::BigUint;
 
@@ -14,7 +14,7 @@ static PRODUCT: Phase = phase::published("product", "From one product to the nex
 pub struct LoneProduct<'a> {
     design: Design,
     constants: &'a Constants,
-    factors: Factors,
+    operands: Operands,
 }
 
 /// A product that agrees with num-bigint.
@@ -35,13 +35,14 @@ impl<'a> LoneProduct<'a> {
         b: &BigUint,
     ) -> Result<Self, Error> {
         check_fit(design.bits(), &constants.modulus)?;
-        let [modulus, a, b] = [&constants.modulus, a, b].map(to_bits);
-        Ok(Self { design: *design, constants, factors: Factors { modulus, a, b } })
+        let operands = Operands::lone_product([&constants.modulus, a, b].map(to_bits));
+        Ok(Self { design: *design, constants, operands })
     }
 
     /// Holds `output` against num-bigint.
     pub fn check(&self, output: Output) -> Result<Multiplied, Error> {
-        let [a, b, raw] = [&self.factors.a, &self.factors.b, &output.raw].map(to_integer);
+        let [a, b, raw] =
+            [&self.operands.base, &self.operands.r_squared, &output.raw].map(to_integer);
         let is_right = raw == self.constants.product(&a, &b).raw;
         is_right
             .then(|| Multiplied { raw, cycles: output.cycles.total() })
@@ -84,16 +85,16 @@ impl Run for LoneProduct<'_> {
     }
 
     fn model(&self) -> Box<dyn Model> {
-        self.design.hardware().start_product(&self.factors, Isa::detect())
+        self.design.hardware().start(&self.operands, Isa::detect())
     }
 
     fn fast_output(&self) -> Result<Output, Error> {
-        let mut jumper = self.design.hardware().jump_product(&self.factors);
+        let mut jumper = self.design.hardware().jump(self.operands.clone());
         first_of(|| jumper.next_product(), Mode::Fast)
     }
 
     fn last_cycle(&self) -> u64 {
-        self.design.hardware().jump_product(&self.factors).finish().1.total()
+        self.design.hardware().last_cycle(&self.operands)
     }
 
     fn finish(&self, model: &mut dyn Model) -> Result<Output, Error> {

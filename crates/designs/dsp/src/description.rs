@@ -127,20 +127,14 @@ impl Exponentiator for Config {
         last_cycle(*self, operands)
     }
 
-    fn r_bits(&self) -> usize {
-        self.shape.r_bits()
-    }
-
-    fn word_bits(&self) -> Option<usize> {
-        Some(self.shape.word_bits)
-    }
-
     fn method(&self) -> Method {
-        let (window, digit_bits) = (self.window, self.shape.word_bits);
         Method {
+            r_bits: self.shape.r_bits(),
+            word_bits: Some(self.shape.word_bits),
+            fixed_exponent_bits: None,
             order: Order::LeftToRight,
-            window,
-            digit_bits,
+            window: self.window,
+            digit_bits: self.shape.word_bits,
             multiplicand_shift: 0,
             units: &[UNIT],
         }
@@ -163,22 +157,12 @@ impl Exponentiator for Config {
     }
 
     fn facts(&self) -> Vec<Fact> {
+        let fact = |name, value, meaning| Fact { name, value, meaning };
+        let (spacing, useful) = (self.shape.spacing() as u64, self.shape.most_useful() as u64);
         vec![
-            Fact {
-                name: "product_cycles",
-                value: self.shape.period(),
-                meaning: "cycles from one product to the next (P)",
-            },
-            Fact {
-                name: "row_cycles",
-                value: self.shape.spacing() as u64,
-                meaning: "cycles from one row to the next (D)",
-            },
-            Fact {
-                name: "useful_dsps",
-                value: self.shape.most_useful() as u64,
-                meaning: "elements give the shortest product; more gain nothing",
-            },
+            fact("product_cycles", self.shape.period(), "cycles from one product to the next (P)"),
+            fact("row_cycles", spacing, "cycles from one row to the next (D)"),
+            fact("useful_dsps", useful, "elements give the shortest product; more gain nothing"),
         ]
     }
 

@@ -86,10 +86,8 @@ impl Bits {
 
     /// Inverts bit `index`.
     pub fn flip(&mut self, index: usize) {
-        let mut limbs = self.limbs().to_vec();
-        limbs.resize(limbs.len().max(index / 64 + 1), 0);
-        limbs[index / 64] ^= 1 << (index % 64);
-        *self = Self::from_limbs(limbs);
+        self.limbs.resize(self.limbs.len().max(index / 64 + 1), 0);
+        self.limbs[index / 64] ^= 1 << (index % 64);
     }
 
     /// Sets the value to zero and keeps the allocation.

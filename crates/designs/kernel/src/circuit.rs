@@ -17,6 +17,14 @@ pub struct Operands {
     pub r_squared: Bits,
 }
 
+impl Operands {
+    /// A job whose first product, the conversion X·R², is A·B/R for factors below 2N. A second
+    /// product follows, so that the host can count the cycles between the two.
+    pub fn lone_product([modulus, a, b]: [Bits; 3]) -> Self {
+        Self { modulus, base: a, exponent: Bits::default(), exponent_bits: 1, r_squared: b }
+    }
+}
+
 /// The unreduced results of the Montgomery products that a design's units finish together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Product {
@@ -50,7 +58,10 @@ pub trait Circuit: Sized + Send + Sync + 'static {
 
     /// From 1 to `limit` edges, and how many were taken: a stretch of [`Self::step`] in a tight
     /// loop. They all lie in one phase, and none but the last finishes a product.
-    fn run(&mut self, limit: u64) -> u64;
+    fn run(&mut self, _limit: u64) -> u64 {
+        self.step();
+        1
+    }
 
     /// Up to `limit` edges of one phase in a tight loop, which adds to `toggles` the bits of all
     /// [`Self::probes`] that each changes. Gives how many it took, and 0 where it has no such loop.

@@ -13,32 +13,8 @@ pub trait Exponentiator {
     /// The cycle on which the job is due to finish. It may depend on the exponent and H alone.
     fn last_cycle(&self, operands: &Operands) -> u64;
 
-    /// Starts a lone product. It is the first value of the first product that the model finishes,
-    /// and a second product follows, so that the host can count the cycles between the two.
-    ///
-    /// By default it is an exponentiation's conversion X·R², with B loaded in the place of R².
-    fn start_product(&self, factors: &Factors, isa: Isa) -> Box<dyn Model> {
-        self.start(&factors.as_conversion(), isa)
-    }
-
-    /// The same in `fast` mode.
-    fn jump_product(&self, factors: &Factors) -> Box<dyn Jump> {
-        self.jump(factors.as_conversion())
-    }
-
-    /// Its Montgomery radix R is 2 to this power.
-    fn r_bits(&self) -> usize;
-
-    /// The word that its corner cases depend on, if it works in words.
-    fn word_bits(&self) -> Option<usize>;
-
     /// How it multiplies, and in which order.
     fn method(&self) -> Method;
-
-    /// The H that it always runs through unless a job sets one, if it cannot stop early.
-    fn fixed_exponent_bits(&self) -> Option<usize> {
-        None
-    }
 
     /// The memory between the host and the design, if the design's paper has one.
     fn link(&self) -> Option<Box<dyn Link>> {
@@ -70,27 +46,15 @@ pub trait Exponentiator {
     }
 }
 
-/// What the host writes for one Montgomery product A·B/R.
-#[derive(Clone, Debug)]
-pub struct Factors {
-    /// N: odd, and within the design's capacity.
-    pub modulus: Bits,
-    /// The multiplier, below 2N.
-    pub a: Bits,
-    /// The multiplicand, below 2N.
-    pub b: Bits,
-}
-
-impl Factors {
-    fn as_conversion(&self) -> Operands {
-        let Self { modulus, a, b } = self.clone();
-        Operands { modulus, base: a, exponent: Bits::default(), exponent_bits: 1, r_squared: b }
-    }
-}
-
 /// The algorithm of an exponentiator, as far as its intermediate values depend on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Method {
+    /// Its Montgomery radix R is 2 to this power.
+    pub r_bits: usize,
+    /// The word that its corner cases depend on, if it works in words.
+    pub word_bits: Option<usize>,
+    /// The H that it always runs through unless a job sets one, if it cannot stop early.
+    pub fixed_exponent_bits: Option<usize>,
     /// Which end of the exponent it starts from.
     pub order: Order,
     /// The exponent bits for each multiplication.

@@ -57,18 +57,25 @@ pub struct RightToLeft {
 }
 
 impl RightToLeft {
-    /// In radix 2, with a loop that adds 2B.
-    pub const METHOD: Method = Method {
-        order: Order::RightToLeft,
-        window: 1,
-        digit_bits: 1,
-        multiplicand_shift: 1,
-        units: &["z", "p"],
-    };
+    const UNITS: &[&str] = &["z", "p"];
+
+    /// In radix 2, with R = 2^`r_bits` and a loop that adds 2B.
+    pub fn method(r_bits: usize, word_bits: Option<usize>) -> Method {
+        Method {
+            r_bits,
+            word_bits,
+            fixed_exponent_bits: None,
+            order: Order::RightToLeft,
+            window: 1,
+            digit_bits: 1,
+            multiplicand_shift: 1,
+            units: Self::UNITS,
+        }
+    }
 
     /// Names the running square `z` and the running product `p`.
     pub fn values(z: Bits, p: Bits) -> Vec<UnitValue> {
-        let named = Self::METHOD.units.iter().zip([z, p]);
+        let named = Self::UNITS.iter().zip([z, p]);
         named.map(|(unit, value)| UnitValue { unit, value }).collect()
     }
 

@@ -27,9 +27,7 @@ pub use bits::Bits;
 pub use circuit::{Circuit, Operands, Product, UnitValue};
 pub use compare::{Comparison, Span};
 pub use description::{Addition, Blocks, Conflict, Description, Form, Operation, Piece, Standing};
-pub use exponentiator::{
-    Caption, Exponent, Exponentiator, Fact, Factors, Formula, Link, Method, Order,
-};
+pub use exponentiator::{Caption, Exponent, Exponentiator, Fact, Formula, Link, Method, Order};
 pub use isa::Isa;
 pub use jump::{Jump, RightToLeft, Timetable};
 pub use machine::{Machine, Model};

@@ -41,11 +41,6 @@ impl Montgomery {
         &self.modulus
     }
 
-    /// −N⁻¹ mod 2^64.
-    pub fn n_prime(&self) -> u64 {
-        self.n_prime
-    }
-
     /// Replaces `a` by the product of `a` and `b`.
     pub fn multiply(&mut self, a: &mut [u64], b: &[u64]) {
         self.wide.fill(0);

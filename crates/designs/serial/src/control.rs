@@ -70,7 +70,6 @@ pub(crate) struct Control {
     pub(crate) squares: bool,
     /// The P unit's last product was for a zero bit, so P is in the spare memory.
     pub(crate) discards: bool,
-    pub(crate) done: bool,
 }
 
 impl Control {
@@ -84,7 +83,6 @@ impl Control {
             e: ShiftRegister::new(e_bits, &operands.exponent),
             squares: false,
             discards: false,
-            done: false,
         }
     }
 
@@ -120,10 +118,7 @@ impl Control {
             Wait if self.count_to(config.wait_cycles()) => Output,
             Compare => Output,
             Output => Flush,
-            Flush => {
-                self.done = true;
-                Idle
-            }
+            Flush => Idle,
             Idle | Drain | Iterate | Wait => state,
         };
     }

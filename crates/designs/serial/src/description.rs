@@ -115,16 +115,8 @@ impl Exponentiator for Config {
         self.timetable().last_cycle(operands.exponent_bits)
     }
 
-    fn r_bits(&self) -> usize {
-        self.bits + 2
-    }
-
-    fn word_bits(&self) -> Option<usize> {
-        Some(self.word_bits)
-    }
-
     fn method(&self) -> Method {
-        RightToLeft::METHOD
+        RightToLeft::method(self.bits + 2, Some(self.word_bits))
     }
 
     fn blocks(&self) -> Blocks {
@@ -167,30 +159,25 @@ impl Exponentiator for Config {
     fn formula(&self, Exponent { bits: exponent_bits, .. }: Exponent) -> Formula {
         let [k, h, s, m] =
             [self.bits, exponent_bits, self.word_bits, self.words()].map(|n| n as u64);
-        match self.variant {
-            Variant::Saggese if self.is_single => Formula {
-                text: "((3M+4) + 2(K+3)M)(H+2) + 2M + 1",
-                cycles: ((3 * m + 4) + 2 * (k + 3) * m) * (h + 2) + 2 * m + 1,
-                caveat: None,
-            },
-            Variant::Cilardo if self.is_single => Formula {
-                text: "(2KM + 11M)(H+2) + 4M",
-                cycles: (2 * k * m + 11 * m) * (h + 2) + 4 * m,
-                caveat: None,
-            },
-            Variant::Saggese => Formula {
-                text: "((2M+2) + (K+3)M)(H+2) + 2M + 1",
-                cycles: ((2 * m + 2) + (k + 3) * m) * (h + 2) + 2 * m + 1,
-                caveat: None,
-            },
-            Variant::Cilardo => Formula {
-                text: "(KM + 6M)(H+2) + 4M - floor(H/S)",
-                cycles: (k * m + 6 * m) * (h + 2) + 4 * m - h / s,
-                caveat: Some(
-                    "the paper does not explain its last term, and the model leaves it out",
-                ),
-            },
-        }
+        let (text, cycles) = match (self.variant, self.is_single) {
+            (Variant::Saggese, false) => (
+                "((2M+2) + (K+3)M)(H+2) + 2M + 1",
+                ((2 * m + 2) + (k + 3) * m) * (h + 2) + 2 * m + 1,
+            ),
+            (Variant::Saggese, true) => (
+                "((3M+4) + 2(K+3)M)(H+2) + 2M + 1",
+                ((3 * m + 4) + 2 * (k + 3) * m) * (h + 2) + 2 * m + 1,
+            ),
+            (Variant::Cilardo, false) => {
+                ("(KM + 6M)(H+2) + 4M - floor(H/S)", (k * m + 6 * m) * (h + 2) + 4 * m - h / s)
+            }
+            (Variant::Cilardo, true) => {
+                ("(2KM + 11M)(H+2) + 4M", (2 * k * m + 11 * m) * (h + 2) + 4 * m)
+            }
+        };
+        let caveat = (self.variant == Variant::Cilardo && !self.is_single)
+            .then_some("the paper does not explain its last term, and the model leaves it out");
+        Formula { text, cycles, caveat }
     }
 
     fn published_id(&self, exponent_bits: usize) -> Option<String> {

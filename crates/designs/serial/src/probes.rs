@@ -29,7 +29,7 @@ pub(crate) fn declare<const L: usize>(processor: &Processor<L>) -> Probes<Proces
         probes.flag("control.discards", |it| it.control.discards);
         probes.flag("control.is_crossed", |it| it.banks.is_crossed);
     }
-    probes.flag("control.done", |it| it.control.done);
+    probes.flag("control.done", |it| it.control.phase().is_none());
 
     for (name, column) in [("n", N), ("two_b", TWO_B), ("two_b_plus_n", TWO_B_PLUS_N)] {
         probes.memory(&format!("memory.{name}"), (words, word_bits), move |it, value| {

@@ -66,6 +66,12 @@ impl<const L: usize> Processor<L> {
         self.received.clear();
     }
 
+    fn join(&self, words: &[Word<L>]) -> Bits {
+        let mut value = Bits::default();
+        self.format.join(words.iter().copied(), &mut value);
+        value
+    }
+
     /// Clocks the execute and write-back stages; gives the word that each unit fetches.
     fn execute_and_write(&mut self) -> [Word<L>; 2] {
         let addresses = self.control.addresses;
@@ -212,13 +218,5 @@ impl<const L: usize> Circuit for Processor<L> {
 
     fn result(&self) -> Bits {
         self.join(&self.received)
-    }
-}
-
-impl<const L: usize> Processor<L> {
-    fn join(&self, words: &[Word<L>]) -> Bits {
-        let mut value = Bits::default();
-        self.format.join(words.iter().copied(), &mut value);
-        value
     }
 }

@@ -21,7 +21,7 @@ impl Config {
             Variant::Cilardo => (&WAIT, self.wait_cycles() as u64),
         };
         Timetable {
-            r_bits: self.r_bits(),
+            r_bits: self.method().r_bits,
             opening: Vec::new(),
             product: vec![
                 (&LOAD, passes * words),

@@ -17,7 +17,7 @@
 use fearless_simd::prelude::*;
 
 use crate::BYTE;
-use crate::stripes::{LANES, Lanes, Row, above_last, below_first, in_order, place};
+use crate::stripes::{LANES, Lanes, Row, above_last, below_first, place};
 
 /// The bits of a unit's `command`. They move up with a, behind the last iteration.
 pub(crate) const UNLOAD: u16 = 1;
@@ -54,18 +54,13 @@ struct Links<S: Simd> {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Array {
-    rows: Vec<Units>,
+    pub(crate) rows: Vec<Units>,
 }
 
 impl Array {
     /// `units` and the top one. Spare lanes above them only ever hold zeros.
     pub(crate) fn new(units: usize) -> Self {
         Self { rows: vec![Units::default(); (units + 1).div_ceil(LANES)] }
-    }
-
-    /// The row and the lane of each unit, from unit 0 up.
-    pub(crate) fn units(&self) -> impl Iterator<Item = (&Units, usize)> {
-        in_order(&self.rows)
     }
 
     /// The byte that is leaving unit 0.

@@ -46,7 +46,6 @@ pub(crate) struct MultControl {
     pub(crate) slot: usize,
     /// One more than the number of bytes that have left the array; 0 if none is on its way.
     pub(crate) returning: usize,
-    pub(crate) done: bool,
 }
 
 /// Counts the products, and so addresses the exponent's bits.
@@ -58,7 +57,7 @@ pub(crate) struct ExpControl {
 }
 
 impl MultControl {
-    pub(crate) const START: Self = Self { state: State::LoadN, slot: 0, returning: 0, done: false };
+    pub(crate) const START: Self = Self { state: State::LoadN, slot: 0, returning: 0 };
 
     /// Edges before the one that ends this state.
     #[inline(always)]
@@ -95,7 +94,6 @@ impl MultControl {
             State::LoadB | State::Unload | State::Build => State::Iterate,
             State::Drain | State::Idle => State::Idle,
         };
-        self.done = self.state == State::Idle;
     }
 
     pub(crate) fn position(&self, product: usize) -> Option<Position> {

@@ -142,21 +142,10 @@ impl Exponentiator for Config {
         self.timetable().last_cycle(operands.exponent_bits)
     }
 
-    fn r_bits(&self) -> usize {
-        self.width() + 2
-    }
-
-    fn word_bits(&self) -> Option<usize> {
-        Some(UNIT_BITS)
-    }
-
-    fn method(&self) -> Method {
-        RightToLeft::METHOD
-    }
-
     /// The array, as its authors built it, never stops early.
-    fn fixed_exponent_bits(&self) -> Option<usize> {
-        Some(self.width())
+    fn method(&self) -> Method {
+        let binary = RightToLeft::method(self.width() + 2, Some(UNIT_BITS));
+        Method { fixed_exponent_bits: Some(self.width()), ..binary }
     }
 
     fn link(&self) -> Option<Box<dyn Link>> {

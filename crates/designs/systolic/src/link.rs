@@ -9,7 +9,7 @@ use crate::Config;
 const PORT_BITS: usize = 32;
 
 /// The memory, and the array's own copies of N and R², which last from one job to the next.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct DualPort {
     words: usize,
     /// What the software has written: N and R², or base and exponent; then the result.
@@ -22,12 +22,7 @@ pub(crate) struct DualPort {
 impl DualPort {
     /// The link of an array that holds no modulus yet.
     pub(crate) fn new(config: Config) -> Self {
-        Self {
-            words: config.width().div_ceil(PORT_BITS),
-            memory: Default::default(),
-            constants: Default::default(),
-            cycles: 0,
-        }
+        Self { words: config.width().div_ceil(PORT_BITS), ..Self::default() }
     }
 
     fn pass(&mut self, values: [&Bits; 2], words: usize) -> [Bits; 2] {

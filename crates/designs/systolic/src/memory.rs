@@ -1,6 +1,6 @@
 //! The memories around an array.
 
-use cryptosim_kernel::Bits;
+use cryptosim_kernel::{Bits, Probes};
 
 use crate::UNIT_BITS;
 
@@ -31,8 +31,19 @@ impl Memory {
         self.0[index / UNIT_BITS] ^= 1 << (index % UNIT_BITS);
     }
 
+    /// Declares the memory that `find` gives of a `circuit`.
+    pub(crate) fn declare<C>(
+        probes: &mut Probes<C>,
+        circuit: &C,
+        name: &str,
+        find: impl Fn(&C) -> &Self + Send + Sync + 'static,
+    ) {
+        let shape = (find(circuit).0.len(), UNIT_BITS);
+        probes.memory(&format!("memory.{name}"), shape, move |it, value| find(it).read(value));
+    }
+
     /// Sets `value` to the bytes.
-    pub(crate) fn read(&self, value: &mut Bits) {
+    fn read(&self, value: &mut Bits) {
         value.assign_fields(UNIT_BITS, self.0.iter().copied().map(u64::from));
     }
 

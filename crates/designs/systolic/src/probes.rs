@@ -6,7 +6,7 @@ use crate::UNIT_BITS;
 use crate::array::{TAKES_B, TAKES_ONE, UNLOAD, Units};
 use crate::memory::Memory;
 use crate::processor::Processor;
-use crate::stripes::Row;
+use crate::stripes::{Row, in_order};
 
 pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
     let mut probes = Probes::<Processor>::default();
@@ -19,19 +19,15 @@ pub(crate) fn declare(processor: &Processor) -> Probes<Processor> {
     probes.number("mult_control.returning", counter_width(2 * config.units()), |it| {
         it.mult_control.returning
     });
-    probes.flag("mult_control.done", |it| it.mult_control.done);
+    probes.flag("mult_control.done", |it| it.mult_control.state.phase().is_none());
     ProductCounter::declare(&mut probes, "exp_control", |it| it.exp_control.counter);
     probes.flag("exp_control.keeps_p", |it| it.exp_control.keeps_p);
 
-    let mut memory = |name: &str, memory: fn(&Processor) -> &Memory| {
-        let shape = (memory(processor).0.len(), UNIT_BITS);
-        probes.memory(&format!("memory.{name}"), shape, move |it, value| memory(it).read(value));
-    };
-    memory("n", |it| &it.n);
-    memory("r_squared", |it| &it.r_squared);
-    memory("z", |it| &it.z);
-    memory("p", |it| &it.p);
-    memory("e", |it| &it.e);
+    Memory::declare(&mut probes, processor, "n", |it| &it.n);
+    Memory::declare(&mut probes, processor, "r_squared", |it| &it.r_squared);
+    Memory::declare(&mut probes, processor, "z", |it| &it.z);
+    Memory::declare(&mut probes, processor, "p", |it| &it.p);
+    Memory::declare(&mut probes, processor, "e", |it| &it.e);
 
     let units = config.units() + 1;
     each_unit(&mut probes, "n", units, 0xff, |units| &units.n);
@@ -64,6 +60,6 @@ fn each_unit(
     let (width, low) = (mask.count_ones() as usize, mask.trailing_zeros());
     probes.memory(&format!("array.{name}"), (units, width), move |it, value| {
         let field = |(units, lane): (_, usize)| u64::from((row(units)[lane] & mask) >> low);
-        value.assign_fields(width, it.array.units().take(units).map(field));
+        value.assign_fields(width, in_order(&it.array.rows).take(units).map(field));
     });
 }

@@ -23,7 +23,7 @@ impl Config {
     pub(crate) fn timetable(&self) -> Timetable {
         let units = self.units() as u64;
         Timetable {
-            r_bits: self.r_bits(),
+            r_bits: self.method().r_bits,
             opening: vec![(&LOAD, 2 * units)],
             product: vec![(&LOOP, self.loop_slots() as u64), (&UNLOAD, 2)],
             closing: vec![(&DRAIN, 2 * units)],

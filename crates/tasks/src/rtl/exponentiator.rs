@@ -29,7 +29,7 @@ impl SizedTwin {
         let spelled = |more: Vec<(&'static str, usize)>| -> Vec<_> {
             sizes.into_iter().chain(more).map(|(name, value)| (name, value.to_string())).collect()
         };
-        let port = vec![("S", hardware.word_bits().unwrap_or(1))];
+        let port = vec![("S", hardware.method().word_bits.unwrap_or(1))];
         let context = context! { top => files.top };
         Ok(Self {
             files,

@@ -6,7 +6,7 @@ use cryptosim_catalog::lanes::Power;
 use cryptosim_catalog::{
     Choice, Design, Exponentiation, Job, LoneProduct, Mode, Multiplied, Operation, Run, crt,
 };
-use cryptosim_kernel::{Bits, Factors, Method, Operands, Order};
+use cryptosim_kernel::{Bits, Method, Operands, Order};
 use cryptosim_ops::{Field, Hardware, HardwareError, InnerLoop, PointJob, Products, Steps, Values};
 use cryptosim_reference::curve::{Curve, Point};
 use cryptosim_reference::montgomery::Constants;
@@ -20,8 +20,8 @@ use crate::Error;
 pub(crate) fn check_steps(steps: Steps, design: &Design) -> Result<(), Error> {
     let hardware = host::hardware(design);
     let Method { order, window, digit_bits, .. } = hardware.method();
-    let [modulus, a, b] = [3, 1, 1].map(Bits::from);
-    let names_factors = hardware.jump_product(&Factors { modulus, a, b }).next_factors().is_some();
+    let product = Operands::lone_product([3, 1, 1].map(Bits::from));
+    let names_factors = hardware.jump(product).next_factors().is_some();
     let is_binary =
         order == Order::RightToLeft && window == 1 && (digit_bits == 1 || steps == Steps::Product);
     require!(

@@ -75,7 +75,7 @@ struct Toy {
 
 impl Toy {
     fn new(config: Config, operands: &Operands) -> Self {
-        let multiplier = Montgomery::new(&operands.modulus, config.r_bits());
+        let multiplier = Montgomery::new(&operands.modulus, config.method().r_bits);
         let [r_squared, base, x] =
             [&operands.r_squared, &operands.base, &operands.base].map(|it| multiplier.operand(it));
         let factors = factors(operands);
@@ -100,11 +100,6 @@ impl Circuit for Toy {
             Factor::One => self.multiplier.multiply(&mut self.x, &one),
         }
         self.product += 1;
-    }
-
-    fn run(&mut self, _: u64) -> u64 {
-        self.step();
-        1
     }
 
     fn phase(&self) -> Option<&'static Phase> {
@@ -162,17 +157,17 @@ impl Exponentiator for Config {
         (factors(operands).len() * self.lag) as u64
     }
 
-    fn r_bits(&self) -> usize {
-        self.bits + 2
-    }
-
-    fn word_bits(&self) -> Option<usize> {
-        None
-    }
-
     fn method(&self) -> Method {
-        let order = Order::LeftToRight;
-        Method { order, window: 1, digit_bits: 1, multiplicand_shift: 0, units: &["x"] }
+        Method {
+            r_bits: self.bits + 2,
+            word_bits: None,
+            fixed_exponent_bits: None,
+            order: Order::LeftToRight,
+            window: 1,
+            digit_bits: 1,
+            multiplicand_shift: 0,
+            units: &["x"],
+        }
     }
 
     fn blocks(&self) -> Blocks {

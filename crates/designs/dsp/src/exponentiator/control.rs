@@ -21,8 +21,9 @@ static MULTIPLY: Phase = phase::published("multiply", "by the table's power of t
 static LEAVE: Phase = phase::published("leave", "convert back, and empty the ring");
 
 /// The values are the codes in waveforms and in the twin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum State {
+    #[default]
     Idle = 0,
     Seek = 1,
     Invert = 2,
@@ -53,7 +54,7 @@ impl State {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Control {
     pub(super) state: State,
     /// The slots of memory Y that the product in hand takes as B, and is written to.
@@ -70,15 +71,7 @@ pub(super) struct Control {
 impl Control {
     pub(super) fn start(exponent_bits: usize) -> Self {
         let (source, target) = (R_SQUARED, TABLE + 1);
-        Self {
-            state: State::Seek,
-            source,
-            target,
-            word: 0,
-            bits: exponent_bits,
-            digit: 0,
-            taken: 0,
-        }
+        Self { state: State::Seek, source, target, bits: exponent_bits, ..Self::default() }
     }
 
     /// One edge of dividing H by S.

@@ -17,7 +17,7 @@ pub(super) mod slots {
     pub(crate) const TABLE: usize = 3;
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Memory {
     /// The base at first, and then the last product.
     pub(super) a: Vec<u64>,
@@ -48,19 +48,7 @@ impl Memory {
         }
         let e =
             words(&operands.exponent, bits.max(operands.exponent_bits).div_ceil(shape.word_bits));
-        let (a, result) = (words(&operands.base, shape.words), Vec::new());
-        Self {
-            a,
-            y,
-            e,
-            a_data: 0,
-            y_data: 0,
-            e_data: 0,
-            slot: 0,
-            is_result: false,
-            result,
-            address_bits,
-        }
+        Self { a: words(&operands.base, shape.words), y, e, address_bits, ..Self::default() }
     }
 
     #[inline(always)]

@@ -5,10 +5,6 @@ use cryptosim_kernel::{Bits, Probes, counter_width};
 use super::Multiplier;
 use super::element::{Token, Word};
 
-/// It finds the multiplier in a circuit.
-trait Way<C, W: Word>: Fn(&C) -> &Multiplier<W> + Copy + Send + Sync + 'static {}
-impl<C, W: Word, F: Fn(&C) -> &Multiplier<W> + Copy + Send + Sync + 'static> Way<C, W> for F {}
-
 /// The token, y and t in one stage of a line.
 type Stage = [u64; 3];
 
@@ -55,7 +51,7 @@ impl<W: Word> Multiplier<W> {
         probes: &mut Probes<C>,
         lane: &str,
         number: usize,
-        way: impl Way<C, W>,
+        way: impl Fn(&C) -> &Self + Copy + Send + Sync + 'static,
     ) {
         type Field<W> = fn(&super::Element<W>) -> u128;
         fn narrow<W: Word>(word: W) -> u128 {

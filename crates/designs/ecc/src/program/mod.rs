@@ -8,7 +8,7 @@ mod points;
 
 use std::fmt;
 
-use cryptosim_kernel::{Bits, Montgomery, Phase};
+use cryptosim_kernel::{Bits, Phase, negated_inverse};
 
 pub use self::points::{Algorithm, Comb, Method, PRECOMPUTE, PointOperation};
 use crate::{Config, MOST_MULTIPLIERS, Operands};
@@ -177,7 +177,7 @@ pub struct Program {
 impl Program {
     /// Each slot that the host writes before the start, with its value.
     pub fn host_writes(&self, operands: &Operands) -> Vec<(usize, Bits)> {
-        let p_prime = Montgomery::new(&operands.modulus, self.config.r_bits()).n_prime() as u32;
+        let p_prime = negated_inverse(operands.modulus.limb_at(0)) as u32;
         let constants = [
             (slots::MODULUS, operands.modulus.clone()),
             (slots::P_PRIME, u64::from(p_prime).into()),

@@ -37,20 +37,9 @@ impl Exponentiator for Config {
         }
     }
 
-    fn r_bits(&self) -> usize {
-        Config::r_bits(self)
-    }
-
-    fn word_bits(&self) -> Option<usize> {
-        self.plain.word_bits()
-    }
-
     fn method(&self) -> Method {
-        Method { window: self.window, digit_bits: self.digit_bits, ..self.plain.method() }
-    }
-
-    fn fixed_exponent_bits(&self) -> Option<usize> {
-        self.plain.fixed_exponent_bits()
+        let Self { window, digit_bits, .. } = *self;
+        Method { r_bits: self.r_bits(), window, digit_bits, ..self.plain.method() }
     }
 
     fn link(&self) -> Option<Box<dyn Link>> {

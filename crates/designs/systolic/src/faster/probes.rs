@@ -12,8 +12,6 @@ use crate::memory::Memory;
 /// How many registers [`declare_registers`] names for a unit.
 pub(super) const REGISTERS: usize = 8;
 
-type Part<Whole, T> = fn(&Whole) -> &T;
-
 pub(super) fn declare<A: Arrays>(processor: &Processor<A>) -> Probes<Processor<A>> {
     let mut probes = Probes::<Processor<A>>::default();
     let (config, bytes) = (processor.config, processor.config.plain.units());
@@ -41,23 +39,13 @@ pub(super) fn declare<A: Arrays>(processor: &Processor<A>) -> Probes<Processor<A
         if let Some(Source::P(bucket)) = it.returned.0.p { bucket + 1 } else { 0 }
     });
 
-    let memories: [(&str, Part<Processor<A>, Memory>); 4] = [
-        ("n", |it| &it.n),
-        ("r_squared", |it| &it.r_squared),
-        ("z", |it| &it.z),
-        ("e", |it| &it.rounds.e),
-    ];
-    for (name, memory) in memories {
-        probes.memory(
-            &format!("memory.{name}"),
-            (memory(processor).0.len(), UNIT_BITS),
-            move |it, value| memory(it).read(value),
-        );
-    }
+    Memory::declare(&mut probes, processor, "n", |it| &it.n);
+    Memory::declare(&mut probes, processor, "r_squared", |it| &it.r_squared);
+    Memory::declare(&mut probes, processor, "z", |it| &it.z);
+    Memory::declare(&mut probes, processor, "e", |it| &it.rounds.e);
     for bucket in 0..config.buckets() {
-        probes.memory(&format!("memory.p{}", bucket + 1), (bytes, UNIT_BITS), move |it, value| {
-            it.p[bucket].read(value)
-        });
+        let name = format!("p{}", bucket + 1);
+        Memory::declare(&mut probes, processor, &name, move |it| &it.p[bucket]);
     }
 
     A::declare(config, &mut probes);
