@@ -32,8 +32,8 @@ pub(crate) struct Observed<'a> {
     pub(crate) words: [Vec<Word>; 3],
 }
 
-/// One way to compute, instrumented. It numbers its events from 0.
-pub(crate) trait Algorithm: Send + Sync {
+/// The events of one algorithm, numbered from 0.
+pub(crate) trait EventTable {
     /// The row of the coverage table that it counts towards.
     fn family(&self) -> &'static str;
 
@@ -42,6 +42,11 @@ pub(crate) trait Algorithm: Send + Sync {
 
     /// An event in words, with its place.
     fn describe(&self, event: usize) -> String;
+}
+
+/// One way to compute, instrumented.
+pub(crate) trait Algorithm: Send + Sync {
+    fn table(&self) -> &dyn EventTable;
 
     /// Computes `case`, and calls `hit` with each event on the way.
     fn observe(&self, case: &Observed, hit: &mut dyn FnMut(usize));
@@ -51,14 +56,21 @@ pub(crate) trait Algorithm: Send + Sync {
 }
 
 /// The events of an algorithm that has few enough to name each.
-#[derive(Default)]
-pub(crate) struct Listing(Vec<(String, Status)>);
+pub(crate) struct Listing {
+    family: &'static str,
+    /// What the name of each event that is added starts with, such as "in long division".
+    pub(crate) context: String,
+    events: Vec<(String, Status)>,
+}
 
 impl Listing {
+    pub(crate) fn new(family: &'static str, context: impl Into<String>) -> Self {
+        Self { family, context: context.into(), events: Vec::new() }
+    }
+
     /// Adds an event, and gives its number.
-    pub(crate) fn add(&mut self, name: impl Into<String>, status: Status) -> usize {
-        self.0.push((name.into(), status));
-        self.0.len() - 1
+    pub(crate) fn add(&mut self, what: &str, status: Status) -> usize {
+        self.add_each(1, |_| (what.to_owned(), status))
     }
 
     /// Adds an event for each of `count` places, and gives the number of the first.
@@ -67,24 +79,38 @@ impl Listing {
         count: usize,
         event: impl Fn(usize) -> (String, Status),
     ) -> usize {
-        let first = self.0.len();
-        self.0.extend((0..count).map(event));
-        first
+        let named = |(what, status)| (format!("{}, {what}", self.context), status);
+        self.events.extend((0..count).map(event).map(named));
+        self.events.len() - count
     }
 
     /// Adds "`what` through word j" for each of `count` words. Nothing comes into word 0.
     pub(crate) fn add_ripple(&mut self, what: &str, count: usize) -> usize {
-        self.add_each(count, |word| {
-            let status = if word == 0 { Status::Absent } else { Status::Open };
-            (format!("{what} through word {word}"), status)
-        })
+        self.add_ripple_with(what, count, |_| Status::Open)
     }
 
-    pub(crate) fn statuses(&self) -> Vec<Status> {
-        self.0.iter().map(|(_, status)| *status).collect()
+    /// The same, with the `status` of each word from 1 up.
+    pub(crate) fn add_ripple_with(
+        &mut self,
+        what: &str,
+        count: usize,
+        status: impl Fn(usize) -> Status,
+    ) -> usize {
+        let status = |word| if word == 0 { Status::Absent } else { status(word) };
+        self.add_each(count, |word| (format!("{what} through word {word}"), status(word)))
+    }
+}
+
+impl EventTable for Listing {
+    fn family(&self) -> &'static str {
+        self.family
     }
 
-    pub(crate) fn name(&self, event: usize) -> String {
-        self.0[event].0.clone()
+    fn statuses(&self) -> Vec<Status> {
+        self.events.iter().map(|(_, status)| *status).collect()
+    }
+
+    fn describe(&self, event: usize) -> String {
+        self.events[event].0.clone()
     }
 }

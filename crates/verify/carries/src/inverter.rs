@@ -10,7 +10,7 @@ use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
-use crate::algorithm::{Algorithm, Listing, Observed, Status};
+use crate::algorithm::{Algorithm, EventTable, Listing, Observed, Status};
 use crate::reducer::edgy_residue;
 use crate::words::{Format, Word, passed_borrows};
 use crate::{Aim, Case};
@@ -75,58 +75,34 @@ impl Register {
 impl Inverter {
     /// `None` for an even modulus, which no halving suits.
     pub(crate) fn new(aim: &Aim) -> Option<Self> {
-        let (mut listing, words, modulus) =
-            (Listing::default(), aim.words(), aim.largest_modulus());
+        let mut listing = Listing::new("inversion", "in a binary inversion");
+        let (words, modulus) = (aim.words(), aim.largest_modulus());
         let is_long = (&modulus * 2u32 - 2u32).bits() > aim.bits as u64;
-        let mut add = |what, status| listing.add(format!("in a binary inversion, {what}"), status);
-        let [shortest, longest] =
-            ["the shortest run", "the longest run"].map(|it| add(it, Status::Open));
-        let late_one = add("nearly 2K halvings before u or v is 1", Status::Open);
-        let busiest = add(
-            "nearly 3K halvings and subtractions before u or v is 1",
-            if aim.modulus.is_none() { Status::Open } else { Status::Absent },
-        );
-        let carries_out = add(
-            "a carry out of x + N before it is halved",
-            Status::open_if(is_long, "2N fits in K bits"),
-        );
-        let zero_word =
-            add("a difference whose low word is zero", Status::open_if(words > 1, "N is one word"));
-        let [pair_borrows, cofactor_borrows, halving_carries, correction_carries] = [
-            "a borrow of u - v",
-            "a borrow of the cofactors' difference",
-            "a carry of x + N before it is halved",
-            "a carry of adding N to a negative cofactor",
-        ]
-        .map(|what| listing.add_ripple(&format!("in a binary inversion, {what}"), words - 1));
+        let if_free = if aim.modulus.is_none() { Status::Open } else { Status::Absent };
+        let if_long = Status::open_if(is_long, "2N fits in K bits");
+        let if_split = Status::open_if(words > 1, "N is one word");
+        let inner = words - 1;
         modulus.bit(0).then(|| Self {
             aim: aim.clone(),
+            shortest: listing.add("the shortest run", Status::Open),
+            longest: listing.add("the longest run", Status::Open),
+            late_one: listing.add("nearly 2K halvings before u or v is 1", Status::Open),
+            busiest: listing.add("nearly 3K halvings and subtractions before u or v is 1", if_free),
+            carries_out: listing.add("a carry out of x + N before it is halved", if_long),
+            zero_word: listing.add("a difference whose low word is zero", if_split),
+            pair_borrows: listing.add_ripple("a borrow of u - v", inner),
+            cofactor_borrows: listing.add_ripple("a borrow of the cofactors' difference", inner),
+            halving_carries: listing.add_ripple("a carry of x + N before it is halved", inner),
+            correction_carries: listing
+                .add_ripple("a carry of adding N to a negative cofactor", inner),
             listing,
-            shortest,
-            longest,
-            late_one,
-            busiest,
-            carries_out,
-            zero_word,
-            pair_borrows,
-            cofactor_borrows,
-            halving_carries,
-            correction_carries,
         })
     }
 }
 
 impl Algorithm for Inverter {
-    fn family(&self) -> &'static str {
-        "inversion"
-    }
-
-    fn statuses(&self) -> Vec<Status> {
-        self.listing.statuses()
-    }
-
-    fn describe(&self, event: usize) -> String {
-        self.listing.name(event)
+    fn table(&self) -> &dyn EventTable {
+        &self.listing
     }
 
     fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
@@ -144,9 +120,8 @@ impl Algorithm for Inverter {
                 while !value.is_odd() {
                     let mut carry = false;
                     if x.is_odd() {
-                        format.passed_carries(&x.0[inner], &n.0, |word| {
-                            hit(self.halving_carries + word)
-                        });
+                        let passed = |word| hit(self.halving_carries + word);
+                        format.passed_carries(&x.0[inner], &n.0, passed);
                         carry = x.add(&n, false, format);
                         if carry || x.0[words - 1] >> (top_bits - 1) > 1 {
                             hit(self.carries_out);
@@ -183,11 +158,8 @@ impl Algorithm for Inverter {
             };
             passed_borrows(&x.0[inner], &other.0, |word| hit(self.cofactor_borrows + word));
             if !x.add(other, true, format) {
-                format.passed_carries(
-                    &x.0[inner],
-                    &n.0,
-                    |word| hit(self.correction_carries + word),
-                );
+                let passed = |word| hit(self.correction_carries + word);
+                format.passed_carries(&x.0[inner], &n.0, passed);
                 x.add(&n, false, format);
             }
         }

@@ -14,7 +14,7 @@
 
 mod aim;
 mod algorithm;
-mod coverage;
+
 mod inverter;
 mod locate;
 mod models;
@@ -24,7 +24,7 @@ mod search;
 mod words;
 
 pub use aim::{Aim, Case, Work};
-pub use coverage::Coverage;
+
 pub use locate::Suspects;
-pub use models::{Events, Models};
+pub use models::{Coverage, Events, Models};
 pub use reducer::special_form;

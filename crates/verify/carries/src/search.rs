@@ -121,7 +121,8 @@ impl Models {
         let families = self.coverage(&Events::default());
         let mut weights = vec![0; self.statuses.len()];
         for member in &self.members {
-            let family = families.iter().find(|row| row.algorithm == member.algorithm.family());
+            let family =
+                families.iter().find(|row| row.algorithm == member.algorithm.table().family());
             weights[member.events.clone()]
                 .fill((1 << 32) / family.map_or(1, |it| it.not_found + 1));
         }

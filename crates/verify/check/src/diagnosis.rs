@@ -1,10 +1,11 @@
 //! Mistakes that show in a file as a whole, and in no single vector.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::fmt;
 
 use cryptosim_ops::{Field, describe};
 use cryptosim_vectors::Parameters;
+use itertools::Itertools;
 use num_bigint::BigUint;
 use serde::Serialize;
 
@@ -121,20 +122,15 @@ impl Evidence {
 
     fn wrong_r(&self, parameters: &Parameters) -> Option<Diagnosis> {
         let set_r_bits = parameters.r_bits;
-        let mut votes: BTreeMap<usize, usize> = BTreeMap::new();
-        for bits in self.samples.iter().filter_map(|it| fitting_r_bits(it, parameters)).flatten() {
-            *votes.entry(bits).or_default() += 1;
-        }
-        let (r_bits, fits) = votes.into_iter().max_by_key(|&(bits, fits)| {
+        let fitting = self.samples.iter().filter_map(|it| fitting_r_bits(it, parameters));
+        let votes = fitting.flatten().sorted().dedup_with_count();
+        let (fits, r_bits) = votes.max_by_key(|&(fits, bits)| {
             (fits, bits >= parameters.bits, std::cmp::Reverse(bits.abs_diff(parameters.bits)))
         })?;
         // With a toy modulus, some R fits a single value by chance.
         let is_convincing = 4 * fits >= 3 * self.samples.len() && fits * parameters.bits >= 32;
-        is_convincing.then_some(Diagnosis::WrongR {
-            r_bits,
-            set_r_bits,
-            is_allowed: r_bits >= parameters.bits,
-        })
+        let is_allowed = r_bits >= parameters.bits;
+        is_convincing.then_some(Diagnosis::WrongR { r_bits, set_r_bits, is_allowed })
     }
 }
 
@@ -163,20 +159,14 @@ fn fitting_r_bits(sample: &Failure, parameters: &Parameters) -> Option<Vec<usize
         // A long factor costs a whole product for each size, so only near ones are tried.
         let reach = if factor.bits() > 64 { 256 } else { r_bits + 256 };
         let steps = |from: &BigUint, to: &BigUint| -> Vec<usize> {
-            let values =
-                std::iter::successors(Some(from.clone()), |value| Some(value * factor % n));
-            (0..=reach)
-                .zip(values)
-                .filter(|(_, value)| value == to)
-                .map(|(steps, _)| steps)
-                .collect()
+            let next = |value: &BigUint| Some(value * factor % n);
+            let values = std::iter::successors(Some(from.clone()), next).take(reach + 1);
+            values.positions(|value| value == *to).collect()
         };
         fitting.extend(steps(smaller, larger).into_iter().map(|more| r_bits + more));
         let fewer = steps(larger, smaller).into_iter();
         let smaller = fewer.filter_map(|fewer| r_bits.checked_sub(fewer));
         fitting.extend(smaller.filter(|&bits| 2 * bits >= parameters.bits));
     }
-    fitting.sort_unstable();
-    fitting.dedup();
-    Some(fitting)
+    Some(fitting.into_iter().unique().collect())
 }

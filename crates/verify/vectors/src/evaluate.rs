@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use cryptosim_carries::Events;
 use cryptosim_catalog::{host, lanes};
 use cryptosim_ops::{Case, Field, Op, Operation, Ring, Structure, Target, Values, describe, ring};
 use cryptosim_text::{refuse, require};
 
-use crate::{Error, Generator, Parameters, Vector};
+use crate::{Error, Generator, Parameters};
 
 /// The vector of `case`. It has no tags yet.
 pub(crate) fn work_out(op: Op, target: &Target, case: Case<'_>) -> Result<Vector, Error> {
@@ -106,4 +107,17 @@ impl Evaluator {
         host::check_fit(self.target.bits, &modulus)?;
         Ok(ring(modulus, self.target.r_bits))
     }
+}
+
+/// A worked-out case.
+#[derive(Clone, Debug)]
+pub struct Vector {
+    /// How it was made, then the corners that it reaches. A user's own case has none.
+    pub tags: Vec<&'static str>,
+    /// Every field but the tags.
+    pub values: Values,
+    /// The rare events that it causes, in each view of its generator's models.
+    pub(crate) events: Vec<Events>,
+    /// Whether num-bigint gave or confirmed its answer. If not, that passed the residue test alone.
+    pub(crate) is_checked: bool,
 }

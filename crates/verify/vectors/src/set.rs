@@ -10,8 +10,7 @@ use cryptosim_text::require;
 use rayon::prelude::*;
 
 use crate::generator::{Generator, Progress, Sequence};
-use crate::vector::Vector;
-use crate::{Error, Parameters};
+use crate::{Error, Parameters, Vector};
 
 /// Indices stay exact in every JSON reader.
 const MOST_VECTORS: u64 = 1 << 53;

@@ -12,8 +12,7 @@ use rayon::prelude::*;
 
 use crate::layout::{Layout, Sheet, jsonl};
 use crate::manifest::{self, Checked, Fingerprint, Manifest};
-use crate::vector::Vector;
-use crate::{Census, Error, Hex, Parameters, Set, Template};
+use crate::{Census, Error, Hex, Parameters, Set, Template, Vector};
 
 /// Vectors that each thread works out between writes. It bounds the memory in use.
 const BATCH_PER_THREAD: u64 = 128;
@@ -99,10 +98,9 @@ impl Writer {
             let rendered: Vec<Vec<String>> =
                 vectors.par_iter().enumerate().map(render).collect::<Result<_, Error>>()?;
             for (vector, entries) in vectors.iter().zip(&rendered) {
-                entry_files
-                    .iter_mut()
-                    .zip(entries)
-                    .try_for_each(|(output, entry)| output.put(entry))?;
+                for (output, entry) in entry_files.iter_mut().zip(entries) {
+                    output.put(entry)?;
+                }
                 if let [json, text] = &mut *step_files {
                     self.write_steps(vector, json, text)?;
                 }

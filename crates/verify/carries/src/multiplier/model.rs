@@ -12,7 +12,7 @@ use super::solver::Solver;
 use super::unit::{Bounds, CHAINS, Recorder, Site};
 use super::variant::Variant;
 use super::word_case::WordCase;
-use crate::algorithm::{Algorithm, MOST_WORDS_IN_FULL, Observed, Status};
+use crate::algorithm::{Algorithm, EventTable, MOST_WORDS_IN_FULL, Observed, Status};
 use crate::{Aim, Case};
 
 const NO_CARRY: &str = "no carry can come into the word";
@@ -57,14 +57,8 @@ enum Place {
 
 impl Multiplier {
     pub(super) fn new(aim: &Aim, words: usize, variant: Variant, pairing: Pairing) -> Self {
-        let mut model = Self {
-            aim: aim.clone(),
-            words,
-            variant,
-            pairing,
-            statuses: Vec::new(),
-            sites: Vec::new(),
-        };
+        let (statuses, sites) = Default::default();
+        let mut model = Self { aim: aim.clone(), words, variant, pairing, statuses, sites };
         let format = aim.format();
         let n = format.split(&aim.largest_modulus(), words);
         let top = n.iter().rposition(|&word| word > 0).unwrap_or(0);
@@ -75,14 +69,12 @@ impl Multiplier {
         let lacks_digit = model.lacks_digit();
         let judge = |site: Site, can_fill: bool, can_carry: bool| {
             let word = site.column - site.row;
+            let has_digit = site.chain != REDUCING || lacks_digit.get(word) != Some(&true);
             let status = match () {
                 () if !can_carry => Status::Impossible(NO_CARRY),
                 () if !can_fill => Status::Impossible(TOO_SMALL),
                 () if variant.is_at_top(site, words) => Status::Impossible(AT_TOP),
-                () if site.chain == REDUCING && lacks_digit.get(word) == Some(&true) => {
-                    Status::Impossible(NO_DIGIT)
-                }
-                () => Status::Open,
+                () => Status::open_if(has_digit, NO_DIGIT),
             };
             for event in model.events(site) {
                 if status == Status::Open && sites[event].len() < SITES_KEPT {
@@ -182,7 +174,7 @@ impl Multiplier {
     }
 }
 
-impl Algorithm for Multiplier {
+impl EventTable for Multiplier {
     fn family(&self) -> &'static str {
         self.variant.family()
     }
@@ -205,6 +197,12 @@ impl Algorithm for Multiplier {
         };
         let (name, addition) = (self.variant.name(), self.variant.addition(event / self.places()));
         format!("in {name}{rows}, a carry through {place}, when adding {addition}")
+    }
+}
+
+impl Algorithm for Multiplier {
+    fn table(&self) -> &dyn EventTable {
+        self
     }
 
     fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {

@@ -198,14 +198,8 @@ impl<'a> Solver<'a> {
             digits[0] = digits[0] & !7 | format.inverse(n[0]).wrapping_neg() & 7;
         }
         let draft = WordCase { n, a, b: (!self.is_square).then_some(b) };
-        Attempt {
-            draft,
-            digits,
-            knobs,
-            partner,
-            grain: 1 + Word::from(word == half),
-            first_free: 0,
-        }
+        let grain = 1 + Word::from(word == half);
+        Attempt { draft, digits, knobs, partner, grain, first_free: 0 }
     }
 
     /// Half the time, gives all rows a digit that makes the site's word of q·N zero, or near all ones.
@@ -336,11 +330,9 @@ impl<'a> Solver<'a> {
             *attempt.knob(index) = value;
             self.read(attempt, site).and_then(|reading| reading.below).unwrap_or(1)
         };
-        let is_solved =
-            knob::by_secant(Range { format, start, most: format.ones, grain: 1 }, below).is_some()
-                && self
-                    .read(attempt, site)
-                    .is_some_and(|reading| reading.miss == 0 && reading.carry);
+        let range = Range { format, start, most: format.ones, grain: 1 };
+        let is_solved = knob::by_secant(range, below).is_some()
+            && self.read(attempt, site).is_some_and(|it| it.miss == 0 && it.carry);
         if !is_solved {
             *attempt.knob(index) = start;
         }

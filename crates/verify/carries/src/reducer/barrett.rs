@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::wide::{self, PRIME};
-use crate::algorithm::{Algorithm, Listing, Observed, Status};
+use crate::algorithm::{Algorithm, EventTable, Listing, Observed, Status};
 use crate::words::passed_borrows;
 use crate::{Aim, Case, Work};
 
@@ -49,11 +49,6 @@ pub(super) struct Barrett {
     wraps: usize,
 }
 
-struct Shifts {
-    low: usize,
-    all: usize,
-}
-
 impl Barrett {
     pub(super) fn new(aim: &Aim, cut: Cut) -> Self {
         let name = match cut {
@@ -61,12 +56,12 @@ impl Barrett {
             Cut::Bits => "in Barrett's reduction by bits",
             Cut::Half => "in Barrett's reduction from the upper half",
         };
-        let (mut listing, most) = (Listing::default(), most_corrections(aim, cut));
+        let (mut listing, most) = (Listing::new("Barrett", name), most_corrections(aim, cut));
         let (may_vanish, words) = (wide::may_vanish(aim), aim.words());
         let counted = |count: usize| Status::open_if(count <= most, TOO_GOOD);
         let corrections = listing.add_each(MOST_CORRECTIONS + 1, |count| {
             let plural = if count == 1 { "" } else { "s" };
-            (format!("{name}, a remainder that takes {count} correction{plural}"), counted(count))
+            (format!("a remainder that takes {count} correction{plural}"), counted(count))
         });
         let exact = listing.add_each(MOST_CORRECTIONS + 1, |count| {
             let status = match count {
@@ -74,9 +69,9 @@ impl Barrett {
                 _ if !may_vanish => Status::Impossible(PRIME),
                 _ => counted(count),
             };
-            (format!("{name}, a remainder of exactly {count} times N"), status)
+            (format!("a remainder of exactly {count} times N"), status)
         });
-        let just_below = listing.add(format!("{name}, a remainder of N - 1"), Status::Open);
+        let just_below = listing.add("a remainder of N - 1", Status::Open);
         let long = |corrections: u32, spare_bits: u64| {
             let fits = |n: &BigUint| {
                 (n * (1 - corrections) + shortfall(aim, cut, n)).bits() <= n.bits() + spare_bits
@@ -89,37 +84,33 @@ impl Barrett {
             corrections,
             exact,
             just_below,
-            borrows: listing.add_ripple(&format!("{name}, a borrow of T - q*N"), words),
-            correction_borrows: listing
-                .add_ripple(&format!("{name}, a correction's borrow"), words),
-            overflows: listing.add(format!("{name}, a remainder longer than N"), Status::Open),
-            overflows_twice: listing
-                .add(format!("{name}, a remainder two bits longer than N"), long(0, 1)),
-            stays_long: listing.add(
-                format!("{name}, a remainder that is longer than N after a correction"),
-                long(1, 0),
-            ),
-            wraps: listing
-                .add(format!("{name}, low words of T that are below those of q*N"), Status::Open),
+            borrows: listing.add_ripple("a borrow of T - q*N", words),
+            correction_borrows: listing.add_ripple("a correction's borrow", words),
+            overflows: listing.add("a remainder longer than N", Status::Open),
+            overflows_twice: listing.add("a remainder two bits longer than N", long(0, 1)),
+            stays_long: listing
+                .add("a remainder that is longer than N after a correction", long(1, 0)),
+            wraps: listing.add("low words of T that are below those of q*N", Status::Open),
             listing,
         }
     }
 }
 
-fn shifts(aim: &Aim, cut: Cut, modulus: &BigUint) -> Shifts {
+/// The estimate's `low` and `all`.
+fn shifts(aim: &Aim, cut: Cut, modulus: &BigUint) -> (usize, usize) {
     let (bits, word_bits) = (modulus.bits() as usize, aim.model_word_bits());
     let whole = bits.next_multiple_of(word_bits);
     match cut {
-        Cut::Words => Shifts { low: whole - word_bits, all: 2 * whole },
-        Cut::Bits => Shifts { low: bits - 1, all: 2 * bits },
-        Cut::Half => Shifts { low: bits, all: 2 * bits },
+        Cut::Words => (whole - word_bits, 2 * whole),
+        Cut::Bits => (bits - 1, 2 * bits),
+        Cut::Half => (bits, 2 * bits),
     }
 }
 
 /// The most by which a remainder exceeds N. Before it is rounded down, the estimate is short by less
 /// than T·f/2^all + 2^low/N, where f is the fraction that μ drops.
 fn shortfall(aim: &Aim, cut: Cut, modulus: &BigUint) -> BigUint {
-    let Shifts { low, all } = shifts(aim, cut, modulus);
+    let (low, all) = shifts(aim, cut, modulus);
     let dropped = wide::largest(aim) * (power_of_two(all) % modulus);
     dropped.div_ceil(&power_of_two(all)) + power_of_two(low)
 }
@@ -141,21 +132,13 @@ fn exact_multiple(aim: &Aim, least: &BigUint, random: &mut Random) -> Option<Cas
 }
 
 impl Algorithm for Barrett {
-    fn family(&self) -> &'static str {
-        "Barrett"
-    }
-
-    fn statuses(&self) -> Vec<Status> {
-        self.listing.statuses()
-    }
-
-    fn describe(&self, event: usize) -> String {
-        self.listing.name(event)
+    fn table(&self) -> &dyn EventTable {
+        &self.listing
     }
 
     fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {
         let Case { modulus, a, b } = observed.case;
-        let (Shifts { low, all }, wide) = (shifts(&self.aim, self.cut, modulus), a * b);
+        let ((low, all), wide) = (shifts(&self.aim, self.cut, modulus), a * b);
         // A modulus shorter than K may leave T beyond what its μ is for.
         if wide < *modulus || wide.bits() > all as u64 {
             return;
@@ -204,7 +187,7 @@ impl Algorithm for Barrett {
                 &modulus - 1u32 - random.bits(short_bits) % &modulus
             });
             let b = if aim.squares_only { a.clone() } else { b };
-            let Shifts { low, all } = shifts(aim, self.cut, &modulus);
+            let (low, all) = shifts(aim, self.cut, &modulus);
             // The estimate loses most when the bits that it drops are ones.
             let bound = wide::largest(aim).min(ones(all));
             let dropping = wide::large_below(&bound, random) | ones(low);

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::wide;
-use crate::algorithm::{Algorithm, Listing, Observed, Status};
+use crate::algorithm::{Algorithm, EventTable, Listing, Observed, Status};
 use crate::words::Word;
 use crate::{Aim, Case};
 
@@ -36,12 +36,11 @@ impl Division {
         let n = format.split(&(&modulus << (words * format.bits - modulus.bits() as usize)), words);
         let &[.., _, second, first] = &n[..] else { return None };
 
-        let (mut listing, most) = (Listing::default(), wide::largest(aim) / &modulus);
+        let mut listing = Listing::new("long division", "in long division");
+        let most = wide::largest(aim) / &modulus;
         let digits = (most.bits() as usize / format.bits).min(words);
         let mut each = |what: &str, status| {
-            listing.add_each(digits, |digit| {
-                (format!("in long division, {what} at digit {digit}"), status)
-            })
+            listing.add_each(digits, |digit| (format!("{what} at digit {digit}"), status))
         };
         // The first estimate is over by less than 1 + (second + 1) / first.
         let far = Status::open_if(
@@ -55,7 +54,7 @@ impl Division {
             two_too_high: each("an estimate two too high", far),
             saturated: each("an estimate that does not fit a word", Status::Open),
             added_back: each("adding N back", Status::Open),
-            carries: listing.add_ripple("in long division, a carry of adding N back", words - 1),
+            carries: listing.add_ripple("a carry of adding N back", words - 1),
             listing,
         })
     }
@@ -66,16 +65,8 @@ impl Division {
 }
 
 impl Algorithm for Division {
-    fn family(&self) -> &'static str {
-        "long division"
-    }
-
-    fn statuses(&self) -> Vec<Status> {
-        self.listing.statuses()
-    }
-
-    fn describe(&self, event: usize) -> String {
-        self.listing.name(event)
+    fn table(&self) -> &dyn EventTable {
+        &self.listing
     }
 
     fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {

@@ -6,7 +6,7 @@ use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
 use super::wide::{self, PRIME};
-use crate::algorithm::{Algorithm, Listing, Observed, Status};
+use crate::algorithm::{Algorithm, EventTable, Listing, Observed, Status};
 use crate::words::Format;
 use crate::{Aim, Case, Work};
 
@@ -59,42 +59,33 @@ impl PseudoMersenne {
     }
 
     fn new(aim: &Aim, p: &BigUint, edge: usize) -> Self {
-        let (mut listing, c) = (Listing::default(), power_of_two(edge) % p);
         let name = format!("when folding at bit {edge}");
-        let mut widths = vec![aim.model_word_bits()];
-        widths.extend(
-            USUAL_LIMBS
-                .iter()
-                .filter(|&&it| it != widths[0] && edge == p.bits() as usize)
-                .collect::<Vec<_>>(),
-        );
+        let (mut listing, c) = (Listing::new(FAMILY, &name), power_of_two(edge) % p);
+        let own = aim.model_word_bits();
+        let usual = USUAL_LIMBS.into_iter().filter(|&it| it != own && edge == p.bits() as usize);
         // What the second fold can add.
         let most = ((ones(edge) + &c * (wide::largest(aim) >> edge)) >> edge) * &c;
         let limbs = |bits: usize| {
-            let (count, name) = (edge / bits, format!("{name} in limbs of {bits} bits"));
-            let folds = ["first", "second"].map(|fold| {
-                listing.add_ripple(&format!("{name}, a carry of the {fold} fold"), count)
-            });
-            let last =
-                listing.add_ripple(&format!("{name}, a carry of the trial addition of c"), count);
+            let count = edge / bits;
+            listing.context = format!("{name} in limbs of {bits} bits");
+            let folds = ["first", "second"]
+                .map(|fold| listing.add_ripple(&format!("a carry of the {fold} fold"), count));
+            let last = listing.add_ripple("a carry of the trial addition of c", count);
             let leaves =
                 Status::open_if((&most + &c).bits() > bits as u64, "the third fold is too small");
-            let leaves_low_limb = listing
-                .add(format!("{name}, a third fold that carries out of the low limb"), leaves);
+            let leaves_low_limb =
+                listing.add("a third fold that carries out of the low limb", leaves);
             Limbs { format: Format::new(bits), count, folds, last, leaves_low_limb }
         };
-        let limbs = widths.into_iter().map(limbs).collect();
-        let mut add = |what, status| listing.add(format!("{name}, a second fold {what}"), status);
+        let limbs = [own].into_iter().chain(usual).map(limbs).collect();
+        listing.context = name;
+        let vanishes = Status::open_if(wide::may_vanish(aim), PRIME);
+        let has_gap = Status::open_if(c.bits() > 1, "there is no such number");
+        let mut add = |what, status| listing.add(&format!("a second fold {what}"), status);
         Self {
-            exactly_p: add(
-                "of an exact multiple of p",
-                Status::open_if(wide::may_vanish(aim), PRIME),
-            ),
+            exactly_p: add("of an exact multiple of p", vanishes),
             just_below_p: add("of p - 1", Status::Open),
-            above_p: add(
-                "between p and the edge",
-                Status::open_if(c.bits() > 1, "there is no such number"),
-            ),
+            above_p: add("between p and the edge", has_gap),
             carries_again: add("that carries again", Status::Open),
             aim: aim.clone(),
             p: p.clone(),
@@ -107,16 +98,8 @@ impl PseudoMersenne {
 }
 
 impl Algorithm for PseudoMersenne {
-    fn family(&self) -> &'static str {
-        FAMILY
-    }
-
-    fn statuses(&self) -> Vec<Status> {
-        self.listing.statuses()
-    }
-
-    fn describe(&self, event: usize) -> String {
-        self.listing.name(event)
+    fn table(&self) -> &dyn EventTable {
+        &self.listing
     }
 
     fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {

@@ -5,7 +5,7 @@ use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
 use super::wide::{edgy_cases, zero_product};
-use crate::algorithm::{Algorithm, Listing, Observed, Status};
+use crate::algorithm::{Algorithm, EventTable, Listing, Observed, Status};
 use crate::words::passed_borrows;
 use crate::{Aim, Case};
 
@@ -18,8 +18,8 @@ pub(super) struct Subtraction {
 
 impl Subtraction {
     pub(super) fn new(aim: &Aim) -> Self {
-        let (mut listing, format, words) = (Listing::default(), aim.format(), aim.words());
-        let modulus = aim.largest_modulus();
+        let mut listing = Listing::new("final subtraction", "in the final subtraction");
+        let (format, words, modulus) = (aim.format(), aim.words(), aim.largest_modulus());
         // A result r comes from r + N only if r < a·b/R, and its words are all ones where a borrow passed.
         let most_result = modulus.pow(2) >> aim.r_bits;
         let firsts = [("stays", true), ("is reduced", false)].map(|(outcome, stays)| {
@@ -28,9 +28,12 @@ impl Subtraction {
                 let status = match (word, stays) {
                     (0, _) => Status::Absent,
                     (_, true) => Status::Open,
-                    (_, false) => Status::open_if(through < most_result, "the product cannot exceed N by so much"),
+                    (_, false) => Status::open_if(
+                        through < most_result,
+                        "the product cannot exceed N by so much",
+                    ),
                 };
-                (format!("in the final subtraction, a borrow through word {word} of a product that {outcome}"), status)
+                (format!("a borrow through word {word} of a product that {outcome}"), status)
             })
         });
         Self { aim: aim.clone(), listing, firsts }
@@ -38,16 +41,8 @@ impl Subtraction {
 }
 
 impl Algorithm for Subtraction {
-    fn family(&self) -> &'static str {
-        "final subtraction"
-    }
-
-    fn statuses(&self) -> Vec<Status> {
-        self.listing.statuses()
-    }
-
-    fn describe(&self, event: usize) -> String {
-        self.listing.name(event)
+    fn table(&self) -> &dyn EventTable {
+        &self.listing
     }
 
     fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {

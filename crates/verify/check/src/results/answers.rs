@@ -6,6 +6,7 @@ use cryptosim_ops::WordOrder;
 use cryptosim_reference::montgomery::ones;
 use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Words;
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::error::{Result, ResultsError};
@@ -173,15 +174,11 @@ impl Answers {
             layout.and_then(|layout| sought.words_in(layout, it)).unwrap_or(least(it)).max(1)
         };
         let candidates = [words(&laid_out), words(&least), words(&|it| least(it) + 1)];
-        let shapes = || {
-            [false, true]
-                .into_iter()
-                .flat_map(|has_all| candidates.iter().map(move |it| (it, has_all)))
-        };
-        let exact = [written, census.numbers]
-            .into_iter()
-            .find_map(|length| shapes().find(|&(words, has_all)| total(words, has_all) == length));
-        let (words, has_all) = exact.unwrap_or((&candidates[0], false));
+        let shapes = [false, true].into_iter().cartesian_product(&candidates);
+        let exact = [written, census.numbers].into_iter().find_map(|length| {
+            shapes.clone().find(|&(has_all, words)| total(words, has_all) == length)
+        });
+        let (has_all, words) = exact.unwrap_or((false, &candidates[0]));
         (self.has_loose_flags, self.length) = (has_all, written.max(total(words, has_all)));
         let order = sought.reading.word_order.or(layout.map(|it| it.word_order));
         self.split = Some(Split {
@@ -295,10 +292,8 @@ fn join(highest_first: &[Number], word: Words) -> Number {
             Some(_) => "x".repeat(digits),
             None => format!("{:0digits$x}", number.value),
         });
-        let masks = highest_first
-            .iter()
-            .map(|it| if it.unknown.is_some() { ones(word.0) } else { BigUint::ZERO });
-        Unknown { digits: text.collect(), mask: word.join(masks) }
+        let mask = |it: &Number| if it.unknown.is_some() { ones(word.0) } else { BigUint::ZERO };
+        Unknown { digits: text.collect(), mask: word.join(highest_first.iter().map(mask)) }
     });
     Number { value: word.join(highest_first.iter().map(|number| number.value.clone())), unknown }
 }

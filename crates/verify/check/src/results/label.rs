@@ -274,11 +274,8 @@ pub(super) fn normalised(phrase: &str) -> String {
     }
     // Here "exp" does not stand for "expected".
     let plain = plain.replace("mod_exp", "modexp").replace("mod exp", "modexp");
-    let mut terms: Vec<&str> = plain
-        .split(' ')
-        .map(|term| term.trim_matches(['.', '_']))
-        .filter(|it| !it.is_empty())
-        .collect();
+    let terms = plain.split(' ').map(|term| term.trim_matches(['.', '_']));
+    let mut terms: Vec<&str> = terms.filter(|it| !it.is_empty()).collect();
     // A heading may put the qualifier last, as in "result (expected)".
     if phrase.trim_end().ends_with([')', ']']) && unit.is_none() && terms.len() > 1 {
         terms.rotate_right(1);

@@ -47,10 +47,8 @@ pub(super) fn read(file: &File, sought: &Sought<'_>) -> Result<Results> {
 
     let Collector { labels, skipped, choice, spooler, records, has_chatter, .. } = collector;
     if records == 0 && has_chatter {
-        return Err(ResultsError::NothingNamed {
-            name: labels.sought(),
-            seen: skipped.likeliest(),
-        });
+        let (name, seen) = (labels.sought(), skipped.likeliest());
+        return Err(ResultsError::NothingNamed { name, seen });
     }
     let taken = choice.map(|choice| labels.candidates[choice.rank.candidate].names[0].1.as_str());
     if !labels.is_chosen && records > 0 {

@@ -1,6 +1,7 @@
 //! Numbers as simulators spell them.
 
 use cryptosim_text::spelling::{Literal, Radix, whole};
+use itertools::Itertools;
 use num_bigint::BigUint;
 
 use super::error::{Result, ResultsError, excerpt};
@@ -29,10 +30,7 @@ impl<'a> Digits<'a> {
         let is_number = digits.bytes().all(|digit| is_digit(digit) || digit == b'_')
             && digits.bytes().any(is_digit);
         let is_date = digits.len() == 10
-            && matches!(
-                digits.split('-').map(str::len).collect::<Vec<_>>()[..],
-                [4, 2, 2] | [2, 2, 4]
-            );
+            && matches!(digits.split('-').map(str::len).collect_vec()[..], [4, 2, 2] | [2, 2, 4]);
         (is_number && !is_date).then_some(Self { digits, radix })
     }
 

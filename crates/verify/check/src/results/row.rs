@@ -79,12 +79,8 @@ pub(super) struct Row<'a> {
 impl<'a> Row<'a> {
     /// A CSV record or a JSON object.
     pub(super) fn of(line: usize, cells: Vec<Cell<'a>>) -> Self {
-        Self {
-            line,
-            reports_mismatch: cells.iter().any(Cell::reports_mismatch),
-            is_error: false,
-            cells,
-        }
+        let reports_mismatch = cells.iter().any(Cell::reports_mismatch);
+        Self { line, cells, reports_mismatch, is_error: false }
     }
 }
 

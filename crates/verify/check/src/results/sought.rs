@@ -5,6 +5,7 @@ use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Parameters;
 use cryptosim_vectors::layout::{Column, Format, Layout};
 use cryptosim_vectors::manifest::Manifest;
+use itertools::Itertools;
 
 use super::error::{Result, ResultsError};
 use super::label::{Candidate, abbreviated, normalised};
@@ -36,10 +37,6 @@ pub(crate) struct Sought<'a> {
 impl Sought<'_> {
     pub(super) fn parameters(&self) -> &Parameters {
         &self.manifest.parameters
-    }
-
-    pub(super) fn bits(&self) -> usize {
-        self.outputs[0].bits
     }
 
     /// Whether the user says that the values have no name.
@@ -105,17 +102,13 @@ impl Sought<'_> {
     /// A core calls its one output `result`, whichever field that is.
     fn single_candidates(&self) -> Vec<Candidate> {
         let field = self.outputs.name;
-        let mut fields = vec![field, Field::Result, Field::Raw];
-        fields.dedup();
-        let named = fields.iter().flat_map(|&field| {
+        let named = [field, Field::Result, Field::Raw].into_iter().dedup().flat_map(|field| {
             self.names(field).enumerate().map(move |(place, name)| (place > 0, field, name))
         });
-        let mut named: Vec<_> = named.collect();
-        named.sort_by_key(|&(is_renamed, it, _)| {
-            (it != field && field != Field::Result, is_renamed)
-        });
         named
-            .into_iter()
+            .sorted_by_key(|&(is_renamed, it, _)| {
+                (it != field && field != Field::Result, is_renamed)
+            })
             .map(|(_, field, name)| Candidate { field, names: vec![(0, name)] })
             .collect()
     }

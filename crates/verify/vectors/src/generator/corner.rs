@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 /// Why no vector can reach a corner.
 pub(super) type Bar = Option<&'static str>;
 
+pub(super) const PINNED: &str = "the modulus is pinned";
+
 /// A row of a generator's table of corners. `View` is what that generator knows of the parameters.
 pub(super) struct Corner<Op: 'static, View, Test: ?Sized> {
     pub(super) name: &'static str,

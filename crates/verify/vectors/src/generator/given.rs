@@ -1,11 +1,16 @@
-//! The user's own cases, which stand in place of the constructed ones.
+//! The user's own cases: in place of the constructed ones, as a whole sequence, or outside any.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cryptosim_ops::{Field, Op, Target, Values, describe};
+use cryptosim_text::{refuse, require};
 
-use crate::{Cases, Error, Evaluator};
+use super::sequence::{Filter, Sequence, no_vector};
+use super::tag::{DIRECTED, GIVEN, OUT_OF_DOMAIN, RANDOM};
+use super::v2::Marker;
+use super::{Generator, V2Op};
+use crate::{Cases, Error, Evaluator, Parameters, Vector};
 
 /// There may be very many, so each is worked out only when it is asked for.
 pub(super) struct Given {
@@ -37,5 +42,89 @@ impl Given {
     /// The bits of the longest value of `field`.
     pub(super) fn width(&self, field: Field) -> usize {
         self.widths.get(&field).copied().unwrap_or(0)
+    }
+}
+
+/// The sequence of an operation that the generator has no recipes for: the user's cases alone.
+pub(super) struct Listed {
+    given: Given,
+    first: Vector,
+}
+
+/// The tags that a filter may name.
+pub(super) fn tags() -> Vec<&'static str> {
+    vec![DIRECTED, RANDOM, GIVEN, OUT_OF_DOMAIN]
+}
+
+/// The vector of the user's `operands`, with the tags that all such have.
+fn vector(evaluator: &Evaluator, operands: Values) -> Result<Vector, Error> {
+    Ok(Vector { tags: vec![DIRECTED, GIVEN], ..evaluator.evaluate(operands)? })
+}
+
+impl Listed {
+    pub(super) fn new(parameters: &Parameters, target: Arc<Target>) -> Result<Self, Error> {
+        let op = parameters.op;
+        let cases = parameters.cases.as_ref().filter(|it| it.count() > 0).ok_or_else(|| {
+            refuse!(
+                Missing,
+                "operands",
+                "no cases are drawn for ‹op› {op}; give your own with ‹operands›"
+            )
+        })?;
+        let given = Given::new(op, target, cases)?;
+        let first = vector(&given.evaluator, given.operands(0)?)?;
+        Filter::new(parameters, &tags())?.passes(&first).then_some(()).ok_or_else(no_vector)?;
+        Ok(Self { given, first })
+    }
+}
+
+impl Sequence for Listed {
+    fn get(&self, index: u64) -> Result<Vector, Error> {
+        let (count, operation) = (self.given.kept.len(), self.given.evaluator.operation());
+        require!(
+            index < count as u64,
+            OutOfRange,
+            "count",
+            "no cases are drawn for ‹op› {}, and yours end at {count}; lower ‹start› or ‹count›",
+            operation.name
+        );
+        vector(&self.given.evaluator, self.given.operands(index as usize)?)
+    }
+
+    fn directed_count(&self) -> Option<u64> {
+        Some(self.given.kept.len() as u64)
+    }
+
+    fn samples(&self) -> Box<dyn Iterator<Item = &Vector> + '_> {
+        Box::new(std::iter::once(&self.first))
+    }
+
+    fn reserved_bits(&self, field: Field) -> usize {
+        self.given.width(field)
+    }
+}
+
+/// It works out any case of a set's parameters, with the newest tags.
+pub struct Tagger {
+    /// `None` for an operation that has no corners.
+    marker: Option<Marker>,
+    evaluator: Evaluator,
+}
+
+impl Tagger {
+    /// It keeps to the tags that `parameters` exclude, and asks for none that they include.
+    pub fn new(parameters: &Parameters) -> Result<Self, Error> {
+        let parameters = Parameters { include: Vec::new(), cases: None, ..parameters.clone() };
+        let target = Arc::new(parameters.target(Generator::NEWEST.scheduler())?);
+        let marker = V2Op::of(parameters.op).map(|op| Marker::new(op, &parameters, target.clone()));
+        Ok(Self { marker: marker.transpose()?, evaluator: Evaluator::on(parameters.op, target) })
+    }
+
+    /// The vector of these `operands`, unless it is excluded or the parameters do not allow it.
+    pub fn vector(&self, operands: Values) -> Option<Vector> {
+        match &self.marker {
+            Some(marker) => marker.given(self.evaluator.case(operands).ok()?),
+            None => vector(&self.evaluator, operands).ok(),
+        }
     }
 }

@@ -5,10 +5,8 @@
 
 mod corner;
 mod given;
-mod listed;
 mod sequence;
 mod tag;
-mod tagger;
 mod taken;
 mod v1;
 mod v2;
@@ -21,12 +19,12 @@ use cryptosim_text::refuse;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub use self::corner::Coverage;
+pub use self::given::Tagger;
 pub use self::sequence::Progress;
 pub(crate) use self::sequence::Sequence;
 use self::tag::EVEN_MODULUS;
 pub(crate) use self::tag::{DIRECTED, RANDOM};
 pub use self::tag::{DOMAIN_BREAKERS, GIVEN, OUT_OF_DOMAIN};
-pub use self::tagger::Tagger;
 pub(crate) use self::taken::{V1Op, V2Op};
 pub(crate) use self::v2::PATTERNED;
 use crate::{Error, Parameters};
@@ -63,7 +61,7 @@ impl Generator {
     pub fn tags(self, op: Op) -> Vec<&'static str> {
         match self {
             Self::V1 => V1Op::of(op).map(v1::corners::names).unwrap_or_default(),
-            Self::V2 => V2Op::of(op).map_or_else(listed::tags, v2::tags),
+            Self::V2 => V2Op::of(op).map_or_else(given::tags, v2::tags),
         }
     }
 
@@ -100,7 +98,7 @@ impl Generator {
             (Self::V2, Some(op)) => {
                 Box::new(v2::Staged::new(op, parameters, target, end, progress)?)
             }
-            (Self::V2, None) => Box::new(listed::Listed::new(parameters, target)?),
+            (Self::V2, None) => Box::new(given::Listed::new(parameters, target)?),
         })
     }
 }

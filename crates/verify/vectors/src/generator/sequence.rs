@@ -8,8 +8,7 @@ use cryptosim_text::{Refusal, refuse, require};
 
 use super::Coverage;
 use crate::carries::Carries;
-use crate::vector::Vector;
-use crate::{Error, Parameters};
+use crate::{Error, Parameters, Vector};
 
 /// Directed vectors first, then seeded ones without end. Only those that pass the tag filter count.
 pub(crate) trait Sequence: Send + Sync {

@@ -2,7 +2,7 @@
 
 use super::options::Column;
 use super::sheet::{Sheet, hex};
-use crate::vector::Vector;
+use crate::Vector;
 
 pub(super) const TAIL: &str = "};\n\n#endif\n";
 
@@ -11,14 +11,12 @@ fn word_bits(sheet: &Sheet) -> usize {
 }
 
 pub(super) fn head(sheet: &Sheet) -> String {
-    let member = |column @ Column { name, words, .. }: &Column| match sheet.kind(column).is_small()
-    {
-        true => format!("    uint64_t {name};\n"),
-        false => {
-            format!("    uint{}_t {name}[{words}];\n", word_bits(sheet).next_power_of_two().max(8))
-        }
+    let word_type = format!("uint{}_t", word_bits(sheet).next_power_of_two().max(8));
+    let member = |column: &Column| match sheet.kind(column).is_small() {
+        true => format!("    uint64_t {};\n", column.name),
+        false => format!("    {word_type} {}[{}];\n", column.name, column.words),
     };
-    let members: String = sheet.columns().iter().map(member).collect();
+    let members: String = sheet.layout.fields.iter().map(member).collect();
     format!(
         "#ifndef CRYPTOSIM_VECTORS_H\n#define CRYPTOSIM_VECTORS_H\n\n\
          #include <stdint.h>\n\n\
@@ -35,16 +33,11 @@ pub(super) fn entry(sheet: &Sheet, vector: &Vector) -> String {
         if sheet.kind(column).is_small() {
             return format!("{}u", vector.values[&column.field]);
         }
-        let words: Vec<String> = sheet
-            .words(column, vector)
-            .iter()
-            .map(|word| format!("0x{}", hex(word, word_bits(sheet))))
-            .collect();
+        let literal = |word| format!("0x{}", hex(&word, word_bits(sheet)));
+        let words: Vec<String> = sheet.words(column, vector).into_iter().map(literal).collect();
         let lines: Vec<String> = words.chunks(8).map(|line| line.join(", ")).collect();
         format!("{{{}}}", lines.join(",\n      "))
     };
-    format!(
-        "    {{{}}},\n",
-        sheet.columns().iter().map(member).collect::<Vec<_>>().join(",\n     ")
-    )
+    let members: Vec<String> = sheet.layout.fields.iter().map(member).collect();
+    format!("    {{{}}},\n", members.join(",\n     "))
 }

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use cryptosim_ops::{Field, Kind, Operation};
 use serde_json::Value;
 
-use crate::vector::Vector;
+use crate::Vector;
 
 /// The file's name.
 pub const NAME: &str = "vectors.jsonl";

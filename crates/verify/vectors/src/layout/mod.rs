@@ -8,7 +8,6 @@ mod fit;
 pub mod jsonl;
 mod options;
 mod readable;
-mod render;
 mod sheet;
 mod text;
 mod verilog;

@@ -5,15 +5,15 @@ use num_bigint::BigUint;
 
 use super::options::{Column, Format};
 use super::sheet::{Sheet, hex, zero_padded};
-use crate::vector::Vector;
+use crate::Vector;
 
 /// Every word of every field. Counts are in the same radix as the rest, so one loop reads them all.
 pub(super) fn numbers(sheet: &Sheet, vector: &Vector) -> String {
     let word_bits = |column: &Column| column.bits / column.words;
     // The words of one memory all have one width.
-    let widest = sheet.columns().iter().map(word_bits).max().unwrap_or(0);
+    let widest = sheet.layout.fields.iter().map(word_bits).max().unwrap_or(0);
     let mut numbers = Vec::new();
-    for column in sheet.columns() {
+    for column in &sheet.layout.fields {
         numbers.extend(sheet.words(column, vector).iter().map(|word| match sheet.layout.format {
             Format::Readmemh => hex(word, widest),
             Format::Readmemb => zero_padded(format!("{word:b}"), widest),
@@ -41,7 +41,7 @@ fn csv_record(sheet: &Sheet, cell: impl Fn(&Column) -> String) -> String {
         .buffer_capacity(256)
         .from_writer(Vec::new());
     let pads = std::iter::once("").chain(std::iter::repeat(padding));
-    let cells = pads.zip(sheet.columns()).map(|(pad, column)| pad.to_owned() + &cell(column));
+    let cells = pads.zip(&sheet.layout.fields).map(|(pad, column)| pad.to_owned() + &cell(column));
     let bytes = writer.write_record(cells).ok().and_then(|()| writer.into_inner().ok());
     bytes.and_then(|bytes| String::from_utf8(bytes).ok()).expect("ASCII is written to memory")
 }
@@ -51,7 +51,7 @@ pub(super) fn named(sheet: &Sheet, vector: &Vector) -> String {
     let line = |column: &Column| {
         format!("{}{}{}\n", column.name, sheet.layout.separator, cell(sheet, column, vector))
     };
-    sheet.columns().iter().map(line).collect::<String>() + "\n"
+    sheet.layout.fields.iter().map(line).collect::<String>() + "\n"
 }
 
 fn cell(sheet: &Sheet, column: &Column, vector: &Vector) -> String {

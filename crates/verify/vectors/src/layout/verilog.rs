@@ -2,14 +2,14 @@
 
 use super::options::Column;
 use super::sheet::{Sheet, hex, pieces};
-use crate::vector::Vector;
+use crate::Vector;
 
 pub(super) fn head(sheet: &Sheet) -> String {
     let width = |Column { name, bits, .. }: &Column| {
         format!("localparam {}_BITS = {bits};\n", constant("VECTOR", name))
     };
     format!("localparam VECTOR_COUNT = {};\n", sheet.parameters.count)
-        + &sheet.columns().iter().map(width).collect::<String>()
+        + &sheet.layout.fields.iter().map(width).collect::<String>()
 }
 
 pub(super) fn entry(sheet: &Sheet, vector: &Vector, position: u64) -> String {
@@ -20,17 +20,14 @@ pub(super) fn entry(sheet: &Sheet, vector: &Vector, position: u64) -> String {
             [whole] => whole.clone(),
             parts => format!("{{\n  {}}}", parts.join(",\n  ")),
         };
-        format!(
-            "localparam [{}:0] {} = {value};\n",
-            bits - 1,
-            constant(&format!("V{position}"), name)
-        )
+        let name = constant(&format!("V{position}"), name);
+        format!("localparam [{}:0] {name} = {value};\n", bits - 1)
     };
-    sheet.columns().iter().map(parameter).collect()
+    sheet.layout.fields.iter().map(parameter).collect()
 }
 
 pub(super) fn tail(sheet: &Sheet) -> impl Iterator<Item = String> {
-    sheet.columns().iter().flat_map(|Column { name, bits, .. }| {
+    sheet.layout.fields.iter().flat_map(|Column { name, bits, .. }| {
         let function = format!("vector_{name}");
         let head = format!(
             "\nfunction [{}:0] {function}(input integer position);\n  case (position)\n",

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::options::Column;
 use super::sheet::{Sheet, hex, pieces, zero_padded};
-use crate::vector::Vector;
+use crate::Vector;
 use crate::words::Words;
 
 pub(super) const TAIL: &str = "  );\nend package cryptosim_vectors;\n";
@@ -13,7 +13,7 @@ pub(super) fn head(sheet: &Sheet) -> String {
     let element = |Column { name, bits, .. }: &Column| {
         format!("    {name} : std_logic_vector({} downto 0);\n", bits - 1)
     };
-    let elements: String = sheet.columns().iter().map(element).collect();
+    let elements: String = sheet.layout.fields.iter().map(element).collect();
     format!(
         "library ieee;\n\
          use ieee.std_logic_1164.all;\n\n\
@@ -33,7 +33,7 @@ pub(super) fn entry(sheet: &Sheet, vector: &Vector, position: u64) -> String {
             .collect();
         format!("      {name} => {}", literals.join("\n        & "))
     };
-    let elements: Vec<String> = sheet.columns().iter().map(element).collect();
+    let elements: Vec<String> = sheet.layout.fields.iter().map(element).collect();
     let comma = if position + 1 < sheet.parameters.count { "," } else { "" };
     format!("    {position} => (\n{}){comma}\n", elements.join(",\n"))
 }

@@ -90,11 +90,9 @@ impl Template {
             environment.set_fuel(Some(allowance(STEPS, STEPS_PER_VECTOR, STEPS_PER_BIT)));
             environment.get_template(NAME)?.render_captured_to(context, &mut out).map(drop)
         });
+        let too_much = format!("it writes more than the {} MiB that this set allows", limit >> 20);
         rendered.map_err(|cause| match out.written > limit {
-            true => self.refusal(
-                &cause,
-                format!("it writes more than the {} MiB that this set allows", limit >> 20),
-            ),
+            true => self.refusal(&cause, too_much),
             false => self.fault(&cause),
         })
     }

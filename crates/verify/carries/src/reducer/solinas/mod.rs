@@ -13,7 +13,7 @@ use num_integer::Integer;
 
 pub(super) use self::prime::Prime;
 use super::wide::{self, PRIME};
-use crate::algorithm::{Algorithm, Listing, Observed, Status};
+use crate::algorithm::{Algorithm, EventTable, Listing, Observed, Status};
 use crate::words::{Format, passed_borrows};
 use crate::{Aim, Case};
 
@@ -57,30 +57,25 @@ struct TermEvents {
 impl Solinas {
     pub(super) fn new(aim: &Aim) -> Option<Self> {
         let prime = Prime::of(aim.modulus.as_ref()?)?;
-        let (mut listing, words) = (Listing::default(), prime.words);
+        let (mut listing, words) = (Listing::new(FAMILY, NAME), prime.words);
         let mut most = vec![u32::MAX.into(); 2 * words];
         most[2 * words - 1] = Format::new(32).split(&wide::largest(aim), 2 * words)[2 * words - 1];
         let term = |(index, most): (usize, &BigInt)| {
             let status = Status::open_if(*most.magnitude() >= prime.p, SHORT_TERM);
             // The first term has no sum before it.
             let with_sum = if index == 0 { Status::Absent } else { status };
-            let mut add = |what, status| {
-                listing.add(format!("{NAME}, term {index} at or above p{what}"), status)
-            };
+            let zeros = most.trailing_zeros().unwrap_or(0) as usize / 32;
+            let ripple = format!("a carry or borrow of term {index}");
+            let mut add =
+                |what, status| listing.add(&format!("term {index} at or above p{what}"), status);
             TermEvents {
                 unreduced: add("", status),
                 escapes: add(", and a running sum that one correction does not reduce", with_sum),
                 near_ends: [", and a running sum near p", ", and a running sum near 0"]
                     .map(|it| add(it, with_sum)),
-                ripples: listing.add_each(words, |word| {
-                    let status = match most.trailing_zeros().unwrap_or(0) as usize / 32 {
-                        _ if word == 0 || index == 0 => Status::Absent,
-                        zeros => Status::open_if(word > zeros, "the term has no lower word"),
-                    };
-                    (
-                        format!("{NAME}, a carry or borrow of term {index} through word {word}"),
-                        status,
-                    )
+                ripples: listing.add_ripple_with(&ripple, words, |word| match index {
+                    0 => Status::Absent,
+                    _ => Status::open_if(word > zeros, "the term has no lower word"),
                 }),
             }
         };
@@ -96,41 +91,31 @@ impl Solinas {
         // From here up p is all ones, and a fold outside its range is all but all ones or all zeros.
         let first_full_word = (capacity - p).bits().div_ceil(32) as usize;
         let tops = listing.add_each((most_top - least_top) as usize + 1, |step| {
-            (format!("{NAME}, a sum with {} above p's bits", least_top + step as i64), Status::Open)
+            (format!("a sum with {} above p's bits", least_top + step as i64), Status::Open)
         });
         let negative = Status::open_if(least_top < 0, "no term is subtracted");
         let zero_low_words = listing.add_each(words, |count| {
             let status = if count == 0 { Status::Absent } else { negative };
-            (format!("{NAME}, a negative sum whose low {count} words are zero"), status)
+            (format!("a negative sum whose low {count} words are zero"), status)
         });
-        let fold_ripples =
-            listing.add_ripple(&format!("{NAME}, a carry or borrow of the fold"), words);
-        let mut correction = |what: &str, inner| {
-            listing.add_each(words, |word| {
-                let status = match word {
-                    0 => Status::Absent,
-                    _ if word >= first_full_word => Status::Impossible(NEAR_RANGE),
-                    _ => inner,
-                };
-                (format!("{NAME}, {what} through word {word}"), status)
-            })
-        };
+        let fold_ripples = listing.add_ripple("a carry or borrow of the fold", words);
+        let mut correction =
+            |what, inner| {
+                let near = Status::Impossible(NEAR_RANGE);
+                listing.add_ripple_with(what, words, |word| {
+                    if word < first_full_word { inner } else { near }
+                })
+            };
         let reduced =
             correction("a borrow of subtracting p from a fold that is reduced", Status::Open);
         let added_back = correction("a carry of adding p to a negative fold", borrows_again);
-        let stays = listing.add_ripple(
-            &format!("{NAME}, a borrow of subtracting p from a fold that stays"),
-            words,
-        );
-        let mut add = |what, status| listing.add(format!("{NAME}, {what}"), status);
+        let stays = listing.add_ripple("a borrow of subtracting p from a fold that stays", words);
+        let vanishes = Status::open_if(wide::may_vanish(aim), PRIME);
         Some(Self {
-            carries_again: add("a fold that carries again", carries_again),
-            borrows_again: add("a fold that borrows again", borrows_again),
-            above_p: add("a fold that lands at or above p, with no carry", Status::Open),
-            multiple: add(
-                "a sum that is a non-zero multiple of p",
-                Status::open_if(wide::may_vanish(aim), PRIME),
-            ),
+            carries_again: listing.add("a fold that carries again", carries_again),
+            borrows_again: listing.add("a fold that borrows again", borrows_again),
+            above_p: listing.add("a fold that lands at or above p, with no carry", Status::Open),
+            multiple: listing.add("a sum that is a non-zero multiple of p", vanishes),
             aim: aim.clone(),
             prime,
             terms,
@@ -157,16 +142,8 @@ impl Solinas {
 }
 
 impl Algorithm for Solinas {
-    fn family(&self) -> &'static str {
-        FAMILY
-    }
-
-    fn statuses(&self) -> Vec<Status> {
-        self.listing.statuses()
-    }
-
-    fn describe(&self, event: usize) -> String {
-        self.listing.name(event)
+    fn table(&self) -> &dyn EventTable {
+        &self.listing
     }
 
     fn observe(&self, observed: &Observed, hit: &mut dyn FnMut(usize)) {

@@ -45,14 +45,8 @@ pub(super) fn cases(aim: &Aim, prime: &Prime, random: &mut Random) -> Vec<Case> 
         }
         cases.extend(wide::near(aim, &prime.p, &format.join(&value), random));
         let [a, b] = [(); 2].map(|()| run_of_ones(words, random));
-        cases.extend(match aim.work {
-            Work::Reduce => None,
-            _ => Some(Case {
-                modulus: prime.p.clone(),
-                b: if aim.squares_only { a.clone() } else { b },
-                a,
-            }),
-        });
+        let b = if aim.squares_only { a.clone() } else { b };
+        cases.extend((aim.work != Work::Reduce).then(|| Case { modulus: prime.p.clone(), a, b }));
     }
     cases.extend((1..words).filter_map(|zeros| negative(aim, prime, zeros, random)));
     cases

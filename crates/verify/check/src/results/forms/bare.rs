@@ -76,23 +76,18 @@ impl Reader<'_, '_> {
     /// Refuses a `heading` that calls the values expected, or names each of their `columns`.
     fn check_heading(&self, heading: &Line, columns: usize) -> Result<()> {
         let words: Vec<&str> = bare_words(&heading.text).collect();
-        let cells = heading
-            .text
-            .split([',', ';', '\t', '|'])
-            .filter(|cell| !cell.trim().is_empty())
-            .count();
+        let cells = heading.text.split([',', ';', '\t', '|']);
+        let cells = cells.filter(|cell| !cell.trim().is_empty()).count();
         let is_label = words.len() <= 3 || heading.text.ends_with(':');
         let names_columns = columns > 1 && (cells == columns || words.len() == columns);
         let is_doubtful = is_label && words.iter().copied().any(says_expected)
             || names_columns
                 && !heading.text.contains(|c: char| c.is_ascii_digit() || ".:$=".contains(c));
-        match is_doubtful && !self.collector.sought.is_bare() {
-            true => Err(ResultsError::UnknownHeading {
-                line: heading.number,
-                name: self.collector.labels.sought(),
-            }),
-            false => Ok(()),
+        if is_doubtful && !self.collector.sought.is_bare() {
+            let name = self.collector.labels.sought();
+            return Err(ResultsError::UnknownHeading { line: heading.number, name });
         }
+        Ok(())
     }
 
     fn values(&mut self, line: &Line, address: Option<u64>) -> Result<()> {

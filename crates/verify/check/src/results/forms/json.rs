@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell as Counter;
 use std::fmt;
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use cryptosim_text::Members;
 use serde::de::{self, SeqAccess, Visitor};
@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 
 use crate::results::collector::Collector;
 use crate::results::error::{Result, ResultsError};
-use crate::results::label::Role;
+use crate::results::label::{Role, says_expected};
 use crate::results::lines::{LONGEST_LINE, Lines, trim};
 use crate::results::row::{Cell, Row};
 
@@ -75,20 +75,20 @@ impl<'a> Flattener<'a, '_, '_> {
         }
         let text: Cow<'a, str> = match text.as_bytes()[0] {
             b'{' => {
-                return serde_json::from_str::<Members<_>>(text)?.0.into_iter().try_for_each(
-                    |(key, value)| {
-                        let path = if path.is_empty() { key } else { format!("{path}.{key}") };
-                        self.cells(&path, value, depth + 1, cells)
-                    },
-                );
+                for (key, value) in serde_json::from_str::<Members<_>>(text)?.0 {
+                    let path = if path.is_empty() { key } else { format!("{path}.{key}") };
+                    self.cells(&path, value, depth + 1, cells)?;
+                }
+                return Ok(());
             }
             b'[' => {
-                return serde_json::from_str::<Vec<&'a RawValue>>(text)?.into_iter().try_for_each(
-                    |item| match item.get().starts_with('{') {
-                        true => self.row(self.qualifier(path), item, depth + 1),
-                        false => self.cells(path, item, depth + 1, cells),
-                    },
-                );
+                for item in serde_json::from_str::<Vec<&'a RawValue>>(text)? {
+                    match item.get().starts_with('{') {
+                        true => self.row(qualifier(path), item, depth + 1)?,
+                        false => self.cells(path, item, depth + 1, cells)?,
+                    }
+                }
+                return Ok(());
             }
             b'"' if !text.contains('\\') => trim(&text[1..text.len() - 1]).into(),
             b'"' => trim(&serde_json::from_str::<String>(text)?).to_owned().into(),
@@ -102,17 +102,15 @@ impl<'a> Flattener<'a, '_, '_> {
         // A JSON number is decimal, whatever base the strings are in.
         let is_number = value.get().bytes().all(|digit| digit.is_ascii_digit());
         let is_value = matches!(label.role, Role::Answer(..) | Role::Output) && text.len() > 1;
-        cells.push(Cell::new(
-            label,
-            if is_number && is_value { format!("'d{text}").into() } else { text },
-        ));
+        let text = if is_number && is_value { format!("'d{text}").into() } else { text };
+        cells.push(Cell::new(label, text));
         Ok(())
     }
+}
 
-    /// The name of an array matters to its objects only if it says whose they are.
-    fn qualifier<'p>(&self, path: &'p str) -> &'p str {
-        if crate::results::label::says_expected(path) { path } else { "" }
-    }
+/// The name of an array matters to its objects only if it says whose they are.
+fn qualifier(path: &str) -> &str {
+    if says_expected(path) { path } else { "" }
 }
 
 fn take(value: &RawValue, line: usize, collector: &mut Collector<'_>) -> Result<()> {
@@ -217,7 +215,6 @@ impl<'de, F: FnMut(&RawValue) -> bool> Visitor<'de> for Items<F> {
 }
 
 pub(super) fn read_document(text: impl Read, collector: &mut Collector<'_>) -> Result<()> {
-    use std::io::BufRead;
     let mut text = BufReader::new(text);
     let is_array = text.fill_buf()?.trim_ascii_start().starts_with(b"[");
     let (line, held, mut refusal) = (Counter::new(1), Counter::new(0), None);

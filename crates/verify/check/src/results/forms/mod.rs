@@ -38,7 +38,7 @@ pub(super) fn read(
         return json::read_document(text()?, collector).map(|()| (Indices::Binding, "values"));
     }
     let comments =
-        |is_transcript| Comments::new(is_transcript, [sought.bits(), sought.word_bits()]);
+        |is_transcript| Comments::new(is_transcript, [sought.outputs[0].bits, sought.word_bits()]);
     let mut look =
         |is_transcript| Survey::new(Lines::new(text()?, comments(is_transcript)), collector);
     let (mut survey, mut is_transcript) = (look(false)?, false);

@@ -175,12 +175,8 @@ impl Header {
             }
         };
         if may_shift {
-            return Err(ResultsError::RaggedRow {
-                line,
-                cells: cells.len(),
-                header: self.line,
-                columns: width,
-            });
+            let (cells, header) = (cells.len(), self.line);
+            return Err(ResultsError::RaggedRow { line, cells, header, columns: width });
         }
         collector.comment(&comment.unwrap_or_default(), line, answer);
         let unnamed = collector.labels.get("");

@@ -11,15 +11,13 @@ use cryptosim_reference::random::Random;
 use cryptosim_text::require;
 use rayon::prelude::*;
 
-use super::corners;
 use super::recipes::{self, Moduli, Recipe};
-use super::{Aim, Modulus, Sketch};
+use super::{Aim, Modulus, Sketch, corners};
 use crate::evaluate::{uses_lanes, work_out, work_out_all};
 use crate::generator::V1Op;
 use crate::generator::sequence::{Filter, Sequence, no_vector, too_few};
 use crate::generator::tag::{DIRECTED, RANDOM, with_domain};
-use crate::vector::Vector;
-use crate::{Coverage, Error, Parameters};
+use crate::{Coverage, Error, Parameters, Vector};
 
 /// Draws of each kind for one index, before the next kind is tried.
 const DRAWS: usize = 8;

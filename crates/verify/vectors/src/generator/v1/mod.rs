@@ -12,24 +12,20 @@
 //! Montgomery product is the plain one.
 
 mod aim;
-mod comb;
 pub(super) mod corners;
 mod drawn;
 mod group;
 mod modulus;
 pub(super) mod recipes;
-mod ripple;
 mod sketch;
 
 use cryptosim_catalog::ecc::Scheduler;
 
 pub(super) use self::aim::Aim;
-use self::comb::Comb;
 pub(super) use self::drawn::Drawn;
-use self::group::Group;
+use self::group::{Comb, Group};
 pub(super) use self::modulus::Modulus;
-pub(super) use self::ripple::{rippling_borrows, rippling_carries};
-pub(super) use self::sketch::Sketch;
 use self::sketch::{Halves, Operands, Trace};
+pub(super) use self::sketch::{Sketch, rippling_borrows, rippling_carries};
 
 pub(super) const SCHEDULER: Scheduler = Scheduler::V1;

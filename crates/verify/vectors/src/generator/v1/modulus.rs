@@ -30,8 +30,9 @@ impl Modulus {
         Self::build(Some(is_prime), n, r_bits, None)
     }
 
-    pub(crate) fn untested(n: BigUint, r_bits: usize) -> Arc<Self> {
-        Self::build(None, n, r_bits, None)
+    /// An `n` of more than `longest` bits is not tested for primality.
+    pub(crate) fn tested_up_to(longest: usize, n: BigUint, r_bits: usize) -> Arc<Self> {
+        Self::build((n.bits() as usize <= longest).then(|| is_prime(&n)), n, r_bits, None)
     }
 
     pub(crate) fn of_key(key: RsaKey, r_bits: usize) -> Arc<Self> {

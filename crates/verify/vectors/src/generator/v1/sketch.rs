@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use cryptosim_catalog::host::length;
 use cryptosim_ops::{Case, Field, PointFields, Values};
 use cryptosim_reference::curve::Point;
-use cryptosim_reference::montgomery::power_of_two;
-use cryptosim_reference::rsa::Private;
+use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
-use super::{Aim, Modulus, rippling_borrows, rippling_carries};
+use super::{Aim, Modulus};
 use crate::generator::V1Op;
 
 /// `a` and `b`, or the base and the exponent, or a scalar and zero.
@@ -47,10 +47,6 @@ impl Sketch {
         Self { modulus: modulus.clone(), operands, points: [Point::Infinity, Point::Infinity] }
     }
 
-    pub(crate) fn private(&self) -> Option<&Private> {
-        self.modulus.private()
-    }
-
     /// The same inputs, under the names that the operation gives them.
     pub(crate) fn case(&self, op: V1Op) -> Case<'_> {
         let [a, b] = self.operands.clone();
@@ -71,7 +67,7 @@ impl Sketch {
     /// The halves among the `values` of an `rsa-crt` vector.
     pub(crate) fn halves<'a>(&self, values: &'a Values) -> Option<Halves<'a>> {
         let (mp, mq) = (values.get(&Field::Mp)?, values.get(&Field::Mq)?);
-        Some(Halves { mp, mq, h: self.private()?.recombine(mp, mq).0 })
+        Some(Halves { mp, mq, h: self.modulus.private()?.recombine(mp, mq).0 })
     }
 
     /// Of an exponentiation, only the products that every method shares are watched: the base's
@@ -122,5 +118,34 @@ impl Sketch {
             events.borrows.push(rippling_borrows(&raw, self.modulus.n(), aim.bits));
         }
         events.raws.push(raw);
+    }
+}
+
+/// The bits of a + b that take a carry and pass it on. `sum` may include a carry into bit 0.
+pub(crate) fn rippling_carries(a: &BigUint, b: &BigUint, sum: &BigUint) -> BigUint {
+    let propagates = a ^ b;
+    (sum ^ &propagates) & propagates
+}
+
+/// The low `bits` bits of a − b that take a borrow and pass it on.
+pub(crate) fn rippling_borrows(a: &BigUint, b: &BigUint, bits: usize) -> BigUint {
+    let difference = a + power_of_two(bits.max(length(b))) - b;
+    difference & (((a ^ b) & ones(bits)) ^ ones(bits))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::words::{Fill, Words};
+
+    #[test]
+    fn a_ripple_is_a_word_that_takes_a_carry_or_borrow_and_passes_it_on() {
+        let n = |value: u32| BigUint::from(value);
+        let ripples = |bits: BigUint| Words(8).any(&bits, 1..2, Fill::Ones);
+        assert!(ripples(rippling_carries(&n(0x0f80), &n(0xf080), &n(0x1_0000))));
+        assert!(!ripples(rippling_carries(&n(0x0f70), &n(0xf080), &n(0xfff0))));
+        assert!(ripples(rippling_borrows(&n(0x01_5a00), &n(0x00_5a01), 24)));
+        assert!(!ripples(rippling_borrows(&n(0x01_5a01), &n(0x00_5a01), 24)));
+        assert!(!ripples(rippling_borrows(&n(0x01_5b00), &n(0x00_5a01), 24)));
     }
 }

@@ -10,7 +10,7 @@ use num_traits::Zero;
 
 use super::{Scope, garner};
 use crate::generator::V2Op::{self, *};
-use crate::generator::corner::{Bar, Corner, open};
+use crate::generator::corner::{Bar, Corner, PINNED, open};
 use crate::generator::tag::EVEN_MODULUS;
 use crate::generator::v1::{Modulus, rippling_borrows, rippling_carries};
 use crate::words::Fill;
@@ -139,11 +139,7 @@ pub(super) fn is_on_twist(u: &BigUint, p: &BigUint) -> bool {
 }
 
 fn even_moduli(scope: &Scope) -> Bar {
-    let reason = if scope.shared.is_some() {
-        "the modulus is pinned"
-    } else {
-        "Montgomery form needs an odd modulus"
-    };
+    let reason = scope.shared.as_ref().map_or("Montgomery form needs an odd modulus", |_| PINNED);
     (!scope.draws_even_moduli()).then_some(reason)
 }
 
@@ -153,12 +149,8 @@ fn unreduced(scope: &Scope) -> Bar {
 }
 
 fn lopsided_keys(scope: &Scope) -> Bar {
-    let is_pinned = scope.target.key.is_some();
-    let reason = if is_pinned {
-        "the modulus is pinned"
-    } else {
-        "the design takes primes of half the modulus"
-    };
+    let halves = "the design takes primes of half the modulus";
+    let reason = if scope.target.key.is_some() { PINNED } else { halves };
     scope.lopsided.is_none().then_some(reason)
 }
 

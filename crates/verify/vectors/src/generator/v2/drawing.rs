@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
-use cryptosim_ops::Field;
+use cryptosim_ops::{Field, PointFields, Values};
 use cryptosim_reference::curve::{Curve, Point, Search};
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::random::Random;
@@ -12,13 +12,11 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::{Draft, Scope};
+use super::{ATTEMPTS, Scope};
 use crate::generator::V2Op;
 use crate::generator::v1::Modulus;
+use crate::generator::v1::recipes::Recipe;
 use crate::words::Fill;
-
-/// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
-pub(super) const ATTEMPTS: usize = 48;
 
 /// The bits below a word that share its fill, so that a carry or a borrow all but surely comes in.
 const LEAD_IN_BITS: usize = 6;
@@ -39,7 +37,7 @@ pub(super) struct Drawing<'a> {
 impl<'a> Drawing<'a> {
     /// That of the recipe with this `name`.
     pub(super) fn new(scope: &'a Scope, name: &str) -> Self {
-        Self { scope, random: scope.random(name) }
+        Self { scope, random: Random::new(scope.seed, name, 0) }
     }
 
     pub(super) fn below(&mut self, bound: &BigUint, style: Style) -> BigUint {
@@ -109,11 +107,8 @@ impl<'a> Drawing<'a> {
             let has_fixed_base = self.scope.op == V2Op::ScalarMult && self.random.index(4) == 0;
             let p =
                 if has_fixed_base { curve.generator().clone() } else { self.point(curve, style) };
-            let q = if self.scope.op == V2Op::PointAdd {
-                self.point(curve, style)
-            } else {
-                Point::Infinity
-            };
+            let is_sum = self.scope.op == V2Op::PointAdd;
+            let q = if is_sum { self.point(curve, style) } else { Point::Infinity };
             return Draft::of_points(modulus, scalar, [&p, &q]);
         }
         let (a, b) = (self.below(n, style), self.below(n, style));
@@ -151,5 +146,52 @@ impl<'a> Drawing<'a> {
             V2Op::Montmul | V2Op::Modmul | V2Op::Modadd | V2Op::Modsub => draft,
             V2Op::ScalarMult | V2Op::PointAdd | V2Op::PointDouble => draft,
         }
+    }
+}
+
+/// The inputs of one vector.
+#[derive(Clone)]
+pub(super) struct Draft {
+    pub(super) modulus: Arc<Modulus>,
+    /// It may have more than the operation takes, until the scope settles it.
+    pub(super) operands: Values,
+    /// What can draw more of its shape.
+    pub(super) recipe: Option<Arc<Recipe>>,
+}
+
+impl Draft {
+    pub(super) fn new(
+        modulus: &Arc<Modulus>,
+        operands: impl IntoIterator<Item = (Field, BigUint)>,
+    ) -> Self {
+        Self { modulus: modulus.clone(), operands: operands.into_iter().collect(), recipe: None }
+    }
+
+    /// For any operation on numbers. An exponentiation takes `a` as its base, and is short.
+    pub(super) fn of_numbers(modulus: &Arc<Modulus>, a: BigUint, b: BigUint) -> Self {
+        let exponent = BigUint::from(2 + u32::from(b.bit(0)));
+        Self::new(
+            modulus,
+            [(Field::Base, a.clone()), (Field::Exponent, exponent), (Field::A, a), (Field::B, b)],
+        )
+    }
+
+    /// For any operation on points.
+    pub(super) fn of_points(modulus: &Arc<Modulus>, scalar: BigUint, [p, q]: [&Point; 2]) -> Self {
+        let points = PointFields::FIRST.write(p).into_iter().chain(PointFields::SECOND.write(q));
+        Self::new(modulus, points.chain([(Field::Scalar, scalar)]))
+    }
+
+    /// What tells it from every other case. Two keys may share a modulus.
+    pub(super) fn identity(&self) -> Values {
+        let of_key = self.modulus.private().map(|key| [(Field::P, &key.p), (Field::Dp, &key.dp)]);
+        let shared = of_key.into_iter().flatten().chain([(Field::Modulus, self.modulus.n())]);
+        let own = self.operands.iter().map(|(&field, value)| (field, value));
+        shared.chain(own).map(|(field, value)| (field, value.clone())).collect()
+    }
+
+    pub(super) fn with(mut self, field: Field, value: BigUint) -> Self {
+        self.operands.insert(field, value);
+        self
     }
 }

@@ -8,10 +8,9 @@ use cryptosim_reference::random::Random;
 use super::marker::Marker;
 use super::tags::{PATTERNED, Source, UNIFORM};
 use super::{Draft, Drawing, Style, recipes};
-use crate::Error;
 use crate::evaluate::work_out_all;
 use crate::generator::sequence::too_few;
-use crate::vector::Vector;
+use crate::{Error, Vector};
 
 /// Draws of each kind for one index, before the next kind is tried.
 const DRAWS: usize = 8;
@@ -30,11 +29,8 @@ impl<'a> Filling<'a> {
         let is_turn = place.is_multiple_of(2) || is_barred(UNIFORM, PATTERNED);
         let is_patterned = is_turn && !is_barred(PATTERNED, UNIFORM);
         let style = if is_patterned { Style::Patterned } else { Style::Uniform };
-        Self {
-            marker,
-            drawing: Drawing { scope, random: Random::new(scope.seed, "fill", place) },
-            style,
-        }
+        let random = Random::new(scope.seed, "fill", place);
+        Self { marker, drawing: Drawing { scope, random }, style }
     }
 
     fn draw(&mut self) -> Draft {

@@ -9,8 +9,7 @@ use super::{Draft, Scope};
 use crate::carries::Carries;
 use crate::generator::V2Op;
 use crate::generator::sequence::Filter;
-use crate::vector::Vector;
-use crate::{Error, Parameters};
+use crate::{Error, Parameters, Vector};
 
 pub(in crate::generator) struct Marker {
     pub(super) scope: Scope,

@@ -13,21 +13,19 @@
 
 mod batches;
 mod corners;
-mod draft;
 mod drawing;
 mod fill;
 mod garner;
 mod marker;
-mod order;
 mod recipes;
 mod scope;
 mod staged;
 mod tags;
 
-use self::draft::Draft;
-use self::drawing::{ATTEMPTS, Drawing, Style};
+use self::drawing::{Draft, Drawing, Style};
 pub(super) use self::marker::Marker;
 use self::scope::Scope;
 pub(super) use self::staged::Staged;
 pub(crate) use self::tags::PATTERNED;
 pub(super) use self::tags::names as tags;
+use super::v1::recipes::ATTEMPTS;

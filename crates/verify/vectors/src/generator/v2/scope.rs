@@ -6,7 +6,6 @@ use cryptosim_carries::Work;
 use cryptosim_catalog::host::length;
 use cryptosim_ops::{Case, Dimensions, Field, Operation, Ring, Target, describe, ring};
 use cryptosim_reference::curve::Curve;
-use cryptosim_reference::random::Random;
 use cryptosim_text::refuse;
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -14,14 +13,11 @@ use num_traits::{One, Zero};
 
 use super::Draft;
 use crate::evaluate::work_out;
-use crate::generator::V1Op;
-use crate::generator::V2Op;
 use crate::generator::sequence::Filter;
-use crate::generator::v1::{Aim, Modulus};
-use crate::generator::v1::{SCHEDULER, recipes};
-use crate::vector::Vector;
+use crate::generator::v1::{Aim, Modulus, SCHEDULER, recipes};
+use crate::generator::{V1Op, V2Op};
 use crate::words::Words;
-use crate::{Error, Parameters};
+use crate::{Error, Parameters, Vector};
 
 /// A longer modulus that serves one vector is tested for primality only if the filter asks.
 const LONGEST_TESTED: usize = 576;
@@ -45,7 +41,7 @@ pub(super) struct Scope {
     /// The target with room for a prime of more than half the modulus, where there can be one.
     pub(super) lopsided: Option<Target>,
     pinned_ring: Option<Ring>,
-    tests_every_modulus: bool,
+    longest_tested: usize,
 }
 
 /// The operation of generator 1 whose recipes and corners `op` borrows.
@@ -80,6 +76,7 @@ impl Scope {
                 lopsided = Some(wide);
             }
         }
+        let asks_primality = filter.names("modulus-prime") || filter.names("modulus-composite");
         let pinned_ring = modulus.clone().map(|n| ring(n, r_bits));
         let (work, squares_only) = (Work::Modmul, false);
         let patterns =
@@ -95,13 +92,8 @@ impl Scope {
             shared,
             lopsided,
             pinned_ring,
-            tests_every_modulus: filter.names("modulus-prime") || filter.names("modulus-composite"),
+            longest_tested: if asks_primality { usize::MAX } else { LONGEST_TESTED },
         })
-    }
-
-    /// The stream of the recipe that has this `name`.
-    pub(super) fn random(&self, name: &str) -> Random {
-        Random::new(self.seed, name, 0)
     }
 
     pub(super) fn curve(&self) -> Option<&Curve> {
@@ -111,13 +103,7 @@ impl Scope {
     /// `n`, unless all vectors share a modulus.
     pub(super) fn modulus(&self, n: BigUint) -> Arc<Modulus> {
         let r_bits = if n.is_odd() { self.classic.r_bits } else { 0 };
-        match &self.shared {
-            Some(shared) => shared.clone(),
-            None if self.tests_every_modulus || length(&n) <= LONGEST_TESTED => {
-                Modulus::new(n, r_bits)
-            }
-            None => Modulus::untested(n, r_bits),
-        }
+        self.shared.clone().unwrap_or_else(|| Modulus::tested_up_to(self.longest_tested, n, r_bits))
     }
 
     /// Whether a few of the moduli that are drawn are even. An R of the user's own means Montgomery form.

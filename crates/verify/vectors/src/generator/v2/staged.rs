@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use cryptosim_carries::Events;
 use cryptosim_ops::{Field, Target};
 
 use super::fill::Filling;
 use super::marker::Marker;
-use super::order::{Directed, Order};
 use super::tags::{self, PATTERNED, Source, UNIFORM};
 use super::{Draft, Scope, batches, recipes};
 use crate::carries::Carries;
@@ -17,8 +17,7 @@ use crate::generator::V2Op;
 use crate::generator::given::Given;
 use crate::generator::sequence::{Progress, Sequence, no_vector};
 use crate::generator::tag::{DIRECTED, OUT_OF_DOMAIN, RANDOM};
-use crate::vector::Vector;
-use crate::{Coverage, Error, Parameters};
+use crate::{Coverage, Error, Parameters, Vector};
 
 pub(in crate::generator) struct Staged {
     marker: Marker,
@@ -49,11 +48,8 @@ impl Staged {
         let sample = scope.evaluate(&ordinary)?;
         let wants_directed =
             !filter.excludes(DIRECTED) && !filter.needs_one_of(&[RANDOM, PATTERNED, UNIFORM]);
-        let given = parameters
-            .cases
-            .as_ref()
-            .map(|cases| Given::new(op.op(), scope.target.clone(), cases))
-            .transpose()?;
+        let given = |cases| Given::new(op.op(), scope.target.clone(), cases);
+        let given = parameters.cases.as_ref().map(given).transpose()?;
 
         let (directed, constructed, is_whole, do_draws_pass) = (Vec::new(), None, true, true);
         let mut staged =
@@ -95,7 +91,7 @@ impl Staged {
                 }
             }
         }
-        order.finish();
+        order.placed.append(&mut order.held_back);
         (self.directed, self.constructed) = (order.placed, Some(tags));
         Ok(())
     }
@@ -189,5 +185,45 @@ impl Sequence for Staged {
     fn coverage(&self, tags: &BTreeMap<&str, u64>) -> Coverage {
         let constructed = self.constructed.as_ref();
         Coverage::new(tags::barred(&self.marker.scope, constructed.is_some()), tags, constructed)
+    }
+}
+
+struct Directed {
+    draft: Draft,
+    vector: Vector,
+}
+
+/// What a vector must add, to go before those that add nothing.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Merit {
+    /// For one that causes events only by chance. The search's cause many more each.
+    Tag,
+    TagOrEvent,
+}
+
+/// The order of the directed vectors: those that add something first.
+#[derive(Default)]
+struct Order {
+    /// The start of the sequence, which no later vector changes.
+    placed: Vec<Directed>,
+    held_back: Vec<Directed>,
+    tags: BTreeSet<&'static str>,
+    events: Vec<Events>,
+}
+
+impl Order {
+    /// Places `directed` if it has the `merit` of adding something to those before it.
+    fn offer(&mut self, directed: Directed, merit: Merit) {
+        let Vector { tags, events, .. } = &directed.vector;
+        self.events.resize(events.len(), Events::default());
+        let adds_tag = tags.iter().any(|tag| !self.tags.contains(tag));
+        let adds_event = || self.events.iter().zip(events).any(|(all, own)| !all.includes(own));
+        if adds_tag || merit == Merit::TagOrEvent && adds_event() {
+            self.tags.extend(tags);
+            self.events.iter_mut().zip(events).for_each(|(all, own)| all.extend(own));
+            self.placed.push(directed);
+        } else {
+            self.held_back.push(directed);
+        }
     }
 }

@@ -9,11 +9,10 @@ use num_bigint::BigUint;
 use super::corners::{CORNERS, Row, Worked};
 use super::scope::classic_op;
 use super::{Scope, Style};
-use crate::generator::V2Op;
 use crate::generator::corner::Bar;
 use crate::generator::tag::{DIRECTED, GIVEN, OUT_OF_DOMAIN, RANDOM, with_domain};
-use crate::generator::v1;
 use crate::generator::v1::Modulus;
+use crate::generator::{V2Op, v1};
 
 pub(crate) const PATTERNED: &str = "patterned";
 pub(super) const UNIFORM: &str = "uniform";

@@ -7,7 +7,7 @@ use cryptosim_ops::{PointFields, Values};
 
 use super::{Aim, Sketch};
 use crate::generator::V1Op;
-use crate::generator::corner::{Bar, Corner};
+use crate::generator::corner::{Bar, Corner, PINNED};
 use crate::generator::tag::{DIRECTED, OUT_OF_DOMAIN, RANDOM};
 
 /// A row of either table.
@@ -33,7 +33,7 @@ pub(crate) fn names(op: V1Op) -> Vec<&'static str> {
 pub(crate) fn barred(aim: &Aim) -> impl Iterator<Item = (&'static str, Bar)> {
     rows(aim.op).map(|corner| {
         let is_of_modulus = ["modulus-", "primes-"].iter().any(|it| corner.name.starts_with(it));
-        let pinned = (is_of_modulus && aim.pinned.is_some()).then_some("the modulus is pinned");
+        let pinned = (is_of_modulus && aim.pinned.is_some()).then_some(PINNED);
         (corner.name, pinned.or_else(|| (corner.bar)(aim)))
     })
 }

@@ -51,10 +51,8 @@ impl Seen<'_> {
     }
 
     fn crt(&self, test: impl Fn(&Private, &Halves<'_>) -> bool) -> bool {
-        self.sketch
-            .private()
-            .zip(self.halves.as_ref())
-            .is_some_and(|(key, halves)| test(key, halves))
+        let both = self.sketch.modulus.private().zip(self.halves.as_ref());
+        both.is_some_and(|(key, halves)| test(key, halves))
     }
 }
 

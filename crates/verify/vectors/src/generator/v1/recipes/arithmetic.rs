@@ -1,17 +1,15 @@
-//! Recipes for operands, results and the values before the final subtraction.
+//! Recipes for operands, exponents, results and the values before the final subtraction.
 
 use std::cmp::Ordering::{Greater, Less};
-use std::sync::Arc;
 
 use cryptosim_catalog::host::length;
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use num_bigint::BigUint;
 
-use super::draw::{Draw, GROUPS};
+use super::draw::{Draw, GROUPS, Recipes};
 use super::moduli::Moduli;
-use super::recipe::Recipes;
 use crate::generator::V1Op;
-use crate::generator::v1::{Aim, Modulus};
+use crate::generator::v1::Aim;
 use crate::words::Fill::{Ones, Zeros};
 
 type Shape = fn(&mut Draw<'_>) -> BigUint;
@@ -107,25 +105,10 @@ pub(super) fn results(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
     let all_but_top: Shape =
         |draw| draw.random.odd(((draw.aim.words() - 1) * draw.aim.word.0).max(1));
     for shape in [ONE, TWO, LARGEST, lowest_word, all_but_top] {
-        recipes.add(&moduli.main, move |draw| {
-            Some(shape(draw)).and_then(|result| draw.giving_result(&result))
-        });
+        recipes.result(&moduli.main, move |draw| Some(shape(draw)));
     }
     for (group, fill) in groups(aim).flat_map(|group| [(group, Zeros), (group, Ones)]) {
-        recipes.add(&moduli.main, move |draw| {
-            Some(draw.filled(group, fill)).and_then(|result| draw.giving_result(&result))
-        });
-    }
-}
-
-impl Recipes {
-    /// A case whose value before the subtraction is what `shape` draws.
-    fn raw(
-        &mut self,
-        modulus: &Arc<Modulus>,
-        shape: impl Fn(&mut Draw<'_>) -> Option<BigUint> + Send + Sync + 'static,
-    ) {
-        self.add(modulus, move |draw| shape(draw).and_then(|raw| draw.giving_raw(&raw)));
+        recipes.result(&moduli.main, move |draw| Some(draw.filled(group, fill)));
     }
 }
 
@@ -242,5 +225,36 @@ pub(super) fn each_modulus(recipes: &mut Recipes, moduli: &Moduli) {
                 }
             });
         }
+    }
+}
+
+pub(super) fn exponents(recipes: &mut Recipes, aim: &Aim, moduli: &Moduli) {
+    let (main, word) = (&moduli.main, aim.word);
+    let full = aim.exponent_bits.unwrap_or(aim.bits);
+    let fixed = [0u32, 1, 2, 3, 4, 7, 65_537].map(BigUint::from);
+    let patterns = [power_of_two(full - 1), ones(full), power_of_two(word.0), ones(word.0)];
+    for exponent in fixed.into_iter().chain(patterns) {
+        recipes.add(main, move |draw| Some([draw.any(), exponent.clone()]));
+    }
+    recipes.add(main, |_| Some([BigUint::ZERO, BigUint::ZERO]));
+    recipes.add(main, |draw| Some([draw.n() - 1u32, 2u32.into()]));
+
+    let lengths = [word.0 - 1, word.0, word.0 + 1, full - 1, full, aim.bits + 1, aim.bits + 4];
+    for length in lengths.into_iter().filter(|&length| length > 0) {
+        recipes.add(main, move |draw| {
+            Some([draw.any(), draw.random.bits(length) | power_of_two(length - 1)])
+        });
+    }
+    let three_words = full.min(3 * word.0).max(2 * word.0 + 1);
+    for (position, fill) in [(1, Zeros), (1, Ones), (0, Zeros)] {
+        recipes.add(main, move |draw| {
+            let mut exponent = draw.random.odd(three_words);
+            word.set(&mut exponent, position, fill);
+            Some([draw.any(), exponent])
+        });
+    }
+    // Full-length exponents carry structured residues through many products.
+    for modulus in [&moduli.near_top, &moduli.high] {
+        recipes.add(modulus, move |draw| Some([draw.any(), draw.random.odd(full)]));
     }
 }

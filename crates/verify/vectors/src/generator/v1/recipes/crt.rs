@@ -5,9 +5,8 @@ use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
-use super::draw::Draw;
+use super::draw::{Draw, Recipes};
 use super::moduli::Moduli;
-use super::recipe::Recipes;
 
 type Halves = fn(&mut Draw<'_>, &Private) -> [BigUint; 2];
 
@@ -35,24 +34,21 @@ pub(super) fn halves(recipes: &mut Recipes, moduli: &Moduli) {
     ];
     for modulus in std::iter::once(&moduli.main).chain(&moduli.shapes) {
         for shape in shapes {
-            recipes.add(modulus, move |draw| {
+            recipes.result(modulus, move |draw| {
                 let key = draw.modulus.private()?;
                 let [mp, mq] = shape(draw, key);
-                draw.giving_result(&key.recombine(&mp, &mq).1)
+                Some(key.recombine(&mp, &mq).1)
             });
         }
-        recipes.add(modulus, |draw| draw.giving_result(&(draw.n() - 1u32)));
+        recipes.result(modulus, |draw| Some(draw.n() - 1u32));
         // Extreme words in h and in the result, and a carry from mq that runs through all of h·q.
         for _ in 0..3 {
-            recipes.add(modulus, |draw| {
+            recipes.result(modulus, |draw| {
                 let key = draw.modulus.private()?;
-                let result =
-                    (draw.edgy() & ones(length(&key.p))) * &key.q + draw.random.below(&key.q);
-                draw.giving_result(&result)
+                Some((draw.edgy() & ones(length(&key.p))) * &key.q + draw.random.below(&key.q))
             });
         }
-        recipes
-            .add(modulus, |draw| Some(draw.edgy()).and_then(|result| draw.giving_result(&result)));
-        recipes.add(modulus, |draw| draw.giving_result(&power_of_two(length(draw.n()) - 1)));
+        recipes.result(modulus, |draw| Some(draw.edgy()));
+        recipes.result(modulus, |draw| Some(power_of_two(length(draw.n()) - 1)));
     }
 }

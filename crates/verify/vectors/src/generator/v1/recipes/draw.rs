@@ -1,4 +1,4 @@
-//! What a recipe works with: shaped values, and operands that lead to a chosen state.
+//! A recipe, and what it works with: shaped values, and operands that lead to a chosen state.
 
 use std::cmp::Ordering;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use num_traits::One;
 
 use crate::generator::V1Op;
-use crate::generator::v1::{Aim, Modulus, Operands};
+use crate::generator::v1::{Aim, Modulus, Operands, Sketch};
 use crate::words::Fill;
 
 /// Word positions are taken in this many interleaved groups, which bounds the size of a set.
@@ -95,10 +95,8 @@ impl<'a> Draw<'a> {
         let (own, rest) = (word.get(pivot, position), pivot & ones(low));
         let (deciding, lower) = if side == Ordering::Less {
             let limit = if own >= half { &half } else { &own };
-            (
-                self.between(&BigUint::ZERO, limit)?,
-                self.between(&(&rest + 1u32), &(ones(low) + 1u32)),
-            )
+            let end = ones(low) + 1u32;
+            (self.between(&BigUint::ZERO, limit)?, self.between(&(&rest + 1u32), &end))
         } else {
             // In the top word, a sum or a product has little room above N.
             let is_top = pivot >> (low + word.0) == BigUint::ZERO;
@@ -214,5 +212,49 @@ impl<'a> Draw<'a> {
         let a = ((quotient >> zeros) * n * negated_inverse(&(&factor >> zeros), bits)) & ones(bits);
         let a = if a < *n { a } else { a & ones(length(n) - 1) };
         (factor < *n).then(|| self.pair(a, factor))
+    }
+}
+
+/// Most draws succeed at even odds or better, so this many fail only where the state is out of reach.
+pub(crate) const ATTEMPTS: usize = 48;
+
+/// One attempt to draw a `T`.
+pub(super) trait Make<T>: Fn(&mut Draw<'_>) -> Option<T> + Send + Sync + 'static {}
+
+impl<T, F: Fn(&mut Draw<'_>) -> Option<T> + Send + Sync + 'static> Make<T> for F {}
+
+/// One way to draw a case of a certain shape.
+pub(crate) struct Recipe {
+    pub(super) modulus: Arc<Modulus>,
+    pub(super) make: Box<dyn Make<Sketch>>,
+}
+
+impl Recipe {
+    /// A case of this shape, if the target's sizes allow one.
+    pub(crate) fn draw(&self, aim: &Aim, random: &mut Random) -> Option<Sketch> {
+        let mut draw = Draw { aim, modulus: &self.modulus, random };
+        (0..ATTEMPTS).find_map(|_| (self.make)(&mut draw))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Recipes(pub(super) Vec<Recipe>);
+
+impl Recipes {
+    pub(super) fn add(&mut self, modulus: &Arc<Modulus>, make: impl Make<Operands>) {
+        let make = move |draw: &mut Draw<'_>| {
+            Some(Sketch::new(draw.modulus, make(draw).filter(|operands| draw.accepts(operands))?))
+        };
+        self.0.push(Recipe { modulus: modulus.clone(), make: Box::new(make) });
+    }
+
+    /// A case whose value before the subtraction is what `shape` draws.
+    pub(super) fn raw(&mut self, modulus: &Arc<Modulus>, shape: impl Make<BigUint>) {
+        self.add(modulus, move |draw| shape(draw).and_then(|raw| draw.giving_raw(&raw)));
+    }
+
+    /// A case whose final result is what `shape` draws.
+    pub(super) fn result(&mut self, modulus: &Arc<Modulus>, shape: impl Make<BigUint>) {
+        self.add(modulus, move |draw| shape(draw).and_then(|result| draw.giving_result(&result)));
     }
 }

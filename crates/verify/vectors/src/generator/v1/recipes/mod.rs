@@ -3,11 +3,8 @@
 mod arithmetic;
 mod crt;
 mod draw;
-mod exponents;
-mod keys;
 mod moduli;
 mod points;
-mod recipe;
 
 use std::sync::Arc;
 
@@ -15,11 +12,11 @@ use cryptosim_ops::{Field, Op, describe};
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 
-use self::draw::Draw;
-pub(crate) use self::keys::{check_key_size, high_prime, ordinary_primes, usual_key};
-pub(crate) use self::moduli::{LONGEST_PRIME, Moduli};
-pub(crate) use self::recipe::Recipe;
-use self::recipe::Recipes;
+pub(crate) use self::draw::{ATTEMPTS, Recipe};
+use self::draw::{Draw, Recipes};
+pub(crate) use self::moduli::{
+    LONGEST_PRIME, Moduli, check_key_size, high_prime, ordinary_primes, usual_key,
+};
 use super::{Aim, Modulus, Sketch};
 use crate::generator::V1Op;
 use crate::{Cases, Error};
@@ -46,7 +43,7 @@ pub(crate) fn recipes(aim: &Aim, moduli: &Moduli) -> Vec<Recipe> {
         arithmetic::products(&mut recipes, aim, moduli);
     }
     if aim.op == V1Op::Modexp {
-        exponents::shapes(&mut recipes, aim, moduli);
+        arithmetic::exponents(&mut recipes, aim, moduli);
     }
     arithmetic::each_modulus(&mut recipes, moduli);
     assert!(recipes.0.len() <= 256);

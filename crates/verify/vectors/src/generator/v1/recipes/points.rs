@@ -9,8 +9,7 @@ use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::draw::Draw;
-use super::recipe::{ATTEMPTS, Recipe};
+use super::draw::{ATTEMPTS, Draw, Recipe};
 use crate::generator::V1Op;
 use crate::generator::v1::{Comb, Group, Modulus, Sketch};
 use crate::words::Words;

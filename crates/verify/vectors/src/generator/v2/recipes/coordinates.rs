@@ -46,10 +46,8 @@ fn unreduced(drawing: &mut Drawing<'_>, curve: &Curve, modulus: &Arc<Modulus>) -
             let found = (0..attempts).find_map(|_| {
                 let value = drawing.random.below(bound);
                 let is_x = matches!(field, Field::X | Field::X2);
-                Some((
-                    if is_x { drawing.lift(curve, &value) } else { curve.with_y(&value) }?,
-                    value,
-                ))
+                let point = if is_x { drawing.lift(curve, &value) } else { curve.with_y(&value) };
+                point.map(|point| (point, value))
             });
             let Some((point, value)) = found else { continue };
             let (scalar, other) =

@@ -8,11 +8,10 @@ use cryptosim_reference::montgomery::{Constants, power_of_two};
 use cryptosim_reference::rsa::Private;
 use num_bigint::BigUint;
 
-use super::sums;
+use super::numbers::differences;
 use crate::generator::v1::Modulus;
 use crate::generator::v1::recipes::{Moduli, high_prime, usual_key};
-use crate::generator::v2::garner;
-use crate::generator::v2::{ATTEMPTS, Draft, Drawing, Scope, Style};
+use crate::generator::v2::{ATTEMPTS, Draft, Drawing, Scope, Style, garner};
 use crate::words::Fill;
 
 /// Each vector costs two exponentiations, so with more words than this it has several positions.
@@ -24,19 +23,15 @@ pub(super) fn corners(scope: &Scope, moduli: &Moduli) -> Vec<Draft> {
     let (mut drawing, mut drafts) = (Drawing::new(scope, "halves"), Vec::new());
     // The last two have their primes just below the top, in either order.
     let keys = [&moduli.main, &moduli.high, &moduli.near_top];
-    for (place, modulus) in
-        keys.into_iter().enumerate().take(if scope.target.key.is_some() { 1 } else { 3 })
-    {
+    let count = if scope.target.key.is_some() { 1 } else { 3 };
+    for (place, modulus) in keys.into_iter().take(count).enumerate() {
         let Some(key) = modulus.private() else { continue };
         let mut halves = Vec::new();
         if place < 2 {
             // An mq that fits both primes keeps the difference as it was drawn.
             let fitting = |[_, mq]: &[BigUint; 2]| *mq < key.q;
-            halves.extend(
-                sums::differences(&mut drawing, &key.p, most_groups(scope))
-                    .into_iter()
-                    .filter(fitting),
-            );
+            let pairs = differences(&mut drawing, &key.p, most_groups(scope));
+            halves.extend(pairs.into_iter().filter(fitting));
         }
         for difference in through_h(&mut drawing, key) {
             let mq = drawing.random.below(&key.q);

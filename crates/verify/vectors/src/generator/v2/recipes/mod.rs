@@ -7,14 +7,13 @@ mod halves;
 mod numbers;
 mod scalars;
 mod searched;
-mod sums;
 mod x25519;
 
 use cryptosim_ops::Field;
 use cryptosim_reference::montgomery::ones;
 
 pub(super) use self::classic::follow;
-use super::order::Merit;
+use super::staged::Merit;
 use super::{Draft, Drawing, Scope, Style, batches};
 use crate::carries::Carries;
 use crate::generator::V2Op;
@@ -33,10 +32,8 @@ pub(super) fn ordinary(scope: &Scope) -> Draft {
 
 fn head(scope: &Scope, _: &Carries, _: &mut dyn FnMut(Progress)) -> Vec<Draft> {
     let mut drawing = Drawing::new(scope, "head");
-    [ordinary(scope)]
-        .into_iter()
-        .chain([Style::Patterned; 3].map(|it| quick(&mut drawing, it)))
-        .collect()
+    let patterned = [Style::Patterned; 3].map(|it| quick(&mut drawing, it));
+    [ordinary(scope)].into_iter().chain(patterned).collect()
 }
 
 /// A case whose exponent, if it has one, is short.
@@ -58,7 +55,7 @@ fn corners(scope: &Scope, _: &Carries, progress: &mut dyn FnMut(Progress)) -> Ve
             vec![numbers::unreduced(scope, main), numbers::runs(scope, main)]
         }
         V2Op::Modadd | V2Op::Modsub => {
-            vec![numbers::unreduced(scope, main), sums::ripples(scope, &moduli)]
+            vec![numbers::unreduced(scope, main), numbers::ripples(scope, &moduli)]
         }
         V2Op::Reduce => vec![numbers::wide(scope, &moduli), numbers::runs(scope, main)],
         V2Op::Modinv => vec![numbers::unreduced(scope, main), numbers::powers(scope, &moduli)],

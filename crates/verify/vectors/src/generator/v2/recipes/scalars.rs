@@ -23,11 +23,8 @@ pub(super) fn corners(scope: &Scope, modulus: &Arc<Modulus>) -> Vec<Draft> {
         drafts.push(on(scalar.clone(), curve.generator()));
         drafts.push(on(scalar, &drawing.point(curve, Style::Uniform)));
     }
-    for style in [Style::Uniform, Style::Uniform, Style::Uniform, Style::Patterned]
-        .into_iter()
-        .cycle()
-        .take(FRESH)
-    {
+    let styles = [Style::Uniform, Style::Uniform, Style::Uniform, Style::Patterned];
+    for style in styles.into_iter().cycle().take(FRESH) {
         drafts.push(on(drawing.below(n, style), curve.generator()));
     }
     drafts
