@@ -107,7 +107,9 @@ enum Command {
     /// Write one HTML file with a study's answers, plots and points, and the ledger
     #[command(after_help = report::AFTER_HELP)]
     Report(tasks::page::Request),
-    Rtl(rtl::Args),
+    /// Write a design as Verilog, with a bench, vectors, a core file and a script for Yosys
+    #[command(after_help = rtl::AFTER_HELP)]
+    Rtl(tasks::rtl::Request),
     /// Place and route designs with Yosys and nextpnr, and write their timing table
     #[command(after_help = synth::AFTER_HELP)]
     Synth(tasks::synth::Request),
@@ -155,7 +157,7 @@ pub fn main() -> ExitCode {
         Command::Explore(args) => explore::execute(&args, &mut console),
         Command::Leakage(request) => leakage::execute(&request, &mut console),
         Command::Report(request) => report::execute(&request, &mut console),
-        Command::Rtl(args) => rtl::execute(&args, &mut console),
+        Command::Rtl(request) => rtl::execute(&request, &mut console),
         Command::Synth(request) => synth::execute(&request, &mut console),
         Command::Template(request) => template::execute(&request, &mut console),
         Command::Completions(args) => completions::execute(&args, &mut console),

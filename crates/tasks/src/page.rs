@@ -54,7 +54,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
 fn page(study: &explore::Report, ledger: &reproduce::Report) -> io::Result<String> {
     let mut charts = Vec::new();
     for (_, plot) in study.sweep.plots() {
-        let picture = String::from_utf8_lossy(&plot.render(Format::Svg)?).into_owned();
+        let picture = String::from_utf8_lossy(&Format::Svg.render(&plot)?).into_owned();
         charts.push((plot.title, picture));
     }
     // Whoever reads the page acts on it at the command line.

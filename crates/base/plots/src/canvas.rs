@@ -25,10 +25,12 @@ pub(crate) const COLOURS: [RGBColor; 7] = [
 
 pub(crate) type Drawn<B> = Result<(), DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
 
-pub(crate) trait Chart {
+/// Something that [`Format::render`] can draw.
+pub trait Chart {
     /// Width and height in pixels.
     fn size(&self) -> (u32, u32);
 
+    /// Fills `area` with it.
     fn draw<B: DrawingBackend>(&self, area: &DrawingArea<B, Shift>) -> Drawn<B>;
 }
 
@@ -71,7 +73,8 @@ impl Format {
         }
     }
 
-    pub(crate) fn render(self, chart: &impl Chart) -> io::Result<Vec<u8>> {
+    /// The bytes of a file that shows `chart`.
+    pub fn render(self, chart: &impl Chart) -> io::Result<Vec<u8>> {
         static FONTS: Once = Once::new();
         // Were the font unreadable, drawing any text would fail and say so.
         FONTS.call_once(|| {

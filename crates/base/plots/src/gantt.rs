@@ -1,6 +1,5 @@
 //! Bars of work on rows of units.
 
-use std::io;
 use std::ops::Range;
 
 use plotters::coord::Shift;
@@ -38,13 +37,6 @@ pub struct Gantt {
     pub kinds: [&'static str; 3],
     /// The latest end among them sets the length of the time axis.
     pub bars: Vec<Bar>,
-}
-
-impl Gantt {
-    /// The bytes of a picture file.
-    pub fn render(&self, format: Format) -> io::Result<Vec<u8>> {
-        format.render(self)
-    }
 }
 
 impl Chart for Gantt {

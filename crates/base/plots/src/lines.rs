@@ -1,7 +1,5 @@
 //! Lines and points on two linear axes.
 
-use std::io;
-
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
@@ -50,11 +48,6 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// The bytes of a picture file.
-    pub fn render(&self, format: Format) -> io::Result<Vec<u8>> {
-        format.render(self)
-    }
-
     fn range(&self, axis: usize) -> std::ops::Range<f64> {
         let values = || self.lines.iter().flat_map(|line| &line.points).map(|point| point[axis]);
         let [low, high] = [f64::min, f64::max].map(|end| values().reduce(end).unwrap_or(0.0));

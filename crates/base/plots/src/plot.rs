@@ -1,6 +1,5 @@
 //! Series of points on two logarithmic axes.
 
-use std::io;
 use std::ops::RangeInclusive;
 
 use plotters::coord::Shift;
@@ -73,11 +72,6 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// The bytes of a picture file.
-    pub fn render(&self, format: Format) -> io::Result<Vec<u8>> {
-        format.render(self)
-    }
-
     /// The logarithms of an axis's ends, with a margin.
     fn range(&self, axis: usize) -> RangeInclusive<f64> {
         let logs = || self.series.iter().flat_map(drawable).map(|dot| dot.at[axis].log10());

@@ -25,7 +25,7 @@ const KEY_BYTES: usize = 16;
 
 /// The folder of finished builds.
 pub struct Cache {
-    root: PathBuf,
+    pub(crate) root: PathBuf,
     scratch: PathBuf,
 }
 
@@ -69,10 +69,6 @@ impl Cache {
         Self { root, scratch }
     }
 
-    pub(crate) fn root(&self) -> &Path {
-        &self.root
-    }
-
     /// An empty folder, which goes when it is dropped.
     pub(crate) fn workplace(&self) -> Result<tempfile::TempDir> {
         tempfile::tempdir_in(&self.scratch).map_err(at(&self.root))
@@ -102,7 +98,7 @@ impl Cache {
             outcome if has_room => return outcome,
             _ => {}
         }
-        Err(Error::NoRoom { folder: self.root.clone() })
+        Err(Error::NoRoom(self.root.clone()))
     }
 
     /// The entry of `key`, if it is there and whole.

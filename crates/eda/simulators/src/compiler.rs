@@ -11,7 +11,7 @@ use cryptosim_tool as tool;
 
 use crate::cache::{Cache, Key};
 use crate::data::DataFiles;
-use crate::error::{Doubt, Error, Result, at};
+use crate::error::{Error, Result, at};
 use crate::executable::{Executable, Program};
 use crate::{Simulator, Sources, ghdl, icarus, verilator};
 
@@ -50,7 +50,7 @@ pub(crate) struct Elaborated {
     pub(crate) read: Vec<PathBuf>,
     /// Under Verilator, the places at which an `initial` block may complain.
     pub(crate) initial_checks: BTreeSet<String>,
-    pub(crate) doubt: Option<Doubt>,
+    pub(crate) doubt: Option<Error>,
 }
 
 impl<'a> Compiler<'a> {
@@ -91,8 +91,7 @@ impl<'a> Compiler<'a> {
                 Err(other) => return Err(other.into()),
             }
         }
-        let absent =
-            || Error::NotInstalled { tools: missing.join(" or "), packages: first.needs().1 };
+        let absent = || Error::NotInstalled(missing.join(" or "), first.needs().1);
         Err(refusal.map_or_else(absent, |(_, error)| error).into())
     }
 

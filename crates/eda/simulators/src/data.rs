@@ -63,7 +63,7 @@ impl<'a> DataFiles<'a> {
     pub(crate) fn supply(&self, name: &str, sought: &mut BTreeSet<String>) -> Result<()> {
         let found = self.folders.iter().map(|folder| folder.join(name)).find(|it| it.is_file());
         let found = found.filter(|_| stays_inside(name.as_ref()) && sought.insert(name.to_owned()));
-        let found = found.ok_or_else(|| Error::MissingData { name: name.to_owned() })?;
+        let found = found.ok_or_else(|| Error::MissingData(name.to_owned()))?;
         let mut stand_in = self.stand_in();
         let (root, names) = match &mut *stand_in {
             Some(made) => made,
@@ -73,7 +73,7 @@ impl<'a> DataFiles<'a> {
         let copy = within(root).join(name);
         if !copy.exists() {
             let folder = copy.parent().unwrap_or(&copy);
-            fs::create_dir_all(folder).map_err(at(self.cache.root()))?;
+            fs::create_dir_all(folder).map_err(at(&self.cache.root))?;
             // Another run may open it at any time, so it takes its name only when it is whole.
             let partial = self.cache.scratch_file()?.into_temp_path();
             fs::copy(&found, &partial).map_err(at(&found))?;

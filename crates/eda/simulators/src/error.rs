@@ -12,113 +12,61 @@ pub enum Error {
     /// A flag, or something in the core file.
     #[error(transparent)]
     Refused(#[from] Refusal),
-    /// No simulator that would do is installed.
-    #[error("cannot find {tools} on the PATH; on Debian or Ubuntu, run `apt install {packages}`")]
-    NotInstalled {
-        /// The programs that were looked for.
-        tools: String,
-        /// The packages of the first.
-        packages: &'static str,
-    },
+    /// None of these programs is installed. These packages have the first.
+    #[error("cannot find {0} on the PATH; on Debian or Ubuntu, run `apt install {1}`")]
+    NotInstalled(String, &'static str),
     /// A tool refused the sources, or could not be run.
     #[error(transparent)]
     Tool(#[from] tool::Error),
-    /// A tool's description of the top module is not of a form that we know.
-    #[error("cannot read the ports that {tool} lists; choose another simulator with ‹sim›")]
-    Unlisted {
-        /// The program.
-        tool: &'static str,
-    },
+    /// This tool's description of the top module is not of a form that we know.
+    #[error("cannot read the ports that {0} lists; choose another simulator with ‹sim›")]
+    Unlisted(&'static str),
     /// The simulation ended before the bench did.
-    #[error(
-        "the simulation ended early, {place}: the core ended it, or crashed the simulator{said}"
-    )]
-    Ended {
-        /// The vector in hand.
-        place: String,
-        /// The simulator's last words, each line after a line break.
-        said: String,
-    },
-    /// The core failed an assertion, or reported an error of its own.
-    #[error("the core's own check at {source_line} failed, {place}{said}")]
-    Complaint {
-        /// As `file:line`.
-        source_line: String,
-        /// The vector in hand.
-        place: String,
-        /// The simulator's last words, each line after a line break.
-        said: String,
-    },
+    #[error("the simulation ended early, {}: the core ended it, or crashed the simulator{}", .0.place, .0.said)]
+    Ended(Moment),
+    /// The core failed an assertion, or reported an error of its own, at this `file:line`.
+    #[error("the core's own check at {} failed, {}{}", .0, .1.place, .1.said)]
+    Complaint(String, Moment),
     /// VHDL's arithmetic took an unknown bit for a number.
     #[error(
-        "the core computes with an unknown bit after reset, {place}; reset the signal that it reads there, or add ‹allow_metavalues› if no result can depend on it{said}"
+        "the core computes with an unknown bit after reset, {}; reset the signal that it reads there, or add ‹allow_metavalues› if no result can depend on it{}",
+        .0.place, .0.said
     )]
-    Metavalue {
-        /// The vector in hand.
-        place: String,
-        /// The simulator's last words, each line after a line break.
-        said: String,
-    },
-    /// The core has a net that Verilator would misread.
-    #[error(transparent)]
-    Doubt(#[from] Doubt),
-    /// A file that the core reads while it runs is nowhere.
+    Metavalue(Moment),
+    /// This net is driven at these two places. No hardware is like that, so no other simulator is asked.
+    #[error("{} has two drivers, at {} and at {}; remove one", .0, .1[0], .1[1])]
+    TwoDrivers(String, [String; 2]),
+    /// The logic at this place may be given a z, which two states cannot show.
+    #[error("the logic at {0} may be given z, which Verilator takes for 0; use ‹sim› icarus")]
+    Floats(String),
+    /// The file that the core reads under this name is nowhere.
     #[error(
-        "the core reads {name}, which is neither in this folder nor beside the sources; name its folder with ‹include_dir›"
+        "the core reads {0}, which is neither in this folder nor beside the sources; name its folder with ‹include_dir›"
     )]
-    MissingData {
-        /// As the core names it.
-        name: String,
-    },
-    /// A build may be cut short.
+    MissingData(String),
+    /// A build in this cache may be cut short.
+    #[error("the disk of {} is full; free some space, or name another folder in CRYPTOSIM_CACHE", .0.display())]
+    NoRoom(PathBuf),
+    /// Nothing was heard for so many seconds, with this vector in hand.
     #[error(
-        "the disk of {} is full; free some space, or name another folder in CRYPTOSIM_CACHE",
-        folder.display()
+        "simulated time stood still for {0} s, {1}; look for a loop with no delay, or a combinational loop that never settles"
     )]
-    NoRoom {
-        /// The cache.
-        folder: PathBuf,
-    },
-    /// Simulated time stands still.
-    #[error(
-        "simulated time stood still for {seconds} s, {place}; look for a loop with no delay, or a combinational loop that never settles"
-    )]
-    Stalled {
-        /// The vector in hand.
-        place: String,
-        /// How long nothing was heard.
-        seconds: u64,
-    },
+    Stalled(u64, String),
 }
 
-/// A net that two states cannot show.
-#[derive(Debug, thiserror::Error)]
-pub enum Doubt {
-    /// No hardware is like that, so no other simulator is asked.
-    #[error("{net} has two drivers, at {} and at {}; remove one", places[0], places[1])]
-    TwoDrivers {
-        /// Its name in its module.
-        net: String,
-        /// Each as `file:line`.
-        places: [String; 2],
-    },
-    /// Logic may be given a z.
-    #[error("the logic at {place} may be given z, which Verilator takes for 0; use ‹sim› icarus")]
-    Floats {
-        /// As `file:line`.
-        place: String,
-    },
+/// Where a simulation was when it stopped.
+#[derive(Debug)]
+pub struct Moment {
+    /// The vector in hand.
+    pub(crate) place: String,
+    /// The simulator's last words, each line after a line break.
+    pub(crate) said: String,
 }
 
 impl Error {
     /// Whether another simulator may do better.
     pub(crate) fn is_refusal(&self) -> bool {
-        matches!(
-            self,
-            Self::Tool(tool::Error::Failed { .. })
-                | Self::Unlisted { .. }
-                | Self::Doubt(Doubt::Floats { .. })
-        )
+        matches!(self, Self::Tool(tool::Error::Failed { .. }) | Self::Unlisted(_) | Self::Floats(_))
     }
 }
 

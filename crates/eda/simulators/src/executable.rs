@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::io::Write;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -72,20 +71,13 @@ impl Executable {
             Program::Icarus(_, contents) => {
                 let mut file = compiler.cache.scratch_file()?;
                 let text = contents.powered_up(state);
-                file.write_all(text.as_bytes()).map_err(at(compiler.cache.root()))?;
+                file.write_all(text.as_bytes()).map_err(at(&compiler.cache.root))?;
                 launch.command = icarus::command(file.path());
                 launch.file = Some(file.into_temp_path());
             }
             Program::Ghdl(_) => launch.heading = ghdl::power_up::line(state),
         }
         Ok(launch)
-    }
-
-    /// One process that powers the core up from each of `seeds` in turn. Only Verilator has such.
-    pub(crate) fn launch_lives(&self, seeds: Range<u32>) -> Launch {
-        let mut command = self.command();
-        command.args(verilator::lives(seeds));
-        command.into()
     }
 
     /// GHDL, with a line for each [process](Self::process) that it runs.

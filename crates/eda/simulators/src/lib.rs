@@ -23,7 +23,7 @@ use serde::Serialize;
 
 pub use self::cache::Cache;
 pub use self::compiler::Compiler;
-pub use self::error::{Doubt, Error};
+pub use self::error::{Error, Moment};
 pub use self::executable::Executable;
 pub use self::simulation::{Options, Simulation};
 pub use self::sources::Sources;

@@ -110,7 +110,9 @@ impl Sources {
     /// Sets a parameter or generic of the top.
     pub fn set(&mut self, name: &str, value: Literal) -> Result<()> {
         require!(is_identifier(name), Unusable, "param", "{name:?} is not a parameter's name");
-        let name = self.core.language.canonical(name);
+        // VHDL knows no letter case, and GHDL lists names in the lower one.
+        let name =
+            if self.core.language == Language::Vhdl { name.to_lowercase() } else { name.into() };
         self.core.parameters.insert(name, value);
         Ok(())
     }

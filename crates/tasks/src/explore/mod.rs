@@ -158,7 +158,7 @@ fn curve(name: &str) -> Result<Curve, String> {
 
 fn draw(sweep: &Sweep, folder: StagedFolder) -> Result<()> {
     for (name, plot) in sweep.plots() {
-        folder.draw(&name, |format| plot.render(format))?;
+        folder.draw(&name, |format| format.render(&plot))?;
     }
     folder.commit_all(Privacy::Public)
 }

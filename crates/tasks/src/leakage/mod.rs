@@ -113,7 +113,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         ];
         all.extend((readings.len() > 1).then(|| ("processors", charts::masking(&readings))));
         all.iter()
-            .try_for_each(|(name, chart)| folder.draw(name, |format| chart.render(format)))?;
+            .try_for_each(|(name, chart)| folder.draw(name, |format| format.render(chart)))?;
     }
     [plots, export].into_iter().flatten().try_for_each(|it| it.commit_all(Privacy::Public))?;
     Ok(Report::new(subject, request, Verdicts { timing, readings, test, traces, probe }))

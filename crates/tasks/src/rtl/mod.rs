@@ -20,6 +20,7 @@ use self::twin::CORE_FILE;
 pub(crate) use self::twin::SizedTwin;
 use crate::design::DesignRequest;
 use crate::fields::{Named, parameters};
+use crate::flags::{choice, count};
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write};
 use crate::vectors::{self, LayoutRequest, OwnRequest, SetRequest};
@@ -32,18 +33,28 @@ const VECTORS: &str = "vectors";
 const BENCH: &str = "bench";
 
 /// The design to write, and where.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(mut_arg("arch", |arch| arch.required(true)))]
 pub struct Request {
-    /// The hardware.
-    pub design: DesignRequest,
-    /// Whether it is only ever given public exponents.
-    pub is_public: bool,
-    /// A new or empty folder.
+    /// A new or empty folder
+    #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
-    /// How many vectors the bench gets.
+    /// What the block is for. Only to verify or encrypt may its time depend on the exponent [default: sign]
+    #[arg(long = "op", value_name = "OP", ignore_case = true, value_parser = choice(
+        [(false, "sign"), (false, "decrypt"), (true, "verify"), (true, "encrypt")]
+            .map(|(is_public, name)| (is_public, name.into()))
+    ))]
+    pub is_public: Option<bool>,
+    /// How many vectors the bench gets [default: 8]
+    #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub count: Option<u64>,
-    /// Their H; by default 17. The twin holds exponents of K bits, or of this many if that is more.
+    /// Their exponents' length. The Verilog takes exponents of K bits, or of this many if that is
+    /// more [default: 17]
+    #[arg(long, value_name = "H", value_parser = count::<usize>)]
     pub exponent_bits: Option<usize>,
+    /// The hardware.
+    #[command(flatten)]
+    pub design: DesignRequest,
 }
 
 /// What was written. Paths start from the folder.
@@ -77,14 +88,14 @@ pub struct Report {
 /// Writes the whole folder, or nothing.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
     let _call = Call::begin();
-    let Request { design, is_public, out, .. } = request;
+    let (Request { design, out, .. }, is_public) = (request, request.is_public == Some(true));
     require!(
         !is_public || !design.is_ecc(),
         Inapplicable,
         "op",
         "a point multiplier's scalar may be secret; leave out ‹op›"
     );
-    let design = &if *is_public { design.for_public_exponents() } else { design.clone() };
+    let design = &if is_public { design.for_public_exponents() } else { design.clone() };
     let choice = design.required_choice(observer)?;
     let is_chosen =
         |quicker: &&Setting| !is_public && choice.settings().iter().any(|it| it == **quicker);

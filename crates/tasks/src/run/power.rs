@@ -224,7 +224,7 @@ impl Trace<'_> {
                     plot.add(it);
                     Ok(())
                 })?;
-                file.write_all(&plot.finish().render(format)?)
+                file.write_all(&format.render(&plot.finish())?)
             }
         }
     }

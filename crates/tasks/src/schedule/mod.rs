@@ -83,7 +83,7 @@ pub fn execute(request: &Request, _: &mut dyn Observer) -> Result<Report> {
     let schedule = shortest(&formula, units, Effort::Full);
     if let Some((file, format)) = picture {
         let chart = report::gantt(&request.formula, &formula, units, &schedule);
-        let bytes = chart.render(format).map_err(|cause| file.failure(cause))?;
+        let bytes = format.render(&chart).map_err(|cause| file.failure(cause))?;
         file.commit_with(&bytes, Privacy::Public)?;
     }
     if let Some(file) = export {

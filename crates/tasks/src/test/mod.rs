@@ -29,21 +29,21 @@ use crate::staging::{Kind, StagedFile};
 use crate::{Call, Observer, Result};
 
 /// A run may be long, so a front end is shown each part of the report as soon as it is known.
-pub trait Listener: Observer {
+pub enum Stage<'a> {
     /// The vectors are about to run through a core that is set up so.
-    fn set_up(&mut self, _setup: &Setup) {}
-
+    SetUp(&'a Setup),
     /// They begin to run. If the tools are interrupted from now on, there is still a report.
-    fn running(&mut self) {}
-
+    Running,
     /// They have run.
-    fn ran(&mut self, _run: &Run) {}
+    Ran(&'a Run),
 }
 
-impl Listener for () {}
-
 /// Tests the core with each set of parameters. A core that fails gives a report too.
-pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report> {
+pub fn execute<O: Observer>(
+    request: &Request,
+    observer: &mut O,
+    show: &mut dyn FnMut(&mut O, Stage<'_>),
+) -> Result<Report> {
     let _call = Call::begin();
     request.check()?;
     let project = Project::read(request)?;
@@ -56,15 +56,15 @@ pub fn execute(request: &Request, listener: &mut dyn Listener) -> Result<Report>
     );
     let stage = |path| StagedFile::create(path, Kind::Junit, request.outputs.force);
     let junit = request.outputs.junit.as_deref().map(stage).transpose()?;
-    let workshop = Workshop::open(listener)?;
+    let workshop = Workshop::open(observer)?;
     let mut tester = Tester::new(request, &project, &workshop)?;
     let mut runs: Vec<Run> = Vec::new();
     for point in &sweep {
-        let run = match tester.run(point, listener) {
+        let run = match tester.run(point, observer, show) {
             Err(_) if is_interrupted() && runs.iter().any(Run::has_failed) => break,
             run => run?,
         };
-        listener.ran(&run);
+        show(observer, Stage::Ran(&run));
         let is_last = request.running.fail_fast && run.has_failed();
         runs.push(run);
         if is_last {

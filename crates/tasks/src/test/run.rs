@@ -10,8 +10,8 @@ use super::project::Project;
 use super::report::{Outside, Reach, Run, Setup, Smallest};
 use super::sweep::Point;
 use super::workshop::Workshop;
-use super::{Listener, Request, assumed, reach};
-use crate::{Privacy, Result};
+use super::{Request, Stage, assumed, reach};
+use crate::{Observer, Privacy, Result};
 
 const LOST_STATES: &str = "some power-up states stop the simulator before reset ends, as an index out of \
     range does; U was run in their place";
@@ -46,10 +46,15 @@ impl<'a> Tester<'a> {
         })
     }
 
-    pub(super) fn run(&mut self, point: &Point, listener: &mut dyn Listener) -> Result<Run> {
+    pub(super) fn run<O: Observer>(
+        &mut self,
+        point: &Point,
+        observer: &mut O,
+        show: &mut dyn FnMut(&mut O, Stage<'_>),
+    ) -> Result<Run> {
         let Self { request, project, .. } = *self;
         let Built { simulation, mut plan, sizing, privacy, unconnected, is_guessed } =
-            self.builder.build(point, listener)?;
+            self.builder.build(point, observer)?;
         let (running, bench) = (&request.running, simulation.bench());
         let terms = Terms {
             cycle_offset: running.cycle_offset,
@@ -60,7 +65,7 @@ impl<'a> Tester<'a> {
 
         let mut notes = Vec::new();
         let mut note = |text: &str| {
-            listener.note(text);
+            observer.note(text);
             notes.push(respell(text, request.spell));
         };
         let probe = Probe {
@@ -94,11 +99,11 @@ impl<'a> Tester<'a> {
                 radix,
             ),
         };
-        listener.set_up(&setup);
+        show(observer, Stage::SetUp(&setup));
 
-        let (generator, set) = (plan.generator, plan.construct(listener)?);
+        let (generator, set) = (plan.generator, plan.construct(observer)?);
         if let Some(keep) = self.keep.take() {
-            keep.write(&simulation, &trial, &set, listener)?;
+            keep.write(&simulation, &trial, &set, observer)?;
         }
         let (count, limits) = (set.parameters().count, self.limits(probed.vector_time.is_none()));
         let runs = trial.power_ups(0).len() as u32;
@@ -108,15 +113,15 @@ impl<'a> Tester<'a> {
         if let Some(text) =
             long.map(|full| trial.mean_time(&set, full)).transpose()?.and_then(forecast)
         {
-            listener.note(&text);
+            observer.note(&text);
         }
-        listener.running();
-        listener.begin("simulating", count);
-        let outcome = trial.run(&set, limits, &mut |done| listener.advance(done));
-        listener.end();
+        show(observer, Stage::Running);
+        observer.begin("simulating", count);
+        let outcome = trial.run(&set, limits, &mut |done| observer.advance(done));
+        observer.end();
         let outcome = outcome?;
         if simulation.has_lost_states() {
-            listener.note(LOST_STATES);
+            observer.note(LOST_STATES);
             notes.push(LOST_STATES.to_owned());
         }
         require!(
@@ -128,11 +133,11 @@ impl<'a> Tester<'a> {
         );
         let smallest = match self.inquiry.take_if(|_| !outcome.all.passed) {
             Some(inquiry) => {
-                inquiry.smallest(&trial, &outcome, point, set.parameters(), listener)?
+                inquiry.smallest(&trial, &outcome, point, set.parameters(), observer)?
             }
             None => None,
         };
-        let coverage = reach::reach(&outcome, &set, generator, running.partial, listener)?;
+        let coverage = reach::reach(&outcome, &set, generator, running.partial, observer)?;
         let mut run = report(outcome, coverage, setup, smallest, notes, privacy);
         if privacy.hides() {
             run.hide_secrets();

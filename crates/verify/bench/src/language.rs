@@ -19,16 +19,6 @@ pub enum Language {
     Vhdl,
 }
 
-impl Language {
-    /// `name` as a simulator lists it: VHDL knows no letter case.
-    pub fn canonical(self, name: &str) -> String {
-        match self {
-            Self::Verilog => name.to_owned(),
-            Self::Vhdl => name.to_ascii_lowercase(),
-        }
-    }
-}
-
 /// The value of a parameter or generic. No text that it holds can end a string or a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Literal {

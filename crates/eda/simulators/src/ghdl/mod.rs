@@ -86,7 +86,7 @@ pub(crate) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elabor
         match (said.lines().find_map(missing_file), interface(&said)) {
             (Some(name), _) => compiler.data.supply(name, &mut sought)?,
             (None, Some(interface)) => break interface,
-            (None, None) if status.success() => return Err(Error::Unlisted { tool: "ghdl" }),
+            (None, None) if status.success() => return Err(Error::Unlisted("ghdl")),
             (None, None) => {
                 return Err(Error::Tool(tool::Error::Failed { tool: "ghdl".to_owned(), said }));
             }

@@ -34,13 +34,13 @@ fn compile(compiler: &Compiler<'_>, build: &Build<'_>, folder: &Path) -> Result<
     tool::run(command)?;
     // The compiler does not notice a write that fails.
     let program = Program::parse(read(folder, PROGRAM)?);
-    program.ok_or_else(|| Error::NoRoom { folder: compiler.cache.root().to_owned() })
+    program.ok_or_else(|| Error::NoRoom(compiler.cache.root.clone()))
 }
 
 pub(crate) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elaborated> {
     let interface = compile(compiler, &Build::ALONE, folder)?.interface(&compiler.sources.core.top);
     Ok(Elaborated {
-        interface: interface.ok_or(Error::Unlisted { tool: "iverilog" })?,
+        interface: interface.ok_or(Error::Unlisted("iverilog"))?,
         read: read(folder, FILES_READ)?.lines().map(PathBuf::from).collect(),
         ..Elaborated::default()
     })
@@ -54,7 +54,7 @@ pub(crate) fn build(
 ) -> Result<(PathBuf, Program)> {
     let entry = compiler.built(&key, |folder| compile(compiler, build, folder).map(drop))?;
     let program = Program::parse(read(&entry, PROGRAM)?);
-    Ok((entry.join(PROGRAM), program.ok_or(Error::Unlisted { tool: "iverilog" })?))
+    Ok((entry.join(PROGRAM), program.ok_or(Error::Unlisted("iverilog"))?))
 }
 
 pub(crate) fn command(program: &Path) -> Command {

@@ -9,7 +9,7 @@ use cryptosim_trial::{Proceed, Session, breakers};
 use cryptosim_vectors::Vector;
 
 use super::Simulation;
-use crate::error::{Error, Result};
+use crate::error::{Error, Moment, Result};
 use crate::executable::Complaint;
 
 /// A bench reports at least once in as many clocks as the vector has taken so far. It has stalled if
@@ -78,7 +78,7 @@ impl<'a> Hearing<'a> {
             match self.running.listen(TICK) {
                 Heard::Silence => {}
                 Heard::End if self.has_ended && self.replies.len() == self.due => break,
-                Heard::End => return Err(Error::Ended { place: self.place(), said: self.said() }),
+                Heard::End => return Err(Error::Ended(self.moment())),
                 Heard::Line(line) => match Report::parse(&line, bench, self.session.pace) {
                     Some(report) => self.take(report)?,
                     None if let Some(process) = executable.process(&line) => {
@@ -106,7 +106,7 @@ impl<'a> Hearing<'a> {
                 return Err(tool::Error::Interrupted.into());
             } else if self.heard.elapsed() > LEAST_SILENCE + 4 * (self.heard - self.began) {
                 let seconds = self.heard.elapsed().as_secs();
-                return Err(Error::Stalled { place: self.place(), seconds });
+                return Err(Error::Stalled(seconds, self.place()));
             }
         }
         Ok(Ending::Replies(self.replies))
@@ -127,7 +127,7 @@ impl<'a> Hearing<'a> {
             }
             Report::Reply(_) if self.replies.len() == self.due => {
                 let said = "\nthe core prints lines that pass for the bench's own".to_owned();
-                return Err(Error::Ended { place: self.place(), said });
+                return Err(Error::Ended(Moment { said, ..self.moment() }));
             }
             Report::Reply(timed) => {
                 self.replies.push(timed);
@@ -153,8 +153,11 @@ impl<'a> Hearing<'a> {
             Complaint::Check { place: source_line, .. }
                 if let Some(process) = self.process.clone() =>
             {
-                let (place, said) = ("and still does when reset ends".to_owned(), self.said());
-                self.standing.insert(process, Error::Complaint { source_line, place, said });
+                let place = "and still does when reset ends".to_owned();
+                self.standing.insert(
+                    process,
+                    Error::Complaint(source_line, Moment { place, ..self.moment() }),
+                );
                 return Ok(());
             }
             _ => return Ok(()),
@@ -166,25 +169,26 @@ impl<'a> Hearing<'a> {
                 _ => break,
             }
         }
-        let (place, said) = (self.place(), self.said());
+
         Err(match source {
-            Some(source) => Error::Complaint { source_line: source, place, said },
+            Some(source) => Error::Complaint(source, self.moment()),
             None => {
                 // A backtrace ends in the core's own process.
                 let own = self.last_words.back().and_then(|line| line.rsplit_once(" at "));
                 let source = own.map_or(String::new(), |(_, source)| format!("at {source}, "));
-                Error::Metavalue { place: source + &place, said }
+                Error::Metavalue(Moment { place: source + &self.place(), ..self.moment() })
             }
         })
     }
 
-    fn said(&self) -> String {
-        match self.simulation.options.hides_secrets {
+    fn moment(&self) -> Moment {
+        let said = match self.simulation.options.hides_secrets {
             true => {
                 "\nThe simulator's words may hold your secret; ‹show_private› shows them".into()
             }
             false => self.last_words.iter().map(|line| format!("\n{line}")).collect(),
-        }
+        };
+        Moment { place: self.place(), said }
     }
 
     /// The vector in hand, for a message. In a pipeline it is the first of several.

@@ -18,7 +18,7 @@ use self::hearing::{Ending, Hearing};
 use crate::compiler::{Build, Clock};
 use crate::error::{Error, Result, at};
 use crate::executable::Launch;
-use crate::{Compiler, Executable, Simulator};
+use crate::{Compiler, Executable, Simulator, verilator};
 
 /// A state that turned up at seed s is sought among this many times s seeds, and s counts up to a limit.
 const SEEDS_PER_SEED: u32 = 16;
@@ -145,7 +145,7 @@ impl Runner for Simulation<'_> {
         let is_filled = self.compiler.simulator == Simulator::Ghdl && state != PowerUp::Unknown;
         Ok(match from(state) {
             // VHDL stops at an index out of range, where the hardware would just wait for its reset.
-            Err(Error::Ended { place, .. }) if is_filled && place == hearing::BEFORE_RESET => {
+            Err(Error::Ended(at)) if is_filled && at.place == hearing::BEFORE_RESET => {
                 self.has_lost_states.store(true, Relaxed);
                 from(PowerUp::Unknown)
             }
@@ -160,7 +160,11 @@ impl Runner for Simulation<'_> {
         proceed: Proceed<'_>,
     ) -> trial::Result<Vec<Timed>> {
         if self.compiler.simulator == Simulator::Verilator {
-            let launch = || Ok(self.executable.launch_lives(seeds.clone()));
+            let launch = || {
+                let mut command = self.executable.command();
+                command.args(verilator::lives(seeds.clone()));
+                Ok(command.into())
+            };
             return Ok(self.run_with(&launch, session, seeds.len(), None, proceed)?);
         }
         let mut replies = Vec::new();

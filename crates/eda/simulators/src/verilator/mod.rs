@@ -77,7 +77,7 @@ pub(crate) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elabor
             [tree, meta] => json::read(tree, meta),
             xml => xml::read(&xml[0]),
         };
-        netlist.ok_or(Error::Unlisted { tool: "verilator" })?.elaborated(top)
+        netlist.ok_or(Error::Unlisted("verilator"))?.elaborated(top)
     };
     std::thread::scope(|scope| {
         let deep = std::thread::Builder::new().stack_size(LISTING_STACK);

@@ -114,7 +114,7 @@ impl Netlist {
 
     pub(crate) fn elaborated(&self, top: &str) -> Result<Elaborated> {
         let top = self.modules.iter().find(|module| module.name() == top);
-        let top = top.ok_or(Error::Unlisted { tool: "verilator" })?;
+        let top = top.ok_or(Error::Unlisted("verilator"))?;
         let survey = nets::survey(self, top);
         let mut interface = Interface::default();
         for variable in top.all("var") {

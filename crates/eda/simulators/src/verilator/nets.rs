@@ -11,7 +11,7 @@ use cryptosim_bench::Direction;
 
 use super::netlist::{Netlist, direction};
 use super::tree::Node;
-use crate::error::Doubt;
+use crate::error::Error;
 
 /// They hand on the bits of their operands, z among them.
 const WIRING: [&str; 4] = ["cond", "concat", "extend", "replicate"];
@@ -25,7 +25,7 @@ const WIRED: [&str; 4] = ["wand", "wor", "triand", "trior"];
 pub(crate) struct Survey {
     /// The top's ports that may be z.
     pub(super) floating_ports: BTreeSet<String>,
-    pub(super) doubt: Option<Doubt>,
+    pub(super) doubt: Option<Error>,
 }
 
 pub(crate) fn survey(netlist: &Netlist, top: &Node) -> Survey {
@@ -34,16 +34,13 @@ pub(crate) fn survey(netlist: &Netlist, top: &Node) -> Survey {
         let mut walk =
             Walk { netlist, nets: Vec::new(), scopes: Vec::new(), processes: 0, stray_z: None };
         walk.statement(module, None);
-        let floats = |node| Doubt::Floats { place: netlist.place(node) };
+        let floats = |node| Error::Floats(netlist.place(node));
         doubts.extend(walk.stray_z.map(floats));
         for net in &walk.nets {
             let (name, direction) = (net.declaration.name().to_owned(), direction(net.declaration));
             let letting_go = net.drivers.iter().find(|driver| driver.floats);
             if let Some(pair) = net.clash() {
-                doubts.push(Doubt::TwoDrivers {
-                    net: name,
-                    places: pair.map(|it| netlist.place(it)),
-                });
+                doubts.push(Error::TwoDrivers(name, pair.map(|it| netlist.place(it))));
             } else if letting_go.is_none()
                 && (direction != Some(Direction::Both) || net.is_argument)
             {
@@ -60,7 +57,7 @@ pub(crate) fn survey(netlist: &Netlist, top: &Node) -> Survey {
         }
     }
     // Instances that share a bus look like two drivers, so a z goes first.
-    let doubt = doubts.into_iter().min_by_key(|it| matches!(it, Doubt::TwoDrivers { .. }));
+    let doubt = doubts.into_iter().min_by_key(|it| matches!(it, Error::TwoDrivers(..)));
     Survey { floating_ports, doubt }
 }
 

@@ -190,22 +190,3 @@ impl From<Variable> for Piece {
         Self::Decimal(variable.into())
     }
 }
-
-impl Program {
-    /// Those of all machines, with those inside them.
-    pub(crate) fn statements(&self) -> Vec<&Statement> {
-        let mut all = Vec::from_iter(self.machines.iter().flat_map(|it| &it.statements));
-        let mut place = 0;
-        while let Some(statement) = all.get(place).copied() {
-            match statement {
-                Statement::If(_, then, otherwise) => all.extend(then.iter().chain(otherwise)),
-                Statement::Case(_, states) => {
-                    all.extend(states.iter().flat_map(|it| &it.statements))
-                }
-                _ => {}
-            }
-            place += 1;
-        }
-        all
-    }
-}

@@ -2,7 +2,7 @@
 
 mod statements;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use self::statements::Speller;
 use crate::interface::{Direction, Port};
-use crate::program::{Bits, Integer, Register, Statement};
+use crate::program::{Bits, Register};
 use crate::{Bench, EXPECTED_FILE, Language, Literal, NAME, Pace, VECTORS_FILE};
 
 /// The core as its bench instantiates it.
@@ -47,26 +47,20 @@ impl Bench {
     /// Its source, which keeps to `pace` unless a run says otherwise.
     pub fn source(&self, core: &Instance, pace: &Pace) -> String {
         let (program, language) = (&self.program, core.language);
-        let speller = Speller { language, program };
+        let (variables, columns) = Default::default();
+        let speller = Speller { language, program, variables, columns };
         let settings = self.settings(pace, None);
-        let (mut variables, mut columns) = (BTreeSet::new(), BTreeSet::new());
-        for statement in program.statements() {
-            match statement {
-                Statement::Let(Integer::Variable(it), _) | Statement::Read(_, it) => {
-                    variables.insert(it.0)
-                }
-                Statement::Let(Integer::Entry(it, _), _) => columns.insert(it.0),
-                _ => continue,
-            };
-        }
         let registers = |registers: &[Register]| {
             let view = |it: &Register| {
                 context! { name => it.name.clone(), bits => it.bits, pieces => speller.pieces(it) }
             };
             Vec::from_iter(registers.iter().map(view))
         };
-        let machines =
-            program.machines.iter().map(|it| (it.purpose, speller.lines(&it.statements)));
+        let machines = Vec::from_iter(
+            program.machines.iter().map(|it| (it.purpose, speller.lines(&it.statements))),
+        );
+        let mut variables = speller.variables.take();
+        variables.retain(|name| settings.iter().all(|it| it.name != *name));
         let wires = program.wires.iter().map(|(pin, cell)| {
             [&Bits::Pin(pin.clone()), cell].map(|side| speller.bits(side, pin.bits))
         });
@@ -87,9 +81,9 @@ impl Bench {
             memories => Serde(&program.memories),
             wires => Serde(Vec::from_iter(wires)),
             variables => Serde(variables),
-            columns => Serde(columns),
+            columns => Serde(speller.columns.take()),
             queue_depth => program.queue_depth,
-            machines => Serde(Vec::from_iter(machines)),
+            machines => Serde(machines),
         };
         let template = match language {
             Language::Verilog => include_str!("bench.v.j2"),

@@ -1,16 +1,22 @@
 //! A program's expressions and statements in Verilog and in VHDL.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use num_bigint::BigUint;
 
 use crate::Language::{self, Verilog, Vhdl};
 use crate::interface::Pin;
 use crate::program::{
-    Bits, Condition, File, Integer, Operator, Piece, Program, Register, State, Statement,
+    Bits, Condition, File, Integer, Operator, Piece, Program, Register, State, Statement, Variable,
 };
 
 pub(super) struct Speller<'a> {
     pub(super) language: Language,
     pub(super) program: &'a Program,
+    /// The variables, and the columns of the queue, that it has spelt. They are yet to be declared.
+    pub(super) variables: RefCell<BTreeSet<&'static str>>,
+    pub(super) columns: RefCell<BTreeSet<&'static str>>,
 }
 
 fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
@@ -26,6 +32,11 @@ impl Speller<'_> {
         self.pick(format!("{array}[{index}]"), format!("{array}({index})"))
     }
 
+    fn variable(&self, &Variable(name): &Variable) -> &'static str {
+        self.variables.borrow_mut().insert(name);
+        name
+    }
+
     pub(super) fn integer(&self, integer: &Integer) -> String {
         let operand = |it: &Integer| match it {
             Integer::Binary(..) => format!("({})", self.integer(it)),
@@ -33,8 +44,9 @@ impl Speller<'_> {
         };
         match integer {
             Integer::Constant(value) => value.to_string(),
-            Integer::Variable(variable) => variable.0.to_owned(),
+            Integer::Variable(variable) => self.variable(variable).to_owned(),
             Integer::Entry(column, job) => {
+                self.columns.borrow_mut().insert(column.0);
                 self.element(column.0, &self.integer(&(*job.clone() % self.program.queue_depth)))
             }
             Integer::Binary(left, operator, right) => {
@@ -183,7 +195,9 @@ impl Speller<'_> {
             Statement::If(condition, then, otherwise) => {
                 return self.branches(&self.condition(condition), then, otherwise);
             }
-            Statement::Case(variable, states) => return self.states(variable.0, states),
+            Statement::Case(variable, states) => {
+                return self.states(self.variable(variable), states);
+            }
             Statement::Assign(to, from) => {
                 let [target, source] =
                     [to, from].map(|it| self.bits(it, self.width(to).unwrap_or(1)));
@@ -196,8 +210,12 @@ impl Speller<'_> {
             Statement::Let(to, from) => {
                 format!("{} {becomes} {};", self.integer(to), self.integer(from))
             }
-            Statement::Read(File::Operands, more) => format!("read_operands({});", more.0),
-            Statement::Read(File::Answers, more) => format!("read_answers({});", more.0),
+            Statement::Read(File::Operands, more) => {
+                format!("read_operands({});", self.variable(more))
+            }
+            Statement::Read(File::Answers, more) => {
+                format!("read_answers({});", self.variable(more))
+            }
             Statement::Say(pieces) => {
                 let message = self.message(pieces);
                 self.pick(format!("$display({message}); $fflush;"), format!("say({message});"))
