@@ -4,7 +4,7 @@
 //! values. A state machine that lacks its reset may be trapped by just one code of many, so one short
 //! vector runs from thousands more.
 
-use cryptosim_bench::{Pace, PowerUp, Timed};
+use cryptosim_bench::{Pace, PowerUp, Style, Timed};
 use cryptosim_vectors::{OUT_OF_DOMAIN, Set, Vector};
 
 use crate::{Result, Trial};
@@ -142,6 +142,10 @@ impl Trial<'_> {
                 }
                 let differing =
                     first.seen.iter().zip(&other.seen).position(|(a, b)| is_in_step && a != b);
+                // A `done` that comes at another time shifts what the other pins show, and not its own hash.
+                let is_handshake = matches!(self.bench.style, Style::Handshake { .. });
+                let is_shifted = is_handshake && first.reply.cycles != other.reply.cycles;
+                let differing = differing.map(|pin| if is_shifted { 0 } else { pin });
                 let unknown =
                     other.reply.unknown_pin.clone().or(differing.map(|it| self.bench.watched(it)));
                 reply.unknown_pin = reply.unknown_pin.take().or(unknown);
