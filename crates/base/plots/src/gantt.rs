@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::canvas::{COLOURS, Chart, Drawn, FONT, Format};
+use crate::canvas::{COLOURS, Chart, Drawn, FONT};
 
 const ROW_PIXELS: u32 = 64;
 const LABEL_PIXELS: u32 = 15;

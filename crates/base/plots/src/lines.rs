@@ -3,7 +3,7 @@
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use crate::canvas::{COLOURS, Chart, Drawn, FONT, Format};
+use crate::canvas::{COLOURS, Chart, Drawn, FONT};
 
 /// The legend's share of the width, in pixels.
 const LEGEND: u32 = 230;

@@ -6,7 +6,7 @@ use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::canvas::{COLOURS, Chart, Drawn, FONT, Format};
+use crate::canvas::{COLOURS, Chart, Drawn, FONT};
 
 /// The plotting area's edges, in pixels.
 const LEFT: i32 = 110;
