@@ -91,6 +91,7 @@ pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> Str
         Symptom::Cycles { expected, found } => {
             rows.push(row("cycles", format!("{found} in place of {expected}; the value is right")))
         }
+        Symptom::Protocol(breach) => rows.push(row("rule", format!("{}: {symptom}", breach.rule))),
         Symptom::UnknownPin { .. } => rows.push(row("cause", symptom.to_string())),
         Symptom::Hung { cycles } => {
             rows.push(row("hung", format!("no answer within {} cycles", grouped(*cycles))))
@@ -108,6 +109,7 @@ pub(crate) fn causes(verdict: &Verdict) -> String {
     });
     let others = [
         (verdict.mistimed, of_cycles),
+        (verdict.breaches, "the core broke a rule".to_owned()),
         (verdict.hung, "the core hung".to_owned()),
         (verdict.unknown_handshakes, "the handshake is unknown".to_owned()),
     ];

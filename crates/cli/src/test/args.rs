@@ -14,7 +14,7 @@ Examples:
 
 /// The flags that a command which repeats one case leaves out, or gives anew.
 const NOT_REPEATED: &str = "json parameters time partial fail_fast jobs no_shrink write_core keep force \
-    junit deep generator count start seed include operands operands_radix case";
+    junit deep generator count start seed include operands operands_radix case manners rounds";
 
 /// The words of this command, without [`NOT_REPEATED`].
 pub(super) fn command() -> Vec<String> {

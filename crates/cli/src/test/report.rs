@@ -1,8 +1,9 @@
 //! A test's setup and verdict, for people.
 
+use cryptosim_bench::{Knob, Manner, Promise};
 use cryptosim_check::{CycleRange, Symptom};
 use cryptosim_ops::Values;
-use cryptosim_tasks::test::{Outside, Reach, Report, Run, Setup, Share, Smallest};
+use cryptosim_tasks::test::{Exercised, Outside, Reach, Report, Run, Setup, Share, Smallest};
 use cryptosim_trial::Cut;
 use cryptosim_vectors::{Coverage, OUT_OF_DOMAIN};
 
@@ -11,6 +12,8 @@ use crate::layout::{counted, grouped, row, table};
 
 /// A longer run of neighbours is left to the command that repeats it.
 const NEIGHBOURS_SHOWN: usize = 2;
+
+const JOBS_SHOWN: usize = 8;
 
 const SILENT: &str = "The core answered no vector. Check the reset and the handshake in the core file. A very \
     slow core needs --timeout.";
@@ -55,12 +58,15 @@ pub(super) fn run(run: &Run) -> String {
         sections.push(outside_domain(outside));
     }
     let cycles = verdict.cycles.map(cycle_range);
-    let figures = cycles.into_iter().chain(reach(coverage, verdict.vectors));
+    let figures =
+        cycles.into_iter().chain(reach(coverage, verdict.vectors)).chain(disturbances(run));
     sections.push(figures.collect::<Vec<_>>().join("\n"));
     sections.join("\n\n")
 }
 
-fn headline(Run { verdict, usual, outside_domain: outside, coverage, .. }: &Run) -> String {
+fn headline(
+    Run { verdict, usual, outside_domain: outside, coverage, exercised, smallest, .. }: &Run,
+) -> String {
     let [failed, vectors] = [usual.failed, usual.vectors].map(grouped);
     if verdict.passed {
         let cycles =
@@ -80,6 +86,21 @@ fn headline(Run { verdict, usual, outside_domain: outside, coverage, .. }: &Run)
     } else if verdict.failed == 0 {
         let [ran, planned] = [verdict.vectors, coverage.planned].map(grouped);
         format!("NO VERDICT: only {ran} of {planned} vectors ran, with no failure so far")
+    } else if exercised.is_upset {
+        let manners = smallest.iter().flat_map(|it| &it.manners);
+        let knobs = Vec::from_iter(manners.flat_map(|it| it.knobs()));
+        let is_tried = |it: &&Promise| {
+            knobs.contains(&it.knob())
+                || **it == Promise::BackToBack && knobs.contains(&Knob::Twice)
+        };
+        let fault = match exercised.required.iter().rfind(is_tried) {
+            Some(promise) => format!("breaks its promise {promise}"),
+            None => "fails when it is treated as a real system may treat it".to_owned(),
+        };
+        format!(
+            "FAIL: the core is right on {} polite vectors, but {fault}",
+            grouped(verdict.vectors - outside.failed)
+        )
     } else if usual.vectors == 0 {
         "FAIL outside the usual domain".to_owned()
     } else if usual.failed == 0 {
@@ -98,12 +119,22 @@ fn smallest(smallest: &Smallest, word_bits: usize, fails_inside: bool) -> Vec<St
     };
     let mut sections = vec![failure(&heading, &smallest.failure, word_bits)];
     let is_hung = matches!(smallest.failure.symptom, Symptom::Hung { .. });
-    let hint = smallest.power_up.as_ref().map(|_| POWER_UP).or(is_hung.then_some(SLOW));
+    let hint = smallest
+        .power_up
+        .as_ref()
+        .map(|_| POWER_UP)
+        .or((is_hung && smallest.manners.is_empty()).then_some(SLOW));
     sections.extend(hint.map(str::to_owned));
     let is_short = smallest.failure.tags.iter().any(|tag| tag == OUT_OF_DOMAIN);
-    sections.extend((is_short && fails_inside).then(|| SHORT.to_owned()));
-    sections.extend(neighbours("after", only_after));
-    sections.extend(neighbours("ahead of", only_before));
+    sections.extend(
+        (is_short && fails_inside && smallest.manners.is_empty()).then(|| SHORT.to_owned()),
+    );
+    if smallest.manners.iter().all(|it| it.is_polite()) {
+        sections.extend(neighbours("after", only_after));
+        sections.extend(neighbours("ahead of", only_before));
+    } else {
+        sections.push(ordeal(smallest));
+    }
     let wave = wave.iter().map(|path| match wave_cycles {
         None => format!("\nIts waveform is in {}.", path.display()),
         Some(cycles) => {
@@ -127,6 +158,61 @@ fn neighbours(place: &str, vectors: &[Values]) -> Option<String> {
         counted(vectors.len(), "other vector"),
         shown.collect::<String>()
     ))
+}
+
+/// What is done to each job of a failure that needs a disturbance.
+fn ordeal(Smallest { manners, only_after, .. }: &Smallest) -> String {
+    let count = counted(manners.len(), "job");
+    if manners.len() > JOBS_SHOWN {
+        return format!(
+            "It fails as job {} of a disturbed run of {count}.",
+            grouped(only_after.len() as u64 + 1)
+        );
+    }
+    let line = |(place, manner): (usize, &Manner)| {
+        let mark =
+            if place == only_after.len() && manners.len() > 1 { ", which fails" } else { "" };
+        let words =
+            if manner.is_polite() { "polite".to_owned() } else { manner.in_words().join("; ") };
+        format!("\n  job {}{mark}: {words}", place + 1)
+    };
+    format!(
+        "It fails in this run of {count}:{}",
+        String::from_iter(manners.iter().enumerate().map(line))
+    )
+}
+
+/// What was done beyond polite vectors, and which promises hold.
+fn disturbances(Run { verdict, exercised, promises, .. }: &Run) -> Vec<String> {
+    let Exercised { jobs, tried, untried, required, .. } = exercised;
+    let mut lines = match *jobs {
+        0 if verdict.failed > 0 => Vec::new(),
+        0 => vec!["No vector was disturbed.".to_owned()],
+        _ if tried.is_empty() => {
+            vec![format!("{} ran as you asked.", counted(*jobs as usize, "more job"))]
+        }
+        _ => {
+            vec![format!("Tried in {}: {}.", counted(*jobs as usize, "more job"), tried.join(", "))]
+        }
+    };
+    lines.extend(
+        (*jobs > 0 && !untried.is_empty()).then(|| format!("Not tried: {}.", untried.join(", "))),
+    );
+    let those = |verb, is_kept| {
+        let names = Vec::from_iter(
+            promises.iter().filter(|it| *it.1 == Some(is_kept)).map(|it| it.0.to_string()),
+        );
+        (!names.is_empty()).then(|| format!("{verb} {}", names.join(", ")))
+    };
+    let found =
+        Vec::from_iter([those("keeps", true), those("breaks", false)].into_iter().flatten());
+    let is_overlooked = promises.iter().any(|it| *it.1 == Some(false) && !required.contains(it.0));
+    let advice =
+        if is_overlooked { " If your system counts on one, name it with --promise." } else { "" };
+    lines.extend(
+        (!found.is_empty()).then(|| format!("Promises: it {}.{advice}", found.join("; it "))),
+    );
+    lines
 }
 
 fn outside_domain(Outside { vectors, failed, exclude }: &Outside) -> String {

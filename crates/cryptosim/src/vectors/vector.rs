@@ -85,6 +85,7 @@ impl Fault {
             },
             check::Symptom::Cycles { .. }
             | check::Symptom::Hung { .. }
+            | check::Symptom::Protocol(_)
             | check::Symptom::UnknownPin { .. } => {
                 Self { field: Field::Cycles, cause: None, message: account }
             }

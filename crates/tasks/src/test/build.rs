@@ -117,6 +117,13 @@ impl<'a> Builder<'a> {
     ) -> Result<(CoreFile, Vec<String>)> {
         let mut file = self.project.file.clone();
         file.domain = domain::merged(self.request, self.project);
+        let named = self
+            .request
+            .running
+            .promises
+            .iter()
+            .filter(|it| !self.project.file.promises.contains(it));
+        file.promises.extend(named);
         let left = guess::complete(&mut file, &compiler.interface, self.project.op)?;
         let written = self.core_file.take();
         if let Some(path) = written {

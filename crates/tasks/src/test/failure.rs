@@ -47,7 +47,9 @@ impl<'a> Inquiry<'a> {
         // A case that is shrunk from a secret has many of its bits, and could not be shown either.
         let shrinks =
             !request.running.no_shrink && request.own.cases.is_empty() && !privacy.hides();
-        let Some(found) = trial.smallest(outcome, shrinks)? else { return Ok(None) };
+        let Some(found) = trial.smallest(outcome, shrinks, !request.running.no_shrink)? else {
+            return Ok(None);
+        };
         let (wave, wave_cycles) = match self.dump(trial, &found, privacy) {
             Ok(dumped) => dumped.unzip(),
             Err(_) if is_interrupted() => (None, None),
@@ -67,6 +69,7 @@ impl<'a> Inquiry<'a> {
             is_shrunk: found.is_shrunk,
             only_after: found.before.iter().map(operands).collect(),
             only_before: found.after.iter().map(operands).collect(),
+            manners: found.manners.clone(),
             power_up: repeat.power_up(),
             repeat: repeat.command(point),
             compare: wave.as_ref().and_then(|it| repeat.comparison(it)),

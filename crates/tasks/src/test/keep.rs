@@ -4,14 +4,17 @@ use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use cryptosim_bench::{Bench, EXPECTED_FILE, Language, NAME, VECTORS_FILE};
+use cryptosim_bench::{Bench, EXPECTED_FILE, Language, Manner, NAME, VECTORS_FILE};
 use cryptosim_simulators::Simulation;
 use cryptosim_text::require;
 use cryptosim_trial::{Runner, Trial};
-use cryptosim_vectors::Set;
+use cryptosim_vectors::{Set, Vector};
 
 use crate::staging::{StagedFolder, cannot_write};
 use crate::{Observer, Privacy, Result};
+
+/// The disturbed jobs draw on the first so many.
+const DISTURBED_VECTORS: usize = 1024;
 
 /// The folder that they go into.
 pub(super) struct Keep {
@@ -32,7 +35,7 @@ impl Keep {
         Ok(Self { folder, path: path.to_owned() })
     }
 
-    /// Writes all of `set`, however much of it runs.
+    /// Writes all of `set`, however much of it runs, and then disturbed jobs.
     pub(super) fn write(
         self,
         simulation: &Simulation<'_>,
@@ -69,14 +72,23 @@ impl Keep {
         let create = |name| File::create(folder.path().join(name)).map(BufWriter::new);
         let mut operands = create(VECTORS_FILE).map_err(failure)?;
         let mut answers = create(EXPECTED_FILE).map_err(failure)?;
+        operands.write_all(bench.idle_line(trial.idle())?.as_bytes()).map_err(failure)?;
+        let mut write = |vector: &Vector, manner| -> Result<()> {
+            operands
+                .write_all(bench.job_lines(vector, manner, trial.idle())?.as_bytes())
+                .map_err(failure)?;
+            answers.write_all(bench.expected_line(&vector.values)?.as_bytes()).map_err(failure)
+        };
+        let mut first = Vec::new();
         observer.begin("keeping", set.parameters().count);
         for position in 0..set.parameters().count {
             let Some(vector) = trial.vector(set, position)? else { continue };
-            operands.write_all(bench.operands_line(&vector.values)?.as_bytes()).map_err(failure)?;
-            answers.write_all(bench.expected_line(&vector.values)?.as_bytes()).map_err(failure)?;
+            write(&vector, Manner::default())?;
+            first.extend((first.len() < DISTURBED_VECTORS).then_some(vector));
             observer.advance(position);
         }
         observer.end();
+        trial.kept_jobs(set, &first).iter().try_for_each(|job| write(&job.vector, job.manner))?;
         operands.flush().and(answers.flush()).map_err(failure)?;
         folder.commit(&old, &names, Privacy::of(set.parameters(), false))
     }

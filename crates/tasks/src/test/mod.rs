@@ -3,6 +3,7 @@
 mod assumed;
 mod build;
 mod domain;
+mod exercised;
 mod failure;
 mod keep;
 mod project;
@@ -20,6 +21,7 @@ use cryptosim_check::junit;
 use cryptosim_text::require;
 use cryptosim_tool::is_interrupted;
 
+pub use self::exercised::Exercised;
 use self::project::Project;
 pub use self::report::{Outside, Reach, Report, Run, Setup, Share, Smallest};
 pub use self::request::{Outputs, Request, Running, SourceRequest};

@@ -14,6 +14,9 @@ use crate::Privacy;
 /// The parameters whose values may be a secret, unless they name a file.
 const PRIVATE: [&str; 2] = ["exponent", "case"];
 
+/// A longer ordeal is not spelt out.
+const MOST_CASES: usize = 16;
+
 pub(super) struct Repeat<'a> {
     pub(super) request: &'a Request,
     pub(super) parameters: &'a Parameters,
@@ -39,9 +42,30 @@ impl Repeat<'_> {
         if let Some(states) = self.power_up() {
             add("power_up", states);
         }
-        let run = smallest.run();
-        if !privacy.hides() && run.iter().all(|vector| trial.can_be_given(vector)) {
-            run.iter().for_each(|vector| add("case", case(trial, parameters, vector)));
+        let (mut run, mut manners) = (smallest.run(), &smallest.manners[..]);
+        let is_ordeal = !manners.is_empty();
+        let is_uniform = run.len() > 2
+            && run
+                .iter()
+                .zip(manners)
+                .all(|(it, manner)| it.values == run[0].values && *manner == manners[0]);
+        let can_be_given =
+            |it: &[Vector]| !privacy.hides() && it.iter().all(|it| trial.can_be_given(it));
+        if is_ordeal && is_uniform && can_be_given(&run[..1]) {
+            add("rounds", run.len().to_string());
+            (run, manners) = (run[..1].to_vec(), &manners[..1]);
+        }
+        if (!is_ordeal || run.len() <= MOST_CASES) && can_be_given(&run) {
+            for (place, vector) in run.iter().enumerate() {
+                add("case", case(trial, parameters, vector));
+                if let Some(manner) = manners.get(place) {
+                    add("manner", manner.to_string());
+                }
+            }
+            // The seed settles what the inputs hold between jobs.
+            if is_ordeal && request.set.seed.is_some() {
+                add("seed", parameters.seed.to_string());
+            }
             // To that command, a long exponent or scalar is the user's own, and would be hidden.
             let has_long = |vector: &Vector| describe(parameters.op).holds_secret(&vector.values);
             if !parameters.holds_secret() && !request.show_private && run.iter().any(has_long) {
@@ -51,7 +75,15 @@ impl Repeat<'_> {
         }
         // A drawn key is no operand and a secret is not printed, so the vectors are named by their place.
         let index = |vector: &Vector| u64::try_from(&vector.values[&Field::Index]).unwrap_or(0);
-        let (first, last) = (index(&run[0]), index(&run[run.len() - 1]));
+        let (mut first, mut last) = (index(&run[0]), index(&run[run.len() - 1]));
+        // An ordeal is made from the whole set.
+        if is_ordeal {
+            (first, last) = (parameters.start, parameters.start + parameters.count - 1);
+            request.running.manners.iter().for_each(|it| add("manner", it.to_string()));
+            if let Some(rounds) = request.running.rounds {
+                add("rounds", rounds.to_string());
+            }
+        }
         request.set.generator.iter().for_each(|it| add("generator", it.to_string()));
         request.own.operands.iter().for_each(|path| add("operands", path.display().to_string()));
         request
@@ -80,7 +112,9 @@ impl Repeat<'_> {
     pub(super) fn comparison(&self, wave: &Path) -> Option<String> {
         let Self { request, parameters, smallest, privacy, .. } = *self;
         let (design, run) = (parameters.design.filter(|_| !privacy.hides())?, smallest.run());
-        let vector = run.first().filter(|_| run.len() == 1 && parameters.op == Op::Modexp)?;
+        let vector = run.first().filter(|_| {
+            run.len() == 1 && smallest.manners.is_empty() && parameters.op == Op::Modexp
+        })?;
         let mut words = vec![request.command.first()?.clone(), "diff".to_owned()];
         let mut add =
             |parameter: &str, value: String| words.extend([(request.spell)(parameter), value]);

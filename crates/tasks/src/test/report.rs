@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use cryptosim_bench::core_file::Scalar;
+use cryptosim_bench::{Manner, Promise};
 use cryptosim_check::junit::Case;
 use cryptosim_check::{CycleRange, Failure, Symptom, Verdict};
 use cryptosim_ops::{Op, Values};
@@ -14,6 +15,7 @@ use cryptosim_vectors::manifest::Counts;
 use cryptosim_vectors::{AlgorithmCoverage, Coverage};
 use serde::{Serialize, Serializer};
 
+use super::Exercised;
 use crate::Privacy;
 
 /// JUnit names so many of the vectors that did not run, and has one case for the rest.
@@ -70,6 +72,10 @@ pub struct Run {
     pub setup: Setup,
     /// How much of the set ran.
     pub coverage: Reach,
+    /// Whether the core keeps each, unless it does not apply or was not tried.
+    pub promises: BTreeMap<Promise, Option<bool>>,
+    /// What was done to the core beyond polite vectors.
+    pub exercised: Exercised,
     /// In the order of the vectors.
     pub failures: Vec<Failure>,
     /// The indices of the vectors that ran.
@@ -138,6 +144,9 @@ pub struct Smallest {
     pub only_after: Vec<Values>,
     /// Those that must follow it into a pipeline.
     pub only_before: Vec<Values>,
+    /// If it fails only when it is disturbed, the manner of each of these vectors, in the order that they run.
+    #[serde(serialize_with = "as_texts")]
+    pub manners: Vec<Manner>,
     /// The power-up states that show it, if the usual ones do not.
     pub power_up: Option<String>,
     /// A command that runs just these.
@@ -150,6 +159,10 @@ pub struct Smallest {
     pub wave_cycles: Option<u64>,
 }
 
+fn as_texts<S: Serializer>(manners: &[Manner], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(manners.iter().map(Manner::to_string))
+}
+
 fn as_object<S: Serializer>(pairs: &[(&str, String)], out: S) -> Result<S::Ok, S::Error> {
     out.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
@@ -159,7 +172,9 @@ fn with_operands_beside<S: Serializer>(failure: &Failure, out: S) -> Result<S::O
     use serde_json::{Map, Value};
     let whole = serde_json::to_value(failure).map_err(serde::ser::Error::custom)?;
     let mut fields: Map<_, _> = whole["operands"].as_object().cloned().unwrap_or_default();
-    if let Symptom::Hung { .. } | Symptom::UnknownPin { .. } = failure.symptom {
+    if let Symptom::Hung { .. } | Symptom::UnknownPin { .. } | Symptom::Protocol(_) =
+        failure.symptom
+    {
         fields.extend(["expected", "found"].map(|key| (key.to_owned(), Value::Null)));
     }
     let rest = whole.as_object().into_iter().flatten();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::TypedValueParser;
-use cryptosim_bench::{MOST_CYCLES, PowerUp};
+use cryptosim_bench::{MOST_CYCLES, Manner, PowerUp, Promise};
 use cryptosim_ops::{Field, Op};
 use cryptosim_simulators::Simulator;
 use cryptosim_text::numbers::grouped;
@@ -17,6 +17,7 @@ use crate::staging::spare_inputs;
 use crate::vectors::{OwnRequest, SetRequest};
 
 const MOST_JOBS: usize = 1024;
+const MOST_ROUNDS: usize = 10_000;
 
 /// Whatever it gives overrides the core file.
 #[derive(Clone, Debug, clap::Args)]
@@ -102,6 +103,16 @@ pub struct Running {
     /// Let VHDL's arithmetic take unknown bits for 0 after reset
     #[arg(long)]
     pub allow_metavalues: bool,
+    /// Fail unless the core keeps these promises, which are otherwise only found out
+    #[arg(long = "promise", value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = promise())]
+    pub promises: Vec<Promise>,
+    /// Disturb the vectors just so, such as eager,stall=3, or not at all with polite; give it once, or
+    /// once for each --case
+    #[arg(long = "manner", value_name = "KNOBS")]
+    pub manners: Vec<Manner>,
+    /// With --case and --manner, run the cases this many times with no reset
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    pub rounds: Option<usize>,
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
@@ -172,6 +183,10 @@ fn simulator() -> impl TypedValueParser<Value = Simulator> {
     choice(Simulator::ALL.map(|simulator| (simulator, simulator.name().into())))
 }
 
+fn promise() -> impl TypedValueParser<Value = Promise> {
+    choice(Promise::ALL.map(|promise| (promise, promise.name().into())))
+}
+
 /// A bare number is seconds.
 fn duration(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
@@ -207,6 +222,21 @@ impl Request {
             OutOfRange,
             "operand_bits",
             "‹operand_bits› must be 1 or more"
+        );
+        let Running { manners, rounds, .. } = &self.running;
+        require!(
+            manners.len() < 2 || manners.len() == self.own.cases.len(),
+            Inapplicable,
+            "manner",
+            "give ‹manner› once for all vectors, or once for each ‹case›"
+        );
+        require!(
+            rounds.is_none_or(|it| (1..=MOST_ROUNDS).contains(&it)
+                && !manners.is_empty()
+                && !self.own.cases.is_empty()),
+            OutOfRange,
+            "rounds",
+            "‹rounds› must be from 1 to {MOST_ROUNDS}, and goes with ‹case› and ‹manner›"
         );
         require!(
             self.set.steps.is_none(),

@@ -1,9 +1,11 @@
 //! The test of one set of parameters.
 
+use cryptosim_bench::Promise;
 use cryptosim_text::{require, respell};
 use cryptosim_trial::{Limits, Outcome, Probe, Runner, Terms, Trial};
 
 use super::build::{Builder, Built};
+use super::exercised::{Exercised, exercised};
 use super::failure::Inquiry;
 use super::keep::Keep;
 use super::project::Project;
@@ -61,6 +63,9 @@ impl<'a> Tester<'a> {
             exponent_bits: sizing.exponent_bits,
             operand_bits: sizing.operand_bits,
             power_ups: running.power_ups.clone(),
+            promises: running.promises.iter().chain(&project.file.promises).copied().collect(),
+            manners: running.manners.clone(),
+            rounds: running.rounds,
         };
 
         let mut notes = Vec::new();
@@ -138,7 +143,8 @@ impl<'a> Tester<'a> {
             None => None,
         };
         let coverage = reach::reach(&outcome, &set, generator, running.partial, observer)?;
-        let mut run = report(outcome, coverage, setup, smallest, notes, privacy);
+        let exercised = exercised(&outcome.rigour, bench, trial.pace(), &terms.promises);
+        let mut run = report(outcome, coverage, exercised, setup, smallest, notes, privacy);
         if privacy.hides() {
             run.hide_secrets();
         }
@@ -161,12 +167,14 @@ impl<'a> Tester<'a> {
 fn report(
     outcome: Outcome,
     coverage: Reach,
+    exercised: Exercised,
     setup: Setup,
     smallest: Option<Smallest>,
     notes: Vec<String>,
     privacy: Privacy,
 ) -> Run {
-    let Outcome { mut all, usual, failures, excludes, ran, .. } = outcome;
+    let Outcome { mut all, usual, failures, excludes, ran, rigour, .. } = outcome;
+    let promises = Promise::ALL.map(|it| (it, rigour.promises.get(&it).copied())).into();
     all.notes.extend(notes);
     all.passed &= !coverage.is_unfinished;
     Run {
@@ -180,6 +188,8 @@ fn report(
         smallest,
         setup,
         coverage,
+        promises,
+        exercised,
         failures,
         ran,
         privacy,

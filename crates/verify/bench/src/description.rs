@@ -1,8 +1,7 @@
 //! How a core is driven, in words.
 
 use crate::core_file::{Bus, BusKind, CoreFile, Handshake, named};
-use crate::guess::is_valid;
-use crate::{Bench, Pace, Style};
+use crate::{Bench, Intake, Pace, Style};
 
 impl Bench {
     /// Each topic, with what was given or guessed for it.
@@ -33,6 +32,7 @@ impl Bench {
             ("outputs", listed(outputs)),
             ("bus", bus(&self.file.bus)),
             ("memories", listed(memories)),
+            ("errors", listed(self.file.error_pins().map(str::to_owned))),
         ];
         rows.into_iter().filter(|(_, text)| !text.is_empty()).collect()
     }
@@ -44,10 +44,15 @@ impl Bench {
         if !self.file.recipe.is_empty() {
             return format!("a recipe of {} steps", self.file.recipe.len());
         }
-        if let Style::Pipeline { .. } = self.style {
+        if let Style::Pipeline { has_start, interval: stated, .. } = self.style {
             let Pace { latency, interval, .. } = pace;
             if !self.has_clock() && *latency > 0 {
                 return format!("none; the outputs are read after {} ns", 10 * interval);
+            }
+            if !has_start && stated.is_none() && *interval > 1 {
+                return format!(
+                    "none; a latency of {latency}, with the inputs held. It is no pipeline, as vectors on successive clocks disturb each other"
+                );
             }
             let pins = [("with", start), ("and check", done)]
                 .map(|(verb, key)| named(key).map(|pin| format!("{verb} {pin}")));
@@ -63,18 +68,21 @@ impl Bench {
             None => format!("pulse {pin}"),
         });
         let steps = [
+            named(done).filter(|_| pace.rests > 0).map(|pin| format!("wait for {pin}")),
             named(idle).map(|pin| format!("wait for {pin}")),
             start,
             named(done).map(|pin| format!("wait for {pin}")),
             read_after.map(|clocks| format!("read {clocks} later")),
-            named(out_ready).map(|pin| format!("keep {pin} up")),
+            named(out_ready).map(|pin| format!("take it with {pin}")),
         ];
-        let may_overlap =
-            named(&self.file.handshake.start).is_some_and(is_valid) && named(in_ready).is_none();
-        let caveat = if may_overlap {
-            "; one vector at a time, unless a core file gives `latency`"
-        } else {
-            ""
+        let caveat = match self.style {
+            Style::Handshake { intake: Intake::Valid, .. } if pace.overlaps => {
+                "; it takes a vector on every clock"
+            }
+            Style::Handshake { intake: Intake::Valid, .. } => {
+                "; one vector at a time, as it does not answer all that come on successive clocks"
+            }
+            _ => "",
         };
         listed(steps.into_iter().flatten()) + caveat
     }

@@ -13,15 +13,17 @@ mod description;
 pub mod guess;
 mod interface;
 mod language;
+mod liberties;
 mod lines;
 mod machines;
+mod manner;
 mod pace;
 mod power_up;
 mod program;
 mod report;
 mod spelling;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cryptosim_ops::{Field, Operation, changes_with_r};
 use cryptosim_vectors::Parameters;
@@ -29,6 +31,8 @@ use cryptosim_vectors::Parameters;
 use self::core_file::CoreFile;
 pub use self::interface::{Direction, Interface, Port};
 pub use self::language::{Language, Literal, is_identifier, is_plain};
+pub use self::liberties::{Licence, Promise};
+pub use self::manner::{Knob, Manner};
 pub use self::pace::{Pace, Setting};
 pub use self::power_up::PowerUp;
 use self::program::Program;
@@ -61,6 +65,8 @@ pub struct Bench {
     pub taken: BTreeMap<Field, usize>,
     /// What the core gives back, likewise.
     given: BTreeMap<Field, usize>,
+    /// The knobs that its machines obey.
+    knobs: BTreeSet<Knob>,
     /// K.
     bits: usize,
     file: CoreFile,
@@ -75,18 +81,44 @@ pub enum Style {
     Handshake {
         /// Whether `start` stays up until then.
         hold: Option<bool>,
+        /// How the core takes a job.
+        intake: Intake,
+        /// Whether the bench can have several jobs in flight.
+        can_overlap: bool,
+        /// Whether the core has a pin that says when it is idle, beside `done`.
+        shows_busy: bool,
     },
     /// The core file lists the steps.
-    Recipe,
+    Recipe {
+        /// Whether it is a stream whose jobs may overlap.
+        is_stream: bool,
+    },
     /// The outputs are read a fixed time after the inputs.
     Pipeline {
         /// That time, in clocks.
         latency: Option<u64>,
         /// The clocks from one vector to the next.
         interval: Option<u64>,
-        /// Whether the core is started, and has no valid bit at its end.
+        /// Whether the core has a `start`.
         has_start: bool,
+        /// Whether it has a `done`.
+        has_done: bool,
+        /// Whether that is named as a valid bit.
+        has_valid: bool,
     },
+}
+
+/// How a core with a handshake takes a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intake {
+    /// With a `start`.
+    Start,
+    /// With a valid bit and nothing else, so it may be a pipeline.
+    Valid,
+    /// With valid and ready.
+    Ready,
+    /// With valid and ready on both sides.
+    Transfer,
 }
 
 impl Style {
@@ -107,9 +139,9 @@ impl Bench {
     ) -> Result<Self> {
         let mut builder = machines::Builder::new(file, interface, parameters, expect);
         let style = builder.assemble()?;
-        let machines::Builder { operation, taken, given, program, .. } = builder;
+        let machines::Builder { operation, taken, given, knobs, program, .. } = builder;
         let (bits, file, interface) = (parameters.bits, file.clone(), interface.clone());
-        let bench = Self { operation, style, taken, given, bits, file, interface, program };
+        let bench = Self { operation, style, taken, given, knobs, bits, file, interface, program };
         bench.check_values(parameters).map(|()| bench)
     }
 

@@ -3,10 +3,11 @@
 use cryptosim_ops::{Field, Values, on_pin};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_text::refuse;
+use cryptosim_vectors::{OUT_OF_DOMAIN, Vector};
 use num_bigint::BigUint;
 
 use crate::program::Register;
-use crate::{Bench, Result};
+use crate::{Bench, Knob, Manner, Result};
 
 fn line(registers: &[Register], values: impl Iterator<Item = Result<BigUint>>) -> Result<String> {
     let mut words = Vec::new();
@@ -15,7 +16,7 @@ fn line(registers: &[Register], values: impl Iterator<Item = Result<BigUint>>) -
         let digits = |(low, bits)| format!("{:01$x}", (&value >> low) & ones(bits), bits / 4);
         words.extend(register.pieces().map(digits));
     }
-    Ok(words.join(" ") + "\n")
+    Ok(words.join(" "))
 }
 
 fn present(field: Field, value: Option<BigUint>) -> Result<BigUint> {
@@ -29,14 +30,39 @@ impl Bench {
         present(field, on_pin(field, values, self.bits, self.taken[&field]))
     }
 
-    /// The line of a vector in the file of operands.
-    pub fn operands_line(&self, values: &Values) -> Result<String> {
-        line(&self.program.operands, self.taken.keys().map(|&field| self.input(values, field)))
+    fn operands(&self, vector: &Vector) -> Result<String> {
+        line(
+            &self.program.operands,
+            self.taken.keys().map(|&field| self.input(&vector.values, field)),
+        )
     }
 
-    /// Its line in the file of answers.
+    /// The first line of the file of operands, which is what the inputs hold between jobs.
+    pub fn idle_line(&self, idle: &Vector) -> Result<String> {
+        Ok(self.operands(idle)? + "\n")
+    }
+
+    /// The lines of a job there. One with a reset follows a job of the `idle` vector that is cut short.
+    pub fn job_lines(&self, vector: &Vector, manner: Manner, idle: &Vector) -> Result<String> {
+        let line = |vector: &Vector, manner: Manner| {
+            let mark = u32::from(vector.tags.contains(&OUT_OF_DOMAIN))
+                + 2 * u32::from(!manner.is_polite());
+            let knobs =
+                Knob::all().filter(|_| !manner.is_polite()).map(|it| format!(" {}", manner[it]));
+            Result::Ok(format!("{} {mark}{}\n", self.operands(vector)?, String::from_iter(knobs)))
+        };
+        let cut = (manner[Knob::Reset] > 0).then(|| {
+            line(
+                idle,
+                manner.with([Knob::Wait, Knob::Eager, Knob::Poke, Knob::Twice].map(|it| (it, 0))),
+            )
+        });
+        cut.into_iter().chain([line(vector, manner.with([(Knob::Reset, 0)]))]).collect()
+    }
+
+    /// The line of a vector in the file of answers.
     pub fn expected_line(&self, values: &Values) -> Result<String> {
         let answers = self.given.keys().map(|field| present(*field, values.get(field).cloned()));
-        line(&self.program.expected, answers)
+        Ok(line(&self.program.expected, answers)? + "\n")
     }
 }

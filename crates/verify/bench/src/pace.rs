@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::machines::variables::{ALONE, FED, HOLD, INTERVAL, LATENCY, LIVE, TIMEOUT};
+use crate::machines::variables::*;
 use crate::program::Variable;
 use crate::{Bench, PowerUp, Style};
 
@@ -13,6 +13,14 @@ pub struct Pace {
     pub timeout: u64,
     /// Whether `start` stays up until `done`.
     pub hold: bool,
+    /// Whether each clock on which `done` is up is a result.
+    pub pulses: bool,
+    /// If `done` is up while the core is idle, the clocks that a job waits for that. Else 0.
+    pub rests: u64,
+    /// Whether a job may be offered while others are in flight.
+    pub overlaps: bool,
+    /// The clocks of an ordinary job.
+    pub usual: u64,
     /// A pipeline's clocks from its inputs to its outputs.
     pub latency: u64,
     /// Its clocks from one vector to the next.
@@ -38,12 +46,16 @@ pub struct Setting {
 impl Bench {
     /// What it is told of `pace`. If cryptosim feeds it, `fed` is the number of vectors after which it ends.
     pub fn settings(&self, pace: &Pace, fed: Option<usize>) -> Vec<Setting> {
-        let &Pace { timeout, hold, latency, interval, alone, .. } = pace;
+        let &Pace {
+            timeout, hold, pulses, rests, overlaps, usual, latency, interval, alone, ..
+        } = pace;
         let setting = |Variable(name), value, meaning| Setting { name, value, meaning };
         let mut settings = vec![
             setting(TIMEOUT, timeout, "the clocks after which a vector counts as hung"),
             setting(LIVE, fed.is_some().into(), "1: cryptosim feeds and judges the vectors"),
             setting(FED, fed.unwrap_or(0) as u64, "how many it feeds"),
+            setting(PULSES, pulses.into(), "1: each clock on which done is up is a result"),
+            setting(USUAL, usual, "the clocks for which a low ready waits for valid"),
         ];
         if self.style.can_hang() {
             settings.push(setting(ALONE, alone.into(), "1: reset after each vector"));
@@ -55,7 +67,19 @@ impl Bench {
             ]);
         }
         if let Style::Handshake { .. } = self.style {
-            settings.push(setting(HOLD, hold.into(), "1: keep start up until done"));
+            settings.extend([
+                setting(HOLD, hold.into(), "1: keep start up until done"),
+                setting(
+                    RESTS,
+                    rests,
+                    "if done is up at rest, the clocks that a job waits for that",
+                ),
+                setting(
+                    OVERLAPS,
+                    overlaps.into(),
+                    "1: an eager job need not wait for the core to be free",
+                ),
+            ]);
         }
         settings
     }

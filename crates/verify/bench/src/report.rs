@@ -1,7 +1,8 @@
 //! The lines that a bench prints.
 
-use cryptosim_check::Reply;
+use cryptosim_check::{Breach, Reply};
 
+use crate::program::Rule;
 use crate::{Bench, MARK, Pace};
 
 /// What a bench says.
@@ -41,6 +42,17 @@ impl Report {
     pub fn parse(line: &str, bench: &Bench, pace: &Pace) -> Option<Self> {
         let (_, report) = line.rsplit_once(MARK)?;
         let (report, seen) = report.split_once(" seen").unwrap_or((report, ""));
+        let (report, broken) = report.split_once(" broke ").unwrap_or((report, "0 0"));
+        let (number, cycle) = broken.split_once(' ')?;
+        let rule =
+            number.parse::<usize>().ok()?.checked_sub(1).and_then(|it| bench.program.rules.get(it));
+        let breach = rule.cloned().zip(cycle.parse().ok());
+        let breach = breach.map(|(Rule { name, pin, words }, cycle)| Breach {
+            rule: name,
+            pin,
+            cycle,
+            words,
+        });
         let outputs = &bench.given;
         let (digits, cycles, clocks) = match report.split(' ').collect::<Vec<_>>()[..] {
             ["busy"] => return Some(Self::Busy),
@@ -55,13 +67,21 @@ impl Report {
                 if values.len() == outputs.len() =>
             {
                 let digits = outputs.keys().zip(values).map(|(&it, own)| (it, own.to_lowercase()));
-                (digits.collect(), cycles.parse().ok()?, clocks.parse().ok()?)
+                (
+                    digits.collect(),
+                    cycles.parse::<i64>().ok()?.max(0) as u64,
+                    clocks.parse::<i64>().ok()?.max(1) as u64,
+                )
             }
             _ => return None,
         };
         let seen: Vec<String> = seen.split_whitespace().map(str::to_lowercase).collect();
         let mut hashes = seen.iter().take(bench.program.watched.len());
         let unknown_pin = hashes.position(|hash| hash.contains('x')).map(|it| bench.watched(it));
-        Some(Self::Reply(Timed { reply: Reply { digits, cycles, unknown_pin }, clocks, seen }))
+        Some(Self::Reply(Timed {
+            reply: Reply { digits, cycles, unknown_pin, breach },
+            clocks,
+            seen,
+        }))
     }
 }

@@ -46,6 +46,22 @@ pub enum Symptom {
         /// The output.
         pin: String,
     },
+    /// A simulated core broke a rule of its handshake or bus.
+    Protocol(Breach),
+}
+
+/// A rule that a simulated core broke.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Breach {
+    /// Its name, such as `dropped-valid`.
+    pub rule: &'static str,
+    /// The output that broke it.
+    pub pin: String,
+    /// The rising edge, from 1 at power-up, at which that was seen.
+    pub cycle: u64,
+    /// What the output did.
+    #[serde(rename = "message")]
+    pub words: String,
 }
 
 impl Symptom {
@@ -105,6 +121,7 @@ impl fmt::Display for Symptom {
         match self {
             Self::Value { cause: Some(cause), .. } => cause.fmt(out),
             Self::Value { word, .. } => write!(out, "word {word} is wrong"),
+            Self::Protocol(Breach { words, cycle, .. }) => write!(out, "at cycle {cycle}, {words}"),
             Self::Hung { cycles } => write!(out, "no answer within {cycles} cycles"),
             Self::UnknownPin { pin } => {
                 write!(out, "{pin} is unknown: x, z, or a bit that nothing has set")

@@ -30,7 +30,7 @@ pub use self::causes::Cause;
 pub use self::comparison::{Comparison, Options};
 pub use self::diagnosis::Diagnosis;
 pub use self::error::{Damage, Error};
-pub use self::failure::{Failure, Symptom};
+pub use self::failure::{Breach, Failure, Symptom};
 pub use self::live::{Referee, Reply, Scoreboard};
 pub use self::results::{Reading, ResultsError};
 pub use self::suspects::{MOST_WEIGHED, Witness, suspects};

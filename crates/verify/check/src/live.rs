@@ -9,7 +9,7 @@ use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 
 use crate::error::Result;
-use crate::failure::{Failure, Symptom};
+use crate::failure::{Breach, Failure, Symptom};
 use crate::outputs::{Output, Outputs};
 use crate::results::Number;
 use crate::rule::{Answer, Due, Judged, Rule};
@@ -25,6 +25,8 @@ pub struct Reply {
     pub cycles: u64,
     /// A pin of its handshake that was unknown on the way.
     pub unknown_pin: Option<String>,
+    /// The first rule of its handshake or bus that it broke on the way.
+    pub breach: Option<Breach>,
 }
 
 impl Reply {
@@ -67,6 +69,11 @@ impl Referee {
         Ok(self.judge_after(&mut Vec::new(), vector, reply, 1)?.failure)
     }
 
+    /// The failure of `vector` that has this `symptom`.
+    pub fn failure(&self, vector: &Vector, symptom: Symptom) -> Result<Failure> {
+        self.0.failure(vector, symptom, 1)
+    }
+
     fn judge_after(
         &self,
         previous: &mut Vec<BigUint>,
@@ -78,6 +85,7 @@ impl Referee {
         let digits = |output: &Output| reply.digits.get(&output.field);
         let symptom = match &reply.unknown_pin {
             Some(pin) => Symptom::UnknownPin { pin: pin.clone() },
+            None if let Some(breach) = &reply.breach => Symptom::Protocol(breach.clone()),
             None if rule.outputs.iter().all(|it| digits(it).is_none()) => {
                 Symptom::Hung { cycles: reply.cycles }
             }

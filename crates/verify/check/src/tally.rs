@@ -37,6 +37,7 @@ impl Tally {
             causes: BTreeMap::new(),
             mistimed: 0,
             hung: 0,
+            breaches: 0,
             unknown_handshakes: 0,
             cycle_excess: None,
             tags: BTreeMap::new(),
@@ -82,6 +83,7 @@ impl Tally {
         match failure.symptom {
             Symptom::Value { cause, .. } => *verdict.causes.entry(cause).or_default() += 1,
             Symptom::Hung { .. } => verdict.hung += 1,
+            Symptom::Protocol(_) => verdict.breaches += 1,
             Symptom::UnknownPin { .. } => verdict.unknown_handshakes += 1,
             Symptom::Cycles { expected, found } => {
                 let excess = Some(i128::from(found) - i128::from(expected));

@@ -72,6 +72,9 @@ pub struct Verdict {
     /// Those during which its handshake was unknown.
     #[serde(skip)]
     pub unknown_handshakes: u64,
+    /// Those during which it broke a rule of that.
+    #[serde(skip)]
+    pub breaches: u64,
     /// What every compared cycle count is off by, if all are off by the same.
     #[serde(skip)]
     pub cycle_excess: Option<i128>,

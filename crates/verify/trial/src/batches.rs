@@ -16,15 +16,19 @@ use cryptosim_ops::Field;
 use cryptosim_text::require;
 use cryptosim_vectors::{Set, Vector};
 
+use crate::ordeal::{Known, Ordeal};
 use crate::outcome::{Cut, Ledger, MOST_FAILURES, Outcome};
 use crate::unknowns::Search;
-use crate::{Result, Runner, Trial};
+use crate::{Result, Runner, Trial, breakers};
 
 const LEAST_BATCH: u64 = 4;
 const LARGEST_BATCH: u64 = 512;
 
 /// Enough to keep many cores busy, and few enough for a simulator that is slow to start.
 const USUAL_BATCHES: u64 = 32;
+
+/// The batches whose vectors run again, disturbed.
+const RIGOROUS_BATCHES: usize = 64;
 
 /// The clocks that a core which answered no probe is given, once it has failed.
 const HOPELESS_CLOCKS: u64 = 1 << 25;
@@ -56,6 +60,9 @@ pub(crate) struct Batch {
     pub(crate) power_ups: Vec<PowerUp>,
     /// The place of the vector that ran from many more, if it is among these.
     pub(crate) search: Option<(usize, Search)>,
+    /// The right ones in the usual domain, and what became of them when they were disturbed.
+    pub(crate) known: Vec<Known>,
+    pub(crate) ordeal: Ordeal,
 }
 
 /// Small ones first, so that a run that is cut short has had the vectors that add most.
@@ -152,7 +159,12 @@ impl Trial<'_> {
             .then_some(Cut::Interrupt)
             .or(cut)
             .or(signals.is_late().then_some(Cut::Time));
-        let outcome = ledger.finish(&self.parameters, count, cut);
+        let (clocks, mut outcome) = (ledger.clocks, ledger.finish(&self.parameters, count, cut));
+        if outcome.usual.failed == 0 && matches!(cut, None | Some(Cut::Time)) {
+            self.conclude(&mut outcome, clocks, &|| !signals.is_late())?;
+            outcome.cut = self.runner.is_interrupted().then_some(Cut::Interrupt).or(outcome.cut);
+        }
+        outcome.count_upset();
         require!(
             outcome.all.vectors > 0 || outcome.cut == Some(Cut::Interrupt),
             OutOfRange,
@@ -212,7 +224,26 @@ impl Trial<'_> {
             }
             search = Some((place, found));
         }
-        Ok(Batch { start, vectors, replies, unfit, power_ups, search })
+        let answered = || vectors.iter().zip(&replies);
+        let is_usual = |vector: &Vector| breakers(&vector.tags).is_empty();
+        let usual = || answered().filter(|it| is_usual(it.0));
+        let is_sound = usual().all(|(vector, reply)| self.is_right(vector, reply));
+        let known =
+            usual().map(|(vector, it)| Known { vector: vector.clone(), cycles: it.reply.cycles });
+        let known = Vec::from_iter(known.filter(|_| is_sound && number < RIGOROUS_BATCHES));
+        let jobs = match self.terms.manners.is_empty() {
+            true => self.batch_jobs(number, &known),
+            false if answered().all(|(vector, reply)| self.is_right(vector, reply)) => {
+                self.given_jobs(start as usize, &vectors[..replies.len()])
+            }
+            false => Vec::new(),
+        };
+        let ordeal = self.endure(
+            if signals.may_go_on() { jobs } else { Vec::new() },
+            self.pace.timeout,
+            &|| signals.may_go_on(),
+        )?;
+        Ok(Batch { start, vectors, replies, unfit, power_ups, search, known, ordeal })
     }
 }
 

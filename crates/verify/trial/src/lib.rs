@@ -1,31 +1,43 @@
-//! Testing a core: learn its pace and its R, run a set through it, and shrink a failure.
+//! Testing a core: learn its pace and its R, run a set through it politely and then as a real system
+//! may, and shrink a failure.
 //!
 //! Every search has a budget in cases and cycles, so that its outcome is the same on any machine and
 //! under any load. Only a time that the user sets ends anything by the clock.
 
 mod batches;
+mod calming;
 mod fitting;
 mod forecast;
+mod habits;
+mod history;
+mod moods;
 mod neighbours;
+mod ordeal;
 mod outcome;
 mod probe;
+mod promises;
 mod radix;
+mod rigour;
 mod runner;
 mod shrink;
 #[cfg(test)]
 mod tests;
 mod unknowns;
 
-use cryptosim_bench::{Bench, Pace, PowerUp, Timed};
+use std::collections::BTreeSet;
+
+use cryptosim_bench::{Bench, Manner, Pace, PowerUp, Promise, Timed};
 use cryptosim_check::Referee;
 use cryptosim_ops::{Field, Operation, Structure, Values, describe};
 use cryptosim_vectors::{Parameters, Tagger, Vector};
 
 pub use self::batches::Limits;
 pub use self::neighbours::Smallest;
+pub use self::ordeal::Job;
 pub use self::outcome::{Cut, MOST_FAILURES, Outcome, breakers};
 pub use self::probe::{Probe, Probed};
 pub use self::radix::FoundRadix;
+pub use self::rigour::Rigour;
 pub use self::runner::{Proceed, Runner, Session, Slowness};
 
 /// None of these says that the core is right or wrong.
@@ -59,6 +71,12 @@ pub struct Terms {
     pub operand_bits: Option<usize>,
     /// If there are any, every vector runs from just these.
     pub power_ups: Vec<PowerUp>,
+    /// Those that the core must keep.
+    pub promises: BTreeSet<Promise>,
+    /// If there are any, the vectors take these in turn, in place of all seeded disturbances.
+    pub manners: Vec<Manner>,
+    /// How often the vectors then run, with no reset between.
+    pub rounds: Option<usize>,
 }
 
 /// A built core, and the parameters of the vectors that it is given.
@@ -73,6 +91,10 @@ pub struct Trial<'a> {
     referee: Referee,
     /// A few vectors that every core takes. The inputs hold the last one until the first job.
     ordinary: Vec<Vector>,
+    /// Whether the set's vectors are not the user's own, so that others like them may run too.
+    has_drawn_vectors: bool,
+    /// The cycles of the first few of the ordinary ones.
+    probe_cycles: Vec<u64>,
 }
 
 impl<'a> Trial<'a> {
@@ -94,6 +116,8 @@ impl<'a> Trial<'a> {
             tagger: Tagger::new(parameters)?,
             referee: Referee::new(parameters, runner.bench().output(), terms.cycle_offset),
             ordinary: Vec::new(),
+            has_drawn_vectors: parameters.cases.is_none(),
+            probe_cycles: Vec::new(),
         })
     }
 
@@ -103,7 +127,15 @@ impl<'a> Trial<'a> {
         let trial = Self::bare(self.runner, self.terms, &parameters)?;
         let again =
             |vector: &Vector| trial.case(trial.operands(vector)).unwrap_or_else(|| vector.clone());
-        Ok(Self { ordinary: self.ordinary.iter().map(again).collect(), pace: self.pace, ..trial })
+        let (ordinary, probe_cycles) =
+            (self.ordinary.iter().map(again).collect(), self.probe_cycles.clone());
+        Ok(Self {
+            ordinary,
+            probe_cycles,
+            pace: self.pace,
+            has_drawn_vectors: self.has_drawn_vectors,
+            ..trial
+        })
     }
 
     /// How the core is driven.
@@ -112,7 +144,12 @@ impl<'a> Trial<'a> {
     }
 
     fn session<'b>(&'b self, vectors: &'b [Vector], pace: &'b Pace) -> Session<'b> {
-        Session { idle: &self.ordinary[self.ordinary.len() - 1], vectors, pace }
+        Session { idle: self.idle(), vectors, manners: &[], pace }
+    }
+
+    /// What the inputs hold between jobs.
+    pub fn idle(&self) -> &Vector {
+        &self.ordinary[self.ordinary.len() - 1]
     }
 
     fn simulate(

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use cryptosim_bench::{Pace, PowerUp, Timed};
+use cryptosim_bench::{Manner, Pace, PowerUp, Timed};
 use cryptosim_check::{Failure, Symptom};
 use cryptosim_vectors::Vector;
 
+use crate::ordeal::Ordeal;
 use crate::outcome::{Outcome, Scene};
-use crate::{Result, Trial};
+use crate::{Result, Session, Trial};
 
 /// A waveform has about this many clocks times K, which keeps it near 100 MB at worst.
 const WAVE_AREA: u64 = 1 << 24;
@@ -23,6 +24,8 @@ pub struct Smallest {
     pub vector: Vector,
     /// What must follow it into a pipeline.
     pub after: Vec<Vector>,
+    /// That of each vector in its run, if it fails only in an ordeal.
+    pub manners: Vec<Manner>,
     /// Whether the case is simpler than the vector that failed.
     pub is_shrunk: bool,
     /// The states that it runs from to show the failure.
@@ -56,6 +59,7 @@ impl Scene {
             before: vectors[position - before..*position].to_vec(),
             vector: vectors[*position].clone(),
             after: vectors[position + 1..][..after].to_vec(),
+            manners: Vec::new(),
             is_shrunk: false,
             power_ups: power_ups.clone(),
             culprit: power_ups[0],
@@ -65,9 +69,31 @@ impl Scene {
 
 impl Trial<'_> {
     /// The first failure of `outcome`, in the usual domain if one is there. It is made as simple as
-    /// it can be if `shrinks`.
-    pub fn smallest(&self, outcome: &Outcome, shrinks: bool) -> Result<Option<Smallest>> {
-        let Some(scene) = &outcome.first else { return Ok(None) };
+    /// it can be: its operands if `shrinks`, and its manners if `calms`.
+    pub fn smallest(
+        &self,
+        outcome: &Outcome,
+        shrinks: bool,
+        calms: bool,
+    ) -> Result<Option<Smallest>> {
+        let mut lone = None;
+        if let Some(upset) = outcome.rigour.upset.clone()
+            && let Ordeal { jobs, failure: Some((position, failure)), .. } =
+                if calms { self.calm(upset) } else { upset }
+        {
+            let (vectors, manners): (Vec<_>, Vec<_>) =
+                jobs.into_iter().map(|it| (it.vector, it.manner)).unzip();
+            let scene = Scene { vectors, position, failure, power_ups: self.power_ups(0) };
+            // One polite job is a neighbour that no set had, and its fault is one of arithmetic.
+            if manners != [Manner::default()] {
+                return Ok(Some(Smallest {
+                    manners,
+                    ..scene.with(position, scene.vectors.len() - position - 1)
+                }));
+            }
+            lone = Some(scene);
+        }
+        let Some(scene) = lone.as_ref().or(outcome.first.as_ref()) else { return Ok(None) };
         let original = match self.isolate(scene) {
             Err(_) if self.runner.is_interrupted() => return Ok(Some(scene.with(0, 0))),
             isolated => isolated?,
@@ -132,12 +158,14 @@ impl Trial<'_> {
         let is_pipeline = !self.bench.style.can_hang();
         let timeout = if is_pipeline { self.pace.timeout } else { self.pace.timeout.min(most) };
         let pace = Pace { timeout, power_up: smallest.culprit, ..self.pace };
-        // An unknown handshake may leave the answer right in every state.
+        // An unknown handshake, or a wrong count of cycles, may leave the answer right in every state.
         let has_failure = |replies: &[Timed]| {
-            matches!(smallest.failure.symptom, Symptom::UnknownPin { .. })
+            matches!(smallest.failure.symptom, Symptom::UnknownPin { .. } | Symptom::Cycles { .. })
                 || !self.is_right(&smallest.vector, &replies[smallest.before.len()])
         };
-        let replies = self.runner.dump(self.session(&smallest.run(), &pace), path, &has_failure)?;
+        let run = smallest.run();
+        let session = Session { manners: &smallest.manners, ..self.session(&run, &pace) };
+        let replies = self.runner.dump(session, path, &has_failure)?;
         let is_cut = replies.iter().any(|it| it.reply.is_hung() && it.reply.unknown_pin.is_none());
         Ok((is_cut && timeout < self.pace.timeout).then_some(timeout))
     }

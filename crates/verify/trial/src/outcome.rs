@@ -1,7 +1,7 @@
 //! Adding batches up, with the vectors of the usual domain kept apart.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use cryptosim_bench::{PowerUp, Timed};
@@ -13,9 +13,9 @@ use cryptosim_ops::Field;
 use cryptosim_vectors::{Census, DOMAIN_BREAKERS, OUT_OF_DOMAIN, Parameters, Vector};
 use serde::Serialize;
 
-use crate::Result;
 use crate::batches::Batch;
 use crate::unknowns::Search;
+use crate::{Result, Rigour};
 
 /// A run ends with the batch that passes this, as every failure is kept.
 pub const MOST_FAILURES: usize = 10_000;
@@ -58,12 +58,34 @@ pub struct Outcome {
     pub frontier: u64,
     /// The further power-up states that one vector ran from.
     pub lives: u64,
+    /// What became of the vectors when they were disturbed. The verdicts count a failure there as one more.
+    pub rigour: Rigour,
+    /// The ways to leave the usual domain that were tried, and in which no vector failed.
+    pub(crate) sound: BTreeSet<&'static str>,
     pub(crate) first: Option<Scene>,
     /// Whether the core is right on most vectors that are unusual only in a short modulus.
     pub(crate) takes_short_moduli: bool,
 }
 
 impl Outcome {
+    /// Adds the failure of an ordeal. They count for nothing if a polite vector of the usual domain has failed: that may
+    /// be its cause, and is easier to follow.
+    pub(crate) fn count_upset(&mut self) {
+        if self.usual.failed > 0 {
+            self.rigour = Rigour::default();
+        }
+        let Some((_, failure)) = self.rigour.upset.as_ref().and_then(|it| it.failure.as_ref())
+        else {
+            return;
+        };
+        for verdict in [&mut self.all, &mut self.usual] {
+            (verdict.passed, verdict.failed) = (false, verdict.failed + 1);
+            verdict.simplest = Some(failure.clone());
+        }
+        self.failures
+            .insert(self.failures.partition_point(|it| it.index < failure.index), failure.clone());
+    }
+
     /// Whether every vector hung, or every one was given the same known value.
     pub fn has_no_answer(&self) -> bool {
         let is_constant = matches!(self.usual.diagnosis, Some(Diagnosis::Constant { .. }))
@@ -93,6 +115,9 @@ pub(crate) struct Ledger {
     first: Option<Scene>,
     /// The passes less the failures, of the vectors that are unusual only in a short modulus.
     short_lead: i64,
+    rigour: Rigour,
+    /// The ways in which vectors have left the usual domain.
+    breakers: BTreeSet<&'static str>,
     /// Those of all replies.
     pub(crate) clocks: u64,
 }
@@ -117,16 +142,20 @@ impl Ledger {
             lives: 0,
             first: None,
             short_lead: 0,
+            rigour: Rigour::default(),
+            breakers: BTreeSet::new(),
             clocks: 0,
         }
     }
 
     pub(crate) fn failed(&self) -> usize {
-        self.failures.len()
+        self.failures.len() + usize::from(self.rigour.is_upset())
     }
 
     pub(crate) fn add(&mut self, batch: Batch) -> Result<()> {
-        let Batch { start, vectors, replies, unfit, power_ups, search } = batch;
+        let Batch { start, vectors, replies, unfit, power_ups, search, known, ordeal } = batch;
+        self.rigour.learn(known);
+        self.rigour.add(ordeal);
         self.unfit += unfit;
         self.lives += search.map_or(0, |(_, search)| search.lives);
         if start == self.frontier {
@@ -139,6 +168,7 @@ impl Ledger {
             self.clocks += clocks;
             let (failure, breakers) = (self.all.add(vector, reply)?, breakers(&vector.tags));
             self.census.add(vector);
+            self.breakers.extend(&breakers);
             let index = u64::try_from(&vector.values[&Field::Index]).unwrap_or_default();
             match self.ran.last_mut().filter(|range| range.end == index) {
                 Some(range) => range.end += 1,
@@ -183,6 +213,8 @@ impl Ledger {
         }
         (all.diagnosis, all.suspects) = (usual.diagnosis.clone(), usual.suspects.clone());
         Outcome {
+            sound: self.breakers.into_iter().filter(|tag| !all.tags.contains_key(*tag)).collect(),
+            rigour: self.rigour,
             excludes: excludes(&self.failures, &all, &usual),
             cut: cut.filter(|_| all.vectors + self.unfit < count),
             all,

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use cryptosim_bench::{MOST_CYCLES, Pace, PowerUp, Style, Timed};
+use cryptosim_bench::{Intake, MOST_CYCLES, Pace, PowerUp, Style, Timed};
 use cryptosim_ops::{Field, describe, shrink};
 use cryptosim_reference::montgomery::power_of_two;
 use cryptosim_text::numbers::grouped;
@@ -70,9 +70,16 @@ impl Trial<'_> {
                     answers = self.find_pace(patience.min(OTHER_STATES_CLOCKS), &mut |_| {})?;
                 }
             }
+            // A core that answers in the very clock of `start` has seemed silent so far.
+            if self.find_habits(answers.map(|it| it.0))? {
+                answers = self.measure(patience, note)?;
+            }
             let learnt = answers.map(|(clocks, _)| (MARGIN * clocks + SLACK).min(MOST_CYCLES));
             self.pace.timeout = probe.timeout.or(learnt).unwrap_or(patience);
+            self.pace.rests = self.pace.rests.min(self.pace.timeout);
         }
+        self.pace.usual = answers.map_or(0, |it| it.0);
+        answers.map(|_| self.check_terms()).transpose()?;
         let seeks_radix = probe.seeks_radix && answers.is_some();
         let radix = if seeks_radix { self.find_radix(probe.knows_word)? } else { None };
         self.pace.is_guess = false;
@@ -88,26 +95,36 @@ impl Trial<'_> {
     ) -> Result<Option<(u64, Duration)>> {
         let probes = &self.ordinary;
         match self.bench.style {
-            Style::Pipeline { latency, interval, has_start } => {
+            Style::Pipeline { latency, interval, has_valid, .. } => {
                 let latency =
                     latency.map_or_else(|| self.find_latency(probes, note), |it| Ok(Some(it)))?;
-                let (clocks, has_clock) = (latency.unwrap_or(0), self.bench.has_clock());
-                let interval =
-                    interval.unwrap_or(if has_start || !has_clock { clocks + 1 } else { 1 });
-                self.pace = self.pipelined(clocks, interval);
+                let clocks = latency.unwrap_or(0);
+                let interval = interval.map_or_else(|| self.find_interval(clocks), Ok)?;
+                // A `done` that is no valid bit may stay up until the next job.
+                self.pace =
+                    Pace { pulses: has_valid || interval == 1, ..self.pipelined(clocks, interval) };
                 if latency.is_none() {
                     return Ok(None);
                 }
             }
-            Style::Handshake { hold } => {
+            Style::Handshake { hold, intake, .. } => {
                 self.pace.timeout = patience;
+                self.pace.pulses = intake == Intake::Transfer;
                 let probes = &probes[..probes.len().min(2)];
                 self.pace.hold =
                     hold.map_or_else(|| self.needs_hold(probes, patience, note), Ok)?;
             }
-            Style::Recipe => self.pace.timeout = patience,
+            Style::Recipe { .. } => self.pace.timeout = patience,
         }
+        self.measure(patience, note)
+    }
 
+    /// Runs the probes at the pace so far, and gives the same.
+    fn measure(
+        &mut self,
+        patience: u64,
+        note: &mut dyn FnMut(&str),
+    ) -> Result<Option<(u64, Duration)>> {
         let (began, mut told) = (Instant::now(), Some(note));
         let mut times = Vec::new();
         let mut proceed = |replies: &[Timed]| {
@@ -119,7 +136,9 @@ impl Trial<'_> {
             replies.iter().map(|it| it.clocks).sum::<u64>() < BRIEF_CLOCKS
                 || !has_answer && replies.len() < 2
         };
-        let replies = self.simulate(probes, &Pace { alone: true, ..self.pace }, &mut proceed)?;
+        let replies =
+            self.simulate(&self.ordinary, &Pace { alone: true, ..self.pace }, &mut proceed)?;
+        self.probe_cycles = replies.iter().map(|it| it.reply.cycles).collect();
         let clocks = replies.iter().filter(|it| !it.reply.is_hung()).map(|it| it.clocks).max();
         // The first reply waits for the simulator to start too.
         let time = match times[..] {
@@ -129,7 +148,7 @@ impl Trial<'_> {
         Ok(clocks.map(|clocks| (clocks, time)))
     }
 
-    fn pipelined(&self, latency: u64, interval: u64) -> Pace {
+    pub(crate) fn pipelined(&self, latency: u64, interval: u64) -> Pace {
         Pace { timeout: MOST_CYCLES, latency, interval, ..self.pace }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use cryptosim_bench::{Bench, Pace, PowerUp, Timed};
+use cryptosim_bench::{Bench, Manner, Pace, PowerUp, Timed};
 use cryptosim_vectors::Vector;
 
 use crate::Result;
@@ -18,6 +18,8 @@ pub struct Session<'a> {
     pub idle: &'a Vector,
     /// In the order that they run.
     pub vectors: &'a [Vector],
+    /// That of each, or none if all are polite.
+    pub manners: &'a [Manner],
     /// How they run.
     pub pace: &'a Pace,
 }

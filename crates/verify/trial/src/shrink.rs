@@ -30,13 +30,13 @@ struct Shrinker<'a> {
 }
 
 /// What is left to a stage.
-struct Budget {
-    cases: u64,
-    clocks: u64,
+pub(crate) struct Budget {
+    pub(crate) cases: u64,
+    pub(crate) clocks: u64,
 }
 
 impl Budget {
-    fn new(trial: &Trial<'_>) -> Self {
+    pub(crate) fn new(trial: &Trial<'_>) -> Self {
         let width = (trial.parameters.bits as u64).max(LEAST_WIDTH);
         Self {
             cases: CASES_AREA / width,
@@ -44,7 +44,7 @@ impl Budget {
         }
     }
 
-    fn is_spent(&self) -> bool {
+    pub(crate) fn is_spent(&self) -> bool {
         self.cases == 0 || self.clocks == 0
     }
 }

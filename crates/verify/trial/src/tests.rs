@@ -55,7 +55,7 @@ impl Adder {
         let limits = Limits { jobs, time: None, fail_fast: false, is_one_batch: false, is_silent };
         let outcome = trial.run(&set, limits, &mut drop).unwrap();
         self.spent.store(0, Relaxed);
-        let smallest = trial.smallest(&outcome, true).unwrap();
+        let smallest = trial.smallest(&outcome, true, true).unwrap();
         (outcome, smallest.map(|it| numbers(&it.vector)))
     }
 }
@@ -85,7 +85,7 @@ impl Runner for Adder {
             let clocks = sum.map_or(session.pace.timeout, |_| self.clocks);
             let digits = sum.map(|it| (Field::Result, format!("{it:08x}"))).into_iter().collect();
             self.spent.fetch_add(clocks, Relaxed);
-            let reply = Reply { digits, cycles: clocks, unknown_pin: None };
+            let reply = Reply { digits, cycles: clocks, unknown_pin: None, breach: None };
             replies.push(Timed { reply, clocks, seen: Vec::new() });
             if !proceed(&replies) {
                 break;
@@ -126,10 +126,7 @@ fn a_right_core_passes_every_vector() {
 fn the_smallest_failure_depends_on_neither_threads_nor_load() {
     let (_, smallest) = Adder::new(drops_a_carry, 10).tried(1);
     let [n, a, b] = smallest.unwrap();
-    assert!(
-        a + b >= 1 << 32 && a.max(b) < n && a.count_ones() + b.count_ones() <= 8,
-        "{a:x} {b:x}"
-    );
+    assert!(a + b == 1 << 32 && a.max(b) < n, "{a:x} {b:x}");
     let loaded = Adder { delay: Duration::from_millis(3), ..Adder::new(drops_a_carry, 10) };
     assert_eq!(loaded.tried(5).1, smallest);
 }

@@ -149,6 +149,7 @@ impl Trial<'_> {
                 let unknown =
                     other.reply.unknown_pin.clone().or(differing.map(|it| self.bench.watched(it)));
                 reply.unknown_pin = reply.unknown_pin.take().or(unknown);
+                reply.breach = reply.breach.take().or(other.reply.breach.clone());
                 for (own, other) in reply.digits.values_mut().zip(other.reply.digits.values()) {
                     let digits = own.chars().zip(other.chars());
                     *own = digits.map(|(a, b)| if a == b { a } else { 'x' }).collect();

@@ -6,6 +6,7 @@ mod outputs;
 mod partial;
 #[cfg(unix)]
 mod privacy;
+mod protocol;
 mod quirks;
 mod styles;
 mod tutorial;
@@ -26,12 +27,16 @@ fn beside(folder: &str) -> Shell {
     shell
 }
 
-/// A shell with the files and folders of `tests/cases/cores`.
-fn among_cases() -> Shell {
-    let shell = Shell::new();
-    let cores = Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases/cores/.");
-    run(shell.tool("cp -R").arg(cores).arg("."));
+/// A shell with the files and folders of one under `tests/cases`.
+fn among(folder: &str) -> Shell {
+    let (shell, cases) =
+        (Shell::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases"));
+    run(shell.tool("cp -R").arg(cases.join(folder).join(".")).arg("."));
     shell
+}
+
+fn among_cases() -> Shell {
+    among("cores")
 }
 
 #[track_caller]

@@ -9,9 +9,14 @@ use crate::twin::run;
 
 /// The kept `bench` passes in the folder `kept`, and fails on a changed answer.
 fn stands_alone(shell: &Shell, bench: impl Fn() -> std::process::Command) {
-    assert_contains(&run(bench().current_dir(shell.path("kept"))), "PASS: 30 vectors");
     let answers = shell.read("kept/expected.txt");
-    let rotated = answers.lines().cycle().skip(1).take(30).map(|line| format!("{line}\n"));
+    let count = answers.lines().count();
+    assert!(count > 100, "it lacks its disturbed jobs");
+    assert_contains(
+        &run(bench().current_dir(shell.path("kept"))),
+        &format!("PASS: {count} vectors"),
+    );
+    let rotated = answers.lines().cycle().skip(1).take(count).map(|line| format!("{line}\n"));
     shell.write("kept/expected.txt", rotated.collect::<String>());
     let output = bench().current_dir(shell.path("kept")).output().unwrap();
     assert!(!output.status.success());

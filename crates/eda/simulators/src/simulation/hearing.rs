@@ -196,7 +196,7 @@ impl<'a> Hearing<'a> {
         if self.has_ended && self.is_awake {
             return "after the last vector".to_owned();
         }
-        let Session { vectors, pace, .. } = self.session;
+        let Session { vectors, manners, pace, .. } = self.session;
         let in_hand = &vectors[self.replies.len().min(vectors.len().saturating_sub(1))..];
         let depth = pace.latency.checked_div(pace.interval).map_or(1, |it| it as usize + 2);
         let in_hand = &in_hand[..depth.min(in_hand.len())];
@@ -215,6 +215,9 @@ impl<'a> Hearing<'a> {
         });
         let mut place = format!("on {}", shown.collect::<Vec<_>>().join(", "));
         place.extend((in_hand.len() > 1).then_some(" or a vector behind it in the pipeline"));
+        if let Some(manner) = manners.get(self.replies.len()).filter(|it| !it.is_polite()) {
+            place += &format!(" (with ‹manner› {manner}: {})", manner.in_words().join("; "));
+        }
         let unusual = BTreeSet::from_iter(in_hand.iter().flat_map(|it| breakers(&it.tags)));
         if !unusual.is_empty() {
             let tags = Vec::from_iter(unusual).join(", ");

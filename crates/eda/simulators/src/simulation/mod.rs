@@ -9,7 +9,7 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use cryptosim_bench::{Bench, Language, Pace, PowerUp, Timed, is_identifier};
+use cryptosim_bench::{Bench, Language, Manner, Pace, PowerUp, Timed, is_identifier};
 use cryptosim_text::require;
 use cryptosim_tool::Running;
 use cryptosim_trial::{self as trial, Proceed, Runner, Session, Slowness};
@@ -94,11 +94,13 @@ impl<'a> Simulation<'a> {
 
     /// The bench's standard input, in a file that has no name.
     fn input(&self, heading: &str, session: Session<'_>, lives: usize) -> Result<std::fs::File> {
-        let lines = [session.idle]
+        let manners = session.manners.iter().copied().chain(std::iter::repeat(Manner::default()));
+        let jobs = session.vectors.iter().zip(manners);
+        let jobs = jobs.map(|(vector, manner)| self.bench.job_lines(vector, manner, session.idle));
+        let life = [self.bench.idle_line(session.idle)]
             .into_iter()
-            .chain(session.vectors)
-            .map(|it| self.bench.operands_line(&it.values));
-        let life = lines.collect::<Result<String, _>>()?;
+            .chain(jobs)
+            .collect::<Result<String, _>>()?;
         let write = || {
             let mut input = BufWriter::new(tempfile::tempfile()?);
             input.write_all(heading.as_bytes())?;

@@ -14,7 +14,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use self::step::{Action, Step, Transfer};
-use crate::Literal;
+use crate::{Literal, Promise};
 
 /// In place of a pin, it stops a guess.
 pub(crate) const NONE: &str = "none";
@@ -84,6 +84,10 @@ fn as_the_flag_has_it<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Op>
     ALL.iter().copied().find(is_named).map(Some).ok_or_else(unknown)
 }
 
+fn some_list<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Vec<String>>, D::Error> {
+    one_or_many(source).map(Some)
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -109,6 +113,12 @@ pub struct CoreFile {
     pub defines: Vec<String>,
     pub(crate) clock: Option<String>,
     pub(crate) reset: Option<String>,
+    /// The outputs that report an error.
+    #[serde(deserialize_with = "some_list")]
+    pub(crate) errors: Option<Vec<String>>,
+    /// Those that the core must keep.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
+    pub promises: Vec<Promise>,
     /// Of the words on a bus, in a stream or in a memory.
     pub(crate) word_order: Option<WordOrder>,
     /// Zeros above K in those words, for every number but an exponent or a scalar.
@@ -176,8 +186,12 @@ pub(crate) struct Handshake {
     pub(crate) idle: Option<String>,
     #[serde(alias = "out_valid")]
     pub(crate) done: Option<String>,
-    /// It is always up.
+    /// A result waits for this.
     pub(crate) out_ready: Option<String>,
+    /// It marks the last word of a result.
+    pub(crate) out_last: Option<String>,
+    /// The core freezes while this is low.
+    pub(crate) enable: Option<String>,
     /// Whether `start` stays up until `done`.
     pub(crate) hold: Option<bool>,
     /// Clocks from `done` to a valid result.
@@ -217,13 +231,15 @@ pub(crate) struct Bus {
     pub(crate) enable: Option<String>,
     /// An access lasts until this is up.
     pub(crate) ready: Option<String>,
+    /// It is up at the end of an access that fails, as PSLVERR is.
+    pub(crate) error: Option<String>,
     /// Clocks from a read to its data.
     pub(crate) read_latency: Option<u16>,
 }
 
 impl Bus {
     /// The keys that name a pin.
-    pub(crate) fn pins(&self) -> [&Option<String>; 9] {
+    pub(crate) fn pins(&self) -> [&Option<String>; 10] {
         let Self { address, read_address, write_data, read_data, select, write, read, .. } = self;
         [
             address,
@@ -235,6 +251,7 @@ impl Bus {
             read,
             &self.enable,
             &self.ready,
+            &self.error,
         ]
     }
 }
@@ -256,6 +273,9 @@ pub(crate) struct Memory {
     /// The first address of each value.
     #[serde(default)]
     pub(crate) holds: BTreeMap<String, u16>,
+    /// The operands that the core may write over.
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
+    pub(crate) scratch: Vec<String>,
 }
 
 /// The pin that `key` names, if it names one.
@@ -282,17 +302,36 @@ impl CoreFile {
 
     /// Whether `other` drives its core as this does, whatever pins take the operands.
     pub fn has_control_of(&self, other: &Self) -> bool {
-        let constants = |file: &Self| {
-            file.inputs.values().filter(|it| matches!(it, Scalar::Integer(_))).count()
+        let control = |file: &Self| {
+            let constants =
+                file.inputs.values().filter(|it| matches!(it, Scalar::Integer(_))).count();
+            // Pins that are only watched drive nothing.
+            let handshake = Handshake { out_last: None, ..file.handshake.clone() };
+            let bus = Bus { error: None, ..file.bus.clone() };
+            (file.clock.clone(), file.reset.clone(), handshake, bus, constants)
         };
-        (&self.clock, &self.reset, &self.handshake, &self.bus, constants(self))
-            == (&other.clock, &other.reset, &other.handshake, &other.bus, constants(other))
+        control(self) == control(other)
+    }
+
+    pub(crate) fn error_pins(&self) -> impl Iterator<Item = &str> {
+        self.errors.iter().flatten().map(String::as_str).filter(|&it| it != NONE)
     }
 
     /// Every pin that the file names.
     pub(crate) fn pins(&self) -> Vec<&str> {
-        let Handshake { start, in_ready, idle, done, out_ready, .. } = &self.handshake;
-        let mut keys = vec![&self.clock, &self.reset, start, in_ready, idle, done, out_ready];
+        let Handshake { start, in_ready, idle, done, out_ready, out_last, enable, .. } =
+            &self.handshake;
+        let mut keys = vec![
+            &self.clock,
+            &self.reset,
+            start,
+            in_ready,
+            idle,
+            done,
+            out_ready,
+            out_last,
+            enable,
+        ];
         keys.extend(self.bus.pins());
         for it in &self.memory {
             keys.extend([&it.read_data, &it.read, &it.write, &it.write_data, &it.write_address]);
@@ -300,7 +339,12 @@ impl CoreFile {
         let tables = self.inputs.keys().chain(self.outputs.keys());
         let tables = tables.chain(self.memory.iter().map(|it| &it.address)).map(String::as_str);
         let steps = self.recipe.iter().flat_map(|step| step.action.pins());
-        keys.into_iter().filter_map(named).chain(tables).chain(steps).collect()
+        keys.into_iter()
+            .filter_map(named)
+            .chain(tables)
+            .chain(steps)
+            .chain(self.error_pins())
+            .collect()
     }
 
     /// The name of every value that the file moves in or out.

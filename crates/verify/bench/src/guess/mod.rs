@@ -121,6 +121,16 @@ pub fn complete(file: &mut CoreFile, interface: &Interface, op: Op) -> Result<Le
             file.inputs.insert(pin, Scalar::Integer(0));
         }
     }
+    if file.errors.is_none() {
+        let errors = unused.0.extract_if(.., |it| {
+            it.direction == Output && it.bits > 0 && spelling::error_level(&it.name).is_some()
+        });
+        let pin = |it: Signal| match spelling::error_level(&it.name) {
+            Some(false) if it.bits == 1 => format!("!{}", it.pin),
+            _ => it.pin,
+        };
+        file.errors = Some(Vec::from_iter(errors.map(pin))).filter(|it| !it.is_empty());
+    }
     let open = Scalar::Text(OPEN.to_owned());
     let of = |direction| unused.0.iter().filter(move |signal| signal.direction == direction);
     file.inputs.extend(of(Input).map(|signal| (signal.pin.clone(), open.clone())));
@@ -167,7 +177,27 @@ fn guess_bus(file: &mut CoreFile, interface: &Interface, unused: &mut Unused) {
             unused.fill(&mut bus.read, Input, names::READ);
             unused.fill(&mut bus.enable, Input, names::SECOND_PHASE);
             unused.fill(&mut bus.ready, Output, names::ACKNOWLEDGE);
+            unused.fill_marked(&mut bus.error, Output, names::BUS_ERROR_MARKS);
         }
+    }
+}
+
+/// The pin of a completed `file` that freezes its core while it is inactive.
+pub(crate) fn enable(file: &CoreFile) -> Option<String> {
+    let tied = |value, names: &str| {
+        let is_listed =
+            |pin: &str| keys(pin).iter().any(|key| names.split(' ').any(|name| name == key));
+        file.inputs
+            .iter()
+            .find(|(pin, own)| **own == Scalar::Integer(value) && is_listed(pin))
+            .map(|it| it.0)
+    };
+    match &file.handshake.enable {
+        None if !file.recipe.is_empty() => None,
+        None => {
+            tied(1, names::ENABLE).cloned().or(tied(0, names::STALL).map(|pin| format!("!{pin}")))
+        }
+        stated => named(stated).map(str::to_owned),
     }
 }
 
@@ -188,6 +218,7 @@ fn guess_handshake(file: &mut CoreFile, unused: &mut Unused) {
         if has(|it| matches!(it, Action::Receive { .. })) {
             unused.fill(&mut handshake.done, Output, &[names::VALID, names::DONE].join(" "));
             unused.fill(&mut handshake.out_ready, Input, names::READY);
+            unused.fill_marked(&mut handshake.out_last, Output, names::LAST_MARKS);
         }
         return;
     }

@@ -14,6 +14,10 @@ pub(super) const DONE_MARKS: &str = "done finished finish complete completed";
 pub(super) const VALID_MARKS: &str = "valid vld";
 pub(super) const READY: &str = "ready rdy tready idle reqready resultready rspready respready";
 pub(super) const BUSY: &str = "busy";
+pub(super) const STALL: &str = "stall";
+pub(super) const LAST_MARKS: &str = "last tlast";
+pub(super) const ERROR_MARKS: &str = "error errors err fault";
+pub(super) const BUS_ERROR_MARKS: &str = "pslverr slverr";
 /// A core that is started some other way runs with these low.
 pub(super) const QUIET: &str = "clear clr flush abort stall zeroize scanen testen testmode";
 

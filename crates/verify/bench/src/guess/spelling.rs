@@ -44,6 +44,12 @@ pub(super) fn marked_level(name: &str, marks: &str) -> Option<bool> {
     Some(words.get(place + 1).is_none_or(|word| !["n", "ni", "no", "b"].contains(&word.as_str())))
 }
 
+/// If `name` is that of an error, whether it is active high.
+pub(super) fn error_level(name: &str) -> Option<bool> {
+    let is_denied = marked_level(name, "no not ok free").is_some();
+    marked_level(name, super::names::ERROR_MARKS).filter(|_| !is_denied)
+}
+
 pub(super) fn is_clock(name: &str) -> bool {
     let words = without(&words(name), &DIRECTIONS);
     let is_clock = |word: &String| word == "ck" || word.ends_with("clk") || word.ends_with("clock");

@@ -1,18 +1,19 @@
 //! The states of the source and the sink, while they are being written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use cryptosim_ops::{Dimensions, Field, Operation, describe};
 use cryptosim_vectors::Parameters;
 use num_bigint::BigUint;
 
+use super::pressure::Outlet;
 use super::variables::*;
-use crate::Result;
 use crate::core_file::{CoreFile, named};
 use crate::interface::{Direction, Interface, Level, Pin};
 use crate::program::{
     Block, Compare, Condition, Machine, Program, State, Statement, Variable, block, either, when,
 };
+use crate::{Knob, Result};
 
 pub(crate) struct Builder<'a> {
     pub(crate) file: &'a CoreFile,
@@ -29,12 +30,32 @@ pub(crate) struct Builder<'a> {
     /// The side whose states are being pushed.
     pub(super) side: Side,
     states: Vec<State>,
-    /// What the memories do on every edge.
+    /// The sides that are finished.
+    pub(super) sides: Vec<Machine>,
+    /// The knobs that the machines so far obey.
+    pub(crate) knobs: BTreeSet<Knob>,
+    /// What the memories and the monitors do on every edge, and what follows the judge's turn.
     pub(super) memory_turn: Block,
+    pub(super) monitors: Block,
+    pub(super) aftermath: Block,
+    /// What the monitors do on the first edges after a reset.
+    pub(super) recovering: Block,
+    /// What the outlets do on every edge, and when another job becomes the oldest.
+    pub(super) pressing: Block,
+    pub(super) arming: Block,
+    /// That the bench's `ready` is up, if it may be down.
+    pub(super) is_taken: Option<Condition>,
+    /// That the core shows itself free, if it is started by a handshake.
+    pub(super) is_free: Option<Condition>,
+    /// What the falling edge does to an early `start`.
+    pub(super) withdrawing: Block,
+    pub(super) enable: Option<Level>,
     /// The inputs that are inactive unless a state raises them.
     pub(super) controls: Vec<Level>,
     /// The variables that every reset clears.
     pub(super) cleared: Vec<Variable>,
+    /// The counts of jobs that it sets back to those that were reported.
+    pub(super) restarted: Vec<Variable>,
     /// Whether the step that is being written comes after the one that starts the core.
     pub(super) is_started: bool,
 }
@@ -62,9 +83,21 @@ impl<'a> Builder<'a> {
             program: Program::default(),
             side: SOURCE,
             states: Vec::new(),
+            sides: Vec::new(),
+            knobs: BTreeSet::new(),
             memory_turn: Vec::new(),
+            monitors: Vec::new(),
+            aftermath: Vec::new(),
+            recovering: Vec::new(),
+            withdrawing: Vec::new(),
+            pressing: Vec::new(),
+            arming: Vec::new(),
+            is_taken: None,
+            is_free: None,
+            enable: None,
             controls: Vec::new(),
-            cleared: Vec::new(),
+            cleared: vec![GAP],
+            restarted: vec![GIVEN],
             is_started: false,
         }
     }
@@ -125,20 +158,35 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// What has an eager job go on to the next state within this turn.
+    pub(super) fn hurry(&mut self) -> Block {
+        when(self.knob(Knob::Eager).set(), AGAIN.becomes(1))
+    }
+
     /// Makes a machine of the states so far. Gives the condition that it is past the last one.
     pub(super) fn end_side(&mut self) -> Condition {
+        self.end_side_with(|_| Vec::new())
+    }
+
+    /// `closing` is given that condition, and ends each pass through the states.
+    fn end_side_with(&mut self, closing: impl FnOnce(Condition) -> Block) -> Condition {
         let (Side { purpose, step, word }, states) = (self.side, std::mem::take(&mut self.states));
         let is_through = step.equals(states.len());
-        let statements = when(RUNNING.set(), Statement::Case(step, states));
-        self.program.machines.push(Machine { purpose, statements });
+        let mut turn = block![Statement::Case(step, states), closing(is_through.clone())];
+        if step == SOURCE.step {
+            turn = block![Statement::Repeat(AGAIN, turn)];
+        }
+        self.sides.push(Machine { purpose, statements: when(MOVING.set(), turn) });
         self.cleared.extend([step, word]);
+        self.side = SOURCE;
         is_through
     }
 
-    /// The states that follow are the sink's. The source starts again after its last one.
+    /// The states that follow are the sink's. After its last one, the source reads the next job at once.
     pub(super) fn begin_sink(&mut self) {
-        let again = when(self.end_side(), SOURCE.step.becomes(0));
-        self.program.machines[0].statements.extend(again);
+        self.end_side_with(|is_through| {
+            when(is_through, [SOURCE.step.becomes(0), AGAIN.becomes(1)])
+        });
         self.side = SINK;
     }
 
@@ -156,11 +204,36 @@ impl<'a> Builder<'a> {
     /// An input that is inactive unless a step raises it.
     pub(super) fn control(&mut self, text: &str) -> Result<Level> {
         let level = self.interface.level(text, Direction::Input)?;
+        self.keep_inactive(level.clone());
+        Ok(level)
+    }
+
+    /// From the start, and through every reset.
+    pub(super) fn keep_inactive(&mut self, level: Level) {
         if self.controls.iter().all(|it| it.pin != level.pin) {
             self.preset(&level.pin, &(!level.is_high).into());
-            self.controls.push(level.clone());
+            self.controls.push(level);
         }
-        Ok(level)
+    }
+
+    /// If the core has an `out_ready` and its results `can_wait`, makes an outlet of it with `valid` and
+    /// these `outputs`. Gives the condition that it is up.
+    pub(super) fn out_ready<'b>(
+        &mut self,
+        valid: &Level,
+        outputs: impl Iterator<Item = &'b String>,
+        can_wait: bool,
+    ) -> Result<Option<Condition>> {
+        let keys = &self.file.handshake;
+        let Some(text) = named(&keys.out_ready).filter(|_| can_wait) else { return Ok(None) };
+        let (valid, ready) = (valid.clone(), self.interface.level(text, Direction::Input)?);
+        let payload = outputs.map(|it| self.interface.pin(it, Direction::Output));
+        let payload = payload
+            .chain(self.status(&keys.out_last)?.map(|it| Ok(it.pin)))
+            .collect::<Result<_>>()?;
+        let (is_up, variables) = (ready.active(), [Variable("out_stall"), Variable("out_waited")]);
+        self.press(Outlet { valid, ready, payload, may_wait: true, variables });
+        Ok(Some(is_up))
     }
 
     pub(super) fn optional_control(&mut self, key: &Option<String>) -> Result<Option<Level>> {

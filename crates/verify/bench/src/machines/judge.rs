@@ -1,19 +1,28 @@
-//! Reading jobs and reporting them. A *live* bench is fed and judged by cryptosim, and one that is
-//! kept compares the answers itself.
+//! Reporting jobs. A *live* bench is fed and judged by cryptosim, and one that is kept compares the
+//! answers itself.
 
 use super::Builder;
+use super::source::{picked, waste_clock};
 use super::variables::*;
 use crate::program::Statement::{Fail, Finish, Forget, Read, Say};
 use crate::program::{
-    Bits, Block, Compare, Condition, File, Machine, Piece, Register, Variable, block, either, when,
+    Bits, Block, Compare, Condition, File, Integer, Piece, Register, Variable, block, either, when,
 };
 use crate::{MARK, Style, VECTORS_FILE};
 
-/// The count of clocks at which the next sign of life is due.
+/// The edges since the last report, and their count at which the next sign of life is due.
+const SILENCE: Variable = Variable("silence");
 const BEAT: Variable = Variable("beat");
 const FIRST_BEAT: usize = 64;
 const LONGEST_BEAT: usize = 1 << 16;
 
+/// The count of cycles starts again at this.
+const DIAL: usize = 2_000_000_000;
+
+/// The clocks for which the oldest job has been left after its answer.
+const LINGERED: Variable = Variable("lingered");
+
+const IS_DUE: Variable = Variable("is_due");
 const HAS_EXPECTED: Variable = Variable("has_expected");
 const FAILURES: Variable = Variable("failures");
 
@@ -24,17 +33,11 @@ pub(super) fn tell(word: &str) -> Block {
 
 /// Signs of life come at growing distances. By their absence a loop with no delay is told.
 pub(super) fn count_clock() -> Block {
-    let [doubled, longest] = [CLOCKS * 2, CLOCKS + LONGEST_BEAT].map(|it| BEAT.becomes(it));
-    let beating = block![tell("busy"), either(CLOCKS.below(LONGEST_BEAT), doubled, longest)];
-    block![CLOCKS.increment(), when(CLOCKS.above(BEAT + FIRST_BEAT), beating)]
-}
-
-/// Reads the next job, if there is one.
-pub(super) fn fetch() -> Block {
-    let is_over = EXHAUSTED.set() | LIVE.set() & FETCHED.equals(FED);
+    let longer = when(BEAT.below(LONGEST_BEAT), BEAT.becomes(BEAT * 2 + FIRST_BEAT));
+    let beating = block![tell("busy"), SILENCE.becomes(0), longer];
     block![
-        either(is_over, MORE.becomes(0), Read(File::Operands, MORE)),
-        either(MORE.set(), FETCHED.increment(), EXHAUSTED.becomes(1)),
+        [CYCLE.becomes(TURNS), TURNS.becomes((TURNS + 1) % DIAL), SILENCE.increment()],
+        when(SILENCE.above(BEAT + FIRST_BEAT), beating),
     ]
 }
 
@@ -43,34 +46,64 @@ fn digits(registers: &[Register]) -> impl Iterator<Item = Piece> {
 }
 
 impl Builder<'_> {
-    /// It reports the oldest job once that `has_answer`, or has none in time.
-    pub(super) fn judge(&self, has_answer: Condition, style: Style) -> Machine {
+    /// Reports the oldest job once `side` `has_answer` to it, or has none in time. Jobs that were in flight
+    /// behind one that hung have hung too.
+    pub(super) fn judge(&self, side: Side, has_answer: Condition, style: Style) -> Block {
+        // A pipeline is read at a fixed time, whatever its handshake shows.
+        let is_late = CLOCKS.above(TIMEOUT);
+        let is_lost = if style.can_hang() { is_late | Condition::SawUnknown } else { is_late };
+        let linger = Integer::Entry(LINGERS, Box::new(ANSWERED.into()));
+        let is_last = picked().equals(ANSWERED + 1);
+        let lingering = either(
+            LINGERED.below(linger) & is_last,
+            [LINGERED.increment(), waste_clock()],
+            IS_DUE.becomes(1),
+        );
+        let judging = block![
+            when(MOVING.set() & has_answer, lingering),
+            when(
+                ANSWERED.below(FETCHED) & is_lost & RUNNING.set(),
+                [HUNG.becomes(1), RUNNING.becomes(0)]
+            ),
+            when(!RUNNING.set() & ANSWERED.below(picked()), HUNG.becomes(1)),
+            when(HUNG.set() | IS_DUE.set(), self.report(side, style)),
+        ];
+        let cutting = [FETCHED.decrement(), RUNNING.becomes(0), CLOCKS.becomes(0), HUNG.becomes(0)];
+        let burning = when(
+            MOVING.set() | !RUNNING.set(),
+            block![FUSE.decrement(), when(!FUSE.set(), cutting)],
+        );
+        block![either(FUSE.set(), burning, judging)]
+    }
+
+    fn report(&self, side: Side, style: Style) -> Block {
         let mut answer = vec![Piece::Text(format!("{MARK}answer"))];
         answer.extend(digits(&self.program.found));
         answer.extend([" cycles ".into(), CYCLES.into(), " clocks ".into(), CLOCKS.into()]);
-        let [answer, hang] = [answer, vec![Piece::Text(format!("{MARK}hung"))]]
-            .map(|line| Say([line, vec![" seen".into(), Piece::Seen]].concat()));
-        let cleared = [CLOCKS, BEAT, HUNG, self.side.step].map(|it| it.becomes(0));
-        let mut report = block![either(HUNG.set(), hang, answer), ANSWERED.increment()];
-        report.extend(block![when(!LIVE.set(), self.compare()), Forget, cleared]);
-
-        // A pipeline is read at a fixed time, whatever its handshake shows.
-        let mut is_lost = CLOCKS.above(TIMEOUT);
-        if style.can_hang() {
-            is_lost = is_lost | Condition::SawUnknown;
-            report.extend(when(ALONE.set(), RUNNING.becomes(0)));
-        }
-        let giving_up = [HUNG.becomes(1), RUNNING.becomes(0)];
-        let statements = block![
-            when(ANSWERED.below(FETCHED) & is_lost, giving_up),
-            when(HUNG.set() | has_answer, report),
+        let tail = [
+            " broke ".into(),
+            BROKEN.into(),
+            " ".into(),
+            BROKEN_AT.into(),
+            " seen".into(),
+            Piece::Seen,
         ];
-        Machine { purpose: "the judge", statements }
+        let [answer, hang] = [answer, vec![Piece::Text(format!("{MARK}hung"))]]
+            .map(|line| Say([&line, &tail[..]].concat()));
+        let cleared = [CLOCKS, SILENCE, BEAT, HUNG, IS_DUE, LINGERED, BROKEN, side.step];
+        block![
+            [either(HUNG.set(), hang, answer), ANSWERED.increment()],
+            when(ANSWERED.equals(FETCHED), HAS_JOB.becomes(0)),
+            when(!LIVE.set(), self.compare()),
+            Forget,
+            cleared.map(|it| it.becomes(0)),
+            when(ALONE.set(), style.can_hang().then(|| RUNNING.becomes(0))),
+        ]
     }
 
     fn compare(&self) -> Block {
         let (found, expected) = (&self.program.found, &self.program.expected);
-        let mut is_wrong = HUNG.set() | Condition::SawUnknown | !HAS_EXPECTED.set();
+        let mut is_wrong = HUNG.set() | BROKEN.set() | Condition::SawUnknown | !HAS_EXPECTED.set();
         for (place, field) in self.given.keys().enumerate() {
             let counts = self.operation.spec(*field).mask.and_then(|mask| {
                 let flag = &found[self.given.keys().position(|it| *it == mask.flag)?];
@@ -85,16 +118,15 @@ impl Builder<'_> {
     }
 }
 
-pub(super) fn end() -> Machine {
+pub(super) fn end() -> Block {
     let wrong =
         ["FAIL: ".into(), FAILURES.into(), " of ".into(), ANSWERED.into(), " vectors".into()];
     let short = Fail(vec![Piece::Text(format!("FAIL: {VECTORS_FILE} ends early"))]);
     let pass = Say(vec!["PASS: ".into(), ANSWERED.into(), " vectors".into()]);
     let right = [Read(File::Answers, HAS_EXPECTED), either(HAS_EXPECTED.set(), short, pass)];
     let verdict = either(FAILURES.set() | !ANSWERED.set(), Fail(wrong.into()), right);
-    let ending = block![tell("end"), when(!LIVE.set(), verdict), Finish];
-    Machine {
-        purpose: "the end",
-        statements: when(EXHAUSTED.set() & ANSWERED.equals(FETCHED), ending),
-    }
+    when(
+        EXHAUSTED.set() & ANSWERED.equals(FETCHED),
+        block![tell("end"), when(!LIVE.set(), verdict), Finish],
+    )
 }

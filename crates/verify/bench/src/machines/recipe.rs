@@ -1,31 +1,64 @@
 //! The steps of a recipe.
 
+use std::collections::BTreeSet;
+
 use cryptosim_ops::Operation;
 use cryptosim_text::refuse;
 
 use super::Builder;
 use super::builder::{start_count, stop_count};
-use crate::Result;
+use super::stream::first_of_sink;
+use super::variables::*;
 use crate::core_file::{Action, Step};
 use crate::interface::Direction;
-use crate::program::{Bits, Block, Statement, block, when};
+use crate::program::{Bits, Block, Compare, Statement, block, when};
+use crate::{Knob, Result};
 
 impl Builder<'_> {
-    pub(super) fn recipe(&mut self, drives: Block) -> Result<()> {
-        let file = self.file;
-        self.push_once("give the operands that have ports", block![drives, start_count()]);
-        let uses_bus = file.recipe.iter().any(|step| step.action.uses_bus());
-        let bus = uses_bus.then(|| self.bus()).transpose()?;
-        let start = starting_step(&file.recipe, self.operation);
-        for (step, number) in file.recipe.iter().zip(1..) {
-            self.is_started = number > start;
+    /// If it `is_stream`, its receives are the sink's.
+    pub(super) fn recipe(&mut self, drives: Block, is_stream: bool) -> Result<()> {
+        let (file, steps) = (self.file, &self.file.recipe);
+        let hurry =
+            if is_stream && self.knobs.contains(&Knob::Eager) { self.hurry() } else { Vec::new() };
+        self.push_once("give the operands that have ports", block![drives, start_count(), hurry]);
+        let bus =
+            steps.iter().any(|step| step.action.uses_bus()).then(|| self.bus()).transpose()?;
+        let received = |step: &Step| match &step.action {
+            Action::Receive { values, .. } => Some(Vec::from_iter(values.keys().cloned())),
+            _ => None,
+        };
+        let (valid, last_receive) = (
+            self.status(&file.handshake.done)?,
+            steps.iter().rposition(|it| received(it).is_some()),
+        );
+        if let Some(valid) = valid.as_ref().filter(|_| last_receive.is_some()) {
+            let pins = BTreeSet::from_iter(steps.iter().filter_map(received).flatten());
+            // Where the pins take turns, those that are not read may change.
+            let is_shared =
+                |pin: &&String| steps.iter().filter_map(received).all(|it| it.contains(pin));
+            self.is_taken = self.out_ready(valid, pins.iter().filter(is_shared), true)?;
+        }
+        let (start, sink) =
+            (starting_step(steps, self.operation), first_of_sink(file).filter(|_| is_stream));
+        for (place, Step { action, .. }) in steps.iter().enumerate() {
+            self.is_started = place >= start;
+            if sink == Some(place) {
+                self.begin_sink();
+            }
+            let next = steps.get(place + 1).map(|it| &it.action);
             let pushed = match &bus {
-                Some(bus) if step.action.uses_bus() => self.push_access(bus, &step.action),
-                _ => self.push_step(&step.action),
+                Some(bus) if action.uses_bus() => {
+                    self.push_access(bus, action, next.is_some_and(Action::uses_bus))
+                }
+                _ => self.push_step(action, next, last_receive == Some(place)),
             };
             pushed.map_err(|cause| {
-                refuse!(Unusable, "core", "step {number} of the recipe: {cause}")
+                refuse!(Unusable, "core", "step {} of the recipe: {cause}", place + 1)
             })?;
+        }
+        if let Some((valid, sink)) = valid.zip(sink) {
+            let is_awaited = ANSWERED.below(GIVEN) & SINK.step.below(steps.len() - sink);
+            self.forbid_stray(&valid, None, !is_awaited, "is up with no word left to give");
         }
         let captures = self.captures()?;
         if !captures.is_empty() {
@@ -34,10 +67,19 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn push_step(&mut self, action: &Action) -> Result<()> {
+    fn push_step(
+        &mut self,
+        action: &Action,
+        next: Option<&Action>,
+        is_last_receive: bool,
+    ) -> Result<()> {
         match action {
-            Action::Send { values, last, transfer } => self.push_send(values, last, *transfer)?,
-            Action::Receive { values, transfer } => self.push_receive(values, *transfer)?,
+            Action::Send { values, last, transfer } => {
+                self.push_send(values, last, *transfer, matches!(next, Some(Action::Send { .. })))?;
+            }
+            Action::Receive { values, transfer } => {
+                self.push_receive(values, *transfer, is_last_receive)?
+            }
             Action::Set(values) => {
                 let drives = self.inputs(values, None)?.0;
                 self.push_once("set", drives);

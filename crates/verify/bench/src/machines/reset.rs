@@ -1,12 +1,12 @@
-//! Reset: at power-up, after a hang, and between vectors that must not meet.
+//! Reset: at power-up, after a hang, between vectors that must not meet, and where a job asks for it.
 
 use super::Builder;
 use super::judge::tell;
 use super::variables::*;
 use crate::core_file::named;
 use crate::interface::Direction;
-use crate::program::{Compare, Integer, Machine, Statement, block, either, when};
-use crate::{Result, Style};
+use crate::program::{Block, Compare, Integer, Statement, block, either, when};
+use crate::{Knob, Result, Style};
 
 /// Enough for a synchroniser on the reset to fill and to empty.
 const RESET_CLOCKS: usize = 8;
@@ -15,7 +15,7 @@ const RECOVERY_CLOCKS: usize = 4;
 impl Builder<'_> {
     /// Its first turn comes before the first clock, so that an asynchronous reset has its edge while
     /// nothing else moves.
-    pub(super) fn reset(&mut self, style: Style) -> Result<Machine> {
+    pub(super) fn reset(&mut self, style: Style) -> Result<Block> {
         let rest = self.controls.iter().map(|it| it.drive(false));
         let mut statements =
             block![rest, when(CLOCKS.below(2), block![tell("reset"), WATCHING.becomes(0)])];
@@ -30,7 +30,10 @@ impl Builder<'_> {
                 reset.drive(false),
             ));
             statements.extend(when(CLOCKS.equals(recovered), WATCHING.becomes(1)));
+            statements
+                .extend(when(CLOCKS.above(RESET_CLOCKS), std::mem::take(&mut self.recovering)));
             awake = RESET_CLOCKS;
+            self.knobs.insert(Knob::Reset);
         }
         // A pipeline's stages need no reset, so it is first given time to fill.
         let filled =
@@ -38,9 +41,13 @@ impl Builder<'_> {
         statements
             .extend(when(CLOCKS.equals(filled(awake)), block![tell("awake"), Statement::Wake]));
         let cleared = self.cleared.iter().chain([&CLOCKS]).map(|it| it.becomes(0));
-        let start =
-            block![cleared, GIVEN.becomes(ANSWERED), WATCHING.becomes(1), RUNNING.becomes(1)];
+        let start = block![
+            cleared,
+            self.restarted.iter().map(|it| it.becomes(ANSWERED)),
+            WATCHING.becomes(1),
+            RUNNING.becomes(1)
+        ];
         statements.extend(when(CLOCKS.equals(filled(recovered)), start));
-        Ok(Machine { purpose: "reset", statements: when(!RUNNING.set(), statements) })
+        Ok(when(!RUNNING.set(), statements))
     }
 }

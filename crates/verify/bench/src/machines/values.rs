@@ -6,10 +6,10 @@ use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
 use super::Builder;
-use crate::Result;
 use crate::core_file::{Scalar, Transfer};
 use crate::interface::{Direction, Pin};
-use crate::program::{Bits, Block, Register, Statement, Words};
+use crate::program::{Bits, Block, Compare, Register, Statement, Variable, Words, when};
+use crate::{Knob, Result};
 
 /// Four times the longest modulus.
 const WIDEST_VALUE: usize = 1 << 16;
@@ -33,7 +33,7 @@ impl Operand {
 /// Below, a `transfer` of `None` stands for a pin that takes the whole number at once.
 impl Builder<'_> {
     /// The bits of a number on a bus, in a stream or in a memory.
-    fn length(&self, field: Field) -> usize {
+    pub(super) fn length(&self, field: Field) -> usize {
         self.operation.spec(field).width.on_bus(&self.dimensions, self.file.spare_bits.into())
     }
 
@@ -171,6 +171,24 @@ impl Builder<'_> {
             self.output(&interface.pin(pin, Direction::Output)?, name, transfer)
         };
         names.into_iter().map(output).collect()
+    }
+
+    /// What gives another vector's operands to the pins that `drives` sets, if the job asks for that.
+    pub(super) fn others(&mut self, drives: &[Statement]) -> Block {
+        self.others_if(Knob::Swap.variable(), drives)
+    }
+
+    /// The same, if `swaps` is set.
+    pub(super) fn others_if(&mut self, swaps: Variable, drives: &[Statement]) -> Block {
+        let other = |drive: &Statement| {
+            let Statement::Assign(target @ Bits::Pin(pin), _) = drive else { return None };
+            let (_, words) = self.program.idle.iter().find(|(own, _)| own == pin)?;
+            let (register, low) = (format!("idle_{}", words.register), words.low(0));
+            Some(Statement::Assign(target.clone(), Bits::Slice { register, low, bits: words.bits }))
+        };
+        let others = Vec::from_iter(drives.iter().filter_map(other));
+        self.knobs.extend(others.first().map(|_| Knob::Swap));
+        when(swaps.set(), others)
     }
 
     /// What takes the whole values of the file's outputs.

@@ -20,7 +20,7 @@ impl Builder<'_> {
             always.extend(active(&self.status(key)?).iter().flat_map(|it| watcher.watch(it)));
         }
         watcher.constant = watcher.pins.len();
-        for machine in &mut self.program.machines {
+        for machine in &mut self.sides {
             watcher.insert(&mut machine.statements);
         }
         self.program.watched = watcher.pins;
@@ -64,6 +64,7 @@ impl Watcher<'_> {
                     self.insert(then);
                     self.insert(otherwise);
                 }
+                Statement::Repeat(_, inner) => self.insert(inner),
                 Statement::Case(_, states) => {
                     states.iter_mut().for_each(|state| self.insert(&mut state.statements));
                 }

@@ -16,6 +16,8 @@ pub(crate) struct Variable(pub(crate) &'static str);
 pub(crate) enum Integer {
     Constant(u64),
     Variable(Variable),
+    /// A pin of at most 31 bits. An unknown one counts as 0, or meets no condition.
+    Pin(Pin),
     /// In a column of the queue of jobs in flight, the entry of the job with this number.
     Entry(Variable, Box<Integer>),
     Binary(Box<Integer>, Operator, Box<Integer>),
@@ -69,7 +71,7 @@ pub(crate) enum Bits {
     /// A word of one of the bench's memories.
     Cell {
         memory: usize,
-        address: Box<Bits>,
+        address: Integer,
     },
 }
 
@@ -194,6 +196,22 @@ impl Level {
 
     pub(crate) fn active(&self) -> Condition {
         Condition::Same(Bits::Pin(self.pin.clone()), self.value(true))
+    }
+}
+
+impl Pin {
+    pub(crate) fn is_zero(&self) -> Condition {
+        Condition::Same(Bits::Pin(self.clone()), Bits::Number(BigUint::ZERO))
+    }
+
+    /// Unknown bits are no ones.
+    pub(crate) fn has_a_one(&self) -> Condition {
+        let bit = |low| Level {
+            pin: Pin { low, bits: 1, is_whole: self.is_whole && self.bits == 1, ..self.clone() },
+            is_high: true,
+        };
+        (1..self.bits)
+            .fold(bit(self.low).active(), |any, place| any | bit(self.low + place).active())
     }
 }
 

@@ -23,6 +23,10 @@ pub(crate) enum Statement {
     Case(Variable, Vec<State>),
     /// Reads the next line of a file into its registers, and sets the variable if there was one.
     Read(File, Variable),
+    /// Reads these decimal numbers, which follow the operands in their line.
+    Scan(Vec<Variable>),
+    /// Once, and again for as long as the statements set the variable.
+    Repeat(Variable, Block),
     /// Prints a line.
     Say(Vec<Piece>),
     /// Prints a line, and ends the run with a failing status.
@@ -94,6 +98,15 @@ pub(crate) struct Machine {
     pub(crate) statements: Block,
 }
 
+/// What a monitor holds a pin to.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Rule {
+    pub(crate) name: &'static str,
+    pub(crate) pin: String,
+    /// What the core does if it breaks the rule.
+    pub(crate) words: String,
+}
+
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(crate) struct Array {
     pub(crate) bits: usize,
@@ -110,6 +123,9 @@ pub(crate) struct Program {
     pub(crate) operands: Vec<Register>,
     pub(crate) expected: Vec<Register>,
     pub(crate) found: Vec<Register>,
+    /// Copies of outputs that must not change.
+    pub(crate) held: Vec<Register>,
+    pub(crate) rules: Vec<Rule>,
     pub(crate) memories: Vec<Array>,
     /// Inputs that follow a memory without a clock.
     pub(crate) wires: Vec<(Pin, Bits)>,
@@ -119,7 +135,7 @@ pub(crate) struct Program {
     /// The value of each input port before the first edge, if it is not zero.
     pub(crate) initial: BTreeMap<String, BigUint>,
     /// The pins that hold their first word of the first line from time 0, as a core may check its
-    /// inputs on every clock.
+    /// inputs on every clock. Each register of that line stays, with `idle_` before its name.
     pub(crate) idle: Vec<(Pin, Words)>,
 }
 

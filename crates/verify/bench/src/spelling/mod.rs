@@ -2,7 +2,7 @@
 
 mod statements;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
@@ -12,8 +12,9 @@ use serde::Serialize;
 
 use self::statements::Speller;
 use crate::interface::{Direction, Port};
+use crate::machines::variables::{FALLING, PEEKS};
 use crate::program::{Bits, Register};
-use crate::{Bench, EXPECTED_FILE, Language, Literal, NAME, Pace, VECTORS_FILE};
+use crate::{Bench, EXPECTED_FILE, Knob, Language, Literal, NAME, Pace, VECTORS_FILE};
 
 /// The core as its bench instantiates it.
 #[derive(Clone, Debug)]
@@ -47,7 +48,8 @@ impl Bench {
     /// Its source, which keeps to `pace` unless a run says otherwise.
     pub fn source(&self, core: &Instance, pace: &Pace) -> String {
         let (program, language) = (&self.program, core.language);
-        let (variables, columns) = Default::default();
+        let (variables, columns) =
+            (BTreeSet::from([PEEKS.0, FALLING.0]).into(), Default::default());
         let speller = Speller { language, program, variables, columns };
         let settings = self.settings(pace, None);
         let registers = |registers: &[Register]| {
@@ -76,6 +78,8 @@ impl Bench {
             ports => Serde(Vec::from_iter(ports)),
             operands => registers(&program.operands),
             found => registers(&program.found),
+            held => registers(&program.held),
+            knobs => Serde(Vec::from_iter(Knob::all().map(|it| it.to_string()))),
             expected => registers(&program.expected),
             watched => Serde(Vec::from_iter(program.watched.iter().map(ToString::to_string))),
             memories => Serde(&program.memories),

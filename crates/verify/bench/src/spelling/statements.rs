@@ -45,6 +45,10 @@ impl Speller<'_> {
         match integer {
             Integer::Constant(value) => value.to_string(),
             Integer::Variable(variable) => self.variable(variable).to_owned(),
+            // An idle core's address may be unknown, and only the core may warn of that.
+            Integer::Pin(pin) => {
+                self.pick(self.pin(pin), format!("to_integer(to_01({}))", self.pin(pin)))
+            }
             Integer::Entry(column, job) => {
                 self.columns.borrow_mut().insert(column.0);
                 self.element(column.0, &self.integer(&(*job.clone() % self.program.queue_depth)))
@@ -112,15 +116,7 @@ impl Speller<'_> {
                 format!("{} + {}", number(base, width), self.integer(offset))
             }
             Bits::Cell { memory, address } => {
-                let index = match &**address {
-                    Bits::Address(base, offset) => format!("{base} + {}", self.integer(offset)),
-                    // An idle core's address may be unknown, and only the core may warn of that.
-                    pin => {
-                        let pin = self.bits(pin, self.width(pin).unwrap_or(width));
-                        self.pick(pin.clone(), format!("to_integer(to_01({pin}))"))
-                    }
-                };
-                self.element(&format!("memory{memory}"), &index)
+                self.element(&format!("memory{memory}"), &self.integer(address))
             }
         };
         let is_resized = self.language == Vhdl && self.width(value).is_some_and(|it| it != width);
@@ -215,6 +211,31 @@ impl Speller<'_> {
             }
             Statement::Read(File::Answers, more) => {
                 format!("read_answers({});", self.variable(more))
+            }
+            Statement::Scan(variables) => {
+                let names = Vec::from_iter(variables.iter().map(|it| self.variable(it)));
+                let scan = format!(
+                    "number = $fscanf(vectors, \"{}\", {});",
+                    " %d".repeat(names.len()),
+                    names.join(", ")
+                );
+                return self.pick(
+                    vec![scan],
+                    names.iter().map(|it| format!("read(row, {it});")).collect(),
+                );
+            }
+            Statement::Repeat(again, inner) => {
+                let again = self.variable(again);
+                let head = self
+                    .pick(format!("while ({again} > 0) begin"), format!("while {again} > 0 loop"));
+                let body =
+                    indented([vec![format!("{again} {becomes} 0;")], self.lines(inner)].concat());
+                let end = self.pick("end", "end loop;").to_owned();
+                return [format!("{again} {becomes} 1;"), head]
+                    .into_iter()
+                    .chain(body)
+                    .chain([end])
+                    .collect();
             }
             Statement::Say(pieces) => {
                 let message = self.message(pieces);

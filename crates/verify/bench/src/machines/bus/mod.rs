@@ -6,36 +6,53 @@ mod plain;
 use cryptosim_text::{refuse, require};
 
 use super::Builder;
-use super::builder::{active, drive, stop_count};
+use super::builder::stop_count;
 use super::recipe::purpose;
-use crate::Result;
+use super::source::draw;
+use super::variables::GAP;
 use crate::core_file::{Action, BusKind, Transfer};
-use crate::interface::{Level, Pin};
+use crate::interface::Pin;
 use crate::program::{Bits, Block, Compare, Condition, Statement, Variable, block, either, when};
-
-/// The clocks until a read's data.
-const WAITING: Variable = Variable("waiting");
+use crate::{Knob, Result};
 
 pub(super) struct Bus {
     write: Option<Channel>,
     read: Option<Channel>,
     /// From one word's address to the next.
     stride: usize,
+    /// Whether it has a specification that lets one access follow another with no idle clock.
+    is_standard: bool,
 }
 
 /// One direction of a bus.
 struct Channel {
     address: Option<Pin>,
     data: Pin,
-    /// What an access raises, each with any pin of the core that takes it down again.
-    requests: Vec<(Level, Option<Level>)>,
-    /// What rises a clock later.
-    enable: Option<Level>,
-    /// The access ends when this is up.
-    end: Option<Level>,
-    /// The clocks from there to the data.
-    latency: usize,
+    /// Whether a pin tells an access from an idle clock.
+    can_idle: bool,
+    protocol: Box<dyn Protocol>,
 }
+
+/// How one direction of a bus signals.
+trait Protocol {
+    /// Pushes the states of `access`. The first wastes [`GAP`] clocks.
+    fn push(&self, builder: &mut Builder<'_>, access: Access<'_>);
+}
+
+/// One word's way over a bus.
+struct Access<'a> {
+    purpose: String,
+    address: Option<Statement>,
+    /// A read has none.
+    data: Option<Statement>,
+    /// What may stand on their pins once the core has taken them.
+    other_address: Block,
+    other_data: Block,
+    finish: &'a Finish<'a>,
+}
+
+/// It gives the end of an access's last state, once the states before that are pushed.
+type Finish<'a> = dyn Fn(&Builder<'_>) -> Block + 'a;
 
 impl Builder<'_> {
     pub(super) fn bus(&mut self) -> Result<Bus> {
@@ -45,78 +62,100 @@ impl Builder<'_> {
         }
     }
 
-    pub(super) fn push_access(&mut self, bus: &Bus, action: &Action) -> Result<()> {
+    /// What notes that the core answers an access with an error on `pin`.
+    fn refusal(&mut self, pin: &Pin) -> Block {
+        self.error("error-response", pin, "answers an access with an error")
+    }
+
+    /// If it `is_followed` by another access, that may come at once.
+    pub(super) fn push_access(
+        &mut self,
+        bus: &Bus,
+        action: &Action,
+        is_followed: bool,
+    ) -> Result<()> {
         let is_write = matches!(action, Action::Write { .. });
         let (channel, key) =
             if is_write { (&bus.write, "write_data") } else { (&bus.read, "read_data") };
         let channel =
             channel.as_ref().ok_or_else(|| refuse!(Missing, "core", "name the bus's `{key}`"))?;
-        let (data, again, word) = (&channel.data, self.hither(), self.word());
-        let addressing = |base, transfer: &Transfer, count| {
-            channel.addressing(base, transfer.stride.map_or(bus.stride, usize::from), word, count)
-        };
-        match action {
-            Action::Write { address, value, transfer } => {
-                let (giving, count) = self.input(data, value, Some(*transfer))?;
-                let drives = block![addressing(*address, transfer, count.unwrap_or(1))?, giving];
-                let purpose = format!("{} to {address:#x}", purpose("write", &drives));
-                self.push_transaction(channel, purpose, drives, |it| {
-                    it.turn(count.unwrap_or(1), again, block![it.restart_count(), it.onward()])
-                });
-            }
-            Action::Read { address, value, transfer } => {
-                let (capture, count) = self.output(data, value, Some(*transfer))?;
-                let (drives, capture) =
-                    (block![addressing(*address, transfer, count)?], block![capture]);
-                let purpose = format!("{} from {address:#x}", purpose("read", &capture));
-                self.push_transaction(channel, purpose, drives, |it| {
-                    block![capture, it.turn(count, again, it.onward())]
-                });
-            }
-            &Action::Poll { address, mask, equals } => {
-                let fits = mask.ilog2() < data.bits as u32;
-                require!(fits, OutOfRange, "core", "the mask {mask:#x} is wider than the bus");
-                let drives = block![addressing(address, &Transfer::default(), 1)?];
-                let is_set =
-                    Condition::Same(Bits::Masked(data.clone(), mask), Bits::Number(equals.into()));
-                self.push_transaction(channel, format!("poll {address:#x}"), drives, |it| {
-                    block![either(is_set, [stop_count(), it.onward()], again)]
-                });
-            }
-            _ => unreachable!("no other step uses the bus"),
+        let (pin, word) = (&channel.data, self.word());
+        let hurry = if bus.is_standard { self.hurry() } else { Vec::new() };
+        let again = block![self.hither(), hurry.clone()];
+        let onward =
+            |it: &Builder<'_>| block![it.onward(), hurry.iter().filter(|_| is_followed).cloned()];
+        let (base, transfer, count, data, purpose, finish): (_, _, _, _, _, Box<Finish<'_>>) =
+            match action {
+                Action::Write { address, value, transfer } => {
+                    let (data, count) = self.input(pin, value, Some(*transfer))?;
+                    let (count, verb) =
+                        (count.unwrap_or(1), purpose("write", std::slice::from_ref(&data)));
+                    let finish = move |it: &Builder<'_>| {
+                        it.turn(count, again.clone(), block![it.restart_count(), onward(it)])
+                    };
+                    (*address, *transfer, count, Some(data), format!("{verb} to"), Box::new(finish))
+                }
+                Action::Read { address, value, transfer } => {
+                    let (capture, count) = self.output(pin, value, Some(*transfer))?;
+                    let verb = purpose("read", std::slice::from_ref(&capture));
+                    let finish = move |it: &Builder<'_>| {
+                        block![capture.clone(), it.turn(count, again.clone(), onward(it))]
+                    };
+                    (*address, *transfer, count, None, format!("{verb} from"), Box::new(finish))
+                }
+                &Action::Poll { address, mask, equals } => {
+                    require!(
+                        mask.ilog2() < pin.bits as u32,
+                        OutOfRange,
+                        "core",
+                        "the mask {mask:#x} is wider than the bus"
+                    );
+                    let is_set = Condition::Same(
+                        Bits::Masked(pin.clone(), mask),
+                        Bits::Number(equals.into()),
+                    );
+                    let finish = move |it: &Builder<'_>| {
+                        block![either(
+                            is_set.clone(),
+                            block![stop_count(), onward(it)],
+                            again.clone()
+                        )]
+                    };
+                    (address, Transfer::default(), 1, None, "poll".to_owned(), Box::new(finish))
+                }
+                _ => unreachable!("no other step uses the bus"),
+            };
+        let address = channel.addressing(
+            base,
+            transfer.stride.map_or(bus.stride, usize::from),
+            word,
+            count,
+        )?;
+        let (mut other_address, mut other_data, mut pause) = Default::default();
+        if channel.can_idle {
+            other_address = self.other_address(channel, base);
+            other_data = self.others(data.as_slice());
+            pause = draw(GAP, self.knob(Knob::Pause));
         }
+        let (purpose, finish) =
+            (format!("{purpose} {base:#x}"), |it: &Builder<'_>| block![pause.clone(), finish(it)]);
+        channel.protocol.push(
+            self,
+            Access { purpose, address, data, other_address, other_data, finish: &finish },
+        );
         Ok(())
     }
 
-    /// One access, and an idle clock. `finish` gives the end of its last state.
-    fn push_transaction(
-        &mut self,
-        channel: &Channel,
-        purpose: String,
-        drives: Block,
-        finish: impl FnOnce(&Self) -> Block,
-    ) {
-        let Channel { requests, enable, end, latency, .. } = channel;
-        let all = |is_active| requests.iter().map(move |(request, _)| request.drive(is_active));
-        self.push_once(purpose, block![drives, all(true)]);
-        if let Some(enable) = enable {
-            self.push_once("enable", block![enable.drive(true)]);
-        }
-        let taken = requests.iter().filter(|(_, ready)| ready.is_some());
-        let taken = taken.flat_map(|(request, ready)| when(active(ready), request.drive(false)));
-        let ending =
-            |then| block![taken, when(active(end), block![all(false), drive(enable, false), then])];
-        if *latency == 0 {
-            return self.push("the core answers", ending(finish(self)));
-        }
-        self.push(
-            "the core takes the address",
-            ending(block![WAITING.becomes(*latency), self.onward()]),
-        );
-        self.push(
-            "the core answers",
-            block![either(WAITING.above(1), WAITING.decrement(), finish(self))],
-        );
+    /// What puts the address of another step of the recipe in place of `base`, if the job asks for that.
+    fn other_address(&mut self, channel: &Channel, base: u64) -> Block {
+        let bases = self.file.recipe.iter().filter_map(|step| match step.action {
+            Action::Write { address, .. } if address != base => {
+                channel.addressing(address, 0, GAP, 1).ok()?
+            }
+            _ => None,
+        });
+        let other = Vec::from_iter(bases.take(1));
+        when(self.knob(Knob::Swap).set(), other)
     }
 }
 

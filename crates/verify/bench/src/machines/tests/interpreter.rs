@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Index;
 
 use crate::interface::Pin;
+use crate::machines::variables::{FALLING, PEEKS};
 use crate::program::{Bits, Condition, File, Integer, Piece, Program, Register, Statement};
 
 /// Values of up to 128 bits by name. One that was never set is 0.
@@ -65,6 +66,8 @@ pub(super) struct Transcript {
 struct Interpreter<'a> {
     program: &'a Program,
     files: [VecDeque<&'a str>; 2],
+    /// The rest of the last line.
+    unread: VecDeque<&'a str>,
     integers: BTreeMap<(&'static str, i64), i32>,
     /// The bench's registers, and the cells of its memories.
     own: Signals,
@@ -88,6 +91,7 @@ impl Program {
             program: self,
             files: files.map(|file| file.lines().collect()),
             integers: settings.map(|(name, value)| ((name, 0), value as i32)).collect(),
+            unread: VecDeque::new(),
             own: Signals::default(),
             core: Signals::default(),
             pending: Vec::new(),
@@ -97,12 +101,21 @@ impl Program {
         };
         it.core.update(self.initial.iter().map(|(port, it)| (&**port, it.try_into().unwrap())));
         it.read(File::Operands);
+        for Register { name, .. } in &self.operands {
+            it.own.update([(&*format!("idle_{name}"), it.own[name])]);
+        }
         for (Pin { port, low, bits, .. }, words) in &self.idle {
             let value = it.own.part(&words.register, it.integer(&words.low(0)) as usize, *bits);
             it.core.set_part(port, *low, *bits, value);
         }
         it.turn(model, |_| Vec::new());
         while !it.is_over {
+            if it.integer(&PEEKS.into()) > 0 {
+                it.integers.insert((FALLING.0, 0), 1);
+                it.turn(model, |_| Vec::new());
+                it.integers.insert((FALLING.0, 0), 0);
+                it.transcript.waves.pop();
+            }
             assert!(it.transcript.waves.len() < 1 << 20, "the bench does not end");
             it.turn(model, model.edge);
         }
@@ -142,6 +155,7 @@ impl Interpreter<'_> {
     fn integer(&self, integer: &Integer) -> i64 {
         let value = match integer {
             Integer::Constant(value) => *value as i64,
+            Integer::Pin(pin) => self.bits(&Bits::Pin(pin.clone())) as i64,
             Integer::Binary(left, operator, right) => {
                 operator.apply(self.integer(left), self.integer(right))
             }
@@ -150,8 +164,8 @@ impl Interpreter<'_> {
         i32::try_from(value).expect("VHDL stops at an overflow").into()
     }
 
-    fn cell(&self, memory: usize, address: &Bits) -> String {
-        format!("memory{memory}[{}]", self.bits(address))
+    fn cell(&self, memory: usize, address: &Integer) -> String {
+        format!("memory{memory}[{}]", self.integer(address))
     }
 
     fn bits(&self, bits: &Bits) -> u128 {
@@ -183,8 +197,10 @@ impl Interpreter<'_> {
     fn read(&mut self, file: File) -> bool {
         let Some(line) = self.files[file as usize].pop_front() else { return false };
         let registers = [&self.program.operands, &self.program.expected][file as usize];
-        let numbers = line.split(' ').map(|it| u128::from_str_radix(it, 16).unwrap());
+        let mut words = line.split(' ');
+        let numbers = words.by_ref().map(|it| u128::from_str_radix(it, 16).unwrap());
         self.own.update(registers.iter().map(|it| &*it.name).zip(numbers));
+        self.unread = words.collect();
         true
     }
 
@@ -235,6 +251,18 @@ impl Interpreter<'_> {
             Statement::Read(file, flag) => {
                 let is_read = self.read(*file);
                 self.integers.insert((flag.0, 0), is_read.into());
+            }
+            Statement::Scan(variables) => {
+                for variable in variables {
+                    self.integers
+                        .insert((variable.0, 0), self.unread.pop_front().unwrap().parse().unwrap());
+                }
+            }
+            Statement::Repeat(again, inner) => {
+                self.integers.insert((again.0, 0), 1);
+                while self.integers.insert((again.0, 0), 0) > Some(0) {
+                    self.block(inner);
+                }
             }
             Statement::Say(pieces) => self.say(pieces),
             Statement::Fail(pieces) => {
