@@ -92,17 +92,18 @@ pub(crate) fn test_against_loop(bits: usize) -> Verdict {
     };
     run(&mut test(" --count 1"));
     let on_all_cores = || {
-        let report: Value = serde_json::from_str(&run(&mut test(" --power-up 1"))).unwrap();
+        let report: Value =
+            serde_json::from_str(&run(&mut test(" --power-up 1 --manner polite"))).unwrap();
         assert_eq!(report["cycles_compared"], twins.len());
     };
     let [ours, theirs] = best_of(2, wall_time, [&on_all_cores, &|| drop(run(&mut verilated()))]);
     let start = Instant::now();
-    run(test(" --power-up 1 --jobs 1").env("RAYON_NUM_THREADS", "1"));
+    run(test(" --power-up 1 --manner polite --jobs 1").env("RAYON_NUM_THREADS", "1"));
     let (alone, ratio, count) = (start.elapsed().as_secs_f64(), ours / theirs, twins.len());
     let usual = wall_time(&|| drop(run(&mut test(""))));
     (
         format!(
-            "{count} vectors in {ours:.1} s, the loop {theirs:.1} s: {ratio:.2}x the time, target at most 1.3x; on one thread {alone:.1} s, {:.2}x; from the usual power-up states {usual:.1} s",
+            "{count} vectors in {ours:.1} s, the loop {theirs:.1} s: {ratio:.2}x the time, target at most 1.3x; on one thread {alone:.1} s, {:.2}x; with the defaults {usual:.1} s",
             alone / theirs
         ),
         ratio <= 1.3,

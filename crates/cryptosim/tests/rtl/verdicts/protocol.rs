@@ -50,7 +50,8 @@ fn a_failure_is_shrunk_to_the_plainest_manner_and_can_be_repeated() {
     let test = "test vr_drops_result.v --top dut --op modmul --sim icarus --count 8 --power-up 1";
     let page = manual("protocol.md");
     let sample = page.split("```text\n").nth(1).and_then(|it| it.split("```").next()).unwrap();
-    assert_contains(&shell.expect(1, test).0, sample);
+    let printed = shell.expect(1, test).0;
+    assert!(printed.contains(sample), "{printed}");
     assert_contains(&shell.read("cryptosim-failure.vcd"), "out_ready");
     let report = failure(&shell, test);
     assert_eq!(report["smallest"]["manners"], json!(["stall=1"]));
