@@ -65,7 +65,9 @@ pub(super) fn run(run: &Run) -> String {
 }
 
 fn headline(
-    Run { verdict, usual, outside_domain: outside, coverage, exercised, smallest, .. }: &Run,
+    Run {
+        verdict, usual, outside_domain: outside, coverage, exercised, promises, smallest, ..
+    }: &Run,
 ) -> String {
     let [failed, vectors] = [usual.failed, usual.vectors].map(grouped);
     if verdict.passed {
@@ -93,7 +95,9 @@ fn headline(
             knobs.contains(&it.knob())
                 || **it == Promise::BackToBack && knobs.contains(&Knob::Twice)
         };
-        let fault = match exercised.required.iter().rfind(is_tried) {
+        // A run that is not shrunk has the knobs of promises that are kept, too.
+        let mut broken = exercised.required.iter().filter(|it| promises[it] == Some(false));
+        let fault = match broken.rfind(is_tried) {
             Some(promise) => format!("breaks its promise {promise}"),
             None => "fails when it is treated as a real system may treat it".to_owned(),
         };
