@@ -14,6 +14,9 @@ const SEVERITIES: &[&str] = &["info", "note", "debug", "warning", "ok", "pass", 
 /// Words of digits alone that may follow "got" or "output" in a sentence.
 const ENGLISH: &[&str] = &["a", "be", "we", "few", "due", "bad", "added", "feed"];
 
+/// What a bench prints where it has no answer.
+const BLANKS: &[&str] = &["-", "--", "?", "??", "???", "n/a", "none", "null", "nothing", "timeout"];
+
 /// A phrase with one of these speaks of the whole run.
 const SUMMARIES: &[&str] = &["test", "simulation", "overall", "summary"];
 
@@ -108,7 +111,10 @@ struct Context<'a, 'b> {
 impl Context<'_, '_> {
     /// Whether it is a value, and not part of a name. `follows_output` tells whether the word
     /// before it could name the core's output.
-    fn is_value(&self, follows_output: impl FnOnce() -> bool) -> bool {
+    fn is_value(&self, mut follows_output: impl FnMut() -> bool) -> bool {
+        if self.assigned.is_none() && self.is_blank() && follows_output() {
+            return true;
+        }
         let next = assignment(self.after).map(|it| it.by);
         let Some(digits) = self.digits else {
             return match self.assigned.map(|it| it.by) {
@@ -132,6 +138,13 @@ impl Context<'_, '_> {
                 !is_english && self.text.contains(char::is_alphabetic) && follows_output()
             }
         }
+    }
+
+    /// Whether it ends a phrase as in "got -", and not a heading as in "-- DUT --".
+    fn is_blank(&self) -> bool {
+        is_in(BLANKS, self.text)
+            && matches!(self.after, [] | [Token::Break | Token::Close, ..])
+            && self.before.first() != Some(&Token::Word(self.text))
     }
 
     /// Whether the words before this value are its name.

@@ -153,6 +153,9 @@ fn a_benchs_own_answers_never_pass_for_the_cores() {
     let first = vectors[0]["result"].as_str().unwrap();
     for results in [
         rows("result = {result}, got 0"),
+        rows("result = {result}, got -"),
+        rows("result = {result} (got ?)"),
+        rows("result = {result}\ngot TIMEOUT"),
         rows("result = {result}\nGot: xxxxxxxx"),
         rows("result = {result}\ngot = TIMEOUT"),
         rows("result = {result}\n0"),
@@ -256,7 +259,8 @@ const FORMS: [(&str, &str, &str); 14] = [
     ("", r#"{"result": "E", "dut": {"result": "V"}}"#, "--name dut.result"),
 ];
 
-const NOISE: [&str; 12] = [
+const NOISE: [&str; 13] = [
+    "-- DUT --",
     "",
     "// a comment, with \"a quote",
     "# 12 vectors",
