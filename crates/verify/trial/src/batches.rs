@@ -227,10 +227,14 @@ impl Trial<'_> {
         let answered = || vectors.iter().zip(&replies);
         let is_usual = |vector: &Vector| breakers(&vector.tags).is_empty();
         let usual = || answered().filter(|it| is_usual(it.0));
-        let is_sound = usual().all(|(vector, reply)| self.is_right(vector, reply));
-        let known =
-            usual().map(|(vector, it)| Known { vector: vector.clone(), cycles: it.reply.cycles });
-        let known = Vec::from_iter(known.filter(|_| is_sound && number < RIGOROUS_BATCHES));
+        let mut known = Vec::new();
+        if number < RIGOROUS_BATCHES && usual().all(|(vector, reply)| self.is_right(vector, reply))
+        {
+            known.extend(
+                usual()
+                    .map(|(vector, it)| Known { vector: vector.clone(), cycles: it.reply.cycles }),
+            );
+        }
         let jobs = match self.terms.manners.is_empty() {
             true => self.batch_jobs(number, &known),
             false if answered().all(|(vector, reply)| self.is_right(vector, reply)) => {

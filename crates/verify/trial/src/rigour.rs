@@ -140,9 +140,12 @@ impl Trial<'_> {
         }
         for promise in Promise::ALL.into_iter().filter(|&it| self.applies(it)) {
             let is_named = self.terms.promises.contains(&promise);
+            if !is_named && !may_go_on() {
+                continue;
+            }
             let latches = rigour.promises.get(&Promise::LatchedInputs) == Some(&true);
             let jobs = self.promise_jobs(promise, &pool, latches);
-            if !is_named && !may_go_on() || jobs.iter().all(|it| it.manner[promise.knob()] == 0) {
+            if jobs.iter().all(|it| it.manner[promise.knob()] == 0) {
                 continue;
             }
             let ordeal = if is_named {
