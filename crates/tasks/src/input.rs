@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use cryptosim_reference::curve::{Curve, Point};
+use cryptosim_reference::curve::{Curve, Edwards, Point, named_prime};
 use cryptosim_reference::key::EcKey;
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_reference::{key, number, x25519};
@@ -72,6 +72,13 @@ pub fn number(parameter: &'static str, argument: &str) -> Result<BigUint> {
     Ok(parsed?)
 }
 
+/// The value of ‹modulus›: a number, or the name of a curve's p or order.
+pub(crate) fn modulus(argument: &str) -> Result<BigUint> {
+    named_prime(argument)
+        .filter(|_| !argument.contains('.'))
+        .map_or_else(|| number("modulus", argument), Ok)
+}
+
 /// Whether `text` names a curve's base point.
 pub(crate) fn is_generator(text: &str) -> bool {
     ["generator", "g", "base"].iter().any(|name| text.trim().eq_ignore_ascii_case(name))
@@ -79,12 +86,25 @@ pub(crate) fn is_generator(text: &str) -> bool {
 
 /// A point of `curve`: `X,Y`, `generator` or `infinity`.
 pub(crate) fn point(curve: &Curve, text: &str) -> Result<Point> {
+    let point = any_point(curve.generator(), text)?;
+    require!(
+        curve.contains(&point),
+        OutOfRange,
+        "point",
+        "‹point› is not on {}; x and y must be below p, with y^2 = x^3 + ax + b mod p",
+        curve.name()
+    );
+    Ok(point)
+}
+
+/// The same for a curve with this `generator`, whether or not it is on that.
+pub(crate) fn any_point(generator: &Point, text: &str) -> Result<Point> {
     let text = text.trim().trim_start_matches('(').trim_end_matches(')');
     if ["infinity", "inf"].contains(&text.to_lowercase().as_str()) {
         return Ok(Point::Infinity);
     }
     if is_generator(text) {
-        return Ok(curve.generator().clone());
+        return Ok(generator.clone());
     }
     let [x, y] = text.split(',').map(str::trim).collect::<Vec<_>>()[..] else {
         let cure = "write the two coordinates as X,Y, or `infinity` or `generator`";
@@ -96,15 +116,7 @@ pub(crate) fn point(curve: &Curve, text: &str) -> Result<Point> {
             refuse!(Unusable, "point", "{message}")
         })
     };
-    let point = Point::Affine(coordinate("x", x)?, coordinate("y", y)?);
-    require!(
-        curve.contains(&point),
-        OutOfRange,
-        "point",
-        "‹point› is not on {}; x and y must be below p, with y^2 = x^3 + ax + b mod p",
-        curve.name()
-    );
-    Ok(point)
+    Ok(Point::Affine(coordinate("x", x)?, coordinate("y", y)?))
 }
 
 /// An RSA key or certificate in any of the usual formats.
@@ -122,20 +134,37 @@ pub(crate) fn is_25519(name: &str) -> bool {
     x25519::is_name(name) && !Path::new(name).is_file()
 }
 
+/// The twisted Edwards curve that is built in under `name`, or that the file of that name holds, if any.
+pub fn edwards(name: &str) -> Result<Option<Edwards>> {
+    let path = Path::new(name);
+    if Curve::named(name).is_some() || !path.is_file() {
+        return Ok(Edwards::named(name));
+    }
+    let (text, short_name) = (
+        decode(&bytes(path)?).into_owned(),
+        path.file_name().unwrap_or_default().to_string_lossy(),
+    );
+    let curve = Edwards::is_file(&text).then(|| Edwards::parse(&text, &short_name));
+    curve.transpose().map_err(|cause| unusable(path, Some("a curve"), cause))
+}
+
 /// A built-in curve, or else the one in the file of that name.
 pub fn curve(name: &str) -> Result<Curve> {
     if let Some(curve) = Curve::named(name) {
         return Ok(curve);
     }
     require!(
-        !is_25519(name),
+        !is_25519(name) && edwards(name)?.is_none(),
         Inapplicable,
         "curve",
-        "‹curve› {name} is no Weierstrass curve: it serves only as the modulus of `vectors` and `constants`. For its points, write vectors of x25519"
+        "‹curve› {name} is no Weierstrass curve: it serves only `vectors`, `test` and `constants`. The points of Curve25519 are those of ‹op› x25519, or of ‹curve› Ed25519"
     );
     let (path, role) = (Path::new(name), Some("a curve"));
     let bytes = bytes(path).map_err(|cause| {
-        let known: Vec<&str> = Curve::built_in().map(Curve::name).collect();
+        let known: Vec<&str> = Curve::built_in()
+            .map(Curve::name)
+            .chain(Edwards::built_in().map(|it| &*it.name))
+            .collect();
         refuse!(Unusable, "curve", "‹curve› is none of {}: {cause}", known.join(", "))
     })?;
     let short_name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cryptosim_catalog::Choice;
 use cryptosim_catalog::host::{check_modulus_size, length};
-use cryptosim_reference::curve::Curve;
+use cryptosim_reference::curve::{Curve, Edwards};
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_reference::x25519;
 use cryptosim_text::require;
@@ -22,7 +22,7 @@ const USUAL_WORD_BITS: usize = 32;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Core")]
 pub struct CoreRequest {
-    /// Use this modulus. It must be odd wherever Montgomery form is involved
+    /// Use this modulus, or a curve's as in bn254 or bn254-r. It must be odd wherever Montgomery form is involved
     #[arg(long, value_name = "N", conflicts_with_all = ["key", "curve"], allow_negative_numbers = true)]
     pub modulus: Option<String>,
     /// Use this RSA key's modulus, or for points this key's curve
@@ -48,6 +48,8 @@ pub enum Pinned {
     Key(RsaKey),
     /// A curve, whose p is the modulus.
     Curve(Curve),
+    /// A twisted Edwards curve, likewise.
+    Edwards(Edwards),
 }
 
 /// A core with its files read. What is `None` takes its default in [`Self::sizes`].
@@ -85,12 +87,21 @@ impl CoreRequest {
             if !has_points && key.is_none() && design.curve.as_deref().is_some_and(input::is_25519)
             {
                 Some(Pinned::Modulus(x25519::prime()))
+            } else if let Some(curve) = design
+                .curve
+                .as_deref()
+                .filter(|_| key.is_none())
+                .map(input::edwards)
+                .transpose()?
+                .flatten()
+            {
+                Some(Pinned::Edwards(curve))
             } else {
                 let key = key.as_deref().map(input::ec_key).transpose()?;
                 Some(Pinned::Curve(design.curve_or_usual(key.as_ref())?))
             }
         } else if let Some(text) = modulus {
-            Some(Pinned::Modulus(input::number("modulus", text)?))
+            Some(Pinned::Modulus(input::modulus(text)?))
         } else {
             key.as_deref().map(input::rsa_key).transpose()?.map(Pinned::Key)
         };
@@ -110,6 +121,7 @@ impl Core {
             Pinned::Modulus(modulus) => modulus,
             Pinned::Key(key) => &key.modulus,
             Pinned::Curve(curve) => curve.p(),
+            Pinned::Edwards(curve) => &curve.p,
         })
     }
 

@@ -8,7 +8,7 @@ use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 /// The items of `key = [1, 2]`, or the one of `key = 1`. An item cannot be `Spanned`, but the list can.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct List<T>(pub Vec<T>);
 
 /// Reads a `Vec` as a [`List`], for `#[serde(deserialize_with = "one_or_many")]`.

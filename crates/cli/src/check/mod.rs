@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use cryptosim_check::{Options, Reading};
 use cryptosim_ops::{Field, WordOrder};
 use cryptosim_tasks::check;
-use cryptosim_tasks::flags::{count, radix, word_order};
+use cryptosim_tasks::flags::{FormRequest, count, radix, word_order};
 use cryptosim_text::flag;
 use cryptosim_text::spelling::Radix;
 
@@ -31,6 +31,8 @@ pub(crate) struct Args {
     /// that fits better]
     #[arg(long, value_name = "FIELD")]
     expect: Option<Field>,
+    #[command(flatten)]
+    form: FormRequest,
     /// Cycles that your way of counting adds to every vector's [default: 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     cycle_offset: Option<i64>,
@@ -77,6 +79,7 @@ pub(crate) fn execute(args: &Args, console: &mut Console) -> Result<()> {
         options: Options {
             expect: args.expect,
             cycle_offset: args.cycle_offset,
+            form: args.form.form(),
             reading,
             show_private: args.show_private,
         },

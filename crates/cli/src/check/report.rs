@@ -1,6 +1,7 @@
 //! A verdict for people.
 
-use cryptosim_check::{CycleRange, Failure, Score, Symptom, Verdict};
+use cryptosim_check::{CycleRange, Failure, Score, Spread, Symptom, Verdict};
+use cryptosim_ops::form::Compare;
 
 use crate::layout::{grouped, table};
 
@@ -14,7 +15,14 @@ pub(super) fn text(verdict: &Verdict) -> String {
             0 => range.map_or(String::new(), |range| format!("\n{range}")),
             _ => format!(", and {} cycle counts", grouped(cycles_compared)),
         };
-        return format!("PASS: all {} values equal the field `{field}`{cycles}", grouped(vectors));
+        let (relation, spread) = match spread(verdict) {
+            Some(spread) => ("are congruent to", format!("\n{spread}")),
+            None => ("equal", String::new()),
+        };
+        return format!(
+            "PASS: all {} values {relation} the field `{field}`{cycles}{spread}",
+            grouped(vectors)
+        );
     }
     let mut faults = Vec::new();
     if failed > 0 {
@@ -35,6 +43,7 @@ pub(super) fn text(verdict: &Verdict) -> String {
     let mut sections = vec![format!("FAIL: {}", faults.join("; "))];
     sections.extend(verdict.diagnosis.as_ref().map(|it| format!("In the file as a whole, {it}.")));
     sections.extend(suspects(verdict));
+    sections.extend(congruence(verdict));
     if let Some((simplest, first)) = verdict.simplest.as_ref().zip(verdict.first.as_ref()) {
         let placed = |name: &str, it: &Failure| {
             let heading = format!("The {name} is vector {}, on line {}", it.index, it.line);
@@ -57,6 +66,23 @@ pub(crate) fn cycle_range(CycleRange { least, most }: CycleRange) -> String {
         true => format!("Every vector took {} cycles.", grouped(least)),
         false => format!("The vectors took from {} to {} cycles.", grouped(least), grouped(most)),
     }
+}
+
+/// Where the right results lie, if they need not be reduced.
+pub(crate) fn spread(verdict: &Verdict) -> Option<String> {
+    let Spread { least, most } = verdict.range?;
+    let (least, most) = ((least * 1000.0).floor() / 1000.0, (most * 1000.0).ceil() / 1000.0);
+    Some(format!("The right results lie from {least} N to {most} N."))
+}
+
+pub(crate) fn congruence(verdict: &Verdict) -> Option<String> {
+    let (reading, flag) = match verdict.congruent? {
+        Compare::Signed => (", in two's complement", "signed"),
+        Compare::Exact | Compare::Congruent | Compare::Centred => ("", "congruent"),
+    };
+    Some(format!(
+        "Every wrong value is congruent to the right one{reading}. If the core need not reduce its results, add --compare {flag}."
+    ))
 }
 
 pub(crate) fn suspects(verdict: &Verdict) -> Option<String> {

@@ -10,6 +10,7 @@ Examples:
   cryptosim test rtl/*.v --top montmul --op montmul
   cryptosim test rtl/*.v --top montmul --op montmul --param WORDS=1..4 --exclude out-of-domain
   cryptosim test rtl/*.v --top rsa --op modexp --write-core rsa.toml
+  cryptosim test -f files.f --top field_mul --op modmul --curve 25519 --compare congruent
   cryptosim test --core rsa.toml --time 5m --partial --junit report.xml";
 
 /// The flags that a command which repeats one case leaves out, or gives anew.
@@ -22,20 +23,27 @@ pub(super) fn command() -> Vec<String> {
     let matches = cli.clone().get_matches();
     let test = cli.find_subcommand("test").zip(matches.subcommand_matches("test"));
     let Some((test, matches)) = test else { return words };
+    // File lists are read in the order that they are given.
+    let mut placed = Vec::new();
     for arg in test.get_arguments() {
         let id = arg.get_id().as_str();
         let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
         if !is_given || NOT_REPEATED.split_whitespace().any(|it| it == id) {
             continue;
         }
+        let mut places =
+            matches.indices_of(id).into_iter().flatten().filter(|_| id.ends_with("_list"));
         for values in matches.get_raw_occurrences(id).into_iter().flatten() {
             let values: Vec<_> = values.map(|value| value.to_string_lossy().into_owned()).collect();
-            match arg.get_long() {
-                None => words.extend(values),
-                Some(long) if !arg.get_action().takes_values() => words.push(format!("--{long}")),
-                Some(long) => words.extend([format!("--{long}"), values.join(",")]),
-            }
+            let own = match arg.get_long() {
+                None => values,
+                Some(long) if !arg.get_action().takes_values() => vec![format!("--{long}")],
+                Some(long) => vec![format!("--{long}"), values.join(",")],
+            };
+            placed.push((places.next().unwrap_or(usize::MAX), own));
         }
     }
+    placed.sort_by_key(|it| it.0);
+    words.extend(placed.into_iter().flat_map(|it| it.1));
     words
 }

@@ -7,7 +7,7 @@ use cryptosim_tasks::test::{Exercised, Outside, Reach, Report, Run, Setup, Share
 use cryptosim_trial::Cut;
 use cryptosim_vectors::{Coverage, OUT_OF_DOMAIN};
 
-use crate::check::report::{by_tag, causes, cycle_range, failure, suspects};
+use crate::check::report::{by_tag, causes, congruence, cycle_range, failure, spread, suspects};
 use crate::layout::{counted, grouped, row, table};
 
 /// A longer run of neighbours is left to the command that repeats it.
@@ -47,6 +47,7 @@ pub(super) fn run(run: &Run) -> String {
     let is_silent = verdict.hung == verdict.vectors && verdict.vectors > 1;
     sections.extend(is_silent.then(|| SILENT.to_owned()));
     sections.extend(suspects(usual));
+    sections.extend(congruence(verdict));
     sections.extend(
         run.smallest.iter().flat_map(|it| smallest(it, verdict.word_bits, usual.failed > 0)),
     );
@@ -58,8 +59,11 @@ pub(super) fn run(run: &Run) -> String {
         sections.push(outside_domain(outside));
     }
     let cycles = verdict.cycles.map(cycle_range);
-    let figures =
-        cycles.into_iter().chain(reach(coverage, verdict.vectors)).chain(disturbances(run));
+    let figures = cycles
+        .into_iter()
+        .chain(spread(verdict))
+        .chain(reach(coverage, verdict.vectors))
+        .chain(disturbances(run));
     sections.push(figures.collect::<Vec<_>>().join("\n"));
     sections.join("\n\n")
 }

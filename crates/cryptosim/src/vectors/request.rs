@@ -78,13 +78,27 @@ impl Request {
         self
     }
 
+    /// The twisted Edwards curve of this `name`, such as `Ed25519`, or in the file of that name.
+    pub fn with_edwards_curve(mut self, name: &str) -> Result<Self, Error> {
+        let unknown = || Error::new(refuse!(Unusable, "curve", "{name:?} is no Edwards curve"));
+        self.core.pinned =
+            Some(Pinned::Edwards(input::edwards(name).map_err(Error::new)?.ok_or_else(unknown)?));
+        Ok(self)
+    }
+
+    /// The operands are in two's complement of this width.
+    pub fn with_signed_bits(mut self, signed_bits: usize) -> Self {
+        self.set.signed_bits = Some(signed_bits);
+        self
+    }
+
     /// Names the default: the newest generator, which reaches the rare carries inside a multiplier.
     pub fn with_deep(mut self) -> Self {
         self.set.deep = true;
         self
     }
 
-    /// Pins the generator: 1 or 2. By default the newest, which a later release may change.
+    /// Pins the generator: 1, 2 or 3. By default the newest, which a later release may change.
     pub fn with_generator(mut self, number: u32) -> Self {
         self.set.generator = Some(number);
         self

@@ -73,7 +73,7 @@ fn a_bad_core_file_is_refused_by_line() {
 
 #[test]
 fn the_manuals_core_files_are_read() {
-    let page = manual("cores.md");
+    let page = ["cores.md", "projects.md"].map(manual).concat();
     let files: Vec<_> =
         page.split("```").filter_map(|block| block.strip_prefix("toml\n")).collect();
     assert!(files.len() >= 4);
@@ -95,4 +95,19 @@ fn cases_may_stand_on_the_command_line() {
     refuses("--case modulus=9,a=2 --case modulus=9,a=3", "--case 2: ");
     refuses("--case modulus=9", "--case 1: there is no a");
     refuses("--case modulus=9,c=2", "\"c=2\" is not FIELD=VALUE");
+}
+
+#[test]
+fn a_bad_list_is_refused_by_file_and_line() {
+    let shell = with_source();
+    shell.write("top.f", "core.v\n-f inner.f\n");
+    for (line, message) in [
+        ("absent.v", "there is no file"),
+        ("${CRYPTOSIM_UNSET}/core.v", "the variable \"CRYPTOSIM_UNSET\" is not set"),
+        ("-f top.f", "the list"),
+        ("+define+A;B", ""),
+    ] {
+        shell.write("inner.f", format!("// a comment\n{line}\n"));
+        shell.refuses("test -f top.f --top core --op montmul", &format!("inner.f:2: {message}"));
+    }
 }

@@ -48,7 +48,7 @@ fn a_manifest_gives_the_same_folder_unless_it_was_edited() {
         "differ from the manifest's hashes",
     );
     assert!(!shell.path("edited").exists());
-    shell.write("newer.json", manifest.replace("\"generator\": 2", "\"generator\": 99"));
+    shell.write("newer.json", manifest.replace("\"generator\": 3", "\"generator\": 99"));
     shell.refuses("vectors --from newer.json --out newer", "upgrade cryptosim");
     shell.refuses("vectors --from saved.json --seed 3 --out other", "cannot be used with");
 }

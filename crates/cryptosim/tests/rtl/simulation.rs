@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cryptosim_bench::Literal;
-use cryptosim_simulators::{Cache, Compiler, Error, Simulator, Sources};
+use cryptosim_simulators::{Cache, Compiler, Contents, Error, Simulator, Sources};
 
 use crate::shell::{Shell, cache_folder};
 
@@ -27,7 +27,12 @@ impl<'a> BenchFile<'a> {
     #[track_caller]
     pub(crate) fn build(self, shell: &Shell, simulator: Simulator) -> impl Fn() -> Command + use<> {
         let top = self.file.file_stem().unwrap().to_str().unwrap();
-        let mut sources = Sources::new(top, &[self.file.to_owned()], self.folders).unwrap();
+        let contents = Contents {
+            loose: vec![self.file.to_owned()],
+            includes: self.folders.to_vec(),
+            ..Contents::default()
+        };
+        let mut sources = Sources::new(top, &contents).unwrap();
         for &(name, value) in self.parameters {
             sources.set(name, Literal::Integer(value.try_into().unwrap())).unwrap();
         }

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cryptosim_bench::{Instance, Interface, Language, is_identifier};
+use cryptosim_bench::{Edition, Instance, Interface, Language, is_identifier};
 use cryptosim_text::{refuse, require};
 use cryptosim_tool as tool;
 
@@ -80,8 +80,10 @@ impl<'a> Compiler<'a> {
             };
             let in_dialect = |is_old| Self::elaborate(simulator, &versions, is_old, sources, cache);
             let compiler = in_dialect(false).or_else(|error| match error {
-                Error::Tool(tool::Error::Failed { .. }) if simulator != Simulator::Ghdl => {
-                    in_dialect(true).or(Err(error))
+                Error::Tool(tool::Error::Failed { .. }) if sources.core.edition.is_none() => {
+                    // The wrong dialect draws the longer complaint.
+                    in_dialect(true)
+                        .map_err(|old| std::cmp::min_by_key(error, old, |it| it.to_string().len()))
                 }
                 other => Err(other),
             });
@@ -99,20 +101,23 @@ impl<'a> Compiler<'a> {
     fn elaborate(
         simulator: Simulator,
         versions: &str,
-        is_old_verilog: bool,
+        is_old: bool,
         sources: &Sources,
         cache: &'a Cache,
     ) -> Result<Self> {
+        let (mut sources, is_vhdl) = (sources.clone(), simulator == Simulator::Ghdl);
+        let edition = if is_old { Edition::Of1993 } else { Edition::Of2008 };
+        sources.core.edition = sources.core.edition.or(is_vhdl.then_some(edition));
         let mut compiler = Self {
             simulator,
             interface: Interface::default(),
             read: Vec::new(),
-            sources: sources.clone(),
             cache,
             data: DataFiles::new(&sources.folders, cache),
+            sources,
             initial_checks: BTreeSet::new(),
             versions: versions.to_owned(),
-            is_old_verilog,
+            is_old_verilog: is_old && !is_vhdl,
             key: Key::default(),
         };
         let found = cache.work(|folder| match simulator {
@@ -122,7 +127,7 @@ impl<'a> Compiler<'a> {
         })?;
         found.doubt.map_or(Ok(()), Err)?;
         let read = found.read.into_iter().filter(|path| path.is_file());
-        compiler.read = read.chain(sources.files.iter().cloned()).collect();
+        compiler.read = read.chain(compiler.sources.all_files().cloned()).collect();
         (compiler.interface, compiler.initial_checks) = (found.interface, found.initial_checks);
         compiler.key = compiler.present_key()?;
         compiler.check_names().map(|()| compiler)
@@ -181,7 +186,8 @@ impl<'a> Compiler<'a> {
                 "{top} has no parameter {name}; it has {known}"
             );
         }
-        let odd = ports.iter().map(|port| &port.name).find(|name| !is_identifier(name));
+        let odd =
+            ports.iter().map(|port| &port.name).find(|name| !name.split('.').all(is_identifier));
         odd.map_or(Ok(()), |name| {
             let cure = "wrap the core in a module whose ports have plain names";
             Err(refuse!(Unusable, "top", "{top} has the port {name:?}; {cure}").into())
@@ -190,14 +196,16 @@ impl<'a> Compiler<'a> {
 
     /// Builds the sources as they are: their top is a bench that makes its own clock.
     pub fn build_alone(&self, has_waves: bool) -> Result<Executable> {
-        self.build(&Build { bench: None, clock: Clock::Own, has_waves })
+        self.build(&Build { bench: None, clock: Clock::Own, has_waves }, &mut |_, _| {})
     }
 
     /// Builds nothing if the cache has the same program.
-    pub(crate) fn build(&self, build: &Build<'_>) -> Result<Executable> {
+    pub(crate) fn build(&self, build: &Build<'_>, progress: Progress<'_>) -> Result<Executable> {
         let key = self.key.clone().with(format!("{build:?}"));
         Ok(Executable(match self.simulator {
-            Simulator::Verilator => Program::Verilator(verilator::build(self, build, key)?),
+            Simulator::Verilator => {
+                Program::Verilator(verilator::build(self, build, key, progress)?)
+            }
             Simulator::Icarus => {
                 let (path, contents) = icarus::build(self, build, key)?;
                 Program::Icarus(path, contents)
@@ -208,14 +216,18 @@ impl<'a> Compiler<'a> {
 
     /// The top of a `build`, and the parameters that it is given. A bench passes its core's on itself.
     pub(crate) fn top(&self, build: &Build<'_>) -> (&str, Vec<(&str, String)>) {
-        let Instance { top, parameters, language } = &self.sources.core;
-        let spelled = parameters.iter().map(|(name, value)| match language {
+        let Instance { top, parameters, language, .. } = &self.sources.core;
+        let own = parameters.iter().filter(|(name, _)| !name.contains('.'));
+        let spelled = own.map(|(name, value)| match language {
             Language::Verilog => (name.as_str(), value.spelled(*language)),
             Language::Vhdl => (name.as_str(), value.to_string()),
         });
         build.bench.map_or((top, spelled.collect()), |_| (cryptosim_bench::NAME, Vec::new()))
     }
 }
+
+/// It is told now and then how many of a long build's files are compiled, and how many there are.
+pub type Progress<'a> = &'a mut dyn FnMut(u64, u64);
 
 /// What to build around the sources.
 #[derive(Debug)]

@@ -13,6 +13,7 @@ mod error;
 mod executable;
 mod ghdl;
 mod icarus;
+mod list;
 mod simulation;
 mod sources;
 mod verilator;
@@ -22,11 +23,11 @@ use cryptosim_tool as tool;
 use serde::Serialize;
 
 pub use self::cache::Cache;
-pub use self::compiler::Compiler;
+pub use self::compiler::{Compiler, Progress};
 pub use self::error::{Error, Moment};
 pub use self::executable::Executable;
 pub use self::simulation::{Options, Simulation};
-pub use self::sources::Sources;
+pub use self::sources::{Contents, Sources};
 
 /// In the order of preference, which is that of their speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -155,6 +155,10 @@ impl Drop for Running {
 
 /// Runs a program to its end, and gives its status and all that it said.
 pub fn output(command: Command) -> Result<(ExitStatus, String)> {
+    watch(command, &mut || {})
+}
+
+fn watch(command: Command, waiting: &mut dyn FnMut()) -> Result<(ExitStatus, String)> {
     let tool = command.get_program().to_string_lossy().into_owned();
     let deadline = Instant::now() + Duration::from_secs(60 * MOST_MINUTES);
     let (mut running, mut said) = (Running::start(command, Stdio::null())?, String::new());
@@ -164,7 +168,7 @@ pub fn output(command: Command) -> Result<(ExitStatus, String)> {
             _ if is_interrupted() => return Err(Error::Interrupted),
             _ if Instant::now() > deadline => return Err(Error::TooSlow(tool)),
             Heard::Line(line) => said.extend((said.len() < MOST_BYTES_KEPT).then(|| line + "\n")),
-            Heard::Silence => {}
+            Heard::Silence => waiting(),
         }
     }
     Ok((running.child.wait().map_err(at(Path::new(&tool)))?, said))
@@ -172,8 +176,13 @@ pub fn output(command: Command) -> Result<(ExitStatus, String)> {
 
 /// Runs a compiler, and gives what it said. If it fails, that is the error.
 pub fn run(command: Command) -> Result<String> {
+    run_long(command, &mut || {})
+}
+
+/// The same, with a call of `waiting` for each [`TICK`] in which it says nothing.
+pub fn run_long(command: Command, waiting: &mut dyn FnMut()) -> Result<String> {
     let tool = command.get_program().to_string_lossy().into_owned();
-    let (status, said) = output(command)?;
+    let (status, said) = watch(command, waiting)?;
     if status.success() {
         return Ok(said);
     }

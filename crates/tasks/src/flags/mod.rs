@@ -1,5 +1,6 @@
 //! How the values of a request are read from the words of a command line.
 
+mod form;
 mod settings;
 
 use std::error::Error as StdError;
@@ -15,6 +16,7 @@ use cryptosim_reference::number::items;
 use cryptosim_text::spelling::Radix;
 use cryptosim_timing::{DEVICES, Device};
 
+pub use self::form::FormRequest;
 pub use self::settings::{LISTED, SINGLE, SWEPT, Settings};
 
 /// Why a word is no value of its flag.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use cryptosim_bench::guess::Sizing;
-use cryptosim_bench::{Bench, Pace};
+use cryptosim_bench::{Bench, Pace, listed};
 use cryptosim_text::numbers::{counted, grouped};
 use cryptosim_text::refuse;
 use cryptosim_trial::FoundRadix;
@@ -70,11 +70,16 @@ pub(super) fn rows(
     let mut sizes = format!("K = {bits}, {word_bits}-bit words");
     sizes.extend(exponent_bits.map(|bits| format!(", exponents of {bits} bits")));
     sizes.extend(sizing.operand_bits.map(|bits| format!(", operands of {bits} bits")));
+    sizes.extend(sizing.signed_bits.map(|bits| format!(", in two's complement of {bits} bits")));
+    let signs = sizing
+        .has_unused_signs
+        .then(|| "the ports are signed, but no operand is negative".to_owned());
     let rows = [
-        ("left open", Some(unconnected.join(", ")).filter(|pins| !pins.is_empty())),
+        ("left open", Some(listed(unconnected)).filter(|pins| !pins.is_empty())),
         ("handshake", Some(bench.protocol(pace))),
         ("time-out", bench.style.can_hang().then(|| format!("{} cycles", grouped(pace.timeout)))),
         ("sizes", Some(sizes)),
+        ("signs", signs),
         ("curve", parameters.curve.as_ref().map(|curve| curve.name.clone())),
         ("R", radix),
         ("excluded", Some(exclude.join(", ")).filter(|tags| !tags.is_empty())),

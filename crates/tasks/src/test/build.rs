@@ -1,10 +1,11 @@
 //! From the sources to a simulation that is ready to run.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use cryptosim_bench::Bench;
 use cryptosim_bench::core_file::CoreFile;
 use cryptosim_bench::guess::{self, Sizing};
+use cryptosim_bench::{Bench, listed};
 use cryptosim_simulators::{Cache, Compiler, Options, Simulation};
 use cryptosim_text::require;
 
@@ -14,6 +15,9 @@ use super::{Request, domain};
 use crate::staging::protect;
 use crate::vectors::Plan;
 use crate::{Observer, Privacy, Result};
+
+/// After this, the user is told that a build goes on.
+const LONG_BUILD: Duration = Duration::from_secs(20);
 
 /// A core in its bench.
 pub(super) struct Built<'a> {
@@ -82,7 +86,7 @@ impl<'a> Builder<'a> {
         compiler.read.iter().for_each(|file| protect(file));
         request.outputs.spare_inputs()?;
         let (file, unconnected) = self.complete_file(&compiler, point, observer)?;
-        let sizing = guess::sizing(&file, &compiler.interface)?;
+        let sizing = guess::sizing(&file, &compiler.interface, project.op)?;
         let mut plan = domain::plan(request, project, &file.domain, sizing, observer)?;
         let bench =
             Bench::new(&file, &compiler.interface, &plan.parameters, request.running.expect)?;
@@ -96,7 +100,25 @@ impl<'a> Builder<'a> {
             hides_secrets: privacy.hides(),
         };
         let is_guessed = bench.has_clock() && !file.has_control_of(&project.file);
-        let simulation = Simulation::new(compiler, bench, options);
+        require!(
+            request.outputs.keep.is_none() || bench.can_stand_alone(),
+            Inapplicable,
+            "keep",
+            "a kept bench knows one right value for each result, and this core may give any of several; leave out ‹keep›"
+        );
+        let (began, mut shown, mut is_told) = (Instant::now(), 0, false);
+        let simulation = Simulation::new(compiler, bench, options, &mut |done, total| {
+            if std::mem::replace(&mut shown, total) != total {
+                observer.begin("building", total);
+            }
+            observer.advance(done);
+            if began.elapsed() > LONG_BUILD && !std::mem::replace(&mut is_told, true) {
+                observer.note(
+                    "the simulation is still being built; later runs will find it in the cache",
+                );
+            }
+        });
+        observer.end();
         Ok(simulation.map(|simulation| Built {
             simulation,
             plan,
@@ -124,6 +146,10 @@ impl<'a> Builder<'a> {
             .iter()
             .filter(|it| !self.project.file.promises.contains(it));
         file.promises.extend(named);
+        file.values = self.request.running.form().or(&file.values);
+        if self.request.sources.tie_low {
+            file.tie_low();
+        }
         let left = guess::complete(&mut file, &compiler.interface, self.project.op)?;
         let written = self.core_file.take();
         if let Some(path) = written {
@@ -138,8 +164,8 @@ impl<'a> Builder<'a> {
             left.inputs.is_empty(),
             Missing,
             "core",
-            "cannot tell what drives {} of {}; say so in {place}",
-            left.inputs.join(", "),
+            "cannot tell what drives {} of {}; say so in {place}, or hold them all at 0 with ‹tie_low›",
+            listed(&left.inputs),
             self.project.top
         );
         require!(

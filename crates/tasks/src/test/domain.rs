@@ -26,6 +26,7 @@ pub(super) fn merged(request: &Request, project: &Project) -> Domain {
         word_bits: size(core.word_bits).or(stated.word_bits),
         exponent_bits: size(set.exponent_bits).or(stated.exponent_bits),
         operand_bits: size(request.running.operand_bits).or(stated.operand_bits),
+        signed_bits: size(set.signed_bits).or(stated.signed_bits),
         r_bits: size(core.r_bits).or(stated.r_bits),
         modulus: text(&core.modulus).or(stated.modulus.filter(|_| !is_pinned)),
         curve: core.design.curve.clone().or(stated.curve.filter(|_| !is_pinned).map(beside)),
@@ -49,6 +50,7 @@ pub(super) fn plan(
     set.exclude = domain.exclude.clone();
     set.exponent_bits =
         set.exponent_bits.or(sizing.exponent_bits.filter(|_| !sizing.takes_exponent_length));
+    set.signed_bits = sizing.signed_bits;
     own.exponent = domain.exponent.as_ref().map(Scalar::to_string);
     own.point = domain.point.clone();
     core.modulus = domain.modulus.as_ref().map(Scalar::to_string);

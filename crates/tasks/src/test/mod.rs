@@ -6,6 +6,7 @@ mod domain;
 mod exercised;
 mod failure;
 mod keep;
+mod lists;
 mod project;
 mod reach;
 mod repeat;
@@ -22,6 +23,7 @@ use cryptosim_text::require;
 use cryptosim_tool::is_interrupted;
 
 pub use self::exercised::Exercised;
+pub use self::lists::Lists;
 use self::project::Project;
 pub use self::report::{Outside, Reach, Report, Run, Setup, Share, Smallest};
 pub use self::request::{Outputs, Request, Running, SourceRequest};
@@ -48,7 +50,7 @@ pub fn execute<O: Observer>(
 ) -> Result<Report> {
     let _call = Call::begin();
     request.check()?;
-    let project = Project::read(request)?;
+    let project = Project::read(request, observer)?;
     let sweep = sweep::points(&request.sources.parameters)?;
     require!(
         sweep.len() == 1 || request.outputs.keep.is_none(),

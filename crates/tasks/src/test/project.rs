@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use cryptosim_bench::Literal;
-use cryptosim_bench::core_file::{CoreFile, Scalar};
+use cryptosim_bench::core_file::{CoreFile, FileList, Scalar};
 use cryptosim_ops::{Op, is_secret};
 use cryptosim_reference::number;
-use cryptosim_simulators::Sources;
+use cryptosim_simulators::{Contents, Sources};
 use cryptosim_text::{refuse, require};
 
-use super::Request;
 use super::sweep::Point;
+use super::{Lists, Request, SourceRequest};
 use crate::staging::{Kind, StagedFile, cannot_write, parent, protect};
-use crate::{Privacy, Result, input};
+use crate::{Observer, Privacy, Result, input};
 
 pub(super) struct Project {
     /// Empty if the user has none.
@@ -21,38 +21,50 @@ pub(super) struct Project {
     pub(super) folder: PathBuf,
     pub(super) op: Op,
     pub(super) top: String,
-    files: Vec<PathBuf>,
-    includes: Vec<PathBuf>,
-    defines: Vec<String>,
+    /// What the user names, before the lists are read.
+    named: Contents,
+    lists: Lists,
+    /// With what those add.
+    contents: Contents,
 }
 
 impl Project {
-    pub(super) fn read(request: &Request) -> Result<Self> {
+    pub(super) fn read(request: &Request, observer: &mut dyn Observer) -> Result<Self> {
         let given = &request.sources;
         let path = given.core_file.as_deref();
         let file = path.map(|path| input::parsed(path, "a core file", CoreFile::parse));
         let file = file.transpose()?.unwrap_or_default();
         let folder = path.and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
-        let mut files = given.files.clone();
-        for pattern in file.sources.iter().filter(|_| given.files.is_empty()) {
-            files.extend(matches(&folder, pattern)?);
+        let (named, lists) = named(given, &file, &folder)?;
+        let mut contents = Contents { defines: Vec::new(), ..named.clone() };
+        for (list, from) in &lists.0 {
+            contents.read_list(list, from.as_deref())?;
         }
-        files.iter().for_each(|file| protect(file));
+        // The last definition of a macro counts.
+        contents.defines.extend(named.defines.iter().cloned());
+        contents.notes.iter().for_each(|note| observer.note(note));
+        let of_libraries = contents.libraries.iter().map(|it| &it.1);
+        [&contents.loose, &contents.listed, &contents.lists]
+            .into_iter()
+            .flatten()
+            .chain(of_libraries)
+            .for_each(|it| protect(it));
         require!(
-            !files.is_empty(),
+            !contents.loose.is_empty() || !contents.listed.is_empty(),
             Missing,
             "core",
             "name the core's source files, or a ‹core› file that does"
         );
-        let top = given.top.clone().or(file.top.clone());
-        let op = request.op.or(file.op);
-        let includes = file.includes.iter().map(|include| folder.join(include));
+        let top = given.top.clone().or(file.top.clone()).or(contents.top.clone());
         Ok(Self {
             top: top.ok_or_else(|| refuse!(Missing, "top", "name the top module with ‹top›"))?,
-            op: op.ok_or_else(|| refuse!(Missing, "op", "say what the core computes with ‹op›"))?,
-            files,
-            includes: given.includes.iter().cloned().chain(includes).collect(),
-            defines: [&file.defines[..], &given.defines].concat(),
+            op: request
+                .op
+                .or(file.op)
+                .ok_or_else(|| refuse!(Missing, "op", "say what the core computes with ‹op›"))?,
+            named,
+            lists,
+            contents,
             folder,
             file,
         })
@@ -60,8 +72,7 @@ impl Project {
 
     /// What a simulator is given. The parameters of `point` override the file's.
     pub(super) fn sources(&self, point: &Point) -> Result<Sources> {
-        let mut sources = Sources::new(&self.top, &self.files, &self.includes)?;
-        self.defines.iter().try_for_each(|definition| sources.define(definition))?;
+        let mut sources = Sources::new(&self.top, &self.contents)?;
         for (name, value) in &self.file.parameters {
             sources.set(name, Literal::parse(name, &value.to_string())?)?;
         }
@@ -79,8 +90,9 @@ impl Project {
             Some(path.display().to_string()).filter(|it| !it.is_empty()).unwrap_or(".".into())
         };
         (file.top, file.op) = (Some(self.top.clone()), Some(self.op));
-        file.sources = self.files.iter().map(relative).collect();
-        let pattern = file.sources.first().filter(|_| self.files.len() > 2).and_then(|first| {
+        let Contents { loose, libraries, includes, defines, edition, other_tops, .. } = &self.named;
+        file.sources = loose.iter().map(relative).collect();
+        let pattern = file.sources.first().filter(|_| loose.len() > 2).and_then(|first| {
             let name = format!("*.{}", Path::new(first).extension()?.display());
             Some(Path::new(first).with_file_name(name).display().to_string())
         });
@@ -89,8 +101,18 @@ impl Project {
                 .is_ok_and(|it| it.iter().map(relative).eq(file.sources.clone()))
         };
         file.sources = pattern.filter(is_whole).map_or(file.sources, |pattern| vec![pattern]);
-        file.includes = self.includes.iter().map(relative).collect();
-        file.defines = self.defines.clone();
+        let list = |(path, from): &(PathBuf, Option<PathBuf>)| match from {
+            Some(from) => FileList::From { file: relative(path), from: relative(&from.join(".")) },
+            None => FileList::Beside(relative(path)),
+        };
+        (file.lists, file.includes) =
+            (self.lists.0.iter().map(list).collect(), includes.iter().map(relative).collect());
+        (file.defines, file.vhdl, file.other_tops) =
+            (defines.clone(), *edition, other_tops.clone());
+        file.libraries.clear();
+        for (name, path) in libraries {
+            file.libraries.entry(name.clone()).or_default().0.push(relative(path));
+        }
         let curve = file.domain.curve.as_ref().map(PathBuf::from).filter(|it| it.is_file());
         file.domain.curve = curve.as_ref().map(relative).or(file.domain.curve);
         file.parameters
@@ -103,6 +125,47 @@ impl Project {
             Privacy::new(exponent.is_some_and(|it| is_secret(&it)), false),
         )
     }
+}
+
+/// What the request and the core `file` in `folder` name. The request's sources and lists replace the file's.
+fn named(given: &SourceRequest, file: &CoreFile, folder: &Path) -> Result<(Contents, Lists)> {
+    let (mut loose, mut lists, mut libraries) =
+        (given.files.clone(), given.lists.clone(), Vec::new());
+    if loose.is_empty() && lists.0.is_empty() {
+        for pattern in &file.sources {
+            loose.extend(matches(folder, pattern)?);
+        }
+        lists.0.extend(file.lists.iter().map(|list| match list {
+            FileList::Beside(file) => (folder.join(file), None),
+            FileList::From { file, from } => (folder.join(file), Some(folder.join(from))),
+        }));
+    }
+    let stated = file
+        .libraries
+        .iter()
+        .flat_map(|(name, all)| all.0.iter().map(move |it| Some((&**name, &**it))));
+    let stated = stated.map(|it| (folder, it));
+    for (folder, entry) in
+        stated.chain(given.libraries.iter().map(|it| (Path::new(""), it.split_once('='))))
+    {
+        let (name, pattern) =
+            entry.ok_or_else(|| refuse!(Unusable, "library", "write ‹library› as NAME=FILE"))?;
+        libraries.extend(
+            matches(folder, pattern)?.into_iter().map(|path| (name.trim().to_owned(), path)),
+        );
+    }
+    let includes =
+        given.includes.iter().cloned().chain(file.includes.iter().map(|it| folder.join(it)));
+    let contents = Contents {
+        loose,
+        libraries,
+        includes: includes.collect(),
+        defines: [&file.defines[..], &given.defines].concat(),
+        edition: given.vhdl.or(file.vhdl),
+        other_tops: [&file.other_tops[..], &given.other_tops].concat(),
+        ..Contents::default()
+    };
+    Ok((contents, lists))
 }
 
 /// The file that `pattern` names from `folder`, or else those that it matches, by name.

@@ -3,15 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::TypedValueParser;
-use cryptosim_bench::{MOST_CYCLES, Manner, PowerUp, Promise};
+use clap::builder::{PossibleValue, TypedValueParser};
+use cryptosim_bench::{Edition, MOST_CYCLES, Manner, PowerUp, Promise};
+use cryptosim_ops::form::{Coordinates, Form};
 use cryptosim_ops::{Field, Op};
 use cryptosim_simulators::Simulator;
 use cryptosim_text::numbers::grouped;
 use cryptosim_text::{flag, require};
 
+use super::Lists;
 use crate::Result;
-use crate::flags::{choice, count, operation};
+use crate::flags::{FormRequest, choice, count, operation};
 use crate::montgomery::CoreRequest;
 use crate::staging::spare_inputs;
 use crate::vectors::{OwnRequest, SetRequest};
@@ -61,9 +63,15 @@ pub struct SourceRequest {
     /// The core's .v, .sv, .vhd or .vhdl files [default: the core file's]
     #[arg(id = "sources", value_name = "SOURCE")]
     pub files: Vec<PathBuf>,
+    /// The files that list more of them.
+    #[command(flatten)]
+    pub lists: Lists,
     /// The top module or entity
     #[arg(long, value_name = "MODULE")]
     pub top: Option<String>,
+    /// A module that stands beside the top, and that the core reaches by its name [default: glbl, if there is one]
+    #[arg(long = "other-top", value_name = "MODULE")]
+    pub other_tops: Vec<String>,
     /// A TOML file that says how the core is driven; flags override it
     #[arg(long = "core", value_name = "FILE")]
     pub core_file: Option<PathBuf>,
@@ -76,6 +84,15 @@ pub struct SourceRequest {
     /// Define a Verilog macro
     #[arg(short = 'D', long = "define", value_name = "NAME[=VALUE]")]
     pub defines: Vec<String>,
+    /// Put this VHDL file, or those of this pattern, into another library than work
+    #[arg(long = "library", value_name = "NAME=FILE")]
+    pub libraries: Vec<String>,
+    /// The edition of VHDL [default: 08, or 93 if only that accepts the sources]
+    #[arg(long, value_name = "93|08")]
+    pub vhdl: Option<Edition>,
+    /// Hold every input at 0 that nothing else drives
+    #[arg(long)]
+    pub tie_low: bool,
     /// Give the core a plusarg, without its +
     #[arg(long = "plusarg", value_name = "NAME[=VALUE]")]
     pub plusargs: Vec<String>,
@@ -125,6 +142,12 @@ pub struct Running {
     /// The field that the core gives, such as raw or r2_mod_n [default: result]
     #[arg(long, value_name = "FIELD")]
     pub expect: Option<Field>,
+    /// How the core holds its numbers.
+    #[command(flatten)]
+    pub form: FormRequest,
+    /// What the Z of a point means
+    #[arg(long, value_name = "KIND", ignore_case = true, value_parser = coordinates())]
+    pub coordinates: Option<Coordinates>,
     /// With --arch, cycles that the core takes beyond the design's [default: 0]
     #[arg(
         long,
@@ -174,6 +197,7 @@ fn reword(arg: clap::Arg) -> clap::Arg {
         "word_bits" => arg.help("The core's word width [default: told from the core, else 32]"),
         "r_bits" => arg.help("R is 2 to this power [default: found from the core's answers]"),
         "exponent_bits" => arg.help("The longest exponent [default: the width of its port]"),
+        "signed_bits" => arg.help("Operands are in two's complement of this width [default: that of signed ports, unless results are exact]"),
         "arch" => arg.help("Expect the cycles of this design too"),
         _ => arg,
     }
@@ -181,6 +205,16 @@ fn reword(arg: clap::Arg) -> clap::Arg {
 
 fn simulator() -> impl TypedValueParser<Value = Simulator> {
     choice(Simulator::ALL.map(|simulator| (simulator, simulator.name().into())))
+}
+
+fn coordinates() -> impl TypedValueParser<Value = Coordinates> {
+    choice([
+        (
+            Coordinates::Projective,
+            PossibleValue::new("projective").alias("extended").help("(X/Z, Y/Z)"),
+        ),
+        (Coordinates::Jacobian, PossibleValue::new("jacobian").help("(X/Z^2, Y/Z^3)")),
+    ])
 }
 
 fn promise() -> impl TypedValueParser<Value = Promise> {
@@ -192,6 +226,12 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
     let parsed = seconds.or(humantime::parse_duration(text).ok());
     parsed.ok_or("write a time such as 30s, 5m or 2h")
+}
+
+impl Running {
+    pub(super) fn form(&self) -> Form {
+        Form { coordinates: self.coordinates, ..self.form.form() }
+    }
 }
 
 impl Outputs {

@@ -61,7 +61,7 @@ impl<'a> Tester<'a> {
         let terms = Terms {
             cycle_offset: running.cycle_offset,
             exponent_bits: sizing.exponent_bits,
-            operand_bits: sizing.operand_bits,
+            operand_bits: sizing.operand_bits.filter(|_| sizing.signed_bits.is_none()),
             power_ups: running.power_ups.clone(),
             promises: running.promises.iter().chain(&project.file.promises).copied().collect(),
             manners: running.manners.clone(),

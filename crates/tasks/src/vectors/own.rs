@@ -69,9 +69,13 @@ impl OwnRequest {
             pinned.insert(Field::Exponent, input::number("exponent", text)?);
         }
         let Some(text) = &self.point else { return Ok(pinned) };
-        if let (Structure::Curve, Some(Pinned::Curve(curve))) = (operation.structure, &core.pinned)
-        {
-            pinned.extend(PointFields::FIRST.write(&input::point(curve, text)?));
+        let point = match core.pinned.as_ref().filter(|_| operation.structure == Structure::Curve) {
+            Some(Pinned::Curve(curve)) => Some(input::point(curve, text)?),
+            Some(Pinned::Edwards(curve)) => Some(input::any_point(&curve.generator, text)?),
+            _ => None,
+        };
+        if let Some(point) = point {
+            pinned.extend(PointFields::FIRST.write(&point));
             return Ok(pinned);
         }
         require!(

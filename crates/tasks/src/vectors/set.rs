@@ -24,7 +24,7 @@ pub struct SetRequest {
     #[arg(long)]
     pub deep: bool,
     /// Pin the generator, for the same bytes in every release [default: the newest]
-    #[arg(long, value_name = "1|2", value_parser = count::<u32>)]
+    #[arg(long, value_name = "1|2|3", value_parser = count::<u32>)]
     pub generator: Option<u32>,
     /// How many vectors [default: all the directed ones; 256 from generator 1]
     #[arg(long, value_name = "N", value_parser = count::<u64>)]
@@ -44,6 +44,9 @@ pub struct SetRequest {
     /// The longest exponent, and the H of every vector [default: each exponent's own]
     #[arg(long, value_name = "H", value_parser = count::<usize>)]
     pub exponent_bits: Option<usize>,
+    /// The operands are numbers in two's complement of this width
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    pub signed_bits: Option<usize>,
     /// Also write the value after every product, or after every loop iteration too
     #[arg(long, value_name = "PER", ignore_case = true, value_parser = steps())]
     pub steps: Option<Steps>,
@@ -123,6 +126,7 @@ impl SetRequest {
         let (key, curve) = match (&core.pinned, describe(op).structure) {
             (Some(Pinned::Key(key)), Structure::PrivateKey) => (Key::of(key), None),
             (Some(Pinned::Curve(curve)), Structure::Curve) => (None, Some(curve.into())),
+            (Some(Pinned::Edwards(curve)), Structure::Curve) => (None, Some(curve.into())),
             _ => (None, None),
         };
         let tags = |tags: &[String]| {
@@ -134,6 +138,7 @@ impl SetRequest {
             r_bits: sizes.r_bits,
             word_bits: sizes.word_bits,
             exponent_bits: self.exponent_bits,
+            signed_bits: self.signed_bits,
             design: core.design,
             stepped: self.mode == Some(Mode::Step),
             modulus: core.modulus().cloned().map(Hex),

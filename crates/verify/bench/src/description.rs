@@ -1,20 +1,28 @@
 //! How a core is driven, in words.
 
-use crate::core_file::{Bus, BusKind, CoreFile, Handshake, named};
-use crate::{Bench, Intake, Pace, Style};
+use cryptosim_check::Port;
+use cryptosim_ops::form::{Compare, Form};
+
+use crate::core_file::{Bus, Clock, CoreFile, Handshake, named};
+use crate::{Bench, Intake, Pace, Style, listed};
 
 impl Bench {
     /// Each topic, with what was given or guessed for it.
     pub fn description(&self) -> Vec<(&'static str, String)> {
-        let CoreFile { clock, reset, inputs, outputs, memory, .. } = &self.file;
-        let reset = named(reset).map(|pin| match pin.strip_prefix(['!', '~']) {
+        let CoreFile { inputs, matched, outputs, memory, .. } = &self.file;
+        let clocks = self.file.clocks().map(|Clock { pin, period }| match period {
+            Some(period) => format!("{pin} of {} ns", (period * 1e3).round() / 1e3),
+            None => pin.clone(),
+        });
+        let resets = self.file.resets().map(|pin| match pin.strip_prefix(['!', '~']) {
             Some(pin) => format!("{pin}, active low"),
             None => format!("{pin}, active high"),
         });
+        let or_none = |text: String| if text.is_empty() { "none".to_owned() } else { text };
         let inputs = inputs.iter().map(|(pin, value)| format!("{pin} = {value}"));
         let outputs =
             outputs.keys().zip(outputs.values()).map(|(pin, &field)| match outputs.len() {
-                1 if !field.is_flag() => format!("{pin} = {}", self.output()),
+                1 if self.given.len() == 1 => format!("{pin} = {}", self.outputs()[0]),
                 _ => format!("{pin} = {field}"),
             });
         let memories = memory.iter().map(|it| {
@@ -26,15 +34,38 @@ impl Bench {
             )
         });
         let rows = [
-            ("clock", named(clock).unwrap_or("none").to_owned()),
-            ("reset", reset.unwrap_or("none".to_owned())),
+            ("clock", or_none(listed(clocks))),
+            ("reset", or_none(Vec::from_iter(resets).join("; "))),
             ("inputs", listed(inputs)),
+            ("by pattern", listed(matched.keys())),
             ("outputs", listed(outputs)),
+            ("values", self.form()),
             ("bus", bus(&self.file.bus)),
             ("memories", listed(memories)),
             ("errors", listed(self.file.error_pins().map(str::to_owned))),
         ];
         rows.into_iter().filter(|(_, text)| !text.is_empty()).collect()
+    }
+
+    /// How the core's numbers differ from a vector's.
+    fn form(&self) -> String {
+        let Port { form: form @ Form { bound, montgomery, coordinates, .. }, is_signed, .. } =
+            &self.port;
+        let clauses = [
+            match form.comparison() {
+                Compare::Exact => None,
+                Compare::Congruent if !is_signed => Some("congruent results".to_owned()),
+                Compare::Congruent | Compare::Signed => {
+                    Some("congruent results with a sign".to_owned())
+                }
+                Compare::Centred => Some("centred results".to_owned()),
+            },
+            bound.as_ref().map(|it| format!("a size below {it}")),
+            montgomery.map(|it| format!("{} in Montgomery form", format!("{it:?}").to_lowercase())),
+            coordinates.map(|it| format!("{it:?} coordinates").replace("Projective", "projective")),
+            self.only_coordinate().map(|it| format!("{it} alone")),
+        ];
+        listed(clauses.into_iter().flatten())
     }
 
     /// The handshake, once the `pace` is known.
@@ -89,14 +120,6 @@ impl Bench {
 }
 
 fn bus(bus: &Bus) -> String {
-    match bus.kind {
-        Some(BusKind::Axi4Lite) => "AXI4-Lite".to_owned(),
-        Some(BusKind::Plain) | None => {
-            listed(bus.pins().into_iter().filter_map(named).map(str::to_owned))
-        }
-    }
-}
-
-fn listed(items: impl Iterator<Item = String>) -> String {
-    items.collect::<Vec<_>>().join(", ")
+    let standard = bus.kind.and_then(|it| it.standard()).map(|it| it.name);
+    listed(standard.into_iter().chain(bus.pins().filter_map(named)))
 }

@@ -5,17 +5,23 @@ use std::fmt;
 
 use cryptosim_text::{refuse, require};
 
-use crate::Result;
+use crate::shape::Part;
+use crate::{Result, Shape};
+
+/// A message lists so many ports.
+const MOST_LISTED: usize = 60;
 
 /// The ports and parameters of a top module or entity.
 #[derive(Clone, Debug, Default)]
 pub struct Interface {
-    /// In the order of their declarations.
+    /// In the order of their declarations. Each member of a link is one, with a name such as `bus.valid`.
     pub ports: Vec<Port>,
-    /// With the value, if it is a count.
+    /// The ports that are SystemVerilog interfaces.
+    pub links: Vec<Link>,
+    /// With the value, if it is a count. Those of a link have names such as `bus.WIDTH`.
     pub parameters: BTreeMap<String, Option<u64>>,
-    /// The VHDL packages that may declare a port's type.
-    pub packages: Vec<String>,
+    /// The VHDL libraries that may declare a port's type, beside the standard ones and `work`.
+    pub libraries: Vec<String>,
     /// Whether names are in lower case, and match in any.
     pub ignores_case: bool,
 }
@@ -27,14 +33,23 @@ pub struct Port {
     pub name: String,
     /// Who drives it.
     pub direction: Direction,
-    /// Zero if it is no vector of bits, as an unpacked array or a VHDL integer is not.
-    pub bits: usize,
-    /// The fields of a packed struct, with their widths, from the most significant.
-    pub members: Vec<(String, usize)>,
-    /// The name of a VHDL vector's type.
-    pub type_mark: Option<String>,
+    /// Its type.
+    pub shape: Shape,
+    /// In VHDL, what declares a signal like it.
+    pub subtype: Option<String>,
     /// Whether it may be z under a simulator that would read that as 0.
     pub may_float: bool,
+}
+
+/// A port that is a SystemVerilog interface.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Link {
+    /// The port's name.
+    pub port: String,
+    /// The interface's.
+    pub kind: String,
+    /// The modport's.
+    pub modport: Option<String>,
 }
 
 /// Who drives a port.
@@ -55,6 +70,9 @@ pub(crate) struct Pin {
     pub(crate) low: usize,
     pub(crate) bits: usize,
     pub(crate) is_whole: bool,
+    pub(crate) is_signed: bool,
+    /// As a core file names it.
+    pub(crate) name: String,
 }
 
 /// A pin of one bit, and the value at which it is active.
@@ -65,21 +83,55 @@ pub(crate) struct Level {
 }
 
 impl Port {
-    /// A plain vector of `bits`.
-    pub fn new(name: &str, direction: Direction, bits: usize) -> Self {
-        let (name, members) = (name.to_owned(), Vec::new());
-        Self { name, direction, bits, members, type_mark: None, may_float: false }
+    /// One of Verilog's that is never z.
+    pub fn new(name: &str, direction: Direction, shape: Shape) -> Self {
+        Self { name: name.to_owned(), direction, shape, subtype: None, may_float: false }
+    }
+
+    fn pin(&self, Part { path, low, shape }: &Part<'_>) -> Pin {
+        let (port, bits) = (self.name.clone(), shape.bits());
+        let (is_whole, is_signed) = (bits == self.shape.bits(), shape.is_signed());
+        Pin { name: format!("{port}{path}"), port, low: *low, bits, is_whole, is_signed }
+    }
+}
+
+impl Pin {
+    /// So many of its `bits`, from `low` up.
+    pub(crate) fn slice(&self, low: usize, bits: usize) -> Self {
+        let name = match bits {
+            _ if bits == self.bits => return self.clone(),
+            1 => format!("{self}[{low}]"),
+            _ => format!("{self}[{}:{low}]", low + bits - 1),
+        };
+        Self {
+            port: self.port.clone(),
+            low: self.low + low,
+            bits,
+            is_whole: false,
+            is_signed: false,
+            name,
+        }
+    }
+
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.port == other.port
+            && self.low < other.low + other.bits
+            && other.low < self.low + self.bits
     }
 }
 
 impl fmt::Display for Pin {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { port, low, bits, is_whole } = self;
-        match bits {
-            _ if *is_whole => out.write_str(port),
-            1 => write!(out, "{port}[{low}]"),
-            _ => write!(out, "{port}[{}:{low}]", low + bits - 1),
-        }
+        out.write_str(&self.name)
+    }
+}
+
+/// `names` for a message, or the first of them.
+pub fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let names = Vec::from_iter(names.into_iter().map(|it| it.as_ref().to_owned()));
+    match names.len().saturating_sub(MOST_LISTED) {
+        0 => names.join(", "),
+        rest => format!("{} and {rest} more", names[..MOST_LISTED].join(", ")),
     }
 }
 
@@ -97,55 +149,73 @@ impl Interface {
         text.split('*').try_fold(1u64, |product, name| product.checked_mul(factor(name.trim())?))
     }
 
-    /// Refuses a pin, active high or low, that is in none of the ports.
-    pub(crate) fn check_port(&self, text: &str) -> Result<()> {
-        let name = text.trim_matches(['!', '~', ' ']).split(['[', '.']).next().unwrap_or(text);
-        let names: Vec<&str> = self.ports.iter().map(|port| port.name.as_str()).collect();
-        require!(
-            names.iter().any(|own| self.is_same(own, name)),
-            Unusable,
-            "core",
-            "the core has no port {name:?}; it has {}",
-            names.join(", ")
-        );
-        Ok(())
+    /// The pins that have names of their own: the ports, or else their members. An array is one pin.
+    pub(crate) fn signals(&self) -> Vec<(Pin, Direction)> {
+        let is_end = |part: &Part<'_>| matches!(part.shape, Shape::Array { .. });
+        let of = |port: &Port| {
+            Vec::from_iter(
+                port.shape.parts(&is_end).iter().map(|it| (port.pin(it), port.direction)),
+            )
+        };
+        self.ports.iter().flat_map(of).collect()
     }
 
-    /// The pin that `text` names: `port`, `port[3]`, `port[7:4]` or `port.member`.
-    pub(crate) fn pin(&self, text: &str, direction: Direction) -> Result<Pin> {
-        let text = text.trim();
-        let (name, part) = text.split_at(text.find(['[', '.']).unwrap_or(text.len()));
-        let candidates = || self.ports.iter().filter(|port| port.direction == direction);
-        let port = candidates().find(|port| self.is_same(&port.name, name)).ok_or_else(|| {
-            let kind = if direction == Direction::Input { "input" } else { "output" };
-            let names: Vec<&str> = candidates().map(|port| port.name.as_str()).collect();
-            refuse!(
-                Unusable,
-                "core",
-                "the core has no {kind} {name:?}; it has {}",
-                names.join(", ")
-            )
-        })?;
+    /// What follows `name` in `text`, if that names it or a part of it.
+    fn after<'a>(&self, name: &str, text: &'a str) -> Option<&'a str> {
+        let (head, rest) = text.split_at_checked(name.len())?;
+        (self.is_same(head, name) && (rest.is_empty() || rest.starts_with(['.', '['])))
+            .then_some(rest)
+    }
+
+    /// The pin that `text` names: a port, then any members and elements, as in `port.member[3]`, and then
+    /// perhaps some bits, as in `[7:4]`. With no `direction` it may have either, and be active low.
+    pub(crate) fn pin(&self, text: &str, direction: impl Into<Option<Direction>>) -> Result<Pin> {
+        let direction = direction.into();
+        let text =
+            if direction.is_some() { text.trim() } else { text.trim_matches(['!', '~', ' ']) };
+        let candidates =
+            || self.ports.iter().filter(|it| direction.is_none_or(|own| own == it.direction));
+        let (port, path) = candidates()
+            .find_map(|it| Some((it, self.after(&it.name, text)?)))
+            .ok_or_else(|| {
+                let kind = direction
+                    .map_or("port", |it| if it == Direction::Input { "input" } else { "output" });
+                let (name, names) = (
+                    text.split('[').next().unwrap_or(text),
+                    listed(candidates().map(|it| &it.name)),
+                );
+                refuse!(Unusable, "core", "the core has no {kind} {name:?}; it has {names}")
+            })?;
+        let mut part = Part { path: String::new(), low: 0, shape: &port.shape };
+        while let Some(child) =
+            part.children().into_iter().find(|it| self.after(&it.path, path).is_some())
+        {
+            part = child;
+        }
+        let (whole, rest) = (port.pin(&part), &path[part.path.len()..]);
         require!(
-            port.bits > 0,
+            whole.bits > 0,
             Unusable,
             "core",
-            "the port {name} is not a vector of bits; wrap the core in a module whose ports are"
+            "{whole} has a type that is not made of bits; wrap the core in a module whose ports are"
         );
-        let place = match part.strip_prefix('.') {
-            _ if part.is_empty() => Some((0, port.bits)),
-            Some(member) => member_place(port, member),
-            None => slice_place(part).filter(|(low, bits)| low + bits <= port.bits),
-        };
-        let (low, bits) = place.ok_or_else(|| {
-            let top = port.bits - 1;
-            refuse!(
-                Unusable,
-                "core",
-                "{text:?} is no part of {name}[{top}:0]; only Verilator knows a struct's members by name"
-            )
-        })?;
-        Ok(Pin { port: port.name.clone(), low, bits, is_whole: bits == port.bits })
+        let place = if rest.is_empty() { Some((0, whole.bits)) } else { slice_place(rest) };
+        let (low, bits) =
+            place.filter(|(low, bits)| low + bits <= whole.bits).ok_or_else(|| {
+                let members =
+                    part.children().into_iter().rev().map(|it| format!("{}{}", port.name, it.path));
+                let known = Some(listed(members)).filter(|it| !it.is_empty());
+                let advice = known.map_or("Icarus knows no members by name".to_owned(), |it| {
+                    format!("it has {it}")
+                });
+                refuse!(
+                    Unusable,
+                    "core",
+                    "{text:?} is no part of {whole}[{}:0]; {advice}",
+                    whole.bits - 1
+                )
+            })?;
+        Ok(whole.slice(low, bits))
     }
 
     /// A pin of one bit, which is active low if `text` starts with `!`.
@@ -158,14 +228,38 @@ impl Interface {
     }
 }
 
-fn member_place(port: &Port, member: &str) -> Option<(usize, usize)> {
-    let place = port.members.iter().position(|(name, _)| name == member)?;
-    Some((port.members[place + 1..].iter().map(|(_, bits)| bits).sum(), port.members[place].1))
-}
-
 fn slice_place(part: &str) -> Option<(usize, usize)> {
     let range = part.strip_prefix('[')?.strip_suffix(']')?;
     let (high, low) = range.split_once(':').unwrap_or((range, range));
     let [high, low] = [high, low].map(|index| index.trim().parse::<u32>().ok());
     Some((low? as usize, high?.checked_sub(low?)? as usize + 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pin_is_a_path_of_members_and_elements_and_then_some_bits() {
+        let limbs = Shape::array(1, 10, Shape::vector(8, true));
+        let members = vec![("limbs".into(), limbs), ("valid".into(), Shape::vector(1, false))];
+        let port =
+            Port::new("bus.job", Direction::Input, Shape::Struct { members, is_packed: false });
+        let interface = Interface { ports: vec![port], ..Interface::default() };
+        let place = |text| {
+            interface.pin(text, Direction::Input).ok().map(|it| (it.low, it.bits, it.is_signed))
+        };
+        for (text, due) in [
+            ("bus.job", Some((0, 81, false))),
+            ("bus.job.valid", Some((0, 1, false))),
+            ("bus.job.limbs[1]", Some((1, 8, true))),
+            ("bus.job.limbs[10][3:2]", Some((75, 2, false))),
+            ("bus.job.limbs[15:8]", Some((9, 8, false))),
+            ("bus.job.limbs[1][8]", None),
+            ("bus.job.val", None),
+            ("bus", None),
+        ] {
+            assert_eq!(place(text), due, "{text}");
+        }
+    }
 }

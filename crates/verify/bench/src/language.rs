@@ -1,12 +1,15 @@
 //! The two languages, and the names and values that may stand in a bench's source.
 
 use std::fmt;
+use std::str::FromStr;
 
 use cryptosim_reference::number;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
 
 use crate::Result;
+use crate::core_file::Scalar;
 
 const LONGEST_NAME: usize = 1024;
 
@@ -15,8 +18,44 @@ const LONGEST_NAME: usize = 1024;
 pub enum Language {
     /// With SystemVerilog.
     Verilog,
-    /// Read as VHDL-2008.
+    /// Of either [`Edition`].
     Vhdl,
+}
+
+/// An edition of VHDL. A simulator reads all sources in one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Scalar", into = "u16")]
+pub enum Edition {
+    /// VHDL-93, which also serves for 87 and 2002.
+    Of1993,
+    /// VHDL-2008.
+    Of2008,
+}
+
+impl FromStr for Edition {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        match text.trim() {
+            "93" | "93c" | "1993" => Ok(Self::Of1993),
+            "08" | "8" | "2008" => Ok(Self::Of2008),
+            _ => Err("the edition of VHDL must be 93 or 08"),
+        }
+    }
+}
+
+impl TryFrom<Scalar> for Edition {
+    type Error = &'static str;
+
+    fn try_from(year: Scalar) -> std::result::Result<Self, Self::Error> {
+        year.to_string().parse()
+    }
+}
+
+impl From<Edition> for u16 {
+    fn from(edition: Edition) -> Self {
+        if edition == Edition::Of1993 { 1993 } else { 2008 }
+    }
 }
 
 /// The value of a parameter or generic. No text that it holds can end a string or a line.

@@ -21,22 +21,24 @@ mod pace;
 mod power_up;
 mod program;
 mod report;
+mod shape;
 mod spelling;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cryptosim_ops::{Field, Operation, changes_with_r};
+use cryptosim_ops::{Dimensions, Field, Operation, changes_with_r, describe};
 use cryptosim_vectors::Parameters;
 
 use self::core_file::CoreFile;
-pub use self::interface::{Direction, Interface, Port};
-pub use self::language::{Language, Literal, is_identifier, is_plain};
+pub use self::interface::{Direction, Interface, Link, Port, listed};
+pub use self::language::{Edition, Language, Literal, is_identifier, is_plain};
 pub use self::liberties::{Licence, Promise};
 pub use self::manner::{Knob, Manner};
 pub use self::pace::{Pace, Setting};
 pub use self::power_up::PowerUp;
 use self::program::Program;
 pub use self::report::{Report, Timed};
+pub use self::shape::Shape;
 pub use self::spelling::Instance;
 
 type Result<T> = std::result::Result<T, cryptosim_text::Refusal>;
@@ -67,8 +69,9 @@ pub struct Bench {
     given: BTreeMap<Field, usize>,
     /// The knobs that its machines obey.
     knobs: BTreeSet<Knob>,
-    /// K.
-    bits: usize,
+    /// How the core holds its results.
+    pub port: cryptosim_check::Port,
+    dimensions: Dimensions,
     file: CoreFile,
     interface: Interface,
     program: Program,
@@ -137,35 +140,60 @@ impl Bench {
         parameters: &Parameters,
         expect: Option<Field>,
     ) -> Result<Self> {
+        file.values.check(describe(parameters.op))?;
         let mut builder = machines::Builder::new(file, interface, parameters, expect);
         let style = builder.assemble()?;
-        let machines::Builder { operation, taken, given, knobs, program, .. } = builder;
-        let (bits, file, interface) = (parameters.bits, file.clone(), interface.clone());
-        let bench = Self { operation, style, taken, given, knobs, bits, file, interface, program };
+        let machines::Builder {
+            operation,
+            dimensions,
+            taken,
+            given,
+            gives_signed,
+            knobs,
+            program,
+            ..
+        } = builder;
+        let (file, interface) = (file.clone(), interface.clone());
+        let bits = given.iter().find(|it| !it.0.is_flag()).map_or(parameters.bits, |it| *it.1);
+        let port =
+            cryptosim_check::Port { form: file.values.clone(), bits, is_signed: gives_signed };
+        let mut bench = Self {
+            operation,
+            style,
+            taken,
+            given,
+            knobs,
+            port,
+            dimensions,
+            file,
+            interface,
+            program,
+        };
+        bench.settle_coordinates(parameters)?;
         bench.check_values(parameters).map(|()| bench)
     }
 
-    /// The first field that is compared.
-    pub fn output(&self) -> Field {
-        self.given.keys().next().copied().unwrap_or(Field::Result)
+    /// The fields that are compared.
+    pub fn outputs(&self) -> Vec<Field> {
+        self.given.keys().copied().collect()
     }
 
     fn fields(&self) -> impl Iterator<Item = Field> {
         self.taken.keys().chain(self.given.keys()).copied()
     }
 
-    /// Whether the core takes or gives a Montgomery constant.
+    /// Whether the core takes or gives a Montgomery constant, or a value in that form.
     pub fn needs_odd_modulus(&self) -> bool {
-        self.fields().any(Field::needs_odd_modulus)
+        self.fields().any(Field::needs_odd_modulus) || self.port.form.montgomery.is_some()
     }
 
     /// Whether one of those changes with R.
     pub fn has_constant_of_r(&self) -> bool {
-        self.fields().any(changes_with_r)
+        self.fields().any(changes_with_r) || self.port.form.montgomery.is_some()
     }
 
     /// Without one, the core has no control that could have been guessed wrongly.
     pub fn has_clock(&self) -> bool {
-        self.program.clock.is_some()
+        !self.program.clocks.is_empty()
     }
 }

@@ -1,6 +1,6 @@
 //! The lines of the files that a bench reads.
 
-use cryptosim_ops::{Field, Values, on_pin};
+use cryptosim_ops::{Field, Pins, PointFields, Values};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_text::refuse;
 use cryptosim_vectors::{OUT_OF_DOMAIN, Vector};
@@ -27,7 +27,8 @@ fn present(field: Field, value: Option<BigUint>) -> Result<BigUint> {
 impl Bench {
     /// What the core is given for a `field` that it takes.
     pub fn input(&self, values: &Values, field: Field) -> Result<BigUint> {
-        present(field, on_pin(field, values, self.bits, self.taken[&field]))
+        let Self { operation, dimensions, port, taken, .. } = self;
+        present(field, Pins { operation, dimensions, form: &port.form, taken }.given(values, field))
     }
 
     fn operands(&self, vector: &Vector) -> Result<String> {
@@ -62,7 +63,25 @@ impl Bench {
 
     /// The line of a vector in the file of answers.
     pub fn expected_line(&self, values: &Values) -> Result<String> {
-        let answers = self.given.keys().map(|field| present(*field, values.get(field).cloned()));
-        Ok(line(&self.program.expected, answers)? + "\n")
+        let form = &self.port.form;
+        let answer = |(&field, &bits)| {
+            let (spec, value) =
+                (self.operation.spec(field), present(field, values.get(&field).cloned())?);
+            let Some(n) = values.get(&Field::Modulus).filter(|_| spec.is_residue()) else {
+                return Ok(value);
+            };
+            let value = if form.scales(&spec) { value * &values[&Field::RModN] % n } else { value };
+            Ok(form.spell(value, n, bits))
+        };
+        Ok(line(&self.program.expected, self.given.iter().map(answer))? + "\n")
+    }
+
+    /// Whether each vector has just one right answer, which a bench can compare on its own.
+    pub fn can_stand_alone(&self) -> bool {
+        !self.port.form.is_loose()
+            && self
+                .given
+                .keys()
+                .all(|&it| it != PointFields::RESULT.z && it != PointFields::RESULT.t)
     }
 }

@@ -43,6 +43,8 @@ pub enum Cause {
     Negated,
     /// A power of two at a word boundary is missing or extra; the number of that word.
     Carry(usize),
+    /// The value is congruent to the right one, and not below the bound.
+    BeyondBound,
 }
 
 impl Cause {
@@ -63,6 +65,7 @@ impl Cause {
             Self::Zero => "zero",
             Self::Negated => "negated",
             Self::Carry(_) => "carry",
+            Self::BeyondBound => "beyond-bound",
         }
     }
 }
@@ -89,6 +92,7 @@ impl fmt::Display for Cause {
             Self::Stale => "it is the previous vector's answer: the output was read too early",
             Self::Decimal => "the digits are decimal; use ‹radix› dec",
             Self::Zero => "the output is zero",
+            Self::BeyondBound => "it is congruent to the right value, but not below the bound",
             Self::Negated => "it is the opposite point: y has the wrong sign",
         })
     }

@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 
-use cryptosim_ops::Field;
+use cryptosim_ops::form::Form;
+use cryptosim_ops::{Field, describe};
 use cryptosim_text::require;
 use cryptosim_vectors::manifest::Manifest;
 use cryptosim_vectors::{Generator, Parameters, Sizes};
@@ -11,6 +12,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::expected::Stored;
+use crate::form::Port;
 use crate::judge::Judge;
 use crate::outputs::Outputs;
 use crate::results::{self, Reading, ResultsError, Sought};
@@ -26,6 +28,8 @@ pub struct Options {
     pub expect: Option<Field>,
     /// Cycles that the core takes beyond the set's, by its own way of counting.
     pub cycle_offset: Option<i64>,
+    /// How the core's results differ from the set's. They have no Z.
+    pub form: Form,
     /// How the file is written.
     pub reading: Reading,
     /// Whether failures keep their numbers even if the set holds a user's secret.
@@ -74,6 +78,7 @@ impl Comparison {
     ) -> Result<Self> {
         let parameters = manifest.parameters.clone();
         parameters.sizes().check(None)?;
+        options.form.check(describe(parameters.op))?;
         let set = Stored::new(folder, manifest);
         let fields = set.fields()?;
         let outputs = Outputs::expected(&parameters, options.expect);
@@ -92,7 +97,10 @@ impl Comparison {
         let sizes = Sizes { word_bits: results.answers.word_bits, ..parameters.sizes() };
         let is_open = options.expect.is_none() && outputs[0].field == Field::Result;
         let cycle_offset = options.cycle_offset.unwrap_or(0);
-        let rule = Rule { op: parameters.op, sizes, outputs, cycle_offset };
+        let (bits, is_signed) = (parameters.signed_bits, parameters.signed_bits.is_some());
+        let bits = bits.unwrap_or(parameters.bits.next_multiple_of(sizes.word_bits));
+        let port = Port { form: options.form.clone(), bits, is_signed };
+        let rule = Rule { op: parameters.op, sizes, outputs, port, cycle_offset };
         let mut judge =
             Judge { parameters, set, answers: results.answers, rule, hides_secrets: false };
         if is_open

@@ -95,6 +95,12 @@ impl Symptom {
         }
     }
 
+    /// `found` is congruent to the `least` right value, and too large.
+    pub(crate) fn of_excess(field: Field, found: &BigUint, least: &BigUint) -> Self {
+        let [expected, found] = [least, found].map(|it| Some(format!("{it:x}")));
+        Self::Value { field, expected, found, word: 0, cause: Some(Cause::BeyondBound) }
+    }
+
     /// What is wrong with `found` as the `field` of `vector`, which has that field.
     pub fn of_number(vector: &Vector, sizes: Sizes, field: Field, found: &BigUint) -> Option<Self> {
         let (values, modulus) = (&vector.values, vector.values.get(&Field::Modulus));

@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 
 use crate::error::Result;
 use crate::failure::{Breach, Failure, Symptom};
+use crate::form::Port;
 use crate::outputs::{Output, Outputs};
 use crate::results::Number;
 use crate::rule::{Answer, Due, Judged, Rule};
@@ -57,11 +58,10 @@ impl Due for Vector {
 pub struct Referee(Rule);
 
 impl Referee {
-    /// For a core that gives `field`. If that is one of the operation's answers, each of those that
-    /// a reply has is compared.
-    pub fn new(parameters: &Parameters, field: Field, cycle_offset: i64) -> Self {
-        let outputs = Outputs::around(parameters, field);
-        Self(Rule { op: parameters.op, sizes: parameters.sizes(), outputs, cycle_offset })
+    /// For a core that gives these `fields`, of which there is at least one, on such a `port`.
+    pub fn new(parameters: &Parameters, fields: &[Field], port: Port, cycle_offset: i64) -> Self {
+        let outputs = Outputs::around(parameters, fields);
+        Self(Rule { op: parameters.op, sizes: parameters.sizes(), outputs, port, cycle_offset })
     }
 
     /// The failure, if `reply` is one.

@@ -5,8 +5,10 @@
 
 use std::ops::Deref;
 
-use cryptosim_ops::{Field, FieldSpec, Kind, Width, describe};
+use cryptosim_ops::{Field, FieldSpec, Kind, PointFields, Width, describe};
 use cryptosim_vectors::Parameters;
+
+const CHOSEN: [Field; 2] = [PointFields::RESULT.z, PointFields::RESULT.t];
 
 #[derive(Clone)]
 pub(crate) struct Output {
@@ -21,6 +23,8 @@ pub(crate) struct Output {
     /// Whether a core may do without it. That is so for a flag that masks when it is set, as the
     /// zeros in the masked outputs then say the same.
     pub(crate) is_optional: bool,
+    /// Whether it follows from a choice of the core's, as a point's Z does, so that no vector holds it.
+    pub(crate) is_chosen: bool,
     /// The slot of the flag that takes its meaning away, and the value at which it does.
     pub(crate) mask: Option<(usize, bool)>,
 }
@@ -54,10 +58,18 @@ impl Outputs {
         }
     }
 
-    /// Those of a simulated core that gives `field`, and perhaps the rest of its answer.
-    pub(crate) fn around(parameters: &Parameters, field: Field) -> Self {
-        let is_part = describe(parameters.op).answers().any(|it| it == field);
-        Self::expected(parameters, Some(field).filter(|_| !is_part))
+    /// Those of a simulated core that gives `fields`: one of its own, or a part of the answer.
+    pub(crate) fn around(parameters: &Parameters, fields: &[Field]) -> Self {
+        let (answers, first) = (describe(parameters.op).answers(), fields[0]);
+        if !answers.clone().any(|it| it == first) {
+            return Self::expected(parameters, Some(first));
+        }
+        let given = answers.filter(|it| fields.contains(it) || it.is_flag());
+        let given = given.chain(CHOSEN.into_iter().filter(|it| fields.contains(it)));
+        Self {
+            name: Self::expected(parameters, None).name,
+            ..Self::new(parameters, given.collect())
+        }
     }
 
     fn new(parameters: &Parameters, fields: Vec<Field>) -> Self {
@@ -86,6 +98,7 @@ impl Outputs {
                 bits,
                 is_flag: own > 0 && spec.kind() == Kind::Flag,
                 is_optional: own > 0 && specs.iter().any(|it| mask(it) == Some((own, true))),
+                is_chosen: CHOSEN.contains(&spec.field),
                 mask: mask(spec),
             }
         };

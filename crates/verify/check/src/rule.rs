@@ -1,13 +1,15 @@
 //! What is wrong with one answer to one vector.
 
-use cryptosim_ops::{Field, Op, Value, Values, describe};
+use cryptosim_ops::form::{Compare, residue};
+use cryptosim_ops::{Field, Kind, Op, Value, Values, describe};
 use cryptosim_vectors::Sizes;
 use num_bigint::BigUint;
 
 use crate::causes::Setting;
 use crate::error::Result;
 use crate::failure::{Failure, Symptom};
-use crate::outputs::Outputs;
+use crate::form::{Port, Restated, Spread};
+use crate::outputs::{Output, Outputs};
 use crate::results::Number;
 
 /// A vector, stored or in memory.
@@ -53,6 +55,10 @@ pub(crate) struct Judged {
     pub(crate) lead: Option<(Number, BigUint)>,
     pub(crate) cycles: Option<u64>,
     pub(crate) failure: Option<Failure>,
+    /// That of the outputs that are right, if they need not be reduced.
+    pub(crate) spread: Option<Spread>,
+    /// The comparison by which a wrong value would be right.
+    pub(crate) laxer: Option<Compare>,
 }
 
 /// What an answer must be.
@@ -62,6 +68,7 @@ pub(crate) struct Rule {
     /// The words are those of the results, which may differ from the set's.
     pub(crate) sizes: Sizes,
     pub(crate) outputs: Outputs,
+    pub(crate) port: Port,
     pub(crate) cycle_offset: i64,
 }
 
@@ -73,26 +80,39 @@ impl Rule {
         mut answer: Answer,
         previous: &mut Vec<BigUint>,
     ) -> Result<Judged> {
-        let (outputs, found) = (&self.outputs, &answer.values);
-        let due: Vec<_> =
-            outputs.iter().map(|it| vector.number(it.field)).collect::<Result<_, _>>()?;
+        let outputs = &self.outputs;
+        let stated =
+            |it: &Output| if it.is_chosen { Ok(BigUint::ZERO) } else { vector.number(it.field) };
+        let mut due: Vec<_> = outputs.iter().map(stated).collect::<Result<_, _>>()?;
+        let Restated { beyond, spread } = self.restate(vector, &mut answer.values, &mut due)?;
+        let found = &answer.values;
         let flag = |slot: usize| found[slot].as_ref().map(|it| it.value.bit(0));
         let wrong = (0..outputs.len()).filter_map(|slot| {
             let found = found[slot].as_ref().filter(|it| !it.is(&due[slot]))?;
-            outputs.masker(slot, flag).is_none().then_some((slot, found))
+            outputs.masker(slot, flag).is_none().then_some((slot, found, &due[slot]))
         });
+        let (wrong, mut laxer) = (Vec::from_iter(wrong), None);
         // A flag comes first, as it decides whether the others mean anything.
-        let symptom = match wrong.min_by_key(|&(slot, _)| !outputs[slot].is_flag) {
-            Some((slot, found)) if outputs[slot].is_flag => {
-                Some(Symptom::of_flag(outputs[slot].field, &found.spelled(), &due[slot]))
+        let symptom = match wrong.iter().min_by_key(|it| !outputs[it.0].is_flag) {
+            Some(&(slot, found, due)) if outputs[slot].is_flag => {
+                Some(Symptom::of_flag(outputs[slot].field, &found.spelled(), due))
             }
-            Some((slot, found)) => {
+            Some(&(slot, found, due)) => {
                 let (field, previous) = (outputs[slot].field, previous.get(slot));
                 let has_modulus = describe(self.op).fields().any(|it| it.field == Field::Modulus);
                 let modulus = has_modulus.then(|| vector.number(Field::Modulus)).transpose()?;
+                laxer = modulus.as_ref().and_then(|n| self.laxer(n, &wrong));
+                let due = match outputs[slot].kind {
+                    Kind::Number => Value::Number(due.clone()),
+                    _ => vector.value(field)?,
+                };
                 let setting =
                     Setting { sizes: self.sizes, modulus: modulus.as_ref(), previous, field };
-                Some(Symptom::of_value(found, vector.value(field)?, setting))
+                Some(Symptom::of_value(found, due, setting))
+            }
+            None if let Some(slot) = beyond => {
+                let least = residue(&self.port.read(&due[slot]), &vector.number(Field::Modulus)?);
+                Some(Symptom::of_excess(outputs[slot].field, &due[slot], &least))
             }
             None => self.cycle_symptom(vector, answer.cycles),
         };
@@ -100,7 +120,7 @@ impl Rule {
         let is_refusal = outputs.masker(0, flag).is_some_and(|flag| !flag.is_optional);
         let lead = answer.values[0].take().filter(|_| !is_refusal).map(|it| (it, due[0].clone()));
         *previous = due;
-        Ok(Judged { lead, cycles: answer.cycles, failure })
+        Ok(Judged { lead, cycles: answer.cycles, failure, spread, laxer })
     }
 
     fn cycle_symptom(&self, vector: &impl Due, cycles: Option<u64>) -> Option<Symptom> {

@@ -8,6 +8,7 @@ use cryptosim_vectors::Parameters;
 use crate::diagnosis::Evidence;
 use crate::error::Result;
 use crate::failure::{Failure, Symptom};
+use crate::form::Spread;
 use crate::rule::{Due, Judged, Rule};
 use crate::verdict::{CycleRange, Verdict};
 
@@ -31,6 +32,8 @@ impl Tally {
             cycles: None,
             word_bits: rule.sizes.word_bits,
             diagnosis: None,
+            congruent: None,
+            range: None,
             suspects: Vec::new(),
             simplest: None,
             first: None,
@@ -50,8 +53,13 @@ impl Tally {
     pub(crate) fn add(&mut self, vector: &impl Due, judged: Option<Judged>) -> Result<()> {
         let verdict = &mut self.verdict;
         verdict.vectors += 1;
-        let Some(Judged { lead, cycles, failure }) = judged else { return Ok(()) };
+        let Some(Judged { lead, cycles, failure, spread, laxer }) = judged else { return Ok(()) };
         verdict.results += 1;
+        verdict.range = Spread::with(verdict.range, spread);
+        if failure.is_some() {
+            let so_far = if verdict.failed == 0 { laxer } else { verdict.congruent };
+            verdict.congruent = so_far.zip(laxer).map(|(so_far, own)| so_far.max(own));
+        }
         if let Some(cycles) = cycles {
             verdict.cycles_compared += u64::from(vector.count(Field::Cycles).is_some());
             let range = verdict.cycles.get_or_insert(CycleRange { least: cycles, most: cycles });

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use cryptosim_ops::Field;
+use cryptosim_ops::form::Compare;
 use cryptosim_vectors::without_numbers;
 use serde::Serialize;
 
 use crate::causes::Cause;
 use crate::diagnosis::Diagnosis;
 use crate::failure::Failure;
+use crate::form::Spread;
 
 /// How the vectors with one tag fared.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -52,6 +54,12 @@ pub struct Verdict {
     pub word_bits: usize,
     /// One mistake that accounts for the file as a whole.
     pub diagnosis: Option<Diagnosis>,
+    /// If every failure is a value that is congruent to the right one, the comparison that takes those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub congruent: Option<Compare>,
+    /// If results need not be reduced, where the right ones lie.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<Spread>,
     /// In words, the rare events that set the failed vectors apart. Generator 1's sets name none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub suspects: Vec<String>,

@@ -12,8 +12,10 @@
 mod case;
 mod constants;
 mod field;
+pub mod form;
 mod op;
 mod operation;
+mod pins;
 mod ports;
 pub mod shrink;
 mod spec;
@@ -23,11 +25,12 @@ mod value;
 mod width;
 
 pub use case::{Case, Ring, ring};
-pub use constants::{BARRETT_MU, changes_with_r, constants, on_pin};
+pub use constants::{BARRETT_MU, CLAMPED_SCALAR, changes_with_r, constants};
 pub use field::Field;
 pub use op::points::{PointFields, PointJob};
 pub use op::{ALL, Op, describe, names_where};
 pub use operation::{Operation, Structure};
+pub use pins::{Pins, RANDOM};
 pub use spec::{FieldSpec, Freedom, Mask, Role};
 pub use steps::{Step, Steps, Walk};
 pub use target::{Error, Hardware, HardwareError, InnerLoop, Products, Target};

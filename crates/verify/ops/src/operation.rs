@@ -7,11 +7,12 @@ use cryptosim_text::require;
 use num_bigint::BigUint;
 
 use crate::constants::OF_MODULUS;
+use crate::form::{residue, signed};
 use crate::op::points::OF_CURVE;
 use crate::spec::{constant, output};
 use crate::{
-    BARRETT_MU, Case, Dimensions, Error, Field, FieldSpec, Kind, Role, Target, Value, Values, Walk,
-    Width, constants, is_secret,
+    BARRETT_MU, CLAMPED_SCALAR, Case, Dimensions, Error, Field, FieldSpec, Freedom, Kind, Role,
+    Target, Value, Values, Walk, Width, constants, is_secret,
 };
 
 /// One operation, described in a file of its own.
@@ -184,7 +185,8 @@ impl Operation {
 
     /// The field that a core file calls `name`, if it is one that a core takes.
     pub fn input_named(&self, name: &str) -> Option<Field> {
-        let field = if name == BARRETT_MU.name() { BARRETT_MU } else { name.parse().ok()? };
+        let derived = [BARRETT_MU, CLAMPED_SCALAR].into_iter().find(|it| it.name() == name);
+        let field = derived.or_else(|| name.parse().ok())?;
         (field != Field::Tags && self.spec(field).role != Role::Output).then_some(field)
     }
 
@@ -234,6 +236,20 @@ impl Operation {
         self.check_defined.map_or(Ok(()), |check| check(case))
     }
 
+    /// Its operands that are taken modulo N, if all are. Only then can they have signs.
+    pub fn signable_operands(&self) -> Vec<Field> {
+        let are_residues = self.structure == Structure::Modulus
+            && self.operands().all(|it| self.spec(it).freedom == Freedom::Residue);
+        self.operands().filter(|_| are_residues).collect()
+    }
+
+    /// The least residues of the operands of `case`, which are in two's complement of `bits`.
+    pub fn residues(&self, case: &Case<'_>, bits: usize) -> Result<Values, Error> {
+        let least =
+            |field| Ok((field, residue(&signed(case.within(field, bits)?, bits), case.n())));
+        self.operands().map(least).collect()
+    }
+
     /// All the values of `case`. Its index is 0 until it is placed.
     pub fn evaluate(&self, target: &Target, case: Case<'_>) -> Result<Values, Error> {
         let mut values = match &case.ring {
@@ -243,7 +259,9 @@ impl Operation {
         };
         values.insert(Field::Index, BigUint::ZERO);
         values.extend(case.ring.is_some().then(|| (Field::RBits, target.r_bits.into())));
-        (self.answer)(target, &case, &mut values)?;
+        let unsigned = target.signed_bits.map(|bits| self.residues(&case, bits)).transpose()?;
+        let unsigned = unsigned.map(|operands| Case::new(case.ring.clone(), case.key, operands));
+        (self.answer)(target, unsigned.as_ref().unwrap_or(&case), &mut values)?;
         values.merge(case.operands);
         Ok(values)
     }

@@ -37,8 +37,11 @@ const OF_NUMBERS: &Names = &[
         Field::Base,
         "base message msg plaintext plain x a m p b g c cipher ciphertext text din data in",
     ),
-    (Field::A, "a x multiplicand lhs u 0 1 din data in c t z product"),
-    (Field::B, "b y multiplier rhs v 1 2"),
+    (
+        Field::A,
+        "a x multiplicand lhs u 0 1 src0 src1 din data in c t z product src dat bits payload msg",
+    ),
+    (Field::B, "b y multiplier rhs v 1 2 src1 src2"),
 ];
 
 const OF_POINTS: &Names = &[
@@ -59,7 +62,7 @@ const OF_POINTS: &Names = &[
 const RESULTS: &Names = &[
     (
         Field::Result,
-        "result res product prod r dout out o data tdata z c y p s sum diff inverse inv cipher cypher x u q",
+        "result res product prod r dout out o data tdata z c y p s sum diff inverse inv cipher cypher x u q dst dat bits payload msg",
     ),
     (Field::ResultX, "resultx resx rx xr x3 x qx xq"),
     (Field::ResultY, "resulty resy ry yr y3 y qy yq"),
@@ -76,11 +79,9 @@ impl Operation {
         self.ports(&shared.concat(), |role| role != Role::Output)
     }
 
-    /// The values of its answer, likewise.
+    /// The values that it may give, likewise.
     pub fn output_ports(&self) -> Vec<(Field, String)> {
-        let mut ports = self.ports(RESULTS, |role| role == Role::Output);
-        ports.retain(|(field, _)| self.answers().any(|it| it == *field));
-        ports
+        self.ports(RESULTS, |role| role == Role::Output)
     }
 
     /// Those of its named fields, then those of the `shared` ones that it has.

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use cryptosim_lanes::Power;
-use cryptosim_reference::curve::{Curve, Point};
+use cryptosim_reference::curve::{Curve, Edwards, Point};
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_reference::rsa::{Private, RsaKey};
 use cryptosim_text::Refusal;
@@ -39,6 +39,8 @@ pub struct Target {
     pub key: Option<RsaKey>,
     /// The curve of every vector that has points.
     pub curve: Option<Curve>,
+    /// Or else that one.
+    pub edwards: Option<Edwards>,
     /// Operands that every vector shares: the exponent, or the three fields of the first point.
     pub pinned: Values,
     /// Whether a modulus may be even: no Montgomery form is involved.

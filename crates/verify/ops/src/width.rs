@@ -18,6 +18,8 @@ pub struct Dimensions {
     pub half_bits: usize,
     /// The length of the order of a curve's base point.
     pub order_bits: Option<usize>,
+    /// If the residues among the operands are numbers in two's complement, their width.
+    pub signed_bits: Option<usize>,
 }
 
 impl Dimensions {

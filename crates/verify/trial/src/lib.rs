@@ -114,7 +114,12 @@ impl<'a> Trial<'a> {
             parameters: Parameters { cases: None, ..parameters.clone() },
             pace: Pace::default(),
             tagger: Tagger::new(parameters)?,
-            referee: Referee::new(parameters, runner.bench().output(), terms.cycle_offset),
+            referee: Referee::new(
+                parameters,
+                &runner.bench().outputs(),
+                runner.bench().port.clone(),
+                terms.cycle_offset,
+            ),
             ordinary: Vec::new(),
             has_drawn_vectors: parameters.cases.is_none(),
             probe_cycles: Vec::new(),

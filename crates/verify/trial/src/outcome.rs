@@ -80,7 +80,7 @@ impl Outcome {
         };
         for verdict in [&mut self.all, &mut self.usual] {
             (verdict.passed, verdict.failed) = (false, verdict.failed + 1);
-            verdict.simplest = Some(failure.clone());
+            (verdict.simplest, verdict.congruent) = (Some(failure.clone()), None);
         }
         self.failures
             .insert(self.failures.partition_point(|it| it.index < failure.index), failure.clone());
@@ -212,6 +212,8 @@ impl Ledger {
             usual.suspects = check::suspects(parameters, &self.trials);
         }
         (all.diagnosis, all.suspects) = (usual.diagnosis.clone(), usual.suspects.clone());
+        all.range = usual.range.or(all.range);
+        all.congruent = if usual.failed > 0 { usual.congruent } else { all.congruent };
         Outcome {
             sound: self.breakers.into_iter().filter(|tag| !all.tags.contains_key(*tag)).collect(),
             rigour: self.rigour,

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use cryptosim_bench::Pace;
 use cryptosim_ops::Field;
+use cryptosim_ops::form::residue;
 use cryptosim_vectors::{Parameters, Vector};
 use num_bigint::BigUint;
 
@@ -56,8 +57,10 @@ impl Trial<'_> {
                 continue;
             };
             let n = &values[&Field::Modulus];
-            let (product, mut scaled) =
-                ((&values[&Field::Result] << self.parameters.r_bits) % n, found % n);
+            let (product, mut scaled) = (
+                (&values[&Field::Result] << self.parameters.r_bits) % n,
+                residue(&self.bench.port.read(&found), n),
+            );
             for (votes, negated) in votes.iter_mut().zip(&mut negated) {
                 *votes += usize::from(scaled == product && product.bits() > 0);
                 *negated += usize::from(&scaled + &product == *n);

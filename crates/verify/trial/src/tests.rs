@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use cryptosim_bench::core_file::CoreFile;
-use cryptosim_bench::{Direction, Interface, Port, guess};
+use cryptosim_bench::{Direction, Interface, Port, Shape, guess};
 use cryptosim_check::Reply;
 use cryptosim_ops::Op;
 use cryptosim_vectors::{Extent, Generator, Set};
@@ -34,9 +34,11 @@ fn parameters() -> Parameters {
 impl Adder {
     fn new(function: fn([u64; 3]) -> Option<u64>, clocks: u64) -> Self {
         let inputs = [("clk", 1), ("start", 1), ("a", 32), ("b", 32), ("n", 32)];
-        let inputs = inputs.map(|(name, bits)| Port::new(name, Direction::Input, bits));
+        let inputs = inputs
+            .map(|(name, bits)| Port::new(name, Direction::Input, Shape::vector(bits, false)));
         let outputs = [("done", 1), ("result", 32)];
-        let outputs = outputs.map(|(name, bits)| Port::new(name, Direction::Output, bits));
+        let outputs = outputs
+            .map(|(name, bits)| Port::new(name, Direction::Output, Shape::vector(bits, false)));
         let interface =
             Interface { ports: [&inputs[..], &outputs].concat(), ..Interface::default() };
         let mut file = CoreFile::default();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use cryptosim_catalog::Choice;
 use cryptosim_ops::{Field, Op, Steps};
-use cryptosim_reference::curve::Curve;
+use cryptosim_reference::curve::{Curve, Edwards};
 use cryptosim_reference::rsa::RsaKey;
 use num_bigint::BigUint;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -55,7 +55,12 @@ pub struct StoredCurve {
     /// What reports call the curve.
     pub name: String,
     pub(crate) a: Hex,
-    pub(crate) b: Hex,
+    /// Of a Weierstrass curve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) b: Option<Hex>,
+    /// Of a twisted Edwards curve.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) d: Option<Hex>,
     pub(crate) gx: Hex,
     pub(crate) gy: Hex,
     pub(crate) n: Hex,
@@ -65,7 +70,14 @@ pub struct StoredCurve {
 impl From<&Curve> for StoredCurve {
     fn from(curve: &Curve) -> Self {
         let [_, a, b, gx, gy, n, h] = curve.parameters().map(Hex);
-        Self { name: curve.name().to_owned(), a, b, gx, gy, n, h }
+        Self { name: curve.name().to_owned(), a, b: Some(b), d: None, gx, gy, n, h }
+    }
+}
+
+impl From<&Edwards> for StoredCurve {
+    fn from(curve: &Edwards) -> Self {
+        let [_, a, d, gx, gy, n, h] = curve.parameters().map(Hex);
+        Self { name: curve.name.clone(), a, b: None, d: Some(d), gx, gy, n, h }
     }
 }
 
@@ -83,6 +95,9 @@ pub struct Parameters {
     pub word_bits: usize,
     /// The longest exponent, and the H of every vector.
     pub exponent_bits: Option<usize>,
+    /// If the operands are in two's complement, their width.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signed_bits: Option<usize>,
     /// The design whose raw results and cycles the vectors carry.
     pub design: Option<Choice>,
     /// Whether the design runs in `step` mode. The vectors are the same in `fast`.

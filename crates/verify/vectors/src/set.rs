@@ -117,7 +117,11 @@ impl Set {
 
     /// The bits that hold `field` in every vector of the sequence.
     pub(crate) fn field_bits(&self, field: Field) -> usize {
-        let least = describe(self.parameters.op).spec(field).width.in_file(&self.target);
+        let operation = describe(self.parameters.op);
+        if let Some(bits) = self.target.signed_bits.filter(|_| operation.has_operand(field)) {
+            return bits;
+        }
+        let least = operation.spec(field).width.in_file(&self.target);
         let values = self.sequence.samples().filter_map(|vector| vector.values.get(&field));
         values.map(length).fold(least.max(self.sequence.reserved_bits(field)), usize::max)
     }

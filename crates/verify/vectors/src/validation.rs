@@ -9,11 +9,11 @@ use cryptosim_catalog::host::{
 use cryptosim_ops::{
     Dimensions, Field, Op, Operation, PointFields, Structure, Target, describe, names_where,
 };
-use cryptosim_reference::curve::Curve;
+use cryptosim_reference::curve::{Curve, Edwards};
 use cryptosim_reference::key::LONGEST_MODULUS;
 use cryptosim_reference::rsa::RsaKey;
 use cryptosim_reference::x25519;
-use cryptosim_text::{refuse, require};
+use cryptosim_text::{FileError, refuse, require};
 use num_bigint::BigUint;
 
 use crate::hardware::{self, Host};
@@ -70,15 +70,20 @@ impl Parameters {
 
     /// The sizes that settle the widths of fields.
     pub fn dimensions(&self) -> Dimensions {
-        let &Self { bits, word_bits, r_bits, exponent_bits, .. } = self;
+        let &Self { bits, word_bits, r_bits, exponent_bits, signed_bits, .. } = self;
         let half_bits = crt::half_bits(bits, self.key.iter().flat_map(|key| [&key.p.0, &key.q.0]));
         let order_bits = self.curve.as_ref().map(|curve| length(&curve.n.0));
-        Dimensions { bits, word_bits, r_bits, exponent_bits, half_bits, order_bits }
+        Dimensions { bits, word_bits, r_bits, exponent_bits, half_bits, order_bits, signed_bits }
     }
 
     /// Whether the operands and the result are points.
     pub fn has_points(&self) -> bool {
         describe(self.op).structure == Structure::Curve
+    }
+
+    /// Whether they are those of a twisted Edwards curve.
+    pub fn is_on_edwards(&self) -> bool {
+        self.curve.as_ref().is_some_and(|curve| curve.d.is_some())
     }
 
     /// The target, whose elliptic-curve programs `scheduler` plans.
@@ -103,6 +108,7 @@ impl Parameters {
             "‹op› {op} works modulo 2^255 − 19; leave out ‹modulus›, ‹key› and ‹curve›"
         );
         self.check_exponent_bits()?;
+        self.check_signed_bits()?;
         let has_halves = operation.structure == Structure::PrivateKey;
         require!(
             !has_halves || self.key.is_some() == modulus.is_some(),
@@ -117,11 +123,13 @@ impl Parameters {
         self.check_design()?;
         let capacity = if has_halves { half_bits } else { bits };
         let host = Host::new(self.design, capacity, self.stepped, scheduler)?;
+        let (curve, edwards) = self.checked_curve()?;
         let target = Target {
             dimensions,
             half_r_bits: host.r_bits().unwrap_or(self.sizes().half_r_bits(half_bits)),
             hardware: Box::new(host),
-            curve: self.checked_curve()?,
+            curve,
+            edwards,
             modulus,
             key,
             pinned: self.pinned.iter().map(|(&field, value)| (field, value.0.clone())).collect(),
@@ -131,7 +139,7 @@ impl Parameters {
         Ok(target)
     }
 
-    fn check_pinned(&self, Target { pinned, curve, .. }: &Target) -> Result<(), Error> {
+    fn check_pinned(&self, Target { pinned, curve, edwards, .. }: &Target) -> Result<(), Error> {
         use Field::{Exponent, Infinity, U, X, Y};
         let (op, fields) = (self.op, pinned.keys().copied().collect::<Vec<_>>());
         require!(
@@ -145,9 +153,11 @@ impl Parameters {
         if let Some(exponent) = pinned.get(&Exponent) {
             check_exponent(exponent, self.exponent_bits.unwrap_or(length(exponent)))?;
         }
-        let is_point = match curve.as_ref().filter(|_| !pinned.is_empty()) {
-            Some(curve) => curve.contains(&PointFields::FIRST.read(pinned)),
-            None => pinned.get(&U).is_none_or(|u| length(u) <= x25519::ENCODED_BITS),
+        let is_point = match (curve, edwards) {
+            _ if pinned.is_empty() => true,
+            (Some(curve), _) => curve.contains(&PointFields::FIRST.read(pinned)),
+            (_, Some(curve)) => curve.contains(&PointFields::FIRST.read(pinned)),
+            _ => pinned.get(&U).is_none_or(|u| length(u) <= x25519::ENCODED_BITS),
         };
         require!(is_point, OutOfRange, "point", "‹point› is too long, or not on the curve");
         Ok(())
@@ -163,6 +173,12 @@ impl Parameters {
             Inapplicable,
             "arch",
             "the {name} design has no {op}; leave out ‹arch›"
+        );
+        require!(
+            !self.is_on_edwards() && self.signed_bits.is_none(),
+            Inapplicable,
+            "arch",
+            "the {name} design takes neither Edwards curves nor signed operands; leave out ‹arch›"
         );
         require!(
             self.r_bits == r_bits,
@@ -205,18 +221,41 @@ impl Parameters {
         Ok(())
     }
 
-    fn checked_curve(&self) -> Result<Option<Curve>, Error> {
+    fn check_signed_bits(&self) -> Result<(), Error> {
+        let Some(signed_bits) = self.signed_bits else { return Ok(()) };
+        let is_signable = |it: &Operation| !it.signable_operands().is_empty();
+        require!(
+            is_signable(describe(self.op)) && self.steps.is_none(),
+            Inapplicable,
+            "signed_bits",
+            "‹signed_bits› applies to ‹op› {}, without ‹steps›; leave it out",
+            names_where(is_signable)
+        );
+        let most = 2 * LONGEST_MODULUS;
+        require!(
+            (2..=most).contains(&signed_bits),
+            OutOfRange,
+            "signed_bits",
+            "choose ‹signed_bits› from 2 to {most}"
+        );
+        Ok(())
+    }
+
+    fn checked_curve(&self) -> Result<(Option<Curve>, Option<Edwards>), Error> {
         let (op, has_points) = (self.op, self.has_points());
         let Some((stored, p)) = self.curve.as_ref().zip(self.modulus.as_ref()) else {
             require!(!has_points, Missing, "curve", "‹op› {op} needs a curve; give ‹curve›");
-            return Ok(None);
+            return Ok((None, None));
         };
         require!(has_points, Inapplicable, "curve", "‹op› {op} takes a modulus and no curve");
-        let StoredCurve { name, a, b, gx, gy, n, h } = stored;
-        match Curve::recorded(name, [p, a, b, gx, gy, n, h].map(|it| it.0.clone())) {
-            Ok(curve) => Ok(Some(curve)),
-            Err(cause) => Err(refuse!(Unusable, "curve", "the curve is not valid: {cause}").into()),
-        }
+        let StoredCurve { name, a, b, d, gx, gy, n, h } = stored;
+        let with = |third| [p, a, third, gx, gy, n, h].map(|it| it.0.clone());
+        let curves = match (b, d) {
+            (Some(b), None) => Curve::recorded(name, with(b)).map(|it| (Some(it), None)),
+            (None, Some(d)) => Edwards::new(name, with(d)).map(|it| (None, Some(it))),
+            _ => Err(FileError::new(None, "it needs either b or d")),
+        };
+        curves.map_err(|cause| refuse!(Unusable, "curve", "the curve is not valid: {cause}").into())
     }
 }
 

@@ -1,6 +1,7 @@
-//! Elliptic curves y² = x³ + ax + b over GF(p).
+//! Elliptic curves over GF(p). A [`Curve`] is y² = x³ + ax + b.
 
 mod arithmetic;
+mod edwards;
 mod file;
 mod named;
 mod search;
@@ -11,6 +12,8 @@ use std::fmt;
 pub use cryptosim_text::FileError as CurveError;
 use num_bigint::BigUint;
 
+pub use self::edwards::Edwards;
+pub use self::named::{for_keys, named_prime};
 pub use self::search::Search;
 
 /// The longest p that any design takes.

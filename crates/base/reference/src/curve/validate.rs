@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 
+use super::file::PARAMETERS;
 use super::{Curve, LONGEST_FIELD, Point, Search};
 use crate::prime::is_prime;
 use crate::random::Random;
@@ -13,9 +14,40 @@ const SMALL: u32 = 1 << 12;
 /// The points that test a cofactor. Each exposes a wrong one about one time in four, or more often.
 const PROBES: usize = 64;
 
+/// The parameter to blame, and why.
+pub(super) type Fault = (&'static str, String);
+
+pub(super) fn require(holds: bool, parameter: &'static str, message: &str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err((parameter, message.to_owned())) }
+}
+
+/// The first of the `parameters` is p, and the next four are elements of its field.
+pub(super) fn check_field(
+    names: [&'static str; 7],
+    parameters: &[BigUint; 7],
+) -> Result<(), Fault> {
+    let (p, bits) = (&parameters[0], parameters[0].bits() as usize);
+    require(
+        bits <= LONGEST_FIELD,
+        "p",
+        &format!("p has {bits} bits; the limit is {LONGEST_FIELD}"),
+    )?;
+    require(bits > 2, "p", "p is below 5; give a larger prime")?;
+    require(is_prime(p), "p", "p is composite; the field needs a prime")?;
+    let mut elements = names.into_iter().zip(parameters).skip(1).take(4);
+    elements.try_for_each(|(name, it)| {
+        require(it < p, name, &format!("{name} is not below p; reduce it"))
+    })
+}
+
+/// Hasse's bound: the `count` of points is within 2√p of p + 1.
+pub(super) fn check_hasse(p: &BigUint, count: &BigUint) -> Result<(), Fault> {
+    let is_near = count.max(&(p + 1u32)) - count.min(&(p + 1u32)) <= (p * 4u32).sqrt();
+    require(is_near, "h", "n*h is too far from p to be the number of points; check h")
+}
+
 impl Curve {
-    /// On a fault, the parameter to blame and why.
-    pub(super) fn validate(&self) -> Result<(), (&'static str, String)> {
+    pub(super) fn validate(&self) -> Result<(), Fault> {
         self.check_group()?;
         // Hasse's interval is 4√p wide, so it holds only one multiple of a larger n.
         if self.order.pow(2) > &self.p * 16u32 || self.count_annuls_points() {
@@ -42,18 +74,9 @@ impl Curve {
     }
 
     /// All but the choice among the cofactors that Hasse's bound allows.
-    pub(super) fn check_group(&self) -> Result<(), (&'static str, String)> {
-        let require = |holds: bool, parameter, message: &str| {
-            if holds { Ok(()) } else { Err((parameter, message.to_owned())) }
-        };
+    pub(super) fn check_group(&self) -> Result<(), Fault> {
         let Self { p, a, b, generator, order, cofactor, .. } = self;
-        let too_long = format!("p has {} bits; the limit is {LONGEST_FIELD}", self.bits());
-        require(self.bits() <= LONGEST_FIELD, "p", &too_long)?;
-        require(self.bits() > 2, "p", "p is below 5; give a larger prime")?;
-        require(is_prime(p), "p", "p is composite; the field needs a prime")?;
-        for (name, value) in ["a", "b", "gx", "gy"].into_iter().zip(&self.parameters()[1..]) {
-            require(value < p, name, &format!("{name} is not below p; reduce it"))?;
-        }
+        check_field(PARAMETERS, &self.parameters())?;
         let is_smooth = !((a.pow(3) * 4u32 + b * b * 27u32) % p).is_zero();
         require(
             is_smooth,
@@ -79,9 +102,7 @@ impl Curve {
                 &format!("the curve has {points} points, which is not n*h"),
             );
         }
-        // Hasse: the count is within 2√p of p + 1.
-        let is_near = (&count).max(&(p + 1u32)) - (&count).min(&(p + 1u32)) <= (p * 4u32).sqrt();
-        require(is_near, "h", "n*h is too far from p to be the number of points; check h")
+        check_hasse(p, &count)
     }
 }
 

@@ -10,15 +10,15 @@ const SET: &str = "--op montmul --bits 96 --word-bits 32";
 #[test]
 fn the_newest_generator_serves_unless_another_is_named() {
     let shell = Shell::new();
-    for (flags, generator) in [("", 2), ("--deep", 2), ("--generator 1", 1), ("--generator 2", 2)] {
+    for (flags, generator) in [("", 3), ("--deep", 3), ("--generator 1", 1), ("--generator 2", 2)] {
         let command = format!("vectors {SET} {flags} --out out --force --json");
         let (json, notes) = shell.expect(0, &command);
         let manifest: Value = serde_json::from_str(&json).unwrap();
         assert_eq!((&manifest["generator"], notes.as_str()), (&generator.into(), ""), "{flags}");
-        assert_eq!(manifest.get("algorithms").is_some(), generator == 2);
+        assert_eq!(manifest.get("algorithms").is_some(), generator > 1);
     }
     for (flags, message) in [
-        ("--op montmul --generator 3", "choose --generator from 1 to 2"),
+        ("--op montmul --generator 4", "choose --generator from 1 to 3"),
         ("--op montmul --generator 1 --deep", "leave out --deep or --generator"),
         ("--op modmul --generator 1", "generator 1"),
         ("--op modadd --modulus 1000 --generator 1", "even"),

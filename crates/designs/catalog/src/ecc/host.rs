@@ -37,10 +37,10 @@ pub fn with_scheduler(design: Design, scheduler: Scheduler) -> Design {
     Design { scheduler, ..design }
 }
 
-/// The longest built-in curve within `bits`; by default, that of the paper's prototype.
+/// The longest built-in curve for keys within `bits`; by default, that of the paper's prototype.
 pub fn usual_curve(bits: Option<usize>) -> Result<Curve, Refusal> {
     let bits = bits.unwrap_or(160);
-    let fitting = Curve::built_in().filter(|curve| curve.bits() <= bits);
+    let fitting = cryptosim_reference::curve::for_keys().filter(|curve| curve.bits() <= bits);
     fitting.min_by_key(|curve| bits - curve.bits()).cloned().ok_or_else(|| {
         refuse!(Missing, "curve", "no built-in curve fits {bits} bits; give ‹curve› with a file")
     })

@@ -1,5 +1,6 @@
-//! GHDL. A run of no length prints the ports: one listing has their modes, another their types.
+//! GHDL. A run of no length lists the ports.
 
+mod listing;
 pub(crate) mod power_up;
 
 use std::collections::BTreeSet;
@@ -8,19 +9,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cryptosim_bench::{Direction, Interface, Port, is_identifier};
+use cryptosim_bench::{Edition, is_identifier};
 use cryptosim_tool as tool;
+use itertools::Itertools;
 
 use crate::cache::Key;
 use crate::compiler::{Build, Compiler, Elaborated, joined, write};
 use crate::error::{Error, Result, at};
 use crate::executable::Complaint;
+use crate::sources::{Sources, text_of};
 
 const PROGRAM: &str = "simulation";
 
-/// Vendors' tools accept what the middle two allow, so cores rely on it. A component that is bound to
+/// Vendors' tools accept what the first three allow, so cores rely on it. A component that is bound to
 /// no entity would be simulated as an empty one.
-const DIALECT: [&str; 4] = ["--std=08", "-fsynopsys", "-frelaxed", "--warn-error=binding"];
+const DIALECT: [&str; 5] =
+    ["-fsynopsys", "-fexplicit", "-frelaxed", "-Wno-shared", "--warn-error=binding"];
+
+const STANDARD_LIBRARIES: [&str; 3] = ["std", "ieee", "work"];
 
 /// With this option, GHDL names each process that it runs, after that text.
 pub(crate) const TRACE: [&str; 2] = ["--trace-processes", "run process "];
@@ -33,9 +39,31 @@ fn links(compiler: &Compiler<'_>) -> bool {
     !compiler.versions.contains("mcode") && !compiler.versions.contains("JIT")
 }
 
-fn words(verb: &str, library: &Path) -> Vec<OsString> {
-    let words = ["ghdl", verb].into_iter().chain(DIALECT).map(OsString::from);
-    words.chain([joined("--workdir=", library)]).collect()
+/// The name of the library of the core's own files. Sources that call it by a name that no other library
+/// has, as well as `work`, get that.
+fn own_library(sources: &Sources) -> String {
+    let clause = |line: &str| {
+        Some(line.trim_start().strip_prefix("library ")?.split(';').next()?.to_owned())
+    };
+    let texts = sources.all_files().map(|file| text_of(file).to_lowercase());
+    let clauses = texts.flat_map(|text| Vec::from_iter(text.split([';', '\n']).filter_map(clause)));
+    let names =
+        clauses.flat_map(|it| Vec::from_iter(it.split(',').map(|name| name.trim().to_owned())));
+    let is_unknown = |it: &String| {
+        is_identifier(it)
+            && !STANDARD_LIBRARIES.contains(&&**it)
+            && !sources.libraries.contains_key(it)
+    };
+    names.filter(is_unknown).unique().exactly_one().unwrap_or("work".to_owned())
+}
+
+/// All libraries are in one `folder`.
+fn words(compiler: &Compiler<'_>, verb: &str, library: &str, folder: &Path) -> Vec<OsString> {
+    let edition =
+        if compiler.core().edition == Some(Edition::Of1993) { "--std=93c" } else { "--std=08" };
+    let library = format!("--work={library}");
+    let words = ["ghdl", verb, edition, &library].into_iter().chain(DIALECT).map(OsString::from);
+    words.chain([joined("--workdir=", folder), joined("-P", folder)]).collect()
 }
 
 pub(crate) fn command(words: &[OsString]) -> Command {
@@ -44,24 +72,30 @@ pub(crate) fn command(words: &[OsString]) -> Command {
     command
 }
 
-/// Imports the `files`, so that GHDL itself finds their order, and analyses what `top` needs.
-fn compile(compiler: &Compiler<'_>, top: &str, files: &[PathBuf], library: &Path) -> Result<()> {
-    let mut import = command(&words("-i", library));
-    import.args(files);
-    tool::run(import)?;
-    let mut make = command(&words("-m", library));
+/// The files of each library, the core's own last.
+type Libraries = Vec<(String, Vec<PathBuf>)>;
+
+/// Imports the files, so that GHDL itself finds their order, and analyses what `top` needs.
+fn compile(compiler: &Compiler<'_>, top: &str, libraries: &Libraries, folder: &Path) -> Result<()> {
+    for (library, files) in libraries {
+        let mut import = command(&words(compiler, "-i", library, folder));
+        import.args(files);
+        tool::run(import)?;
+    }
+    let mut make = command(&words(compiler, "-m", &libraries[libraries.len() - 1].0, folder));
     if links(compiler) {
-        make.arg("-o").arg(library.join(PROGRAM));
+        make.arg("-o").arg(folder.join(PROGRAM));
     }
     make.arg(top);
     Ok(tool::run(make).map(drop)?)
 }
 
-fn run_words(compiler: &Compiler<'_>, build: &Build<'_>, library: &Path) -> Vec<OsString> {
+fn run_words(compiler: &Compiler<'_>, build: &Build<'_>, folder: &Path) -> Vec<OsString> {
     let (top, generics) = compiler.top(build);
     let mut words = match links(compiler) {
-        true => vec![library.join(PROGRAM).into()],
-        false => [words("-r", library), vec![top.into()]].concat(),
+        true => vec![folder.join(PROGRAM).into()],
+        false => [words(compiler, "-r", &own_library(&compiler.sources), folder), vec![top.into()]]
+            .concat(),
     };
     words.extend(generics.iter().map(|(name, value)| format!("-g{name}={value}").into()));
     // Whether a failed assertion counts depends on the reset, so GHDL goes on after each.
@@ -70,8 +104,16 @@ fn run_words(compiler: &Compiler<'_>, build: &Build<'_>, library: &Path) -> Vec<
 }
 
 /// Each run reads the sources again, perhaps from another folder.
-fn originals(compiler: &Compiler<'_>) -> Result<Vec<PathBuf>> {
-    compiler.sources.files.iter().map(|file| std::path::absolute(file).map_err(at(file))).collect()
+fn originals(compiler: &Compiler<'_>) -> Result<Libraries> {
+    let sources = &compiler.sources;
+    let absolute = |file: &PathBuf| std::path::absolute(file).map_err(at(file));
+    let all = sources
+        .libraries
+        .clone()
+        .into_iter()
+        .chain([(own_library(sources), sources.files.clone())]);
+    all.map(|(name, files)| Ok((name, files.iter().map(absolute).collect::<Result<_>>()?)))
+        .collect()
 }
 
 pub(crate) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elaborated> {
@@ -83,7 +125,7 @@ pub(crate) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elabor
         compiler.data.run_beside(&mut list);
         // The listing comes before time 0, at which a core whose inputs are open may well fail.
         let (status, said) = tool::output(list)?;
-        match (said.lines().find_map(missing_file), interface(&said)) {
+        match (said.lines().find_map(missing_file), listing::interface(&said)) {
             (Some(name), _) => compiler.data.supply(name, &mut sought)?,
             (None, Some(interface)) => break interface,
             (None, None) if status.success() => return Err(Error::Unlisted("ghdl")),
@@ -114,7 +156,7 @@ impl Program {
 }
 
 pub(crate) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Result<Program> {
-    let (mut files, mut copies, mut has_states) = (originals(compiler)?, Vec::new(), false);
+    let (mut libraries, mut copies, mut has_states) = (originals(compiler)?, Vec::new(), false);
     if let Some(bench) = build.bench {
         // A library remembers where its sources are, so each copy first gets a place that lasts.
         let place = |name: &str, contents: &[u8]| {
@@ -124,7 +166,7 @@ pub(crate) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Res
                 .entry(&key, |folder| write(folder, name, contents))
                 .map(|it| it.join(name))
         };
-        for file in &mut files {
+        for file in libraries.iter_mut().flat_map(|it| &mut it.1) {
             let source = fs::read(&*file).map_err(at(file))?;
             let filled = power_up::filled(&source);
             if filled != source {
@@ -133,13 +175,20 @@ pub(crate) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Res
                 (*file, has_states) = (copy, true);
             }
         }
-        files.push(place("power_up.vhd", power_up::PACKAGE.as_bytes())?);
+        let alias = place("fill.vhd", power_up::ALIAS.as_bytes())?;
+        libraries.iter_mut().for_each(|it| it.1.push(alias.clone()));
         // Named here, the package is elaborated first, and reads its line before the bench reads any.
-        files
-            .push(place("bench.vhd", format!("use work.cryptosim_power_up;\n{bench}").as_bytes())?);
+        let bench =
+            place("bench.vhd", format!("use work.cryptosim_power_up;\n{bench}").as_bytes())?;
+        let own = libraries.len() - 1;
+        libraries[own].1.push(bench);
+        libraries.insert(
+            0,
+            ("cryptosim".to_owned(), vec![place("power_up.vhd", power_up::PACKAGE.as_bytes())?]),
+        );
     }
-    let (key, (top, _)) = (key.with(format!("{files:?}")), compiler.top(build));
-    let library = compiler.built(&key, |folder| compile(compiler, top, &files, folder))?;
+    let (key, (top, _)) = (key.with(format!("{libraries:?}")), compiler.top(build));
+    let library = compiler.built(&key, |folder| compile(compiler, top, &libraries, folder))?;
     let mut words = run_words(compiler, build, &library);
     words.push("--backtrace-severity=warning".into());
     Ok(Program { words, copies, has_states })
@@ -175,44 +224,6 @@ pub(crate) fn complaint(line: &str) -> Option<Complaint> {
 fn missing_file(line: &str) -> Option<&str> {
     let (program, name) = line.split_once(":error: cannot open file \"")?;
     name.strip_suffix('"').filter(|_| !program.contains(":@"))
-}
-
-fn interface(listing: &str) -> Option<Interface> {
-    let mut interface = Interface { ignores_case: true, ..Interface::default() };
-    // The top's own ports are the only ones at the margin of the tree.
-    for line in listing.lines() {
-        let branch = line.strip_prefix("+-").or(line.strip_prefix("`-"));
-        if let Some((name, mode)) = branch.and_then(|it| it.split_once(" [port ")) {
-            let direction = match mode {
-                "in]" => Direction::Input,
-                "out]" | "buffer]" => Direction::Output,
-                _ => Direction::Both,
-            };
-            interface.ports.push(Port::new(name, direction, 0));
-        }
-        let package = line.strip_prefix("work.").and_then(|it| it.strip_suffix(" [package]"));
-        interface.packages.extend(package.filter(|it| is_identifier(it)).map(str::to_owned));
-    }
-    let mut lines = listing.lines().skip_while(|line| !line.contains("ghdl_rtik_entity"));
-    lines.next()?;
-    for line in lines.take_while(|line| line.starts_with("  ")) {
-        let Some((head, declaration)) = line.split_once("; ") else { continue };
-        let Some((name, rest)) = declaration.split_once(": ") else { continue };
-        let Some((subtype, value)) = rest.split_once(" := ") else { continue };
-        if head.contains("ghdl_rtik_generic") {
-            interface.parameters.insert(name.to_owned(), value.parse().ok());
-        } else if let Some(port) = interface.ports.iter_mut().find(|port| port.name == name) {
-            let mark = subtype.split([' ', '(']).next().filter(|it| is_identifier(it))?;
-            let digits = value.strip_prefix('"').and_then(|it| it.strip_suffix('"'));
-            port.bits = match digits {
-                _ if ["bit", "bit_vector", "character", "string"].contains(&mark) => 0,
-                Some(digits) => digits.len(),
-                None => usize::from(value.starts_with('\'')),
-            };
-            port.type_mark = digits.map(|_| mark.to_owned());
-        }
-    }
-    Some(interface)
 }
 
 #[cfg(test)]

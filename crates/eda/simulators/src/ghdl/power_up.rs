@@ -5,6 +5,13 @@ use cryptosim_bench::PowerUp;
 
 pub(crate) const PACKAGE: &str = include_str!("power_up.vhd");
 
+/// Each library gets this, so that a source reaches the package with no clause that names it.
+pub(crate) const ALIAS: &str = "library ieee, cryptosim;
+package cryptosim_power_up is
+  alias fill is cryptosim.power_up.fill [return ieee.std_logic_1164.std_ulogic];
+end package;
+";
+
 const FILL: &str = "work.cryptosim_power_up.fill";
 
 const BITS: [&str; 2] = ["std_logic", "std_ulogic"];

@@ -4,11 +4,11 @@ library ieee;
 use ieee.std_logic_1164.all;
 use ieee.math_real.uniform;
 
-package cryptosim_power_up is
+package power_up is
   impure function fill return std_ulogic;
 end package;
 
-package body cryptosim_power_up is
+package body power_up is
   impure function first_line return integer is
     variable row : std.textio.line;
     variable mark : character;
@@ -22,33 +22,21 @@ package body cryptosim_power_up is
 
   constant state : integer := first_line;
 
-  type source is protected
-    impure function next_bit return std_ulogic;
-  end protected;
-
-  type source is protected body
-    variable first : positive := abs state;
-    variable second : positive := 1 + (abs state mod 46337) ** 2;
-
-    impure function next_bit return std_ulogic is
-      variable drawn : real;
-    begin
-      -- The first number from a small seed is small.
-      uniform(first, second, drawn);
-      uniform(first, second, drawn);
-      if state = -3 then
-        return 'U';
-      elsif state = -2 or (state > 0 and drawn < 0.5) then
-        return '0';
-      end if;
-      return '1';
-    end function;
-  end protected body;
-
-  shared variable bits : source;
+  -- VHDL-93 has no protected types.
+  shared variable first : positive := abs state;
+  shared variable second : positive := 1 + (abs state mod 46337) ** 2;
 
   impure function fill return std_ulogic is
+    variable drawn : real;
   begin
-    return bits.next_bit;
+    -- The first number from a small seed is small.
+    uniform(first, second, drawn);
+    uniform(first, second, drawn);
+    if state = -3 then
+      return 'U';
+    elsif state = -2 or (state > 0 and drawn < 0.5) then
+      return '0';
+    end if;
+    return '1';
   end function;
 end package body;

@@ -21,6 +21,10 @@ fn compile(compiler: &Compiler<'_>, build: &Build<'_>, folder: &Path) -> Result<
     let mut command = Command::new("iverilog");
     command.arg(if compiler.is_old_verilog { "-g2005" } else { "-g2012" });
     command.args(["-s", top, "-Y.sv", "-o"]).arg(folder.join(PROGRAM));
+    // A bench has instances of the other tops.
+    command.args(
+        sources.core.other_tops.iter().filter(|_| build.bench.is_none()).flat_map(|it| ["-s", it]),
+    );
     command.arg(joined("-Mall=", &folder.join(FILES_READ)));
     command.args(sources.folders.iter().flat_map(|it| [joined("-I", it), joined("-y", it)]));
     command.args(sources.defines.iter().map(|definition| format!("-D{definition}")));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use cryptosim_bench::{Direction, Interface, Port, PowerUp};
+use cryptosim_bench::{Direction, Interface, Port, PowerUp, Shape};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
 use num_bigint::BigUint;
@@ -166,7 +166,18 @@ impl Program {
                         "/OUTPUT" => Direction::Output,
                         _ => Direction::Both,
                     };
-                    interface.ports.push(Port::new(name?, direction, bits.parse().ok()?));
+                    interface.ports.push(Port::new(
+                        name?,
+                        direction,
+                        Shape::vector(bits.parse().ok()?, false),
+                    ));
+                }
+                [_, ".net/s" | ".net8/s" | ".net/2s" | ".var/s" | ".var/2s", ..] => {
+                    if let Some(port) =
+                        interface.ports.iter_mut().find(|it| Some(&*it.name) == name)
+                    {
+                        port.shape = Shape::vector(port.shape.bits(), true);
+                    }
                 }
                 // A 1 in place of the 0 marks a localparam.
                 [_, kind, _, "0", .., value] if kind.starts_with(".param/") => {

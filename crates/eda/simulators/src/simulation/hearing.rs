@@ -9,6 +9,7 @@ use cryptosim_trial::{Proceed, Session, breakers};
 use cryptosim_vectors::Vector;
 
 use super::Simulation;
+use crate::Simulator;
 use crate::error::{Error, Moment, Result};
 use crate::executable::Complaint;
 
@@ -76,6 +77,14 @@ impl<'a> Hearing<'a> {
         let Simulation { compiler, bench, executable, .. } = self.simulation;
         loop {
             match self.running.listen(TICK) {
+                // VHDL-93 cannot end a simulation in which the core has an oscillator of its own.
+                Heard::Silence
+                    if self.has_ended
+                        && compiler.simulator == Simulator::Ghdl
+                        && self.replies.len() == self.due =>
+                {
+                    break;
+                }
                 Heard::Silence => {}
                 Heard::End if self.has_ended && self.replies.len() == self.due => break,
                 Heard::End => return Err(Error::Ended(self.moment())),

@@ -15,7 +15,7 @@ use cryptosim_tool::Running;
 use cryptosim_trial::{self as trial, Proceed, Runner, Session, Slowness};
 
 use self::hearing::{Ending, Hearing};
-use crate::compiler::{Build, Clock};
+use crate::compiler::{Build, Clock, Progress};
 use crate::error::{Error, Result, at};
 use crate::executable::Launch;
 use crate::{Compiler, Executable, Simulator, verilator};
@@ -47,7 +47,12 @@ pub struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     /// Builds the `bench`, unless the cache has it.
-    pub fn new(compiler: Compiler<'a>, bench: Bench, options: Options<'a>) -> Result<Self> {
+    pub fn new(
+        compiler: Compiler<'a>,
+        bench: Bench,
+        options: Options<'a>,
+        progress: Progress<'_>,
+    ) -> Result<Self> {
         let settings = bench.settings(&Pace::default(), None);
         for plusarg in options.plusargs {
             let name = plusarg.split('=').next().unwrap_or(plusarg);
@@ -60,7 +65,7 @@ impl<'a> Simulation<'a> {
                 "‹plusarg› {plusarg:?} must be NAME or NAME=VALUE for a Verilog core, and not one of the bench's own"
             );
         }
-        let executable = build(&compiler, &bench, false)?;
+        let executable = build(&compiler, &bench, false, progress)?;
         Ok(Self { compiler, bench, executable, options, has_lost_states: false.into() })
     }
 
@@ -112,9 +117,14 @@ impl<'a> Simulation<'a> {
     }
 }
 
-fn build(compiler: &Compiler<'_>, bench: &Bench, has_waves: bool) -> Result<Executable> {
+fn build(
+    compiler: &Compiler<'_>,
+    bench: &Bench,
+    has_waves: bool,
+    progress: Progress<'_>,
+) -> Result<Executable> {
     let source = bench.source(compiler.core(), &Pace::default());
-    compiler.build(&Build { bench: Some(&source), clock: Clock::Driven, has_waves })
+    compiler.build(&Build { bench: Some(&source), clock: Clock::Driven, has_waves }, progress)
 }
 
 impl Runner for Simulation<'_> {
@@ -198,7 +208,7 @@ impl Runner for Simulation<'_> {
         has_failure: &dyn Fn(&[Timed]) -> bool,
     ) -> trial::Result<Vec<Timed>> {
         let is_verilator = self.compiler.simulator == Simulator::Verilator;
-        let traced = build(&self.compiler, &self.bench, is_verilator)?;
+        let traced = build(&self.compiler, &self.bench, is_verilator, &mut |_, _| {})?;
         let run = |state, wave| {
             let launch = || traced.launch(&self.compiler, state);
             self.run_with(&launch, session, 1, wave, &mut |_| true)

@@ -1,12 +1,14 @@
-// Powers a bench up and toggles its clock until it finishes.
+// Powers a bench up and toggles its clocks until it finishes.
 //
 //   +cryptosim+seed+S +cryptosim+lives+N   N lives in turn, each a new model, with the seeds from S
 //   +wave=FILE                             all signals, if it is built with --trace
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <limits>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "Vsimulation.h"
 #if VM_TRACE
@@ -54,17 +56,37 @@ static void live(int argc, char** argv, unsigned seed) {
 #if VM_TRACE
         if (wave.isOpen()) wave.dump(context->time());
 #endif
-        context->timeInc(picoseconds);
+        const uint64_t end = context->time() + picoseconds;
+        while (bench->eventsPending() && bench->nextTimeSlot() < end && !context->gotFinish()) {
+            context->time(bench->nextTimeSlot());
+            bench->eval();
+        }
+        context->time(end);
     };
-    bench->clk = bench->powered = 0;
+    bench->clk = bench->powered = bench->other_clocks = 0;
     advance(1000);
     // The core's own $urandom must not differ between lives.
     context->randSeed(1);
     bench->powered = 1;
     advance(4000);
-    while (!context->gotFinish()) {
+    // The picoseconds until each clock's next edge. All rise together first.
+    std::vector<unsigned> halves{5000};
+    for (int other = 0; other < 8 && bench->halves[other] != 0; ++other) halves.push_back(bench->halves[other]);
+    std::vector<unsigned> left(halves.size(), 0);
+    while (!context->gotFinish() && halves.size() == 1) {
         bench->clk ^= 1;
         advance(5000);
+    }
+    while (!context->gotFinish()) {
+        for (size_t clock = 0; clock < left.size(); ++clock) {
+            if (left[clock] != 0) continue;
+            if (clock == 0) bench->clk ^= 1;
+            else bench->other_clocks ^= 1 << (clock - 1);
+            left[clock] = halves[clock];
+        }
+        const unsigned step = *std::min_element(left.begin(), left.end());
+        for (unsigned& own : left) own -= step;
+        advance(step);
     }
     bench->final();
 }

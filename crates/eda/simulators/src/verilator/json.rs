@@ -11,10 +11,11 @@ use super::netlist::Netlist;
 use super::tree::Node;
 
 /// The keys that are read, each with its name in a [`Node`].
-const ATTRIBUTES: [(&str, &str); 12] = [
+const ATTRIBUTES: [(&str, &str); 14] = [
     ("addr", "id"),
     ("declRange", "declRange"),
     ("direction", "dir"),
+    ("dotted", "dotted"),
     ("dtypep", "dtype_id"),
     ("isGParam", "param"),
     ("loc", "loc"),
@@ -22,6 +23,7 @@ const ATTRIBUTES: [(&str, &str); 12] = [
     ("name", "name"),
     ("range", "range"),
     ("refDTypep", "sub_dtype_id"),
+    ("signed", "signed"),
     ("varType", "vartype"),
     ("widthConst", "width"),
 ];
@@ -110,14 +112,14 @@ struct File {
 }
 
 /// A range is a text such as `[7:0]`.
-fn length(dtype: &Node) -> Option<usize> {
+fn range(dtype: &Node) -> Option<[i64; 2]> {
     let range = match dtype.get("range") {
         _ if dtype.tag != "basicdtype" => dtype.get("declRange")?,
         Some(range) => range,
-        None => return Some(1),
+        None => return Some([0, 0]),
     };
     let (left, right) = range.trim_matches(['[', ']']).split_once(':')?;
-    Some(left.parse::<isize>().ok()?.abs_diff(right.parse().ok()?) + 1)
+    Some([left.parse().ok()?, right.parse().ok()?])
 }
 
 pub(crate) fn read(tree: &str, meta: &str) -> Option<Netlist> {
@@ -126,5 +128,5 @@ pub(crate) fn read(tree: &str, meta: &str) -> Option<Netlist> {
     let root = Value::deserialize(&mut source).ok()?.nodes.pop()?;
     let Meta { files } = serde_json::from_str(meta).ok()?;
     let files = files.into_iter().map(|(id, file)| (id, file.filename)).collect();
-    Some(Netlist::new(root, files, length))
+    Some(Netlist::new(root, files, range))
 }

@@ -1,6 +1,7 @@
 //! Verilator. It lists the ports as XML or JSON, and writes C++ that `make` compiles.
 
 mod json;
+mod links;
 mod netlist;
 mod nets;
 mod tree;
@@ -11,11 +12,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cryptosim_bench::PowerUp;
+use cryptosim_bench::{Link, PowerUp};
 use cryptosim_tool as tool;
 
 use crate::cache::Key;
-use crate::compiler::{Build, Clock, Compiler, Elaborated, joined, read, write};
+use crate::compiler::{Build, Clock, Compiler, Elaborated, Progress, joined, read, write};
 use crate::error::{Error, Result, at};
 use crate::executable::Complaint;
 
@@ -32,18 +33,25 @@ const LISTING_STACK: usize = 1 << 30;
 
 const TRACE: &str = "--trace --trace-max-width 65536 --trace-max-array 1024";
 
-fn command(compiler: &Compiler<'_>, build: &Build<'_>, folder: &Path) -> Result<Command> {
-    let (sources, (top, parameters)) = (&compiler.sources, compiler.top(build));
+/// If there is the source of a `holder`, that is the top.
+fn command(
+    compiler: &Compiler<'_>,
+    build: &Build<'_>,
+    holder: Option<&str>,
+    folder: &Path,
+) -> Result<Command> {
+    let sources = &compiler.sources;
+    let (top, parameters) =
+        holder.map_or_else(|| compiler.top(build), |_| (links::HOLDER, Vec::new()));
     let mut command = Command::new("verilator");
     command.args("-Wno-fatal -Wno-lint -Wno-style --no-MMD --timescale 1ns/1ps".split(' '));
     command.arg("--assert");
-    command.arg(if build.clock == Clock::Own { "--timing" } else { "--no-timing" });
     command.args(compiler.is_old_verilog.then_some("+1364-2005ext+v"));
     command.args(["--top-module", top, "--Mdir"]).arg(folder);
     command.args(sources.folders.iter().map(|folder| joined("-I", folder)));
     command.args(sources.defines.iter().map(|definition| format!("-D{definition}")));
     command.args(parameters.iter().map(|(name, value)| format!("-G{name}={value}")));
-    if let Some(bench) = build.bench {
+    if let Some(bench) = build.bench.or(holder) {
         write(folder, "bench.sv", bench)?;
         command.arg("-DCRYPTOSIM_DRIVES_THE_CLOCK").arg(folder.join("bench.sv"));
     }
@@ -51,33 +59,54 @@ fn command(compiler: &Compiler<'_>, build: &Build<'_>, folder: &Path) -> Result<
     Ok(command)
 }
 
+fn said(error: &Error, words: &str) -> bool {
+    matches!(error, Error::Tool(tool::Error::Failed { said, .. }) if said.contains(words))
+}
+
 pub(crate) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elaborated> {
-    // A bench that makes its own clock must be listed too, so delays and waits are allowed here.
-    let list = |format: &str, outputs: &[&str]| {
-        let mut list = command(compiler, &Build { clock: Clock::Own, ..Build::ALONE }, folder)?;
-        // An optimiser would drop the second of two drivers.
-        list.args([format, "-O0"]);
+    let sources = &compiler.sources;
+    let list = |holder: Option<&str>, format: &str, outputs: &[&str]| {
+        let mut list = command(compiler, &Build::ALONE, holder, folder)?;
+        // An optimiser would drop the second of two drivers. Delays and waits are allowed here.
+        list.args([format, "-O0", "--timing"]);
         for output in outputs {
             list.arg(format!("--{output}")).arg(folder.join(output));
         }
         tool::run(list)?;
         outputs.iter().map(|output| read(folder, output)).collect::<Result<Vec<_>>>()
     };
-    let texts = match list("--xml-only", &["xml-output"]) {
-        Err(Error::Tool(tool::Error::Failed { said, .. }))
-            if said.contains("Invalid option: --xml-only") =>
-        {
-            list("--json-only", &["json-only-output", "json-only-meta-output"])?
-        }
-        listed => listed?,
+    let list = |links: &[Link]| {
+        let is_held = !links.is_empty() || !sources.core.other_tops.is_empty();
+        let holder = is_held.then(|| links::holder(&sources.core, links));
+        let texts = match list(holder.as_deref(), "--xml-only", &["xml-output"]) {
+            Err(error) if said(&error, "Invalid option: --xml-only") => list(
+                holder.as_deref(),
+                "--json-only",
+                &["json-only-output", "json-only-meta-output"],
+            ),
+            listed => listed,
+        };
+        texts.map(|texts| (texts, if is_held { links::HOLDER } else { &sources.core.top }))
     };
-    let top = &compiler.sources.core.top;
+    let (mut links, mut listed) = (Vec::new(), list(&[]));
+    // Each version has its own words for a top with interfaces.
+    if listed.as_ref().is_err_and(|it| said(it, "nterface")) {
+        let mut preprocess = command(compiler, &Build::ALONE, None, folder)?;
+        preprocess.args(["-E", "-P"]);
+        let is_elsewhere =
+            |kind: &str| sources.folders.iter().any(|it| it.join(format!("{kind}.sv")).is_file());
+        links = links::find(&tool::run(preprocess)?, &sources.core.top, is_elsewhere)?;
+        if !links.is_empty() {
+            listed = list(&links);
+        }
+    }
+    let (texts, root) = listed?;
     let survey = || {
         let netlist = match &texts[..] {
             [tree, meta] => json::read(tree, meta),
             xml => xml::read(&xml[0]),
         };
-        netlist.ok_or(Error::Unlisted("verilator"))?.elaborated(top)
+        netlist.ok_or(Error::Unlisted("verilator"))?.elaborated(root, &links)
     };
     std::thread::scope(|scope| {
         let deep = std::thread::Builder::new().stack_size(LISTING_STACK);
@@ -87,36 +116,50 @@ pub(crate) fn elaborate(compiler: &Compiler<'_>, folder: &Path) -> Result<Elabor
 }
 
 /// Gives the program.
-pub(crate) fn build(compiler: &Compiler<'_>, build: &Build<'_>, key: Key) -> Result<PathBuf> {
+pub(crate) fn build(
+    compiler: &Compiler<'_>,
+    build: &Build<'_>,
+    key: Key,
+    progress: Progress<'_>,
+) -> Result<PathBuf> {
     let key = key.with(TRANSLATE).with(CLOCK_LOOP).with(HOOKS);
     let entry = compiler.built(&key, |entry| {
         compiler.cache.work(|folder| {
-            compile(compiler, build, folder)?;
+            compile(compiler, build, folder, progress)?;
             fs::rename(folder.join(PROGRAM), entry.join(PROGRAM)).map_err(at(entry))
         })
     })?;
     Ok(entry.join(PROGRAM))
 }
 
-fn compile(compiler: &Compiler<'_>, build: &Build<'_>, folder: &Path) -> Result<()> {
-    let mut translate = command(compiler, build, folder)?;
-    translate.args(TRANSLATE.split_whitespace());
-    translate.args(TRACE.split(' ').filter(|_| build.has_waves));
-    match build.clock {
-        Clock::Own => translate.arg("--main"),
-        Clock::Driven => {
-            write(folder, "clock.cpp", CLOCK_LOOP)?;
-            write(folder, "hooks.h", HOOKS)?;
-            // `make` finds it in its own folder, whose path may have spaces.
-            translate.arg("clock.cpp")
-        }
+fn compile(
+    compiler: &Compiler<'_>,
+    build: &Build<'_>,
+    folder: &Path,
+    progress: Progress<'_>,
+) -> Result<()> {
+    let mut translate = |is_timed: bool| -> Result<bool> {
+        let mut translate = command(compiler, build, None, folder)?;
+        translate.args(TRANSLATE.split_whitespace());
+        translate.args(TRACE.split(' ').filter(|_| build.has_waves));
+        translate.arg(if is_timed { "--timing" } else { "--no-timing" });
+        // `make` finds the clock loop in its own folder, whose path may have spaces.
+        translate.arg(if build.clock == Clock::Own { "--main" } else { "clock.cpp" });
+        tool::run_long(translate, &mut || progress(0, 1))?;
+        Ok(is_timed)
     };
-    tool::run(translate)?;
+    write(folder, "clock.cpp", CLOCK_LOOP)?;
+    write(folder, "hooks.h", HOOKS)?;
+    // Coroutines are slow, but a wait needs them, even in a task that only a test bench would call.
+    let is_timed = match translate(build.clock == Clock::Own) {
+        Err(error) if said(&error, "%Error-NOTIMING") => translate(true),
+        other => other,
+    }?;
     fill_explicit_unknowns(folder)?;
 
     // Verilator's own library takes longer to compile than most cores, and is the same for all.
     let library = Key::default().with(&compiler.versions).with(HOOKS);
-    let library = library.with(format!("{:?} {}", build.clock, build.has_waves));
+    let library = library.with(format!("{:?} {} {is_timed}", build.clock, build.has_waves));
     compiler.cache.find(&library).map_or(Ok(()), |entry| copy_library(&entry, folder))?;
     let jobs = std::thread::available_parallelism().map_or(1, usize::from);
     let mut make = Command::new("make");
@@ -130,7 +173,16 @@ fn compile(compiler: &Compiler<'_>, build: &Build<'_>, folder: &Path) -> Result<
     });
     make.arg(if build.has_waves { "OPT_FAST=-O0" } else { "OPT_FAST=-O3" });
     make.env_remove("MAKEFLAGS").current_dir(folder);
-    tool::run(make)?;
+    let count = |ending| {
+        let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.file_name());
+        names
+            .filter(|it| {
+                it.to_str().is_some_and(|it| it.starts_with(PROGRAM) && it.ends_with(ending))
+            })
+            .count() as u64
+    };
+    let total = count(".cpp");
+    tool::run_long(make, &mut || progress(count(".o").min(total), total))?;
     compiler.cache.entry(&library, |entry| copy_library(folder, entry)).map(drop)
 }
 

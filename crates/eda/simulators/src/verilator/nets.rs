@@ -249,9 +249,7 @@ impl<'a> Walk<'a> {
     }
 
     fn instance(&mut self, instance: &'a Node) {
-        let name = instance.get("defName");
-        let is_it = |it: &&Node| it.get("id").or(it.get("name")) == name;
-        let Some(module) = self.netlist.modules.iter().find(is_it) else { return };
+        let Some(module) = self.netlist.module_of(instance) else { return };
         let ports: Vec<_> = module.all("var").filter(|it| direction(it).is_some()).collect();
         for pin in instance.all("port") {
             let port = match pin.name().strip_prefix("__pinNumber").map(str::parse::<usize>) {

@@ -6,9 +6,11 @@ use quick_xml::events::{BytesStart, Event};
 use super::netlist::Netlist;
 use super::tree::Node;
 
-const ATTRIBUTES: [&str; 13] = [
+const ATTRIBUTES: [&str; 16] = [
     "defName",
     "dir",
+    "direction",
+    "dotted",
     "dtype_id",
     "filename",
     "id",
@@ -18,6 +20,7 @@ const ATTRIBUTES: [&str; 13] = [
     "param",
     "pinIndex",
     "right",
+    "signed",
     "sub_dtype_id",
     "vartype",
 ];
@@ -25,7 +28,10 @@ const ATTRIBUTES: [&str; 13] = [
 fn node(start: &BytesStart<'_>) -> Node {
     let attributes = start.attributes().flatten().filter_map(|attribute| {
         let name = ATTRIBUTES.into_iter().find(|it| it.as_bytes() == attribute.key.as_ref())?;
-        Some((name, attribute.unescape_value().ok()?.into_owned()))
+        Some((
+            if name == "direction" { "dir" } else { name },
+            attribute.unescape_value().ok()?.into_owned(),
+        ))
     });
     let tag = String::from_utf8_lossy(start.name().as_ref()).into_owned();
     Node { tag, attributes: attributes.collect(), children: Vec::new() }
@@ -49,13 +55,13 @@ fn parse(xml: &str) -> Option<Node> {
 }
 
 /// A vector has its ends as attributes, and an array has them as children.
-fn length(dtype: &Node) -> Option<usize> {
+fn range(dtype: &Node) -> Option<[i64; 2]> {
     if dtype.tag == "basicdtype" {
-        let end = |name| dtype.parsed::<isize>(name).unwrap_or(0);
-        return Some(end("left").abs_diff(end("right")) + 1);
+        return Some(["left", "right"].map(|end| dtype.parsed(end).unwrap_or(0)));
     }
-    let mut ends = dtype.all("range").next()?.children.iter().map(Node::constant);
-    Some(ends.next()??.abs_diff(ends.next()??) as usize + 1)
+    let ends = dtype.all("range").next()?.children.iter();
+    let mut ends = ends.map(|end| end.constant().map(|it| i64::from(it as i32)));
+    Some([ends.next()??, ends.next()??])
 }
 
 pub(crate) fn read(xml: &str) -> Option<Netlist> {
@@ -64,7 +70,7 @@ pub(crate) fn read(xml: &str) -> Option<Netlist> {
     let files = files.filter_map(|it| Some((it.get("id")?.into(), it.get("filename")?.into())));
     let files = files.collect();
     let tree = root.children.into_iter().find(|it| it.tag == "netlist")?;
-    let mut netlist = Netlist::new(tree, files, length);
+    let mut netlist = Netlist::new(tree, files, range);
     for module in &mut netlist.modules {
         module.children.sort_by_key(|it| it.parsed("pinIndex").unwrap_or(usize::MAX));
     }

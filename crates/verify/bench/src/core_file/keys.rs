@@ -2,7 +2,7 @@
 
 use cryptosim_text::require;
 
-use super::{CoreFile, Handshake, named};
+use super::{Action, BusKind, CoreFile, Handshake, named};
 use crate::Result;
 
 const MOST_STEPS: usize = 1000;
@@ -30,6 +30,19 @@ impl CoreFile {
             Missing,
             "core",
             "this core has registers on a bus; give their addresses as a recipe in a core file, which ‹write_core› starts"
+        );
+        require!(
+            self.bus.before_write.iter().all(|it| matches!(it.action, Action::Poll { .. })),
+            Unusable,
+            "core",
+            "`before_write` must be a poll, such as {{ poll = 0x04, mask = 1, equals = 0 }}"
+        );
+        require!(
+            self.bus.kind.is_none_or(|it| it == BusKind::Plain || it == BusKind::Axi4Lite)
+                || !self.bus.is_peculiar(),
+            Inapplicable,
+            "core",
+            "`read`, `read_address` and `read_latency` apply only to a plain bus"
         );
         let is_pipeline = self.is_pipeline();
         let is_signalled = !has_recipe && !is_pipeline;

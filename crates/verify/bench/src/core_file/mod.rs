@@ -2,40 +2,33 @@
 //!
 //! Pins are named as text here. What a file leaves out is guessed from the ports' names.
 
+mod bus;
 mod keys;
+mod spellings;
 mod step;
+mod text;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
+use cryptosim_ops::form::Form;
 use cryptosim_ops::{ALL, Field, Op, WordOrder, describe};
-use cryptosim_text::{FileError, Toml, one_or_many};
+use cryptosim_text::{FileError, List, Toml, one_or_many};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub(crate) use self::step::{Action, Step, Transfer};
-use crate::{Literal, Promise};
+pub(crate) use self::bus::{Bus, BusKind};
+pub(crate) use self::spellings::Clock;
+pub use self::spellings::FileList;
+use self::spellings::{dotted, one_or_list, some_list};
+pub(crate) use self::step::{Action, Step, Test, Transfer};
+use crate::{Edition, Literal, Promise};
 
 /// In place of a pin, it stops a guess.
 pub(crate) const NONE: &str = "none";
 
 /// The value of an input that the user has yet to settle.
 pub(crate) const OPEN: &str = "?";
-
-const HEAD: &str = "\
-# A core file for `cryptosim test --core FILE`. Paths start from this file's folder.
-# The page \"Core files\" of the manual describes every key.
-";
-
-const RECIPE_HINT: &str = "
-# For registers on a bus, put a recipe above the first table, and give `bits` in [domain]:
-# recipe = [
-#     { write = 0x100, value = \"modulus\" },
-#     { write = 0x00, value = 1 },
-#     { poll = 0x04, mask = 1 },
-#     { read = 0x400, value = \"result\" },
-# ]
-";
 
 /// A number, a truth value or a text, as TOML has it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,10 +77,6 @@ fn as_the_flag_has_it<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Op>
     ALL.iter().copied().find(is_named).map(Some).ok_or_else(unknown)
 }
 
-fn some_list<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Vec<String>>, D::Error> {
-    one_or_many(source).map(Some)
-}
-
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -103,16 +92,27 @@ pub struct CoreFile {
     #[serde(deserialize_with = "as_the_flag_has_it")]
     pub op: Option<Op>,
     /// Its files, or patterns such as `rtl/*.v`.
-    #[serde(deserialize_with = "one_or_many")]
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
     pub sources: Vec<String>,
+    /// Files that list more of them, which are read first.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
+    pub lists: Vec<FileList>,
+    /// The edition of its VHDL.
+    pub vhdl: Option<Edition>,
+    /// Modules that stand beside the top, as `glbl` does.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
+    pub other_tops: Vec<String>,
     /// Folders of included files.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
     pub includes: Vec<String>,
     /// Macros, each as `NAME` or `NAME=VALUE`.
     #[serde(skip_serializing_if = "is_default", deserialize_with = "one_or_many")]
     pub defines: Vec<String>,
-    pub(crate) clock: Option<String>,
-    pub(crate) reset: Option<String>,
+    /// The bench's own comes first.
+    #[serde(deserialize_with = "some_list", serialize_with = "one_or_list")]
+    pub(crate) clock: Option<Vec<Clock>>,
+    #[serde(deserialize_with = "some_list", serialize_with = "one_or_list")]
+    pub(crate) reset: Option<Vec<String>>,
     /// The outputs that report an error.
     #[serde(deserialize_with = "some_list")]
     pub(crate) errors: Option<Vec<String>>,
@@ -126,16 +126,25 @@ pub struct CoreFile {
     pub(crate) spare_bits: u16,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) recipe: Vec<Step>,
-    /// Parameters or generics of the top.
-    #[serde(skip_serializing_if = "is_default")]
+    /// The files or patterns of each VHDL library but `work`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub libraries: BTreeMap<String, List<String>>,
+    /// Parameters or generics of the top, and of its ports that are interfaces.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "dotted")]
     pub parameters: BTreeMap<String, Scalar>,
     /// The vectors that the core takes.
     #[serde(skip_serializing_if = "is_default")]
     pub domain: Domain,
-    /// By pin: a constant, or a value of the vector, held while the core works.
+    /// How it holds numbers.
     #[serde(skip_serializing_if = "is_default")]
+    pub values: Form,
+    /// By pin: a constant, or a value of the vector, held while the core works. A key with a `*` is a pattern.
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "dotted")]
     pub(crate) inputs: BTreeMap<String, Scalar>,
-    #[serde(skip_serializing_if = "is_default")]
+    /// The pins that those patterns have taken.
+    #[serde(skip)]
+    pub(crate) matched: BTreeMap<String, Scalar>,
+    #[serde(skip_serializing_if = "is_default", deserialize_with = "dotted")]
     pub(crate) outputs: BTreeMap<String, Field>,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) handshake: Handshake,
@@ -157,6 +166,8 @@ pub struct Domain {
     pub exponent_bits: Option<Scalar>,
     /// The longest of the other operands, likewise, if their ports are short on purpose.
     pub operand_bits: Option<Scalar>,
+    /// The width of operands that are in two's complement, likewise.
+    pub signed_bits: Option<Scalar>,
     /// log₂R, likewise.
     pub r_bits: Option<Scalar>,
     /// The only modulus.
@@ -182,6 +193,8 @@ pub(crate) struct Handshake {
     pub(crate) start: Option<String>,
     /// `start` stays up until this is.
     pub(crate) in_ready: Option<String>,
+    /// It marks the last word of a job.
+    pub(crate) in_last: Option<String>,
     /// `start` waits for this.
     pub(crate) idle: Option<String>,
     #[serde(alias = "out_valid")]
@@ -204,60 +217,8 @@ pub(crate) struct Handshake {
     pub(crate) interval: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum BusKind {
-    #[serde(rename = "plain")]
-    Plain,
-    #[serde(rename = "axi4-lite")]
-    Axi4Lite,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Bus {
-    pub(crate) kind: Option<BusKind>,
-    /// What the names of an AXI port's signals start with.
-    pub(crate) prefix: Option<String>,
-    pub(crate) address: Option<String>,
-    /// It takes the place of `address` for reads.
-    pub(crate) read_address: Option<String>,
-    pub(crate) write_data: Option<String>,
-    pub(crate) read_data: Option<String>,
-    /// It is up for every access; `write` and `read` for theirs.
-    pub(crate) select: Option<String>,
-    pub(crate) write: Option<String>,
-    pub(crate) read: Option<String>,
-    /// It rises a clock into each access, as APB's PENABLE does.
-    pub(crate) enable: Option<String>,
-    /// An access lasts until this is up.
-    pub(crate) ready: Option<String>,
-    /// It is up at the end of an access that fails, as PSLVERR is.
-    pub(crate) error: Option<String>,
-    /// Clocks from a read to its data.
-    pub(crate) read_latency: Option<u16>,
-}
-
-impl Bus {
-    /// The keys that name a pin.
-    pub(crate) fn pins(&self) -> [&Option<String>; 10] {
-        let Self { address, read_address, write_data, read_data, select, write, read, .. } = self;
-        [
-            address,
-            read_address,
-            write_data,
-            read_data,
-            select,
-            write,
-            read,
-            &self.enable,
-            &self.ready,
-            &self.error,
-        ]
-    }
-}
-
 /// A memory outside the core, which the core addresses.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Memory {
     pub(crate) address: String,
@@ -289,69 +250,63 @@ impl CoreFile {
         Toml::new(text).parse()
     }
 
-    /// The file's text.
-    pub fn text(&self) -> String {
-        let keys = toml::to_string(&Self { format: Some(1), ..self.clone() });
-        let lacks_recipe = self.recipe.is_empty() && self.bus != Bus::default();
-        let open = format!("= \"{OPEN}\"");
-        let advised =
-            format!("{open}  # a number, a value such as \"modulus\", or move it to [handshake]");
-        let keys = keys.expect("every key has a TOML form").replace(&open, &advised);
-        [HEAD, &keys, if lacks_recipe { RECIPE_HINT } else { "" }].concat()
+    /// Ties every input low that nothing else drives.
+    pub fn tie_low(&mut self) {
+        self.inputs.entry("*".to_owned()).or_insert(Scalar::Integer(0));
     }
 
     /// Whether `other` drives its core as this does, whatever pins take the operands.
     pub fn has_control_of(&self, other: &Self) -> bool {
         let control = |file: &Self| {
             let constants =
-                file.inputs.values().filter(|it| matches!(it, Scalar::Integer(_))).count();
+                file.inputs.iter().filter(|it| matches!(it.1, Scalar::Integer(_)) && it.0 != "*");
             // Pins that are only watched drive nothing.
             let handshake = Handshake { out_last: None, ..file.handshake.clone() };
-            let bus = Bus { error: None, ..file.bus.clone() };
-            (file.clock.clone(), file.reset.clone(), handshake, bus, constants)
+            let (memories, bus) = (file.memory.len(), file.bus.control());
+            (file.clock.clone(), file.reset.clone(), handshake, bus, memories, constants.count())
         };
         control(self) == control(other)
+    }
+
+    pub(crate) fn clocks(&self) -> impl Iterator<Item = &Clock> {
+        self.clock.iter().flatten().filter(|it| it.pin != NONE)
+    }
+
+    pub(crate) fn resets(&self) -> impl Iterator<Item = &str> {
+        self.reset.iter().flatten().map(String::as_str).filter(|&it| it != NONE)
     }
 
     pub(crate) fn error_pins(&self) -> impl Iterator<Item = &str> {
         self.errors.iter().flatten().map(String::as_str).filter(|&it| it != NONE)
     }
 
+    /// Each input pin that has a value, be it by its name or by a pattern.
+    pub(crate) fn driven(&self) -> impl Iterator<Item = (&String, &Scalar)> {
+        self.inputs.iter().filter(|(pin, _)| !pin.contains('*')).chain(&self.matched)
+    }
+
     /// Every pin that the file names.
     pub(crate) fn pins(&self) -> Vec<&str> {
-        let Handshake { start, in_ready, idle, done, out_ready, out_last, enable, .. } =
+        let Handshake { start, in_ready, in_last, idle, done, out_ready, out_last, enable, .. } =
             &self.handshake;
-        let mut keys = vec![
-            &self.clock,
-            &self.reset,
-            start,
-            in_ready,
-            idle,
-            done,
-            out_ready,
-            out_last,
-            enable,
-        ];
+        let mut keys = vec![start, in_ready, in_last, idle, done, out_ready, out_last, enable];
         keys.extend(self.bus.pins());
         for it in &self.memory {
             keys.extend([&it.read_data, &it.read, &it.write, &it.write_data, &it.write_address]);
         }
-        let tables = self.inputs.keys().chain(self.outputs.keys());
-        let tables = tables.chain(self.memory.iter().map(|it| &it.address)).map(String::as_str);
+        let tables = self.driven().map(|it| it.0).chain(self.outputs.keys());
+        let tables = tables.chain(self.memory.iter().map(|it| &it.address));
+        let tables = tables.chain(self.clocks().map(|it| &it.pin)).map(String::as_str);
         let steps = self.recipe.iter().flat_map(|step| step.action.pins());
-        keys.into_iter()
-            .filter_map(named)
-            .chain(tables)
-            .chain(steps)
-            .chain(self.error_pins())
-            .collect()
+        let lists = self.resets().chain(self.error_pins());
+        keys.into_iter().filter_map(named).chain(tables).chain(steps).chain(lists).collect()
     }
 
     /// The name of every value that the file moves in or out.
     pub(crate) fn values(&self) -> Vec<String> {
         let held = self.memory.iter().flat_map(|memory| memory.holds.keys().cloned());
         let steps = self.recipe.iter().flat_map(|step| step.action.values());
-        let ports = self.inputs.values().map(Scalar::to_string);
+        let ports = self.driven().map(|(_, value)| value.to_string());
         ports.chain(self.outputs.values().map(Field::to_string)).chain(held).chain(steps).collect()
     }
 }
@@ -367,5 +322,22 @@ mod tests {
         let file = CoreFile::parse(text).unwrap();
         let lists = [file.sources, file.includes, file.defines, file.domain.exclude];
         assert_eq!(lists, [["a.v"], ["inc"], ["FAST"], ["even-modulus"]]);
+    }
+
+    #[test]
+    fn what_is_written_reads_the_same() {
+        let text = "lists = ['a.f', { file = 'b.f', from = '..' }]
+            vhdl = '08'
+            clock = ['clk', { pin = 'fast', period = '400 MHz' }]
+            reset = '!rst_n'
+            libraries.lib = 'a.vhd'
+            parameters.bus.W = 8
+            values = { compare = 'signed', bound = '2N' }
+            inputs = { job.a = 'a', 'job.b[7:0]' = 'b', '*' = 0 }";
+        let file = CoreFile::parse(text).unwrap();
+        assert_eq!(Vec::from_iter(file.inputs.keys()), ["*", "job.a", "job.b[7:0]"]);
+        assert_eq!(file.clocks().last().unwrap().period, Some(2.5));
+        let again = CoreFile::parse(&file.text()).unwrap();
+        assert_eq!(format!("{:?}", CoreFile { format: None, ..again }), format!("{file:?}"));
     }
 }

@@ -19,15 +19,46 @@ pub(crate) struct Step {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
-    Write { address: u64, value: Scalar, transfer: Transfer },
-    Read { address: u64, value: Scalar, transfer: Transfer },
-    Poll { address: u64, mask: u64, equals: u64 },
-    Send { values: Values, last: Option<String>, transfer: Transfer },
-    Receive { values: Values, transfer: Transfer },
+    Write {
+        address: u64,
+        value: Scalar,
+        transfer: Transfer,
+    },
+    Read {
+        address: u64,
+        value: Scalar,
+        transfer: Transfer,
+    },
+    /// Reads a flag, which is set if the word passes the test.
+    Sense {
+        address: u64,
+        value: Scalar,
+        test: Test,
+    },
+    Poll {
+        address: u64,
+        test: Test,
+    },
+    Send {
+        values: Values,
+        last: Option<String>,
+        transfer: Transfer,
+    },
+    Receive {
+        values: Values,
+        transfer: Transfer,
+    },
     Set(Values),
     Pulse(String),
     Until(String),
     Wait(u32),
+}
+
+/// That the bits of a word under `mask` are as in `equals`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Test {
+    pub(crate) mask: u64,
+    pub(crate) equals: u64,
 }
 
 /// How a number is cut into words, where that is not as usual.
@@ -70,16 +101,12 @@ impl Keys {
             Action::Write { address, value, transfer: self.take_addressed() }
         } else if let Some(address) = self.read.take() {
             let value = self.value.take().ok_or(NO_VALUE)?;
-            Action::Read { address, value, transfer: self.take_addressed() }
-        } else if let Some(address) = self.poll.take() {
-            let mask =
-                self.mask.take().filter(|&it| it > 0).ok_or("a poll needs a `mask` above 0")?;
-            let equals = Some(self.equals.take().unwrap_or(mask)).filter(|it| it & !mask == 0);
-            Action::Poll {
-                address,
-                mask,
-                equals: equals.ok_or("`equals` has bits outside `mask`")?,
+            match self.mask {
+                Some(_) => Action::Sense { address, value, test: self.take_test()? },
+                None => Action::Read { address, value, transfer: self.take_addressed() },
             }
+        } else if let Some(address) = self.poll.take() {
+            Action::Poll { address, test: self.take_test()? }
         } else if let Some(values) = self.send.take() {
             Action::Send { values, last: self.last.take(), transfer: self.take_streamed() }
         } else if let Some(values) = self.receive.take() {
@@ -95,6 +122,13 @@ impl Keys {
                 "a step needs one of write, read, poll, send, receive, set, pulse, until and wait";
             Action::Wait(self.wait.take().ok_or(verbs)?)
         })
+    }
+
+    fn take_test(&mut self) -> Result<Test, &'static str> {
+        let mask =
+            self.mask.take().filter(|&it| it > 0).ok_or("this step needs a `mask` above 0")?;
+        let equals = Some(self.equals.take().unwrap_or(mask)).filter(|it| it & !mask == 0);
+        Ok(Test { mask, equals: equals.ok_or("`equals` has bits outside `mask`")? })
     }
 
     fn take_streamed(&mut self) -> Transfer {
@@ -129,7 +163,10 @@ impl From<Step> for Keys {
 
 impl Action {
     pub(crate) fn uses_bus(&self) -> bool {
-        matches!(self, Self::Write { .. } | Self::Read { .. } | Self::Poll { .. })
+        matches!(
+            self,
+            Self::Write { .. } | Self::Read { .. } | Self::Sense { .. } | Self::Poll { .. }
+        )
     }
 
     pub(super) fn pins(&self) -> Vec<&str> {
@@ -137,16 +174,20 @@ impl Action {
             Self::Send { values, last, .. } => values.keys().chain(last).collect(),
             Self::Receive { values, .. } | Self::Set(values) => values.keys().collect(),
             Self::Pulse(pin) | Self::Until(pin) => vec![pin],
-            Self::Write { .. } | Self::Read { .. } | Self::Poll { .. } | Self::Wait(_) => {
-                Vec::new()
-            }
+            Self::Write { .. }
+            | Self::Read { .. }
+            | Self::Sense { .. }
+            | Self::Poll { .. }
+            | Self::Wait(_) => Vec::new(),
         };
         pins.into_iter().map(String::as_str).collect()
     }
 
     pub(crate) fn values(&self) -> Vec<String> {
         match self {
-            Self::Write { value, .. } | Self::Read { value, .. } => vec![value.to_string()],
+            Self::Write { value, .. } | Self::Read { value, .. } | Self::Sense { value, .. } => {
+                vec![value.to_string()]
+            }
             Self::Send { values, .. } | Self::Receive { values, .. } | Self::Set(values) => {
                 values.values().map(Scalar::to_string).collect()
             }

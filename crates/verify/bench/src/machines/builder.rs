@@ -26,6 +26,8 @@ pub(crate) struct Builder<'a> {
     pub(crate) taken: BTreeMap<Field, usize>,
     /// What the core gives back, likewise.
     pub(crate) given: BTreeMap<Field, usize>,
+    /// Whether an output that gives it is declared signed.
+    pub(crate) gives_signed: bool,
     pub(crate) program: Program,
     /// The side whose states are being pushed.
     pub(super) side: Side,
@@ -80,6 +82,7 @@ impl<'a> Builder<'a> {
             expect,
             taken: BTreeMap::new(),
             given: BTreeMap::new(),
+            gives_signed: false,
             program: Program::default(),
             side: SOURCE,
             states: Vec::new(),
@@ -232,7 +235,7 @@ impl<'a> Builder<'a> {
             .chain(self.status(&keys.out_last)?.map(|it| Ok(it.pin)))
             .collect::<Result<_>>()?;
         let (is_up, variables) = (ready.active(), [Variable("out_stall"), Variable("out_waited")]);
-        self.press(Outlet { valid, ready, payload, may_wait: true, variables });
+        self.press(Outlet { valid, ready, payload, may_wait: true, is_steady: true, variables });
         Ok(Some(is_up))
     }
 

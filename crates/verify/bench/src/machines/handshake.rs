@@ -49,7 +49,7 @@ impl Builder<'_> {
             Some(_) => Intake::Ready,
             None if idle.is_none()
                 && named(&keys.out_ready).is_none()
-                && is_valid(&start.pin.port) =>
+                && is_valid(&start.pin.name) =>
             {
                 Intake::Valid
             }
@@ -61,6 +61,11 @@ impl Builder<'_> {
         let is_taken = self.out_ready(&done, self.file.outputs.keys(), is_prompt)?;
         self.take(&start, &done, is_taken.clone())?;
         self.poke(&start, &done, &idle);
+        if let Some(last) = self.status(&keys.out_last)? {
+            let missing =
+                self.breach("wrong-last", &last.pin, "is not up with a result, which is one word");
+            self.monitors.extend(when(done.active() & !last.active(), missing));
+        }
 
         // Being free shows only after an edge, so a `start` in that very clock is given at its falling edge.
         let is_fresh =

@@ -75,10 +75,9 @@ impl Builder<'_> {
     fn connect(&mut self, memory: usize, keys: &Memory) -> Result<Array> {
         let address = self.interface.pin(&keys.address, Output)?;
         let address_bits = address.bits.min(MOST_ADDRESS_BITS);
-        let cell = |pin: Pin| {
-            let is_whole = pin.is_whole && pin.bits <= address_bits;
-            let low = Pin { bits: pin.bits.min(address_bits), is_whole, ..pin };
-            Bits::Cell { memory, address: Integer::Pin(low) }
+        let cell = |pin: Pin| Bits::Cell {
+            memory,
+            address: Integer::Pin(pin.slice(0, pin.bits.min(address_bits))),
         };
         let read_data = self.pin(&keys.read_data, Input)?;
         let write_data = self.pin(&keys.write_data, Output)?;

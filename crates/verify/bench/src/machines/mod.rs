@@ -14,6 +14,7 @@
 
 mod builder;
 pub(crate) mod bus;
+mod clocks;
 mod handshake;
 mod judge;
 mod memory;
@@ -32,8 +33,6 @@ mod watch;
 
 use std::mem::take;
 
-use cryptosim_text::require;
-
 pub(crate) use self::builder::Builder;
 use self::builder::active;
 use self::variables::*;
@@ -45,6 +44,9 @@ use crate::{Knob, Result, Style};
 /// The jobs that may be in flight through a core that says when it is done.
 const MOST_IN_FLIGHT: usize = 256;
 
+/// The value of an input that gets new random bits on every clock.
+const NOISE: &str = "noise";
+
 /// The source's state in which a job waits for its turn.
 const QUEUING: usize = 1;
 
@@ -52,16 +54,23 @@ impl Builder<'_> {
     /// Writes all the machines into its program.
     pub(crate) fn assemble(&mut self) -> Result<Style> {
         let (file, interface) = (self.file, self.interface);
-        let clock = named(&file.clock).map(|text| interface.level(text, Direction::Input));
-        self.program.clock = clock.transpose()?.map(|level| level.pin);
-        let is_whole = self.program.clock.as_ref().is_none_or(|pin| pin.is_whole);
-        require!(is_whole, Unusable, "core", "the clock must be a port of its own");
+        self.connect_clocks()?;
         if let Some(text) = named(&file.handshake.out_ready) {
             let level = interface.level(text, Direction::Input)?;
             self.preset(&level.pin, &level.is_high.into());
         }
+        // With whole operands, each job is a packet.
+        if let Some(text) = named(&file.handshake.in_last).filter(|_| file.recipe.is_empty()) {
+            let level = interface.level(text, Direction::Input)?;
+            self.preset(&level.pin, &level.is_high.into());
+        }
         let mut drives = Block::new();
-        for drive in self.inputs(&file.inputs, None)?.0 {
+        let (noisy, held): (Vec<_>, Vec<_>) =
+            file.driven().partition(|it| it.1.to_string() == NOISE);
+        for (text, _) in noisy {
+            self.memory_turn.extend(source::noise(&interface.pin(text, Direction::Input)?));
+        }
+        for drive in self.inputs(held, None)?.0 {
             match drive {
                 Statement::Assign(Bits::Pin(pin), Bits::Number(tied)) => self.preset(&pin, &tied),
                 operand => drives.push(operand),

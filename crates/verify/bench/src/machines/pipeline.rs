@@ -88,7 +88,7 @@ impl Builder<'_> {
 
         let [latency, interval] = [keys.latency, keys.interval].map(|it| it.map(u64::from));
         let (has_start, has_done) = (start.is_some(), done.is_some());
-        let has_valid = done.is_some_and(|it| is_valid(&it.pin.port));
+        let has_valid = done.is_some_and(|it| is_valid(&it.pin.name));
         Ok(Style::Pipeline { latency, interval, has_start, has_done, has_valid })
     }
 }

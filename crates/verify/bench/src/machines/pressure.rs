@@ -25,6 +25,8 @@ pub(super) struct Outlet {
     pub(super) payload: Vec<Pin>,
     /// Whether `valid` may wait for `ready`, as in a pipeline that stalls as a whole. AXI forbids that.
     pub(super) may_wait: bool,
+    /// Whether what is offered must stay until it is taken. TileLink lets it be withdrawn.
+    pub(super) is_steady: bool,
     /// For the clocks of stall that are left, and for whether a transfer was pending at the edge before.
     pub(super) variables: [Variable; 2],
 }
@@ -32,8 +34,11 @@ pub(super) struct Outlet {
 impl Builder<'_> {
     /// Stalls `outlet` as each job says, and holds it to its rules.
     pub(super) fn press(&mut self, outlet: Outlet) {
-        let Outlet { valid, ready, payload, may_wait, variables: [left, was_waiting] } = outlet;
-        self.demand_steadiness([&valid, &ready], &payload, was_waiting);
+        let Outlet { valid, ready, payload, may_wait, is_steady, variables: [left, was_waiting] } =
+            outlet;
+        if is_steady {
+            self.demand_steadiness([&valid, &ready], &payload, was_waiting);
+        }
         self.knobs.insert(Knob::Stall);
         self.keep_inactive(Level { is_high: !ready.is_high, ..ready.clone() });
         self.cleared.extend([ARMED, left]);
@@ -73,7 +78,7 @@ impl Builder<'_> {
     /// Finds the core's enable, and gives what lowers it. All else in the bench stands still meanwhile,
     /// as in a system that has one enable for all its parts.
     pub(super) fn freeze(&mut self) -> Result<Block> {
-        let Some(text) = enable(self.file).filter(|_| self.program.clock.is_some()) else {
+        let Some(text) = enable(self.file).filter(|_| !self.program.clocks.is_empty()) else {
             return Ok(Vec::new());
         };
         let enable = self.interface.level(&text, crate::Direction::Input)?;

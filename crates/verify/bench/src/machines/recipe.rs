@@ -75,7 +75,11 @@ impl Builder<'_> {
     ) -> Result<()> {
         match action {
             Action::Send { values, last, transfer } => {
-                self.push_send(values, last, *transfer, matches!(next, Some(Action::Send { .. })))?;
+                let is_followed = matches!(next, Some(Action::Send { .. }));
+                let keys = &self.file.handshake;
+                self.optional_control(&keys.in_last)?;
+                let last = if last.is_none() && !is_followed { &keys.in_last } else { last };
+                self.push_send(values, last, *transfer, is_followed)?;
             }
             Action::Receive { values, transfer } => {
                 self.push_receive(values, *transfer, is_last_receive)?
@@ -86,16 +90,19 @@ impl Builder<'_> {
             }
             Action::Pulse(text) => {
                 let level = self.control(text)?;
-                self.push_once(format!("pulse {}", level.pin.port), block![level.drive(true)]);
+                self.push_once(format!("pulse {}", level.pin), block![level.drive(true)]);
                 self.push_once("end the pulse", block![level.drive(false), self.restart_count()]);
             }
             Action::Until(text) => {
                 let level = self.interface.level(text, Direction::Output)?;
                 let statements = when(level.active(), [stop_count(), self.onward()]);
-                self.push(format!("wait for {}", level.pin.port), statements);
+                self.push(format!("wait for {}", level.pin), statements);
             }
             Action::Wait(clocks) => self.push_wait((*clocks).min(i32::MAX as u32) as usize, []),
-            Action::Write { .. } | Action::Read { .. } | Action::Poll { .. } => {
+            Action::Write { .. }
+            | Action::Read { .. }
+            | Action::Sense { .. }
+            | Action::Poll { .. } => {
                 unreachable!("the bus takes these")
             }
         }

@@ -3,12 +3,11 @@
 use super::Builder;
 use super::judge::tell;
 use super::variables::*;
-use crate::core_file::named;
 use crate::interface::Direction;
 use crate::program::{Block, Compare, Integer, Statement, block, either, when};
 use crate::{Knob, Result, Style};
 
-/// Enough for a synchroniser on the reset to fill and to empty.
+/// Of the slowest clock. They are enough for a synchroniser on the reset to fill and to empty.
 const RESET_CLOCKS: usize = 8;
 const RECOVERY_CLOCKS: usize = 4;
 
@@ -19,20 +18,17 @@ impl Builder<'_> {
         let rest = self.controls.iter().map(|it| it.drive(false));
         let mut statements =
             block![rest, when(CLOCKS.below(2), block![tell("reset"), WATCHING.becomes(0)])];
-        let (mut awake, recovered) =
-            (RESET_CLOCKS + RECOVERY_CLOCKS, RESET_CLOCKS + RECOVERY_CLOCKS);
-        if let Some(text) = named(&self.file.reset) {
-            let reset = self.interface.level(text, Direction::Input)?;
-            self.preset(&reset.pin, &(!reset.is_high).into());
-            statements.push(either(
-                CLOCKS.below(RESET_CLOCKS),
-                reset.drive(true),
-                reset.drive(false),
-            ));
+        let [released, recovered] =
+            [0, RECOVERY_CLOCKS].map(|it| (RESET_CLOCKS + it) * self.slowest_clock());
+        let resets = self.file.resets().map(|text| self.interface.level(text, Direction::Input));
+        let (resets, mut awake) = (resets.collect::<Result<Vec<_>>>()?, recovered);
+        if !resets.is_empty() {
+            resets.iter().for_each(|it| self.preset(&it.pin, &(!it.is_high).into()));
+            let all = |is_active| resets.iter().map(move |it| it.drive(is_active));
+            statements.push(either(CLOCKS.below(released), all(true), all(false)));
             statements.extend(when(CLOCKS.equals(recovered), WATCHING.becomes(1)));
-            statements
-                .extend(when(CLOCKS.above(RESET_CLOCKS), std::mem::take(&mut self.recovering)));
-            awake = RESET_CLOCKS;
+            statements.extend(when(CLOCKS.above(released), std::mem::take(&mut self.recovering)));
+            awake = released;
             self.knobs.insert(Knob::Reset);
         }
         // A pipeline's stages need no reset, so it is first given time to fill.

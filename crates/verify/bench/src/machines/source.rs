@@ -3,6 +3,7 @@
 use super::Builder;
 use super::variables::*;
 use crate::Knob;
+use crate::interface::Pin;
 use crate::program::Statement::{Let, Read, Scan};
 use crate::program::{
     Block, Compare, Condition, File, Integer, Statement, Variable, block, either, when,
@@ -15,8 +16,25 @@ const MARKS: Variable = Variable("marks");
 /// simulator draws the same.
 pub(super) const DICE: Variable = Variable("dice");
 
+/// The same for inputs that change on every clock, which must not move the draws of a job.
+const NOISE: Variable = Variable("noise");
+const NOISE_BITS: usize = 16;
+
+fn advance(state: Variable) -> Statement {
+    state.becomes((state * 75 + 74) % 65537)
+}
+
 pub(super) fn roll() -> Statement {
-    DICE.becomes((DICE * 75 + 74) % 65537)
+    advance(DICE)
+}
+
+/// What gives `pin` new random bits.
+pub(super) fn noise(pin: &Pin) -> Block {
+    let piece = |low| {
+        let bits = NOISE_BITS.min(pin.bits - low);
+        [advance(NOISE), pin.slice(low, bits).takes((NOISE % (1 << bits)).into())]
+    };
+    (0..pin.bits).step_by(NOISE_BITS).flat_map(piece).collect()
 }
 
 /// Sets `length` to `most`, or if the job has a seed, to 0 half the time and else to up to that.

@@ -45,7 +45,7 @@ impl Builder<'_> {
         let (count, last) =
             (shared_count(counts.into_iter().flatten())?, self.optional_control(last)?);
         // Without a valid, or with some strobe in its place, the core may count on a word in every clock.
-        let has_gaps = valid.as_ref().is_some_and(|it| ready.is_some() || is_valid(&it.pin.port));
+        let has_gaps = valid.as_ref().is_some_and(|it| ready.is_some() || is_valid(&it.pin.name));
         let mut release = block![drive(&valid, false), drive(&last, false)];
         if has_gaps {
             let stray_last = when(Knob::Swap.variable().set(), drive(&last, true));

@@ -1,6 +1,7 @@
 //! A vector's values on their way over pins, through the bench's registers.
 
-use cryptosim_ops::{Field, WordOrder};
+use cryptosim_ops::{Field, RANDOM, WordOrder};
+use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::number;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
@@ -46,16 +47,25 @@ impl Builder<'_> {
     ) -> Result<Words> {
         let usual = || self.length(of).div_ceil(bits);
         let count = transfer.map_or(1, |it| it.words.map_or_else(usual, usize::from));
+        // Each input for random bits gets others.
+        let offset = self.taken.get(&of).copied().filter(|_| of == RANDOM).unwrap_or(0);
+        let end = offset + count * bits;
         require!(
-            count * bits <= WIDEST_VALUE,
+            end <= WIDEST_VALUE,
             OutOfRange,
             "core",
-            "{of} would have {} bits, and the limit is {WIDEST_VALUE}",
-            count * bits
+            "{of} would have {end} bits, and the limit is {WIDEST_VALUE}"
         );
         let order = transfer.and_then(|it| it.order).or(self.file.word_order);
         let order = order.unwrap_or(WordOrder::LswFirst);
-        Ok(Words { register: format!("{role}_{of}"), bits, count, order, index: self.word() })
+        Ok(Words {
+            register: format!("{role}_{of}"),
+            offset,
+            bits,
+            count,
+            order,
+            index: self.word(),
+        })
     }
 
     /// What `text` names, on its way into the core in words of `bits`.
@@ -65,18 +75,20 @@ impl Builder<'_> {
         bits: usize,
         transfer: Option<Transfer>,
     ) -> Result<Operand> {
-        let Some(field) = self.operation.input_named(text) else {
+        let random = (text == RANDOM.to_string()).then_some(RANDOM);
+        let Some(field) = self.operation.input_named(text).or(random) else {
             return self.constant(text, bits).map(Operand::Constant);
         };
         let words = self.words("given", field, bits, transfer)?;
         let taken = self.taken.entry(field).or_default();
-        *taken = (words.count * bits).max(*taken);
+        *taken = (words.offset + words.count * bits).max(*taken);
         Ok(Operand::Field(words))
     }
 
     fn constant(&self, text: &str, bits: usize) -> Result<BigUint> {
         let value = match text {
             "true" | "false" => (text == "true").into(),
+            "ones" => ones(bits),
             "bits" => self.dimensions.bits.into(),
             "words" => self.length(Field::Modulus).div_ceil(bits).into(),
             "exponent_words" => self.length(Field::Exponent).div_ceil(bits).into(),
@@ -144,6 +156,7 @@ impl Builder<'_> {
         transfer: Option<Transfer>,
     ) -> Result<(Statement, usize)> {
         let words = self.found(&name.to_string(), pin.bits, transfer)?;
+        self.gives_signed |= pin.is_signed && words.count == 1;
         Ok((Statement::Assign((&words).into(), Bits::Pin(pin.clone())), words.count))
     }
 

@@ -5,6 +5,7 @@ use std::ops;
 use cryptosim_ops::WordOrder;
 use num_bigint::BigUint;
 
+use super::Statement;
 use crate::interface::{Level, Pin};
 
 /// An integer that all machines share. It starts at 0, and a machine sees a change to it at once.
@@ -36,6 +37,8 @@ pub(crate) enum Operator {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Words {
     pub(crate) register: String,
+    /// The lowest bit of the lowest word.
+    pub(crate) offset: usize,
     pub(crate) bits: usize,
     pub(crate) count: usize,
     pub(crate) order: WordOrder,
@@ -45,11 +48,12 @@ pub(crate) struct Words {
 impl Words {
     /// The lowest bit of the word that goes over the pin `index`th.
     pub(crate) fn low(&self, index: impl Into<Integer>) -> Integer {
-        match self.order {
+        let low = match self.order {
             _ if self.count == 1 => 0.into(),
             WordOrder::MswFirst => (Integer::from(self.count - 1) - index) * self.bits,
             _ => index.into() * self.bits,
-        }
+        };
+        low + self.offset
     }
 }
 
@@ -68,6 +72,10 @@ pub(crate) enum Bits {
     },
     /// A base and an offset, which is the word's place in a number.
     Address(u64, Integer),
+    /// 1 if both of these pins of one bit are.
+    Both(Pin, Pin),
+    /// The exclusive or of the flag and of those among the lowest 32 bits that are under the mask.
+    Parity(Box<Bits>, u32, bool),
     /// A word of one of the bench's memories.
     Cell {
         memory: usize,
@@ -107,7 +115,8 @@ impl Integer {
             (Self::Constant(left), _, Self::Constant(right)) => {
                 Self::Constant(operator.apply(left as i64, right as i64) as u64)
             }
-            (left, Operator::Times, Self::Constant(1)) => left,
+            (left, Operator::Times, Self::Constant(1))
+            | (left, Operator::Plus, Self::Constant(0)) => left,
             (left, _, right) => Self::Binary(left.into(), operator, right.into()),
         }
     }
@@ -201,17 +210,27 @@ impl Level {
 
 impl Pin {
     pub(crate) fn is_zero(&self) -> Condition {
-        Condition::Same(Bits::Pin(self.clone()), Bits::Number(BigUint::ZERO))
+        self.equals(0u32)
     }
 
     /// Unknown bits are no ones.
     pub(crate) fn has_a_one(&self) -> Condition {
-        let bit = |low| Level {
-            pin: Pin { low, bits: 1, is_whole: self.is_whole && self.bits == 1, ..self.clone() },
-            is_high: true,
-        };
-        (1..self.bits)
-            .fold(bit(self.low).active(), |any, place| any | bit(self.low + place).active())
+        let bit = |low| Level { pin: self.slice(low, 1), is_high: true }.active();
+        (1..self.bits).fold(bit(0), |any, low| any | bit(low))
+    }
+
+    pub(crate) fn equals(&self, value: impl Into<BigUint>) -> Condition {
+        Condition::Same(Bits::Pin(self.clone()), Bits::Number(value.into()))
+    }
+
+    pub(crate) fn takes(&self, value: Bits) -> Statement {
+        Statement::Assign(Bits::Pin(self.clone()), value)
+    }
+}
+
+impl From<Integer> for Bits {
+    fn from(integer: Integer) -> Self {
+        Self::Address(0, integer)
     }
 }
 

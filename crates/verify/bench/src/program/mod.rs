@@ -12,6 +12,9 @@ use num_bigint::BigUint;
 pub(crate) use self::expression::{Bits, Compare, Condition, Integer, Operator, Variable, Words};
 use crate::interface::{Level, Pin};
 
+/// Half the period of the bench's clock, in picoseconds.
+pub(crate) const HALF_PERIOD: u32 = 5000;
+
 #[derive(Clone, Debug)]
 pub(crate) enum Statement {
     /// A pin or a cell changes after the edge, and a register at once.
@@ -127,9 +130,12 @@ pub(crate) struct Program {
     pub(crate) held: Vec<Register>,
     pub(crate) rules: Vec<Rule>,
     pub(crate) memories: Vec<Array>,
-    /// Inputs that follow a memory without a clock.
+    /// Inputs that follow a memory or an output without a clock.
     pub(crate) wires: Vec<(Pin, Bits)>,
-    pub(crate) clock: Option<Pin>,
+    /// Registers of one bit that change as inputs do, and serve only such wires.
+    pub(crate) spares: Vec<Pin>,
+    /// Each with half of its period, in picoseconds. The first is the bench's own.
+    pub(crate) clocks: Vec<(Pin, u32)>,
     /// The outputs that steer the bench, none of which may be unknown.
     pub(crate) watched: Vec<Pin>,
     /// The value of each input port before the first edge, if it is not zero.

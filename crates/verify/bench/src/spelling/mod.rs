@@ -1,20 +1,19 @@
 //! A bench's source. The templates declare, connect, and read files; all else is the program.
 
 mod statements;
+mod wrapper;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, context};
-use num_bigint::BigUint;
-use serde::Serialize;
 
 use self::statements::Speller;
-use crate::interface::{Direction, Port};
+use self::wrapper::Wrapper;
 use crate::machines::variables::{FALLING, PEEKS};
-use crate::program::{Bits, Register};
-use crate::{Bench, EXPECTED_FILE, Knob, Language, Literal, NAME, Pace, VECTORS_FILE};
+use crate::program::Register;
+use crate::{Bench, EXPECTED_FILE, Edition, Knob, Language, Literal, NAME, Pace, VECTORS_FILE};
 
 /// The core as its bench instantiates it.
 #[derive(Clone, Debug)]
@@ -23,20 +22,12 @@ pub struct Instance {
     pub top: String,
     /// That of its sources, and so of the bench.
     pub language: Language,
-    /// The parameters or generics that are set.
+    /// That of its VHDL, once that is known.
+    pub edition: Option<Edition>,
+    /// The Verilog modules that stand beside it, and that it may reach by their names.
+    pub other_tops: Vec<String>,
+    /// The parameters or generics that are set. Those of a link have names such as `bus.WIDTH`.
     pub parameters: BTreeMap<String, Literal>,
-}
-
-#[derive(Serialize)]
-struct PortView<'a> {
-    name: &'a str,
-    bits: usize,
-    /// `clock`, `open`, `register`, `wire`, `output`, or `floating` for an output that may be z.
-    role: &'static str,
-    initial: String,
-    /// The parts of it that hold operands from time 0: the pin, its lowest bit, and a register's bits.
-    idle: Vec<(String, usize, String)>,
-    type_mark: Option<&'a str>,
 }
 
 impl Bench {
@@ -63,19 +54,17 @@ impl Bench {
         );
         let mut variables = speller.variables.take();
         variables.retain(|name| settings.iter().all(|it| it.name != *name));
-        let wires = program.wires.iter().map(|(pin, cell)| {
-            [&Bits::Pin(pin.clone()), cell].map(|side| speller.bits(side, pin.bits))
-        });
         let parameters = core.parameters.iter().map(|(name, it)| (name, it.spelled(language)));
-        let ports = self.interface.ports.iter().map(|port| self.view(port, &speller));
         let context = context! {
             name => NAME,
             top => core.top.clone(),
             files => Serde([VECTORS_FILE, EXPECTED_FILE]),
-            packages => Serde(&self.interface.packages),
+            libraries => Serde(&self.interface.libraries),
+            year => u16::from(core.edition.unwrap_or(Edition::Of2008)),
+            overrides => core.overrides(None),
             parameters => Serde(Vec::from_iter(parameters)),
             settings => Serde(settings),
-            ports => Serde(Vec::from_iter(ports)),
+            wrapper => Serde(Wrapper::new(&self.interface, core, &speller)),
             operands => registers(&program.operands),
             found => registers(&program.found),
             held => registers(&program.held),
@@ -83,7 +72,6 @@ impl Bench {
             expected => registers(&program.expected),
             watched => Serde(Vec::from_iter(program.watched.iter().map(ToString::to_string))),
             memories => Serde(&program.memories),
-            wires => Serde(Vec::from_iter(wires)),
             variables => Serde(variables),
             columns => Serde(speller.columns.take()),
             queue_depth => program.queue_depth,
@@ -94,27 +82,6 @@ impl Bench {
             Language::Vhdl => include_str!("bench.vhd.j2"),
         };
         render(template, context).expect("the template fits its context")
-    }
-
-    fn view<'a>(&self, port: &'a Port, speller: &Speller<'_>) -> PortView<'a> {
-        let (program, Port { name, bits, .. }) = (&self.program, port);
-        let role = match port.direction {
-            _ if *bits == 0 => "open",
-            Direction::Both => "open",
-            Direction::Output if port.may_float => "floating",
-            Direction::Output => "output",
-            Direction::Input if program.clock.as_ref().is_some_and(|it| it.port == *name) => {
-                "clock"
-            }
-            Direction::Input if program.wires.iter().any(|(it, _)| it.port == *name) => "wire",
-            Direction::Input => "register",
-        };
-        let idle = program.idle.iter().filter(|(pin, _)| pin.port == *name).map(|(pin, words)| {
-            (speller.pin(pin), pin.low, speller.slice(&words.register, &words.low(0), words.bits))
-        });
-        let initial = speller.number(program.initial.get(name).unwrap_or(&BigUint::ZERO), *bits);
-        let type_mark = port.type_mark.as_deref();
-        PortView { name, bits: *bits, role, initial, idle: idle.collect(), type_mark }
     }
 }
 

@@ -3,8 +3,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
+use cryptosim_reference::montgomery::ones;
 use num_bigint::BigUint;
 
+use super::wrapper::flat_name;
 use crate::Language::{self, Verilog, Vhdl};
 use crate::interface::Pin;
 use crate::program::{
@@ -24,11 +26,11 @@ fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
 }
 
 impl Speller<'_> {
-    fn pick<T>(&self, verilog: T, vhdl: T) -> T {
+    pub(super) fn pick<T>(&self, verilog: T, vhdl: T) -> T {
         if self.language == Verilog { verilog } else { vhdl }
     }
 
-    fn element(&self, array: &str, index: &str) -> String {
+    pub(super) fn element(&self, array: &str, index: &str) -> String {
         self.pick(format!("{array}[{index}]"), format!("{array}({index})"))
     }
 
@@ -66,9 +68,15 @@ impl Speller<'_> {
     }
 
     pub(super) fn number(&self, value: &BigUint, bits: usize) -> String {
-        match bits {
-            1 => self.pick(format!("1'b{value}"), format!("\"{value}\"")),
-            _ => self.pick(format!("{bits}'h{value:x}"), format!("{bits}x\"{value:x}\"")),
+        let (odd, digits) = (bits % 4, bits / 4);
+        let hexadecimal = || format!("x\"{:0digits$x}\"", value & ones(4 * digits));
+        match self.language {
+            Verilog if bits == 1 => format!("1'b{value}"),
+            Verilog => format!("{bits}'h{value:x}"),
+            // VHDL-93 has hexadecimal only in whole digits.
+            Vhdl if odd == 0 => hexadecimal(),
+            Vhdl if bits < 16 => format!("\"{value:0bits$b}\""),
+            Vhdl => format!("(\"{:0odd$b}\" & {})", value >> (4 * digits), hexadecimal()),
         }
     }
 
@@ -87,8 +95,8 @@ impl Speller<'_> {
         register.pieces().map(piece).collect()
     }
 
-    pub(super) fn pin(&self, Pin { port, low, bits, is_whole }: &Pin) -> String {
-        let name = format!("core_{port}");
+    pub(super) fn pin(&self, Pin { port, low, bits, is_whole, .. }: &Pin) -> String {
+        let name = format!("core_{}", flat_name(port));
         if *is_whole { name } else { self.slice(&name, &(*low).into(), *bits) }
     }
 
@@ -98,6 +106,7 @@ impl Speller<'_> {
             Bits::Number(_) | Bits::Address(..) => None,
             Bits::Pin(pin) | Bits::Masked(pin, _) => Some(pin.bits),
             Bits::Slice { bits, .. } => Some(*bits),
+            Bits::Both(..) | Bits::Parity(..) => Some(1),
             Bits::Cell { memory, .. } => Some(self.program.memories[*memory].bits),
         }
     }
@@ -113,7 +122,19 @@ impl Speller<'_> {
             }
             Bits::Slice { register, low, bits } => self.slice(register, low, *bits),
             Bits::Address(base, offset) => {
-                format!("{} + {}", number(base, width), self.integer(offset))
+                let (base, offset) = (number(base, width), self.integer(offset));
+                self.pick(format!("{base} + {offset}"), format!("unsigned'({base}) + {offset}"))
+            }
+            Bits::Both(left, right) => {
+                format!("{} {} {}", self.pin(left), self.pick("&", "and"), self.pin(right))
+            }
+            Bits::Parity(value, mask, is_inverted) => {
+                let (value, mask, flag) =
+                    (self.bits(value, 32), number(&(*mask).into(), 32), u8::from(*is_inverted));
+                self.pick(
+                    format!("^{{({value}) & {mask}, 1'b{flag}}}"),
+                    format!("parity({value}, {mask}, '{flag}')"),
+                )
             }
             Bits::Cell { memory, address } => {
                 self.element(&format!("memory{memory}"), &self.integer(address))
@@ -162,15 +183,16 @@ impl Speller<'_> {
             Piece::Text(text) => vec![(text.as_str(), None, format!("\"{text}\""))],
             Piece::Decimal(integer) => {
                 let integer = self.integer(integer);
-                vec![("%0d", Some(integer.clone()), format!("to_string({integer})"))]
+                vec![("%0d", Some(integer.clone()), format!("integer'image({integer})"))]
             }
             Piece::Hexadecimal(register) => {
-                let part = |it: String| ("%h", Some(it.clone()), format!("to_hstring({it})"));
+                let part = |it: String| ("%h", Some(it.clone()), format!("hexadecimal({it})"));
                 self.pieces(register).into_iter().map(part).collect()
             }
             Piece::Seen => {
-                let part =
-                    |n| (" %h", Some(format!("seen{n}")), format!("\" \" & to_string(seen({n}))"));
+                let part = |n| {
+                    (" %h", Some(format!("seen{n}")), format!("\" \" & std_logic'image(seen({n}))"))
+                };
                 (0..self.program.watched.len()).map(part).collect()
             }
         });
@@ -248,7 +270,7 @@ impl Speller<'_> {
                     format!("report {message} severity failure;"),
                 )
             }
-            Statement::Finish => self.pick("$finish;", "std.env.finish;").to_owned(),
+            Statement::Finish => self.pick("$finish;", "finish;").to_owned(),
             Statement::Wake => self.pick("wake;", "null;").to_owned(),
             // With four states an unknown bit makes the record unknown. With two it changes the record
             // from run to run.

@@ -49,8 +49,13 @@ fn judge(text: &str) -> Result<Vec<Option<Symptom>>, String> {
     let answers: Vec<_> = answers.iter().collect::<Result<_, _>>().map_err(renamed)?;
     assert_eq!(answers.len(), DUE.len());
 
-    let rule =
-        Rule { op: Op::Modadd, sizes: manifest.parameters.sizes(), outputs, cycle_offset: 0 };
+    let rule = Rule {
+        op: Op::Modadd,
+        sizes: manifest.parameters.sizes(),
+        outputs,
+        cycle_offset: 0,
+        port: Default::default(),
+    };
     let judged = answers.into_iter().zip(DUE).map(|(answer, due)| {
         let mut values =
             Values::from([Field::Modulus, Field::A, Field::B].map(|it| (it, 7u32.into())));

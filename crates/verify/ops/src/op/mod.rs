@@ -46,6 +46,7 @@ operations! {
     Reduce in reduce: "`a` mod N, for an `a` of twice the modulus capacity.",
     Modinv in modinv: "The inverse of `a`, mod N.",
     X25519 in x25519: "RFC 7748's X25519 of `scalar` and `u`, which are the integers before clamping.",
+    Montred in montred: "`a`·R⁻¹ mod N, for an `a` of twice the modulus capacity.",
 }
 
 /// The fields that any operation lists as its own.
@@ -61,7 +62,9 @@ fn reduced_answer(result: BigUint) -> [(Field, BigUint); 2] {
 /// The names of the operations that pass `test`, for a message.
 pub fn names_where(test: impl Fn(&Operation) -> bool) -> String {
     let passing = ALL.iter().map(|&op| describe(op)).filter(|it| test(it));
-    passing.map(|it| it.name).collect::<Vec<_>>().join(" and ")
+    let mut names = Vec::from_iter(passing.map(|it| it.name));
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last.to_owned() } else { format!("{} and {last}", names.join(", ")) }
 }
 
 /// Its name in flags and files, such as `rsa-crt`.

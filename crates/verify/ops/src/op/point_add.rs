@@ -1,9 +1,9 @@
 //! P + Q, for any two points of the curve.
 
-use super::points::{self, P, Q, RESULT};
+use super::points::{self, CURVE_D, P, Q, RESULT};
 use crate::{Case, Error, FieldSpec, Operation, PointFields, PointJob, Target, Values};
 
-const FIELDS: &[FieldSpec] = &[P[0], P[1], P[2], Q[0], Q[1], Q[2], RESULT[0], RESULT[1], RESULT[2]];
+const FIELDS: &[FieldSpec] = &points::joined::<16>(&[&P, &Q, &RESULT, &[CURVE_D]]);
 
 pub(super) static OPERATION: Operation = points::operation("point-add", FIELDS, answer);
 

@@ -1,9 +1,9 @@
 //! 2P, for any point of the curve.
 
-use super::points::{self, P, RESULT};
+use super::points::{self, CURVE_D, P, RESULT};
 use crate::{Case, Error, FieldSpec, Operation, PointFields, PointJob, Target, Values};
 
-const FIELDS: &[FieldSpec] = &[P[0], P[1], P[2], RESULT[0], RESULT[1], RESULT[2]];
+const FIELDS: &[FieldSpec] = &points::joined::<11>(&[&P, &RESULT, &[CURVE_D]]);
 
 pub(super) static OPERATION: Operation = points::operation("point-double", FIELDS, answer);
 

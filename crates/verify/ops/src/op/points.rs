@@ -1,20 +1,44 @@
 //! What the operations on a curve share.
 
-use cryptosim_reference::curve::Point;
-use cryptosim_text::refuse;
+use cryptosim_reference::curve::{Edwards, Point};
+use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
 use crate::case::Bound;
 use crate::operation::{AnswerRule, OnDesign};
 use crate::spec::{constant, operand, output};
-use crate::{Case, Error, Field, FieldSpec, Operation, Structure, Target, Values};
+use crate::{Case, Error, Field, FieldSpec, Operation, Role, Structure, Target, Values};
 
 pub(crate) const OF_CURVE: &[FieldSpec] =
     &[constant(Field::A), constant(Field::B), constant(Field::Order)];
 
-pub(super) const P: [FieldSpec; 3] = PointFields::FIRST.listed(operand(Field::X).fixed());
-pub(super) const Q: [FieldSpec; 3] = PointFields::SECOND.listed(operand(Field::X).fixed());
-pub(super) const RESULT: [FieldSpec; 3] = PointFields::RESULT.listed(output(Field::X));
+/// An Edwards curve has it in place of b.
+pub(super) const CURVE_D: FieldSpec = constant(Field::named(&"curve_d")).optional();
+
+pub(super) const P: [FieldSpec; 5] =
+    PointFields::FIRST.listed(operand(Field::X).fixed(), Role::Constant, ["z1 pz zp p1z", "t1 pt"]);
+pub(super) const Q: [FieldSpec; 5] =
+    PointFields::SECOND.listed(operand(Field::X).fixed(), Role::Constant, ["qz zq p2z", "qt"]);
+pub(super) const RESULT: [FieldSpec; 5] = PointFields::RESULT.listed(
+    output(Field::X),
+    Role::Output,
+    ["resz rz zr z3 z qz", "rest rt t3 t"],
+);
+
+/// The lists of `parts` in one, which has `N` entries.
+pub(super) const fn joined<const N: usize>(parts: &[&[FieldSpec]]) -> [FieldSpec; N] {
+    let (mut all, mut count, mut part) = ([CURVE_D; N], 0, 0);
+    while part < parts.len() {
+        let mut place = 0;
+        while place < parts[part].len() {
+            all[count] = parts[part][place];
+            (count, place) = (count + 1, place + 1);
+        }
+        part += 1;
+    }
+    assert!(count == N);
+    all
+}
 
 pub(super) const ON_DESIGN: OnDesign = OnDesign {
     usual_fields: |usual| [usual, vec![Field::Cycles]].concat(),
@@ -33,7 +57,7 @@ pub enum PointJob {
     Double(Point),
 }
 
-/// The three fields that hold a point. Infinity is (0, 0) with its flag set.
+/// The fields that hold a point. Infinity is (0, 0) with its flag set.
 #[derive(Clone, Copy)]
 pub struct PointFields {
     /// Its x.
@@ -42,23 +66,37 @@ pub struct PointFields {
     pub y: Field,
     /// Its flag.
     pub infinity: Field,
+    /// Its Z, for a core that works in projective coordinates. No vector holds it.
+    pub z: Field,
+    /// Likewise its T = X·Y/Z, for a core that works in extended ones.
+    pub t: Field,
 }
 
 impl PointFields {
     /// Those of P.
-    pub const FIRST: Self = Self { x: Field::X, y: Field::Y, infinity: Field::Infinity };
+    pub const FIRST: Self = Self::new([Field::X, Field::Y, Field::Infinity], [&"z", &"t"]);
     /// Those of Q.
-    pub const SECOND: Self = Self { x: Field::X2, y: Field::Y2, infinity: Field::Infinity2 };
+    pub const SECOND: Self = Self::new([Field::X2, Field::Y2, Field::Infinity2], [&"z2", &"t2"]);
     /// Those of the point that results.
-    pub const RESULT: Self =
-        Self { x: Field::ResultX, y: Field::ResultY, infinity: Field::ResultInfinity };
+    pub const RESULT: Self = Self::new(
+        [Field::ResultX, Field::ResultY, Field::ResultInfinity],
+        [&"result_z", &"result_t"],
+    );
 
-    /// Their lines in a list of fields, each otherwise `like` this one.
-    const fn listed(self, like: FieldSpec) -> [FieldSpec; 3] {
+    const fn new([x, y, infinity]: [Field; 3], [z, t]: [&'static &'static str; 2]) -> Self {
+        Self { x, y, infinity, z: Field::named(z), t: Field::named(t) }
+    }
+
+    /// Their lines in a list of fields. Z and T have this `role` and these `ports`, and the others are
+    /// `like` this one.
+    const fn listed(self, like: FieldSpec, role: Role, ports: [&'static str; 2]) -> [FieldSpec; 5] {
+        let coordinate = like.masked(self.infinity, true);
         [
-            FieldSpec { field: self.x, ..like }.masked(self.infinity, true),
-            FieldSpec { field: self.y, ..like }.masked(self.infinity, true),
+            FieldSpec { field: self.x, ..coordinate },
+            FieldSpec { field: self.y, ..coordinate },
             FieldSpec { field: self.infinity, width: self.infinity.usual_width(), ..like },
+            FieldSpec { field: self.z, role, ports: ports[0], ..coordinate }.optional(),
+            FieldSpec { field: self.t, role, ports: ports[1], ..coordinate }.optional(),
         ]
     }
 
@@ -103,6 +141,9 @@ pub(super) const fn operation(
 
 /// Adds the curve, and the answer to the `job` on it.
 pub(super) fn answer(target: &Target, job: PointJob, values: &mut Values) -> Result<(), Error> {
+    if let Some(curve) = &target.edwards {
+        return on_edwards(curve, job, values);
+    }
     let missing = || refuse!(Missing, "curve", "points need a curve; give ‹curve›");
     let curve = target.curve.as_ref().ok_or_else(missing)?;
     let result = target.hardware.on_curve(curve, job, values)?;
@@ -111,6 +152,39 @@ pub(super) fn answer(target: &Target, job: PointJob, values: &mut Values) -> Res
         (Field::A, curve.a().clone()),
         (Field::B, curve.b().clone()),
         (Field::Order, curve.order().clone()),
+    ]);
+    Ok(())
+}
+
+fn on_edwards(curve: &Edwards, job: PointJob, values: &mut Values) -> Result<(), Error> {
+    let checked = |point: &Point| {
+        require!(
+            curve.contains(point),
+            OutOfRange,
+            "operands",
+            "the point is not on {}, whose neutral element is (0, 1)",
+            curve.name
+        );
+        Result::<_, Error>::Ok(point.clone())
+    };
+    let result = match &job {
+        PointJob::Multiply(scalar, point) => {
+            require!(
+                scalar.bits() <= 2 * curve.p.bits(),
+                OutOfRange,
+                "operands",
+                "the scalar is more than twice as long as p"
+            );
+            curve.multiply(scalar, &checked(point)?)
+        }
+        PointJob::Add(p, q) => curve.add(&checked(p)?, &checked(q)?),
+        PointJob::Double(point) => curve.add(&checked(point)?, point),
+    };
+    values.extend(PointFields::RESULT.write(&result));
+    values.extend([
+        (Field::A, curve.a.clone()),
+        (CURVE_D.field, curve.d.clone()),
+        (Field::Order, curve.order.clone()),
     ]);
     Ok(())
 }

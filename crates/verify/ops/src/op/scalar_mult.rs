@@ -1,13 +1,13 @@
 //! k·P. The scalar is not reduced.
 
-use super::points::{self, P, RESULT};
+use super::points::{self, CURVE_D, P, RESULT};
 use crate::Field::{Cycles, PrecomputeCycles, Scalar};
 use crate::operation::OnDesign;
 use crate::spec::operand;
 use crate::{Case, Error, FieldSpec, Operation, PointFields, PointJob, Target, Values};
 
 const FIELDS: &[FieldSpec] =
-    &[operand(Scalar).secret(), P[0], P[1], P[2], RESULT[0], RESULT[1], RESULT[2]];
+    &points::joined::<12>(&[&[operand(Scalar).secret()], &P, &RESULT, &[CURVE_D]]);
 
 pub(super) static OPERATION: Operation = Operation {
     aliases: &["point-mult"],

@@ -1,15 +1,14 @@
 //! The user's own cases: in place of the constructed ones, as a whole sequence, or outside any.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use cryptosim_ops::{Field, Op, Target, Values, describe};
 use cryptosim_text::{refuse, require};
 
-use super::sequence::{Filter, Sequence, no_vector};
+use super::sequence::{Filter, Progress, Sequence, no_vector};
 use super::tag::{DIRECTED, GIVEN, OUT_OF_DOMAIN, RANDOM};
-use super::v2::Marker;
-use super::{Generator, V2Op};
+use super::{Generator, V2Op, v2, v3};
 use crate::{Cases, Error, Evaluator, Parameters, Vector};
 
 /// There may be very many, so each is worked out only when it is asked for.
@@ -37,6 +36,26 @@ impl Given {
     /// The operands of the case at `place` among those that are kept.
     pub(super) fn operands(&self, place: usize) -> Result<Values, Error> {
         self.cases.get(self.evaluator.operation(), self.kept[place])
+    }
+
+    /// Drops those whose `vector` does not pass the `filter`. Gives the tags that any has.
+    pub(super) fn sift(
+        &mut self,
+        filter: &Filter,
+        vector: impl Fn(Values) -> Result<Vector, Error> + Sync,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<BTreeSet<&'static str>, Error> {
+        let judge =
+            |place, _: &_| vector(self.operands(place)?).map(|it| (filter.passes(&it), it.tags));
+        let (verdicts, mut all_tags) =
+            (v2::batches::map("cases", &self.kept, progress, judge), BTreeSet::new());
+        self.kept.clear();
+        for (position, verdict) in verdicts.into_iter().enumerate() {
+            let (passes, tags) = verdict?;
+            all_tags.extend(tags);
+            self.kept.extend(passes.then_some(position));
+        }
+        Ok(all_tags)
     }
 
     /// The bits of the longest value of `field`.
@@ -105,10 +124,13 @@ impl Sequence for Listed {
 }
 
 /// It works out any case of a set's parameters, with the newest tags.
-pub struct Tagger {
-    /// `None` for an operation that has no corners.
-    marker: Option<Marker>,
-    evaluator: Evaluator,
+pub struct Tagger(Marks);
+
+enum Marks {
+    Own(v3::Marker),
+    Inherited(Box<v2::Marker>, Evaluator),
+    /// The operation has no corners.
+    None(Evaluator),
 }
 
 impl Tagger {
@@ -116,15 +138,22 @@ impl Tagger {
     pub fn new(parameters: &Parameters) -> Result<Self, Error> {
         let parameters = Parameters { include: Vec::new(), cases: None, ..parameters.clone() };
         let target = Arc::new(parameters.target(Generator::NEWEST.scheduler())?);
-        let marker = V2Op::of(parameters.op).map(|op| Marker::new(op, &parameters, target.clone()));
-        Ok(Self { marker: marker.transpose()?, evaluator: Evaluator::on(parameters.op, target) })
+        let evaluator = Evaluator::on(parameters.op, target.clone());
+        Ok(Self(match (v3::Marker::new(&parameters, &target)?, V2Op::of(parameters.op)) {
+            (Some(marker), _) => Marks::Own(marker),
+            (_, Some(op)) => {
+                Marks::Inherited(v2::Marker::new(op, &parameters, target)?.into(), evaluator)
+            }
+            (None, None) => Marks::None(evaluator),
+        }))
     }
 
     /// The vector of these `operands`, unless it is excluded or the parameters do not allow it.
     pub fn vector(&self, operands: Values) -> Option<Vector> {
-        match &self.marker {
-            Some(marker) => marker.given(self.evaluator.case(operands).ok()?),
-            None => vector(&self.evaluator, operands).ok(),
+        match &self.0 {
+            Marks::Own(marker) => marker.given(operands),
+            Marks::Inherited(marker, evaluator) => marker.given(evaluator.case(operands).ok()?),
+            Marks::None(evaluator) => vector(evaluator, operands).ok(),
         }
     }
 }

@@ -10,12 +10,13 @@ mod tag;
 mod taken;
 mod v1;
 mod v2;
+mod v3;
 
 use std::sync::Arc;
 
 use cryptosim_catalog::ecc::Scheduler;
 use cryptosim_ops::{Op, Target};
-use cryptosim_text::refuse;
+use cryptosim_text::{refuse, require};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 pub use self::corner::Coverage;
@@ -36,24 +37,27 @@ pub enum Generator {
     V1 = 1,
     /// The same corners, and the rare carries inside word-level arithmetic.
     V2 = 2,
+    /// The same, and more operations, curves and forms of number.
+    V3 = 3,
 }
 
 impl Generator {
-    const ALL: [Self; 2] = [Self::V1, Self::V2];
+    const ALL: [Self; 3] = [Self::V1, Self::V2, Self::V3];
 
     /// The one that a request gets unless it names another.
-    pub const NEWEST: Self = Self::V2;
+    pub const NEWEST: Self = Self::V3;
 
     /// The generator that a manifest calls `number`.
     pub fn numbered(number: u32) -> Option<Self> {
         Self::ALL.into_iter().find(|&it| it as u32 == number)
     }
 
-    /// Whether it draws cases of `op`. If not, generator 2 still takes the user's own.
+    /// Whether it draws cases of `op`. If not, all but generator 1 still take the user's own.
     pub fn takes(self, op: Op) -> bool {
         match self {
             Self::V1 => V1Op::of(op).is_some(),
             Self::V2 => V2Op::of(op).is_some(),
+            Self::V3 => v3::takes(op),
         }
     }
 
@@ -61,7 +65,8 @@ impl Generator {
     pub fn tags(self, op: Op) -> Vec<&'static str> {
         match self {
             Self::V1 => V1Op::of(op).map(v1::corners::names).unwrap_or_default(),
-            Self::V2 => V2Op::of(op).map_or_else(given::tags, v2::tags),
+            Self::V3 if v3::takes(op) => v3::tags(op),
+            Self::V2 | Self::V3 => V2Op::of(op).map_or_else(given::tags, v2::tags),
         }
     }
 
@@ -77,7 +82,7 @@ impl Generator {
     /// The search that plans the elliptic-curve programs, and so fixes their cycle counts.
     pub(crate) fn scheduler(self) -> Scheduler {
         match self {
-            Self::V1 | Self::V2 => v1::SCHEDULER,
+            Self::V1 | Self::V2 | Self::V3 => v1::SCHEDULER,
         }
     }
 
@@ -91,14 +96,28 @@ impl Generator {
     ) -> Result<Box<dyn Sequence>, Error> {
         let op = parameters.op;
         let unknown = || refuse!(Inapplicable, "op", "generator 1 has no {op}; choose a later one");
+        if self == Self::V3
+            && let Some(marker) = v3::Marker::new(parameters, &target)?
+        {
+            return Ok(Box::new(v3::Catalogue::new(marker, parameters, end, progress)?));
+        }
+        require!(
+            !parameters.is_on_edwards()
+                && parameters.signed_bits.is_none()
+                && (self.takes(op) || !v3::takes(op) || self == Self::V1),
+            Inapplicable,
+            "generator",
+            "generator {} has no such vectors of {op}; choose a later one",
+            self as u32
+        );
         Ok(match (self, V2Op::of(op)) {
             (Self::V1, _) => {
                 Box::new(v1::Drawn::new(V1Op::of(op).ok_or_else(unknown)?, parameters, target)?)
             }
-            (Self::V2, Some(op)) => {
+            (Self::V2 | Self::V3, Some(op)) => {
                 Box::new(v2::Staged::new(op, parameters, target, end, progress)?)
             }
-            (Self::V2, None) => Box::new(given::Listed::new(parameters, target)?),
+            (Self::V2 | Self::V3, None) => Box::new(given::Listed::new(parameters, target)?),
         })
     }
 }

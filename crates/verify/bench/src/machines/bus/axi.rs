@@ -1,45 +1,22 @@
-//! AXI4-Lite. A slave's signals are found by the ends of their names.
+//! AXI4-Lite, whose five channels each have a valid and a ready.
 
-use cryptosim_reference::montgomery::ones;
-use cryptosim_text::refuse;
-
+use super::wiring::{Standard, Wiring};
 use super::{Access, Builder, Bus, Channel, GAP, Protocol};
-use crate::guess::keys;
-use crate::interface::Direction::{Input, Output};
-use crate::interface::{Interface, Level, Pin};
+use crate::interface::{Level, Pin};
 use crate::machines::pressure::Outlet;
 use crate::machines::source::{after, draw, waste_clock};
 use crate::program::{Compare, Condition, Variable, block, either, when};
 use crate::{Knob, Result};
 
-const SIGNALS: &str = "awaddr awprot awvalid awready wdata wstrb wvalid wready bresp bvalid bready \
-    araddr arprot arvalid arready rdata rresp rvalid rready";
-
-/// The one port that is `signal`.
-pub(crate) fn find<'a>(
-    interface: &'a Interface,
-    prefix: Option<&str>,
-    signal: &str,
-) -> Option<&'a str> {
-    let prefix = prefix.unwrap_or("").to_ascii_lowercase();
-    let is_signal = |name: &&str| {
-        let key = &keys(name)[0];
-        // `awvalid` ends in `wvalid` too.
-        let longest =
-            SIGNALS.split_whitespace().filter(|it| key.ends_with(it)).max_by_key(|it| it.len());
-        name.to_ascii_lowercase().starts_with(&prefix) && longest == Some(signal)
-    };
-    let mut found = interface.ports.iter().map(|port| port.name.as_str()).filter(is_signal);
-    found.next().filter(|_| found.next().is_none())
-}
-
-/// All its ports.
-pub(crate) fn ports<'a>(
-    interface: &'a Interface,
-    prefix: Option<&str>,
-) -> impl Iterator<Item = &'a str> {
-    SIGNALS.split_whitespace().filter_map(move |signal| find(interface, prefix, signal))
-}
+pub(super) static STANDARD: Standard = Standard {
+    name: "AXI4-Lite",
+    inputs: &[
+        "awvalid", "awaddr", "awprot", "wdata", "wstrb", "wvalid", "bready", "araddr", "arprot",
+        "arvalid", "rready",
+    ],
+    outputs: &["awready", "wready", "bresp", "bvalid", "arready", "rdata", "rresp", "rvalid"],
+    keys: ["", "wdata", "rdata", "", "", "", "", ""],
+};
 
 /// The address or the data of an access, on its way to the slave.
 struct Request {
@@ -63,39 +40,21 @@ struct Axi {
     is_open: Variable,
 }
 
-pub(super) fn bus(builder: &mut Builder<'_>) -> Result<Bus> {
-    let (interface, prefix) = (builder.interface, builder.file.bus.prefix.as_deref());
-    let name = |signal: &str| {
-        find(interface, prefix, signal).ok_or_else(|| {
-            let cure = "if several end so, give the bus a `prefix`";
-            refuse!(
-                Missing,
-                "core",
-                "the AXI4-Lite bus needs one port whose name ends in {signal}; {cure}"
-            )
-        })
-    };
-    let pin = |signal: &str, direction| interface.pin(name(signal)?, direction);
-    let level = |channel: &str, signal, direction| {
-        interface.level(name(&format!("{channel}{signal}"))?, direction)
-    };
-    if let Ok(strobes) = pin("wstrb", Input) {
-        builder.preset(&strobes, &ones(strobes.bits));
-    }
+pub(super) fn bus(builder: &mut Builder<'_>, wiring: &Wiring<'_>) -> Result<Bus> {
+    let level = |channel: &str, signal: &str| wiring.level(&format!("{channel}{signal}"));
+    builder.tie_high(wiring.optional("wstrb")?);
     let mut protocol = |requests: &[(&str, Option<Knob>, &'static str)],
                         response: &str,
                         names: [&'static str; 3]| {
-        let (valid, ready) = (level(response, "valid", Output)?, level(response, "ready", Input)?);
+        let (valid, ready) = (level(response, "valid")?, level(response, "ready")?);
         let mut all = Vec::new();
         for &(channel, lateness, countdown) in requests {
-            let (valid, ready) =
-                (level(channel, "valid", Input)?, level(channel, "ready", Output)?);
+            let (valid, ready) = (level(channel, "valid")?, level(channel, "ready")?);
             builder.keep_inactive(valid.clone());
             all.push(Request { valid, ready, lateness, countdown: Variable(countdown) });
         }
         let [is_open, left, was_waiting] = names.map(Variable);
-        let [status, data] =
-            ["resp", "data"].map(|it| pin(&format!("{response}{it}"), Output).ok());
+        let [status, data] = ["resp", "data"].map(|it| wiring.pin(&format!("{response}{it}")).ok());
         // The source has its turn first, so the access that a response ends is closed after the monitors.
         builder.forbid_stray(&valid, None, !is_open.set(), "is up with no access to answer");
         let is_answered = valid.active() & ready.active();
@@ -107,6 +66,7 @@ pub(super) fn bus(builder: &mut Builder<'_>) -> Result<Bus> {
             ready,
             payload,
             may_wait: false,
+            is_steady: true,
             variables: [left, was_waiting],
         });
         Result::Ok(Box::new(Axi { requests: all, is_answered, valid: pin, status, is_open }))
@@ -118,18 +78,18 @@ pub(super) fn bus(builder: &mut Builder<'_>) -> Result<Bus> {
     let channel = |address, data, protocol: Box<Axi>| {
         Some(Channel { address: Some(address), data, can_idle: true, protocol })
     };
-    let data = pin("wdata", Input)?;
+    let data = wiring.pin("wdata")?;
     Ok(Bus {
         stride: data.bits / 8,
-        write: channel(pin("awaddr", Input)?, data, write),
-        read: channel(pin("araddr", Input)?, pin("rdata", Output)?, read),
+        write: channel(wiring.pin("awaddr")?, data, write),
+        read: channel(wiring.pin("araddr")?, wiring.pin("rdata")?, read),
         is_standard: true,
     })
 }
 
 impl Protocol for Axi {
     fn push(&self, builder: &mut Builder<'_>, access: Access<'_>) {
-        let Access { purpose, address, data, other_address, other_data, finish } = access;
+        let Access { purpose, address, data, other_address, other_data, finish, .. } = access;
         let (mut drawing, mut raising, mut lowering, mut is_early) =
             (Vec::new(), Vec::new(), Vec::new(), None);
         for (request, (payload, other)) in

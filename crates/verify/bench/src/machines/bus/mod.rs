@@ -1,16 +1,23 @@
 //! Writes, reads and polls of registers. Each kind of bus has a file that describes its two channels.
 
-pub(crate) mod axi;
+mod ahb;
+mod apb;
+mod axi;
 mod plain;
+mod tilelink;
+mod wiring;
+mod wishbone;
 
+use cryptosim_reference::montgomery::ones;
 use cryptosim_text::{refuse, require};
 
+pub(crate) use self::wiring::Wiring;
 use super::Builder;
 use super::builder::stop_count;
 use super::recipe::purpose;
 use super::source::draw;
 use super::variables::GAP;
-use crate::core_file::{Action, BusKind, Transfer};
+use crate::core_file::{Action, BusKind, Test, Transfer};
 use crate::interface::Pin;
 use crate::program::{Bits, Block, Compare, Condition, Statement, Variable, block, either, when};
 use crate::{Knob, Result};
@@ -48,7 +55,22 @@ struct Access<'a> {
     /// What may stand on their pins once the core has taken them.
     other_address: Block,
     other_data: Block,
+    /// Whether another access is sure to come next.
+    is_followed: bool,
     finish: &'a Finish<'a>,
+}
+
+/// The accesses of one step.
+#[derive(Default)]
+struct Words {
+    verb: String,
+    base: u64,
+    transfer: Transfer,
+    /// `None` for one.
+    count: Option<usize>,
+    /// What drives each word of a write.
+    data: Option<Statement>,
+    is_followed: bool,
 }
 
 /// It gives the end of an access's last state, once the states before that are pushed.
@@ -56,10 +78,21 @@ type Finish<'a> = dyn Fn(&Builder<'_>) -> Block + 'a;
 
 impl Builder<'_> {
     pub(super) fn bus(&mut self) -> Result<Bus> {
-        match self.file.bus.kind {
-            Some(BusKind::Axi4Lite) => axi::bus(self),
-            Some(BusKind::Plain) | None => plain::bus(self),
-        }
+        let keys = &self.file.bus;
+        let bus = match (keys.kind, &Wiring::of(self.file, self.interface)) {
+            (Some(BusKind::Plain) | None, _) | (_, None) => plain::bus(self),
+            (Some(BusKind::Axi4Lite), Some(wiring)) => axi::bus(self, wiring),
+            (Some(BusKind::Apb), Some(wiring)) => apb::bus(self, wiring),
+            (Some(BusKind::AhbLite), Some(wiring)) => ahb::bus(self, wiring),
+            (Some(BusKind::Wishbone), Some(wiring)) => wishbone::bus(self, wiring),
+            (Some(BusKind::TlUl), Some(wiring)) => tilelink::bus(self, wiring),
+        }?;
+        Ok(Bus { stride: keys.stride.map_or(bus.stride, usize::from), ..bus })
+    }
+
+    /// Every access is of a whole word, so all its byte `strobes` are up.
+    fn tie_high(&mut self, strobes: Option<Pin>) {
+        strobes.iter().for_each(|pin| self.preset(pin, &ones(pin.bits)));
     }
 
     /// What notes that the core answers an access with an error on `pin`.
@@ -74,63 +107,84 @@ impl Builder<'_> {
         action: &Action,
         is_followed: bool,
     ) -> Result<()> {
-        let is_write = matches!(action, Action::Write { .. });
-        let (channel, key) =
-            if is_write { (&bus.write, "write_data") } else { (&bus.read, "read_data") };
-        let channel =
-            channel.as_ref().ok_or_else(|| refuse!(Missing, "core", "name the bus's `{key}`"))?;
-        let (pin, word) = (&channel.data, self.word());
+        let pin = &bus.channel(matches!(action, Action::Write { .. }))?.data;
         let hurry = if bus.is_standard { self.hurry() } else { Vec::new() };
         let again = block![self.hither(), hurry.clone()];
         let onward =
             |it: &Builder<'_>| block![it.onward(), hurry.iter().filter(|_| is_followed).cloned()];
-        let (base, transfer, count, data, purpose, finish): (_, _, _, _, _, Box<Finish<'_>>) =
-            match action {
-                Action::Write { address, value, transfer } => {
-                    let (data, count) = self.input(pin, value, Some(*transfer))?;
-                    let (count, verb) =
-                        (count.unwrap_or(1), purpose("write", std::slice::from_ref(&data)));
-                    let finish = move |it: &Builder<'_>| {
-                        it.turn(count, again.clone(), block![it.restart_count(), onward(it)])
-                    };
-                    (*address, *transfer, count, Some(data), format!("{verb} to"), Box::new(finish))
-                }
-                Action::Read { address, value, transfer } => {
-                    let (capture, count) = self.output(pin, value, Some(*transfer))?;
-                    let verb = purpose("read", std::slice::from_ref(&capture));
-                    let finish = move |it: &Builder<'_>| {
-                        block![capture.clone(), it.turn(count, again.clone(), onward(it))]
-                    };
-                    (*address, *transfer, count, None, format!("{verb} from"), Box::new(finish))
-                }
-                &Action::Poll { address, mask, equals } => {
-                    require!(
-                        mask.ilog2() < pin.bits as u32,
-                        OutOfRange,
-                        "core",
-                        "the mask {mask:#x} is wider than the bus"
-                    );
-                    let is_set = Condition::Same(
-                        Bits::Masked(pin.clone(), mask),
-                        Bits::Number(equals.into()),
-                    );
-                    let finish = move |it: &Builder<'_>| {
+        let words = |verb: &str, base| Words {
+            verb: verb.to_owned(),
+            base,
+            is_followed,
+            ..Words::default()
+        };
+        match *action {
+            Action::Write { address, ref value, transfer } => {
+                if let Some(Action::Poll { address, test }) =
+                    self.file.bus.before_write.as_ref().map(|it| &it.action)
+                {
+                    let is_free = test.of(&bus.channel(false)?.data)?;
+                    self.push_words(bus, words("poll", *address), &|it| {
                         block![either(
-                            is_set.clone(),
-                            block![stop_count(), onward(it)],
+                            is_free.clone(),
+                            block![it.onward(), hurry.clone()],
                             again.clone()
                         )]
-                    };
-                    (address, Transfer::default(), 1, None, "poll".to_owned(), Box::new(finish))
+                    })?;
                 }
-                _ => unreachable!("no other step uses the bus"),
-            };
-        let address = channel.addressing(
-            base,
-            transfer.stride.map_or(bus.stride, usize::from),
-            word,
-            count,
-        )?;
+                let (data, count) = self.input(pin, value, Some(transfer))?;
+                let verb = purpose("write", std::slice::from_ref(&data)) + " to";
+                self.push_words(
+                    bus,
+                    Words { transfer, count, data: Some(data), ..words(&verb, address) },
+                    &|it| {
+                        it.turn(
+                            count.unwrap_or(1),
+                            again.clone(),
+                            block![it.restart_count(), onward(it)],
+                        )
+                    },
+                )
+            }
+            Action::Read { address, ref value, transfer } => {
+                let (capture, count) = self.output(pin, value, Some(transfer))?;
+                let verb = purpose("read", std::slice::from_ref(&capture)) + " from";
+                self.push_words(
+                    bus,
+                    Words { transfer, count: Some(count), ..words(&verb, address) },
+                    &|it| block![capture.clone(), it.turn(count, again.clone(), onward(it))],
+                )
+            }
+            Action::Sense { address, ref value, test } => {
+                let (flag, is_set) = (self.found(&value.to_string(), 1, None)?, test.of(pin)?);
+                let [clearing, setting] =
+                    [0u32, 1].map(|it| Statement::Assign((&flag).into(), Bits::Number(it.into())));
+                self.push_words(
+                    bus,
+                    words(&format!("read {} from", flag.register), address),
+                    &|it| {
+                        block![
+                            either(is_set.clone(), setting.clone(), clearing.clone()),
+                            onward(it)
+                        ]
+                    },
+                )
+            }
+            Action::Poll { address, test } => {
+                let is_set = test.of(pin)?;
+                self.push_words(bus, words("poll", address), &|it| {
+                    block![either(is_set.clone(), block![stop_count(), onward(it)], again.clone())]
+                })
+            }
+            _ => unreachable!("no other step uses the bus"),
+        }
+    }
+
+    fn push_words(&mut self, bus: &Bus, words: Words, finish: &Finish<'_>) -> Result<()> {
+        let Words { verb, base, transfer, count, data, is_followed } = words;
+        let (channel, stride) =
+            (bus.channel(data.is_some())?, transfer.stride.map_or(bus.stride, usize::from));
+        let address = channel.addressing(base, stride, self.word(), count.unwrap_or(1))?;
         let (mut other_address, mut other_data, mut pause) = Default::default();
         if channel.can_idle {
             other_address = self.other_address(channel, base);
@@ -138,10 +192,10 @@ impl Builder<'_> {
             pause = draw(GAP, self.knob(Knob::Pause));
         }
         let (purpose, finish) =
-            (format!("{purpose} {base:#x}"), |it: &Builder<'_>| block![pause.clone(), finish(it)]);
+            (format!("{verb} {base:#x}"), &|it: &Builder<'_>| block![pause.clone(), finish(it)]);
         channel.protocol.push(
             self,
-            Access { purpose, address, data, other_address, other_data, finish: &finish },
+            Access { purpose, address, data, other_address, other_data, is_followed, finish },
         );
         Ok(())
     }
@@ -159,6 +213,28 @@ impl Builder<'_> {
     }
 }
 
+impl Bus {
+    fn channel(&self, is_write: bool) -> Result<&Channel> {
+        let (channel, key) =
+            if is_write { (&self.write, "write_data") } else { (&self.read, "read_data") };
+        channel.as_ref().ok_or_else(|| refuse!(Missing, "core", "name the bus's `{key}`"))
+    }
+}
+
+impl Test {
+    /// That the word on `pin` passes it.
+    fn of(self, pin: &Pin) -> Result<Condition> {
+        let Self { mask, equals } = self;
+        require!(
+            mask.ilog2() < pin.bits as u32,
+            OutOfRange,
+            "core",
+            "the mask {mask:#x} is wider than the bus"
+        );
+        Ok(Condition::Same(Bits::Masked(pin.clone(), mask), Bits::Number(equals.into())))
+    }
+}
+
 impl Channel {
     /// What drives the address of each of `count` words, of which `word` chooses one.
     fn addressing(
@@ -173,12 +249,12 @@ impl Channel {
             require!(base == 0, Missing, "core", "name the bus's `address`");
             return Ok(None);
         };
-        let (bits, port) = (pin.bits, &pin.port);
+        let bits = pin.bits;
         require!(
             last >> bits.min(64) == 0,
             OutOfRange,
             "core",
-            "the address {last:#x} does not fit the {bits} bits of {port}"
+            "the address {last:#x} does not fit the {bits} bits of {pin}"
         );
         let address = match count == 1 || stride == 0 {
             true => Bits::Number(base.into()),

@@ -178,6 +178,13 @@ impl Interpreter<'_> {
                 self.own.part(register, self.integer(low) as usize, *bits)
             }
             Bits::Address(base, offset) => u128::from(*base) + self.integer(offset) as u128,
+            Bits::Both(left, right) => {
+                self.bits(&Bits::Pin(left.clone())) & self.bits(&Bits::Pin(right.clone()))
+            }
+            Bits::Parity(value, mask, is_inverted) => {
+                u128::from((self.bits(value) as u32 & mask).count_ones() % 2)
+                    ^ u128::from(*is_inverted)
+            }
             Bits::Cell { memory, address } => self.own[&self.cell(*memory, address)],
         }
     }

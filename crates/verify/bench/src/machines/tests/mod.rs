@@ -12,7 +12,9 @@ use cryptosim_vectors::{Evaluator, Generator, Parameters, Vector};
 use self::cores::*;
 use self::interpreter::{Logic, Model, Transcript, UNKNOWN};
 use crate::core_file::CoreFile;
-use crate::{Bench, Direction, Intake, Interface, Manner, Pace, Port, Report, Style, Timed, guess};
+use crate::{
+    Bench, Direction, Intake, Interface, Manner, Pace, Port, Report, Shape, Style, Timed, guess,
+};
 
 const PACE: Pace = Pace {
     timeout: 500,
@@ -64,9 +66,9 @@ impl Core {
         let mut interface = Interface::default();
         for (ports, direction) in self.ports.split('>').zip([Direction::Input, Direction::Output]) {
             let ports = ports.split_whitespace().map(|it| it.split_once(':').unwrap_or((it, "1")));
-            interface.ports.extend(
-                ports.map(|(name, bits)| Port::new(name, direction, bits.parse().unwrap())),
-            );
+            interface.ports.extend(ports.map(|(name, bits)| {
+                Port::new(name, direction, Shape::vector(bits.parse().unwrap(), false))
+            }));
         }
         let mut file = CoreFile::parse(self.file).unwrap();
         assert!(guess::complete(&mut file, &interface, Op::Modadd).unwrap().inputs.is_empty());

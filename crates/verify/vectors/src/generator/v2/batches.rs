@@ -8,7 +8,7 @@ use crate::generator::sequence::Progress;
 const BATCH_PER_THREAD: usize = 16;
 
 /// `work` on each of `items`, in their order.
-pub(super) fn map<T: Sync, U: Send>(
+pub(in crate::generator) fn map<T: Sync, U: Send>(
     label: &'static str,
     items: &[T],
     progress: &mut dyn FnMut(Progress),
@@ -26,7 +26,7 @@ pub(super) fn map<T: Sync, U: Send>(
 }
 
 /// `work` that has no steps to count, such as the search for a prime.
-pub(super) fn whole<T>(
+pub(in crate::generator) fn whole<T>(
     label: &'static str,
     progress: &mut dyn FnMut(Progress),
     work: impl FnOnce() -> T,

@@ -128,7 +128,7 @@ fn has_equal_last_addition(seen: &Worked<'_>) -> bool {
     })
 }
 
-fn is_near_power(value: &BigUint) -> bool {
+pub(in crate::generator) fn is_near_power(value: &BigUint) -> bool {
     let above = value + NEAR;
     length(value) > 8 && &above - power_of_two(length(&above) - 1) <= (2 * NEAR).into()
 }

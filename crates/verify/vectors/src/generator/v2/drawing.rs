@@ -12,8 +12,9 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::{ATTEMPTS, Scope};
+use super::{ATTEMPTS, PATTERNED, Scope, UNIFORM};
 use crate::generator::V2Op;
+use crate::generator::sequence::Filter;
 use crate::generator::v1::Modulus;
 use crate::generator::v1::recipes::Recipe;
 use crate::words::Fill;
@@ -24,9 +25,22 @@ const LEAD_IN_BITS: usize = 6;
 const UNIFORM_STRETCH_BITS: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Style {
+pub(in crate::generator) enum Style {
     Patterned,
     Uniform,
+}
+
+impl Style {
+    /// That of the vector `place` places after the directed ones: each in turn, as far as `filter` allows.
+    pub(in crate::generator) fn at(place: u64, filter: &Filter) -> Self {
+        let is_barred = |own, other| filter.excludes(own) || filter.needs_one_of(&[other]);
+        let is_turn = place.is_multiple_of(2) || is_barred(UNIFORM, PATTERNED);
+        if is_turn && !is_barred(PATTERNED, UNIFORM) { Self::Patterned } else { Self::Uniform }
+    }
+
+    pub(in crate::generator) fn tag(self) -> &'static str {
+        if self == Self::Patterned { PATTERNED } else { UNIFORM }
+    }
 }
 
 pub(super) struct Drawing<'a> {

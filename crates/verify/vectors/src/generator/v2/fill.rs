@@ -6,7 +6,7 @@ use cryptosim_ops::Field;
 use cryptosim_reference::random::Random;
 
 use super::marker::Marker;
-use super::tags::{PATTERNED, Source, UNIFORM};
+use super::tags::Source;
 use super::{Draft, Drawing, Style, recipes};
 use crate::evaluate::work_out_all;
 use crate::generator::sequence::too_few;
@@ -24,11 +24,7 @@ pub(super) struct Filling<'a> {
 impl<'a> Filling<'a> {
     /// For the vector that is `place` places after the directed ones.
     pub(super) fn new(marker: &'a Marker, place: u64) -> Self {
-        let (scope, filter) = (&marker.scope, &marker.filter);
-        let is_barred = |own, other| filter.excludes(own) || filter.needs_one_of(&[other]);
-        let is_turn = place.is_multiple_of(2) || is_barred(UNIFORM, PATTERNED);
-        let is_patterned = is_turn && !is_barred(PATTERNED, UNIFORM);
-        let style = if is_patterned { Style::Patterned } else { Style::Uniform };
+        let (scope, style) = (&marker.scope, Style::at(place, &marker.filter));
         let random = Random::new(scope.seed, "fill", place);
         Self { marker, drawing: Drawing { scope, random }, style }
     }

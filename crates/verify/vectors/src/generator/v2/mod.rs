@@ -11,7 +11,7 @@
 //! Nothing in this module may change what it draws. The manifests in
 //! `crates/cryptosim/tests/manifests` pin the bytes.
 
-mod batches;
+pub(super) mod batches;
 mod corners;
 mod drawing;
 mod fill;
@@ -22,10 +22,13 @@ mod scope;
 mod staged;
 mod tags;
 
-use self::drawing::{Draft, Drawing, Style};
+pub(super) use self::corners::is_near_power;
+pub(super) use self::drawing::Style;
+use self::drawing::{Draft, Drawing};
 pub(super) use self::marker::Marker;
+pub(super) use self::recipes::window_breakers;
 use self::scope::Scope;
 pub(super) use self::staged::Staged;
 pub(crate) use self::tags::PATTERNED;
-pub(super) use self::tags::names as tags;
+pub(super) use self::tags::{UNIFORM, names as tags};
 use super::v1::recipes::ATTEMPTS;

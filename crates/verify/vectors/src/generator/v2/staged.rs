@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cryptosim_carries::Events;
-use cryptosim_ops::{Field, Target};
+use cryptosim_ops::{Field, Target, Values};
 
 use super::fill::Filling;
 use super::marker::Marker;
@@ -17,7 +17,7 @@ use crate::generator::V2Op;
 use crate::generator::given::Given;
 use crate::generator::sequence::{Progress, Sequence, no_vector};
 use crate::generator::tag::{DIRECTED, OUT_OF_DOMAIN, RANDOM};
-use crate::{Coverage, Error, Parameters, Vector};
+use crate::{Coverage, Error, Evaluator, Parameters, Vector};
 
 pub(in crate::generator) struct Staged {
     marker: Marker,
@@ -98,22 +98,15 @@ impl Staged {
 
     /// Drops those of the user's cases that do not pass the filter.
     fn sift(&mut self, progress: &mut dyn FnMut(Progress)) -> Result<(), Error> {
-        let (marker, mut all_tags) = (&self.marker, BTreeSet::new());
+        let marker = &self.marker;
+        self.constructed = Some(BTreeSet::new());
         if let Some(given) = self.given.as_mut().filter(|_| !marker.filter.is_open()) {
-            let judge = |position, _: &_| -> Result<_, Error> {
-                let vector =
-                    marker.work_out(&draft_of(given, &marker.scope, position)?, Source::User)?;
-                Ok((marker.filter.passes(&vector), vector.tags))
+            let evaluator = Evaluator::on(marker.scope.op.op(), marker.scope.target.clone());
+            let vector = |operands| {
+                marker.work_out(&draft_of(&evaluator, &marker.scope, operands)?, Source::User)
             };
-            let verdicts = batches::map("cases", &given.kept, progress, judge);
-            given.kept.clear();
-            for (position, verdict) in verdicts.into_iter().enumerate() {
-                let (passes, tags) = verdict?;
-                all_tags.extend(tags);
-                given.kept.extend(passes.then_some(position));
-            }
+            self.constructed = Some(given.sift(&marker.filter, vector, progress)?);
         }
-        self.constructed = Some(all_tags);
         Ok(())
     }
 
@@ -122,19 +115,22 @@ impl Staged {
     }
 }
 
-fn draft_of(given: &Given, scope: &Scope, place: usize) -> Result<Draft, Error> {
-    let case = given.evaluator.case(given.operands(place)?)?;
+fn draft_of(evaluator: &Evaluator, scope: &Scope, operands: Values) -> Result<Draft, Error> {
+    let case = evaluator.case(operands)?;
     Ok(Draft { modulus: scope.modulus(case.n().clone()), operands: case.operands, recipe: None })
 }
 
 impl Sequence for Staged {
     fn get(&self, index: u64) -> Result<Vector, Error> {
         let marker = &self.marker;
+        let own = |given: &Given, place| {
+            draft_of(&given.evaluator, &marker.scope, given.operands(place as usize)?)
+        };
         let Some(place) = index.checked_sub(self.placed()) else {
             let Some(given) = &self.given else {
                 return Ok(self.directed[index as usize].vector.clone());
             };
-            return marker.work_out(&draft_of(given, &marker.scope, index as usize)?, Source::User);
+            return marker.work_out(&own(given, index)?, Source::User);
         };
         let mut filling = Filling::new(marker, place);
         let Some(turn) = place.checked_rem(self.placed()) else { return filling.insist() };
@@ -144,7 +140,7 @@ impl Sequence for Staged {
             return Ok(vector);
         }
         let original = match &self.given {
-            Some(given) => draft_of(given, &marker.scope, turn as usize)?,
+            Some(given) => own(given, turn)?,
             None => self.directed[turn as usize].draft.clone(),
         };
         filling.like(&original)?.map_or_else(|| self.get(turn), Ok)

@@ -15,7 +15,7 @@ use crate::generator::v1::Modulus;
 use crate::generator::{V2Op, v1};
 
 pub(crate) const PATTERNED: &str = "patterned";
-pub(super) const UNIFORM: &str = "uniform";
+pub(in crate::generator) const UNIFORM: &str = "uniform";
 
 /// Where a case comes from.
 #[derive(Clone, Copy)]
@@ -30,8 +30,7 @@ impl Source {
         match self {
             Self::Recipe => vec![DIRECTED],
             Self::User => vec![DIRECTED, GIVEN],
-            Self::Drawn(Style::Patterned) => vec![RANDOM, PATTERNED],
-            Self::Drawn(Style::Uniform) => vec![RANDOM, UNIFORM],
+            Self::Drawn(style) => vec![RANDOM, style.tag()],
         }
     }
 }

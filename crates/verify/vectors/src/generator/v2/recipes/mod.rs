@@ -13,6 +13,7 @@ use cryptosim_ops::Field;
 use cryptosim_reference::montgomery::ones;
 
 pub(super) use self::classic::follow;
+pub(in crate::generator) use self::scalars::window_breakers;
 use super::staged::Merit;
 use super::{Draft, Drawing, Scope, Style, batches};
 use crate::carries::Carries;

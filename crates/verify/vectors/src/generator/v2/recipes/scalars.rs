@@ -19,7 +19,7 @@ pub(super) fn corners(scope: &Scope, modulus: &Arc<Modulus>) -> Vec<Draft> {
     let (mut drawing, n) = (Drawing::new(scope, "scalars"), curve.order());
     let on = |scalar, point: &Point| Draft::of_points(modulus, scalar, [point, &Point::Infinity]);
     let mut drafts = Vec::new();
-    for scalar in WINDOWS.flat_map(|window| [doubling(n, window), repeating(n, window)]).flatten() {
+    for scalar in window_breakers(n) {
         drafts.push(on(scalar.clone(), curve.generator()));
         drafts.push(on(scalar, &drawing.point(curve, Style::Uniform)));
     }
@@ -28,6 +28,11 @@ pub(super) fn corners(scope: &Scope, modulus: &Arc<Modulus>) -> Vec<Draft> {
         drafts.push(on(drawing.below(n, style), curve.generator()));
     }
     drafts
+}
+
+/// The scalars on which a windowed method in a group of order `n` is likeliest to go wrong.
+pub(in crate::generator) fn window_breakers(n: &BigUint) -> impl Iterator<Item = BigUint> {
+    WINDOWS.flat_map(|window| [doubling(n, window), repeating(n, window)]).flatten()
 }
 
 /// Scalars whose last addition meets P + P. For k = n + 2d to end in the digit d, that must be −n
