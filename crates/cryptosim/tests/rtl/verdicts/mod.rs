@@ -1,9 +1,12 @@
 //! `cryptosim test`, on cores that are right, wrong and unruly.
 
+mod buses;
 mod cases;
+mod forms;
 mod guards;
 mod outputs;
 mod partial;
+mod ports;
 #[cfg(unix)]
 mod privacy;
 mod protocol;
@@ -20,18 +23,17 @@ use crate::twin::{rtl_folder, run};
 
 /// A shell with the files of a folder of `examples/rtl`.
 fn beside(folder: &str) -> Shell {
-    let shell = Shell::new();
-    for entry in std::fs::read_dir(rtl_folder().join(folder)).unwrap().map(Result::unwrap) {
-        std::fs::copy(entry.path(), shell.path(entry.file_name().to_str().unwrap())).unwrap();
-    }
-    shell
+    copied(&rtl_folder().join(folder))
 }
 
 /// A shell with the files and folders of one under `tests/cases`.
 fn among(folder: &str) -> Shell {
-    let (shell, cases) =
-        (Shell::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases"));
-    run(shell.tool("cp -R").arg(cases.join(folder).join(".")).arg("."));
+    copied(&Path::new(env!("CARGO_MANIFEST_DIR")).join("crates/cryptosim/tests/cases").join(folder))
+}
+
+fn copied(folder: &Path) -> Shell {
+    let shell = Shell::new();
+    run(shell.tool("cp -R").arg(folder.join(".")).arg("."));
     shell
 }
 
@@ -53,6 +55,16 @@ fn failure(shell: &Shell, arguments: &str) -> Value {
         serde_json::from_str(&shell.expect(1, &format!("{arguments} --json")).0).unwrap();
     assert_eq!(report["passed"], false);
     report
+}
+
+/// The smallest failure of a test while `file` has one change.
+#[track_caller]
+fn failure_with(shell: &Shell, [file, clean, changed]: [&str; 3], arguments: &str) -> Value {
+    let source = shell.read(file);
+    replace(shell, file, clean, changed);
+    let report = failure(shell, &format!("{arguments} --fail-fast --no-wave"));
+    shell.write(file, source);
+    report["smallest"].clone()
 }
 
 /// The command in a report that repeats its smallest failure.
