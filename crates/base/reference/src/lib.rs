@@ -10,4 +10,5 @@ pub mod prime;
 pub mod random;
 pub mod root;
 pub mod rsa;
+pub mod signature;
 pub mod x25519;

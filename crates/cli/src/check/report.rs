@@ -109,9 +109,16 @@ pub(crate) fn failure(heading: &str, failure: &Failure, word_bits: usize) -> Str
                     row("found", found),
                     row("", marks),
                 ]);
+            } else if let Some(found) = found {
+                rows.push(row(&format!("found {field}"), found.clone()));
             }
-            let (low, high) = (word * word_bits, (word + 1) * word_bits - 1);
-            rows.push(row("word", format!("{word} is the lowest wrong one (bits {high}:{low})")));
+            if !field.is_flag() && expected.is_some() == found.is_some() {
+                let (low, high) = (word * word_bits, (word + 1) * word_bits - 1);
+                rows.push(row(
+                    "word",
+                    format!("{word} is the lowest wrong one (bits {high}:{low})"),
+                ));
+            }
             rows.extend(cause.map(|cause| row("cause", cause.to_string())));
         }
         Symptom::Cycles { expected, found } => {

@@ -15,7 +15,8 @@ Examples:
 
 /// The flags that a command which repeats one case leaves out, or gives anew.
 const NOT_REPEATED: &str = "json parameters time partial fail_fast jobs no_shrink write_core keep force \
-    junit deep generator count start seed include operands operands_radix case manners rounds";
+    junit deep generator count start seed include operands operands_radix case manners rounds budget \
+    exhaustive shard";
 
 /// The words of this command, without [`NOT_REPEATED`].
 pub(super) fn command() -> Vec<String> {

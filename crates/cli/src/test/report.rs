@@ -79,6 +79,7 @@ fn headline(
             if verdict.cycles_compared > 0 { ", and take the design's cycles" } else { "" };
         let share = match coverage.directed {
             _ if coverage.is_given => ", but they are only the cases that you gave".to_owned(),
+            None if let Some(shard) = coverage.shard => format!(", which are shard {shard}"),
             Some(Share { ran, whole }) => {
                 format!(
                     ", but they hold only {} of the {} directed ones",
@@ -88,7 +89,21 @@ fn headline(
             }
             None => String::new(),
         };
-        format!("PASS: all {} vectors are right{cycles}{share}", grouped(verdict.vectors))
+        match coverage.exhaustive.filter(|it| it.ran == it.whole) {
+            Some(all) => format!(
+                "PASS: all {} inputs of the domain are right{cycles}. That is a proof of the core's arithmetic",
+                grouped(all.whole)
+            ),
+            None => {
+                format!("PASS: all {} vectors are right{cycles}{share}", grouped(verdict.vectors))
+            }
+        }
+    } else if let Some(Share { ran, whole }) = coverage.exhaustive.filter(|_| verdict.failed == 0) {
+        format!(
+            "NO VERDICT: only {} of {} inputs ran, with no failure so far",
+            grouped(ran),
+            grouped(whole)
+        )
     } else if verdict.failed == 0 {
         let [ran, planned] = [verdict.vectors, coverage.planned].map(grouped);
         format!("NO VERDICT: only {ran} of {planned} vectors ran, with no failure so far")
@@ -235,6 +250,7 @@ fn outside_domain(Outside { vectors, failed, exclude }: &Outside) -> String {
 fn reach(reach: &Reach, ran: u64) -> Vec<String> {
     let Reach { planned, unfit, cut, corners, algorithms, .. } = reach;
     let mut lines = Vec::new();
+    let (ran, planned) = reach.exhaustive.map_or((ran, *planned), |it| (it.ran, it.whole));
     lines.extend(cut.map(|cut| {
         let why = match cut {
             Cut::Time => "the time was up",
@@ -242,8 +258,14 @@ fn reach(reach: &Reach, ran: u64) -> Vec<String> {
             Cut::Silence => "the core seems never to answer",
             Cut::Interrupt => "the run was interrupted",
         };
-        format!("Only {} of {} vectors ran, as {why}.", grouped(ran), grouped(*planned))
+        format!("Only {} of {} vectors ran, as {why}.", grouped(ran), grouped(planned))
     }));
+    if reach.exhaustive.is_some() && cut.is_none() && ran < planned {
+        lines.push(format!(
+            "The run through all {} inputs stopped at its first failure.",
+            grouped(planned)
+        ));
+    }
     if *unfit > 0 {
         lines
             .push(format!("{} did not fit the core's inputs.", counted(*unfit as usize, "vector")));

@@ -10,11 +10,12 @@ mod rows;
 mod score;
 #[path = "../shell.rs"]
 mod shell;
+mod wide;
 
 use rayon::prelude::*;
 use serde_json::Value;
 
-use crate::draws::Draws;
+use crate::draws::{Draws, Recipe};
 use crate::multipliers::Case;
 use crate::score::Score;
 use crate::shell::{Shell, manual, number};
@@ -65,8 +66,54 @@ fn deep_vectors_cause_nine_tenths_of_the_reachable_events() {
         println!("Missed, as row.word:\n{misses}");
     }
     for (name, bits, count, score) in &scores {
-        assert!(*count <= 4096, "{name}, {bits}-bit words: {count} directed vectors");
+        assert!(*count <= 8192, "{name}, {bits}-bit words: {count} directed vectors");
         assert!(score.shares()[0] >= 90.0, "{name}, {bits}-bit words");
     }
+    assert!(manual("deep.md").contains(&rows), "the manual has other rows");
+}
+
+/// With no scale model for these, an event is reachable if any set causes it. That includes the sets of other seeds.
+#[test]
+#[ignore = "takes a while"]
+#[expect(clippy::print_stdout, reason = "the rows of the manual's table")]
+fn the_usual_set_serves_multipliers_that_nobody_named() {
+    let rows = MODULI.par_iter().flat_map_iter(|&(name, flag)| {
+        let set = |flags: &str| {
+            Vec::from_iter(
+                Shell::new()
+                    .vectors(&format!("--op modmul --bits 256 {flag} {flags}"))
+                    .iter()
+                    .map(case),
+            )
+        };
+        let [newest, second, others] = ["", "--generator 2", "--seed 2 --word-bits 64"].map(set);
+        let draws =
+            Draws { bits: 32, words: 8, modulus: (!flag.is_empty()).then(|| newest[0].n.clone()) };
+        let drawn = Vec::from_iter(
+            [Recipe::Patterned, Recipe::Heavy].into_iter().flat_map(|it| draws.cases(it, 2048)),
+        );
+        let scores = wide::FAMILIES.map(|(_, family)| {
+            let caused = [&newest, &second, &others, &drawn]
+                .map(|it| wide::observe(family, it.iter()).caused);
+            let reachable =
+                (0..caused[0].len()).filter(|&event| caused.iter().any(|it| it[event])).count();
+            (
+                reachable,
+                caused.map(|set| {
+                    100.0 * set.iter().filter(|&&it| it).count() as f64 / reachable as f64
+                }),
+            )
+        });
+        let row = move |((family, _), (reachable, [newest, second, ..])): (
+            (&str, _),
+            (usize, [f64; 4]),
+        )| {
+            (newest, format!("| {name} | {family} | {reachable} | {newest:.1}% | {second:.1}% |\n"))
+        };
+        wide::FAMILIES.into_iter().zip(scores).map(row)
+    });
+    let (shares, rows): (Vec<f64>, String) = rows.unzip();
+    println!("{rows}");
+    assert!(shares.iter().all(|&it| it >= 95.0));
     assert!(manual("deep.md").contains(&rows), "the manual has other rows");
 }

@@ -107,7 +107,12 @@ pub enum Heard {
 
 impl Running {
     /// Starts `command` with this standard `input`.
-    pub fn start(mut command: Command, input: Stdio) -> Result<Self> {
+    pub fn start(command: Command, input: Stdio) -> Result<Self> {
+        Self::start_with(command, input, false)
+    }
+
+    /// If it `is_bulky`, all the lines that it has written at once are heard as one.
+    pub fn start_with(mut command: Command, input: Stdio, is_bulky: bool) -> Result<Self> {
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let spawn = || {
@@ -123,7 +128,15 @@ impl Running {
         std::thread::spawn(move || {
             let (mut reader, mut line) = (BufReader::new(reader), Vec::new());
             while let Ok(1..) = reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) {
-                if sender.send(String::from_utf8_lossy(line.trim_ascii_end()).into()).is_err() {
+                if is_bulky
+                    && line.len() < LONGEST_LINE as usize
+                    && reader.buffer().contains(&b'\n')
+                {
+                    continue;
+                } else if sender
+                    .send(String::from_utf8_lossy(line.trim_ascii_end()).into())
+                    .is_err()
+                {
                     break;
                 }
                 line.clear();

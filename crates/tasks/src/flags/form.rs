@@ -1,7 +1,7 @@
 //! The flags that say how a core holds its numbers.
 
 use clap::builder::{PossibleValue as Word, TypedValueParser};
-use cryptosim_ops::form::{Bound, Compare, Form, Scaled};
+use cryptosim_ops::form::{Bound, ByteOrder, Compare, Form, Scaled};
 
 use super::choice;
 
@@ -17,14 +17,21 @@ pub struct FormRequest {
     /// The values that have a factor of R
     #[arg(long, value_name = "VALUES", ignore_case = true, value_parser = scaled())]
     pub montgomery: Option<Scaled>,
+    /// Whether the first byte of a string is the most significant or the least [default: big]
+    #[arg(long, value_name = "ORDER", ignore_case = true, value_parser = byte_order())]
+    pub byte_order: Option<ByteOrder>,
 }
 
 impl FormRequest {
     /// It has no coordinates.
     pub fn form(&self) -> Form {
-        let Self { compare, bound, montgomery } = self.clone();
-        Form { compare, bound, montgomery, coordinates: None }
+        let Self { compare, bound, montgomery, byte_order } = self.clone();
+        Form { compare, bound, montgomery, byte_order, coordinates: None }
     }
+}
+
+fn byte_order() -> impl TypedValueParser<Value = ByteOrder> {
+    choice([(ByteOrder::Big, Word::new("big")), (ByteOrder::Little, Word::new("little"))])
 }
 
 fn compare() -> impl TypedValueParser<Value = Compare> {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use cryptosim_bench::guess::Sizing;
 use cryptosim_bench::{Bench, Pace, listed};
+use cryptosim_ops::scheme::{Nonce, Padding};
 use cryptosim_text::numbers::{counted, grouped};
 use cryptosim_text::refuse;
 use cryptosim_trial::FoundRadix;
@@ -74,6 +75,11 @@ pub(super) fn rows(
     let signs = sizing
         .has_unused_signs
         .then(|| "the ports are signed, but no operand is negative".to_owned());
+    let nonces = match parameters.nonce {
+        Some(Nonce::Own) => Some("the core's own; any valid signature is right"),
+        Some(Nonce::Rfc6979) => Some("those of RFC 6979"),
+        _ => None,
+    };
     let rows = [
         ("left open", Some(listed(unconnected)).filter(|pins| !pins.is_empty())),
         ("handshake", Some(bench.protocol(pace))),
@@ -81,6 +87,10 @@ pub(super) fn rows(
         ("sizes", Some(sizes)),
         ("signs", signs),
         ("curve", parameters.curve.as_ref().map(|curve| curve.name.clone())),
+        ("hash", parameters.hash.map(|it| it.to_string())),
+        ("padding", (parameters.padding == Some(Padding::Pss)).then(|| "PSS".to_owned())),
+        ("nonces", nonces.map(str::to_owned)),
+        ("messages", parameters.message_bytes.map(|it| counted(it, "byte"))),
         ("R", radix),
         ("excluded", Some(exclude.join(", ")).filter(|tags| !tags.is_empty())),
     ];

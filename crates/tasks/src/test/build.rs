@@ -101,7 +101,7 @@ impl<'a> Builder<'a> {
         };
         let is_guessed = bench.has_clock() && !file.has_control_of(&project.file);
         require!(
-            request.outputs.keep.is_none() || bench.can_stand_alone(),
+            request.outputs.keep.is_none() || bench.can_stand_alone(&plan.parameters),
             Inapplicable,
             "keep",
             "a kept bench knows one right value for each result, and this core may give any of several; leave out ‹keep›"

@@ -3,7 +3,7 @@
 use cryptosim_bench::core_file::{Domain, Scalar};
 use cryptosim_bench::guess::Sizing;
 use cryptosim_catalog::Flag;
-use cryptosim_ops::{Structure, describe};
+use cryptosim_ops::{Structure, Width, describe};
 use cryptosim_text::{refuse, require};
 
 use super::Request;
@@ -28,6 +28,10 @@ pub(super) fn merged(request: &Request, project: &Project) -> Domain {
         operand_bits: size(request.running.operand_bits).or(stated.operand_bits),
         signed_bits: size(set.signed_bits).or(stated.signed_bits),
         r_bits: size(core.r_bits).or(stated.r_bits),
+        hash: set.hash.or(stated.hash),
+        padding: set.padding.or(stated.padding),
+        nonce: set.nonce.or(stated.nonce),
+        message_bytes: size(set.message_bytes).or(stated.message_bytes),
         modulus: text(&core.modulus).or(stated.modulus.filter(|_| !is_pinned)),
         curve: core.design.curve.clone().or(stated.curve.filter(|_| !is_pinned).map(beside)),
         exponent: text(&own.exponent).or(stated.exponent),
@@ -51,6 +55,11 @@ pub(super) fn plan(
     set.exponent_bits =
         set.exponent_bits.or(sizing.exponent_bits.filter(|_| !sizing.takes_exponent_length));
     set.signed_bits = sizing.signed_bits;
+    (set.hash, set.padding) = (
+        sizing.hash.filter(|_| describe(project.op).has_width(Width::Digest)).or(domain.hash),
+        domain.padding,
+    );
+    (set.nonce, set.message_bytes) = (sizing.nonce, sizing.message_bytes);
     own.exponent = domain.exponent.as_ref().map(Scalar::to_string);
     own.point = domain.point.clone();
     core.modulus = domain.modulus.as_ref().map(Scalar::to_string);

@@ -13,6 +13,7 @@ mod repeat;
 mod report;
 mod request;
 mod run;
+mod shard;
 mod sweep;
 mod workshop;
 
@@ -28,6 +29,7 @@ use self::project::Project;
 pub use self::report::{Outside, Reach, Report, Run, Setup, Share, Smallest};
 pub use self::request::{Outputs, Request, Running, SourceRequest};
 use self::run::Tester;
+pub use self::shard::Shard;
 use self::workshop::Workshop;
 use crate::staging::{Kind, StagedFile};
 use crate::{Call, Observer, Result};

@@ -1,18 +1,20 @@
 //! How much of the directed set a run has had, as a pass is worth only that.
 
-use cryptosim_trial::{Cut, Outcome};
+use cryptosim_trial::{Cut, Domain, Outcome};
 use cryptosim_vectors::{DOMAIN_BREAKERS, Extent, Generator, OUT_OF_DOMAIN, Parameters, Set};
 
 use super::report::{Reach, Share};
+use super::request::Running;
 use crate::vectors::Plan;
 use crate::{Observer, Result};
 
-/// If the user asks for a `partial` run, one that its time cuts short is finished.
+/// If the user asks for a partial run, one that its time cuts short is finished.
 pub(super) fn reach(
     outcome: &Outcome,
     set: &Set,
+    domain: Option<&Domain>,
     generator: Generator,
-    partial: bool,
+    running: &Running,
     observer: &mut dyn Observer,
 ) -> Result<Reach> {
     let (Outcome { census, cut, unfit, frontier, .. }, parameters) = (outcome, set.parameters());
@@ -21,17 +23,25 @@ pub(super) fn reach(
     let directed_end =
         counts.directed_available.map_or(u64::MAX, |it| it.saturating_sub(parameters.start));
     let is_unfinished = match cut {
-        Some(Cut::Time) => !partial && *frontier < directed_end.min(parameters.count),
+        Some(Cut::Time) => {
+            !running.partial && (*frontier < directed_end.min(parameters.count) || domain.is_some())
+        }
         Some(Cut::Interrupt) => true,
         Some(Cut::Failures | Cut::Silence) | None => false,
     };
-    let needs_share =
-        outcome.all.passed && *cut != Some(Cut::Interrupt) && parameters.cases.is_none();
+    let needs_share = outcome.all.passed
+        && *cut != Some(Cut::Interrupt)
+        && parameters.cases.is_none()
+        && (running.shard.is_none() || cut.is_some());
     let whole =
         needs_share.then(|| directed_count(set, generator, counts.directed_available, observer));
     let share = whole.transpose()?.map(|whole| Share { ran: counts.directed, whole });
     Ok(Reach {
-        planned: parameters.count,
+        planned: outcome.planned,
+        shard: running.shard,
+        exhaustive: domain
+            .zip(outcome.exhausted)
+            .map(|(domain, ran)| Share { ran, whole: domain.count() }),
         unfit: *unfit,
         cut: *cut,
         is_unfinished,

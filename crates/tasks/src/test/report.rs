@@ -16,6 +16,7 @@ use cryptosim_vectors::{AlgorithmCoverage, Coverage};
 use serde::{Serialize, Serializer};
 
 use super::Exercised;
+use super::Shard;
 use crate::Privacy;
 
 /// JUnit names so many of the vectors that did not run, and has one case for the rest.
@@ -81,6 +82,9 @@ pub struct Run {
     /// The indices of the vectors that ran.
     #[serde(skip)]
     pub(super) ran: Vec<Range<u64>>,
+    /// Those of the set itself.
+    #[serde(skip)]
+    pub(super) own_vectors: u64,
     #[serde(skip)]
     pub(super) privacy: Privacy,
 }
@@ -99,8 +103,12 @@ pub struct Outside {
 /// What the vectors that ran reach between them.
 #[derive(Serialize)]
 pub struct Reach {
-    /// The vectors in the set.
+    /// The vectors in the set, and the drawn ones that were to follow them.
     pub planned: u64,
+    /// The part of a larger set that they are.
+    pub shard: Option<Shard>,
+    /// If every input of the domain was to run, how many have.
+    pub exhaustive: Option<Share>,
     /// Those that no input of the core could hold.
     pub unfit: u64,
     /// Why the rest did not run.
@@ -123,7 +131,7 @@ pub struct Reach {
     pub algorithms: Vec<AlgorithmCoverage>,
 }
 
-/// Some of the directed vectors.
+/// Some of the directed vectors, or of all inputs.
 #[derive(Clone, Copy, Serialize)]
 pub struct Share {
     /// Those that ran.
@@ -207,21 +215,37 @@ impl Run {
     /// A name for each vector, and what became of it.
     pub(super) fn cases(&self, is_swept: bool) -> impl Iterator<Item = (String, Case<'_>)> + Clone {
         let prefix = if is_swept { self.setup.point() + " " } else { String::new() };
-        let ran = self.ran.iter().cloned().flatten().map(|index| {
-            let found = self.failures.binary_search_by_key(&index, |failure| failure.index);
-            (
+        let drawn_from = self.verdict.start + self.own_vectors;
+        let ran = self.ran.iter().cloned().flatten().filter_map(move |index| {
+            let found = self.failures.binary_search_by_key(&index, |failure| failure.index).ok();
+            let case = found.map(|it| Case::Failed(&self.failures[it]));
+            Some((
                 format!("vector {index}"),
-                found.map_or(Case::Passed, |it| Case::Failed(&self.failures[it])),
-            )
+                case.or((index < drawn_from).then_some(Case::Passed))?,
+            ))
         });
-        let (start, Reach { planned, is_unfinished, .. }) = (self.verdict.start, &self.coverage);
+        let has_more = self.verdict.passed && self.ran.last().is_some_and(|it| it.end > drawn_from);
+        let is_proven = self.coverage.exhaustive.is_some_and(|it| it.ran == it.whole);
+        let wholes = [("the drawn vectors", has_more), ("every input", is_proven)]
+            .into_iter()
+            .filter(|it| it.1);
+        let ran = ran.chain(wholes.map(|it| (it.0.to_owned(), Case::Passed)));
+        let (start, planned, is_unfinished) =
+            (self.verdict.start, self.own_vectors, &self.coverage.is_unfinished);
         let gap_starts = [start].into_iter().chain(self.ran.iter().map(|it| it.end));
-        let gap_ends = self.ran.iter().map(|it| it.start).chain([start + planned]);
+        let gap_ends = self
+            .ran
+            .iter()
+            .map(|it| it.start)
+            .chain([drawn_from])
+            .map(move |it| it.min(drawn_from));
         let skipped =
             gap_starts.zip(gap_ends).flat_map(|(start, end)| start..end).take(MOST_SKIPPED);
         let skipped = skipped.map(|index| (format!("vector {index}"), Case::Skipped));
-        let more =
-            (planned - self.verdict.vectors).checked_sub(MOST_SKIPPED as u64).filter(|&it| it > 0);
+        let more = planned
+            .saturating_sub(self.verdict.vectors)
+            .checked_sub(MOST_SKIPPED as u64)
+            .filter(|&it| it > 0);
         let more = more.map(|count| (format!("{count} more vectors"), Case::Skipped));
         let doubt = (*is_unfinished && !self.has_failed()).then(|| {
             (

@@ -11,7 +11,7 @@ use cryptosim_simulators::Simulator;
 use cryptosim_text::numbers::grouped;
 use cryptosim_text::{flag, require};
 
-use super::Lists;
+use super::{Lists, Shard};
 use crate::Result;
 use crate::flags::{FormRequest, choice, count, operation};
 use crate::montgomery::CoreRequest;
@@ -111,6 +111,15 @@ pub struct Running {
     /// Pass on the vectors that ran, even if --time ends before the directed ones do
     #[arg(long)]
     pub partial: bool,
+    /// After the directed vectors, run drawn ones for about so many cycles [default: 524288]
+    #[arg(long, value_name = "CYCLES", value_parser = count::<u64>, conflicts_with_all = ["count", "operands", "case", "shard", "exhaustive"])]
+    pub budget: Option<u64>,
+    /// After the set, run every input of a small domain, which proves the core's arithmetic
+    #[arg(long, conflicts_with_all = ["shard", "operands", "case", "include"])]
+    pub exhaustive: bool,
+    /// Run only the Ith of N equal parts of the set, from 1
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
     /// Cut the operands to this length, for a port that is short on purpose
     #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub operand_bits: Option<usize>,
@@ -198,6 +207,8 @@ fn reword(arg: clap::Arg) -> clap::Arg {
         "r_bits" => arg.help("R is 2 to this power [default: found from the core's answers]"),
         "exponent_bits" => arg.help("The longest exponent [default: the width of its port]"),
         "signed_bits" => arg.help("Operands are in two's complement of this width [default: that of signed ports, unless results are exact]"),
+        "hash" => arg.help("What made the digests [default: told from their port, else from the curve]"),
+        "nonce" => arg.help("Where a signer's nonces come from [default: given if it has a port for them, else own]"),
         "arch" => arg.help("Expect the cycles of this design too"),
         _ => arg,
     }

@@ -2,7 +2,8 @@
 
 use cryptosim_bench::Promise;
 use cryptosim_text::{require, respell};
-use cryptosim_trial::{Limits, Outcome, Probe, Runner, Terms, Trial};
+use cryptosim_trial::{Domain, Limits, Outcome, Probe, Runner, Terms, Trial, USUAL_BUDGET};
+use cryptosim_vectors::Extent;
 
 use super::build::{Builder, Built};
 use super::exercised::{Exercised, exercised};
@@ -106,11 +107,23 @@ impl<'a> Tester<'a> {
         };
         show(observer, Stage::SetUp(&setup));
 
-        let (generator, set) = (plan.generator, plan.construct(observer)?);
+        let domain = running.exhaustive.then(|| trial.domain()).transpose()?;
+        let is_open = plan.extent == Extent::Directed
+            && plan.parameters.cases.is_none()
+            && plan.parameters.include.is_empty();
+        let (generator, mut set) = (plan.generator, plan.construct(observer)?);
+        if let Some(shard) = running.shard {
+            set.narrow(shard.of(set.parameters().count)?);
+        }
         if let Some(keep) = self.keep.take() {
             keep.write(&simulation, &trial, &set, observer)?;
         }
-        let (count, limits) = (set.parameters().count, self.limits(probed.vector_time.is_none()));
+        let goes_on =
+            is_open && running.shard.is_none() && domain.is_none() && probed.vector_time.is_some();
+        let drawn =
+            if goes_on { trial.drawn_within(running.budget.unwrap_or(USUAL_BUDGET)) } else { 0 };
+        let (count, limits) =
+            (set.parameters().count, self.limits(probed.vector_time.is_none(), drawn));
         let runs = trial.power_ups(0).len() as u32;
         let forecast = |time| assumed::forecast(time * runs, count, limits.jobs);
         let long =
@@ -121,8 +134,8 @@ impl<'a> Tester<'a> {
             observer.note(&text);
         }
         show(observer, Stage::Running);
-        observer.begin("simulating", count);
-        let outcome = trial.run(&set, limits, &mut |done| observer.advance(done));
+        observer.begin("simulating", count + drawn + domain.as_ref().map_or(0, Domain::count));
+        let outcome = trial.run(&set, domain.as_ref(), limits, &mut |done| observer.advance(done));
         observer.end();
         let outcome = outcome?;
         if simulation.has_lost_states() {
@@ -142,16 +155,19 @@ impl<'a> Tester<'a> {
             }
             None => None,
         };
-        let coverage = reach::reach(&outcome, &set, generator, running.partial, observer)?;
+        let coverage = reach::reach(&outcome, &set, domain.as_ref(), generator, running, observer)?;
         let exercised = exercised(&outcome.rigour, bench, trial.pace(), &terms.promises);
-        let mut run = report(outcome, coverage, exercised, setup, smallest, notes, privacy);
+        let mut run = Run {
+            own_vectors: count,
+            ..report(outcome, coverage, exercised, setup, smallest, notes, privacy)
+        };
         if privacy.hides() {
             run.hide_secrets();
         }
         Ok(run)
     }
 
-    fn limits(&self, is_silent: bool) -> Limits {
+    fn limits(&self, is_silent: bool, drawn: u64) -> Limits {
         let running = &self.request.running;
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Limits {
@@ -160,6 +176,7 @@ impl<'a> Tester<'a> {
             fail_fast: running.fail_fast,
             is_one_batch: !self.request.own.cases.is_empty(),
             is_silent,
+            drawn,
         }
     }
 }
@@ -192,6 +209,7 @@ fn report(
         exercised,
         failures,
         ran,
+        own_vectors: 0,
         privacy,
     }
 }

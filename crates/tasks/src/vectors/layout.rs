@@ -61,6 +61,8 @@ fn format() -> impl TypedValueParser<Value = Option<Format>> {
         of(Format::C, "c", "A header"),
         of(Format::Csv, "csv", "A row for each vector"),
         of(Format::Nist, "nist", "name = value"),
+        of(Format::Rsp, "rsp", "Signatures as NIST's response files have them"),
+        of(Format::Acvp, "acvp", "The same in the JSON of ACVP"),
     ])
 }
 
@@ -89,13 +91,15 @@ impl LayoutRequest {
         let mut layouts: Vec<Layout> = self.format.iter().flatten().map(usual).collect();
         let fields = Some(self.fields.clone()).filter(|fields| !fields.is_empty());
         let (all, whole) = (&mut layouts, self.no_split.then_some(None));
-        set(all, "fields", fields, |it| Some(&mut it.fields))?;
+        set(all, "fields", fields, |it| (!it.format.is_fixed()).then_some(&mut it.fields))?;
         set(all, "split", self.split.map(Some), |it| {
             it.format.splits().then_some(&mut it.split_bits)
         })?;
         set(all, "no_split", whole, |it| (it.format != Format::C).then_some(&mut it.split_bits))?;
         set(all, "word_order", self.word_order, |it| it.split_bits.and(Some(&mut it.word_order)))?;
-        set(all, "guard_words", self.guard_words, |it| Some(&mut it.guard_words))?;
+        set(all, "guard_words", self.guard_words, |it| {
+            (!it.format.is_fixed()).then_some(&mut it.guard_words)
+        })?;
         set(all, "files", self.files, |it| it.format.is_data().then_some(&mut it.files))?;
         set(all, "comments", self.comments, |it| Some(&mut it.comments))?;
         set(all, "pad", self.pad, |it| it.format.is_free_text().then_some(&mut it.pad))?;

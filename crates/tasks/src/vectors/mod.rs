@@ -175,14 +175,18 @@ pub fn plan(
         observer.note(&format!("‹algorithm› has no effect on ‹op› {op}, which has no scalar"));
     }
     let mut core = core.read(describe(op).structure == Structure::Curve, observer)?;
-    let Own { pinned, operands } = own.read(op, &core, observer)?;
-    let Some(Operands { cases, places, capacity }) = operands else {
+    let Own { pinned, operands } = own.read(op, &core, set, observer)?;
+    let Some(Operands { cases, places, capacity, hash }) = operands else {
         return set.plan(Parameters { pinned, ..set.parameters(op, &core)? });
     };
     if core.pinned.is_none() {
         core.bits = core.bits.or(capacity);
     }
-    let plan = set.plan(Parameters { pinned, cases: Some(cases), ..set.parameters(op, &core)? })?;
+    let usual = set.parameters(op, &core)?;
+    // The user's cases need no key to sign them.
+    let key = usual.key.clone().filter(|_| op != Op::RsaVerify);
+    let hash = set.hash.or(usual.hash.and(hash));
+    let plan = set.plan(Parameters { pinned, cases: Some(cases), key, hash, ..usual })?;
     places.check(&plan, observer)?;
     Ok(plan)
 }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use cryptosim_ops::scheme::{NONCE, Nonce};
 use cryptosim_ops::{Field, Op, PointFields, Structure, Values, describe};
 use cryptosim_reference::x25519;
 use cryptosim_text::require;
 use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::Hex;
 
+use super::SetRequest;
 use super::operands::{self, Operands, Wanted};
 use crate::flags::radix;
 use crate::montgomery::{Core, Pinned};
@@ -42,11 +44,30 @@ pub(super) struct Own {
 }
 
 impl OwnRequest {
-    pub(super) fn read(&self, op: Op, core: &Core, observer: &mut dyn Observer) -> Result<Own> {
+    pub(super) fn read(
+        &self,
+        op: Op,
+        core: &Core,
+        set: &SetRequest,
+        observer: &mut dyn Observer,
+    ) -> Result<Own> {
         let pinned = self.pinned(op, core)?;
         let has_modulus = core.pinned.is_some() || describe(op).structure != Structure::Modulus;
         let shared = pinned.keys().copied().chain(has_modulus.then_some(Field::Modulus));
-        let wanted = Wanted { op, pinned: shared.collect(), radix: self.operands_radix };
+        let shared = shared.chain((set.nonce.unwrap_or_default() != Nonce::Given).then_some(NONCE));
+        let curve = match &core.pinned {
+            Some(Pinned::Curve(curve)) => Some(curve.clone()),
+            _ => None,
+        };
+        let padding = set.padding.unwrap_or_default();
+        let wanted = Wanted {
+            op,
+            pinned: shared.collect(),
+            radix: self.operands_radix,
+            curve,
+            hash: set.hash,
+            padding,
+        };
         let operands = self.operands.as_deref().map(|path| operands::read(path, &wanted, observer));
         let operands = operands.or_else(|| operands::parse(&self.cases, &wanted).transpose());
         let may_be_secret = describe(op).secret_operands().next().is_some();

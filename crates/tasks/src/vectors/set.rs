@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use clap::builder::{PossibleValue as Word, TypedValueParser};
 use cryptosim_catalog::Mode;
-use cryptosim_ops::{Op, Steps, Structure, describe};
+use cryptosim_ops::scheme::{Hash, Nonce, Padding};
+use cryptosim_ops::{Op, Steps, Structure, Width, describe};
 use cryptosim_reference::x25519;
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::{Extent, Generator, Hex, Key, Parameters, Progress, Set};
@@ -15,6 +16,9 @@ use crate::{Observer, Result};
 
 /// It holds all of generator 1's directed vectors, except on a toy curve.
 const USUAL_COUNT: u64 = 256;
+
+/// The shortest RSA key that is still in use for signatures.
+const USUAL_KEY_BITS: usize = 2048;
 
 /// Which of an operation's vectors the user wants.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -47,12 +51,50 @@ pub struct SetRequest {
     /// The operands are numbers in two's complement of this width
     #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub signed_bits: Option<usize>,
+    /// What made the digests [default: the shortest that holds the curve's order]
+    #[arg(long, ignore_case = true, value_parser = hash())]
+    pub hash: Option<Hash>,
+    /// That of RSA signatures [default: pkcs1]
+    #[arg(long, ignore_case = true, value_parser = padding())]
+    pub padding: Option<Padding>,
+    /// Where the nonces of ecdsa-sign come from [default: given]
+    #[arg(long, value_name = "SOURCE", ignore_case = true, value_parser = nonce())]
+    pub nonce: Option<Nonce>,
+    /// Every message of Ed25519 has this length [default: 0 to 192]
+    #[arg(long, value_name = "N", value_parser = count::<usize>)]
+    pub message_bytes: Option<usize>,
     /// Also write the value after every product, or after every loop iteration too
     #[arg(long, value_name = "PER", ignore_case = true, value_parser = steps())]
     pub steps: Option<Steps>,
     /// How to run the design [default: fast]
     #[arg(long, ignore_case = true, value_parser = mode())]
     pub mode: Option<Mode>,
+}
+
+fn hash() -> impl TypedValueParser<Value = Hash> {
+    choice([
+        (Hash::Sha256, Word::new("sha256").aliases(["sha-256", "sha2-256"])),
+        (Hash::Sha384, Word::new("sha384").aliases(["sha-384", "sha2-384"])),
+        (Hash::Sha512, Word::new("sha512").aliases(["sha-512", "sha2-512"])),
+    ])
+}
+
+fn padding() -> impl TypedValueParser<Value = Padding> {
+    choice([
+        (Padding::Pkcs1, Word::new("pkcs1").alias("pkcs1v1.5")),
+        (Padding::Pss, Word::new("pss")),
+    ])
+}
+
+fn nonce() -> impl TypedValueParser<Value = Nonce> {
+    choice([
+        (Nonce::Given, Word::new("given").help("Each vector has one")),
+        (
+            Nonce::Own,
+            Word::new("own").help("The core draws them, and any valid signature is right"),
+        ),
+        (Nonce::Rfc6979, Word::new("rfc6979").help("They follow from the key and the digest")),
+    ])
 }
 
 fn steps() -> impl TypedValueParser<Value = Steps> {
@@ -120,11 +162,14 @@ impl SetRequest {
     pub fn parameters(&self, op: Op, core: &Core) -> Result<Parameters> {
         let is_25519 = describe(op).structure == Structure::Curve25519;
         let implied = is_25519.then(|| Pinned::Modulus(x25519::prime()));
-        let core = &Core { pinned: core.pinned.clone().or(implied), ..core.clone() };
+        let bits =
+            core.bits.or((op == Op::RsaVerify && core.pinned.is_none()).then_some(USUAL_KEY_BITS));
+        let core = &Core { pinned: core.pinned.clone().or(implied), bits, ..core.clone() };
         let sizes = core.sizes()?;
         // A manifest holds a private key only if its vectors do.
         let (key, curve) = match (&core.pinned, describe(op).structure) {
             (Some(Pinned::Key(key)), Structure::PrivateKey) => (Key::of(key), None),
+            (Some(Pinned::Key(key)), _) if op == Op::RsaVerify => (Key::of(key), None),
             (Some(Pinned::Curve(curve)), Structure::Curve) => (None, Some(curve.into())),
             (Some(Pinned::Edwards(curve)), Structure::Curve) => (None, Some(curve.into())),
             _ => (None, None),
@@ -132,7 +177,7 @@ impl SetRequest {
         let tags = |tags: &[String]| {
             tags.iter().map(|tag| tag.trim().to_lowercase().replace('_', "-")).collect()
         };
-        Ok(Parameters {
+        let mut parameters = Parameters {
             op,
             bits: sizes.bits,
             r_bits: sizes.r_bits,
@@ -152,6 +197,13 @@ impl SetRequest {
             include: tags(&self.include),
             exclude: tags(&self.exclude),
             steps: self.steps,
-        })
+            hash: self.hash,
+            padding: self.padding,
+            nonce: self.nonce,
+            message_bytes: self.message_bytes,
+        };
+        parameters.hash =
+            self.hash.or(describe(op).has_width(Width::Digest).then(|| parameters.hash()));
+        Ok(parameters)
     }
 }

@@ -1,6 +1,7 @@
 //! A pass is worth nothing unless the core gets all of a vector and gives all of its answer.
 
 use cryptosim_ops::form::Coordinates;
+use cryptosim_ops::scheme::{MESSAGE, MESSAGE_BYTES, NONCE, Nonce, VALID};
 use cryptosim_ops::{Field, PointFields, RANDOM, Role};
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::Parameters;
@@ -47,11 +48,15 @@ impl Bench {
         };
         // A ladder on x alone needs no y.
         let is_spare = |field: &Field| {
-            *field == Y && self.only_coordinate() == Some(ResultX) && !operation.has_operand(X2)
+            *field == Y
+                && self.only_coordinate() == Some(ResultX)
+                && !operation.has_operand(X2)
+                && !operation.can_refuse()
         };
         let is_known = |field: &Field| {
             is_mark(field)
                 || is_spare(field)
+                || *field == NONCE && parameters.nonce.unwrap_or_default() != Nonce::Given
                 || parameters.pinned.contains_key(field)
                 || taken.contains_key(field)
         };
@@ -60,7 +65,7 @@ impl Bench {
                 Exponent => {
                     "give ‹exponent› if the core has one built in, or name its port in a core file"
                 }
-                X | Y | U => {
+                X | Y | U if !operation.can_refuse() => {
                     "give ‹point› if the core has one built in, or name its port in a core file"
                 }
                 _ => "check ‹op›, or name its port in a core file",
@@ -71,7 +76,11 @@ impl Bench {
                 "no input takes {op}'s {missing}; {cure}, which ‹write_core› starts"
             ));
         }
-        let due = Vec::from_iter(operation.answers().filter(|field| !is_mark(field)));
+        let is_due = |field: &Field| !is_mark(field) && !operation.spec(*field).is_dispensable;
+        let due = Vec::from_iter(operation.answers().filter(is_due));
+        // A verifier may give the recomputed r in place of its verdict.
+        let is_part =
+            self.only_coordinate().is_some() || due == [VALID] && given.contains_key(&Result);
         let (is_whole, due) = match due[..] {
             // One number may stand in place of the result, as `raw` does.
             [Result] => {
@@ -79,8 +88,7 @@ impl Bench {
                 (given.len() == 1 && given.keys().all(is_number), "the result".to_owned())
             }
             _ => (
-                (due.iter().all(|field| given.contains_key(field))
-                    || self.only_coordinate().is_some())
+                (due.iter().all(|field| given.contains_key(field)) || is_part)
                     && given
                         .keys()
                         .all(|field| operation.output_ports().iter().any(|it| it.0 == *field)),
@@ -92,6 +100,14 @@ impl Bench {
             Missing,
             "core",
             "cannot tell which output gives {due}; say so in a core file, which ‹write_core› starts"
+        );
+        require!(
+            !taken.contains_key(&MESSAGE)
+                || taken.contains_key(&MESSAGE_BYTES)
+                || parameters.message_bytes.is_some(),
+            Missing,
+            "message_bytes",
+            "no input takes the length of a message; name it as \"message_bytes\" in a core file, or give ‹message_bytes› if there is just one"
         );
         let modulus = parameters.modulus.as_ref().map_or(parameters.bits, |n| n.0.bits() as usize);
         let is_narrowed =

@@ -23,6 +23,7 @@ mod program;
 mod report;
 mod shape;
 mod spelling;
+mod stencil;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -40,6 +41,7 @@ use self::program::Program;
 pub use self::report::{Report, Timed};
 pub use self::shape::Shape;
 pub use self::spelling::Instance;
+pub use self::stencil::Stencil;
 
 type Result<T> = std::result::Result<T, cryptosim_text::Refusal>;
 
@@ -48,6 +50,9 @@ pub const NAME: &str = "cryptosim_bench";
 
 /// What it puts before each of its reports.
 pub const MARK: &str = "cryptosim: ";
+
+/// The plusarg that lets a bench in Verilog keep its reports until its buffer is full.
+pub const BUFFERED: &str = "+cryptosim_buffered";
 
 /// Where a bench that runs on its own reads its operands.
 pub const VECTORS_FILE: &str = "vectors.txt";

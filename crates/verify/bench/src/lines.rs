@@ -1,9 +1,10 @@
 //! The lines of the files that a bench reads.
 
+use cryptosim_ops::scheme::{EITHER, Nonce, REFUSED};
 use cryptosim_ops::{Field, Pins, PointFields, Values};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_text::refuse;
-use cryptosim_vectors::{OUT_OF_DOMAIN, Vector};
+use cryptosim_vectors::{OUT_OF_DOMAIN, Parameters, Vector};
 use num_bigint::BigUint;
 
 use crate::program::Register;
@@ -46,8 +47,9 @@ impl Bench {
     /// The lines of a job there. One with a reset follows a job of the `idle` vector that is cut short.
     pub fn job_lines(&self, vector: &Vector, manner: Manner, idle: &Vector) -> Result<String> {
         let line = |vector: &Vector, manner: Manner| {
-            let mark = u32::from(vector.tags.contains(&OUT_OF_DOMAIN))
-                + 2 * u32::from(!manner.is_polite());
+            let mark = u32::from(
+                vector.tags.iter().any(|it| [OUT_OF_DOMAIN, REFUSED, EITHER].contains(it)),
+            ) + 2 * u32::from(!manner.is_polite());
             let knobs =
                 Knob::all().filter(|_| !manner.is_polite()).map(|it| format!(" {}", manner[it]));
             Result::Ok(format!("{} {mark}{}\n", self.operands(vector)?, String::from_iter(knobs)))
@@ -65,8 +67,13 @@ impl Bench {
     pub fn expected_line(&self, values: &Values) -> Result<String> {
         let form = &self.port.form;
         let answer = |(&field, &bits)| {
-            let (spec, value) =
-                (self.operation.spec(field), present(field, values.get(&field).cloned())?);
+            let (spec, value) = (
+                self.operation.spec(field),
+                present(
+                    field,
+                    values.contains_key(&field).then(|| form.on_pin(values.value(field))),
+                )?,
+            );
             let Some(n) = values.get(&Field::Modulus).filter(|_| spec.is_residue()) else {
                 return Ok(value);
             };
@@ -77,8 +84,12 @@ impl Bench {
     }
 
     /// Whether each vector has just one right answer, which a bench can compare on its own.
-    pub fn can_stand_alone(&self) -> bool {
-        !self.port.form.is_loose()
+    pub fn can_stand_alone(&self, parameters: &Parameters) -> bool {
+        let recomputes = self.operation.can_refuse() && self.given.contains_key(&Field::Result);
+        let is_free =
+            recomputes || parameters.has_open_verdicts() || parameters.nonce == Some(Nonce::Own);
+        !is_free
+            && !self.port.form.is_loose()
             && self
                 .given
                 .keys()

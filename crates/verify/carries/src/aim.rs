@@ -129,6 +129,16 @@ impl Aim {
         }
     }
 
+    /// The product of `a` and `b`, modulo the pinned modulus or else a drawn one above both.
+    pub(crate) fn case_of(&self, a: BigUint, b: BigUint, random: &mut Random) -> Case {
+        let least = (&a).max(&b).max(&power_of_two(self.bits - 1)) + 1u32;
+        let drawn = || {
+            (random.below(&(power_of_two(self.bits) + 1u32 - &least)) + &least).min(ones(self.bits))
+                | BigUint::from(1u32)
+        };
+        Case { modulus: self.modulus.clone().unwrap_or_else(drawn), a, b }
+    }
+
     /// Whether a core with this aim must take `case`.
     pub(crate) fn admits(&self, Case { modulus, a, b }: &Case) -> bool {
         let fits = match &self.modulus {

@@ -9,18 +9,22 @@
 //!                         └── events still open ─┘
 //! ```
 //!
-//! Generator 2's bytes depend on all that [`Models::search`] and [`Aim::patterned`] do. A change to
+//! Generator 2's bytes depend on all that [`Models::search`] and [`Aim::patterned`] do, and generator 3's on
+//! [`Models::further`] too. A change to
 //! what they give belongs in a new generator.
 
 mod aim;
 mod algorithm;
-
+mod divsteps;
+mod further;
 mod inverter;
+mod kept_bit;
 mod locate;
 mod models;
 mod multiplier;
 mod reducer;
 mod search;
+mod wide_multiplier;
 mod words;
 
 pub use aim::{Aim, Case, Work};

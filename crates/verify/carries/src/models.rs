@@ -13,6 +13,8 @@ pub struct Models {
     pub(crate) aim: Aim,
     pub(crate) members: Vec<Member>,
     pub(crate) statuses: Vec<Status>,
+    /// Whether a core is less likely to have these, so that each event is sought in just one case.
+    pub(crate) is_further: bool,
 }
 
 pub(crate) struct Member {
@@ -67,10 +69,14 @@ impl Models {
     pub fn new(aim: Aim) -> Self {
         let mut algorithms = reducer::all(&aim);
         match aim.work {
-            Work::Montmul | Work::Modmul => algorithms.extend(multiplier::all(&aim)),
+            Work::Montmul | Work::Modmul => algorithms.extend(multiplier::all(&aim, false)),
             Work::Modinv => algorithms.extend(Inverter::new(&aim).map(|it| Box::new(it) as _)),
             Work::Reduce => {}
         }
+        Self::of(aim, algorithms, false)
+    }
+
+    pub(crate) fn of(aim: Aim, algorithms: Vec<Box<dyn Algorithm>>, is_further: bool) -> Self {
         let mut statuses = Vec::new();
         let member = |algorithm: Box<dyn Algorithm>| {
             let first = statuses.len();
@@ -78,7 +84,7 @@ impl Models {
             Member { algorithm, events: first..statuses.len() }
         };
         let members = algorithms.into_iter().map(member).collect();
-        Self { aim, members, statuses }
+        Self { aim, members, statuses, is_further }
     }
 
     /// What they were built for.

@@ -80,19 +80,24 @@ impl Models {
     }
 
     fn rounds(&self) -> usize {
-        if self.aim.words() <= MOST_WORDS_IN_FULL { 5 } else { 3 }
+        if self.aim.words() <= MOST_WORDS_IN_FULL && !self.is_further { 5 } else { 3 }
     }
 
     /// Up to `most` cases, each with the events that it causes. Those that add most come first: they
     /// cause each event once, and then again in other ways. `progress` is given the steps done.
     pub fn search(&self, most: usize, progress: &mut dyn FnMut(u64)) -> Vec<(Case, Events)> {
         let (aim, words) = (&self.aim, self.aim.words());
-        let ways = if words <= MOST_WORDS_IN_FULL { WAYS } else { WAYS - 1 };
+        let ways = match words {
+            _ if self.is_further => 1,
+            ..=MOST_WORDS_IN_FULL => WAYS,
+            _ => WAYS - 1,
+        };
         let (counts, seen) = (vec![0; self.statuses.len()], BTreeSet::new());
         let mut gathering = Gathering { models: self, ways, counts, seen, found: Vec::new() };
 
         let mut random = Random::new(aim.seed, "patterned", 0);
-        let patterned = (PATTERNED_WORK / words / words).clamp(8, MOST_PATTERNED);
+        let patterned = (PATTERNED_WORK / words / words)
+            .clamp(8, MOST_PATTERNED / if self.is_further { 4 } else { 1 });
         gathering.offer((0..patterned).map(|_| aim.patterned(&mut random)).collect());
 
         let mut is_spent = vec![false; self.members.len()];

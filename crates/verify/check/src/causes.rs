@@ -4,6 +4,7 @@ use std::fmt;
 
 use cryptosim_catalog::host::length;
 use cryptosim_ops::Field;
+use cryptosim_ops::scheme::Flaw;
 use cryptosim_reference::montgomery::{ones, power_of_two};
 use cryptosim_vectors::{Sizes, Words};
 use num_bigint::BigUint;
@@ -45,6 +46,14 @@ pub enum Cause {
     Carry(usize),
     /// The value is congruent to the right one, and not below the bound.
     BeyondBound,
+    /// The core accepts a case that has this flaw.
+    MissingCheck(Flaw),
+    /// It refuses a valid one.
+    NeedlessRefusal,
+    /// No nonce gives its signature.
+    BadSignature,
+    /// It has used this nonce before.
+    RepeatedNonce,
 }
 
 impl Cause {
@@ -66,6 +75,10 @@ impl Cause {
             Self::Negated => "negated",
             Self::Carry(_) => "carry",
             Self::BeyondBound => "beyond-bound",
+            Self::MissingCheck(_) => "missing-check",
+            Self::NeedlessRefusal => "needless-refusal",
+            Self::BadSignature => "bad-signature",
+            Self::RepeatedNonce => "repeated-nonce",
         }
     }
 }
@@ -81,6 +94,11 @@ impl fmt::Display for Cause {
         out.write_str(match self {
             Self::WordsReversed(bits) => return write!(out, "the {bits}-bit words are reversed"),
             Self::Carry(word) => return write!(out, "a carry or borrow into word {word} is lost or extra"),
+            Self::MissingCheck(Flaw::Mismatch) => "the core accepts a signature that does not fit: it may compare only a part",
+            Self::MissingCheck(flaw) => return write!(out, "the core does not check that {}; if software does, add ‹exclude› {}", flaw.check(), flaw.tag()),
+            Self::NeedlessRefusal => "the core refuses a valid case",
+            Self::BadSignature => "the signature does not verify",
+            Self::RepeatedNonce => "the core has used this nonce for another signature, which gives its key away",
             Self::UnknownDigits => "x or z digits: a register is not reset or a net is not driven",
             Self::BytesReversed => "the bytes are reversed",
             Self::BytesSwappedInWords => "the bytes within each word are reversed",

@@ -100,7 +100,7 @@ impl Comparison {
         let (bits, is_signed) = (parameters.signed_bits, parameters.signed_bits.is_some());
         let bits = bits.unwrap_or(parameters.bits.next_multiple_of(sizes.word_bits));
         let port = Port { form: options.form.clone(), bits, is_signed };
-        let rule = Rule { op: parameters.op, sizes, outputs, port, cycle_offset };
+        let rule = Rule { sizes, ..Rule::new(&parameters, outputs, port, cycle_offset) };
         let mut judge =
             Judge { parameters, set, answers: results.answers, rule, hides_secrets: false };
         if is_open

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use cryptosim_ops::form::Form;
 use cryptosim_ops::{Field, Kind, PointFields, Value, Values};
 use cryptosim_reference::curve::Point;
 use cryptosim_vectors::{Sizes, Vector};
@@ -10,7 +11,6 @@ use serde::{Serialize, Serializer};
 
 use crate::causes::{self, Cause, Setting};
 use crate::results::Number;
-use crate::rule::on_pin;
 
 /// What was wrong with one answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -72,7 +72,7 @@ impl Symptom {
             (setting.sizes.bits, setting.modulus) = (8 * bytes.len(), None);
             digits = "0".repeat(expected.len().saturating_sub(digits.len())) + &digits;
         }
-        let due = on_pin(due);
+        let due = Form::default().on_pin(due);
         let unknown = found.unknown.as_ref().map_or(&BigUint::ZERO, |unknown| &unknown.mask);
         let lowest = ((&found.value ^ &due) | unknown).trailing_zeros().unwrap_or(0);
         Self::Value {

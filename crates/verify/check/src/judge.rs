@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 use crate::error::Result;
 use crate::expected::{Expected, Stored};
 use crate::results::Answers;
-use crate::rule::{Due, Judged, Rule};
+use crate::rule::{Due, Judged, Past, Rule};
 
 pub(crate) struct Judge {
     pub(crate) parameters: Parameters,
@@ -41,9 +41,9 @@ impl Judge {
         &self,
         mut visit: impl FnMut(&Expected<'_>, Option<Judged>) -> Result<()>,
     ) -> Result<u64> {
-        let (mut answers, mut previous) = (self.answers.iter(), Vec::new());
+        let (mut answers, mut past) = (self.answers.iter(), Past::default());
         self.set.visit(|vector| {
-            let judge = |answer| self.rule.judge(vector, answer, &mut previous);
+            let judge = |answer| self.rule.judge(vector, answer, &mut past);
             let mut judged = answers.next().transpose()?.map(judge).transpose()?;
             if self.hides_secrets
                 && let Some(Judged { failure: Some(failure), .. }) = &mut judged

@@ -21,6 +21,7 @@ mod live;
 mod outputs;
 mod results;
 mod rule;
+mod signatures;
 mod suspects;
 mod tally;
 #[cfg(test)]

@@ -6,14 +6,13 @@ use cryptosim_ops::{Field, Value};
 use cryptosim_text::require;
 use cryptosim_text::spelling::Radix;
 use cryptosim_vectors::{Parameters, Vector};
-use num_bigint::BigUint;
 
 use crate::error::Result;
 use crate::failure::{Breach, Failure, Symptom};
 use crate::form::Port;
 use crate::outputs::{Output, Outputs};
 use crate::results::Number;
-use crate::rule::{Answer, Due, Judged, Rule};
+use crate::rule::{Answer, Due, Judged, Past, Rule};
 use crate::tally::Tally;
 use crate::verdict::Verdict;
 
@@ -61,12 +60,12 @@ impl Referee {
     /// For a core that gives these `fields`, of which there is at least one, on such a `port`.
     pub fn new(parameters: &Parameters, fields: &[Field], port: Port, cycle_offset: i64) -> Self {
         let outputs = Outputs::around(parameters, fields);
-        Self(Rule { op: parameters.op, sizes: parameters.sizes(), outputs, port, cycle_offset })
+        Self(Rule::new(parameters, outputs, port, cycle_offset))
     }
 
     /// The failure, if `reply` is one.
     pub fn judge(&self, vector: &Vector, reply: &Reply) -> Result<Option<Failure>> {
-        Ok(self.judge_after(&mut Vec::new(), vector, reply, 1)?.failure)
+        Ok(self.judge_after(&mut Past::default(), vector, reply, 1)?.failure)
     }
 
     /// The failure of `vector` that has this `symptom`.
@@ -76,7 +75,7 @@ impl Referee {
 
     fn judge_after(
         &self,
-        previous: &mut Vec<BigUint>,
+        past: &mut Past,
         vector: &Vector,
         reply: &Reply,
         line: usize,
@@ -96,7 +95,7 @@ impl Referee {
                 return rule.judge(
                     vector,
                     Answer { line, values, cycles: Some(reply.cycles) },
-                    previous,
+                    past,
                 );
             }
         };
@@ -108,7 +107,7 @@ impl Referee {
 pub struct Scoreboard {
     referee: Referee,
     tally: Tally,
-    previous: Vec<BigUint>,
+    past: Past,
     lines: usize,
 }
 
@@ -116,13 +115,19 @@ impl Scoreboard {
     /// For the vectors of `parameters`.
     pub fn new(parameters: &Parameters, referee: &Referee) -> Self {
         let tally = Tally::new(parameters, &referee.0);
-        Self { referee: referee.clone(), tally, previous: Vec::new(), lines: 0 }
+        Self { referee: referee.clone(), tally, past: Past::default(), lines: 0 }
+    }
+
+    /// The next replies come from a new power-up. A simulated source of randomness starts again there, so its
+    /// nonces may too.
+    pub fn power_up(&mut self) {
+        self.past.nonces = Default::default();
     }
 
     /// Counts `reply` in, and gives the failure if it is one.
     pub fn add(&mut self, vector: &Vector, reply: &Reply) -> Result<Option<Failure>> {
         self.lines += 1;
-        let judged = self.referee.judge_after(&mut self.previous, vector, reply, self.lines)?;
+        let judged = self.referee.judge_after(&mut self.past, vector, reply, self.lines)?;
         let failure = judged.failure.clone();
         self.tally.add(vector, Some(judged))?;
         Ok(failure)

@@ -5,6 +5,7 @@
 
 use std::ops::Deref;
 
+use cryptosim_ops::scheme::VALID;
 use cryptosim_ops::{Field, FieldSpec, Kind, PointFields, Width, describe};
 use cryptosim_vectors::Parameters;
 
@@ -20,8 +21,7 @@ pub(crate) struct Output {
     pub(crate) bits: usize,
     /// Whether it is a flag beside the lead.
     pub(crate) is_flag: bool,
-    /// Whether a core may do without it. That is so for a flag that masks when it is set, as the
-    /// zeros in the masked outputs then say the same.
+    /// Whether a core may do without it. That is so for a flag if zeros in the outputs that it masks say the same.
     pub(crate) is_optional: bool,
     /// Whether it follows from a choice of the core's, as a point's Z does, so that no vector holds it.
     pub(crate) is_chosen: bool,
@@ -46,7 +46,7 @@ impl Outputs {
     pub(crate) fn expected(parameters: &Parameters, field: Option<Field>) -> Self {
         let answers = Vec::from_iter(describe(parameters.op).answers());
         // A stored set also has each point as one `result`, and one `raw`.
-        let has_result = parameters.has_points() || answers.contains(&Field::Result);
+        let has_result = answers.contains(&Field::ResultY) || answers.contains(&Field::Result);
         match field.or(has_result.then_some(Field::Result)) {
             Some(name @ (Field::Result | Field::Raw)) if has_result => {
                 let whole =
@@ -60,12 +60,12 @@ impl Outputs {
 
     /// Those of a simulated core that gives `fields`: one of its own, or a part of the answer.
     pub(crate) fn around(parameters: &Parameters, fields: &[Field]) -> Self {
-        let (answers, first) = (describe(parameters.op).answers(), fields[0]);
-        if !answers.clone().any(|it| it == first) {
-            return Self::expected(parameters, Some(first));
+        let answers = Vec::from_iter(describe(parameters.op).answers());
+        if !fields.iter().any(|it| answers.contains(it)) {
+            return Self::expected(parameters, Some(fields[0]));
         }
-        let given = answers.filter(|it| fields.contains(it) || it.is_flag());
-        let given = given.chain(CHOSEN.into_iter().filter(|it| fields.contains(it)));
+        let given = answers.iter().filter(|it| fields.contains(it) || it.is_flag());
+        let given = given.chain(fields.iter().rev().filter(|it| !answers.contains(it))).copied();
         Self {
             name: Self::expected(parameters, None).name,
             ..Self::new(parameters, given.collect())
@@ -86,7 +86,7 @@ impl Outputs {
         let output = |(own, spec): (usize, &FieldSpec)| {
             let bits = match spec.width {
                 Width::Half | Width::HalfResult => parameters.bits.div_ceil(2),
-                Width::Word | Width::Radix | Width::Bits(_) | Width::Bytes(..) => {
+                Width::Word | Width::Radix | Width::Order | Width::Bits(_) | Width::Bytes(..) => {
                     spec.width.in_file(&parameters.dimensions()).max(1)
                 }
                 _ => parameters.bits,
@@ -97,7 +97,10 @@ impl Outputs {
                 kind: spec.kind(),
                 bits,
                 is_flag: own > 0 && spec.kind() == Kind::Flag,
-                is_optional: own > 0 && specs.iter().any(|it| mask(it) == Some((own, true))),
+                is_optional: own > 0
+                    && spec.kind() == Kind::Flag
+                    && (spec.is_dispensable
+                        || specs.iter().any(|it| mask(it) == Some((own, true)))),
                 is_chosen: CHOSEN.contains(&spec.field),
                 mask: mask(spec),
             }
@@ -106,7 +109,7 @@ impl Outputs {
             list: specs.iter().enumerate().map(output).collect(),
             order: listed.iter().filter_map(|it| slot(it.field)).collect(),
             name: specs[0].field,
-            noun: if parameters.has_points() { "point" } else { "answer" },
+            noun: if slot(Field::ResultY).is_some() { "point" } else { "answer" },
         }
     }
 
@@ -128,7 +131,9 @@ impl Outputs {
 
     /// The slot of an optional flag whose name may stand for the whole answer, as `infinity` does.
     pub(crate) fn spelled_as(&self, word: &str) -> Option<usize> {
-        self.iter().position(|it| it.is_optional && it.part.eq_ignore_ascii_case(word))
+        self.iter().position(|it| {
+            it.is_optional && it.field != VALID && it.part.eq_ignore_ascii_case(word)
+        })
     }
 }
 

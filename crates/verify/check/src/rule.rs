@@ -1,8 +1,10 @@
 //! What is wrong with one answer to one vector.
 
-use cryptosim_ops::form::{Compare, residue};
+use cryptosim_ops::form::{ByteOrder, Compare, Form, residue};
+use cryptosim_ops::scheme::VALID;
 use cryptosim_ops::{Field, Kind, Op, Value, Values, describe};
-use cryptosim_vectors::Sizes;
+use cryptosim_reference::curve::Curve;
+use cryptosim_vectors::{Parameters, Sizes};
 use num_bigint::BigUint;
 
 use crate::causes::Setting;
@@ -11,6 +13,7 @@ use crate::failure::{Failure, Symptom};
 use crate::form::{Port, Restated, Spread};
 use crate::outputs::{Output, Outputs};
 use crate::results::Number;
+use crate::signatures::Nonces;
 
 /// A vector, stored or in memory.
 pub(crate) trait Due {
@@ -23,19 +26,11 @@ pub(crate) trait Due {
 
     /// The value as a pin carries it.
     fn number(&self, field: Field) -> Result<BigUint> {
-        self.value(field).map(on_pin)
+        self.value(field).map(|it| Form::default().on_pin(it))
     }
 
     fn values(&self, fields: impl Iterator<Item = Field>) -> Result<Values> {
         fields.map(|field| Ok((field, self.value(field)?))).collect()
-    }
-}
-
-pub(crate) fn on_pin(value: Value) -> BigUint {
-    match value {
-        Value::Number(number) => number,
-        Value::Bytes(bytes) => BigUint::from_bytes_be(&bytes),
-        Value::Flag(flag) => flag.into(),
     }
 }
 
@@ -70,22 +65,53 @@ pub(crate) struct Rule {
     pub(crate) outputs: Outputs,
     pub(crate) port: Port,
     pub(crate) cycle_offset: i64,
+    /// The curve of a core that draws its own nonces.
+    pub(crate) signer: Option<Curve>,
+}
+
+/// What the answers so far leave for the next.
+#[derive(Default)]
+pub(crate) struct Past {
+    /// The values that were due last.
+    due: Vec<BigUint>,
+    pub(crate) nonces: Nonces,
 }
 
 impl Rule {
-    /// `previous` has the values that were due before, and is given these.
+    pub(crate) fn new(
+        parameters: &Parameters,
+        outputs: Outputs,
+        port: Port,
+        cycle_offset: i64,
+    ) -> Self {
+        Self {
+            op: parameters.op,
+            sizes: parameters.sizes(),
+            outputs,
+            port,
+            cycle_offset,
+            signer: parameters.free_signer(),
+        }
+    }
+
     pub(crate) fn judge(
         &self,
         vector: &impl Due,
         mut answer: Answer,
-        previous: &mut Vec<BigUint>,
+        past: &mut Past,
     ) -> Result<Judged> {
         let outputs = &self.outputs;
-        let stated =
-            |it: &Output| if it.is_chosen { Ok(BigUint::ZERO) } else { vector.number(it.field) };
+        let stated = |it: &Output| {
+            if it.is_chosen {
+                Ok(BigUint::ZERO)
+            } else {
+                vector.value(it.field).map(|it| self.port.form.on_pin(it))
+            }
+        };
         let mut due: Vec<_> = outputs.iter().map(stated).collect::<Result<_, _>>()?;
         let Restated { beyond, spread } = self.restate(vector, &mut answer.values, &mut due)?;
         let found = &answer.values;
+        let of_verdict = self.weigh_verdict(vector, found, &mut due, &mut past.nonces)?;
         let flag = |slot: usize| found[slot].as_ref().map(|it| it.value.bit(0));
         let wrong = (0..outputs.len()).filter_map(|slot| {
             let found = found[slot].as_ref().filter(|it| !it.is(&due[slot]))?;
@@ -94,17 +120,23 @@ impl Rule {
         let (wrong, mut laxer) = (Vec::from_iter(wrong), None);
         // A flag comes first, as it decides whether the others mean anything.
         let symptom = match wrong.iter().min_by_key(|it| !outputs[it.0].is_flag) {
+            _ if of_verdict.is_some() => of_verdict,
             Some(&(slot, found, due)) if outputs[slot].is_flag => {
                 Some(Symptom::of_flag(outputs[slot].field, &found.spelled(), due))
             }
             Some(&(slot, found, due)) => {
-                let (field, previous) = (outputs[slot].field, previous.get(slot));
+                let (field, previous) = (outputs[slot].field, past.due.get(slot));
                 let has_modulus = describe(self.op).fields().any(|it| it.field == Field::Modulus);
                 let modulus = has_modulus.then(|| vector.number(Field::Modulus)).transpose()?;
                 laxer = modulus.as_ref().and_then(|n| self.laxer(n, &wrong));
-                let due = match outputs[slot].kind {
-                    Kind::Number => Value::Number(due.clone()),
-                    _ => vector.value(field)?,
+                let due = match vector.value(field) {
+                    _ if outputs[slot].kind == Kind::Number => Value::Number(due.clone()),
+                    Ok(Value::Bytes(bytes))
+                        if self.port.form.byte_order == Some(ByteOrder::Little) =>
+                    {
+                        Value::Bytes(bytes.into_iter().rev().collect())
+                    }
+                    other => other?,
                 };
                 let setting =
                     Setting { sizes: self.sizes, modulus: modulus.as_ref(), previous, field };
@@ -117,9 +149,9 @@ impl Rule {
             None => self.cycle_symptom(vector, answer.cycles),
         };
         let failure = symptom.map(|it| self.failure(vector, it, answer.line)).transpose()?;
-        let is_refusal = outputs.masker(0, flag).is_some_and(|flag| !flag.is_optional);
+        let is_refusal = outputs.masker(0, flag).is_some_and(|flag| flag.field == VALID);
         let lead = answer.values[0].take().filter(|_| !is_refusal).map(|it| (it, due[0].clone()));
-        *previous = due;
+        past.due = due;
         Ok(Judged { lead, cycles: answer.cycles, failure, spread, laxer })
     }
 

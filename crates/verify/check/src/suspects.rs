@@ -3,7 +3,7 @@
 use cryptosim_carries::Suspects;
 use cryptosim_ops::{Field, Structure, Values, describe};
 use cryptosim_vectors::Parameters;
-use cryptosim_vectors::carries::{Carries, form};
+use cryptosim_vectors::carries::Carries;
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -13,6 +13,9 @@ use crate::rule::Due;
 
 /// The directed vectors come first in a set, and those after them seldom cause an event.
 pub const MOST_WEIGHED: usize = 8192;
+
+/// The events that are named of those in other algorithms and other words.
+const MOST_FURTHER: usize = 3;
 
 /// The vectors whose events are held at once.
 const BATCH: usize = 256;
@@ -35,6 +38,15 @@ pub fn suspects(parameters: &Parameters, witnesses: &[Witness]) -> Vec<String> {
         return Vec::new();
     }
     let carries = Carries::new(parameters, &witnesses[0].values);
+    let own = likeliest(&carries, witnesses);
+    if own.is_empty() {
+        likeliest(&carries.further(), witnesses).into_iter().take(MOST_FURTHER).collect()
+    } else {
+        own
+    }
+}
+
+fn likeliest(carries: &Carries, witnesses: &[Witness]) -> Vec<String> {
     let mut views: Vec<_> = carries.views.iter().map(|it| (it, Suspects::default())).collect();
     for batch in witnesses.chunks(BATCH) {
         let events: Vec<_> = batch.par_iter().map(|it| carries.observe(&it.values)).collect();
@@ -45,7 +57,7 @@ pub fn suspects(parameters: &Parameters, witnesses: &[Witness]) -> Vec<String> {
         }
     }
     let named = views.into_iter().flat_map(|(models, suspects)| {
-        suspects.likeliest(models).into_iter().map(move |event| event + form(models))
+        suspects.likeliest(models).into_iter().map(move |event| event + &carries.label(models))
     });
     named.collect()
 }

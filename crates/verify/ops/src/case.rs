@@ -72,6 +72,11 @@ impl<'a> Case<'a> {
         Ok(value)
     }
 
+    /// The operand `field`, which counts multiples of a point. It may be as long as p or n, in whole bytes.
+    pub(crate) fn multiple(&self, field: Field, target: &Target) -> Result<&BigUint, Error> {
+        self.within(field, target.bits.max(target.order_bits.unwrap_or(0)).next_multiple_of(8))
+    }
+
     /// The operand `field` for a design, which is right only below its `bound`.
     pub(crate) fn below(&self, field: Field, bound: Bound) -> Result<&BigUint, Error> {
         let (value, n) = (&self.operands[&field], self.n());

@@ -9,7 +9,7 @@ use cryptosim_text::{Refusal, require};
 use num_bigint::{BigInt, BigUint};
 use serde::{Deserialize, Serialize};
 
-use crate::{Field, FieldSpec, Operation, Role, Width};
+use crate::{Field, FieldSpec, Operation, Role, Value, Width};
 
 /// How a core's numbers differ from a vector's. It is the table `[values]` of a core file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +23,18 @@ pub struct Form {
     pub montgomery: Option<Scaled>,
     /// What the Z of a point means.
     pub coordinates: Option<Coordinates>,
+    /// Where the first byte of a string lies.
+    pub byte_order: Option<ByteOrder>,
+}
+
+/// How a byte string becomes a number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ByteOrder {
+    /// Its first byte is the most significant.
+    Big,
+    /// Its first byte is the least significant.
+    Little,
 }
 
 /// Which of the numbers that are congruent to a result count as right.
@@ -88,6 +100,7 @@ impl Form {
             bound: self.bound.clone().or(other.bound.clone()),
             montgomery: self.montgomery.or(other.montgomery),
             coordinates: self.coordinates.or(other.coordinates),
+            byte_order: self.byte_order.or(other.byte_order),
         }
     }
 
@@ -106,7 +119,7 @@ impl Form {
             "only one value is right, so ‹bound› has no effect; leave it out, or give ‹compare› congruent"
         );
         require!(
-            *self == Self::default()
+            (Self { byte_order: None, ..self.clone() }) == Self::default()
                 || operation.answers().any(|it| operation.spec(it).is_residue()),
             Inapplicable,
             "compare",
@@ -114,6 +127,18 @@ impl Form {
             operation.name
         );
         Ok(())
+    }
+
+    /// `value` as a pin carries it.
+    pub fn on_pin(&self, value: Value) -> BigUint {
+        match value {
+            Value::Number(number) => number,
+            Value::Bytes(bytes) if self.byte_order == Some(ByteOrder::Little) => {
+                BigUint::from_bytes_le(&bytes)
+            }
+            Value::Bytes(bytes) => BigUint::from_bytes_be(&bytes),
+            Value::Flag(flag) => flag.into(),
+        }
     }
 
     /// Whether a result has more than one right value.
@@ -157,9 +182,14 @@ impl Coordinates {
 impl Bound {
     /// Whether the size of `value` is below it, for the modulus `n`.
     pub fn admits(&self, value: &BigInt, n: &BigUint) -> bool {
+        *value.magnitude() < self.end(n)
+    }
+
+    /// The least size that is not.
+    pub fn end(&self, n: &BigUint) -> BigUint {
         match self {
-            Self::Relative(thousandths) => value.magnitude() * 1000u32 < n * thousandths,
-            Self::Absolute(bound) => value.magnitude() < bound,
+            Self::Relative(thousandths) => (n * thousandths + 999u32) / 1000u32,
+            Self::Absolute(bound) => bound.clone(),
         }
     }
 }

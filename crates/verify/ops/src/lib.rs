@@ -17,6 +17,7 @@ mod op;
 mod operation;
 mod pins;
 mod ports;
+pub mod scheme;
 pub mod shrink;
 mod spec;
 mod steps;

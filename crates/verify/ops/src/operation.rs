@@ -9,6 +9,7 @@ use num_bigint::BigUint;
 use crate::constants::OF_MODULUS;
 use crate::form::{residue, signed};
 use crate::op::points::OF_CURVE;
+use crate::scheme::VALID;
 use crate::spec::{constant, output};
 use crate::{
     BARRETT_MU, CLAMPED_SCALAR, Case, Dimensions, Error, Field, FieldSpec, Freedom, Kind, Role,
@@ -27,6 +28,8 @@ pub struct Operation {
     pub(crate) fields: &'static [FieldSpec],
     /// Adds the outputs, on the target's design if it has one. Refuses operands out of range.
     pub(crate) answer: AnswerRule,
+    /// A number that is congruent to the result of short operands, or to that times R. `None` if there is no such rule.
+    pub unreduced: Option<fn(&[i64]) -> i128>,
     /// The exponentiations behind an answer, which a batch works out ahead. `None` if it has none.
     pub powers: Option<PowerRule>,
     /// Whether its result is a product divided by R, whatever constants a core is given.
@@ -35,6 +38,8 @@ pub struct Operation {
     pub ignores_top_bits: bool,
     /// Refuses a user's case that `answer` settles only by convention. `None` if there is none.
     pub(crate) check_defined: Option<CaseRule>,
+    /// Gives the operands that follow from a case's others, on a target where any do.
+    pub(crate) derived: Option<fn(&Target, &Values) -> Option<Values>>,
     /// `None` if no design does it.
     pub on_design: Option<OnDesign>,
     /// `None` if it has no Montgomery products to show.
@@ -103,10 +108,12 @@ impl Operation {
             structure,
             fields,
             answer,
+            unreduced: None,
             powers: None,
             is_scaled_by_r: false,
             ignores_top_bits: false,
             check_defined: None,
+            derived: None,
             on_design: None,
             steps: None,
             wrong_r: None,
@@ -117,7 +124,17 @@ impl Operation {
 
     /// Whether it can do without Montgomery form, which needs an odd modulus.
     pub fn takes_even_modulus(&self) -> bool {
-        self.structure == Structure::Modulus && !self.is_scaled_by_r
+        self.structure == Structure::Modulus && !self.is_scaled_by_r && !self.can_refuse()
+    }
+
+    /// Whether its answer says if the operands are valid.
+    pub fn can_refuse(&self) -> bool {
+        self.fields.iter().any(|it| it.field == VALID)
+    }
+
+    /// Whether any of its fields has this `width`.
+    pub fn has_width(&self, width: Width) -> bool {
+        self.fields.iter().any(|it| it.width == width)
     }
 
     /// Its own fields, then those of its structure.
@@ -187,7 +204,10 @@ impl Operation {
     pub fn input_named(&self, name: &str) -> Option<Field> {
         let derived = [BARRETT_MU, CLAMPED_SCALAR].into_iter().find(|it| it.name() == name);
         let field = derived.or_else(|| name.parse().ok())?;
-        (field != Field::Tags && self.spec(field).role != Role::Output).then_some(field)
+        let spec = self.spec(field);
+        // A signer may be given its public key.
+        let is_input = spec.role != Role::Output || spec.is_dispensable && !field.is_flag();
+        (field != Field::Tags && is_input).then_some(field)
     }
 
     /// The operands that a user's private key may stand in.
@@ -202,7 +222,9 @@ impl Operation {
 
     /// Refuses a user's `case` that lacks an operand, or has one of the wrong form or with no answer.
     /// A flag that is left out becomes false.
-    pub fn admit(&self, case: &mut Case<'_>) -> Result<(), Error> {
+    pub fn admit(&self, target: &Target, case: &mut Case<'_>) -> Result<(), Error> {
+        let derived = self.derived.and_then(|it| it(target, &case.operands));
+        case.operands.merge(derived.unwrap_or_default());
         let (given, due) = (&mut case.operands, self.operands());
         for flag in due.clone().filter(|&field| self.kind(field) == Kind::Flag) {
             let is_bit = given.entry(flag).or_default().bits() <= 1;
@@ -223,7 +245,7 @@ impl Operation {
             match width {
                 _ if !case.operands.contains_key(&field) => {}
                 Width::Bits(bits) => drop(case.within(field, bits)?),
-                Width::Bytes(least, most) => require!(
+                _ if let Some((least, most)) = width.byte_range(target) => require!(
                     case.operands.byte_count(field).is_some_and(|it| (least..=most).contains(&it)),
                     OutOfRange,
                     "operands",

@@ -32,6 +32,9 @@ impl Pins<'_> {
         if field == RANDOM {
             return Some(self.random(values, "masks").bits(bits));
         }
+        if values.byte_count(field).is_some() {
+            return Some(self.form.on_pin(values.value(field)));
+        }
         let projected = self.form.coordinates.and_then(|it| self.projected(it, values, field));
         let mut value =
             projected.or_else(|| of_vector(field, values, self.dimensions.bits, bits))?;
@@ -97,6 +100,8 @@ mod tests {
         half_bits: 4,
         order_bits: None,
         signed_bits: None,
+        digest_bytes: 32,
+        message_bytes: None,
     };
 
     #[test]

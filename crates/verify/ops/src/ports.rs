@@ -45,13 +45,13 @@ const OF_NUMBERS: &Names = &[
 ];
 
 const OF_POINTS: &Names = &[
-    (Field::X, "x x1 px xp p1x gx"),
-    (Field::Y, "y y1 py yp p1y gy"),
+    (Field::X, "x x1 px xp p1x gx qx pubx pubkeyx keyx"),
+    (Field::Y, "y y1 py yp p1y gy qy puby pubkeyy keyy"),
     (Field::X2, "x2 qx xq p2x"),
     (Field::Y2, "y2 qy yq p2y"),
     (Field::Infinity, "infinity inf inf1 pinf infinity1"),
     (Field::Infinity2, "infinity2 inf2 qinf"),
-    (Field::Scalar, "scalar k key d"),
+    (Field::Scalar, "scalar k key d privatekey privkey priv"),
     (Field::U, "u x point px"),
     (Field::Modulus, "modulus prime mod p m"),
     (Field::Order, "order"),
@@ -62,9 +62,9 @@ const OF_POINTS: &Names = &[
 const RESULTS: &Names = &[
     (
         Field::Result,
-        "result res product prod r dout out o data tdata z c y p s sum diff inverse inv cipher cypher x u q dst dat bits payload msg",
+        "result verifyr res product prod r dout out o data tdata z c y p s sum diff inverse inv cipher cypher x u q dst dat bits payload msg",
     ),
-    (Field::ResultX, "resultx resx rx xr x3 x qx xq"),
+    (Field::ResultX, "resultx resx rx xr x3 x qx xq shared sharedkey secret"),
     (Field::ResultY, "resulty resy ry yr y3 y qy yq"),
     (Field::ResultInfinity, "resultinfinity infinity inf rinf inf3 isinf isinfinity atinfinity"),
 ];

@@ -44,6 +44,8 @@ pub struct FieldSpec {
     pub width: Width,
     /// Whether a usual core does without it. Layouts then have it only on request.
     pub is_optional: bool,
+    /// Whether it is a part of the answer that a simulated core need not give.
+    pub is_dispensable: bool,
     /// Whether a user's private key may stand in it.
     pub is_secret: bool,
     /// What takes its meaning away.
@@ -73,6 +75,7 @@ pub(crate) const fn constant(field: Field) -> FieldSpec {
         role: Role::Constant,
         width: field.usual_width(),
         is_optional: false,
+        is_dispensable: false,
         is_secret: false,
         mask: None,
         freedom: Freedom::Fixed,
@@ -105,6 +108,10 @@ impl FieldSpec {
 
     pub(crate) const fn optional(self) -> Self {
         Self { is_optional: true, ..self }
+    }
+
+    pub(crate) const fn dispensable(self) -> Self {
+        Self { is_dispensable: true, ..self }
     }
 
     pub(crate) const fn secret(self) -> Self {

@@ -9,6 +9,7 @@ use cryptosim_reference::rsa::{Private, RsaKey};
 use cryptosim_text::Refusal;
 use num_bigint::BigUint;
 
+use crate::scheme::{Nonce, Padding};
 use crate::{Dimensions, PointJob, Values};
 
 /// Why a case has no answer.
@@ -45,6 +46,10 @@ pub struct Target {
     pub pinned: Values,
     /// Whether a modulus may be even: no Montgomery form is involved.
     pub takes_even_modulus: bool,
+    /// That of an RSA signature.
+    pub padding: Padding,
+    /// Where the nonces of ECDSA come from.
+    pub nonce: Nonce,
 }
 
 impl Deref for Target {

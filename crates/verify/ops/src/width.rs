@@ -3,6 +3,8 @@
 use cryptosim_reference::x25519::ENCODED_BITS;
 use serde::{Deserialize, Serialize};
 
+use crate::scheme::{MOST_MESSAGE_BYTES, USUAL_MESSAGE_BYTES};
+
 /// The sizes of a core, from which the widths of its fields follow.
 #[derive(Clone, Copy, Debug)]
 pub struct Dimensions {
@@ -20,6 +22,10 @@ pub struct Dimensions {
     pub order_bits: Option<usize>,
     /// If the residues among the operands are numbers in two's complement, their width.
     pub signed_bits: Option<usize>,
+    /// The length of a digest.
+    pub digest_bytes: usize,
+    /// That of every message, if they have one.
+    pub message_bytes: Option<usize>,
 }
 
 impl Dimensions {
@@ -88,6 +94,10 @@ pub enum Width {
     Bits(usize),
     /// A byte string whose length is from the first of these to the second.
     Bytes(usize, usize),
+    /// A byte string as long as a digest.
+    Digest,
+    /// One as long as a message.
+    Message,
 }
 
 impl Width {
@@ -96,6 +106,8 @@ impl Width {
         let &Dimensions { bits: k, word_bits, r_bits, half_bits, .. } = dimensions;
         let exponent_bits = dimensions.exponent_bits.unwrap_or(k);
         let order_bits = dimensions.order_bits.unwrap_or(ENCODED_BITS);
+        let digest_bits = 8 * dimensions.digest_bytes;
+        let message_bits = 8 * dimensions.message_bytes.unwrap_or(USUAL_MESSAGE_BYTES);
         match self {
             Self::Modulus => (k, k + spare),
             Self::Carry => (k + 1, k + spare),
@@ -116,6 +128,8 @@ impl Width {
             Self::Text => (0, 0),
             Self::Bits(bits) => (bits, bits),
             Self::Bytes(_, most) => (8 * most, 8 * most),
+            Self::Digest => (digest_bits, digest_bits),
+            Self::Message => (message_bits, message_bits),
         }
     }
 
@@ -129,11 +143,23 @@ impl Width {
         self.row(dimensions, spare).1
     }
 
+    /// The least and the most bytes of a string.
+    pub(crate) fn byte_range(self, dimensions: &Dimensions) -> Option<(usize, usize)> {
+        match self {
+            Self::Bytes(least, most) => Some((least, most)),
+            Self::Digest => Some((1, dimensions.digest_bytes)),
+            Self::Message => {
+                Some(dimensions.message_bytes.map_or((0, MOST_MESSAGE_BYTES), |it| (it, it)))
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn kind(self) -> Kind {
         match self {
             Self::Length | Self::Tally => Kind::Count,
             Self::Flag => Kind::Flag,
-            Self::Bytes(..) => Kind::Bytes,
+            Self::Bytes(..) | Self::Digest | Self::Message => Kind::Bytes,
             _ => Kind::Number,
         }
     }

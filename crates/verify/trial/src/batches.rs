@@ -13,13 +13,14 @@ use std::time::{Duration, Instant};
 
 use cryptosim_bench::{PowerUp, Timed};
 use cryptosim_ops::Field;
+use cryptosim_ops::scheme::Nonce;
 use cryptosim_text::require;
 use cryptosim_vectors::{Set, Vector};
 
 use crate::ordeal::{Known, Ordeal};
 use crate::outcome::{Cut, Ledger, MOST_FAILURES, Outcome};
 use crate::unknowns::Search;
-use crate::{Result, Runner, Trial, breakers};
+use crate::{Domain, Result, Runner, Trial, breakers};
 
 const LEAST_BATCH: u64 = 4;
 const LARGEST_BATCH: u64 = 512;
@@ -32,6 +33,15 @@ const RIGOROUS_BATCHES: usize = 64;
 
 /// The clocks that a core which answered no probe is given, once it has failed.
 const HOPELESS_CLOCKS: u64 = 1 << 25;
+
+/// The cycles that drawn vectors may take after the directed ones.
+pub const USUAL_BUDGET: u64 = 1 << 19;
+
+/// Of drawn vectors.
+const DRAWN_BATCH: u64 = 2048;
+
+/// A signer's vectors share one power-up, within which its nonces are compared, if they take no more clocks than this.
+const MOST_SHARED_CLOCKS: u64 = 1 << 26;
 
 /// How much of the machine a run may take.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +56,8 @@ pub struct Limits {
     pub is_one_batch: bool,
     /// Whether the core answered none of the probes.
     pub is_silent: bool,
+    /// If the set passes, so many of the vectors after it run too.
+    pub drawn: u64,
 }
 
 /// Vectors that ran back to back.
@@ -63,6 +75,23 @@ pub(crate) struct Batch {
     /// The right ones in the usual domain, and what became of them when they were disturbed.
     pub(crate) known: Vec<Known>,
     pub(crate) ordeal: Ordeal,
+}
+
+impl Batch {
+    /// Vectors that ran politely from one state, and stand in no set.
+    pub(crate) fn plain(vectors: Vec<Vector>, replies: Vec<Timed>, state: PowerUp) -> Self {
+        let (unfit, search, known, ordeal) = Default::default();
+        Self {
+            start: u64::MAX,
+            vectors,
+            replies,
+            unfit,
+            power_ups: vec![state],
+            search,
+            known,
+            ordeal,
+        }
+    }
 }
 
 /// Small ones first, so that a run that is cut short has had the vectors that add most.
@@ -97,11 +126,36 @@ impl Signals<'_> {
 }
 
 impl Trial<'_> {
-    /// Runs `set`, and tells `progress` how many vectors are done.
-    pub fn run(&self, set: &Set, limits: Limits, progress: &mut dyn FnMut(u64)) -> Result<Outcome> {
-        let count = set.parameters().count;
+    /// The drawn vectors that fit into a `budget` of cycles. Each counts those that it takes, and more for the work
+    /// of making it.
+    pub fn drawn_within(&self, budget: u64) -> u64 {
+        let making =
+            self.parameters.bits + (self.operation.products)(&self.parameters.dimensions());
+        budget / self.runner.slowness().clock.isqrt() / (self.pace.usual + making as u64)
+    }
+
+    /// Runs `set`, and after it any `domain`. It tells `progress` how many vectors are done.
+    pub fn run(
+        &self,
+        set: &Set,
+        domain: Option<&Domain>,
+        limits: Limits,
+        progress: &mut dyn FnMut(u64),
+    ) -> Result<Outcome> {
+        let (count, mut drawn) = (set.parameters().count, limits.drawn);
+        let is_brief = count.saturating_mul(self.pace.usual * self.runner.slowness().clock)
+            <= MOST_SHARED_CLOCKS;
+        let is_one_batch =
+            limits.is_one_batch || self.parameters.nonce == Some(Nonce::Own) && is_brief;
+        let (own_batches, end) = (ranges(count, is_one_batch).count(), count + drawn);
+        let all = || {
+            let later = (count..end)
+                .step_by(DRAWN_BATCH as usize)
+                .map(|start| start..end.min(start + DRAWN_BATCH));
+            ranges(count, is_one_batch).chain(later)
+        };
         let (short_job, states) = (self.short_job(set)?, self.power_ups(0).len() as u64);
-        let queue = Mutex::new(ranges(count, limits.is_one_batch).enumerate());
+        let queue = Mutex::new(all().enumerate());
         let (sender, finished) = channel();
         let signals = Signals {
             runner: self.runner,
@@ -112,9 +166,9 @@ impl Trial<'_> {
         };
         let mut ledger = Ledger::new(&self.parameters, &self.referee);
         let most_failures = if limits.fail_fast { 1 } else { MOST_FAILURES };
-        let (mut waiting, mut next, mut cut) = (BTreeMap::new(), 0, None);
+        let (mut waiting, mut next, mut cut, mut own_clocks) = (BTreeMap::new(), 0, None, 0);
         std::thread::scope(|scope| {
-            for _ in ranges(count, limits.is_one_batch).take(limits.jobs) {
+            for _ in all().take(limits.jobs) {
                 let (queue, signals, sender) = (&queue, &signals, sender.clone());
                 let take = move || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
                 scope.spawn(move || {
@@ -136,12 +190,15 @@ impl Trial<'_> {
                     next += 1;
                     // An error waits for its turn too, so that the same one is always reported.
                     ledger.add(batch?)?;
+                    own_clocks = if next <= own_batches { ledger.clocks } else { own_clocks };
                     let is_spent = ledger.clocks > HOPELESS_CLOCKS / self.runner.slowness().clock;
                     cut = match ledger.failed() {
                         failed if failed >= most_failures => Some(Cut::Failures),
+                        1.. if next == own_batches && drawn > 0 => Some(Cut::Failures),
                         1.. if limits.is_silent && is_spent => Some(Cut::Silence),
                         _ => None,
                     };
+                    drawn *= u64::from(cut.is_none() || next > own_batches);
                 }
                 signals.is_over.store(cut.is_some(), Relaxed);
                 progress(signals.answered.load(Relaxed) / states);
@@ -153,13 +210,32 @@ impl Trial<'_> {
         if cut.is_none() {
             waiting.into_values().try_for_each(|batch| ledger.add(batch?))?;
         }
+        let mut exhausted = None;
+        if let Some(domain) = domain.filter(|_| ledger.failed() == 0) {
+            let may_go_on = || !signals.is_late() && !self.runner.is_interrupted();
+            let (done, failing) =
+                self.exhaust(domain, limits.jobs, &may_go_on, &mut |done| progress(count + done))?;
+            exhausted = Some(done);
+            if let Some(mut batch) = failing {
+                (set.parameters().start + end..)
+                    .zip(&mut batch.vectors)
+                    .for_each(|(index, it)| drop(it.values.insert(Field::Index, index.into())));
+                drawn += batch.replies.len() as u64;
+                ledger.add(batch)?;
+            }
+        }
         let cut = self
             .runner
             .is_interrupted()
             .then_some(Cut::Interrupt)
             .or(cut)
             .or(signals.is_late().then_some(Cut::Time));
-        let (clocks, mut outcome) = (ledger.clocks, ledger.finish(&self.parameters, count, cut));
+        let clocks = if next < own_batches { ledger.clocks } else { own_clocks };
+        let mut outcome =
+            Outcome { exhausted, ..ledger.finish(&self.parameters, count + drawn, cut) };
+        if outcome.all.passed && domain.is_some_and(|it| Some(it.count()) != exhausted) {
+            outcome.cut = cut;
+        }
         if outcome.usual.failed == 0 && matches!(cut, None | Some(Cut::Time)) {
             self.conclude(&mut outcome, clocks, &|| !signals.is_late())?;
             outcome.cut = self.runner.is_interrupted().then_some(Cut::Interrupt).or(outcome.cut);
@@ -189,11 +265,16 @@ impl Trial<'_> {
             unfit += u64::from(vector.is_none());
             vectors.extend(vector);
         }
-        let power_ups = self.power_ups(number);
-        let mut counted = vec![0; power_ups.len()];
+        // The set itself has shown what other states and disturbances do.
+        let (is_own, mut power_ups) = (start < set.parameters().count, self.power_ups(number));
+        power_ups.truncate(if is_own { usize::MAX } else { 1 });
+        let (mut counted, weight) =
+            (vec![0; power_ups.len()], self.power_ups(0).len() / power_ups.len());
         let runs = self.run_from(&power_ups, &vectors, &mut |state, so_far| {
             let before = std::mem::replace(&mut counted[state], so_far.len());
-            signals.answered.fetch_add(so_far.len().saturating_sub(before) as u64, Relaxed);
+            signals
+                .answered
+                .fetch_add((so_far.len().saturating_sub(before) * weight) as u64, Relaxed);
             let is_settled = |last: &Timed| state + 1 == power_ups.len() || last.reply.is_hung();
             signals.has_verdict.fetch_or(so_far.last().is_some_and(is_settled), Relaxed);
             signals.may_go_on()
@@ -228,7 +309,9 @@ impl Trial<'_> {
         let is_usual = |vector: &Vector| breakers(&vector.tags).is_empty();
         let usual = || answered().filter(|it| is_usual(it.0));
         let mut known = Vec::new();
-        if number < RIGOROUS_BATCHES && usual().all(|(vector, reply)| self.is_right(vector, reply))
+        if is_own
+            && number < RIGOROUS_BATCHES
+            && usual().all(|(vector, reply)| self.is_right(vector, reply))
         {
             known.extend(
                 usual()
@@ -236,6 +319,7 @@ impl Trial<'_> {
             );
         }
         let jobs = match self.terms.manners.is_empty() {
+            _ if !is_own => Vec::new(),
             true => self.batch_jobs(number, &known),
             false if answered().all(|(vector, reply)| self.is_right(vector, reply)) => {
                 self.given_jobs(start as usize, &vectors[..replies.len()])

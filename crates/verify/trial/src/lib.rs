@@ -6,6 +6,7 @@
 
 mod batches;
 mod calming;
+mod exhaustion;
 mod fitting;
 mod forecast;
 mod habits;
@@ -31,7 +32,8 @@ use cryptosim_check::Referee;
 use cryptosim_ops::{Field, Operation, Structure, Values, describe};
 use cryptosim_vectors::{Parameters, Tagger, Vector};
 
-pub use self::batches::Limits;
+pub use self::batches::{Limits, USUAL_BUDGET};
+pub use self::exhaustion::Domain;
 pub use self::neighbours::Smallest;
 pub use self::ordeal::Job;
 pub use self::outcome::{Cut, MOST_FAILURES, Outcome, breakers};

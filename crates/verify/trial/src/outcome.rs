@@ -50,6 +50,10 @@ pub struct Outcome {
     pub ran: Vec<Range<u64>>,
     /// What they reach.
     pub census: Census,
+    /// Those that were to run, with any drawn ones after the set.
+    pub planned: u64,
+    /// If a whole domain was begun, the cases of it that are done.
+    pub exhausted: Option<u64>,
     /// The vectors that no input of the core could hold.
     pub unfit: u64,
     /// Why the others did not run.
@@ -154,6 +158,8 @@ impl Ledger {
 
     pub(crate) fn add(&mut self, batch: Batch) -> Result<()> {
         let Batch { start, vectors, replies, unfit, power_ups, search, known, ordeal } = batch;
+        self.all.power_up();
+        self.usual.power_up();
         self.rigour.learn(known);
         self.rigour.add(ordeal);
         self.unfit += unfit;
@@ -216,6 +222,8 @@ impl Ledger {
         all.congruent = if usual.failed > 0 { usual.congruent } else { all.congruent };
         Outcome {
             sound: self.breakers.into_iter().filter(|tag| !all.tags.contains_key(*tag)).collect(),
+            planned: count,
+            exhausted: None,
             rigour: self.rigour,
             excludes: excludes(&self.failures, &all, &usual),
             cut: cut.filter(|_| all.vectors + self.unfit < count),

@@ -48,6 +48,12 @@ pub trait Runner: Sync {
     /// The replies to the vectors, as far as `proceed` lets the run go.
     fn run(&self, session: Session<'_>, proceed: Proceed<'_>) -> Result<Vec<Timed>>;
 
+    /// Runs `count` polite `jobs`, which are lines of a stencil, in place of the session's vectors. Gives the answers
+    /// that are plain. It may stop at anything unusual, and leave that for [`Self::run`] to explain.
+    fn skim(&self, _session: Session<'_>, _jobs: &[u8], _count: usize) -> Result<Vec<Option<u64>>> {
+        Ok(Vec::new())
+    }
+
     /// The reply to a single vector after powering up from each of `seeds`, likewise.
     fn run_lives(
         &self,

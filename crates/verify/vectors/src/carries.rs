@@ -60,6 +60,24 @@ impl Carries {
         Self { op: Some(op), views: aims.into_iter().map(Models::new).collect() }
     }
 
+    /// The views of generator 3 beside these: other algorithms, and other words.
+    pub fn further(&self) -> Self {
+        let whole = self.views.first().filter(|it| !it.aim().squares_only);
+        Self { op: self.op, views: whole.map(|it| Models::further(it.aim())).unwrap_or_default() }
+    }
+
+    /// What sets the view of `models` apart from the first, after the name of an algorithm or event.
+    pub fn label(&self, models: &Models) -> String {
+        let &Aim { work, squares_only, word_bits, .. } = models.aim();
+        match self.views.first() {
+            _ if squares_only && work == Work::Montmul => ", in Montgomery form".to_owned(),
+            Some(first) if first.aim().word_bits != word_bits => {
+                format!(", in {word_bits}-bit words")
+            }
+            _ => String::new(),
+        }
+    }
+
     /// For each view, the events that the vector with these `values` causes.
     pub fn observe(&self, values: &Values) -> Vec<Events> {
         let in_view = |models: &Models| {
@@ -118,15 +136,9 @@ impl Carries {
         let none = Events::default();
         let rows = |(view, models): (usize, &Models)| {
             let rows = models.coverage(events.get(view).unwrap_or(&none)).into_iter();
-            let form = form(models);
-            rows.map(move |row| Coverage { algorithm: row.algorithm + form, ..row })
+            let label = self.label(models);
+            rows.map(move |row| Coverage { algorithm: row.algorithm + &label, ..row })
         };
         self.views.iter().enumerate().flat_map(rows).collect()
     }
-}
-
-/// What sets a composite operation's Montgomery view apart, after the name of an algorithm or event.
-pub fn form(models: &Models) -> &'static str {
-    let &Aim { work, squares_only, .. } = models.aim();
-    if squares_only && work == Work::Montmul { ", in Montgomery form" } else { "" }
 }

@@ -21,7 +21,7 @@ impl Census {
     pub fn add(&mut self, vector: &Vector) {
         vector.tags.iter().for_each(|&tag| *self.tags.entry(tag).or_insert(0) += 1);
         self.by_num_bigint += u64::from(vector.is_checked);
-        self.events.resize(vector.events.len(), Events::default());
+        self.events.resize(vector.events.len().max(self.events.len()), Events::default());
         self.events.iter_mut().zip(&vector.events).for_each(|(all, own)| all.extend(own));
     }
 
@@ -43,6 +43,6 @@ impl Census {
 
     /// A row for each family of word-level algorithms. Generator 1 has none.
     pub fn algorithms(&self, set: &Set) -> Vec<AlgorithmCoverage> {
-        set.sequence.carries().map_or(Vec::new(), |carries| carries.coverage(&self.events))
+        set.sequence.algorithms(&self.events)
     }
 }

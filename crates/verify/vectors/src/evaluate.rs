@@ -82,7 +82,7 @@ impl Evaluator {
             );
         }
         let mut case = Case::new(ring, self.target.key.as_ref(), operands);
-        self.operation().admit(&mut case)?;
+        self.operation().admit(&self.target, &mut case)?;
         Ok(case)
     }
 

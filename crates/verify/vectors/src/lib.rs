@@ -16,6 +16,7 @@ mod hardware;
 pub mod layout;
 pub mod manifest;
 mod parameters;
+mod scheme;
 mod secret;
 mod set;
 mod template;

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::Choice;
+use cryptosim_ops::scheme::{Hash, Nonce, Padding};
 use cryptosim_ops::{Field, Op, Steps};
 use cryptosim_reference::curve::{Curve, Edwards};
 use cryptosim_reference::rsa::RsaKey;
@@ -98,6 +99,18 @@ pub struct Parameters {
     /// If the operands are in two's complement, their width.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signed_bits: Option<usize>,
+    /// What made the digests.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hash: Option<Hash>,
+    /// That of RSA signatures.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub padding: Option<Padding>,
+    /// Where the nonces of ECDSA come from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub nonce: Option<Nonce>,
+    /// The length of every message.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message_bytes: Option<usize>,
     /// The design whose raw results and cycles the vectors carry.
     pub design: Option<Choice>,
     /// Whether the design runs in `step` mode. The vectors are the same in `fast`.
@@ -105,7 +118,7 @@ pub struct Parameters {
     pub stepped: bool,
     /// The modulus of every vector.
     pub modulus: Option<Hex>,
-    /// The key of every `rsa-crt` vector.
+    /// The key of every `rsa-crt` vector, or the one that signs those of `rsa-verify`.
     pub key: Option<Key>,
     /// The curve of every vector that has points.
     #[serde(default, skip_serializing_if = "Option::is_none")]

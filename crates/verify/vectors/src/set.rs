@@ -68,6 +68,13 @@ impl Set {
         &self.parameters
     }
 
+    /// Keeps the vectors at these `positions`.
+    pub fn narrow(&mut self, positions: Range<u64>) {
+        assert!(!positions.is_empty() && positions.end <= self.parameters.count);
+        self.parameters.start += positions.start;
+        self.parameters.count = positions.end - positions.start;
+    }
+
     /// The vector that is `position` places after the set's first.
     pub fn get(&self, position: u64) -> Result<Vector, Error> {
         let index = self.parameters.start + position;

@@ -70,13 +70,23 @@ impl Parameters {
 
     /// The sizes that settle the widths of fields.
     pub fn dimensions(&self) -> Dimensions {
-        let &Self { bits, word_bits, r_bits, exponent_bits, signed_bits, .. } = self;
+        let &Self { bits, word_bits, r_bits, exponent_bits, signed_bits, message_bytes, .. } = self;
         let half_bits = crt::half_bits(bits, self.key.iter().flat_map(|key| [&key.p.0, &key.q.0]));
         let order_bits = self.curve.as_ref().map(|curve| length(&curve.n.0));
-        Dimensions { bits, word_bits, r_bits, exponent_bits, half_bits, order_bits, signed_bits }
+        Dimensions {
+            bits,
+            word_bits,
+            r_bits,
+            exponent_bits,
+            half_bits,
+            order_bits,
+            signed_bits,
+            digest_bytes: self.hash().bytes(),
+            message_bytes,
+        }
     }
 
-    /// Whether the operands and the result are points.
+    /// Whether it works on a curve.
     pub fn has_points(&self) -> bool {
         describe(self.op).structure == Structure::Curve
     }
@@ -109,6 +119,7 @@ impl Parameters {
         );
         self.check_exponent_bits()?;
         self.check_signed_bits()?;
+        self.check_scheme()?;
         let has_halves = operation.structure == Structure::PrivateKey;
         require!(
             !has_halves || self.key.is_some() == modulus.is_some(),
@@ -116,7 +127,11 @@ impl Parameters {
             "key",
             "‹op› {op} needs the two primes; give a private ‹key›, or no modulus"
         );
-        let key = self.key.as_ref().zip(modulus.as_ref()).filter(|_| has_halves);
+        let key = self
+            .key
+            .as_ref()
+            .zip(modulus.as_ref())
+            .filter(|_| has_halves || operation.can_refuse());
         let key = key.map(|(key, modulus)| key.rebuild(modulus, op)).transpose()?;
 
         let dimensions @ Dimensions { half_bits, .. } = self.dimensions();
@@ -134,6 +149,8 @@ impl Parameters {
             key,
             pinned: self.pinned.iter().map(|(&field, value)| (field, value.0.clone())).collect(),
             takes_even_modulus,
+            padding: self.padding.unwrap_or_default(),
+            nonce: self.nonce.unwrap_or_default(),
         };
         self.check_pinned(&target)?;
         Ok(target)
@@ -241,7 +258,7 @@ impl Parameters {
         Ok(())
     }
 
-    fn checked_curve(&self) -> Result<(Option<Curve>, Option<Edwards>), Error> {
+    pub(crate) fn checked_curve(&self) -> Result<(Option<Curve>, Option<Edwards>), Error> {
         let (op, has_points) = (self.op, self.has_points());
         let Some((stored, p)) = self.curve.as_ref().zip(self.modulus.as_ref()) else {
             require!(!has_points, Missing, "curve", "‹op› {op} needs a curve; give ‹curve›");

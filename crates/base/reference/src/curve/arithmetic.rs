@@ -8,6 +8,36 @@ use super::{Curve, Point};
 /// (X : Y : Z) for the point (X/Z, Y/Z).
 type Homogeneous = [BigUint; 3];
 
+/// u₁·G + u₂·Q by one run of doublings, each followed by an addition of G, Q, G + Q or nothing.
+pub struct Joint {
+    /// Where it ends.
+    pub sum: Point,
+    /// Whether an addition before the last bit gives infinity.
+    pub meets_infinity: bool,
+    /// Whether one has the same point on both sides.
+    pub meets_equal: bool,
+}
+
+impl Joint {
+    /// For these `factors` of the base point of `curve` and of `key`.
+    pub fn new(curve: &Curve, factors: [&BigUint; 2], key: &Point) -> Self {
+        let addends = [&Point::Infinity, &curve.generator, key, &curve.add(&curve.generator, key)];
+        let mut sum = [BigUint::ZERO, BigUint::one(), BigUint::ZERO];
+        let (mut meets_infinity, mut meets_equal) = (false, false);
+        for bit in (0..factors[0].max(factors[1]).bits()).rev() {
+            sum = curve.doubled(&sum);
+            let [low, high] = factors.map(|it| usize::from(it.bit(bit)));
+            if let Some((x, y)) = addends[low + 2 * high].coordinates() {
+                let are_equal;
+                (sum, are_equal) = curve.plus(sum, x, y);
+                meets_equal |= are_equal;
+                meets_infinity |= bit > 0 && sum[2].is_zero();
+            }
+        }
+        Self { sum: curve.affine(sum), meets_infinity, meets_equal }
+    }
+}
+
 impl Curve {
     /// Whether `point` is infinity, or has coordinates below p that meet the equation.
     pub fn contains(&self, point: &Point) -> bool {
@@ -45,10 +75,13 @@ impl Curve {
         for bit in (0..scalar.bits()).rev() {
             sum = self.doubled(&sum);
             if scalar.bit(bit) {
-                sum = self.plus(sum, x, y);
+                sum = self.plus(sum, x, y).0;
             }
         }
-        let [x, y, z] = sum;
+        self.affine(sum)
+    }
+
+    fn affine(&self, [x, y, z]: Homogeneous) -> Point {
         z.modinv(&self.p).map_or(Point::Infinity, |inverse| {
             Point::Affine(x * &inverse % &self.p, y * inverse % &self.p)
         })
@@ -67,15 +100,16 @@ impl Curve {
         self.third_point(point, &(x * 2u32), [rise, y * z * 2u32 % &self.p])
     }
 
-    fn plus(&self, sum: Homogeneous, x2: &BigUint, y2: &BigUint) -> Homogeneous {
+    /// It also says whether the two points were equal.
+    fn plus(&self, sum: Homogeneous, x2: &BigUint, y2: &BigUint) -> (Homogeneous, bool) {
         let [x, y, z] = &sum;
         let slope @ [rise, run] = &[self.minus(y2 * z, y.clone()), self.minus(x2 * z, x.clone())];
         if z.is_zero() {
-            [x2.clone(), y2.clone(), BigUint::one()]
+            ([x2.clone(), y2.clone(), BigUint::one()], false)
         } else if rise.is_zero() && run.is_zero() {
-            self.doubled(&sum)
+            (self.doubled(&sum), true)
         } else {
-            self.third_point(&sum, &(x * 2u32 + run), slope.clone())
+            (self.third_point(&sum, &(x * 2u32 + run), slope.clone()), false)
         }
     }
 

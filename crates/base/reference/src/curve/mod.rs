@@ -12,6 +12,7 @@ use std::fmt;
 pub use cryptosim_text::FileError as CurveError;
 use num_bigint::BigUint;
 
+pub use self::arithmetic::Joint;
 pub use self::edwards::Edwards;
 pub use self::named::{for_keys, named_prime};
 pub use self::search::Search;

@@ -15,7 +15,7 @@ use crate::executable::Complaint;
 
 /// A bench reports at least once in as many clocks as the vector has taken so far. It has stalled if
 /// it is silent for this long, and four times as long as the vector had taken.
-const LEAST_SILENCE: Duration = Duration::from_secs(15);
+pub(super) const LEAST_SILENCE: Duration = Duration::from_secs(15);
 
 const LAST_WORDS: usize = 8;
 const LONGEST_WORDS: usize = 400;

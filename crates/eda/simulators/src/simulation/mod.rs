@@ -1,11 +1,13 @@
 //! One simulator process on a list of vectors.
 
 mod hearing;
+mod skimming;
 
 use std::collections::BTreeSet;
 use std::io::{BufWriter, Seek, Write};
 use std::ops::Range;
 use std::path::Path;
+use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -83,18 +85,22 @@ impl<'a> Simulation<'a> {
         proceed: Proceed<'_>,
     ) -> Result<Vec<Timed>> {
         let (data, mut sought) = (&self.compiler.data, BTreeSet::new());
-        let settings = self.bench.settings(session.pace, Some(session.vectors.len()));
         loop {
             let Launch { mut command, file: _kept_until_the_end, heading, is_traced } = launch()?;
-            command.args(self.executable.arguments(&settings, wave));
-            command.args(self.options.plusargs.iter().map(|plusarg| format!("+{plusarg}")));
-            data.run_beside(&mut command);
+            self.configure(&mut command, session.pace, session.vectors.len(), wave);
             let running = Running::start(command, self.input(&heading, session, lives)?.into())?;
             match Hearing::new(self, session, lives, is_traced, running).hear(proceed)? {
                 Ending::Replies(replies) => return Ok(replies),
                 Ending::MissingFile(name) => data.supply(&name, &mut sought)?,
             }
         }
+    }
+
+    /// Makes `command` run so many `jobs` at this `pace`.
+    fn configure(&self, command: &mut Command, pace: &Pace, jobs: usize, wave: Option<&Path>) {
+        command.args(self.executable.arguments(&self.bench.settings(pace, Some(jobs)), wave));
+        command.args(self.options.plusargs.iter().map(|plusarg| format!("+{plusarg}")));
+        self.compiler.data.run_beside(command);
     }
 
     /// The bench's standard input, in a file that has no name.
@@ -163,6 +169,15 @@ impl Runner for Simulation<'_> {
             }
             replies => replies,
         }?)
+    }
+
+    fn skim(
+        &self,
+        session: Session<'_>,
+        jobs: &[u8],
+        count: usize,
+    ) -> trial::Result<Vec<Option<u64>>> {
+        Ok(self.skim_jobs(session, jobs, count)?)
     }
 
     fn run_lives(

@@ -1,6 +1,7 @@
-//! The user's own cases: a table with or without a header, JSON, or pairs of a name and a value.
+//! The user's own cases: a table with or without a header, JSON, NIST's files, or pairs of a name and a value.
 
 mod json;
+mod nist;
 mod pairs;
 mod radix;
 mod table;
@@ -8,6 +9,7 @@ mod wanted;
 
 use std::path::{Path, PathBuf};
 
+use cryptosim_ops::scheme::Hash;
 use cryptosim_reference::key::LONGEST_MODULUS;
 use cryptosim_text::table::is_comment;
 use cryptosim_text::{FileError, decode, refuse, tidy};
@@ -32,6 +34,8 @@ pub(super) struct Operands {
     pub(super) places: Places,
     /// The K that holds every modulus, if the cases have their own.
     pub(super) capacity: Option<usize>,
+    /// The hash that holds every digest, if they have any.
+    pub(super) hash: Option<Hash>,
 }
 
 pub(super) fn read(path: &Path, wanted: &Wanted, observer: &mut dyn Observer) -> Result<Operands> {
@@ -43,6 +47,7 @@ pub(super) fn read(path: &Path, wanted: &Wanted, observer: &mut dyn Observer) ->
     }
     let mut collected = Collected { evidence: Evidence::of(path, &text), ..Collected::new(wanted) };
     match first.is_some_and(|line| line.starts_with(['{', '['])) {
+        _ if let Some(records) = nist::records(&text) => nist::read(&records, &mut collected),
         true => json::read(&text, &mut collected),
         false => table::read(&text, &mut collected),
     }
@@ -68,12 +73,17 @@ pub(super) fn parse(texts: &[String], wanted: &Wanted) -> Result<Option<Operands
 
 impl Operands {
     fn new(
-        Collected { cases, lines, modulus_bits, .. }: Collected<'_>,
+        Collected { cases, lines, modulus_bits, digest_bytes, .. }: Collected<'_>,
         path: Option<&Path>,
     ) -> Self {
         // A modulus that no K holds is left for its line to refuse.
         let capacity = modulus_bits.map(|bits| bits.clamp(2, LONGEST_MODULUS));
-        Self { cases, places: Places { path: path.map(Path::to_owned), lines }, capacity }
+        Self {
+            cases,
+            places: Places { path: path.map(Path::to_owned), lines },
+            capacity,
+            hash: digest_bytes.map(|it| Hash::holding(8 * it)),
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 //! What each line of an operand file must give, and the cases that its lines come to.
 
 use cryptosim_catalog::host::length;
+use cryptosim_ops::scheme::{DIGEST, Hash, Padding};
 use cryptosim_ops::{Field, Kind, Op, Structure, Value, Values, describe};
+use cryptosim_reference::curve::Curve;
 use cryptosim_reference::number::{NumberError, parse_in};
 use cryptosim_text::FileError;
 use cryptosim_text::numbers::grouped;
@@ -23,6 +25,10 @@ pub(in crate::vectors) struct Wanted {
     pub(in crate::vectors) pinned: Vec<Field>,
     /// That of bare digits, if the user names it.
     pub(in crate::vectors) radix: Option<Radix>,
+    /// These three choose among the sections of a file of NIST's.
+    pub(in crate::vectors) curve: Option<Curve>,
+    pub(in crate::vectors) hash: Option<Hash>,
+    pub(in crate::vectors) padding: Padding,
 }
 
 impl Wanted {
@@ -93,6 +99,7 @@ pub(super) struct Collected<'a> {
     pub(super) cases: Cases,
     pub(super) lines: Vec<usize>,
     pub(super) modulus_bits: Option<usize>,
+    pub(super) digest_bytes: Option<usize>,
     /// Columns, keys and titles that gave nothing.
     pub(super) ignored: Vec<String>,
     pub(super) evidence: Evidence,
@@ -100,8 +107,8 @@ pub(super) struct Collected<'a> {
 
 impl<'a> Collected<'a> {
     pub(super) fn new(wanted: &'a Wanted) -> Self {
-        let (cases, lines, modulus_bits, ignored, evidence) = Default::default();
-        Self { wanted, cases, lines, modulus_bits, ignored, evidence }
+        let (cases, lines, modulus_bits, digest_bytes, ignored, evidence) = Default::default();
+        Self { wanted, cases, lines, modulus_bits, digest_bytes, ignored, evidence }
     }
 
     pub(super) fn ignore(&mut self, what: String) {
@@ -144,6 +151,7 @@ impl<'a> Collected<'a> {
             case.insert(field, value);
         }
         self.modulus_bits = self.modulus_bits.max(case.get(&Field::Modulus).map(length));
+        self.digest_bytes = self.digest_bytes.max(case.byte_count(DIGEST));
         if !self.cases.push(&case) {
             return Err(refuse(format!("it has other fields than line {}", self.lines[0])));
         }

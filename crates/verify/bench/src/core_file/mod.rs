@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use cryptosim_ops::form::Form;
+use cryptosim_ops::scheme::{Hash, Nonce, Padding};
 use cryptosim_ops::{ALL, Field, Op, WordOrder, describe};
 use cryptosim_text::{FileError, List, Toml, one_or_many};
 use serde::de::Error as _;
@@ -170,6 +171,14 @@ pub struct Domain {
     pub signed_bits: Option<Scalar>,
     /// log₂R, likewise.
     pub r_bits: Option<Scalar>,
+    /// What made the digests.
+    pub hash: Option<Hash>,
+    /// That of RSA signatures.
+    pub padding: Option<Padding>,
+    /// Where a signer's nonces come from.
+    pub nonce: Option<Nonce>,
+    /// The length of every message, as a size.
+    pub message_bytes: Option<Scalar>,
     /// The only modulus.
     pub modulus: Option<Scalar>,
     /// The only curve.

@@ -8,6 +8,7 @@ mod sizes;
 mod spelling;
 mod unused;
 
+use cryptosim_ops::scheme::VALID;
 use cryptosim_ops::{Field, Kind, Op, Operation, Role, describe};
 
 pub(crate) use self::control::{enable, is_valid};
@@ -43,8 +44,9 @@ pub fn complete(file: &mut CoreFile, interface: &Interface, op: Op) -> Result<Le
         file.memory = memories::guess_memories(operation, &mut unused);
     }
     if !has_bus || !file.recipe.is_empty() {
+        let verdict = take_verdict(file, operation, &mut unused);
         control::guess_handshake(file, &mut unused);
-        guess_values(file, operation, &mut unused);
+        guess_values(file, operation, verdict, &mut unused);
     }
     guess_ties(file, has_bus, &mut unused);
     if file.errors.is_none() {
@@ -109,7 +111,22 @@ fn gives_answer(file: &CoreFile, operation: &Operation) -> bool {
     !file.outputs.is_empty() || file.values().iter().any(gives)
 }
 
-fn guess_values(file: &mut CoreFile, operation: &Operation, unused: &mut Unused) {
+/// Beside a `done`, an output that is called just `valid` is a verdict.
+fn take_verdict(file: &CoreFile, operation: &Operation, unused: &mut Unused) -> Option<String> {
+    let is_named =
+        |it: &Signal, names| it.is_bit(Output) && spelling::is_listed(&it.pin.name, names);
+    let has_done = named(&file.handshake.done).is_some()
+        || unused.0.iter().any(|it| is_named(it, names::DONE) || is_named(it, names::BUSY));
+    let is_wanted = operation.can_refuse() && has_done && !gives_answer(file, operation);
+    unused.take_only(|it| is_wanted && is_named(it, "valid")).map(|it| it.pin.name)
+}
+
+fn guess_values(
+    file: &mut CoreFile,
+    operation: &Operation,
+    mut verdict: Option<String>,
+    unused: &mut Unused,
+) {
     let moved = file.values();
     let is_moved = |field: Field| moved.iter().any(|name| name.parse() == Ok(field));
     let is_wide = |field| operation.kind(field) != Kind::Flag;
@@ -121,13 +138,26 @@ fn guess_values(file: &mut CoreFile, operation: &Operation, unused: &mut Unused)
         return;
     }
     let is_number = |it: &Signal| it.direction == Output && it.pin.bits > 1;
-    let numbers = Vec::from_iter(operation.answers().filter(|&it| is_wide(it)));
+    let numbers = Vec::from_iter(
+        operation.answers().filter(|&it| is_wide(it) && !operation.spec(it).is_dispensable),
+    );
     for (field, names) in operation.output_ports() {
-        let mut pin = unused.take(Output, is_wide(field), &names);
+        let mut pin = verdict
+            .take_if(|_| field == VALID)
+            .or_else(|| unused.take(Output, is_wide(field), &names));
         if pin.is_none() && numbers == [field] {
             pin = unused.take_only(is_number).map(|it| it.pin.name);
         }
         file.outputs.extend(pin.map(|pin| (pin, field)));
+    }
+    // An error says that the operands are refused.
+    if operation.can_refuse()
+        && file.errors.is_none()
+        && file.outputs.values().all(|it| *it != VALID)
+    {
+        let level = |it: &Signal| spelling::error_level(it.name());
+        let error = unused.take_only(|it| it.is_bit(Output) && level(it).is_some());
+        file.outputs.extend(error.map(|it| (it.level(level(&it) != Some(true)), VALID)));
     }
     // A part of the answer will do only if the core has no output that may be the rest.
     let is_part = numbers.iter().any(|field| file.outputs.values().all(|it| it != field));

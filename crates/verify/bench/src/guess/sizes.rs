@@ -1,6 +1,7 @@
 //! K, the word and the longest exponent, from a core's ports and parameters.
 
 use cryptosim_ops::form::Compare;
+use cryptosim_ops::scheme::{DIGEST, Hash, MESSAGE, MESSAGE_BYTES, NONCE, Nonce, SIGNATURE};
 use cryptosim_ops::{Field, Op, describe};
 use cryptosim_text::refuse;
 
@@ -34,6 +35,12 @@ pub struct Sizing {
     pub r_bits: Option<usize>,
     /// Whether the core is given its modulus, as opposed to having one built in.
     pub takes_modulus: bool,
+    /// What made the digests.
+    pub hash: Option<Hash>,
+    /// Where a signer's nonces come from.
+    pub nonce: Option<Nonce>,
+    /// The length of every message.
+    pub message_bytes: Option<usize>,
 }
 
 /// The sizes that a completed `file` states, or else that its pins have.
@@ -57,7 +64,10 @@ pub fn sizing(file: &CoreFile, interface: &Interface, op: Op) -> Result<Sizing> 
     let is_moved = |field: Field| file.values().iter().any(|name| name.parse() == Ok(field));
 
     let domain = &file.domain;
-    let bits = stated("bits", &domain.bits)?.or(port(Field::Modulus)).or(port(Field::X));
+    let bits = stated("bits", &domain.bits)?
+        .or(port(Field::Modulus))
+        .or(port(Field::X))
+        .or(port(SIGNATURE).filter(|_| op == Op::RsaVerify));
     let of_parameter = names::WORD_PARAMETER.split(' ').filter_map(|name| {
         let mut parameters = interface.parameters.iter();
         usize::try_from((*parameters.find(|(own, _)| plain(own) == name)?.1)?).ok()
@@ -93,5 +103,11 @@ pub fn sizing(file: &CoreFile, interface: &Interface, op: Op) -> Result<Sizing> 
         operand_bits,
         r_bits: stated("r_bits", &domain.r_bits)?,
         takes_modulus: is_moved(Field::Modulus) || is_moved(Field::P),
+        hash: domain.hash.or(Hash::ALL.into_iter().find(|it| Some(8 * it.bytes()) == port(DIGEST))),
+        nonce: domain
+            .nonce
+            .or((describe(op).has_operand(NONCE) && !is_moved(NONCE)).then_some(Nonce::Own)),
+        message_bytes: stated("message_bytes", &domain.message_bytes)?
+            .or(port(MESSAGE).filter(|_| !is_moved(MESSAGE_BYTES)).map(|bits| bits / 8)),
     })
 }

@@ -9,7 +9,9 @@ use num_bigint::BigUint;
 use super::Builder;
 use crate::core_file::{Scalar, Transfer};
 use crate::interface::{Direction, Pin};
-use crate::program::{Bits, Block, Compare, Register, Statement, Variable, Words, when};
+use crate::program::{
+    Bits, Block, Compare, Condition, Register, Statement, Variable, Words, either, when,
+};
 use crate::{Knob, Result};
 
 /// Four times the longest modulus.
@@ -160,6 +162,14 @@ impl Builder<'_> {
         Ok((Statement::Assign((&words).into(), Bits::Pin(pin.clone())), words.count))
     }
 
+    /// What takes the output `name` from a condition.
+    pub(super) fn flag(&mut self, name: &impl ToString, is_set: Condition) -> Result<Statement> {
+        let flag = self.found(&name.to_string(), 1, None)?;
+        let [clearing, setting] =
+            [0u32, 1].map(|it| Statement::Assign((&flag).into(), Bits::Number(it.into())));
+        Ok(either(is_set, setting, clearing))
+    }
+
     /// [`Self::input`] for each pin of `values`.
     pub(super) fn inputs<'b>(
         &mut self,
@@ -181,6 +191,12 @@ impl Builder<'_> {
     ) -> Result<(Block, Vec<usize>)> {
         let interface = self.interface;
         let output = |(pin, name): (&String, _)| {
+            if pin.starts_with(['!', '~']) {
+                return Ok((
+                    self.flag(name, interface.level(pin, Direction::Output)?.active())?,
+                    1,
+                ));
+            }
             self.output(&interface.pin(pin, Direction::Output)?, name, transfer)
         };
         names.into_iter().map(output).collect()

@@ -261,7 +261,10 @@ impl Speller<'_> {
             }
             Statement::Say(pieces) => {
                 let message = self.message(pieces);
-                self.pick(format!("$display({message}); $fflush;"), format!("say({message});"))
+                self.pick(
+                    format!("$display({message}); if (!is_buffered) $fflush;"),
+                    format!("say({message});"),
+                )
             }
             Statement::Fail(pieces) => {
                 let message = self.message(pieces);

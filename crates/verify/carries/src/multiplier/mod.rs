@@ -19,16 +19,16 @@ use self::variant::Variant;
 use crate::algorithm::{Algorithm, MOST_WORDS_IN_FULL};
 use crate::{Aim, Work};
 
-/// Every variant, with its operands in each order that makes a difference to it.
-pub(crate) fn all(aim: &Aim) -> Vec<Box<dyn Algorithm>> {
+/// Every variant or just the usual ones, with its operands in each order that makes a difference to it.
+pub(crate) fn all(aim: &Aim, only_usual: bool) -> Vec<Box<dyn Algorithm>> {
     let (is_long, mut words) = (aim.words() > MOST_WORDS_IN_FULL, aim.words());
-    let mut variants = Variant::plain(is_long);
+    let mut variants = Variant::plain(is_long || only_usual);
     if aim.work == Work::Montmul {
         // A core whose R has a spare word runs a row more.
         let word_bits = aim.model_word_bits();
         words +=
             usize::from(aim.r_bits.is_multiple_of(word_bits) && aim.r_bits > words * word_bits);
-        variants.extend(Variant::montgomery(is_long, words));
+        variants.extend(Variant::montgomery(is_long || only_usual, words));
     }
     let pairings = |variant: Variant| -> &[Pairing] {
         match (aim.squares_only || variant.is_square(), is_long, variant.takes_product()) {

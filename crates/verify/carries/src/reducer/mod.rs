@@ -5,6 +5,7 @@ mod division;
 mod pseudo_mersenne;
 mod solinas;
 mod subtraction;
+mod truncated;
 mod wide;
 
 use num_bigint::BigUint;
@@ -14,6 +15,7 @@ use self::division::Division;
 use self::pseudo_mersenne::PseudoMersenne;
 use self::solinas::Solinas;
 use self::subtraction::Subtraction;
+pub(crate) use self::truncated::Truncated;
 pub(crate) use self::wide::edgy_residue;
 use crate::algorithm::Algorithm;
 use crate::{Aim, Work};

@@ -49,19 +49,13 @@ fn judge(text: &str) -> Result<Vec<Option<Symptom>>, String> {
     let answers: Vec<_> = answers.iter().collect::<Result<_, _>>().map_err(renamed)?;
     assert_eq!(answers.len(), DUE.len());
 
-    let rule = Rule {
-        op: Op::Modadd,
-        sizes: manifest.parameters.sizes(),
-        outputs,
-        cycle_offset: 0,
-        port: Default::default(),
-    };
+    let rule = Rule::new(&manifest.parameters, outputs, Default::default(), 0);
     let judged = answers.into_iter().zip(DUE).map(|(answer, due)| {
         let mut values =
             Values::from([Field::Modulus, Field::A, Field::B].map(|it| (it, 7u32.into())));
         values.set(VALID, Value::Flag(due.is_some()));
         values.set(DIGEST, Value::Bytes(due.unwrap_or_default().to_vec()));
-        rule.judge(&values, answer, &mut Vec::new()).unwrap().failure.map(|it| it.symptom)
+        rule.judge(&values, answer, &mut Default::default()).unwrap().failure.map(|it| it.symptom)
     });
     Ok(judged.collect())
 }

@@ -47,6 +47,12 @@ operations! {
     Modinv in modinv: "The inverse of `a`, mod N.",
     X25519 in x25519: "RFC 7748's X25519 of `scalar` and `u`, which are the integers before clamping.",
     Montred in montred: "`a`·R⁻¹ mod N, for an `a` of twice the modulus capacity.",
+    EcdsaSign in ecdsa_sign: "The signature (`r`, `s`) of `digest`, with the private key `scalar` and a `nonce`.",
+    EcdsaVerify in ecdsa_verify: "Whether (`r`, `s`) is a `valid` signature of `digest` under the key (`x`, `y`).",
+    Ecdh in ecdh: "The x of `scalar` times the key (`x`, `y`), if both are `valid`.",
+    Ed25519Sign in ed25519_sign: "The `public_key` of `seed`, and its `signature` of `message`.",
+    Ed25519Verify in ed25519_verify: "Whether `signature` is `valid` for `message` under `public_key`.",
+    RsaVerify in rsa_verify: "Whether `signature` is `valid` for `digest` under the key (N, `exponent`).",
 }
 
 /// The fields that any operation lists as its own.

@@ -10,6 +10,7 @@ const FIELDS: &[FieldSpec] =
 
 pub(super) static OPERATION: Operation = Operation {
     aliases: &["modmult", "mulmod"],
+    unreduced: Some(|it| i128::from(it[0]) * i128::from(it[1])),
     ..Operation::new("modmul", Structure::Modulus, FIELDS, answer)
 };
 

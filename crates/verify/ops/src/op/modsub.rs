@@ -9,8 +9,10 @@ use crate::{Case, Error, FieldSpec, Operation, Structure, Target, Values, Width}
 const FIELDS: &[FieldSpec] =
     &[residue(A), residue(B), output(Field::Result), output(Raw).sized(Width::Carry).optional()];
 
-pub(super) static OPERATION: Operation =
-    Operation::new("modsub", Structure::Modulus, FIELDS, answer);
+pub(super) static OPERATION: Operation = Operation {
+    unreduced: Some(|it| i128::from(it[0]) - i128::from(it[1])),
+    ..Operation::new("modsub", Structure::Modulus, FIELDS, answer)
+};
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
     let (a, b, n) = (case.within(A, target.bits)?, case.within(B, target.bits)?, case.n());

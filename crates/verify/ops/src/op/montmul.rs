@@ -21,6 +21,7 @@ pub(super) static OPERATION: Operation = Operation {
     }),
     steps: Some(steps),
     wrong_r: Some(|_| vec![2u32.into()]),
+    unreduced: Some(|it| i128::from(it[0]) * i128::from(it[1])),
     ..Operation::new("montmul", Structure::Modulus, FIELDS, answer)
 };
 

@@ -14,6 +14,7 @@ pub(super) static OPERATION: Operation = Operation {
     aliases: &["redc"],
     is_scaled_by_r: true,
     wrong_r: Some(|_| vec![2u32.into()]),
+    unreduced: Some(|it| it[0].into()),
     ..Operation::new("montred", Structure::Modulus, FIELDS, answer)
 };
 

@@ -1,6 +1,6 @@
 //! What the operations on a curve share.
 
-use cryptosim_reference::curve::{Edwards, Point};
+use cryptosim_reference::curve::{Curve, Edwards, Point};
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
@@ -148,12 +148,16 @@ pub(super) fn answer(target: &Target, job: PointJob, values: &mut Values) -> Res
     let curve = target.curve.as_ref().ok_or_else(missing)?;
     let result = target.hardware.on_curve(curve, job, values)?;
     values.extend(PointFields::RESULT.write(&result));
-    values.extend([
+    values.extend(of_curve(curve));
+    Ok(())
+}
+
+pub(crate) fn of_curve(curve: &Curve) -> [(Field, BigUint); 3] {
+    [
         (Field::A, curve.a().clone()),
         (Field::B, curve.b().clone()),
         (Field::Order, curve.order().clone()),
-    ]);
-    Ok(())
+    ]
 }
 
 fn on_edwards(curve: &Edwards, job: PointJob, values: &mut Values) -> Result<(), Error> {

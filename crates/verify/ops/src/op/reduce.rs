@@ -10,6 +10,7 @@ const FIELDS: &[FieldSpec] =
 
 pub(super) static OPERATION: Operation = Operation {
     aliases: &["modred"],
+    unreduced: Some(|it| it[0].into()),
     ..Operation::new("reduce", Structure::Modulus, FIELDS, answer)
 };
 

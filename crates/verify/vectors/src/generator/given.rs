@@ -24,9 +24,11 @@ impl Given {
     pub(super) fn new(op: Op, target: Arc<Target>, cases: &Cases) -> Result<Self, Error> {
         let mut widths = BTreeMap::new();
         for position in 0..cases.count() {
-            for (&field, value) in cases.get(describe(op), position)?.iter() {
+            let case = cases.get(describe(op), position)?;
+            for (&field, value) in case.iter() {
                 let width = widths.entry(field).or_insert(0);
-                *width = (value.bits() as usize).max(*width);
+                *width =
+                    case.byte_count(field).map_or(value.bits() as usize, |it| 8 * it).max(*width);
             }
         }
         let (evaluator, kept) = (Evaluator::on(op, target), (0..cases.count()).collect());

@@ -37,7 +37,7 @@ pub enum Generator {
     V1 = 1,
     /// The same corners, and the rare carries inside word-level arithmetic.
     V2 = 2,
-    /// The same, and more operations, curves and forms of number.
+    /// The same, and more algorithms, operations, curves and forms of number.
     V3 = 3,
 }
 
@@ -115,7 +115,12 @@ impl Generator {
                 Box::new(v1::Drawn::new(V1Op::of(op).ok_or_else(unknown)?, parameters, target)?)
             }
             (Self::V2 | Self::V3, Some(op)) => {
-                Box::new(v2::Staged::new(op, parameters, target, end, progress)?)
+                let staged = v2::Staged::new(op, parameters, target, end, progress)?;
+                if self == Self::V3 {
+                    v3::extended(staged, parameters, end, progress)?
+                } else {
+                    Box::new(staged)
+                }
             }
             (Self::V2 | Self::V3, None) => Box::new(given::Listed::new(parameters, target)?),
         })

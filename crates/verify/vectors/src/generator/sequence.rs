@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use cryptosim_carries::Events;
 use cryptosim_ops::Field;
 use cryptosim_text::{Refusal, refuse, require};
 
 use super::Coverage;
 use crate::carries::Carries;
-use crate::{Error, Parameters, Vector};
+use crate::{AlgorithmCoverage, Error, Parameters, Vector};
 
 /// Directed vectors first, then seeded ones without end. Only those that pass the tag filter count.
 pub(crate) trait Sequence: Send + Sync {
@@ -35,6 +36,11 @@ pub(crate) trait Sequence: Send + Sync {
     /// The models whose events its vectors carry.
     fn carries(&self) -> Option<&Carries> {
         None
+    }
+
+    /// The table for vectors that cause `events` between them.
+    fn algorithms(&self, events: &[Events]) -> Vec<AlgorithmCoverage> {
+        self.carries().map_or(Vec::new(), |carries| carries.coverage(events))
     }
 
     /// The corners of a set that has each of `tags` on that many vectors.

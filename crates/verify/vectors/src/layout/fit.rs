@@ -3,6 +3,7 @@
 use cryptosim_ops::{Field, describe};
 use cryptosim_text::require;
 
+use super::nist;
 use super::options::{Column, Format, Layout};
 use crate::{Error, Set, Vector};
 
@@ -13,6 +14,13 @@ impl Layout {
     /// Checks the options, and works out each column's width.
     pub(crate) fn fit(&mut self, set: &Set) -> Result<(), Error> {
         self.check()?;
+        require!(
+            !self.format.is_fixed() || nist::Kind::of(set.parameters.op).is_some(),
+            Inapplicable,
+            "format",
+            "‹format› {} is for signatures and ecdh; ‹format› nist has any fields as name = value",
+            self.format
+        );
         set.sequence.samples().take(1).try_for_each(|vector| self.check_constants(vector))?;
         let samples = || set.sequence.samples().map(|vector| &vector.values);
         for column in &mut self.fields {

@@ -6,6 +6,7 @@
 mod c;
 mod fit;
 pub mod jsonl;
+mod nist;
 mod options;
 mod readable;
 mod sheet;

@@ -25,6 +25,10 @@ pub enum Format {
     Csv,
     /// `name = value`.
     Nist,
+    /// The same with the sections and the names of NIST's files for a whole operation.
+    Rsp,
+    /// The JSON of NIST's ACVP, likewise.
+    Acvp,
 }
 
 impl Format {
@@ -37,7 +41,8 @@ impl Format {
             Self::Vhdl => "vhd",
             Self::C => "h",
             Self::Csv => "csv",
-            Self::Nist => "rsp",
+            Self::Nist | Self::Rsp => "rsp",
+            Self::Acvp => "json",
         }
     }
 
@@ -48,7 +53,12 @@ impl Format {
 
     /// Whether the fields can be spread over several files.
     pub fn is_data(self) -> bool {
-        !matches!(self, Self::Verilog | Self::Vhdl | Self::C)
+        !matches!(self, Self::Verilog | Self::Vhdl | Self::C) && !self.is_fixed()
+    }
+
+    /// Whether it settles its own fields and their spelling.
+    pub fn is_fixed(self) -> bool {
+        matches!(self, Self::Rsp | Self::Acvp)
     }
 
     /// Whether its readers allow a choice of padding, prefix and separator.
@@ -139,7 +149,7 @@ impl Layout {
             word_order: WordOrder::LswFirst,
             guard_words: 0,
             files: Files::One,
-            comments: !matches!(format, Format::Lines | Format::Csv),
+            comments: !matches!(format, Format::Lines | Format::Csv | Format::Acvp),
             pad: true,
             // Without it, a spreadsheet takes 12e3 for a decimal number.
             hex_prefix: format == Format::Csv,

@@ -76,7 +76,13 @@ fn name_fault(format: Format, name: &str) -> Option<&'static str> {
             .then_some("VHDL reserves that word, in any letter case"),
         // Every Verilog name has a prefix, so that even `module` is safe.
         Format::Verilog => None,
-        Format::Readmemh | Format::Readmemb | Format::Lines | Format::Csv | Format::Nist => None,
+        Format::Readmemh
+        | Format::Readmemb
+        | Format::Lines
+        | Format::Csv
+        | Format::Nist
+        | Format::Rsp
+        | Format::Acvp => None,
     }
 }
 

@@ -4,7 +4,7 @@ use cryptosim_ops::{Field, Kind, Role, WordOrder, describe};
 use num_bigint::BigUint;
 
 use super::options::{Column, Files, Format, Layout};
-use super::{c, text, verilog, vhdl};
+use super::{c, nist, text, verilog, vhdl};
 use crate::words::Words;
 use crate::{Parameters, Vector};
 
@@ -55,6 +55,9 @@ impl Sheet {
     }
 
     pub(crate) fn head(&self) -> String {
+        if self.layout.format.is_fixed() {
+            return nist::head(self);
+        }
         let Parameters { op, bits, r_bits, seed, start, count, .. } = self.parameters;
         let mut head = self.comment(&format!(
             "cryptosim {op} vectors {start} to {}: K = {bits}, R = 2^{r_bits}, seed {seed}",
@@ -76,7 +79,12 @@ impl Sheet {
             Format::Vhdl => vhdl::head(self),
             Format::C => c::head(self),
             Format::Csv => text::csv_head(self),
-            Format::Readmemh | Format::Readmemb | Format::Lines | Format::Nist => String::new(),
+            Format::Readmemh
+            | Format::Readmemb
+            | Format::Lines
+            | Format::Nist
+            | Format::Rsp
+            | Format::Acvp => String::new(),
         }
     }
 
@@ -90,6 +98,8 @@ impl Sheet {
             }
             Format::Csv => comment + &text::csv_row(self, vector),
             Format::Nist => comment + &text::named(self, vector),
+            Format::Rsp => comment + &nist::record(self, vector),
+            Format::Acvp => nist::group(self, vector, position),
             Format::Verilog => comment + &verilog::entry(self, vector, position),
             Format::Vhdl => comment + &vhdl::entry(self, vector, position),
             Format::C => comment + &c::entry(self, vector),
@@ -102,9 +112,13 @@ impl Sheet {
             Format::Verilog => Box::new(verilog::tail(self)),
             Format::Vhdl => Box::new(std::iter::once(vhdl::TAIL.to_owned())),
             Format::C => Box::new(std::iter::once(c::TAIL.to_owned())),
-            Format::Readmemh | Format::Readmemb | Format::Lines | Format::Csv | Format::Nist => {
-                Box::new(std::iter::empty())
-            }
+            Format::Acvp => Box::new(std::iter::once(nist::ACVP_TAIL.to_owned())),
+            Format::Readmemh
+            | Format::Readmemb
+            | Format::Lines
+            | Format::Csv
+            | Format::Nist
+            | Format::Rsp => Box::new(std::iter::empty()),
         }
     }
 
@@ -112,7 +126,7 @@ impl Sheet {
         let marker = match self.layout.format {
             Format::Readmemh | Format::Readmemb | Format::Verilog | Format::C => "//",
             Format::Vhdl => "--",
-            Format::Lines | Format::Csv | Format::Nist => "#",
+            Format::Lines | Format::Csv | Format::Nist | Format::Rsp | Format::Acvp => "#",
         };
         if self.layout.comments { format!("{marker} {text}\n") } else { String::new() }
     }

@@ -156,19 +156,10 @@ impl Builder<'_> {
                 )
             }
             Action::Sense { address, ref value, test } => {
-                let (flag, is_set) = (self.found(&value.to_string(), 1, None)?, test.of(pin)?);
-                let [clearing, setting] =
-                    [0u32, 1].map(|it| Statement::Assign((&flag).into(), Bits::Number(it.into())));
-                self.push_words(
-                    bus,
-                    words(&format!("read {} from", flag.register), address),
-                    &|it| {
-                        block![
-                            either(is_set.clone(), setting.clone(), clearing.clone()),
-                            onward(it)
-                        ]
-                    },
-                )
+                let sensing = self.flag(value, test.of(pin)?)?;
+                self.push_words(bus, words(&format!("read {value} from"), address), &|it| {
+                    block![sensing.clone(), onward(it)]
+                })
             }
             Action::Poll { address, test } => {
                 let is_set = test.of(pin)?;

@@ -110,6 +110,17 @@ impl Staged {
         Ok(())
     }
 
+    /// The directed vector of a later generator's `case`, if the target takes it and it passes the filter.
+    pub(in crate::generator) fn adopt(&self, mut case: Values) -> Result<Option<Vector>, Error> {
+        let modulus = self.marker.scope.modulus(case.remove(&Field::Modulus).unwrap_or_default());
+        self.marker.passing(Draft { modulus, operands: case, recipe: None }, Source::Recipe)
+    }
+
+    /// Whether it has directed vectors that are not the user's.
+    pub(in crate::generator) fn is_constructed(&self) -> bool {
+        self.given.is_none() && (self.constructed.is_some() || !self.is_whole)
+    }
+
     fn placed(&self) -> u64 {
         self.given.as_ref().map_or(self.directed.len(), |given| given.kept.len()) as u64
     }

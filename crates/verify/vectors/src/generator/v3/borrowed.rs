@@ -18,27 +18,45 @@ pub(super) struct Borrowed {
 
 fn sequence(
     parameters: &Parameters,
+    end: u64,
     progress: &mut dyn FnMut(Progress),
 ) -> Result<Box<dyn Sequence>, Error> {
     let target = Arc::new(parameters.target(Generator::V3.scheduler())?);
-    Generator::V3.sequence(parameters, target, u64::MAX, progress)
+    Generator::V3.sequence(parameters, target, end, progress)
 }
 
 impl Borrowed {
     pub(super) fn new(parameters: Parameters) -> Result<Self, Error> {
-        let parameters =
-            Parameters { cases: None, include: Vec::new(), exclude: Vec::new(), ..parameters };
+        let parameters = Parameters {
+            cases: None,
+            include: Vec::new(),
+            exclude: Vec::new(),
+            hash: None,
+            nonce: None,
+            ..parameters
+        };
         let drawn = Parameters { exclude: vec![DIRECTED.to_owned()], ..parameters.clone() };
-        Ok(Self { drawn: sequence(&drawn, &mut drop)?, parameters })
+        Ok(Self { drawn: sequence(&drawn, u64::MAX, &mut drop)?, parameters })
     }
 
-    /// The values of all its directed vectors.
+    /// The values of its first vectors, which add most.
+    pub(super) fn best(
+        &self,
+        count: u64,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Vec<Values>, Error> {
+        let all = sequence(&self.parameters, count, progress)?;
+        (0..all.directed_count().unwrap_or(count).min(count))
+            .map(|index| Ok(all.get(index)?.values))
+            .collect()
+    }
+
+    /// Those of all its directed vectors.
     pub(super) fn directed(
         &self,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Vec<Values>, Error> {
-        let all = sequence(&self.parameters, progress)?;
-        (0..all.directed_count().unwrap_or(0)).map(|index| Ok(all.get(index)?.values)).collect()
+        self.best(u64::MAX, progress)
     }
 
     /// Those of a drawn one.

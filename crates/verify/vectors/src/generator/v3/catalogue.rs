@@ -88,7 +88,7 @@ impl Catalogue {
         let (seed, filter) = (parameters.seed, &marker.filter);
         let wants_directed =
             !filter.excludes(DIRECTED) && !filter.needs_one_of(&[RANDOM, PATTERNED, UNIFORM]);
-        let ordinary = marker.family.draw(Style::Uniform, &mut Random::new(seed, "ordinary", 0))?;
+        let ordinary = marker.family.ordinary(&mut Random::new(seed, "ordinary", 0))?;
         let sample = marker.work_out(marker.settled(&ordinary), &[DIRECTED])?;
         let given = |cases| Given::new(marker.op, marker.target.clone(), cases);
         let given = parameters.cases.as_ref().map(given).transpose()?;

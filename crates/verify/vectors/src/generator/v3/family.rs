@@ -24,6 +24,11 @@ pub(super) trait Family: Send + Sync {
     /// A case in the usual domain.
     fn draw(&self, style: Style, random: &mut Random) -> Result<Values, Error>;
 
+    /// The first case of a set.
+    fn ordinary(&self, random: &mut Random) -> Result<Values, Error> {
+        self.draw(Style::Uniform, random)
+    }
+
     /// The corners that the vector with these `values` reaches.
     fn reached(&self, values: &Values) -> Vec<&'static str>;
 
