@@ -59,6 +59,19 @@ pub(crate) fn deep_set(flags: &str, limit_seconds: f64) -> Verdict {
     )
 }
 
+/// A proof of a one-line multiplier, with its build.
+pub(crate) fn every_pair() -> Verdict {
+    let (folder, start) = (TempDir::new().unwrap(), Instant::now());
+    let source = "module line (input [11:0] a, b, output [11:0] result); assign result = 12'(24'(a) * b % 3329); endmodule";
+    std::fs::write(folder.path().join("line.v"), source).unwrap();
+    let line = "test line.v --top line --op modmul --modulus 3329 --exclude operand-unreduced --exhaustive --json";
+    let output = run(Command::new(CRYPTOSIM).args(line.split(' ')).current_dir(folder.path()));
+    let (seconds, report) =
+        (start.elapsed().as_secs_f64(), serde_json::from_str::<Value>(&output).unwrap());
+    let ran = &report["coverage"]["exhaustive"]["ran"];
+    (format!("{ran} in {seconds:.1} s, target under 30 s"), *ran == 3329 * 3329 && seconds < 30.0)
+}
+
 /// A million products in `set`, with files of right and of wrong results.
 pub(crate) fn million_results() -> TempDir {
     let folder = TempDir::new().unwrap();

@@ -21,7 +21,9 @@ use cryptosim_kernel::Isa;
 use crate::answers::{
     engine_against_bare, fast_against_modpow, fast_p256_against_modpow, vectors_against_gmp,
 };
-use crate::commands::{batch_time, check_memory, deep_set, million_results, peak_memory};
+use crate::commands::{
+    batch_time, check_memory, deep_set, every_pair, million_results, peak_memory,
+};
 use crate::cycles::Entry;
 use crate::debugging::{diff_against_dumping, lockstep_against_verilator, test_against_loop};
 use crate::measure::Verdict;
@@ -111,10 +113,22 @@ fn main() -> ExitCode {
             heat(&format!("deep {op}, {bits} bits"), &|| deep_set(&flags, limit_seconds));
         }
     }
-    for op in ["montmul", "modmul", "scalar-mult", "point-add", "point-double"] {
+    for op in [
+        "montmul",
+        "modmul",
+        "scalar-mult",
+        "point-add",
+        "point-double",
+        "ecdsa-sign",
+        "ecdsa-verify",
+        "ecdh",
+    ] {
         heat(&format!("deep {op}, P-256"), &|| deep_set(&format!("--op {op} --curve P-256"), 5.0));
     }
-    heat("deep x25519", &|| deep_set("--op x25519", 5.0));
+    for op in ["x25519", "ed25519-verify", "rsa-verify"] {
+        heat(&format!("deep {op}"), &|| deep_set(&format!("--op {op}"), 5.0));
+    }
+    heat("every pair mod 3329", &every_pair);
     heat("deep modadd, 16384 bits", &|| deep_set("--op modadd --bits 16384", 5.0));
     for op in ["montmul", "modexp"] {
         let flags = format!("--op {op} --bits 4096 --count 1");

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use cryptosim::ecc::{self, Curve, Point};
+use cryptosim::vectors::{Field, Hash, Op, Request};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
 use cryptosim_catalog::{Arch, Choice, crt};
 use cryptosim_reference::rsa::Private;
@@ -164,4 +165,39 @@ fn srp_exchanges_and_interleaved_hashes() {
             }
         });
     }
+}
+
+#[test]
+#[ignore = "needs CRYPTOSIM_KNOWN_ANSWERS"]
+fn signatures() {
+    cases("signatures.jsonl").par_iter().for_each(|case| {
+        let op: Op = serde_json::from_value(case["op"].clone()).unwrap();
+        let mut request = Request::new(op);
+        if let Some(curve) = case["curve"].as_str() {
+            request = request.with_curve(&Curve::named(curve).unwrap());
+        }
+        if let Ok(hash) = serde_json::from_value::<Hash>(case["hash"].clone()) {
+            request = request.with_hash(hash);
+        }
+        let (operation, text) =
+            (cryptosim_ops::describe(op), |field: Field| case[field.to_string()].as_str());
+        let string =
+            |field| match cryptosim_ops::Value::from_hex(operation.kind(field), text(field)?)? {
+                cryptosim_ops::Value::Bytes(bytes) => Some((field, bytes)),
+                _ => None,
+            };
+        let strings = Vec::from_iter(operation.operands().filter_map(string));
+        let numbers = operation.inputs().filter(|&it| text(it).is_some() && string(it).is_none());
+        let numbers = numbers.map(|it| (it, number(case, &it.to_string())));
+        let vector = request
+            .oracle()
+            .unwrap()
+            .evaluate_with_bytes(numbers, strings.iter().map(|it| (it.0, &it.1[..])))
+            .unwrap();
+        for field in operation.answers() {
+            let name = field.to_string();
+            let due = case[&name].as_bool().map_or_else(|| number(case, &name), BigUint::from);
+            assert_eq!(vector[field], due, "{name} of {}", case["source"]);
+        }
+    });
 }

@@ -26,6 +26,14 @@ mod error;
 mod request;
 mod vector;
 
+/// The fields of signatures, beside those that [`Field`] lists.
+pub mod fields {
+    pub use cryptosim_ops::scheme::{
+        DIGEST, MESSAGE, MESSAGE_BYTES, NONCE, PUBLIC_KEY, R, S, SEED, SIGNATURE, VALID,
+    };
+}
+
+pub use cryptosim_ops::scheme::{Hash, Nonce, Padding};
 pub use cryptosim_ops::{Field, Op, WordOrder};
 pub use cryptosim_text::spelling::Radix;
 

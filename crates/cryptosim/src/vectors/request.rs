@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
-use cryptosim_ops::{Field, Op, Values};
+use cryptosim_ops::scheme::{Hash, Nonce, Padding};
+use cryptosim_ops::{Field, Op, Value, Values};
 use cryptosim_tasks::input;
 use cryptosim_tasks::montgomery::{Core, Pinned};
 use cryptosim_tasks::vectors::{Plan, SetRequest};
@@ -65,7 +66,7 @@ impl Request {
         self
     }
 
-    /// The RSA key in the file at `path`. [`Op::RsaCrt`] needs a private one, and the other
+    /// The RSA key in the file at `path`. [`Op::RsaCrt`] and [`Op::RsaVerify`] need a private one, and the other
     /// operations take its modulus.
     pub fn with_key(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
         self.core.pinned = Some(Pinned::Key(input::rsa_key(path.as_ref()).map_err(Error::new)?));
@@ -89,6 +90,30 @@ impl Request {
     /// The operands are in two's complement of this width.
     pub fn with_signed_bits(mut self, signed_bits: usize) -> Self {
         self.set.signed_bits = Some(signed_bits);
+        self
+    }
+
+    /// What made the digests. By default the shortest that holds the curve's order, and for RSA SHA-256.
+    pub fn with_hash(mut self, hash: Hash) -> Self {
+        self.set.hash = Some(hash);
+        self
+    }
+
+    /// That of RSA signatures. By default PKCS #1 v1.5.
+    pub fn with_padding(mut self, padding: Padding) -> Self {
+        self.set.padding = Some(padding);
+        self
+    }
+
+    /// Where the nonces of [`Op::EcdsaSign`] come from. By default each vector gives one.
+    pub fn with_nonce(mut self, nonce: Nonce) -> Self {
+        self.set.nonce = Some(nonce);
+        self
+    }
+
+    /// The length of every message of Ed25519.
+    pub fn with_message_bytes(mut self, message_bytes: usize) -> Self {
+        self.set.message_bytes = Some(message_bytes);
         self
     }
 
@@ -200,11 +225,24 @@ impl Oracle {
         &self,
         operands: impl IntoIterator<Item = (Field, impl Into<BigUint>)>,
     ) -> Result<Vector, Error> {
+        self.evaluate_with_bytes(operands, [])
+    }
+
+    /// The same, for an operation that also takes byte `strings`, such as a digest.
+    pub fn evaluate_with_bytes<'a>(
+        &self,
+        numbers: impl IntoIterator<Item = (Field, impl Into<BigUint>)>,
+        strings: impl IntoIterator<Item = (Field, &'a [u8])>,
+    ) -> Result<Vector, Error> {
+        let numbers = numbers.into_iter().map(|(field, it)| (field, Value::Number(it.into())));
         let mut values = Values::default();
-        for (field, value) in operands {
-            if values.insert(field, value.into()).is_some() {
+        for (field, value) in
+            numbers.chain(strings.into_iter().map(|(field, it)| (field, Value::Bytes(it.into()))))
+        {
+            if values.contains_key(&field) {
                 return Err(Error::new(refuse!(Unusable, "operands", "{field} is given twice")));
             }
+            values.set(field, value);
         }
         Ok(Vector::new(self.evaluator.evaluate(values).map_err(Error::new)?, self.sizes))
     }

@@ -5,6 +5,7 @@ use std::ops::Index;
 
 use cryptosim_check as check;
 use cryptosim_ops::Field;
+use cryptosim_ops::scheme::VALID;
 use cryptosim_text::respell;
 use cryptosim_vectors::Sizes;
 use num_bigint::BigUint;
@@ -29,6 +30,11 @@ impl Vector {
         self.inner.values.get(&field)
     }
 
+    /// The byte string in `field`, if it holds one. As a number, its first byte is the most significant.
+    pub fn bytes(&self, field: Field) -> Option<Vec<u8>> {
+        self.inner.values.byte_count(field).map(|_| self.inner.values.bytes(field))
+    }
+
     /// `directed` or `random`, then the corners that it reaches.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
         self.inner.tags.iter().copied()
@@ -41,9 +47,19 @@ impl Vector {
         Fault::unless_none(check::Symptom::of_number(&self.inner, self.sizes, field, found))
     }
 
+    /// Judges whether a core `accepts` the operands. A fault names the check that it lacks.
+    pub fn judge_verdict(&self, accepts: bool) -> Result<(), Fault> {
+        self.has(VALID)?;
+        Fault::unless_none(check::Symptom::of_verdict(
+            &self.inner.tags,
+            self[VALID].bit(0),
+            accepts,
+        ))
+    }
+
     /// Compares a core's answer with the point that results.
     pub fn judge_point(&self, found: &Point) -> Result<(), Fault> {
-        self.has(Field::ResultX)?;
+        self.has(Field::ResultY)?;
         Fault::unless_none(check::Symptom::of_point(&self.inner, self.sizes, found))
     }
 

@@ -43,6 +43,7 @@ mod search;
 mod secrets;
 #[path = "../shell.rs"]
 mod shell;
+mod signatures;
 mod snapshots;
 mod srp;
 mod staging;

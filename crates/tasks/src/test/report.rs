@@ -84,7 +84,7 @@ pub struct Run {
     pub(super) ran: Vec<Range<u64>>,
     /// Those of the set itself.
     #[serde(skip)]
-    pub(super) own_vectors: u64,
+    pub(super) own: Range<u64>,
     #[serde(skip)]
     pub(super) privacy: Privacy,
 }
@@ -215,7 +215,7 @@ impl Run {
     /// A name for each vector, and what became of it.
     pub(super) fn cases(&self, is_swept: bool) -> impl Iterator<Item = (String, Case<'_>)> + Clone {
         let prefix = if is_swept { self.setup.point() + " " } else { String::new() };
-        let drawn_from = self.verdict.start + self.own_vectors;
+        let drawn_from = self.own.end;
         let ran = self.ran.iter().cloned().flatten().filter_map(move |index| {
             let found = self.failures.binary_search_by_key(&index, |failure| failure.index).ok();
             let case = found.map(|it| Case::Failed(&self.failures[it]));
@@ -231,7 +231,7 @@ impl Run {
             .filter(|it| it.1);
         let ran = ran.chain(wholes.map(|it| (it.0.to_owned(), Case::Passed)));
         let (start, planned, is_unfinished) =
-            (self.verdict.start, self.own_vectors, &self.coverage.is_unfinished);
+            (self.own.start, drawn_from - self.own.start, &self.coverage.is_unfinished);
         let gap_starts = [start].into_iter().chain(self.ran.iter().map(|it| it.end));
         let gap_ends = self
             .ran

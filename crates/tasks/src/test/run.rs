@@ -157,8 +157,9 @@ impl<'a> Tester<'a> {
         };
         let coverage = reach::reach(&outcome, &set, domain.as_ref(), generator, running, observer)?;
         let exercised = exercised(&outcome.rigour, bench, trial.pace(), &terms.promises);
+        let start = set.parameters().start;
         let mut run = Run {
-            own_vectors: count,
+            own: start..start + count,
             ..report(outcome, coverage, exercised, setup, smallest, notes, privacy)
         };
         if privacy.hides() {
@@ -209,7 +210,7 @@ fn report(
         exercised,
         failures,
         ran,
-        own_vectors: 0,
+        own: 0..0,
         privacy,
     }
 }

@@ -13,7 +13,7 @@ impl Bench {
     pub fn only_coordinate(&self) -> Option<Field> {
         let given =
             [Field::ResultX, Field::ResultY].map(|it| self.given.contains_key(&it).then_some(it));
-        given[0].xor(given[1])
+        given[0].xor(given[1]).filter(|_| !self.operation.can_refuse())
     }
 
     /// On an Edwards curve a Z has only one usual meaning. On any other, the user must choose.

@@ -2,7 +2,7 @@
 
 use cryptosim_ops::form::{ByteOrder, Compare, Form, residue};
 use cryptosim_ops::scheme::VALID;
-use cryptosim_ops::{Field, Kind, Op, Value, Values, describe};
+use cryptosim_ops::{Field, Kind, Op, Value, Values, Width, describe};
 use cryptosim_reference::curve::Curve;
 use cryptosim_vectors::{Parameters, Sizes};
 use num_bigint::BigUint;
@@ -127,7 +127,12 @@ impl Rule {
             Some(&(slot, found, due)) => {
                 let (field, previous) = (outputs[slot].field, past.due.get(slot));
                 let has_modulus = describe(self.op).fields().any(|it| it.field == Field::Modulus);
-                let modulus = has_modulus.then(|| vector.number(Field::Modulus)).transpose()?;
+                let ring = if describe(self.op).spec(field).width == Width::Order {
+                    Field::Order
+                } else {
+                    Field::Modulus
+                };
+                let modulus = has_modulus.then(|| vector.number(ring)).transpose()?;
                 laxer = modulus.as_ref().and_then(|n| self.laxer(n, &wrong));
                 let due = match vector.value(field) {
                     _ if outputs[slot].kind == Kind::Number => Value::Number(due.clone()),

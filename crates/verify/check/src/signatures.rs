@@ -41,9 +41,32 @@ impl Nonces {
     }
 }
 
-fn symptom(field: Field, expected: Option<&str>, found: String, cause: Cause) -> Option<Symptom> {
-    let (expected, found) = (expected.map(str::to_owned), Some(found));
-    Some(Symptom::Value { field, expected, found, word: 0, cause: Some(cause) })
+impl Symptom {
+    /// What is wrong with a core's verdict on a vector with these `tags`.
+    pub fn of_verdict(tags: &[&str], is_valid: bool, is_accepted: bool) -> Option<Self> {
+        let missing =
+            Flaw::ALL.iter().find(|it| tags.contains(&it.tag())).map(|&it| Cause::MissingCheck(it));
+        let [expected, found] = [is_valid, is_accepted].map(|it| Some(u8::from(it).to_string()));
+        let cause = if is_valid { Some(Cause::NeedlessRefusal) } else { missing };
+        (expected != found && !tags.contains(&EITHER)).then_some(Self::Value {
+            field: VALID,
+            expected,
+            found,
+            word: 0,
+            cause,
+        })
+    }
+
+    /// No one value was due in place of the one `found`.
+    fn of_signature(field: Field, found: &BigUint, cause: Cause) -> Self {
+        Self::Value {
+            field,
+            expected: None,
+            found: Some(format!("{found:x}")),
+            word: 0,
+            cause: Some(cause),
+        }
+    }
 }
 
 impl Rule {
@@ -81,17 +104,13 @@ impl Rule {
                 found.iter().zip(&mut *due).filter_map(|(found, due)| Some((found.as_ref()?, due)));
             given.for_each(|(found, due)| due.clone_from(&found.value));
         };
-        Ok(match (vector.number(VALID)?.bit(0), is_accepted) {
-            (is_valid, _) if tags.contains(&EITHER) || !is_valid && !is_accepted => {
+        Ok(match vector.number(VALID)?.bit(0) {
+            is_valid if tags.contains(&EITHER) || !is_valid && !is_accepted => {
                 adopt();
                 None
             }
-            (false, _) => {
-                let flaw = Flaw::ALL.iter().find(|it| tags.contains(&it.tag()));
-                flaw.and_then(|&it| symptom(VALID, Some("0"), "1".into(), Cause::MissingCheck(it)))
-            }
-            _ if flag == Some(false) => {
-                symptom(VALID, Some("1"), "0".into(), Cause::NeedlessRefusal)
+            is_valid if !is_valid || flag == Some(false) => {
+                Symptom::of_verdict(&tags, is_valid, is_accepted)
             }
             _ if let (Some(curve), Some(r), Some(s)) = (&self.signer, known(R), known(S)) => {
                 adopt();
@@ -114,9 +133,9 @@ fn weigh_signature(
     let same =
         Values::from([(Field::Scalar, scalar.clone()), (DIGEST, ecdsa::truncated(&digest, n) % n)]);
     Ok(if !ecdsa::is_signature(curve, scalar, &digest, [r, s]) {
-        symptom(S, None, format!("{s:x}"), Cause::BadSignature)
+        Some(Symptom::of_signature(S, s, Cause::BadSignature))
     } else if nonces.is_repeated(r, same, n) {
-        symptom(R, None, format!("{r:x}"), Cause::RepeatedNonce)
+        Some(Symptom::of_signature(R, r, Cause::RepeatedNonce))
     } else {
         None
     })

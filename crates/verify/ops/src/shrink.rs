@@ -21,10 +21,12 @@ pub fn complexity(operands: &Values) -> (u64, u64) {
     (total(BigUint::bits) + 8 * bytes as u64, total(BigUint::count_ones))
 }
 
-/// Those of `operands` that may change. A modulus is among them only if it is not pinned.
+/// Those of `operands` that may change. A modulus is among them only if it is not pinned, and no key.
 fn free(operation: &Operation, operands: &Values) -> Vec<Field> {
-    let is_free =
-        |&it: &Field| it == Field::Modulus || operation.spec(it).freedom != Freedom::Fixed;
+    let is_free = |&it: &Field| {
+        it == Field::Modulus && !operation.can_refuse()
+            || operation.spec(it).freedom != Freedom::Fixed
+    };
     operands.keys().copied().filter(is_free).collect()
 }
 

@@ -2,6 +2,7 @@
 
 mod buses;
 mod cases;
+mod extent;
 mod forms;
 mod guards;
 mod outputs;
@@ -11,6 +12,7 @@ mod ports;
 mod privacy;
 mod protocol;
 mod quirks;
+mod signatures;
 mod styles;
 mod tutorial;
 

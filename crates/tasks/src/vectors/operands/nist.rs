@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use cryptosim_ops::scheme::{
     DIGEST, Hash, MESSAGE, NONCE, PUBLIC_KEY, Padding, R, S, SEED, SIGNATURE,
 };
-use cryptosim_ops::{Field, Kind, Op, Value};
+use cryptosim_ops::{Field, Kind, Op, Value, describe};
 use cryptosim_reference::curve::Curve;
 use cryptosim_text::FileError;
 use cryptosim_text::spelling::Radix;
+use cryptosim_text::table::is_comment;
 use serde_json::Value as Json;
 
 use super::wanted::{Collected, Wanted};
@@ -53,10 +54,10 @@ pub(super) fn records(text: &str) -> Option<Vec<Record>> {
         |it: &str| it.trim_end().chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
     let is_pair =
         |line: &str| line.split_once(" =").is_some_and(|it| is_name(it.0) && !it.1.contains('='));
-    lines.next().is_some_and(is_pair).then(|| of_rsp(text))
+    (lines.next().is_some_and(is_pair) && lines.all(|it| it.contains('='))).then(|| of_rsp(text))
 }
 
-/// An empty line ends a record. One that has just a key, as RSA's have, holds for those that follow.
+/// An empty line ends a record. A key may stand before the records that use it.
 fn of_rsp(text: &str) -> Vec<Record> {
     let (mut all, mut section, mut own) = (Vec::new(), Record::default(), Record::default());
     for (number, line) in (1..).zip(text.lines().map(str::trim).chain([""])) {
@@ -79,12 +80,14 @@ fn of_rsp(text: &str) -> Vec<Record> {
         } else if let Some((name, value)) = line.split_once('=') {
             own.line = if own.values.is_empty() { number } else { own.line };
             own.put(if name.trim() == "SHAAlg" { "hashalg" } else { name.trim() }, value.trim());
-        } else if own.values.keys().all(|it| ["n", "p", "q", "e", "d"].contains(&&**it))
-            && own.get("q").is_none_or(|_| section.get("n").is_some() || own.get("n").is_some())
-        {
-            section.values.append(&mut own.values);
         } else {
-            all.push(section.with(std::mem::take(&mut own)));
+            let is_key = own.values.keys().all(|it| ["n", "p", "q", "e", "d"].contains(&&**it));
+            let record = section.with(std::mem::take(&mut own));
+            ["n", "e"]
+                .into_iter()
+                .filter_map(|it| Some((it, record.get(it)?)))
+                .for_each(|it| section.put(it.0, it.1));
+            if is_key { section = record } else { all.push(record) }
         }
     }
     all
@@ -92,7 +95,8 @@ fn of_rsp(text: &str) -> Vec<Record> {
 
 /// A file is one object, or that in an array after its version.
 fn of_acvp(text: &str) -> Option<Vec<Record>> {
-    let whole: Json = serde_json::from_str(text).ok()?;
+    let whole: Json =
+        serde_json::from_str(&String::from_iter(text.lines().filter(|it| !is_comment(it)))).ok()?;
     let sets = whole.as_array().map_or(std::slice::from_ref(&whole), Vec::as_slice);
     let list = |json: &'_ Json, key| json[key].as_array().cloned().unwrap_or_default();
     let mut lines = (1..)
@@ -164,18 +168,20 @@ impl Record {
 
     /// In a test of a component, the message is the digest.
     fn digest(&self) -> Option<String> {
-        let message = self.field(MESSAGE)?;
-        match Value::from_hex(Kind::Bytes, message) {
+        // Some files drop a message's first digit if it is 0.
+        let message = self.field(MESSAGE).map(|it| "0".repeat(it.len() % 2) + it)?;
+        match Value::from_hex(Kind::Bytes, &message) {
             Some(Value::Bytes(bytes)) if self.get("componenttest") != Some("true") => {
                 Some(Value::Bytes(self.hash()?.digest(&bytes)).to_string())
             }
-            _ => Some(message.to_owned()),
+            _ => Some(message),
         }
     }
 }
 
 pub(super) fn read(records: &[Record], collected: &mut Collected<'_>) -> Result<(), FileError> {
     let wanted = collected.wanted;
+    let is_whole = describe(wanted.op).can_refuse() || wanted.op == Op::Ed25519Sign;
     // A core has one hash, so without the flag the file's first is taken.
     let hash =
         wanted.hash.or_else(|| records.iter().find(|it| it.misfit(wanted, None).is_none())?.hash());
@@ -192,7 +198,8 @@ pub(super) fn read(records: &[Record], collected: &mut Collected<'_>) -> Result<
         };
         let texts = Vec::from_iter(wanted.all().filter_map(|field| Some((field, text(field)?))));
         wanted.check(texts.iter().map(|it| it.0), record.line)?;
-        let radix = wanted.radix.or(Some(Radix::Hex));
+        // NIST has no files for plain arithmetic, so there bare digits may be decimal.
+        let radix = wanted.radix.or(is_whole.then_some(Radix::Hex));
         collected.add(
             record.line,
             &Vec::from_iter(texts.iter().map(|it| (it.0, it.1.as_str(), radix))),

@@ -38,6 +38,9 @@ pub(super) static TABLE: Table<Verifying, Valid> = Table {
     flaw_bar: |it, flaw| it.0.flaw_bar(flaw),
     open_bar: None,
     corners: &[
+        Row::new("r-and-s-zero", OPS, |_, v, _| v[&R].is_zero() && v[&S].is_zero(), open),
+        Row::new("r-above-n", OPS, |it, v, _| v[&R] > *it.0.n(), open),
+        Row::new("s-above-n", OPS, |it, v, _| v[&S] > *it.0.n(), open),
         Row::new("one-word-off", OPS, |it, v, _| it.is_one_word_off(v), open),
         Row::new("x-above-n", OPS, |_, v, ok| ok.as_ref().is_some_and(|it| key_values(&it.joint.sum)[&X] != v[&R]), |it| it.x_bar()),
         Row::new("u1-zero", OPS, |_, _, ok| ok.as_ref().is_some_and(|it| it.factors[0].is_zero()), open),
@@ -120,9 +123,12 @@ impl Verifying {
         Some(case(key, group.digest_of(&(u1 * &s % group.n()), random)?, [r, s]))
     }
 
-    /// A signature under a `key` whose private half nobody knows.
+    /// A signature under a `key` whose private half nobody knows. A point off the curve must not meet G, as their
+    /// sum would depend on the core's order of additions.
     fn forged(&self, key: &Point, random: &mut Random) -> Option<Values> {
-        let u1 = if self.0.short_digests().is_some() { BigUint::ZERO } else { self.0.any(random) };
+        let may_meet =
+            self.0.short_digests().is_none() && self.0.curve.contains(&self.0.reduced(key));
+        let u1 = if may_meet { self.0.any(random) } else { BigUint::ZERO };
         self.with_factors(key, [&u1, &self.0.any(random)], random)
     }
 
@@ -191,7 +197,7 @@ impl Verifying {
         let (key, any) = (group.of_base(&group.any(random)), group.any(random));
         let ends = [&zero, group.n()];
         let both = ends.into_iter().flat_map(|r| ends.map(|s| [r, s]));
-        let pairs = both.chain(ends.into_iter().flat_map(|end| [[end, &any], [&any, end]]));
+        let pairs = ends.into_iter().flat_map(|end| [[end, &any], [&any, end]]).chain(both);
         let digests = [vec![0; group.digest_bytes], self.any_digest(random)];
         pairs
             .flat_map(|pair| digests.clone().map(|it| case(&key, it, pair.map(Clone::clone))))
@@ -298,10 +304,10 @@ impl Family for Verifying {
         Ok(Some(match number {
             0 => {
                 let recipes = [
+                    Self::zeros,
                     Self::ranges,
                     Self::related_terms,
                     Self::bad_keys,
-                    Self::zeros,
                     Self::near_misses,
                     Self::midway,
                     Self::digests,
