@@ -184,7 +184,7 @@ fn impossible_requests_are_refused() {
         ("--op montmul --modulus 257 --bits 8", "--bits 9 or more"),
         ("--op montmul --arch serial --r-bits 1024", "R = 2^1026"),
         ("--op montmul --s 32", "--arch"),
-        ("--op montmul --exponent-bits 3", "modexp only"),
+        ("--op montmul --exponent-bits 3", "modexp and rsa-verify only"),
         ("--op montmul --include nope", "has no tag \"nope\"; its tags are"),
         (
             "--op montmul --bits 64 --include operand-unreduced --generator 1",

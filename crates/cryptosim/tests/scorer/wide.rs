@@ -9,15 +9,14 @@ use crate::multipliers::Case;
 /// Words of the datapath's present width, the lowest first.
 type Number = Vec<u64>;
 
+type Family = fn(&mut Datapath, &BigUint, &BigUint);
+
 const BITS: usize = 256;
 
-pub(crate) const FAMILIES: [(&str, fn(&mut Datapath, &BigUint, &BigUint)); 3] =
+pub(crate) const FAMILIES: [(&str, Family); 3] =
     [("Karatsuba", karatsubas), ("Booth", booths), ("Tiles", tiles)];
 
-pub(crate) fn observe<'a>(
-    family: fn(&mut Datapath, &BigUint, &BigUint),
-    cases: impl Iterator<Item = &'a Case>,
-) -> Datapath {
+pub(crate) fn observe<'a>(family: Family, cases: impl Iterator<Item = &'a Case>) -> Datapath {
     let mut path = Datapath::new(32, 0);
     for case in cases.filter(|it| it.a < it.n && it.b < it.n) {
         path.restart();

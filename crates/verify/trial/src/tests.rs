@@ -54,8 +54,9 @@ impl Adder {
         let probe = Probe { timeout: Some(8 * self.clocks), seeks_radix: false, knows_word: true };
         let is_silent = trial.probe(&probe, &mut |_| {}).unwrap().vector_time.is_none();
         let set = Set::new(Generator::NEWEST, parameters(), Extent::Count, &mut drop).unwrap();
-        let limits = Limits { jobs, time: None, fail_fast: false, is_one_batch: false, is_silent };
-        let outcome = trial.run(&set, limits, &mut drop).unwrap();
+        let limits =
+            Limits { drawn: 0, jobs, time: None, fail_fast: false, is_one_batch: false, is_silent };
+        let outcome = trial.run(&set, None, limits, &mut drop).unwrap();
         self.spent.store(0, Relaxed);
         let smallest = trial.smallest(&outcome, true, true).unwrap();
         (outcome, smallest.map(|it| numbers(&it.vector)))

@@ -19,6 +19,8 @@ struct Halves {
 /// What one of the three inner products makes of an operand's halves.
 type Inner = fn([BigUint; 2]) -> BigUint;
 
+type Terms = fn(&Halves) -> [BigUint; 2];
+
 fn cut(value: &BigUint, half: usize) -> [BigUint; 2] {
     [field(value, 0, half), value >> half]
 }
@@ -50,7 +52,7 @@ fn descending([x, y]: [BigUint; 2]) -> [BigUint; 2] {
 
 /// Each with whether it subtracts.
 #[rustfmt::skip]
-const STEPS: &[(&str, bool, fn(&Halves) -> [BigUint; 2])] = &[
+const STEPS: &[(&str, bool, Terms)] = &[
     ("a0 + a1", false, |it| it.a.clone()),
     ("b0 + b1", false, |it| it.b.clone()),
     ("the difference of a0 and a1", true, |it| descending(it.a.clone())),

@@ -9,17 +9,22 @@ use serde_json::{Value, json};
 use crate::right::has;
 use crate::{Written, manual, number, two_to, vectors};
 
+/// The most vectors that the manual allows a set of 256 bits.
+const LIMIT: usize = 8192;
+
 /// The whole set, which must keep within the limit and lack no corner.
 fn whole(settings: &str) -> (Value, Vec<Value>) {
     let Written { manifest, vectors, .. } = Written::new(settings);
     let corners = &manifest["corners"];
-    assert!(vectors.len() <= 4096 && vectors.iter().all(|it| has(it, "directed")), "{settings}");
+    assert!(vectors.len() <= LIMIT && vectors.iter().all(|it| has(it, "directed")), "{settings}");
     assert_eq!([&corners["left_out"], &corners["not_found"]], [&json!([]); 2], "{settings}");
     let pages = manual("vectors.md") + &manual("deep.md");
     for tag in corners["reached"].as_object().unwrap().keys() {
         assert!(pages.contains(&format!("`{tag}`")), "the manual lacks {tag}");
     }
-    let zeros = vectors.iter().filter(|it| it["result"] == "0").count();
+    // In a subtraction, each corner of an operand also meets itself, to try the borrow.
+    let cancels = |it: &Value| settings.contains("modsub") && it["a"] == it["b"];
+    let zeros = vectors.iter().filter(|it| it["result"] == "0" && !cancels(it)).count();
     assert!(5 * zeros < vectors.len(), "{settings} has {zeros} results of zero");
     (manifest, vectors)
 }
@@ -39,14 +44,14 @@ fn every_operation_reaches_its_corners() {
 
 #[test]
 #[ignore = "makes 24 whole sets"]
-fn sets_of_256_bits_keep_within_4096_vectors() {
+fn sets_of_256_bits_keep_within_the_limit() {
     let on_curves =
         ["montmul", "modmul", "reduce", "modexp", "scalar-mult", "point-add", "point-double"];
     for settings in on_curves
         .iter()
         .flat_map(|op| ["P-256", "secp256k1"].map(|curve| format!("op={op} curve={curve}")))
     {
-        assert!(vectors(&settings).len() <= 4096, "{settings}");
+        assert!(vectors(&settings).len() <= LIMIT, "{settings}");
     }
     for op in ["montmul", "modmul", "modexp"] {
         for word_bits in [8, 17, 32] {

@@ -7,9 +7,11 @@ use crate::{Written, vectors};
 
 const SET: &str = "op=montmul bits=96 word_bits=32";
 
+/// The events reached in the rows before the further models, whose vectors come last.
 fn reached(manifest: &Value) -> u64 {
     let rows = manifest["algorithms"].as_array().unwrap();
-    rows.iter().map(|row| row["reached"].as_u64().unwrap()).sum()
+    let first = rows.iter().take_while(|row| row["algorithm"] != "Karatsuba");
+    first.map(|row| row["reached"].as_u64().unwrap()).sum()
 }
 
 #[test]
