@@ -93,12 +93,13 @@ pub(crate) fn test_against_loop(bits: usize) -> Verdict {
     run(&mut test(" --count 1"));
     let on_all_cores = || {
         let report: Value =
-            serde_json::from_str(&run(&mut test(" --power-up 1 --manner polite"))).unwrap();
+            serde_json::from_str(&run(&mut test(" --power-up 1 --manner polite --budget 0")))
+                .unwrap();
         assert_eq!(report["cycles_compared"], twins.len());
     };
     let [ours, theirs] = best_of(2, wall_time, [&on_all_cores, &|| drop(run(&mut verilated()))]);
     let start = Instant::now();
-    run(test(" --power-up 1 --manner polite --jobs 1").env("RAYON_NUM_THREADS", "1"));
+    run(test(" --power-up 1 --manner polite --budget 0 --jobs 1").env("RAYON_NUM_THREADS", "1"));
     let (alone, ratio, count) = (start.elapsed().as_secs_f64(), ours / theirs, twins.len());
     let usual = wall_time(&|| drop(run(&mut test(""))));
     (

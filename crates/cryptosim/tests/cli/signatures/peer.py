@@ -1,4 +1,4 @@
-"""Has OpenSSL work out every vector of a set again. It prints the number that agree, after any that do not."""
+"""Has OpenSSL work out every vector again. Prints those that differ, then how many agree."""
 
 import json
 import sys

@@ -173,9 +173,15 @@ impl Verifying {
                 [r_of(&group.curve, &sum), group.any(random)],
                 self.any_digest(random),
             ));
-            // A core that compares x with r + n modulo p takes this one.
+            // A core that compares x with r + n modulo p takes this one, unless r is out of range.
             let wrapped = (&key_values(&sum)[&X] + group.curve.p() * n - n) % group.curve.p();
-            all.push(self.with_sum(&sum, [wrapped, group.any(random)], self.any_digest(random)));
+            if wrapped < *n {
+                all.push(self.with_sum(
+                    &sum,
+                    [wrapped, group.any(random)],
+                    self.any_digest(random),
+                ));
+            }
         }
         all.extend(ends.map(|s| self.with_s(s, self.any_digest(random), random)));
         // With a cofactor no x can be chosen, but a short n leaves room above an ordinary r.
