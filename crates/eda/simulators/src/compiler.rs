@@ -81,9 +81,11 @@ impl<'a> Compiler<'a> {
             let in_dialect = |is_old| Self::elaborate(simulator, &versions, is_old, sources, cache);
             let compiler = in_dialect(false).or_else(|error| match error {
                 Error::Tool(tool::Error::Failed { .. }) if sources.core.edition.is_none() => {
-                    // The wrong dialect draws the longer complaint.
-                    in_dialect(true)
-                        .map_err(|old| std::cmp::min_by_key(error, old, |it| it.to_string().len()))
+                    // The wrong dialect asks for the other, or else draws the longer complaint.
+                    in_dialect(true).map_err(|old| match old.to_string() {
+                        text if text.contains("SystemVerilog") => error,
+                        _ => std::cmp::min_by_key(error, old, |it| it.to_string().len()),
+                    })
                 }
                 other => Err(other),
             });

@@ -45,15 +45,15 @@ impl Repeat<'_> {
         let (mut run, mut manners) = (smallest.run(), &smallest.manners[..]);
         let is_ordeal = !manners.is_empty();
         let is_uniform = run.len() > 2
-            && run
-                .iter()
-                .zip(manners)
-                .all(|(it, manner)| it.values == run[0].values && *manner == manners[0]);
+            && (is_ordeal || smallest.after.is_empty())
+            && run.iter().all(|it| it.values == run[0].values)
+            && manners.iter().all(|it| *it == manners[0]);
         let can_be_given =
             |it: &[Vector]| !privacy.hides() && it.iter().all(|it| trial.can_be_given(it));
-        if is_ordeal && is_uniform && can_be_given(&run[..1]) {
+        let alike = [manners.first().cloned().unwrap_or_default()];
+        if is_uniform && can_be_given(&run[..1]) {
             add("rounds", run.len().to_string());
-            (run, manners) = (run[..1].to_vec(), &manners[..1]);
+            (run, manners) = (run[..1].to_vec(), &alike);
         }
         if (!is_ordeal || run.len() <= MOST_CASES) && can_be_given(&run) {
             for (place, vector) in run.iter().enumerate() {

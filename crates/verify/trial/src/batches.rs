@@ -210,6 +210,9 @@ impl Trial<'_> {
         if cut.is_none() {
             waiting.into_values().try_for_each(|batch| ledger.add(batch?))?;
         }
+        // A set that fails forgoes the drawn vectors, and is whole without them.
+        let is_whole = next == own_batches && ledger.failed() < most_failures;
+        let cut = cut.filter(|&it| it != Cut::Failures || !is_whole);
         let mut exhausted = None;
         if let Some(domain) = domain.filter(|_| ledger.failed() == 0) {
             let may_go_on = || !signals.is_late() && !self.runner.is_interrupted();

@@ -13,6 +13,9 @@ use crate::{Result, Session, Trial};
 /// A waveform has about this many clocks times K, which keeps it near 100 MB at worst.
 const WAVE_AREA: u64 = 1 << 24;
 
+/// So many vectors before a case are too many to read.
+const MANY: usize = 16;
+
 /// A case that fails when it runs between `before` and `after`, which are mostly empty.
 #[derive(Clone)]
 pub struct Smallest {
@@ -104,7 +107,15 @@ impl Trial<'_> {
         let shrunk = shrunk.and_then(|vector| {
             self.confirm(Smallest { vector, is_shrunk: true, ..original.clone() }).ok()?
         });
-        Ok(Some(shrunk.unwrap_or(original)))
+        let found = shrunk.unwrap_or(original);
+        Ok(Some(self.repeated(&found).unwrap_or(found)))
+    }
+
+    /// `found` after copies of itself, if it needs many vectors before it but only counts them.
+    fn repeated(&self, found: &Smallest) -> Option<Smallest> {
+        let count = Some(found.before.len()).filter(|&it| it >= MANY && found.after.is_empty())?;
+        self.confirm(Smallest { before: vec![found.vector.clone(); count], ..found.clone() })
+            .ok()?
     }
 
     /// `claim` with the fault that a new process shows, if it shows one.

@@ -8,7 +8,7 @@ use crate::shell::assert_contains;
 fn a_run_that_its_time_cuts_short_gives_no_verdict() {
     let shell = beside("tutorial");
     let test = "test montmul.v --top montmul --op montmul --exclude operand-unreduced --sim icarus \
-                --time 0s --jobs 1 --junit report.xml --json";
+                --time 0s --budget 0 --jobs 1 --junit report.xml --json";
     let (stdout, stderr) = shell.expect(2, test);
     assert_contains(&stderr, "add --partial");
     let report: serde_json::Value = serde_json::from_str(&stdout).unwrap();
@@ -20,7 +20,7 @@ fn a_run_that_its_time_cuts_short_gives_no_verdict() {
     assert_eq!(junit.matches("<skipped/>").count() as u64, skipped);
 
     let verdict = shell.text(&test.replace("--json", "--partial"));
-    assert_contains(&verdict, "of the 673 directed ones");
+    assert_contains(&verdict, "of the 1,729 directed ones");
     assert_contains(&shell.read("report.xml"), "errors=\"0\" skipped=");
 }
 
@@ -28,10 +28,10 @@ fn a_run_that_its_time_cuts_short_gives_no_verdict() {
 #[ignore = "needs Icarus Verilog"]
 fn the_first_line_says_how_much_of_the_set_was_chosen() {
     let (shell, test) = (quirky(""), format!("{QUIRKY} --sim icarus --power-up x"));
-    let whole = shell.json(&test)["vectors"].as_u64().unwrap();
+    let whole = shell.json(&format!("{test} --budget 0"))["vectors"].as_u64().unwrap();
     let share = |ran| format!("right, but they hold only {ran} of the {whole} directed ones");
     for (choice, end) in [
-        ("", format!("all {whole} vectors are right")),
+        ("--budget 0", format!("all {whole} vectors are right")),
         ("--count 1000", "all 1,000 vectors are right".to_owned()),
         ("--count 7", share(7)),
         ("--start 7", share(whole - 7)),
