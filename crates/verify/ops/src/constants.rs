@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use crate::spec::{constant, output};
 use crate::{Field, FieldSpec, Values, Width};
 
-/// Barrett's ⌊4^K / N⌋. A core may take it, but no vector holds it: [`of_vector`] works it out.
+/// Barrett's ⌊4^K / N⌋. A core may take it, but no vector holds it: `of_vector` works it out.
 pub const BARRETT_MU: Field = Field::named(&"barrett_mu");
 
 /// The scalar of X25519 after clamping, likewise.

@@ -10,7 +10,7 @@
 use cryptosim_text::require;
 
 use super::wiring::{Standard, Wiring};
-use super::{Access, Builder, Bus, Channel, GAP, Protocol};
+use super::{Access, Builder, Bus, GAP, Protocol};
 use crate::interface::{Level, Pin};
 use crate::machines::builder::{active, drive};
 use crate::machines::source::{after, draw, waste_clock};
@@ -125,20 +125,8 @@ pub(super) fn bus(builder: &mut Builder<'_>, wiring: &Wiring<'_>) -> Result<Bus>
     builder.tie_high(wiring.optional("hwstrb")?);
     let read = Ahb { is_write: false, select, kind, write, ready, others_ready };
     read.monitor(builder, wiring.optional("hresp")?);
-    let channel = |data, protocol: Ahb| {
-        Some(Channel {
-            address: Some(address.clone()),
-            data,
-            can_idle: true,
-            protocol: Box::new(protocol),
-        })
-    };
-    Ok(Bus {
-        stride: data.bits.div_ceil(8),
-        write: channel(data, Ahb { is_write: true, ..read.clone() }),
-        read: channel(wiring.pin("hrdata")?, read),
-        is_standard: true,
-    })
+    let write = Ahb { is_write: true, ..read.clone() };
+    Ok(Bus::with_one_address(&address, (data, write), (wiring.pin("hrdata")?, read)))
 }
 
 impl Protocol for Ahb {

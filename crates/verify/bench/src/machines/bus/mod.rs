@@ -205,6 +205,20 @@ impl Builder<'_> {
 }
 
 impl Bus {
+    /// A standard one whose directions share an address of bytes. Each has its data and its protocol.
+    fn with_one_address<P: Protocol + 'static>(
+        address: &Pin,
+        write: (Pin, P),
+        read: (Pin, P),
+    ) -> Self {
+        let stride = write.0.bits.div_ceil(8);
+        let [write, read] = [write, read].map(|(data, protocol)| {
+            let (address, protocol) = (Some(address.clone()), Box::new(protocol));
+            Some(Channel { address, data, can_idle: true, protocol })
+        });
+        Self { write, read, stride, is_standard: true }
+    }
+
     fn channel(&self, is_write: bool) -> Result<&Channel> {
         let (channel, key) =
             if is_write { (&self.write, "write_data") } else { (&self.read, "read_data") };

@@ -4,7 +4,7 @@ use cryptosim_reference::montgomery::ones;
 use cryptosim_text::require;
 
 use super::wiring::{Standard, Wiring};
-use super::{Access, Builder, Bus, Channel, GAP, Protocol};
+use super::{Access, Builder, Bus, GAP, Protocol};
 use crate::Result;
 use crate::interface::{Level, Pin};
 use crate::machines::pressure::Outlet;
@@ -152,20 +152,8 @@ pub(super) fn bus(builder: &mut Builder<'_>, wiring: &Wiring<'_>) -> Result<Bus>
         is_steady: false,
         variables,
     });
-    let channel = |data, protocol: TileLink| {
-        Some(Channel {
-            address: Some(address.clone()),
-            data,
-            can_idle: true,
-            protocol: Box::new(protocol),
-        })
-    };
-    Ok(Bus {
-        stride: data.bits.div_ceil(8),
-        write: channel(data, TileLink { opcodes: PUT, ..read.clone() }),
-        read: channel(wiring.pin("ddata")?, read),
-        is_standard: true,
-    })
+    let write = TileLink { opcodes: PUT, ..read.clone() };
+    Ok(Bus::with_one_address(&address, (data, write), (wiring.pin("ddata")?, read)))
 }
 
 /// What drives the check bits of a payload that has the value of `drive` from bit `low` up, and `fixed` beside that.
