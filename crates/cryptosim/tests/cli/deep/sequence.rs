@@ -68,7 +68,7 @@ fn the_summary_gives_the_coverage_that_the_manual_shows() {
     let shown = block("```text\n");
     assert_contains(shown, "impossible, as no carry can come into the word");
     let summary = Shell::new().text(command);
-    shown.split("...\n").for_each(|part| assert_contains(&summary, part));
+    assert!(shown.split("...\n").all(|part| summary.contains(part)), "{summary}");
 }
 
 #[cfg(target_os = "linux")]
