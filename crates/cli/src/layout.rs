@@ -28,6 +28,23 @@ pub(crate) fn checks(checked: u64, total: u64) -> String {
     }
 }
 
+/// A share in tenths of a percent, which shows as none or all only if it is.
+pub(crate) fn share(part: u64, whole: u64) -> String {
+    let share = 100.0 * part as f64 / whole as f64;
+    format!("{:.1}%", if part == 0 || part == whole { share } else { share.clamp(0.1, 99.9) })
+}
+
+/// A confidence interval of shares, rounded outwards.
+pub(crate) fn between([low, high]: [f64; 2]) -> String {
+    let digits = if high < 0.01 { 3 } else { 1 };
+    let unit = 10f64.powi(digits as i32);
+    format!(
+        "{:.digits$}% to {:.digits$}%",
+        (100.0 * low * unit).floor() / unit,
+        (100.0 * high * unit).ceil() / unit
+    )
+}
+
 /// Hexadecimal, and decimal too where a person could check that by hand.
 pub(crate) fn full(value: &BigUint) -> String {
     if (4..=32).contains(&value.bits()) {

@@ -1,49 +1,106 @@
 //! `cryptosim leakage`.
 
 use anyhow::Result;
-use cryptosim_tasks::leakage::{self, Report, Request, TTest};
+use cryptosim_tasks::leakage::{
+    self, CoreReport, DesignReport, Power, Report, Request, TTest, Time,
+};
 
 use crate::console::Console;
 use crate::layout::{counted, grouped, paragraph};
+use crate::test::gates;
 
 pub(crate) const AFTER_HELP: &str = "\
 It takes no key of yours: the secret comes from --seed. It exits 0 when it has run, whatever it finds.
+A core of yours needs Yosys and a simulator.
 
 Examples:
   cryptosim leakage --arch serial --plots plots
   cryptosim leakage --arch serial --always-multiply --blind exponent,base
   cryptosim leakage --arch dsp --window 4 --noise 10
   cryptosim leakage --arch engine --cores 8
-  cryptosim leakage --arch ecc --algorithm ladder --traces 40";
+  cryptosim leakage --arch ecc --algorithm ladder --traces 40
+  cryptosim leakage rtl/*.v --top rsa --op modexp --toggles nets";
 
-const CAVEAT: &str = "Power here is the register bits that toggle. It leaves out glitches, wiring and \
-    a real chip's noise. A leak that these tests miss may still be there.";
+/// JSON has them all.
+const MOST_NAMED: usize = 8;
 
 pub(crate) fn execute(request: &Request, console: &mut Console) -> Result<()> {
     let report = leakage::execute(request, console)?;
-    console.show(&report, text)
+    console.show(&report, |report| match report {
+        Report::Design(it) => {
+            let verdicts = [
+                ("time", time(&it.time, "secret")),
+                ("one trace", reading(it)),
+                ("t-test", t_test(&it.power)),
+            ];
+            text(&it.heading, verdicts, "register bits")
+        }
+        Report::Core(it) => {
+            let varied = if it.has_secret { "secret" } else { "input" };
+            let verdicts = [
+                ("time", time(&it.time, varied)),
+                ("t-test", t_test(&it.power)),
+                ("registers", registers(it)),
+            ];
+            text(
+                &gates("Measuring", &it.subject),
+                verdicts,
+                if it.toggles == "nets" { "nets" } else { "register bits" },
+            )
+        }
+    })
 }
 
-fn text(report: &Report) -> String {
-    let verdicts =
-        [("time", time(report)), ("one trace", reading(report)), ("t-test", t_test(report))];
+fn text(heading: &str, verdicts: [(&str, String); 3], toggling: &str) -> String {
     let verdicts =
         verdicts.map(|(label, text)| paragraph(&text, &format!("{label:<11}"), &" ".repeat(11)));
-    [report.heading.clone(), verdicts.join("\n"), paragraph(CAVEAT, "", "")].join("\n\n")
+    let caveat = format!(
+        "Power here is the {toggling} that toggle. It leaves out glitches, wiring and a real chip's noise. A leak that these tests miss may still be there."
+    );
+    [heading.to_owned(), verdicts.join("\n"), paragraph(&caveat, "", "")].join("\n\n")
 }
 
-fn time(&Report { constant_time, secrets, least_cycles, most_cycles, .. }: &Report) -> String {
+/// `varied` is what differed between the runs.
+fn time(
+    &Time { constant_time, secrets, least_cycles, most_cycles }: &Time,
+    varied: &str,
+) -> String {
     let [least, most] = [least_cycles, most_cycles].map(grouped);
     match constant_time {
-        true => format!("no difference found: each of {secrets} secrets takes {most} cycles"),
-        false => {
-            format!("DEPENDS ON THE SECRET: {secrets} secrets take from {least} to {most} cycles")
-        }
+        true => format!("no difference found: each of {secrets} {varied}s takes {most} cycles"),
+        false => format!(
+            "DEPENDS ON THE {}: {secrets} {varied}s take from {least} to {most} cycles",
+            varied.to_uppercase()
+        ),
     }
 }
 
-fn reading(report: &Report) -> String {
-    let &Report { bits, bits_recovered, reader, bits_by_guessing, bits_by_luck, .. } = report;
+fn registers(CoreReport { registers, register_window, .. }: &CoreReport) -> String {
+    let method = format!(
+        "each is tested alone, without noise; {} a sample",
+        counted(*register_window as usize, "cycle")
+    );
+    let named = registers.iter().take(MOST_NAMED).map(|it| {
+        format!(
+            "{} ({}:{}): |t| reaches {:.1} on cycle {}",
+            it.name,
+            it.file,
+            it.line,
+            it.max_t,
+            grouped(it.max_t_cycle)
+        )
+    });
+    let rest = match registers.len() {
+        0 => Some("none is found to leak".to_owned()),
+        all => {
+            (all > MOST_NAMED).then(|| format!("and {} more, which --json has", all - MOST_NAMED))
+        }
+    };
+    Vec::from_iter(named.chain(rest).chain([method])).join("\n")
+}
+
+fn reading(report: &DesignReport) -> String {
+    let &DesignReport { bits, bits_recovered, reader, bits_by_guessing, bits_by_luck, .. } = report;
     let verdict = match report.shows_secret {
         Some(true) if bits_recovered == bits => "SHOWS THE WHOLE SECRET",
         Some(true) => "SHOWS PART OF THE SECRET",
@@ -75,8 +132,8 @@ fn reading(report: &Report) -> String {
     text
 }
 
-fn t_test(report: &Report) -> String {
-    let Report { leaks, max_t, threshold, groups: [first, second], .. } = report;
+fn t_test(report: &Power) -> String {
+    let Power { leaks, max_t, threshold, groups: [first, second], .. } = report;
     let [leaking, samples] = [report.leaking_samples, report.samples].map(|it| grouped(it as u64));
     let verdict = match leaks {
         Some(true) => "LEAKS".to_owned(),

@@ -6,9 +6,11 @@ mod console;
 mod constants;
 mod diff;
 mod explore;
+mod faults;
 mod hardware;
 mod layout;
 mod leakage;
+mod mutate;
 mod progress;
 mod report;
 mod reproduce;
@@ -80,6 +82,12 @@ enum Command {
     /// Test a Verilog or VHDL core with deep vectors, with no test bench to write
     #[command(after_help = test::AFTER_HELP)]
     Test(Box<tasks::test::Request>),
+    /// Stick each gate of a core at 0 and at 1, and tell which of those the test would miss
+    #[command(after_help = mutate::AFTER_HELP)]
+    Mutate(Box<tasks::mutate::Request>),
+    /// Flip one register bit on one cycle, many times, and tell what a core or a design makes of it
+    #[command(after_help = faults::AFTER_HELP)]
+    Faults(Box<tasks::faults::Request>),
     /// Run a design and report its result, cycles, time and area
     #[command(after_help = run::AFTER_HELP)]
     Run(tasks::run::Request),
@@ -101,9 +109,9 @@ enum Command {
     Workload(workload::Workload),
     Reproduce(reproduce::Args),
     Explore(explore::Args),
-    /// Tell what a design gives away of a seeded secret, by its time and by its power
+    /// Tell what a design or a core gives away of a seeded secret, by its time and by its power
     #[command(after_help = leakage::AFTER_HELP)]
-    Leakage(tasks::leakage::Request),
+    Leakage(Box<tasks::leakage::Request>),
     /// Write one HTML file with a study's answers, plots and points, and the ledger
     #[command(after_help = report::AFTER_HELP)]
     Report(tasks::page::Request),
@@ -146,6 +154,8 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         _ if Isa::requested().is_none() => Err(unknown_instruction_set()),
         Command::Test(request) => test::execute(*request, &mut console),
+        Command::Mutate(request) => mutate::execute(&request, &mut console),
+        Command::Faults(request) => faults::execute(*request, &mut console),
         Command::Run(request) => run::execute(&request, &mut console),
         Command::Vectors(request) => vectors::execute(&request, &mut console),
         Command::Check(args) => check::execute(&args, &mut console),

@@ -81,6 +81,9 @@ pub enum Error {
     /// It gave no verdict.
     #[error(transparent)]
     Trial(#[from] cryptosim_trial::Error),
+    /// It could not be run as gates.
+    #[error(transparent)]
+    Gates(#[from] cryptosim_gates::Error),
     /// A twin could not be synthesised.
     #[error(transparent)]
     Synthesis(#[from] cryptosim_synth::Error),
@@ -125,7 +128,7 @@ pub enum Obstacle {
 impl Error {
     /// Whether something was compared and found wrong, as opposed to input that could not be used.
     pub fn is_failed_comparison(&self) -> bool {
-        matches!(self, Self::NotReproduced)
+        matches!(self, Self::NotReproduced | Self::Gates(cryptosim_gates::Error::CoreFails(_)))
             || self.of_design() == Some(&cryptosim_catalog::Error::WrongResult)
     }
 

@@ -15,7 +15,7 @@ use crate::trial::{Machine, Trial};
 use crate::{Error, Probe};
 
 /// The t-test keeps 32 bytes for each.
-const MOST_SAMPLES: u64 = 1 << 22;
+pub(crate) const MOST_SAMPLES: u64 = 1 << 22;
 
 /// With fewer bits, guessing gets them all too often for a verdict.
 const SHORTEST_SECRET: usize = 16;
@@ -36,6 +36,8 @@ pub enum Hardware {
 pub struct Setup {
     /// What is measured.
     pub hardware: Hardware,
+    /// Whether the job is the half modulo p of an exponentiation by CRT. Its exponent gives N's factors away.
+    pub is_half: bool,
     /// What the host randomises.
     pub blinding: Blinding,
     /// The window and the noise.
@@ -122,9 +124,14 @@ impl Assessment {
             ],
             Hardware::Bare(_) | Hardware::System(_) => {
                 let RsaKey { modulus, public_exponent, private } =
-                    RsaKey::generate(bits, &mut random);
+                    RsaKey::generate(bits << u32::from(setup.is_half), &mut random);
                 let private = private.expect("a generated key has its private half");
-                [private.d.clone(), blinding::order(&private), modulus, public_exponent]
+                match setup.is_half {
+                    true => [private.dp, &private.p - 1u32, private.p, public_exponent],
+                    false => {
+                        [private.d.clone(), blinding::order(&private), modulus, public_exponent]
+                    }
+                }
             }
         };
         Ok(Self { setup, cycles, secret, order, modulus, public_exponent })

@@ -62,6 +62,13 @@ impl Probe {
         edges.div_ceil(self.window)
     }
 
+    pub(crate) fn add_noise(self, samples: &mut [f64], random: &mut Random) {
+        for pair in samples.chunks_mut(2).take_while(|_| self.noise > 0.0) {
+            let noises = normal_pair(random).map(|it| it * self.noise);
+            pair.iter_mut().zip(noises).for_each(|(value, noise)| *value += noise);
+        }
+    }
+
     /// Refuses `edges` that make more than the `most` samples that a `holder` takes.
     pub fn check_fit(self, edges: u64, most: u64, holder: &str) -> Result<(), Refusal> {
         require!(
@@ -125,12 +132,7 @@ impl Recorder {
             self.add(first);
         }
         self.cycles.start += edges;
-        if self.probe.noise > 0.0 {
-            for pair in self.values.chunks_mut(2) {
-                let noises = normal_pair(&mut self.random).map(|it| it * self.probe.noise);
-                pair.iter_mut().zip(noises).for_each(|(value, noise)| *value += noise);
-            }
-        }
+        self.probe.add_noise(&mut self.values, &mut self.random);
         Some(Samples { cycle, values: &self.values })
     }
 

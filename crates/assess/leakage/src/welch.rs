@@ -31,7 +31,7 @@ pub enum Groups {
 }
 
 impl Groups {
-    fn inputs(self) -> [Input; 2] {
+    pub(crate) fn inputs(self) -> [Input; 2] {
         match self {
             Self::FixedRandom => [Input::Fixed, Input::Random],
             Self::RandomRandom => [Input::Random; 2],
@@ -49,6 +49,14 @@ pub(crate) struct Moments {
 impl Moments {
     pub(crate) fn new(samples: usize) -> Self {
         Self { count: 0, samples: vec![[0.0; 2]; samples] }
+    }
+
+    /// From each sample's sum over `count` traces, and the sum of its squares.
+    pub(crate) fn of_sums(count: u64, sums: impl Iterator<Item = [u128; 2]>) -> Self {
+        let moments = |[sum, squares]: [u128; 2]| {
+            [sum, squares * u128::from(count) - sum * sum].map(|it| it as f64 / count as f64)
+        };
+        Self { count, samples: sums.map(moments).collect() }
     }
 
     pub(crate) fn add(&mut self, trace: &[f32]) {
@@ -115,7 +123,7 @@ impl TTest {
         Ok(())
     }
 
-    fn new([first, second]: [Moments; 2]) -> Self {
+    pub(crate) fn new([first, second]: [Moments; 2]) -> Self {
         let differences = first.means().zip(second.means()).map(|(one, other)| one - other);
         let errors = first.errors().zip(second.errors()).map(|(one, other)| (one + other).sqrt());
         let t =

@@ -4,8 +4,10 @@ mod canvas;
 mod gantt;
 mod lines;
 mod plot;
+mod shares;
 
 pub use canvas::{Format, is_chart};
 pub use gantt::{Bar, Gantt};
 pub use lines::{Line, Lines};
 pub use plot::{Axis, Dot, Plot, Series};
+pub use shares::{Share, Shares};

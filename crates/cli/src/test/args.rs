@@ -14,22 +14,22 @@ Examples:
   cryptosim test --core rsa.toml --time 5m --partial --junit report.xml";
 
 /// The flags that a command which repeats one case leaves out, or gives anew.
-const NOT_REPEATED: &str = "json parameters time partial fail_fast jobs no_shrink write_core keep force \
+pub(super) const NOT_REPEATED: &str = "json parameters time partial fail_fast jobs no_shrink write_core keep force \
     junit deep generator count start seed include operands operands_radix case manners rounds budget \
     exhaustive shard";
 
-/// The words of this command, without [`NOT_REPEATED`].
-pub(super) fn command() -> Vec<String> {
-    let (cli, mut words) = (Cli::command(), vec!["cryptosim".to_owned(), "test".to_owned()]);
+/// The words of this command, which has this `name`, without the flags that are `left_out`.
+pub(crate) fn command(name: &str, left_out: &str) -> Vec<String> {
+    let (cli, mut words) = (Cli::command(), vec!["cryptosim".to_owned(), name.to_owned()]);
     let matches = cli.clone().get_matches();
-    let test = cli.find_subcommand("test").zip(matches.subcommand_matches("test"));
+    let test = cli.find_subcommand(name).zip(matches.subcommand_matches(name));
     let Some((test, matches)) = test else { return words };
     // File lists are read in the order that they are given.
     let mut placed = Vec::new();
     for arg in test.get_arguments() {
         let id = arg.get_id().as_str();
         let is_given = matches.value_source(id) == Some(ValueSource::CommandLine);
-        if !is_given || NOT_REPEATED.split_whitespace().any(|it| it == id) {
+        if !is_given || left_out.split_whitespace().any(|it| it == id) {
             continue;
         }
         let mut places =

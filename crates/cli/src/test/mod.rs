@@ -6,7 +6,8 @@ mod report;
 use anyhow::{Result, ensure};
 use cryptosim_tasks::test::{self, Request, Stage};
 
-pub(crate) use self::args::AFTER_HELP;
+pub(crate) use self::args::{AFTER_HELP, command};
+pub(crate) use self::report::gates;
 use crate::console::{Console, with_flags};
 use crate::{Mismatch, Unfinished};
 
@@ -19,7 +20,7 @@ pub(crate) fn execute(request: Request, console: &mut Console) -> Result<()> {
             written = console.line(with_flags(text)).and_then(|()| console.flush());
         }
     };
-    let request = Request { command: args::command(), ..request };
+    let request = Request { command: command("test", args::NOT_REPEATED), ..request };
     let report = test::execute(&request, console, &mut |console, stage| match stage {
         Stage::SetUp(it) => say(console, report::setup(it, shown.replace(it.clone()).as_ref())),
         Stage::Running => crate::signals::wait_for_findings(),

@@ -3,6 +3,7 @@
 use cryptosim_bench::{Knob, Manner, Promise};
 use cryptosim_check::{CycleRange, Symptom};
 use cryptosim_ops::Values;
+use cryptosim_tasks::test::rig::Subject;
 use cryptosim_tasks::test::{Exercised, Outside, Reach, Report, Run, Setup, Share, Smallest};
 use cryptosim_trial::Cut;
 use cryptosim_vectors::{Coverage, OUT_OF_DOMAIN};
@@ -38,6 +39,24 @@ pub(super) fn setup(setup: &Setup, earlier: Option<&Setup>) -> String {
         assumed.iter().filter(|it| earlier.is_none_or(|earlier| !earlier.assumed.contains(it)));
     let rows: Vec<_> = new.map(|(topic, text)| row(&format!("  {topic}"), text.clone())).collect();
     format!("{heading}\n{}", table("<<", &rows)).trim_end().to_owned() + "\n"
+}
+
+/// The heading of a command that is `doing` something to a core's gates.
+pub(crate) fn gates(doing: &str, subject: &Subject) -> String {
+    let Subject { setup, elaborated_by, gates, register_bits, memory_bits } = subject;
+    let mut size =
+        format!("{} and {}", counted(*gates, "gate"), counted(*register_bits, "register bit"));
+    size.extend(
+        (*memory_bits > 0)
+            .then(|| format!(", with {} bits of memory", grouped(*memory_bits as u64))),
+    );
+    let point = Some(setup.point())
+        .filter(|it| !it.is_empty())
+        .map_or(String::new(), |it| format!(" with {it}"));
+    format!(
+        "{doing} {}{point} as {}, for K = {}\n{size}, from {elaborated_by}",
+        setup.top, setup.op, setup.bits
+    )
 }
 
 pub(super) fn run(run: &Run) -> String {

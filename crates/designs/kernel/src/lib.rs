@@ -35,7 +35,7 @@ pub use meter::Meter;
 pub use montgomery::{Montgomery, negated_inverse};
 pub use parameter::{Keyword, Parameter, Setting, Settings, Values};
 pub use phase::{Phase, PhaseCycles, Position};
-pub use probe::{Probes, Signal, counter_width};
+pub use probe::{Probes, Signal, counter_width, signal};
 pub use sequence::ProductCounter;
 pub use shift::ShiftRegister;
 pub use word::{Word, WordFormat};

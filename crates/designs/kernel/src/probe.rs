@@ -14,6 +14,11 @@ pub struct Signal {
     pub depth: Option<usize>,
 }
 
+/// The signal at `path`, of hardware that is no model. The stable library makes none, so this is no method.
+pub fn signal(path: &str, width: usize, depth: Option<usize>) -> Signal {
+    Signal { path: path.to_owned(), width, depth }
+}
+
 impl Signal {
     /// The bits in the whole register or memory.
     pub fn bits(&self) -> usize {

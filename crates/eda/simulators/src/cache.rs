@@ -136,6 +136,17 @@ impl Cache {
         Ok(entry)
     }
 
+    /// A folder that has these `files`, each a name and a text. Its path is the same in every run, so that
+    /// builds from it are found again.
+    pub fn sources(&self, files: &[(&str, String)]) -> Result<PathBuf> {
+        let key = files.iter().fold(Key::default(), |key, (name, text)| key.with(name).with(text));
+        self.entry(&key, |folder| {
+            files
+                .iter()
+                .try_for_each(|(name, text)| fs::write(folder.join(name), text).map_err(at(folder)))
+        })
+    }
+
     fn evict(&self) -> io::Result<()> {
         let is_key = |name: &str| {
             name.len() == 2 * KEY_BYTES && name.bytes().all(|it| it.is_ascii_hexdigit())

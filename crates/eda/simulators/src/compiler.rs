@@ -32,13 +32,14 @@ pub struct Compiler<'a> {
     pub interface: Interface,
     /// Every file that it read.
     pub read: Vec<PathBuf>,
-    pub(crate) sources: Sources,
+    /// What it was given.
+    pub sources: Sources,
     pub(crate) cache: &'a Cache,
     pub(crate) data: DataFiles<'a>,
     pub(crate) initial_checks: BTreeSet<String>,
     pub(crate) versions: String,
     /// Whether the sources are plain Verilog that uses SystemVerilog's keywords as names.
-    pub(crate) is_old_verilog: bool,
+    pub is_old_verilog: bool,
     /// All that a build depends on.
     key: Key,
 }

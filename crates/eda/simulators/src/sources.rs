@@ -63,13 +63,14 @@ pub struct Contents {
 #[derive(Clone, Debug)]
 pub struct Sources {
     pub(crate) core: Instance,
-    pub(crate) files: Vec<PathBuf>,
+    /// In the order that they are read.
+    pub files: Vec<PathBuf>,
     /// The files of each other VHDL library.
     pub(crate) libraries: BTreeMap<String, Vec<PathBuf>>,
     /// Where includes and unlisted modules are sought.
-    pub(crate) folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     /// Each as `NAME` or `NAME=VALUE`.
-    pub(crate) defines: Vec<String>,
+    pub defines: Vec<String>,
 }
 
 pub(crate) fn check_definition(definition: &str) -> Result<(), Refusal> {

@@ -1,4 +1,4 @@
-//! What a design gives away.
+//! What a design or a core gives away.
 
 use cryptosim_catalog::{Choice, Value};
 use cryptosim_leakage::{Groups, Probe, Reading, TTest, Timing};
@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Request;
 use crate::fields::{Named, parameters};
+use crate::test::rig;
 
 /// What was measured.
 pub(super) struct Subject {
@@ -15,19 +16,19 @@ pub(super) struct Subject {
     pub(super) heading: String,
 }
 
-/// What came of it.
-pub(super) struct Verdicts {
-    pub(super) timing: Timing,
-    /// By the processors at work. The last is with all of them.
-    pub(super) readings: Vec<(usize, Reading)>,
-    pub(super) test: TTest,
-    pub(super) traces: u64,
-    pub(super) probe: Probe,
+/// The verdicts.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Report {
+    /// On one of our designs.
+    Design(DesignReport),
+    /// On a user's core.
+    Core(CoreReport),
 }
 
 /// The three verdicts.
 #[derive(Clone, Debug, Serialize)]
-pub struct Report {
+pub struct DesignReport {
     /// The architecture's name.
     pub arch: &'static str,
     /// The design's parameters.
@@ -41,15 +42,11 @@ pub struct Report {
     pub secret_blinded: bool,
     /// Whether it blinded the base or point.
     pub base_blinded: bool,
-
-    /// Whether every secret that was tried took the same cycles.
-    pub constant_time: bool,
-    /// How many were tried.
-    pub secrets: usize,
-    /// The cycles of the quickest.
-    pub least_cycles: u64,
-    /// Those of the slowest.
-    pub most_cycles: u64,
+    /// Whether the job is the half modulo p of a signature by CRT.
+    pub crt: bool,
+    /// The verdict on time.
+    #[serde(flatten)]
+    pub time: Time,
 
     /// The bits of the exponent or scalar that the hardware ran through.
     pub bits: usize,
@@ -71,6 +68,71 @@ pub struct Report {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub by_processors: Vec<Among>,
 
+    /// The verdict of the t-test.
+    #[serde(flatten)]
+    pub power: Power,
+    /// The design and its secret, in words.
+    #[serde(skip)]
+    pub heading: String,
+}
+
+/// The two verdicts on a core.
+#[derive(Serialize)]
+pub struct CoreReport {
+    /// The core.
+    #[serde(flatten)]
+    pub subject: rig::Subject,
+    /// What the secret and all else that is random come from.
+    pub seed: u64,
+    /// Whether its operation has a secret. If not, the verdict on time is about all its operands.
+    pub has_secret: bool,
+    /// That verdict.
+    #[serde(flatten)]
+    pub time: Time,
+    /// What stands for its power: `registers` or `nets`.
+    pub toggles: &'static str,
+    /// The verdict of the t-test.
+    #[serde(flatten)]
+    pub power: Power,
+    /// The cycles in a sample of one register's own t-test.
+    pub register_window: u64,
+    /// The registers that leak in that, from the one with the greatest |t|.
+    pub registers: Vec<Leak>,
+}
+
+/// A register or a memory whose own toggles leak.
+#[derive(Clone, Debug, Serialize)]
+pub struct Leak {
+    /// Its path below the top.
+    pub name: String,
+    /// The file that declares it.
+    pub file: String,
+    /// The line there.
+    pub line: u32,
+    /// Its greatest |t|.
+    pub max_t: f64,
+    /// The first cycle of that sample.
+    pub max_t_cycle: u64,
+    /// Its samples that pass the threshold.
+    pub leaking_samples: usize,
+}
+
+/// Whether the cycles depend on the secret.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Time {
+    /// Whether every secret that was tried took the same cycles.
+    pub constant_time: bool,
+    /// How many were tried.
+    pub secrets: usize,
+    /// The cycles of the quickest.
+    pub least_cycles: u64,
+    /// Those of the slowest.
+    pub most_cycles: u64,
+}
+
+/// Whether the toggles depend on the input.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Power {
     /// The t-test's traces, in both groups together.
     pub traces: u64,
     /// The groups' inputs.
@@ -91,10 +153,6 @@ pub struct Report {
     pub leaking_samples: usize,
     /// Whether the t-test finds a leak; nothing if it finds none in too few traces to tell.
     pub leaks: Option<bool>,
-
-    /// The design and its secret, in words.
-    #[serde(skip)]
-    pub heading: String,
 }
 
 /// What one reader made of the trace.
@@ -124,17 +182,21 @@ fn scores(reading: &Reading) -> Vec<Score> {
         .collect()
 }
 
-impl Report {
-    pub(super) fn new(subject: Subject, request: &Request, verdicts: Verdicts) -> Self {
-        let Verdicts { timing, readings, test, traces, probe } = verdicts;
-        let (reading, [least_cycles, most_cycles]) =
-            (&readings[readings.len() - 1].1, timing.range());
+impl DesignReport {
+    /// The `readings` are by the processors at work. The last is with all of them.
+    pub(super) fn new(
+        subject: Subject,
+        request: &Request,
+        time: Time,
+        readings: &[(usize, Reading)],
+        power: Power,
+    ) -> Self {
+        let reading = &readings[readings.len() - 1].1;
         let among = |(processors, reading): &(usize, Reading)| Among {
             processors: *processors,
             bits_recovered: reading.recovered,
             readers: scores(reading),
         };
-        let ((max_t, sample), leaking_samples) = (test.peak(), test.leaking());
         Self {
             arch: subject.choice.arch().name(),
             settings: parameters(subject.choice, &[]),
@@ -142,10 +204,8 @@ impl Report {
             seed: subject.seed,
             secret_blinded: request.blinding.all().secret,
             base_blinded: request.blinding.all().base,
-            constant_time: timing.is_constant(),
-            secrets: timing.runs.len(),
-            least_cycles,
-            most_cycles,
+            crt: request.crt,
+            time,
             bits: reading.bits,
             bits_recovered: reading.recovered,
             reader: reading.reader.name(),
@@ -155,8 +215,30 @@ impl Report {
             bits_by_luck: reading.by_luck(),
             read_from_lengths: reading.used_lengths,
             by_processors: readings.iter().filter(|_| readings.len() > 1).map(among).collect(),
+            power,
+            heading: subject.heading,
+        }
+    }
+}
+
+impl From<&Timing> for Time {
+    fn from(timing: &Timing) -> Self {
+        let [least_cycles, most_cycles] = timing.range();
+        Self {
+            constant_time: timing.is_constant(),
+            secrets: timing.runs.len(),
+            least_cycles,
+            most_cycles,
+        }
+    }
+}
+
+impl Power {
+    pub(super) fn new(test: &TTest, traces: u64, groups: Groups, probe: Probe) -> Self {
+        let ((max_t, sample), leaking_samples) = (test.peak(), test.leaking());
+        Self {
             traces,
-            groups: match request.groups {
+            groups: match groups {
                 Groups::FixedRandom => ["fixed", "random"],
                 Groups::RandomRandom => ["random"; 2],
                 Groups::FixedFixed => ["fixed"; 2],
@@ -169,7 +251,6 @@ impl Report {
             threshold: test.threshold,
             leaking_samples,
             leaks: Some(leaking_samples > 0).filter(|&it| it || traces >= TTest::TELLING_TRACES),
-            heading: subject.heading,
         }
     }
 }

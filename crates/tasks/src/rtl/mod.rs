@@ -8,7 +8,6 @@ mod verilog;
 use std::fs;
 use std::path::PathBuf;
 
-use cryptosim_catalog::Choice;
 use cryptosim_kernel::Setting;
 use cryptosim_synth::{SCRIPT_FILE, script};
 use cryptosim_text::require;
@@ -16,8 +15,7 @@ use cryptosim_vectors::Writer;
 use cryptosim_vectors::layout::Format;
 use serde::Serialize;
 
-use self::twin::CORE_FILE;
-pub(crate) use self::twin::SizedTwin;
+pub(crate) use self::twin::{CORE_FILE, SizedTwin};
 use crate::design::DesignRequest;
 use crate::fields::{Named, parameters};
 use crate::flags::{choice, count};
@@ -105,7 +103,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
             "with ‹{name}› {quicker} the time gives the exponent away, so give this block no secret"
         ));
     }
-    let twin = sized(request, choice)?;
+    let twin = SizedTwin::of(&request.design, choice, request.exponent_bits)?;
     let folder = StagedFolder::create_empty(out)?;
 
     let set =
@@ -141,19 +139,4 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
         core: CORE_FILE,
         script: SCRIPT_FILE,
     })
-}
-
-fn sized(Request { design, exponent_bits, .. }: &Request, choice: Choice) -> Result<SizedTwin> {
-    if !design.is_ecc() {
-        require!(design.curve.is_none(), Inapplicable, "curve", "‹curve› is for ‹arch› ecc");
-        return SizedTwin::exponentiator(choice, design.bits(None)?, *exponent_bits);
-    }
-    require!(
-        exponent_bits.is_none(),
-        Inapplicable,
-        "exponent_bits",
-        "‹exponent_bits› is for the RSA designs"
-    );
-    let curve = design.curve_or_usual(None)?;
-    SizedTwin::on_curve(choice, design.bits(Some(curve.p()))?, &curve)
 }

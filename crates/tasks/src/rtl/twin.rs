@@ -2,12 +2,14 @@
 
 use cryptosim_catalog::{Arch, Choice};
 use cryptosim_ops::Op;
-use cryptosim_text::{Refusal, refuse};
+use cryptosim_text::{Refusal, refuse, require};
 use cryptosim_twins::Twin;
 
+use crate::Result;
+use crate::design::DesignRequest;
 use crate::vectors::SetRequest;
 
-pub(super) const CORE_FILE: &str = "core.toml";
+pub(crate) const CORE_FILE: &str = "core.toml";
 
 /// A twin whose defaults are one design, with what tests it.
 pub(crate) struct SizedTwin {
@@ -20,10 +22,30 @@ pub(crate) struct SizedTwin {
     pub(super) bench_name: &'static str,
     pub(super) bench: String,
     /// The core file, and any file that it names beside the sources.
-    pub(super) for_test: Vec<(&'static str, String)>,
+    pub(crate) for_test: Vec<(&'static str, String)>,
 }
 
 impl SizedTwin {
+    /// That of the `choice` which was made from `design`. Its vectors have exponents of these bits.
+    pub(crate) fn of(
+        design: &DesignRequest,
+        choice: Choice,
+        exponent_bits: Option<usize>,
+    ) -> Result<Self> {
+        if !design.is_ecc() {
+            require!(design.curve.is_none(), Inapplicable, "curve", "‹curve› is for ‹arch› ecc");
+            return Self::exponentiator(choice, design.bits(None)?, exponent_bits);
+        }
+        require!(
+            exponent_bits.is_none(),
+            Inapplicable,
+            "exponent_bits",
+            "‹exponent_bits› is for the RSA designs"
+        );
+        let curve = design.curve_or_usual(None)?;
+        Self::on_curve(choice, design.bits(Some(curve.p()))?, &curve)
+    }
+
     pub(crate) fn names(&self) -> Vec<&'static str> {
         self.sources.iter().map(|(name, _)| *name).collect()
     }

@@ -28,6 +28,15 @@ pub enum Kind {
     /// The page of `report`.
     #[error("a page of cryptosim's")]
     Page,
+    /// LCOV, from `mutate`.
+    #[error("a coverage file of cryptosim's")]
+    Coverage,
+    /// The operands that `mutate` has found.
+    #[error("a file of catchers")]
+    Catchers,
+    /// The table of `faults`.
+    #[error("a list of flips")]
+    Flips,
     /// A file that the user goes on to edit, such as a map. Any earlier one may hold their work.
     #[error("empty, and may hold your edits")]
     Editable,
@@ -61,6 +70,9 @@ impl Kind {
             Self::Chart => cryptosim_plots::is_chart(head),
             Self::Program => text.starts_with("// cryptosim elliptic-curve program"),
             Self::Page => text.starts_with("<!DOCTYPE html>") && text.contains("\n.answer {"),
+            Self::Coverage => text.starts_with(crate::mutate::COVERAGE_HEAD),
+            Self::Catchers => text.starts_with(crate::mutate::CATCHERS_HEAD),
+            Self::Flips => text.starts_with(crate::faults::LIST_HEAD),
             Self::Editable => false,
         }
     }
@@ -79,7 +91,8 @@ mod tests {
 
     #[test]
     fn a_head_is_of_one_kind_at_most() {
-        let all = [Junit, Waveform, Power, Chart, Program, Page, Editable];
+        let all =
+            [Junit, Waveform, Power, Chart, Program, Page, Coverage, Catchers, Flips, Editable];
         for (head, kind) in [
             ("<?xml version=\"1.0\"?>\r\n<testsuites>", Some(Junit)),
             ("\u{feff}<testsuite name=\"x\">", Some(Junit)),

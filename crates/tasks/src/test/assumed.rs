@@ -13,7 +13,7 @@ use cryptosim_vectors::{Parameters, Sizes};
 use crate::Result;
 
 /// A shorter run is not worth a forecast.
-const LONG_RUN: Duration = Duration::from_secs(10);
+pub(super) const LONG_RUN: Duration = Duration::from_secs(10);
 
 /// Gives `parameters` the R that was `found`, if vectors can have it, and says what R they have.
 pub(super) fn adopt_radix(
@@ -98,14 +98,18 @@ pub(super) fn rows(
     bench.description().into_iter().chain(rows).collect()
 }
 
-/// How long `count` vectors will take, if that is long.
-pub(super) fn forecast(vector_time: Duration, count: u64, jobs: usize) -> Option<String> {
-    let seconds = vector_time.as_secs_f64() * count as f64 / jobs as f64;
-    let time = match seconds {
+pub(super) fn roughly(seconds: f64) -> String {
+    match seconds {
         ..120.0 => format!("{seconds:.0} s"),
         ..7200.0 => format!("{:.0} minutes", seconds / 60.0),
         _ => format!("{:.0} hours", seconds / 3600.0),
-    };
+    }
+}
+
+/// How long `count` vectors will take, if that is long.
+pub(super) fn forecast(vector_time: Duration, count: u64, jobs: usize) -> Option<String> {
+    let seconds = vector_time.as_secs_f64() * count as f64 / jobs as f64;
+    let time = roughly(seconds);
     (seconds > LONG_RUN.as_secs_f64()).then(|| {
         format!(
             "the {} vectors will take about {time} on {}; ‹count›, or ‹time› with ‹partial›, cuts that, and those that add most run first",

@@ -8,6 +8,7 @@ use cryptosim_bench::guess::{self, Sizing};
 use cryptosim_bench::{Bench, listed};
 use cryptosim_simulators::{Cache, Compiler, Options, Simulation};
 use cryptosim_text::require;
+use cryptosim_trial::Terms;
 
 use super::project::Project;
 use super::sweep::Point;
@@ -25,6 +26,7 @@ pub(super) struct Built<'a> {
     /// Its R may yet be found to be another.
     pub(super) plan: Plan,
     pub(super) sizing: Sizing,
+    pub(super) terms: Terms,
     pub(super) privacy: Privacy,
     /// The outputs that are left open.
     pub(super) unconnected: Vec<String>,
@@ -106,6 +108,16 @@ impl<'a> Builder<'a> {
             "keep",
             "a kept bench knows one right value for each result, and this core may give any of several; leave out ‹keep›"
         );
+        let running = &request.running;
+        let terms = Terms {
+            cycle_offset: running.cycle_offset,
+            exponent_bits: sizing.exponent_bits,
+            operand_bits: sizing.operand_bits.filter(|_| sizing.signed_bits.is_none()),
+            power_ups: running.power_ups.clone(),
+            promises: running.promises.iter().chain(&project.file.promises).copied().collect(),
+            manners: running.manners.clone(),
+            rounds: running.rounds,
+        };
         let (began, mut shown, mut is_told) = (Instant::now(), 0, false);
         let simulation = Simulation::new(compiler, bench, options, &mut |done, total| {
             if std::mem::replace(&mut shown, total) != total {
@@ -123,6 +135,7 @@ impl<'a> Builder<'a> {
             simulation,
             plan,
             sizing,
+            terms,
             privacy,
             unconnected,
             is_guessed,

@@ -57,7 +57,7 @@ impl Repeat<'_> {
         }
         if (!is_ordeal || run.len() <= MOST_CASES) && can_be_given(&run) {
             for (place, vector) in run.iter().enumerate() {
-                add("case", case(trial, parameters, vector));
+                add("case", case(trial, vector));
                 if let Some(manner) = manners.get(place) {
                     add("manner", manner.to_string());
                 }
@@ -141,7 +141,7 @@ fn spelled(value: &BigUint) -> String {
 }
 
 /// Quoted for a POSIX one.
-fn for_a_shell(words: &[String]) -> String {
+pub(crate) fn for_a_shell(words: &[String]) -> String {
     let is_plain = |word: &str| {
         let is_safe = |c: char| c.is_ascii_alphanumeric() || "-_./=,:".contains(c);
         !word.is_empty() && word.chars().all(is_safe)
@@ -154,12 +154,20 @@ fn for_a_shell(words: &[String]) -> String {
     words.iter().map(quoted).collect::<Vec<_>>().join(" ")
 }
 
-fn case(trial: &Trial<'_>, parameters: &Parameters, vector: &Vector) -> String {
+/// The operands that a user gives for `vector`, each with its value as a flag or a file takes it.
+pub(crate) fn open_operands(trial: &Trial<'_>, vector: &Vector) -> Vec<(Field, String)> {
     let operands = trial.operands(vector);
-    let open = operands.typed().filter(|(field, _)| !parameters.pinned.contains_key(field));
-    let pair = |(field, value)| match value {
-        Value::Number(number) => format!("{field}={}", spelled(&number)),
-        Value::Bytes(_) | Value::Flag(_) => format!("{field}={value}"),
+    let open = operands.typed().filter(|(field, _)| !trial.parameters().pinned.contains_key(field));
+    let text = |value| match value {
+        Value::Number(number) => spelled(&number),
+        Value::Bytes(_) | Value::Flag(_) => value.to_string(),
     };
-    Vec::from_iter(open.map(pair)).join(",")
+    open.map(|(field, value)| (field, text(value))).collect()
+}
+
+fn case(trial: &Trial<'_>, vector: &Vector) -> String {
+    Vec::from_iter(
+        open_operands(trial, vector).iter().map(|(field, value)| format!("{field}={value}")),
+    )
+    .join(",")
 }

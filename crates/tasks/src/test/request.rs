@@ -57,6 +57,14 @@ pub struct Request {
     pub spell: fn(&str) -> String,
 }
 
+impl Default for Request {
+    fn default() -> Self {
+        let (sources, show_private, running, outputs, op, set, core, own, command) =
+            Default::default();
+        Self { sources, show_private, running, outputs, op, set, core, own, command, spell: flag }
+    }
+}
+
 /// A core's files, and what a simulator is told beside them.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct SourceRequest {
@@ -237,6 +245,13 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().and_then(|it| Duration::try_from_secs_f64(it).ok());
     let parsed = seconds.or(humantime::parse_duration(text).ok());
     parsed.ok_or("write a time such as 30s, 5m or 2h")
+}
+
+impl SourceRequest {
+    /// Whether it names no core.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.lists.0.is_empty() && self.core_file.is_none()
+    }
 }
 
 impl Running {

@@ -1,14 +1,14 @@
 //! The test of one set of parameters.
 
 use cryptosim_bench::Promise;
-use cryptosim_text::{require, respell};
-use cryptosim_trial::{Domain, Limits, Outcome, Probe, Runner, Terms, Trial, USUAL_BUDGET};
-use cryptosim_vectors::Extent;
+use cryptosim_text::require;
+use cryptosim_trial::{Domain, Limits, Outcome, Runner, USUAL_BUDGET};
 
 use super::build::{Builder, Built};
 use super::exercised::{Exercised, exercised};
 use super::failure::Inquiry;
 use super::keep::Keep;
+use super::probing::Acquainted;
 use super::project::Project;
 use super::report::{Outside, Reach, Run, Setup, Smallest};
 use super::sweep::Point;
@@ -56,67 +56,21 @@ impl<'a> Tester<'a> {
         show: &mut dyn FnMut(&mut O, Stage<'_>),
     ) -> Result<Run> {
         let Self { request, project, .. } = *self;
-        let Built { simulation, mut plan, sizing, privacy, unconnected, is_guessed } =
-            self.builder.build(point, observer)?;
+        let built = self.builder.build(point, observer)?;
+        let Built { simulation, terms, privacy, is_guessed, .. } = &built;
         let (running, bench) = (&request.running, simulation.bench());
-        let terms = Terms {
-            cycle_offset: running.cycle_offset,
-            exponent_bits: sizing.exponent_bits,
-            operand_bits: sizing.operand_bits.filter(|_| sizing.signed_bits.is_none()),
-            power_ups: running.power_ups.clone(),
-            promises: running.promises.iter().chain(&project.file.promises).copied().collect(),
-            manners: running.manners.clone(),
-            rounds: running.rounds,
-        };
-
-        let mut notes = Vec::new();
-        let mut note = |text: &str| {
-            observer.note(text);
-            notes.push(respell(text, request.spell));
-        };
-        let probe = Probe {
-            timeout: running.timeout,
-            seeks_radix: sizing.r_bits.is_none() && plan.parameters.design.is_none(),
-            knows_word: sizing.word_bits.is_some(),
-        };
-        let mut trial = Trial::new(&simulation, &terms, &plan.parameters)?;
-        let probed = trial.probe(&probe, &mut note)?;
-        let radix = match probed.radix {
-            Some(found) => Some(assumed::adopt_radix(&mut plan.parameters, found, &mut note)?),
-            None => (bench.operation.is_scaled_by_r || bench.has_constant_of_r())
-                .then(|| format!("2^{}", plan.parameters.r_bits)),
-        };
-        let trial = trial.with_radix(plan.parameters.r_bits)?;
-        let setup = Setup {
-            top: project.top.clone(),
-            op: project.op,
-            simulator: simulation.compiler.simulator,
-            simulator_version: simulation.compiler.version().to_owned(),
-            parameters: point.iter().map(|(name, value)| (name.clone(), value.into())).collect(),
-            bits: plan.parameters.bits,
-            r_bits: plan.parameters.r_bits,
-            timeout: trial.pace().timeout,
-            assumed: assumed::rows(
-                bench,
-                &unconnected,
-                trial.pace(),
-                &plan.parameters,
-                sizing,
-                radix,
-            ),
-        };
+        let Acquainted { trial, plan, probed, setup, mut notes } =
+            built.probe(request, project, point, observer)?;
         show(observer, Stage::SetUp(&setup));
 
         let domain = running.exhaustive.then(|| trial.domain()).transpose()?;
-        let is_open = plan.extent == Extent::Directed
-            && plan.parameters.cases.is_none()
-            && plan.parameters.include.is_empty();
+        let is_open = plan.is_open();
         let (generator, mut set) = (plan.generator, plan.construct(observer)?);
         if let Some(shard) = running.shard {
             set.narrow(shard.of(set.parameters().count)?);
         }
         if let Some(keep) = self.keep.take() {
-            keep.write(&simulation, &trial, &set, observer)?;
+            keep.write(simulation, &trial, &set, observer)?;
         }
         let goes_on =
             is_open && running.shard.is_none() && domain.is_none() && probed.vector_time.is_some();
@@ -143,7 +97,7 @@ impl<'a> Tester<'a> {
             notes.push(LOST_STATES.to_owned());
         }
         require!(
-            !(limits.is_silent && is_guessed && outcome.has_no_answer()),
+            !(limits.is_silent && *is_guessed && outcome.has_no_answer()),
             Missing,
             "core",
             "{} answered no vector, but its clock, reset or handshake above are only guessed. Name them all in a core file, which ‹write_core› starts; if it is still silent, it fails. A very slow core needs ‹timeout›",
@@ -160,7 +114,7 @@ impl<'a> Tester<'a> {
         let start = set.parameters().start;
         let mut run = Run {
             own: start..start + count,
-            ..report(outcome, coverage, exercised, setup, smallest, notes, privacy)
+            ..report(outcome, coverage, exercised, setup, smallest, notes, *privacy)
         };
         if privacy.hides() {
             run.hide_secrets();

@@ -33,6 +33,11 @@ impl Shard {
     }
 }
 
+/// The items among so many that are the `shard`'s, or all.
+pub(crate) fn share(shard: Option<Shard>, items: u64) -> Result<Range<u64>> {
+    shard.map_or(Ok(0..items), |it| it.of(items))
+}
+
 impl FromStr for Shard {
     type Err = &'static str;
 

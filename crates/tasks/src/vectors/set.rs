@@ -116,6 +116,13 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Whether the user has left its end open, so that drawn vectors may follow the directed ones.
+    pub(crate) fn is_open(&self) -> bool {
+        self.extent == Extent::Directed
+            && self.parameters.cases.is_none()
+            && self.parameters.include.is_empty()
+    }
+
     /// Constructs the directed vectors.
     pub fn construct(self, observer: &mut dyn Observer) -> Result<Set> {
         let mut show = |Progress { label, done, total }| match done {

@@ -65,10 +65,13 @@ pub enum Direction {
 
 /// A port, or some neighbouring bits of it. Its rightmost bit is number 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Pin {
-    pub(crate) port: String,
-    pub(crate) low: usize,
-    pub(crate) bits: usize,
+pub struct Pin {
+    /// The port's name.
+    pub port: String,
+    /// The number of its lowest bit there.
+    pub low: usize,
+    /// Its width.
+    pub bits: usize,
     pub(crate) is_whole: bool,
     pub(crate) is_signed: bool,
     /// As a core file names it.

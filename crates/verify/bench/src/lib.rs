@@ -19,7 +19,7 @@ mod machines;
 mod manner;
 mod pace;
 mod power_up;
-mod program;
+pub mod program;
 mod report;
 mod shape;
 mod spelling;
@@ -40,7 +40,7 @@ pub use self::power_up::PowerUp;
 use self::program::Program;
 pub use self::report::{Report, Timed};
 pub use self::shape::Shape;
-pub use self::spelling::Instance;
+pub use self::spelling::{Instance, SHELL, shell_port};
 pub use self::stencil::Stencil;
 
 type Result<T> = std::result::Result<T, cryptosim_text::Refusal>;
@@ -79,7 +79,8 @@ pub struct Bench {
     dimensions: Dimensions,
     file: CoreFile,
     interface: Interface,
-    program: Program,
+    /// Its machines.
+    pub program: Program,
 }
 
 /// A way to drive a core. What is `None` is left for a run to find out.

@@ -132,6 +132,16 @@ impl Operation {
         self.fields.iter().any(|it| it.field == VALID)
     }
 
+    /// Whether that verdict is its whole answer.
+    pub fn verifies(&self) -> bool {
+        self.answers().eq([VALID])
+    }
+
+    /// Whether it may be RSA's private operation.
+    pub fn is_rsa(&self) -> bool {
+        self.powers.is_some() && !self.can_refuse()
+    }
+
     /// Whether any of its fields has this `width`.
     pub fn has_width(&self, width: Width) -> bool {
         self.fields.iter().any(|it| it.width == width)

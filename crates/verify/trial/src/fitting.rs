@@ -46,7 +46,7 @@ impl Trial<'_> {
     }
 
     /// The vector of `operands`, if it is in the domain and the core's inputs hold it.
-    pub(crate) fn case(&self, operands: Values) -> Option<Vector> {
+    pub fn case(&self, operands: Values) -> Option<Vector> {
         let vector =
             Some(operands).filter(|it| self.has_widths(it)).and_then(|it| self.tagged(it))?;
         matches!(self.excess(&vector), Ok(None)).then_some(vector)

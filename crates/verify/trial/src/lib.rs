@@ -23,6 +23,7 @@ mod runner;
 mod shrink;
 #[cfg(test)]
 mod tests;
+mod uniform;
 mod unknowns;
 
 use std::collections::BTreeSet;
@@ -41,6 +42,7 @@ pub use self::probe::{Probe, Probed};
 pub use self::radix::FoundRadix;
 pub use self::rigour::Rigour;
 pub use self::runner::{Proceed, Runner, Session, Slowness};
+pub use self::uniform::Uniform;
 
 /// None of these says that the core is right or wrong.
 #[derive(Debug, thiserror::Error)]
@@ -143,6 +145,21 @@ impl<'a> Trial<'a> {
             has_drawn_vectors: self.has_drawn_vectors,
             ..trial
         })
+    }
+
+    /// What drives the core.
+    pub fn bench(&self) -> &'a Bench {
+        self.bench
+    }
+
+    /// Those of its vectors, without any cases of the user's.
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
+    }
+
+    /// The ordinary vectors that the core was probed with, and the cycles of each.
+    pub fn probes(&self) -> impl Iterator<Item = (&Vector, u64)> {
+        self.ordinary.iter().zip(self.probe_cycles.iter().copied())
     }
 
     /// How the core is driven.

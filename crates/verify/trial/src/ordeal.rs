@@ -1,7 +1,7 @@
 //! An *ordeal* is a run of jobs that are disturbed as a real system may disturb them. Its vectors have
 //! been answered rightly before, so a failure lies in the core's control and not in its arithmetic.
 
-use cryptosim_bench::{Knob, Manner, Pace, Timed};
+use cryptosim_bench::{Knob, Manner, Pace, PowerUp, Timed};
 use cryptosim_check::{Failure, Symptom};
 use cryptosim_vectors::Vector;
 
@@ -26,6 +26,12 @@ pub struct Job {
     pub manner: Manner,
 }
 
+impl From<Vector> for Job {
+    fn from(vector: Vector) -> Self {
+        Self { vector, manner: Manner::default() }
+    }
+}
+
 /// Jobs that have run, up to and with any that failed.
 #[derive(Clone, Default)]
 pub(crate) struct Ordeal {
@@ -38,6 +44,27 @@ pub(crate) struct Ordeal {
 }
 
 impl Trial<'_> {
+    /// Whether `timed` is a right reply to the job at this `place` of `jobs`. A design's cycles count only if
+    /// none of them is disturbed.
+    pub fn accepts(&self, jobs: &[Job], place: usize, timed: &Timed) -> bool {
+        let is_excused = |it: Failure| {
+            matches!(it.symptom, Symptom::Cycles { .. })
+                && jobs.iter().any(|it| !it.manner.is_polite())
+        };
+        self.referee
+            .judge(&jobs[place].vector, &timed.reply)
+            .is_ok_and(|it| it.is_none_or(is_excused))
+    }
+
+    /// The replies to `jobs`, from one `power_up`.
+    pub fn replay(&self, jobs: &[Job], power_up: PowerUp) -> Result<Vec<Timed>> {
+        let (vectors, manners): (Vec<_>, Vec<_>) =
+            jobs.iter().map(|it| (it.vector.clone(), it.manner)).unzip();
+        let pace = Pace { power_up, ..self.pace };
+        self.runner
+            .run(Session { manners: &manners, ..self.session(&vectors, &pace) }, &mut |_| true)
+    }
+
     /// Runs `jobs` until one fails, for as long as `may_go_on`.
     pub(crate) fn endure(
         &self,

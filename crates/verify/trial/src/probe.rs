@@ -3,14 +3,13 @@
 use std::time::{Duration, Instant};
 
 use cryptosim_bench::{Intake, MOST_CYCLES, Pace, PowerUp, Style, Timed};
-use cryptosim_ops::{Field, describe, shrink};
-use cryptosim_reference::montgomery::power_of_two;
+use cryptosim_ops::{describe, shrink};
 use cryptosim_text::numbers::grouped;
 use cryptosim_text::refuse;
-use cryptosim_vectors::{Cases, Extent, Generator, OUT_OF_DOMAIN, Parameters, Set, Vector};
+use cryptosim_vectors::{Cases, Extent, Generator, Parameters, Set, Vector};
 
 use crate::radix::FoundRadix;
-use crate::{Result, Trial};
+use crate::{Result, Trial, Uniform};
 
 const PROBES: u64 = 8;
 
@@ -170,32 +169,16 @@ fn patience(parameters: &Parameters) -> u64 {
 impl Trial<'_> {
     /// Uniform operands in the usual domain, with exponents of full length.
     pub(crate) fn ordinary_vectors(&self, cases: Option<&Cases>) -> Result<Vec<Vector>> {
-        let own = &self.parameters;
-        let set = |include: &[&str], exclude: &[&str]| {
-            let include = include.iter().map(|&it| it.to_owned()).collect();
-            let exclude = exclude.iter().map(|&it| it.to_owned()).chain(own.exclude.clone());
-            let exclude =
-                exclude.filter(|tag| !["random", "uniform"].contains(&tag.as_str())).collect();
-            let parameters =
-                Parameters { include, exclude, start: 0, count: PROBES, ..own.clone() };
-            let set = Set::new(Generator::NEWEST, parameters, Extent::Count, &mut drop)?;
-            (0..PROBES).map(|position| set.get(position)).collect::<Result<Vec<_>, _>>()
+        let probes = if Generator::NEWEST.takes(self.parameters.op) {
+            let uniform = Uniform::new(self, self.parameters.clone(), PROBES)?;
+            (0..PROBES).map(|position| uniform.get(position)).collect::<Result<Vec<_>>>()?
+        } else {
+            self.first_given(cases)?
+                .into_iter()
+                .map(|it| self.lengthened(it))
+                .collect::<Result<_>>()?
         };
-        // A pinned operand, or a toy size, may leave no such vector.
-        let vectors = match Generator::NEWEST.takes(own.op) {
-            true => set(&["uniform"], &[OUT_OF_DOMAIN]).or_else(|_| set(&[], &[]))?,
-            false => self.first_given(cases)?,
-        };
-        let taken = self.bench.taken.get(&Field::Exponent);
-        let length = taken.map(|&taken| taken.min(own.exponent_bits.unwrap_or(own.bits)));
-        let mut probes = Vec::new();
-        for vector in vectors {
-            let Some(vector) = self.fitted(vector)? else { continue };
-            let mut operands = self.operands(&vector);
-            let exponent = operands.get_mut(&Field::Exponent).zip(length);
-            let longer = exponent.map(|(exponent, length)| *exponent |= power_of_two(length - 1));
-            probes.push(longer.and_then(|()| self.case(operands)).unwrap_or(vector));
-        }
+        let probes = Vec::from_iter(probes.into_iter().flatten());
         let none = || {
             refuse!(OutOfRange, "bits", "no vector fits the core's inputs; check ‹bits› and ‹op›")
         };

@@ -194,9 +194,8 @@ impl Trial<'_> {
             set.parameters().count.saturating_mul(self.pace.usual).min(1 << 32),
             &|_| false,
         );
-        let probes = self.ordinary.iter().zip(&self.probe_cycles);
         let probes = Vec::from_iter(
-            probes.map(|(vector, &cycles)| Known { vector: vector.clone(), cycles }),
+            self.probes().map(|(vector, cycles)| Known { vector: vector.clone(), cycles }),
         );
         let latches = self.terms.promises.contains(&Promise::LatchedInputs);
         let promises = self.terms.promises.iter().filter(|&&it| self.applies(it));

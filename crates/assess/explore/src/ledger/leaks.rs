@@ -16,7 +16,7 @@ const PROCESSORS: usize = 15;
 
 fn assessment(hardware: Hardware) -> Result<Assessment, Error> {
     let (blinding, probe) = Default::default();
-    Ok(Assessment::new(Setup { hardware, blinding, probe, seed: 1 })?)
+    Ok(Assessment::new(Setup { hardware, is_half: false, blinding, probe, seed: 1 })?)
 }
 
 /// The share of the secret's bits that the strongest reader gets from one trace.

@@ -68,7 +68,9 @@ impl Builder<'_> {
         let (noisy, held): (Vec<_>, Vec<_>) =
             file.driven().partition(|it| it.1.to_string() == NOISE);
         for (text, _) in noisy {
-            self.memory_turn.extend(source::noise(&interface.pin(text, Direction::Input)?));
+            let pin = interface.pin(text, Direction::Input)?;
+            self.memory_turn.extend(source::noise(&pin));
+            self.program.noisy.push(pin);
         }
         for drive in self.inputs(held, None)?.0 {
             match drive {

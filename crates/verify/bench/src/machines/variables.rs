@@ -42,9 +42,10 @@ pub(super) const GAP: Variable = Variable("gap");
 /// The source sets it to go on to its next state within the same turn.
 pub(super) const AGAIN: Variable = Variable("again");
 
-/// While the one is set, the falling edge has a turn too, in which the other is set.
-pub(crate) const PEEKS: Variable = Variable("peeks");
-pub(crate) const FALLING: Variable = Variable("falling");
+/// While it is set, the falling edge has a turn too.
+pub const PEEKS: Variable = Variable("peeks");
+/// It is set in such a turn.
+pub const FALLING: Variable = Variable("falling");
 
 /// Whether an early `start` is up.
 pub(super) const POKING: Variable = Variable("poking");
@@ -64,7 +65,7 @@ pub(super) const BROKEN_AT: Variable = Variable("broken_at");
 pub(super) const FORGIVEN: Variable = Variable("forgiven");
 
 /// It is 0 during a reset, when the source and the sink rest.
-pub(super) const RUNNING: Variable = Variable("running");
+pub const RUNNING: Variable = Variable("running");
 
 /// Whether the core's handshake must be known by now.
 pub(super) const WATCHING: Variable = Variable("watching");
@@ -73,7 +74,7 @@ pub(super) const WATCHING: Variable = Variable("watching");
 pub(super) const CLOCKS: Variable = Variable("clocks");
 
 /// What that was when the core took the oldest job, and the core's cycles from there to its result.
-pub(super) const BEGAN: Variable = Variable("began");
+pub const BEGAN: Variable = Variable("began");
 pub(super) const CYCLES: Variable = Variable("cycles");
 
 /// Whether the oldest job has no answer to report.

@@ -10,11 +10,11 @@ use crate::interface::{Level, Pin};
 
 /// An integer that all machines share. It starts at 0, and a machine sees a change to it at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Variable(pub(crate) &'static str);
+pub struct Variable(pub &'static str);
 
 /// Signed and of 32 bits. VHDL stops at an overflow, so none may happen.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Integer {
+pub enum Integer {
     Constant(u64),
     Variable(Variable),
     /// A pin of at most 31 bits. An unknown one counts as 0, or meets no condition.
@@ -25,7 +25,7 @@ pub(crate) enum Integer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Operator {
+pub enum Operator {
     Plus,
     Minus,
     Times,
@@ -35,11 +35,11 @@ pub(crate) enum Operator {
 
 /// A register of the bench, cut into `count` words of `bits`, of which `index` chooses one.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Words {
-    pub(crate) register: String,
+pub struct Words {
+    pub register: String,
     /// The lowest bit of the lowest word.
-    pub(crate) offset: usize,
-    pub(crate) bits: usize,
+    pub offset: usize,
+    pub bits: usize,
     pub(crate) count: usize,
     pub(crate) order: WordOrder,
     pub(crate) index: Variable,
@@ -47,7 +47,7 @@ pub(crate) struct Words {
 
 impl Words {
     /// The lowest bit of the word that goes over the pin `index`th.
-    pub(crate) fn low(&self, index: impl Into<Integer>) -> Integer {
+    pub fn low(&self, index: impl Into<Integer>) -> Integer {
         let low = match self.order {
             _ if self.count == 1 => 0.into(),
             WordOrder::MswFirst => (Integer::from(self.count - 1) - index) * self.bits,
@@ -59,7 +59,7 @@ impl Words {
 
 /// A vector of bits. Where two of different widths meet, the value is cut or filled with zeros.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Bits {
+pub enum Bits {
     Number(BigUint),
     Pin(Pin),
     /// A pin with zeros outside the mask.
@@ -84,7 +84,7 @@ pub(crate) enum Bits {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Condition {
+pub enum Condition {
     Below(Integer, Integer),
     Equal(Integer, Integer),
     /// Bit for bit, so an unknown bit is neither 0 nor 1.
@@ -123,7 +123,7 @@ impl Integer {
 }
 
 impl Operator {
-    pub(crate) fn apply(self, left: i64, right: i64) -> i64 {
+    pub fn apply(self, left: i64, right: i64) -> i64 {
         match self {
             Self::Plus => left + right,
             Self::Minus => left - right,

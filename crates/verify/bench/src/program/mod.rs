@@ -2,6 +2,7 @@
 //!
 //! No machine waits within its turn, so Verilator needs no scheduler for a bench. All read the core's
 //! outputs as they were before the edge and change its inputs after it, as any other register does.
+#![expect(missing_docs, reason = "most nodes of a syntax tree are told by their names")]
 
 mod expression;
 
@@ -9,14 +10,17 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
-pub(crate) use self::expression::{Bits, Compare, Condition, Integer, Operator, Variable, Words};
-use crate::interface::{Level, Pin};
+pub(crate) use self::expression::Compare;
+pub use self::expression::{Bits, Condition, Integer, Operator, Variable, Words};
+use crate::interface::Level;
+pub use crate::interface::Pin;
+pub use crate::machines::variables::{BEGAN, FALLING, PEEKS, RUNNING};
 
 /// Half the period of the bench's clock, in picoseconds.
-pub(crate) const HALF_PERIOD: u32 = 5000;
+pub const HALF_PERIOD: u32 = 5000;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Statement {
+pub enum Statement {
     /// A pin or a cell changes after the edge, and a register at once.
     Assign(Bits, Bits),
     /// Of a variable or an entry.
@@ -43,17 +47,17 @@ pub(crate) enum Statement {
     Forget,
 }
 
-pub(crate) type Block = Vec<Statement>;
+pub type Block = Vec<Statement>;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum File {
+pub enum File {
     Operands,
     Answers,
 }
 
 /// A part of a printed line.
 #[derive(Clone, Debug)]
-pub(crate) enum Piece {
+pub enum Piece {
     Text(String),
     Decimal(Integer),
     Hexadecimal(Register),
@@ -63,10 +67,10 @@ pub(crate) enum Piece {
 
 /// A number that the bench reads or prints.
 #[derive(Clone, Debug)]
-pub(crate) struct Register {
-    pub(crate) name: String,
+pub struct Register {
+    pub name: String,
     /// Whole hexadecimal digits.
-    pub(crate) bits: usize,
+    pub bits: usize,
 }
 
 /// Verilator reads and prints at most 8,192 bits at once.
@@ -82,23 +86,23 @@ impl Register {
     }
 
     /// The lowest bit and the width of each piece that a file has of it, from the top down.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn pieces(&self) -> impl Iterator<Item = (usize, usize)> {
         let lows = (0..self.bits).step_by(PIECE_BITS).rev();
         lows.map(|low| (low, PIECE_BITS.min(self.bits - low)))
     }
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct State {
+pub struct State {
     pub(crate) purpose: String,
-    pub(crate) statements: Block,
+    pub statements: Block,
 }
 
 /// What one machine does in its turn.
 #[derive(Clone, Debug)]
-pub(crate) struct Machine {
+pub struct Machine {
     pub(crate) purpose: &'static str,
-    pub(crate) statements: Block,
+    pub statements: Block,
 }
 
 /// What a monitor holds a pin to.
@@ -111,38 +115,40 @@ pub(crate) struct Rule {
 }
 
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub(crate) struct Array {
-    pub(crate) bits: usize,
-    pub(crate) depth: usize,
+pub struct Array {
+    pub bits: usize,
+    pub depth: usize,
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Program {
+pub struct Program {
     /// In the order of their turns. The first turn comes before the first clock.
-    pub(crate) machines: Vec<Machine>,
+    pub machines: Vec<Machine>,
     /// The entries in each column of the queue. A job's number wraps around it.
-    pub(crate) queue_depth: usize,
+    pub queue_depth: usize,
     /// What a line of each file has, and what the core answers.
-    pub(crate) operands: Vec<Register>,
-    pub(crate) expected: Vec<Register>,
-    pub(crate) found: Vec<Register>,
+    pub operands: Vec<Register>,
+    pub expected: Vec<Register>,
+    pub found: Vec<Register>,
     /// Copies of outputs that must not change.
-    pub(crate) held: Vec<Register>,
+    pub held: Vec<Register>,
     pub(crate) rules: Vec<Rule>,
-    pub(crate) memories: Vec<Array>,
+    pub memories: Vec<Array>,
     /// Inputs that follow a memory or an output without a clock.
-    pub(crate) wires: Vec<(Pin, Bits)>,
+    pub wires: Vec<(Pin, Bits)>,
     /// Registers of one bit that change as inputs do, and serve only such wires.
     pub(crate) spares: Vec<Pin>,
     /// Each with half of its period, in picoseconds. The first is the bench's own.
-    pub(crate) clocks: Vec<(Pin, u32)>,
+    pub clocks: Vec<(Pin, u32)>,
+    /// The inputs that get new random bits on every clock.
+    pub noisy: Vec<Pin>,
     /// The outputs that steer the bench, none of which may be unknown.
     pub(crate) watched: Vec<Pin>,
     /// The value of each input port before the first edge, if it is not zero.
-    pub(crate) initial: BTreeMap<String, BigUint>,
+    pub initial: BTreeMap<String, BigUint>,
     /// The pins that hold their first word of the first line from time 0, as a core may check its
     /// inputs on every clock. Each register of that line stays, with `idle_` before its name.
-    pub(crate) idle: Vec<(Pin, Words)>,
+    pub idle: Vec<(Pin, Words)>,
 }
 
 /// The statements of its parts in one list. A part is a statement, an option of one, or a list.

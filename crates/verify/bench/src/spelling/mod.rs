@@ -10,10 +10,18 @@ use minijinja::value::Serde;
 use minijinja::{AutoEscape, Environment, UndefinedBehavior, context};
 
 use self::statements::Speller;
-use self::wrapper::Wrapper;
+use self::wrapper::{Wrapper, flat_name};
 use crate::machines::variables::{FALLING, PEEKS};
-use crate::program::Register;
+use crate::program::{Program, Register};
 use crate::{Bench, EXPECTED_FILE, Edition, Knob, Language, Literal, NAME, Pace, VECTORS_FILE};
+
+/// The module of [`Bench::shell`].
+pub const SHELL: &str = "cryptosim_shell";
+
+/// What that module calls this `port` of the core's.
+pub fn shell_port(port: &str) -> String {
+    format!("core_{}", flat_name(port))
+}
 
 /// The core as its bench instantiates it.
 #[derive(Clone, Debug)]
@@ -34,6 +42,21 @@ impl Bench {
     /// Whether `source` is that of a bench of ours.
     pub fn is_generated(source: &str) -> bool {
         source.lines().next().is_some_and(|line| line.contains("written by `cryptosim test`"))
+    }
+
+    /// A Verilog module around the core, with its parameters set and each of its ports as a flat vector. The
+    /// core's instance is called `core`.
+    pub fn shell(&self, core: &Instance) -> String {
+        let program = &Program { spares: self.program.spares.clone(), ..Program::default() };
+        let (variables, columns) = Default::default();
+        let speller = Speller { language: Language::Verilog, program, variables, columns };
+        let context = context! {
+            name => SHELL,
+            top => core.top.clone(),
+            overrides => core.overrides(None),
+            wrapper => Serde(Wrapper::new(&self.interface, core, &speller)),
+        };
+        render(include_str!("shell.v.j2"), context).expect("the template fits its context")
     }
 
     /// Its source, which keeps to `pace` unless a run says otherwise.

@@ -46,12 +46,21 @@ impl<'a> Recorder<'a> {
 
     /// Records the cycle that `model` is on.
     pub fn sample(&mut self, model: &dyn Model) -> io::Result<()> {
-        let end = (model.cycles().total() + 1).checked_mul(self.period_ps);
+        self.sample_with(model.cycles().total(), |signal, value| model.read(signal, value))
+    }
+
+    /// Records this `cycle` of anything whose signals can be `read`.
+    pub fn sample_with(
+        &mut self,
+        cycle: u64,
+        mut read: impl FnMut(usize, &mut Bits),
+    ) -> io::Result<()> {
+        let end = (cycle + 1).checked_mul(self.period_ps);
         let rise = end.ok_or_else(|| io::Error::other("the time passes 2^64 ps"))? - self.period_ps;
         self.sink.time(rise)?;
         self.sink.change(CLOCK, b"1")?;
         for track in &mut self.tracks {
-            model.read(track.signal, &mut self.value);
+            read(track.signal, &mut self.value);
             if track.previous.as_ref() == Some(&self.value) {
                 continue;
             }

@@ -1,0 +1,104 @@
+//! A netlist as a list of instructions, none of which branches.
+
+use crate::netlist::{Net, Netlist, Node};
+
+/// Where a circuit keeps a net's value.
+pub(crate) type Slot = u32;
+
+pub(crate) const ZERO: Slot = 0;
+pub(crate) const ONE: Slot = 1;
+
+/// `output = base ^ (select & (left ^ right))`, which is a multiplexer or an exclusive or.
+#[derive(Clone, Copy)]
+pub(crate) struct Instruction {
+    pub(crate) output: Slot,
+    pub(crate) base: Slot,
+    pub(crate) select: Slot,
+    pub(crate) left: Slot,
+    pub(crate) right: Slot,
+}
+
+impl Instruction {
+    pub(crate) fn mux(output: Slot, [select, low, high]: [Slot; 3]) -> Self {
+        Self { output, base: low, select, left: low, right: high }
+    }
+}
+
+pub(crate) struct Tape {
+    pub(crate) instructions: Vec<Instruction>,
+    /// The number of each read of a memory, after the count of the instructions before it.
+    pub(crate) reads: Vec<(usize, usize)>,
+    /// For each net, its slot, and the count of the instructions after which it stands there.
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) ready: Vec<u32>,
+    /// The slots of the registers' bits start here, and those of the memories' data and of the gates follow.
+    pub(crate) first_flop: usize,
+    pub(crate) size: usize,
+}
+
+impl Tape {
+    /// Unless it `keeps_all` values, a gate's slot is used again once its last reader has run. The values then
+    /// stay in the processor's nearest caches.
+    pub(crate) fn new(netlist: &Netlist, keeps_all: bool) -> Self {
+        let mut slots = vec![ZERO; netlist.nodes.len()];
+        slots[Net::ONE.index()] = ONE;
+        let inputs = || netlist.ports.iter().filter(|it| it.is_input).flat_map(|it| &it.nets);
+        let (first_flop, mut size) = (2 + inputs().count(), 2);
+        for net in inputs()
+            .chain(netlist.flops.iter().map(|it| &it.net))
+            .chain(netlist.reads.iter().flat_map(|it| &it.data))
+        {
+            slots[net.index()] = size;
+            size += 1;
+        }
+        let (first_gate, mut readers) = (size, vec![u32::from(keeps_all); slots.len()]);
+        let ports = netlist.ports.iter().flat_map(|it| it.nets.iter().copied());
+        let written = netlist.memories.iter().flat_map(|it| &it.writes).flat_map(|it| it.nets());
+        let read = netlist.order.iter().flat_map(|&it| netlist.inputs(it)).copied();
+        for net in ports.chain(written).chain(read).chain(netlist.flops.iter().map(|it| it.next)) {
+            readers[net.index()] += 1;
+        }
+
+        let (mut instructions, mut reads, mut free) = (Vec::new(), Vec::new(), Vec::new());
+        let mut ready = vec![0; slots.len()];
+        for &net in &netlist.order {
+            for input in netlist.inputs(net) {
+                readers[input.index()] -= 1;
+                free.extend(
+                    Some(slots[input.index()])
+                        .filter(|&it| it >= first_gate && readers[input.index()] == 0),
+                );
+            }
+            let slot = |net: Net| slots[net.index()];
+            let mut output = || {
+                free.pop().unwrap_or_else(|| {
+                    size += 1;
+                    size - 1
+                })
+            };
+            let gate = match netlist.nodes[net.index()] {
+                Node::Mux(inputs) => Some(Instruction::mux(output(), inputs.map(slot))),
+                Node::Xor([a, b]) => Some(Instruction {
+                    output: output(),
+                    base: ZERO,
+                    select: ONE,
+                    left: slot(a),
+                    right: slot(b),
+                }),
+                Node::Read(read) => {
+                    reads.push((instructions.len(), read as usize));
+                    // An idle instruction sets the read's data apart from its address.
+                    instructions.push(Instruction::mux(ZERO, [ZERO; 3]));
+                    None
+                }
+                _ => None,
+            };
+            if let Some(gate) = gate {
+                slots[net.index()] = gate.output;
+                instructions.push(gate);
+            }
+            ready[net.index()] = instructions.len() as u32;
+        }
+        Self { instructions, reads, slots, ready, first_flop, size: size as usize }
+    }
+}
