@@ -7,6 +7,7 @@ mod answers;
 mod commands;
 mod cycles;
 mod debugging;
+mod gates;
 mod measure;
 #[path = "../../crates/cryptosim/tests/rtl/twin.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -90,6 +91,46 @@ fn main() -> ExitCode {
     heat("debug by diff", &diff_against_dumping);
     heat("debug in lock-step", &lockstep_against_verilator);
     heat("test the serial twin", &|| test_against_loop(1024));
+    let tutorial = "@tutorial/montmul.v --top montmul --op montmul";
+    for (name, sources, flags, faults) in [
+        ("wide adders", "tutorial/montmul.v", tutorial, 400_000),
+        (
+            "a bus",
+            "styles/axi_modmul.v styles/shift_modmul.v",
+            "--core @styles/axi_modmul.toml",
+            200_000,
+        ),
+        (
+            "memories",
+            "serial/serial_rsa.v",
+            "--core @serial/serial_rsa.toml --exponent-bits 2",
+            8_000,
+        ),
+    ] {
+        heat(&format!("gates, {name}"), &|| {
+            gates::against_verilator(&gates::Core { sources, flags, faults })
+        });
+    }
+    heat("gates, mutate the tutorial", &gates::mutate_tutorial);
+    let mended = LazyCell::new(gates::mended_tutorial);
+    for (command, items, counts) in [
+        ("mutate", "mutants", [100, 9_000]),
+        ("faults", "faults", [100_000, 3_000_000]),
+        ("leakage", "traces", [2_000, 200_000]),
+    ] {
+        for count in counts {
+            heat(&format!("gates, memory, {count} {items}"), &|| {
+                let core = mended.path().join("montmul.v");
+                peak_memory(
+                    &format!(
+                        "{command} {} --top montmul --op montmul --sim icarus --{items} {count}",
+                        core.display()
+                    ),
+                    200.0,
+                )
+            });
+        }
+    }
     for isa in Isa::all() {
         for (bits, count) in [(1024, 10_000), (2048, 4_000)] {
             let count = if isa.name() == "portable" { count / 4 } else { count };

@@ -36,7 +36,7 @@ pub(crate) fn share(part: u64, whole: u64) -> String {
 
 /// A confidence interval of shares, rounded outwards.
 pub(crate) fn between([low, high]: [f64; 2]) -> String {
-    let digits = if high < 0.01 { 3 } else { 1 };
+    let digits = if high < 0.002 { 3 } else { 1 };
     let unit = 10f64.powi(digits as i32);
     format!(
         "{:.digits$}% to {:.digits$}%",

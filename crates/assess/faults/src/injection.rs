@@ -90,12 +90,12 @@ impl<'a> Injection<'a> {
         Flip { job, bit, cycle: random.index(self.golden(job).clocks as usize) as u64 }
     }
 
-    /// Shows `see` the flips of these `numbers` with their outcomes, in order.
+    /// Shows `see` the flips of these `numbers` in order, each with its outcome and the clocks until that.
     pub fn run<E>(
         &self,
         seed: u64,
         numbers: Range<u64>,
-        mut see: impl FnMut(Flip, Outcome) -> Result<(), E>,
+        mut see: impl FnMut(Flip, Outcome, u64) -> Result<(), E>,
     ) -> Result<(), E> {
         let clocks = |flip: &Flip| self.golden(flip.job).clocks;
         for first in numbers.clone().step_by(WAVE as usize) {
@@ -114,15 +114,23 @@ impl<'a> Injection<'a> {
             );
             let run = |flips: &[Flip], most| {
                 let mut outcomes = vec![None; flips.len()];
-                self.step(flips, most, |_| {}, |lane, outcome, _| outcomes[lane] = Some(outcome));
+                self.step(
+                    flips,
+                    most,
+                    |_| {},
+                    |lane, outcome, timed| outcomes[lane] = Some((outcome, timed.clocks)),
+                );
                 outcomes
             };
-            let mut outcomes = vec![Outcome::Masked; flips.len()];
+            let mut outcomes = vec![(Outcome::Masked, 0); flips.len()];
             places
                 .into_iter()
                 .zip(in_crowds(&sorted, clocks, run))
                 .for_each(|(place, it)| outcomes[place] = it);
-            flips.into_iter().zip(outcomes).try_for_each(|(flip, outcome)| see(flip, outcome))?;
+            flips
+                .into_iter()
+                .zip(outcomes)
+                .try_for_each(|(flip, (outcome, clocks))| see(flip, outcome, clocks))?;
         }
         Ok(())
     }

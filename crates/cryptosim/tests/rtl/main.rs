@@ -6,6 +6,7 @@ mod deep;
 mod deep_faults;
 mod faults;
 mod formats;
+mod gates;
 mod interfaces;
 mod mutation;
 #[path = "../pages.rs"]

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use cryptosim_bench::PowerUp;
 use cryptosim_kernel::{Bits, Isa};
-use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x8};
 
 use crate::netlist::{Edge, Net, Netlist, StateBit, Stuck};
 use crate::store::Store;
@@ -64,6 +65,8 @@ pub struct Circuit<'a> {
     reads: Vec<(usize, usize)>,
     /// As many as a power of two, so that a mask keeps an index within them.
     values: Vec<Value>,
+    /// What each register's bit is about to take.
+    nexts: Vec<Value>,
     stores: Vec<Store>,
     fill: Fill,
     /// The lanes that still count. The memories serve no others.
@@ -131,6 +134,7 @@ impl<'a> Circuit<'a> {
             instructions,
             reads,
             values,
+            nexts: vec![Value(Lanes::NONE); netlist.flops.len()],
             stores: stores.collect(),
             fill,
             live: Lanes::ALL,
@@ -162,18 +166,18 @@ impl<'a> Circuit<'a> {
     /// Works every gate out, unless nothing has changed since the last time.
     pub(crate) fn settle(&mut self) {
         if !std::mem::replace(&mut self.is_settled, true) {
-            dispatch!(Isa::detect().0, _ => self.evaluate());
+            dispatch!(Isa::detect().0, simd => self.evaluate(simd));
         }
     }
 
     #[inline(always)]
-    fn evaluate(&mut self) {
+    fn evaluate<S: Simd>(&mut self, simd: S) {
         let Self {
             netlist, tape, instructions, reads, values, stores, fill, live, scratch, ..
         } = self;
         let (slot, mut done) = (|net: &Net| tape.slots[net.index()] as usize, 0);
         for &(before, read) in &*reads {
-            run(&instructions[std::mem::replace(&mut done, before)..before], values);
+            run(simd, &instructions[std::mem::replace(&mut done, before)..before], values);
             let (read, memory) =
                 (&netlist.reads[read], &netlist.memories[netlist.reads[read].memory]);
             scratch.clear();
@@ -193,7 +197,7 @@ impl<'a> Circuit<'a> {
                 },
             );
         }
-        run(&instructions[done..], values);
+        run(simd, &instructions[done..], values);
         for ([low, high], value) in self.levels.iter_mut().zip(&self.values) {
             *low |= !value.0;
             *high |= value.0;
@@ -246,19 +250,24 @@ impl<'a> Circuit<'a> {
     /// One register may feed another, so all are read before any is written.
     #[inline(always)]
     fn load_registers(&mut self, edges: &[Edge]) {
-        let Self { netlist, tape, values, toggles, scratch, .. } = self;
-        scratch.resize(netlist.flops.len(), Lanes::NONE);
-        for (flop, next) in netlist.flops.iter().zip(&mut *scratch) {
-            let source = if edges.contains(&flop.edge) { flop.next } else { flop.net };
-            *next = values[tape.slots[source.index()] as usize].0;
-        }
-        for ((flop, value), &next) in
-            netlist.flops.iter().zip(&mut values[tape.first_flop..]).zip(&*scratch)
-        {
-            if let Some(toggled) = toggles.get_mut(flop.bit.register) {
-                toggled.push(value.0 ^ next);
+        let Self { netlist, tape, values, toggles, nexts, .. } = self;
+        let taken = || tape.domains.iter().filter(|it| edges.contains(&it.0));
+        for (_, flops) in taken() {
+            for (next, &slot) in nexts[flops.clone()].iter_mut().zip(&tape.nexts[flops.clone()]) {
+                *next = values[slot as usize];
             }
-            value.0 = next;
+        }
+        for (_, flops) in taken() {
+            let (own, nexts) =
+                (&mut values[tape.first_flop..][flops.clone()], &nexts[flops.clone()]);
+            if !toggles.is_empty() {
+                for ((flop, value), next) in
+                    netlist.flops[flops.clone()].iter().zip(&*own).zip(nexts)
+                {
+                    toggles[flop.bit.register].push(value.0 ^ next.0);
+                }
+            }
+            own.copy_from_slice(nexts);
         }
     }
 
@@ -338,11 +347,11 @@ impl<'a> Circuit<'a> {
 }
 
 #[inline(always)]
-fn run(instructions: &[Instruction], values: &mut [Value]) {
+fn run<S: Simd>(simd: S, instructions: &[Instruction], values: &mut [Value]) {
     let Some(mask) = values.len().checked_sub(1) else { return };
     for it in instructions {
-        let get = |slot: Slot| values[slot as usize & mask].0;
-        values[it.output as usize & mask].0 =
-            get(it.base) ^ (get(it.select) & (get(it.left) ^ get(it.right)));
+        let get = |slot: Slot| u64x8::simd_from(simd, values[slot as usize & mask].0.0);
+        let output = get(it.base) ^ (get(it.select) & (get(it.left) ^ get(it.right)));
+        values[it.output as usize & mask].0.0 = output.into();
     }
 }

@@ -120,6 +120,7 @@ impl<'a> Harness<'a> {
             answered: Integer::Same(0),
             phases,
             clocks: 0,
+            reset_clocks: 0,
             noise: None,
         };
         crowd.turn(crowd.live());
@@ -127,7 +128,7 @@ impl<'a> Harness<'a> {
         while crowd.state.integers[self.machines.variable(RUNNING)].at(0) == 0 {
             crowd.clock();
         }
-        crowd.clocks = 0;
+        crowd.reset_clocks = std::mem::take(&mut crowd.clocks);
         crowd
     }
 }
@@ -142,6 +143,8 @@ pub struct Crowd<'a> {
     /// For each clock, the picoseconds until its next edge, and its level.
     phases: Vec<(u32, bool)>,
     clocks: u64,
+    /// The edges that its first reset took.
+    pub reset_clocks: u64,
     noise: Option<Random>,
 }
 

@@ -38,7 +38,7 @@ pub use self::verilog::Damage;
 pub use self::yosys::Project;
 
 /// Gates and register bits, with the unused ones that Yosys leaves behind.
-pub const MOST_GATES: usize = 4_000_000;
+pub const MOST_GATES: usize = 12_000_000;
 
 /// The bits of all memories. Each takes 64 bytes on every thread, once its word is used.
 pub const MOST_MEMORY_BITS: usize = 1 << 22;

@@ -1,6 +1,8 @@
 //! A netlist as a list of instructions, none of which branches.
 
-use crate::netlist::{Net, Netlist, Node};
+use std::ops::Range;
+
+use crate::netlist::{Edge, Net, Netlist, Node};
 
 /// Where a circuit keeps a net's value.
 pub(crate) type Slot = u32;
@@ -34,6 +36,9 @@ pub(crate) struct Tape {
     /// The slots of the registers' bits start here, and those of the memories' data and of the gates follow.
     pub(crate) first_flop: usize,
     pub(crate) size: usize,
+    /// The slot that each of those bits takes, and the runs of them that do so on one edge.
+    pub(crate) nexts: Vec<Slot>,
+    pub(crate) domains: Vec<(Edge, Range<usize>)>,
 }
 
 impl Tape {
@@ -99,6 +104,20 @@ impl Tape {
             }
             ready[net.index()] = instructions.len() as u32;
         }
-        Self { instructions, reads, slots, ready, first_flop, size: size as usize }
+        let (nexts, mut end) = (netlist.flops.iter().map(|it| slots[it.next.index()]).collect(), 0);
+        let domains = netlist.flops.chunk_by(|a, b| a.edge == b.edge).map(|run| {
+            end += run.len();
+            (run[0].edge, end - run.len()..end)
+        });
+        Self {
+            instructions,
+            reads,
+            slots,
+            ready,
+            first_flop,
+            size: size as usize,
+            nexts,
+            domains: domains.collect(),
+        }
     }
 }

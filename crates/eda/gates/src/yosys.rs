@@ -28,8 +28,7 @@ setattr -unset src * %C
 setattr -unset keep_hierarchy
 setattr -mod -unset keep_hierarchy
 setattr -set cryptosim_register 1 t:$*dff* %x:+[Q] w:* %i
-flatten
-memory_collect";
+flatten";
 
 /// `read_verilog` takes a name in another module for a new wire, and only warns.
 const MISREAD: &str = r"Identifier .*[.].* is implicitly declared";
@@ -60,6 +59,16 @@ pub(crate) struct Module {
     pub(crate) ports: BTreeMap<String, Wire>,
     pub(crate) cells: BTreeMap<String, Cell>,
     pub(crate) netnames: BTreeMap<String, Wire>,
+    #[serde(default)]
+    pub(crate) memories: BTreeMap<String, Array>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct Array {
+    pub(crate) width: usize,
+    pub(crate) size: usize,
+    pub(crate) start_offset: i64,
+    pub(crate) attributes: Attributes,
 }
 
 #[derive(Deserialize)]
@@ -112,6 +121,11 @@ impl Cell {
             Some(number) => digits(&format!("{:032b}", number.as_i64().unwrap_or(0))).collect(),
             None => Vec::new(),
         }
+    }
+
+    /// The name of the memory that it reads, writes or fills.
+    pub(crate) fn memory(&self) -> Option<&str> {
+        Some(self.parameters.get("MEMID")?.as_str()?.trim_start_matches('\\'))
     }
 
     /// 0 if it has no such parameter.
@@ -185,7 +199,7 @@ impl Project<'_> {
                 each("-y")
             );
             format!(
-                "{SLANG} -j 1 --std {edition} --single-unit --libraries-inherit-macros --compat all --unroll-limit 1000000 \
+                "{SLANG} -j 1 --std {edition} --single-unit --libraries-inherit-macros --allow-use-before-declare --relax-enum-conversions --unroll-limit 1000000 \
                  --ignore-timing --ignore-assertions --top {SHELL} -f {}\nhierarchy -top {SHELL}",
                 word(&write("files.f", &list)?)
             )

@@ -173,9 +173,9 @@ fn inject(
     };
     write(&|| LIST_HEAD.to_owned())?;
     rig.harness.progress.begin("flipping bits", numbers.end - numbers.start);
-    injection.run(seed, numbers, |flip, outcome| {
+    injection.run(seed, numbers, |flip, outcome, clocks| {
         let phase = phases.of(flip);
-        count.add(flip, phase, outcome, injection.golden(flip.job).clocks);
+        count.add(flip, phase, outcome, clocks);
         let row = || {
             vec![
                 flip.job.to_string(),

@@ -28,7 +28,9 @@ fn model(
     Vector { values, .. }: &Vector,
 ) -> Result<Option<Box<dyn Model>>> {
     let parameters = &rig.plan.parameters;
-    let Some(choice) = parameters.design else { return Ok(None) };
+    let Some(choice) = parameters.design.or(request.core.design.choice(&mut ())?) else {
+        return Ok(None);
+    };
     let value = |field| values[&field].clone();
     Ok(match parameters.op {
         Op::Modexp => {

@@ -42,8 +42,8 @@ pub struct Campaign {
     pub shard: Option<Shard>,
     /// Its flips.
     pub injected: u64,
-    /// The cycles that their jobs take with no fault, in all.
-    pub job_cycles: u64,
+    /// The cycles of all their runs, each until its answer or its time-out.
+    pub simulated_cycles: u64,
     /// What they came to.
     pub outcomes: Tally,
     /// As among the outcomes.
@@ -106,7 +106,7 @@ pub(super) struct Count<'a> {
     by_register: Vec<Tally>,
     by_phase: Vec<Tally>,
     firsts: BTreeMap<Outcome, Flip>,
-    job_cycles: u64,
+    simulated_cycles: u64,
 }
 
 impl<'a> Count<'a> {
@@ -120,7 +120,7 @@ impl<'a> Count<'a> {
             by_register,
             by_phase,
             firsts: BTreeMap::new(),
-            job_cycles: 0,
+            simulated_cycles: 0,
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Count<'a> {
             tally.add(outcome);
         }
         self.firsts.entry(outcome).or_insert(flip);
-        self.job_cycles += cycles;
+        self.simulated_cycles += cycles;
     }
 
     pub(super) fn finish(self, request: &test::Request) -> Campaign {
@@ -174,7 +174,7 @@ impl<'a> Count<'a> {
         Campaign {
             shard: request.running.shard,
             injected: outcomes.total(),
-            job_cycles: self.job_cycles,
+            simulated_cycles: self.simulated_cycles,
             outcomes,
             reveal_key,
             accept_forgery,

@@ -101,6 +101,10 @@ fn with_twin(
         design.bits = design.bits.or((!design.is_ecc()).then_some(TWIN_BITS));
         let twin =
             SizedTwin::of(design, design.required_choice(observer)?, request.set.exponent_bits)?;
+        // Its cycles have the precomputation in them, which those of the design's vectors leave out.
+        if design.is_ecc() {
+            (design.arch, design.parameters) = Default::default();
+        }
         request.sources.core_file =
             Some(workshop.cache.sources(&[twin.sources, twin.for_test].concat())?.join(CORE_FILE));
     }

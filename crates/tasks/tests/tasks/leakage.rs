@@ -2,7 +2,7 @@
 
 use cryptosim_catalog::blinding::Blinding;
 use cryptosim_tasks::job::BlindingRequest;
-use cryptosim_tasks::leakage::{Groups, Report, Request, execute};
+use cryptosim_tasks::leakage::{DesignReport, Groups, Report, Request, execute};
 use cryptosim_tasks::run::ProbeRequest;
 use tempfile::TempDir;
 
@@ -12,23 +12,33 @@ const SERIAL: &str = "serial bits=64 s=16";
 
 /// With the fewest traces, for a test that is not about the t-test.
 fn brief(words: &'static str) -> Request {
-    Request { design: design(words), traces: Some(4), ..Request::default() }
+    let mut request = Request { traces: Some(4), ..Request::default() };
+    request.test.core.design = design(words);
+    request
+}
+
+fn seeded(seed: u64, mut request: Request) -> Request {
+    request.test.set.seed = Some(seed);
+    request
 }
 
 fn blinding(secret: bool, base: bool) -> BlindingRequest {
     BlindingRequest { blind: vec![Blinding { secret, base }] }
 }
 
-fn verdicts(request: Request) -> Report {
-    execute(&request, &mut ()).unwrap()
+fn verdicts(request: Request) -> DesignReport {
+    let Report::Design(report) = execute(&request, &mut ()).unwrap() else { panic!("no design") };
+    report
 }
 
 #[test]
 fn the_plain_word_serial_design_shows_its_whole_exponent_and_its_base() {
     let report = verdicts(Request { traces: Some(100), ..brief("serial") });
     assert_eq!([report.bits, report.bits_recovered], [256; 2]);
-    assert!(report.constant_time && report.leaks == Some(true) && !report.read_from_lengths);
-    assert!(report.max_t > report.threshold);
+    assert!(
+        report.time.constant_time && report.power.leaks == Some(true) && !report.read_from_lengths
+    );
+    assert!(report.power.max_t > report.power.threshold);
 }
 
 #[test]
@@ -36,17 +46,17 @@ fn groups_with_the_same_inputs_show_no_leak() {
     let of = |groups| Request { groups, traces: None, ..brief(SERIAL) };
     for request in [
         of(Groups::RandomRandom),
-        Request { seed: Some(2), traces: Some(80), ..of(Groups::RandomRandom) },
+        seeded(2, Request { traces: Some(80), ..of(Groups::RandomRandom) }),
         Request {
             probe: ProbeRequest { noise: Some(3.0), power_window: None },
             ..of(Groups::FixedFixed)
         },
     ] {
         let report = verdicts(request);
-        assert!(report.leaks == Some(false) && report.max_t > 3.0, "{report:?}");
+        assert!(report.power.leaks == Some(false) && report.power.max_t > 3.0, "{report:?}");
     }
-    assert_eq!(verdicts(of(Groups::FixedFixed)).max_t, 0.0);
-    assert_eq!(verdicts(Request { traces: Some(10), ..brief(SERIAL) }).leaks, None);
+    assert_eq!(verdicts(of(Groups::FixedFixed)).power.max_t, 0.0);
+    assert_eq!(verdicts(Request { traces: Some(10), ..brief(SERIAL) }).power.leaks, None);
 }
 
 #[test]
@@ -59,7 +69,7 @@ fn no_countermeasure_stops_every_leak() {
     let all = verdicts(blinded(true, true, "serial always_multiply=yes"));
     assert_eq!((all.reader, all.shows_secret), ("template", Some(true)));
     let base = verdicts(Request { traces: None, ..blinded(false, true, SERIAL) });
-    assert_eq!((base.bits_recovered, base.leaks), (64, Some(false)));
+    assert_eq!((base.bits_recovered, base.power.leaks), (64, Some(false)));
     let exponent = verdicts(blinded(true, false, SERIAL));
     assert_eq!([exponent.bits, exponent.bits_recovered], [128; 2]);
 }
@@ -74,8 +84,11 @@ fn the_rings_window_hides_the_exponent_from_neither_reader() {
 #[test]
 fn the_rings_time_depends_on_the_exponent_without_a_window() {
     let [one, four] = ["dsp bits=64 window=1", "dsp bits=64 window=4"].map(brief).map(verdicts);
-    assert!(!one.constant_time && one.bits_recovered == 64 && one.read_from_lengths, "{one:?}");
-    assert!(four.constant_time && four.bits == 64 && !four.read_from_lengths, "{four:?}");
+    assert!(
+        !one.time.constant_time && one.bits_recovered == 64 && one.read_from_lengths,
+        "{one:?}"
+    );
+    assert!(four.time.constant_time && four.bits == 64 && !four.read_from_lengths, "{four:?}");
 }
 
 #[test]
@@ -92,7 +105,7 @@ fn every_other_design_gets_its_verdicts() {
             probe: ProbeRequest { power_window: Some(window), noise: None },
             ..brief(words)
         });
-        assert_eq!((report.bits, report.constant_time), (bits, is_constant), "{words}");
+        assert_eq!((report.bits, report.time.constant_time), (bits, is_constant), "{words}");
         assert!(words.contains("window") || report.bits_recovered == bits, "{report:?}");
     }
 }
@@ -115,4 +128,13 @@ fn a_curve_gets_its_verdicts_over_every_bit_of_the_scalar() {
         request.design.curve = Some(curve.display().to_string());
         assert_eq!(verdicts(request).bits, bits, "{words}");
     }
+}
+
+#[test]
+fn a_half_of_crt_shows_its_own_exponent() {
+    let [whole, half] =
+        [false, true].map(|crt| verdicts(Request { crt, ..brief("serial bits=128 s=16") }));
+    assert_eq!([half.modulus_bits, half.bits, half.bits_recovered], [128, 64, 64]);
+    assert!(half.time.most_cycles * 5 < whole.time.most_cycles);
+    assert!(execute(&Request { crt: true, ..brief("ecc") }, &mut ()).is_err());
 }

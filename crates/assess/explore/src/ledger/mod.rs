@@ -2,6 +2,7 @@
 
 mod curves;
 mod figures;
+mod flips;
 mod judge;
 mod leaks;
 mod row;
@@ -30,7 +31,11 @@ pub struct Ledger {
 pub fn reproduce(papers: &'static [Paper], table: Option<&Table>) -> Result<Ledger, Error> {
     let experiments = papers.iter().flat_map(|paper| match paper.name.as_str() {
         "saggese" => systems::accelerator(table),
-        "basile" => systems::engine(table).into_iter().chain(leaks::engine()).collect(),
+        "basile" => systems::engine(table)
+            .into_iter()
+            .chain(leaks::engine())
+            .chain(flips::engine())
+            .collect(),
         "cilardo" => rsa::cilardo(table),
         "groen" => rsa::groen(table),
         "laue" => curves::laue(table).into_iter().chain(leaks::laue()).collect(),

@@ -24,7 +24,7 @@ use crate::shell::Shell;
 use crate::twin::{rtl_folder, run};
 
 /// A shell with the files of a folder of `examples/rtl`.
-fn beside(folder: &str) -> Shell {
+pub(crate) fn beside(folder: &str) -> Shell {
     copied(&rtl_folder().join(folder))
 }
 
@@ -44,7 +44,7 @@ fn among_cases() -> Shell {
 }
 
 #[track_caller]
-fn replace(shell: &Shell, file: &str, clean: &str, changed: &str) {
+pub(crate) fn replace(shell: &Shell, file: &str, clean: &str, changed: &str) {
     let source = shell.read(file);
     assert_eq!(source.matches(clean).count(), 1, "{clean:?} in {file}");
     shell.write(file, source.replace(clean, changed));

@@ -46,6 +46,7 @@ pub fn rows(costs: Costs, table: Option<&Table>) -> Result<Vec<Row>, Error> {
             threshold,
             scheduler,
             faults,
+            upset: None,
             clients: CLIENTS,
             requests,
             costs,

@@ -62,7 +62,10 @@ impl Setup {
 /// Runs the experiment, and shows `issue` each certificate.
 pub fn run(setup: &Setup, mut issue: impl FnMut(&Certificate)) -> Result<Outcome, Error> {
     setup.check()?;
-    let (combiner, exponents) = setup.deal()?;
+    let (combiner, mut exponents) = setup.deal()?;
+    if let Some((replica, bit)) = setup.upset {
+        exponents[replica] ^= BigUint::from(1u32) << bit;
+    }
     let longest = exponents.iter().max_by_key(|it| length(it)).unwrap_or(&BigUint::ZERO);
     let exponent_bits = private_exponent_bits(&setup.system.design, longest);
     let start =

@@ -59,6 +59,8 @@ pub struct Setup {
     pub scheduler: Scheduler,
     /// A minority of the replicas, each named once.
     pub faults: Vec<Faulty>,
+    /// A replica whose store has one bit of its exponent inverted, and that bit.
+    pub upset: Option<(usize, u64)>,
     /// Each client asks again as soon as it is answered.
     pub clients: usize,
     /// How many requests in all.

@@ -2,7 +2,6 @@
 //! of which there is at least one.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 use std::sync::Arc;
 
 use cryptosim_bench::program::{
@@ -485,9 +484,7 @@ impl Compiler<'_> {
                 for part in &parts {
                     match *part {
                         Part::Text(ref text) => line += text,
-                        Part::Decimal(integer) => {
-                            drop(write!(line, "{}", integers[integer].at(first)))
-                        }
+                        Part::Decimal(integer) => line += &integers[integer].at(first).to_string(),
                         Part::Hexadecimal(register) => {
                             let digits = state.registers[register].chunks(4).rev();
                             line.extend(

@@ -15,8 +15,8 @@ use crate::netlist::{Net, Netlist, Node, Port};
 use crate::yosys::{Bit, Cell, Module, Wire};
 use crate::{Error, MOST_GATES, Obstacle, Result};
 
-/// The ports through which Yosys's own cells give anything. A cell with none is a check or a message.
-const OUTPUTS: [&str; 3] = ["Y", "Q", "RD_DATA"];
+/// The ports through which Yosys's own cells give anything, memories aside. A cell with none is a check or a message.
+const OUTPUTS: [&str; 2] = ["Y", "Q"];
 
 /// Every name in the core starts so.
 const INSTANCE: &str = "core.";
@@ -86,12 +86,19 @@ pub(crate) fn netlist(module: &Module) -> Result<Netlist> {
         let inputs = Vec::from_iter(wire.bits.iter().map(|_| it.logic.add(Node::Input)));
         it.drive(&wire.bits, &inputs)?;
     }
+    let mut of_memories = HashMap::<_, Vec<_>>::new();
     for (name, cell, line) in cells {
+        if let Some(memory) = cell.memory() {
+            of_memories.entry(memory).or_default().push((cell, line));
+        }
         it.logic.line = line;
         it.import(name, cell)?;
         if it.logic.netlist.nodes.len() > MOST_GATES {
             return Err(it.unfit(it.name_of(cell), Obstacle::TooManyGates));
         }
+    }
+    for (name, array) in &module.memories {
+        it.memory(name, array, of_memories.remove(name.as_str()).unwrap_or_default())?;
     }
     for (name, Wire { bits, direction, .. }) in &module.ports {
         let port = Port { name: name.clone(), is_input: direction == "input", nets: it.word(bits) };
@@ -125,13 +132,12 @@ impl<'a> Importer<'a> {
         Ok(())
     }
 
-    fn import(&mut self, name: &'a str, cell: &Cell) -> Result<()> {
+    fn import(&mut self, name: &str, cell: &Cell) -> Result<()> {
         let outcome = match cell.kind.as_str() {
             kind if !kind.starts_with('$') || kind.starts_with("$paramod") => {
                 let module = kind.split('\\').nth(1).unwrap_or(kind).to_owned();
                 return Err(self.unfit(shown(name).to_owned(), Obstacle::BlackBox(module)));
             }
-            "$mem_v2" => return self.memory(name, cell),
             kind if kind.contains("dff") => return self.register(cell),
             kind if kind.contains("latch") || kind == "$sr" => Err(Obstacle::Latch),
             _ if cell.outputs().next().is_none() => return Ok(()),

@@ -4,7 +4,7 @@ use cryptosim_kernel::signal;
 
 use super::{Importer, numbers, shown};
 use crate::netlist::{Edge, Flop, Memory, Net, Node, Read, Register, StateBit, Write};
-use crate::yosys::{Cell, digits};
+use crate::yosys::{Array, Cell, digits};
 use crate::{MOST_MEMORY_BITS, Obstacle, Result};
 
 impl<'a> Importer<'a> {
@@ -73,52 +73,52 @@ impl<'a> Importer<'a> {
         self.drive(cell.port("Q"), &outputs)
     }
 
-    /// No pass has moved a register into it, so its reads have no clock.
-    pub(super) fn memory(&mut self, name: &'a str, cell: &Cell) -> Result<()> {
-        let [width, depth, address_bits] = ["WIDTH", "SIZE", "ABITS"].map(|it| cell.number(it));
+    /// From the `cells` that use it, each with its line. No pass has moved a register into it, so its reads have
+    /// no clock.
+    pub(super) fn memory(
+        &mut self,
+        name: &'a str,
+        array: &Array,
+        mut cells: Vec<(&Cell, u32)>,
+    ) -> Result<()> {
+        let (&Array { width, size: depth, .. }, offset) = (array, array.start_offset as u64);
         let so_far: usize = self.logic.netlist.memories.iter().map(|it| it.initial.len()).sum();
-        let obstacle = match () {
-            () if so_far + width * depth > MOST_MEMORY_BITS => Some(Obstacle::TooMuchMemory),
-            () if cell
-                .digits("WR_CLK_ENABLE")
-                .iter()
-                .take(cell.number("WR_PORTS"))
-                .any(|&it| it != Some(true)) =>
-            {
-                Some(Obstacle::Latch)
-            }
-            () => None,
-        };
-        obstacle.map_or(Ok(()), |it| Err(self.unfit(shown(name).to_owned(), it)))?;
-        let mut part = |name: &str, port: usize, bits: usize| {
-            self.word(&cell.port(name)[port * bits..][..bits])
-        };
-        let polarities = cell.digits("WR_CLK_POLARITY");
-        let write = |port| Write {
-            edge: Edge {
-                clock: part("WR_CLK", port, 1)[0],
-                is_rising: polarities[port] == Some(true),
-            },
-            address: part("WR_ADDR", port, address_bits),
-            enables: part("WR_EN", port, width),
-            data: part("WR_DATA", port, width),
-        };
-        let writes = (0..cell.number("WR_PORTS")).map(write).collect();
-        let addresses = Vec::from_iter(
-            (0..cell.number("RD_PORTS")).map(|port| part("RD_ADDR", port, address_bits)),
-        );
-        let mut initial = cell.digits("INIT");
-        initial.resize(width * depth, None);
-        let register = self.declare(name, width, Some(depth), self.logic.line);
-        let memory = self.logic.netlist.memories.len();
-        let offset = cell.number("OFFSET") as u64;
-        self.logic.netlist.memories.push(Memory { register, width, offset, initial, writes });
-        for (address, bits) in addresses.into_iter().zip(cell.port("RD_DATA").chunks(width)) {
-            let read = self.logic.add(Node::Read(self.logic.netlist.reads.len() as u32));
-            let data = Vec::from_iter(bits.iter().map(|_| self.logic.add(Node::Data([read]))));
-            self.drive(bits, &data)?;
-            self.logic.netlist.reads.push(Read { memory, address, data });
+        self.logic.line = self.places.find(&array.attributes.src).unwrap_or(0);
+        if so_far + width * depth > MOST_MEMORY_BITS {
+            return Err(self.unfit(shown(name).to_owned(), Obstacle::TooMuchMemory));
         }
+        let register = self.declare(name, width, Some(depth), self.logic.line);
+        let (mut initial, mut writes) = (vec![None; width * depth], Vec::new());
+        cells.sort_by_key(|it| (it.0.number("PORTID"), it.0.number("PRIORITY")));
+        for (cell, line) in cells {
+            self.logic.line = line;
+            let [address, data, enables, clock] =
+                ["ADDR", "DATA", "EN", "CLK"].map(|it| self.word(cell.port(it)));
+            if cell.kind.starts_with("$meminit") {
+                let first =
+                    address.iter().rev().fold(0, |word, &it| word << 1 | u64::from(it == Net::ONE));
+                let bits = initial
+                    .iter_mut()
+                    .skip((first.wrapping_sub(offset) as usize).saturating_mul(width));
+                for (place, (bit, net)) in bits.zip(data).enumerate() {
+                    let is_given =
+                        net != Net::UNKNOWN && enables.get(place % width) != Some(&Net::ZERO);
+                    *bit = is_given.then_some(net == Net::ONE).or(*bit);
+                }
+            } else if cell.kind.starts_with("$memrd") {
+                let read = self.logic.add(Node::Read(self.logic.netlist.reads.len() as u32));
+                let data = Vec::from_iter(data.iter().map(|_| self.logic.add(Node::Data([read]))));
+                self.drive(cell.port("DATA"), &data)?;
+                let memory = self.logic.netlist.memories.len();
+                self.logic.netlist.reads.push(Read { memory, address, data });
+            } else if cell.number("CLK_ENABLE") == 1 {
+                let edge = Edge { clock: clock[0], is_rising: cell.number("CLK_POLARITY") == 1 };
+                writes.push(Write { edge, address, enables, data });
+            } else {
+                return Err(self.unfit(shown(name).to_owned(), Obstacle::Latch));
+            }
+        }
+        self.logic.netlist.memories.push(Memory { register, width, offset, initial, writes });
         Ok(())
     }
 }

@@ -172,6 +172,7 @@ impl Request {
             threshold: !self.no_threshold && replicas > 1,
             scheduler: self.scheduler.unwrap_or(Scheduler::Pds),
             faults: self.faulty.concat(),
+            upset: None,
             clients: self.clients.unwrap_or(figure::CLIENTS),
             requests: self.requests.unwrap_or(figure::REQUESTS),
             costs,
