@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use cryptosim_bench::PowerUp;
 use cryptosim_gates::{Activity, Counter, Error, Harness, LANES, Lanes, Result, Script, Seat};
-use cryptosim_ops::{Field, Structure};
+use cryptosim_ops::{Field, RANDOM, Structure};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
 use cryptosim_text::refuse;
@@ -124,7 +124,9 @@ impl<'a> Inspection<'a> {
                 .zip(proof.replies.iter().map(|it| it[0].reply.cycles))
                 .collect(),
         };
-        let edges = proof.starts[0].max(1)..proof.clocks.iter().max().map_or(1, |it| it + 1);
+        // The gates behind the inputs toggle when those are driven, an edge before the core takes them.
+        let first = proof.starts[0].saturating_sub((activity == Activity::Nets).into());
+        let edges = first.max(1)..proof.clocks.iter().max().map_or(1, |it| it + 1);
         probe.check_fit(edges.end - edges.start, MOST_SAMPLES, "the statistics hold")?;
         Ok(Self { harness, probe, activity, fixed, drawn, timing, edges })
     }
@@ -190,17 +192,23 @@ impl<'a> Inspection<'a> {
     fn traces(&self, numbers: Range<u64>, groups: Groups) -> Result<(Vec<Vec<f32>>, Sums)> {
         let (harness, seed) = (self.harness, self.harness.trial.parameters().seed);
         let key = Vec::from_iter(harness.trial.bench().operation.secret_operands().take(1));
-        let own = |number: u64| match groups.inputs()[number as usize % 2] {
-            Input::Fixed => script(harness, self.fixed.clone()),
-            Input::Random => script(
-                harness,
-                draw(&self.drawn, 1 + number, |it| with(harness, it, &self.fixed, &key))?,
-            ),
+        let own = |number: u64| {
+            let mut vector = match groups.inputs()[number as usize % 2] {
+                Input::Fixed => self.fixed.clone(),
+                Input::Random => {
+                    draw(&self.drawn, 1 + number, |it| with(harness, it, &self.fixed, &key))?
+                }
+            };
+            // The fixed input needs new masks too, or a well masked core would seem to leak.
+            vector.values.insert(RANDOM, Random::new(seed, "masks", number).word().into());
+            script(harness, vector)
         };
         let scripts = numbers.clone().map(own).collect::<Result<Vec<_>>>()?;
-        let mut crowd =
-            harness.crowd(&Vec::from_iter(scripts.iter().map(Seat::from)), self.activity);
-        crowd.draw_noise(Random::new(seed, "masks", numbers.start));
+        let (seats, masks) = (
+            Vec::from_iter(scripts.iter().map(Seat::from)),
+            Random::new(seed, "clock's masks", numbers.start),
+        );
+        let mut crowd = harness.noisy_crowd(&seats, self.activity, Some(masks));
         let halves = [0, 1].map(|group| Lanes::from_iter((group..scripts.len()).step_by(2)));
         let (window, spans) =
             (self.register_window(), self.cycles().div_ceil(self.register_window()) as usize);

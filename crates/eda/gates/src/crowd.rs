@@ -95,6 +95,16 @@ impl<'a> Harness<'a> {
 
     /// A lane for each of up to [`LANES`] `seats`, powered up and taken through its first reset.
     pub fn crowd<'b>(&'b self, seats: &[Seat<'b>], activity: Activity) -> Crowd<'b> {
+        self.noisy_crowd(seats, activity, None)
+    }
+
+    /// With `noise`, an input that changes on every clock gets other bits in each lane. A bench's own are alike in all.
+    pub fn noisy_crowd<'b>(
+        &'b self,
+        seats: &[Seat<'b>],
+        activity: Activity,
+        noise: Option<Random>,
+    ) -> Crowd<'b> {
         assert!((1..=LANES).contains(&seats.len()));
         let (mut rows, mut fill) = (Vec::new(), Fill::default());
         for row in seats.chunk_by(|a, b| std::ptr::eq(a.script, b.script)) {
@@ -121,7 +131,7 @@ impl<'a> Harness<'a> {
             phases,
             clocks: 0,
             reset_clocks: 0,
-            noise: None,
+            noise,
         };
         crowd.turn(crowd.live());
         crowd.state.apply();
@@ -172,11 +182,6 @@ impl<'a> Crowd<'a> {
     /// The cores.
     pub fn circuit(&mut self) -> &mut Circuit<'a> {
         &mut self.state.circuit
-    }
-
-    /// From now on an input for masks gets other random bits in each lane. A bench's own are alike in all.
-    pub fn draw_noise(&mut self, random: Random) {
-        self.noise = Some(random);
     }
 
     /// Lets the outputs, and the inputs that follow them, come to rest.

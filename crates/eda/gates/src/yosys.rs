@@ -27,7 +27,7 @@ const FLATTENING: &str = "proc -norom
 setattr -unset src * %C
 setattr -unset keep_hierarchy
 setattr -mod -unset keep_hierarchy
-setattr -set cryptosim_register 1 t:$*dff* %x:+[Q] w:* %i
+setattr -set cryptosim_register 1 t:$*dff* t:$*latch* %u %x:+[Q] w:* %i
 flatten";
 
 /// `read_verilog` takes a name in another module for a new wire, and only warns.
@@ -188,26 +188,24 @@ impl Project<'_> {
         };
         let (shell, json) =
             (word(&write("shell.sv", self.shell)?), self.scratch.join("netlist.json"));
-        let files = String::from_iter(self.files.iter().map(|it| format!(" {}", word(it))));
+        // In a source of their own, macros need no quoting.
+        let macros = self.defines.iter().map(|it| it.split_once('=').unwrap_or((it, "1")));
+        let macros = macros.map(|(name, value)| format!("`define {name} {value}\n"));
+        let macros = write("macros.sv", &String::from_iter(macros))?;
+        let files = [&macros].into_iter().chain(self.files);
+        let files = String::from_iter(files.map(|it| format!(" {}", word(it))));
         let reading = if reader == SLANG {
-            let defines = self.defines.iter().map(|it| format!(" '-D{it}'"));
             let edition = if self.is_old_verilog { "1364-2005" } else { "latest" };
-            let list = format!(
-                "{}{}{}{files} {shell}\n",
-                String::from_iter(defines),
-                each("-I"),
-                each("-y")
-            );
+            let list = format!("{}{}{files} {shell}\n", each("-I"), each("-y"));
             format!(
                 "{SLANG} -j 1 --std {edition} --single-unit --libraries-inherit-macros --allow-use-before-declare --relax-enum-conversions --unroll-limit 1000000 \
                  --ignore-timing --ignore-assertions --top {SHELL} -f {}\nhierarchy -top {SHELL}",
                 word(&write("files.f", &list)?)
             )
         } else {
-            let defines = String::from_iter(self.defines.iter().map(|it| format!(" -D{it}")));
             let edition = if self.is_old_verilog { "" } else { " -sv" };
             format!(
-                "verilog_defaults -add{edition}{defines}{}\n{VERILOG} -defer{files} {shell}\nhierarchy -top {SHELL}{}",
+                "verilog_defaults -add{edition}{}\n{VERILOG} -defer{files} {shell}\nhierarchy -top {SHELL}{}",
                 each("-I"),
                 each("-libdir")
             )

@@ -125,7 +125,7 @@ fn a_curve_gets_its_verdicts_over_every_bit_of_the_scalar() {
     ] {
         let blinding = blinding(is_blinded, is_blinded);
         let mut request = Request { blinding, ..brief(words) };
-        request.design.curve = Some(curve.display().to_string());
+        request.test.core.design.curve = Some(curve.display().to_string());
         assert_eq!(verdicts(request).bits, bits, "{words}");
     }
 }

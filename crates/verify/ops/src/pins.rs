@@ -9,7 +9,7 @@ use crate::constants::of_vector;
 use crate::form::{Coordinates, Form, signed, twos_complement};
 use crate::{Dimensions, Field, Operation, PointFields, Values};
 
-/// Bits for a core's masks. No vector holds them.
+/// Bits for a core's masks. They follow from a vector's operands, unless it has a seed for them in this field.
 pub const RANDOM: Field = Field::named(&"random");
 
 /// A core's inputs.
@@ -30,7 +30,9 @@ impl Pins<'_> {
     pub fn given(&self, values: &Values, field: Field) -> Option<BigUint> {
         let bits = self.taken[&field];
         if field == RANDOM {
-            return Some(self.random(values, "masks").bits(bits));
+            let seeded = values.get(&RANDOM).and_then(|it| it.try_into().ok());
+            let random = seeded.map(|seed| Random::new(seed, "masks", 1));
+            return Some(random.unwrap_or_else(|| self.random(values, "masks")).bits(bits));
         }
         if values.byte_count(field).is_some() {
             return Some(self.form.on_pin(values.value(field)));

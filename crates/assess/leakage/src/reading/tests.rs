@@ -12,7 +12,13 @@ use super::*;
 use crate::{Probe, Setup};
 
 fn setup(hardware: Hardware) -> Setup {
-    Setup { hardware, blinding: Blinding::default(), probe: Probe::default(), seed: 1 }
+    Setup {
+        hardware,
+        blinding: Blinding::default(),
+        probe: Probe::default(),
+        is_half: false,
+        seed: 1,
+    }
 }
 
 fn bare(design: Result<Design, cryptosim_catalog::Error>) -> Setup {

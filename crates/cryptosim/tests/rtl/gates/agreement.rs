@@ -14,7 +14,6 @@ use cryptosim_reference::random::Random;
 use cryptosim_tasks::test::Request;
 use cryptosim_tasks::test::rig::{self, Rig};
 use cryptosim_trial::Job;
-use rayon::prelude::*;
 
 use crate::shell::Shell;
 use crate::twin::{rtl_folder, run};
@@ -87,7 +86,7 @@ fn plain(replies: &[Timed]) -> Vec<String> {
 #[test]
 #[ignore = "needs Yosys, Icarus Verilog and Verilator"]
 fn every_twin_and_example_gives_the_simulators_results_and_cycles() {
-    CORES.trim().par_lines().for_each(|flags| {
+    for flags in CORES.trim().lines() {
         on_gates(flags, |rig| {
             let (harness, usual) = (rig.harness, rig.harness.trial.pace().usual as usize);
             let jobs = jobs(
@@ -107,7 +106,7 @@ fn every_twin_and_example_gives_the_simulators_results_and_cycles() {
                 );
             }
         });
-    });
+    }
 }
 
 #[test]
@@ -205,7 +204,7 @@ fn mutants_and_flips_that_are_written_out_do_the_same_under_icarus() {
         "--core @buses/buses.toml --top ahb",
         "--arch serial --bits 5 --s 4 --exponent-bits 3",
     ];
-    cores.into_par_iter().for_each(|flags| {
+    for flags in cores {
         on_gates(&format!("{flags} --timeout 400"), |rig| {
             let (harness, mut random) = (rig.harness, Random::new(1, "flips", 0));
             let script = &harness.script(jobs(rig, 4), PowerUp::Zeros).unwrap();
@@ -258,5 +257,5 @@ fn mutants_and_flips_that_are_written_out_do_the_same_under_icarus() {
                 );
             }
         });
-    });
+    }
 }

@@ -55,7 +55,7 @@ fn a_verdict_in_one_bit_can_be_flipped() {
         .replace("done <= !rst && left == 1;", "{done, ended} <= rst ? 0 : {ended, left == 1};");
     shell
         .write("verifier.v", source.replace("reg [15:0] u1, u2;", "reg [15:0] u1, u2; reg ended;"));
-    let report = shell.json("faults verifier.v --top verifier --op ecdsa-verify --curve curve.toml --sim icarus --faults 10000 --timeout 60");
+    let report = shell.json("faults verifier.v --top verifier --op ecdsa-verify --curve curve.toml --sim icarus --faults 25000 --timeout 60");
     assert!(count(&report, "accept_forgery") > 0 && count(&report, "refused") > 1000);
     assert_eq!(report["by_register"][0]["name"], "valid");
     assert_eq!(report["examples"][0]["outcome"], "accepts_forgery");

@@ -37,8 +37,10 @@ fn a_mask_hides_the_registers_and_not_the_gates_before_them() {
     let plain = measure("--param MASKED=0");
     assert!(plain["leaks"] == true && plain["constant_time"] == true);
     assert_eq!((names(&plain), &plain["registers"][0]["line"]), (vec!["share"], &3.into()));
-    let masked = measure("");
-    assert!(masked["leaks"] == false && names(&masked).is_empty());
+    shell.write("noisy.toml", "format = 1\ninputs = { random = 'noise' }");
+    for masked in ["", "--core noisy.toml"].map(measure) {
+        assert!(masked["leaks"] == false && names(&masked).is_empty());
+    }
     assert_eq!(measure("--toggles nets")["leaks"], true);
     for control in
         ["--toggles nets --groups random-random", "--param MASKED=0 --groups fixed-fixed --noise 2"]

@@ -181,12 +181,14 @@ impl<'a> Importer<'a> {
         }
     }
 
-    /// The deepest name that one of these bits of Yosys's has, which is the nearest to its driver.
+    /// The name of one of these bits of Yosys's that is the nearest to its driver: a register's, or the deepest.
     fn name_among(&self, bits: &[u32]) -> String {
         let bits = std::collections::HashSet::<&u32>::from_iter(bits);
         let owners =
             named(self.module).filter(|it| numbers(&it.1.bits).any(|it| bits.contains(&it)));
-        let deepest = owners.max_by_key(|it| it.0.matches('.').count());
+        let deepest = owners.max_by_key(|(name, wire)| {
+            (wire.attributes.cryptosim_register.is_some(), name.matches('.').count())
+        });
         deepest.map_or(String::new(), |it| shown(it.0).to_owned())
     }
 }

@@ -51,6 +51,9 @@ impl Builder<'_> {
     pub(super) fn judge(&self, side: Side, has_answer: Condition, style: Style) -> Block {
         // A pipeline is read at a fixed time, whatever its handshake shows.
         let is_late = CLOCKS.above(TIMEOUT);
+        // A core may answer before it has taken all of a job, and never take the rest. The next job then hangs.
+        let is_stranded = ANSWERED.equals(FETCHED) & is_late.clone();
+        let unsticking = style.can_hang().then(|| when(is_stranded, SOURCE.step.becomes(0)));
         let is_lost = if style.can_hang() { is_late | Condition::SawUnknown } else { is_late };
         let linger = Integer::Entry(LINGERS, Box::new(ANSWERED.into()));
         let is_last = picked().equals(ANSWERED + 1);
@@ -67,6 +70,7 @@ impl Builder<'_> {
             ),
             when(!RUNNING.set() & ANSWERED.below(picked()), HUNG.becomes(1)),
             when(HUNG.set() | IS_DUE.set(), self.report(side, style)),
+            unsticking.unwrap_or_default(),
         ];
         let cutting = [FETCHED.decrement(), RUNNING.becomes(0), CLOCKS.becomes(0), HUNG.becomes(0)];
         let burning = when(

@@ -191,3 +191,10 @@ fn the_whole_bench_freezes_with_the_core() {
     assert_eq!(right.outcome(&PULSED, &jobs), "...");
     assert_ne!(Core { ports, ..PIPELINE }.outcome(&PULSED, &jobs), "...");
 }
+
+#[test]
+fn a_core_that_answers_early_and_takes_no_more_hangs_the_next_job() {
+    let deaf = faulty!(STREAM, |it| (it["i"] == 7 && !it.is("rst")).then_some(("i", 6)));
+    let replies = deaf.replies(&PACE, &polite(4));
+    assert!(replies.iter().map(|it| it.reply.is_hung()).eq([false, false, true, false]));
+}
