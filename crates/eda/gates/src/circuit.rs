@@ -9,7 +9,7 @@ use fearless_simd::{dispatch, u64x8};
 
 use crate::netlist::{Edge, Net, Netlist, StateBit, Stuck};
 use crate::store::Store;
-use crate::tape::{Instruction, ONE, Slot, Tape};
+use crate::tape::{Instruction, ONE, Slot, Tape, XOR};
 use crate::{Counter, Lanes};
 
 /// A value in a cache line of its own.
@@ -351,7 +351,8 @@ fn run<S: Simd>(simd: S, instructions: &[Instruction], values: &mut [Value]) {
     let Some(mask) = values.len().checked_sub(1) else { return };
     for it in instructions {
         let get = |slot: Slot| u64x8::simd_from(simd, values[slot as usize & mask].0.0);
-        let output = get(it.base) ^ (get(it.select) & (get(it.left) ^ get(it.right)));
+        let (select, low) = (get(it.select), get(it.low));
+        let output = low ^ if it.high == XOR { select } else { select & (low ^ get(it.high)) };
         values[it.output as usize & mask].0.0 = output.into();
     }
 }

@@ -145,7 +145,7 @@ pub struct Netlist {
     /// Of each node, the number of its place.
     pub(crate) lines: Vec<u32>,
     pub(crate) places: Vec<Place>,
-    /// The nodes that an output depends on, level by level: each comes after those that it reads.
+    /// The nodes that an output depends on. Each comes after those that it reads.
     pub(crate) order: Vec<Net>,
     pub(crate) ports: Vec<Port>,
     pub(crate) flops: Vec<Flop>,

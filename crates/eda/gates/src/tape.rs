@@ -1,4 +1,4 @@
-//! A netlist as a list of instructions, none of which branches.
+//! A netlist as a list of instructions, one for each gate.
 
 use std::ops::Range;
 
@@ -10,19 +10,20 @@ pub(crate) type Slot = u32;
 pub(crate) const ZERO: Slot = 0;
 pub(crate) const ONE: Slot = 1;
 
-/// `output = base ^ (select & (left ^ right))`, which is a multiplexer or an exclusive or.
+/// In place of a multiplexer's `high`, it makes the instruction `select ^ low`.
+pub(crate) const XOR: Slot = Slot::MAX;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Instruction {
     pub(crate) output: Slot,
-    pub(crate) base: Slot,
     pub(crate) select: Slot,
-    pub(crate) left: Slot,
-    pub(crate) right: Slot,
+    pub(crate) low: Slot,
+    pub(crate) high: Slot,
 }
 
 impl Instruction {
     pub(crate) fn mux(output: Slot, [select, low, high]: [Slot; 3]) -> Self {
-        Self { output, base: low, select, left: low, right: high }
+        Self { output, select, low, high }
     }
 }
 
@@ -83,13 +84,7 @@ impl Tape {
             };
             let gate = match netlist.nodes[net.index()] {
                 Node::Mux(inputs) => Some(Instruction::mux(output(), inputs.map(slot))),
-                Node::Xor([a, b]) => Some(Instruction {
-                    output: output(),
-                    base: ZERO,
-                    select: ONE,
-                    left: slot(a),
-                    right: slot(b),
-                }),
+                Node::Xor([a, b]) => Some(Instruction::mux(output(), [slot(a), slot(b), XOR])),
                 Node::Read(read) => {
                     reads.push((instructions.len(), read as usize));
                     // An idle instruction sets the read's data apart from its address.

@@ -1,10 +1,14 @@
 //! What the outputs depend on, and the order in which it is worked out.
 
-use std::collections::{HashMap, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
 
 use super::{Importer, named, numbers};
 use crate::netlist::{Edge, Net, Netlist, Node};
 use crate::{Error, Obstacle, Result};
+
+/// A processor works so many gates out in the time that one's result takes through its cache to the next.
+const DISTANCE: usize = 24;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {
@@ -185,15 +189,33 @@ impl Netlist {
         Ok(())
     }
 
-    /// Gates of one level do not wait for each other, so a processor works on several at once.
+    /// Keeps near the order of the search, in which values are soon used and so stay in the nearest cache. But a
+    /// gate waits for [`DISTANCE`] others after its last input, as long as any is ready.
     fn levelise(&mut self, live: &Descent) {
-        self.order = live.order.iter().map(|&it| Net(it as u32)).collect();
-        let mut levels = vec![0u32; self.nodes.len()];
-        for &net in &self.order {
-            levels[net.index()] =
-                self.inputs(net).iter().map(|it| levels[it.index()] + 1).max().unwrap_or(0);
+        let nets = Vec::from_iter(live.order.iter().map(|&it| Net(it as u32)));
+        let mut readers = Vec::from_iter(
+            nets.iter().zip(0..).flat_map(|(&net, rank)| self.inputs(net).iter().map(move |&it| (it, rank))),
+        );
+        readers.sort_unstable();
+        let mut missing = Vec::from_iter(nets.iter().map(|&it| self.inputs(it).len()));
+        let sources = (0..).zip(&missing).filter(|it| *it.1 == 0).map(|it| it.0);
+        let (mut ready, mut waiting) = (BinaryHeap::new(), VecDeque::new());
+        let mut sources = Vec::from_iter(sources).into_iter();
+        loop {
+            while let Some((_, rank)) = waiting.pop_front_if(|it: &mut (usize, u32)| ready.is_empty() || it.0 <= self.order.len()) {
+                ready.push(Reverse(rank));
+            }
+            let Some(rank) = sources.next().or_else(|| Some(ready.pop()?.0)) else { return };
+            let net = nets[rank as usize];
+            self.order.push(net);
+            let own = readers[readers.partition_point(|it| it.0 < net)..].iter();
+            for &(_, reader) in own.take_while(|it| it.0 == net) {
+                missing[reader as usize] -= 1;
+                if missing[reader as usize] == 0 {
+                    waiting.push_back((self.order.len() + DISTANCE, reader));
+                }
+            }
         }
-        self.order.sort_by_key(|&net| (levels[net.index()], net));
     }
 }
 
