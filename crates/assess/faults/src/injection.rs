@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use cryptosim_bench::{PowerUp, Timed};
-use cryptosim_gates::{Activity, Crowd, Harness, LANES, Result, Script, Seat, StateBit};
+use cryptosim_gates::{Crowd, Harness, LANES, Result, Script, Seat, StateBit};
 use cryptosim_reference::random::Random;
 use cryptosim_vectors::Vector;
 use rayon::prelude::*;
@@ -50,7 +50,7 @@ impl<'a> Injection<'a> {
         let script =
             |it: &Target| harness.script(vec![it.vector.clone().into()], PowerUp::Random(1));
         let scripts = targets.iter().map(script).collect::<Result<Vec<_>, _>>()?;
-        let (proof, bench) = (harness.prove(&scripts, Activity::None)?, harness.trial.bench());
+        let (proof, bench) = (harness.prove(&scripts, &[])?, harness.trial.bench());
         let has_one_answer =
             bench.can_stand_alone(harness.trial.parameters()) && !bench.operation.can_refuse();
         let examiner = |(replies, target): (&Vec<Timed>, Target)| Examiner {
@@ -158,8 +158,7 @@ impl<'a> Injection<'a> {
         mut see: impl FnMut(usize, Outcome, &Timed),
     ) {
         let seats = Vec::from_iter(flips.iter().map(|it| Seat::from(&self.scripts[it.job])));
-        let (mut crowd, mut due) =
-            (self.harness.crowd(&seats, Activity::None), Vec::from_iter(0..flips.len()));
+        let (mut crowd, mut due) = (self.harness.crowd(&seats), Vec::from_iter(0..flips.len()));
         due.sort_by_key(|&lane| std::cmp::Reverse(flips[lane].cycle));
         while crowd.live().any() && crowd.clocks() < most {
             while let Some(lane) = due.pop_if(|lane| flips[*lane].cycle == crowd.clocks()) {

@@ -4,11 +4,11 @@
 //! its verdict depends neither on the other mutants nor on the threads. Nor need it run a batch in which its net
 //! never had the other value.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use cryptosim_bench::PowerUp;
-use cryptosim_gates::{Activity, Harness, LANES, Netlist, Result, Script, Seat, Stuck};
+use cryptosim_gates::{Harness, LANES, Netlist, Proof, Result, Script, Seat, Stuck};
 use cryptosim_reference::random::Random;
 use cryptosim_trial::{Job, breakers};
 use cryptosim_vectors::Vector;
@@ -88,7 +88,7 @@ impl<'a> Mutation<'a> {
             };
             let (scripts, mut failing) =
                 (places.iter().map(script).collect::<Result<Vec<_>, _>>()?, Vec::new());
-            harness.crowd(&Vec::from_iter(scripts.iter().map(Seat::from)), Activity::None).run(
+            harness.crowd(&Vec::from_iter(scripts.iter().map(Seat::from))).run(
                 u64::MAX,
                 |answer| {
                     failing.extend(
@@ -132,15 +132,16 @@ impl<'a> Mutation<'a> {
         let scripts: Vec<_> =
             jobs.par_chunks(size).enumerate().map(script).collect::<Result<_, _>>()?;
         self.batches += scripts.len();
-        let mut proof = harness.prove(&scripts, Activity::Levels)?;
-        let clocks = std::mem::take(&mut proof.clocks);
-        let (golden, mut caught) = (&*proof.crowd.circuit(), Vec::new());
+        let watched = Vec::from_iter(self.survivors.iter().map(|it| it.stuck));
+        let Proof { mut crowd, clocks, .. } = harness.prove(&scripts, &watched)?;
+        let exciting = |(place, it): (usize, &Mutant)| (it.number, crowd.circuit().exciting(place));
+        let exciting = HashMap::<_, _>::from_iter(self.survivors.iter().enumerate().map(exciting));
+        let mut caught = Vec::new();
 
         let mut next = 0;
         while next < scripts.len() {
-            let (batches, runs) = self.wave(next..scripts.len(), |mutant, batch| {
-                golden.exciting(mutant.stuck).has(batch)
-            });
+            let (batches, runs) =
+                self.wave(next..scripts.len(), |mutant, batch| exciting[&mutant.number].has(batch));
             let items = scripts[batches.clone()].iter().map(|it| it.jobs.len() as u64).sum();
             harness.progress.expect(items, runs.chunks(LANES).map(|it| clocks[it[0].1]).sum());
             let mut failed = BTreeSet::new();
@@ -186,7 +187,7 @@ impl<'a> Mutation<'a> {
             script: &scripts[batch],
             stuck: Some(mutant.stuck),
         };
-        let mut crowd = self.harness.crowd(&Vec::from_iter(runs.iter().map(seat)), Activity::None);
+        let mut crowd = self.harness.crowd(&Vec::from_iter(runs.iter().map(seat)));
         let mut verdicts = vec![Some(false); runs.len()];
         crowd.run(most, |answer| {
             let is_right = self.harness.is_right(&answer);

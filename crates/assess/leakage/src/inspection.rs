@@ -5,7 +5,9 @@
 use std::ops::Range;
 
 use cryptosim_bench::PowerUp;
-use cryptosim_gates::{Activity, Counter, Error, Harness, LANES, Lanes, Result, Script, Seat};
+use cryptosim_gates::{
+    Activity, Counter, Error, Harness, Instruments, LANES, Lanes, Result, Script, Seat,
+};
 use cryptosim_ops::{Field, RANDOM, Structure};
 use cryptosim_reference::montgomery::ones;
 use cryptosim_reference::random::Random;
@@ -117,7 +119,7 @@ impl<'a> Inspection<'a> {
         );
         let scripts =
             vectors.into_iter().map(|it| script(harness, it)).collect::<Result<Vec<_>>>()?;
-        let proof = harness.prove(&scripts, Activity::None)?;
+        let proof = harness.prove(&scripts, &[])?;
         let timing = Timing {
             runs: weights
                 .into_iter()
@@ -208,7 +210,10 @@ impl<'a> Inspection<'a> {
             Vec::from_iter(scripts.iter().map(Seat::from)),
             Random::new(seed, "clock's masks", numbers.start),
         );
-        let mut crowd = harness.noisy_crowd(&seats, self.activity, Some(masks));
+        let mut crowd = harness.crowd_with(
+            &seats,
+            Instruments { activity: self.activity, watched: &[], noise: Some(masks) },
+        );
         let halves = [0, 1].map(|group| Lanes::from_iter((group..scripts.len()).step_by(2)));
         let (window, spans) =
             (self.register_window(), self.cycles().div_ceil(self.register_window()) as usize);

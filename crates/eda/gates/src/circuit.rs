@@ -43,16 +43,15 @@ impl Fill {
     }
 }
 
-/// What a circuit records as it runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The toggles that a circuit counts as it runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Activity {
-    /// Nothing, which is the fastest.
+    /// None, which is the fastest.
+    #[default]
     None,
-    /// The values that each net has had.
-    Levels,
-    /// The toggles of each register and memory.
+    /// Those of each register and memory.
     Registers,
-    /// Those, and the toggles of each gate.
+    /// Those, and those of each gate.
     Nets,
 }
 
@@ -60,7 +59,7 @@ pub enum Activity {
 pub struct Circuit<'a> {
     netlist: &'a Netlist,
     tape: &'a Tape,
-    /// The tape's own, with those that hold nets stuck.
+    /// The tape's own, with those that hold nets stuck or watch them.
     instructions: Cow<'a, [Instruction]>,
     reads: Vec<(usize, usize)>,
     /// As many as a power of two, so that a mask keeps an index within them.
@@ -73,8 +72,6 @@ pub struct Circuit<'a> {
     pub(crate) live: Lanes,
     is_settled: bool,
     activity: Activity,
-    /// With [`Activity::Levels`], the lanes in which each slot has been 0, and 1.
-    levels: Vec<[Lanes; 2]>,
     /// With toggles, those of each register since they were last counted, and the gates' values then.
     toggles: Vec<Vec<Lanes>>,
     counted: Vec<Lanes>,
@@ -82,52 +79,44 @@ pub struct Circuit<'a> {
 }
 
 impl<'a> Circuit<'a> {
-    /// Each of the `stuck` nets is so in its own lane.
+    /// Each of the `stuck` nets is so in its own lane. The `watched` ones are not, but see [`Self::exciting`].
     pub(crate) fn new(
         netlist: &'a Netlist,
         tape: &'a Tape,
         fill: Fill,
         stuck: &[(Stuck, usize)],
+        watched: &[Stuck],
         activity: Activity,
     ) -> Self {
         let mut stuck = stuck.to_vec();
-        stuck.sort_by_key(|it| (tape.ready[it.0.net.index()], it.0.net));
+        stuck.sort_by_key(|it| it.0.net);
         let by_net = Vec::from_iter(stuck.chunk_by(|a, b| a.0.net == b.0.net));
+        let first_mask = tape.size + watched.len();
         let mut values =
-            vec![Value(Lanes::NONE); (tape.size + 2 * by_net.len()).next_power_of_two()];
+            vec![Value(Lanes::NONE); (first_mask + 2 * by_net.len()).next_power_of_two()];
         values[ONE as usize].0 = Lanes::ALL;
         for (flop, value) in netlist.flops.iter().zip(&mut values[tape.first_flop..]) {
             value.0 = fill.bit(flop.initial, flop.bit.register, flop.bit.bit as usize);
         }
 
         // A multiplexer behind each stuck net chooses, lane by lane, between its own value and the stuck one.
-        let (mut instructions, mut copied) = (Vec::new(), 0);
-        for (mask, own) in (tape.size..).step_by(2).zip(&by_net) {
+        let mut added = Vec::new();
+        for (mask, own) in (first_mask..).step_by(2).zip(&by_net) {
             values[mask].0 = own.iter().map(|it| it.1).collect();
             values[mask + 1].0 = own.iter().filter(|it| it.0.value).map(|it| it.1).collect();
-            let (slot, ready) =
-                (tape.slots[own[0].0.net.index()], tape.ready[own[0].0.net.index()] as usize);
-            instructions.extend(&tape.instructions[std::mem::replace(&mut copied, ready)..ready]);
-            instructions.push(Instruction::mux(slot, [mask as Slot, slot, mask as Slot + 1]));
+            let (net, slot) = (own[0].0.net, tape.slots[own[0].0.net.index()]);
+            added.push((net, Instruction::mux(slot, [mask as Slot, slot, mask as Slot + 1])));
         }
-        let moved = |&(before, read): &(usize, usize)| {
-            (
-                before
-                    + by_net
-                        .partition_point(|it| tape.ready[it[0].0.net.index()] as usize <= before),
-                read,
-            )
-        };
-        let reads = tape.reads.iter().map(moved).collect();
-        let instructions = match by_net.is_empty() {
-            true => Cow::Borrowed(&tape.instructions[..]),
-            false => Cow::Owned([&instructions, &tape.instructions[copied..]].concat()),
-        };
+        for (seen, &Stuck { net, value }) in (tape.size as Slot..).zip(watched) {
+            let [low, high] = if value { [ONE, seen] } else { [seen, ONE] };
+            added.push((net, Instruction::mux(seen, [tape.slots[net.index()], low, high])));
+        }
+        let (instructions, reads) = tape.with(added);
         let stores = netlist
             .memories
             .iter()
             .map(|it| Store::new(it.width, it.initial.len() / it.width, it.offset));
-        let counts_toggles = matches!(activity, Activity::Registers | Activity::Nets);
+        let counts_toggles = activity != Activity::None;
         Self {
             netlist,
             tape,
@@ -140,10 +129,6 @@ impl<'a> Circuit<'a> {
             live: Lanes::ALL,
             is_settled: false,
             activity,
-            levels: vec![
-                [Lanes::NONE; 2];
-                if activity == Activity::Levels { tape.size } else { 0 }
-            ],
             toggles: vec![Vec::new(); if counts_toggles { netlist.registers.len() } else { 0 }],
             counted: Vec::new(),
             scratch: Vec::new(),
@@ -198,10 +183,6 @@ impl<'a> Circuit<'a> {
             );
         }
         run(simd, &instructions[done..], values);
-        for ([low, high], value) in self.levels.iter_mut().zip(&self.values) {
-            *low |= !value.0;
-            *high |= value.0;
-        }
     }
 
     /// The registers and memories of these `edges` take their inputs.
@@ -312,10 +293,10 @@ impl<'a> Circuit<'a> {
         nets.filter(|it| self.get(*it.1).has(lane)).for_each(|it| value.flip(it.0));
     }
 
-    /// With [`Activity::Levels`], the lanes in which the net has had the other value. In the rest, its being
+    /// The lanes in which the watched net of this `place` has had the other value. In the rest, its being
     /// stuck would have changed nothing.
-    pub fn exciting(&self, Stuck { net, value }: Stuck) -> Lanes {
-        self.levels[self.tape.slots[net.index()] as usize][usize::from(!value)]
+    pub fn exciting(&self, place: usize) -> Lanes {
+        self.values[self.tape.size + place].0
     }
 
     /// Adds the toggles since the last call to the counter of each register, and to the `total`.

@@ -45,6 +45,17 @@ pub struct Seat<'a> {
     pub stuck: Option<Stuck>,
 }
 
+/// What a crowd is measured with.
+#[derive(Default)]
+pub struct Instruments<'a> {
+    /// The toggles that it counts.
+    pub activity: Activity,
+    /// The faults for which it tells the lanes that would [excite](Circuit::exciting) them.
+    pub watched: &'a [Stuck],
+    /// Gives each lane its own bits on an input that changes on every clock. A bench's are alike in all.
+    pub noise: Option<Random>,
+}
+
 /// The same reply to the same job, in some lanes.
 pub struct Answer<'a> {
     /// Those lanes.
@@ -94,17 +105,13 @@ impl<'a> Harness<'a> {
     }
 
     /// A lane for each of up to [`LANES`] `seats`, powered up and taken through its first reset.
-    pub fn crowd<'b>(&'b self, seats: &[Seat<'b>], activity: Activity) -> Crowd<'b> {
-        self.noisy_crowd(seats, activity, None)
+    pub fn crowd<'b>(&'b self, seats: &[Seat<'b>]) -> Crowd<'b> {
+        self.crowd_with(seats, Instruments::default())
     }
 
-    /// With `noise`, an input that changes on every clock gets other bits in each lane. A bench's own are alike in all.
-    pub fn noisy_crowd<'b>(
-        &'b self,
-        seats: &[Seat<'b>],
-        activity: Activity,
-        noise: Option<Random>,
-    ) -> Crowd<'b> {
+    /// The same, to be measured.
+    pub fn crowd_with<'b>(&'b self, seats: &[Seat<'b>], instruments: Instruments<'_>) -> Crowd<'b> {
+        let Instruments { activity, watched, noise } = instruments;
         assert!((1..=LANES).contains(&seats.len()));
         let (mut rows, mut fill) = (Vec::new(), Fill::default());
         for row in seats.chunk_by(|a, b| std::ptr::eq(a.script, b.script)) {
@@ -112,12 +119,12 @@ impl<'a> Harness<'a> {
             fill.add(row[0].script.power_up, lanes);
             rows.extend(row.iter().map(|it| (it.script, lanes)));
         }
-        let keeps_all = matches!(activity, Activity::Levels | Activity::Nets);
+        let keeps_all = activity == Activity::Nets;
         let tape =
             self.tapes[usize::from(keeps_all)].get_or_init(|| Tape::new(self.netlist, keeps_all));
         let stuck =
             Vec::from_iter(seats.iter().zip(0..).filter_map(|(it, lane)| Some((it.stuck?, lane))));
-        let mut circuit = Circuit::new(self.netlist, tape, fill, &stuck, activity);
+        let mut circuit = Circuit::new(self.netlist, tape, fill, &stuck, watched, activity);
         circuit.live = Lanes::from_iter(0..seats.len());
         let mut state = self.machines.state(circuit, &self.idle);
         rows.chunk_by(|a, b| a.1 == b.1).for_each(|row| state.feed(row[0].0, row[0].1));

@@ -29,7 +29,7 @@ use num_bigint::BigUint;
 pub use self::bench::Script;
 pub use self::circuit::{Activity, Circuit};
 pub use self::counter::Counter;
-pub use self::crowd::{Answer, Crowd, Harness, Seat};
+pub use self::crowd::{Answer, Crowd, Harness, Instruments, Seat};
 pub use self::lanes::{LANES, Lanes};
 pub use self::netlist::{Net, Netlist, Place, Register, StateBit, Stuck};
 pub use self::progress::{Glance, Progress};

@@ -4,7 +4,7 @@ use cryptosim_bench::Timed;
 use cryptosim_ops::Field;
 use cryptosim_vectors::Vector;
 
-use crate::{Activity, Answer, Crowd, Error, Harness, Result, Script, Seat};
+use crate::{Answer, Crowd, Error, Harness, Instruments, Result, Script, Seat, Stuck};
 
 /// Scripts that have run with no fault, each in the lane of its place, and were answered rightly.
 pub struct Proof<'a> {
@@ -44,9 +44,10 @@ impl Harness<'_> {
         }
     }
 
-    /// Runs up to a crowd's worth of `scripts`.
-    pub fn prove<'a>(&'a self, scripts: &'a [Script], activity: Activity) -> Result<Proof<'a>> {
-        let mut crowd = self.crowd(&Vec::from_iter(scripts.iter().map(Seat::from)), activity);
+    /// Runs up to a crowd's worth of `scripts`, with these nets [`watched`](Instruments::watched).
+    pub fn prove<'a>(&'a self, scripts: &'a [Script], watched: &[Stuck]) -> Result<Proof<'a>> {
+        let seats = Vec::from_iter(scripts.iter().map(Seat::from));
+        let mut crowd = self.crowd_with(&seats, Instruments { watched, ..Instruments::default() });
         let (mut replies, mut error) = (vec![Vec::new(); scripts.len()], None);
         let [mut clocks, mut starts] = [(); 2].map(|()| vec![0; scripts.len()]);
         while crowd.live().any() && error.is_none() {
@@ -71,7 +72,7 @@ impl Harness<'_> {
             .iter()
             .map(|&it| self.script(vec![it.clone().into()], self.trial.pace().power_up));
         let scripts = scripts.collect::<Result<Vec<_>, _>>()?;
-        let proof = self.prove(&scripts, Activity::None)?;
+        let proof = self.prove(&scripts, &[])?;
         let odd = proof
             .replies
             .iter()

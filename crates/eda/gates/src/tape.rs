@@ -1,5 +1,6 @@
 //! A netlist as a list of instructions, one for each gate.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::netlist::{Edge, Net, Netlist, Node};
@@ -28,12 +29,12 @@ impl Instruction {
 }
 
 pub(crate) struct Tape {
-    pub(crate) instructions: Vec<Instruction>,
+    instructions: Vec<Instruction>,
     /// The number of each read of a memory, after the count of the instructions before it.
-    pub(crate) reads: Vec<(usize, usize)>,
+    reads: Vec<(usize, usize)>,
     /// For each net, its slot, and the count of the instructions after which it stands there.
     pub(crate) slots: Vec<Slot>,
-    pub(crate) ready: Vec<u32>,
+    ready: Vec<u32>,
     /// The slots of the registers' bits start here, and those of the memories' data and of the gates follow.
     pub(crate) first_flop: usize,
     pub(crate) size: usize,
@@ -114,5 +115,27 @@ impl Tape {
             nexts,
             domains: domains.collect(),
         }
+    }
+
+    /// Its instructions and its reads, with each `added` instruction just after its net is worked out.
+    pub(crate) fn with(
+        &self,
+        mut added: Vec<(Net, Instruction)>,
+    ) -> (Cow<'_, [Instruction]>, Vec<(usize, usize)>) {
+        let ready = |(net, _): &(Net, _)| self.ready[net.index()] as usize;
+        added.sort_by_key(ready);
+        let moved =
+            |&(before, read)| (before + added.partition_point(|it| ready(it) <= before), read);
+        let reads = self.reads.iter().map(moved).collect();
+        if added.is_empty() {
+            return (Cow::Borrowed(&self.instructions), reads);
+        }
+        let (mut all, mut copied) = (Vec::with_capacity(self.instructions.len() + added.len()), 0);
+        for it in &added {
+            all.extend(&self.instructions[std::mem::replace(&mut copied, ready(it))..ready(it)]);
+            all.push(it.1);
+        }
+        all.extend(&self.instructions[copied..]);
+        (Cow::Owned(all), reads)
     }
 }

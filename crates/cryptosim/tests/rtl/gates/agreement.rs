@@ -7,7 +7,7 @@ use cryptosim::{Design, Job as Exponentiation, Variant};
 use cryptosim_bench::{Instance, Language, PowerUp, Report, Timed};
 use cryptosim_catalog::Run;
 use cryptosim_faults::Mutant;
-use cryptosim_gates::{Activity, Counter, Damage, Script, Seat, StateBit};
+use cryptosim_gates::{Activity, Counter, Damage, Instruments, Script, Seat, StateBit};
 use cryptosim_kernel::Meter;
 use cryptosim_ops::Field;
 use cryptosim_reference::random::Random;
@@ -96,9 +96,7 @@ fn every_twin_and_example_gives_the_simulators_results_and_cycles() {
             // Lanes with other jobs make the benches diverge.
             let script = |jobs: &[Job]| harness.script(jobs.to_vec(), PowerUp::Zeros).unwrap();
             let scripts = Vec::from_iter(jobs.chunks(jobs.len().div_ceil(3)).map(script));
-            for (script, own) in
-                scripts.iter().zip(harness.prove(&scripts, Activity::None).unwrap().replies)
-            {
+            for (script, own) in scripts.iter().zip(harness.prove(&scripts, &[]).unwrap().replies) {
                 assert_eq!(
                     plain(&own),
                     plain(&harness.trial.replay(&script.jobs, PowerUp::Zeros).unwrap()),
@@ -146,8 +144,11 @@ fn the_registers_of_the_twins_toggle_as_those_of_the_models_do() {
             assert!(shared.len() >= least, "{flags}: {}", shared.len());
             let mut meter = Meter::new(&*model, shared.iter().map(|it| it.1).zip(1..));
 
-            let start = harness.prove(&scripts, Activity::None).unwrap().starts[0];
-            let mut crowd = harness.crowd(&[(&scripts[0]).into()], Activity::Registers);
+            let start = harness.prove(&scripts, &[]).unwrap().starts[0];
+            let mut crowd = harness.crowd_with(
+                &[(&scripts[0]).into()],
+                Instruments { activity: Activity::Registers, ..Default::default() },
+            );
             while !model.is_done() {
                 let (mut counters, mut due) =
                     (vec![Counter::default(); registers.len()], Vec::new());
@@ -222,8 +223,7 @@ fn mutants_and_flips_that_are_written_out_do_the_same_under_icarus() {
                 )
             }));
 
-            let (mut crowd, mut replies) =
-                (harness.crowd(&seats, Activity::None), vec![Vec::new(); seats.len()]);
+            let (mut crowd, mut replies) = (harness.crowd(&seats), vec![Vec::new(); seats.len()]);
             while crowd.live().any() {
                 for (lane, &(bit, cycle)) in (SAMPLE..).zip(&flips) {
                     if cycle == crowd.clocks() {

@@ -194,7 +194,9 @@ impl Netlist {
     fn levelise(&mut self, live: &Descent) {
         let nets = Vec::from_iter(live.order.iter().map(|&it| Net(it as u32)));
         let mut readers = Vec::from_iter(
-            nets.iter().zip(0..).flat_map(|(&net, rank)| self.inputs(net).iter().map(move |&it| (it, rank))),
+            nets.iter()
+                .zip(0..)
+                .flat_map(|(&net, rank)| self.inputs(net).iter().map(move |&it| (it, rank))),
         );
         readers.sort_unstable();
         let mut missing = Vec::from_iter(nets.iter().map(|&it| self.inputs(it).len()));
@@ -202,7 +204,9 @@ impl Netlist {
         let (mut ready, mut waiting) = (BinaryHeap::new(), VecDeque::new());
         let mut sources = Vec::from_iter(sources).into_iter();
         loop {
-            while let Some((_, rank)) = waiting.pop_front_if(|it: &mut (usize, u32)| ready.is_empty() || it.0 <= self.order.len()) {
+            while let Some((_, rank)) = waiting
+                .pop_front_if(|it: &mut (usize, u32)| ready.is_empty() || it.0 <= self.order.len())
+            {
                 ready.push(Reverse(rank));
             }
             let Some(rank) = sources.next().or_else(|| Some(ready.pop()?.0)) else { return };
