@@ -1,4 +1,5 @@
-//! Operands at the ends of what a port or a small reducer takes, and words that strain Booth's digits.
+//! Operands at the ends of what a port or a small reducer takes, words that strain Booth's digits, and
+//! products that differ from N in just one bit.
 
 use cryptosim_carries::Case;
 use cryptosim_ops::Op;
@@ -18,6 +19,9 @@ const KEPT: usize = 96;
 
 /// The cases of each width of word.
 const STRAINED: usize = 24;
+
+/// A longer modulus gets no cases for each of its bits.
+const MOST_WALKED: usize = 576;
 
 pub(super) fn cases(parameters: &Parameters) -> Vec<Case> {
     let (&Parameters { op, bits, seed, .. }, pinned) =
@@ -40,12 +44,31 @@ pub(super) fn cases(parameters: &Parameters) -> Vec<Case> {
         _ => Vec::new(),
     };
     let of_sums = matches!(op, Op::Modadd | Op::Modsub);
-    let moduli = moduli.into_iter().take(if of_sums { usize::MAX } else { 1 });
-    moduli
-        .flat_map(|n| {
-            pairs(&n, random).into_iter().map(move |[a, b]| Case { modulus: n.clone(), a, b })
-        })
-        .collect()
+    let of_modulus = |n: &BigUint| {
+        Vec::from_iter(pairs(n, random).into_iter().map(|[a, b]| Case { modulus: n.clone(), a, b }))
+    };
+    let taken = moduli.iter().take(if of_sums { usize::MAX } else { 1 });
+    let mut cases = Vec::from_iter(taken.flat_map(of_modulus));
+    if bits <= MOST_WALKED && matches!(op, Op::Modmul | Op::Montmul) {
+        let sparse = pinned.cloned().unwrap_or(power_of_two(bits - 1) + 1u32);
+        cases.extend(walking(parameters, [&moduli[0], &sparse]));
+    }
+    cases
+}
+
+/// Each bit of a comparator decides only where the two numbers differ in it alone. So for each bit k, one product
+/// comes to 2^k below a `dense` N. Another comes to 2^k − 1 above a `sparse` N, so that a borrow reaches bit k.
+fn walking(parameters: &Parameters, [dense, sparse]: [&BigUint; 2]) -> Vec<Case> {
+    let (op, random) = (parameters.op, &mut Random::new(parameters.seed, "walking", 0));
+    let r = power_of_two(if op == Op::Montmul { parameters.r_bits } else { 0 });
+    let mut product = |n: &BigUint, result: BigUint| {
+        let mut factors = std::iter::repeat_with(|| random.below(n));
+        let (inverse, a) = factors.find_map(|a| Some((a.modinv(n)?, a)))?;
+        Some(Case { modulus: n.clone(), a, b: result * &r * inverse % n })
+    };
+    let powers = (0..).map(power_of_two).take_while(|it| it < dense);
+    let cases = powers.flat_map(|it| [product(dense, dense - &it), product(sparse, it - 1u32)]);
+    cases.flatten().collect()
 }
 
 /// Unreduced operands against each other, which take a second carry or borrow.
