@@ -14,8 +14,8 @@ const GIVEN: &str = "--arch serial --s 256 --modulus @n.txt --exponent @d.txt";
 const CURVE: &str = "--arch ecc --key ec.pem";
 const CRT_SET: &str = "vectors --op rsa-crt --key rsa.pem --count 12 --out set";
 
-/// It needs a simulator, so it gets its keys among the RTL tests.
-const SIMULATING: &str = "test";
+/// They need a simulator, so they get their keys among the RTL tests.
+const SIMULATING: [&str; 2] = ["test", "mutate"];
 
 /// The commands whose help offers `flag`, those under another command included.
 fn commands_with(shell: &Shell, flag: &str, command: &str) -> BTreeSet<String> {
@@ -90,7 +90,7 @@ fn no_command_that_takes_a_key_gives_it_away() {
     }
 
     let mut takers = commands_with(&shell, "--key ", "");
-    assert!(takers.remove(SIMULATING));
+    assert!(SIMULATING.into_iter().all(|it| takers.remove(it)));
     takers.retain(|command| !lines.iter().any(|(_, line)| line.starts_with(command)));
     assert!(takers.is_empty(), "give a key to {takers:?} too");
 

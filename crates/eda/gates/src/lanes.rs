@@ -144,7 +144,7 @@ mod tests {
     #[test]
     fn the_groups_hold_each_lane_once_with_its_equals() {
         let planes =
-            [0, 1].map(|bit| Lanes::from_iter((0..LANES).filter(|it| it % 3 >> bit & 1 == 1)));
+            [0, 1].map(|bit| Lanes::from_iter((0..LANES).filter(|it| (it % 3) >> bit & 1 == 1)));
         let groups = Vec::from_iter(Lanes::from_iter(61..500).groups(&planes));
         assert_eq!(Vec::from_iter(groups.iter().map(|it| number(&planes, it.0))), [1, 2, 0]);
         for (first, group) in groups {

@@ -49,7 +49,7 @@ pub struct Request {
     /// Write every flip with its outcome as CSV
     #[arg(long, value_name = "FILE")]
     pub list: Option<PathBuf>,
-    /// Run just this flip, such as sum[3]@120, and write its waveform
+    /// Run just this flip, such as `sum[3]@120`, and write its waveform
     #[arg(long, value_name = "BIT@CYCLE", conflicts_with_all = ["faults", "plots", "list", "shard"])]
     pub flip: Option<String>,
     /// The vector that it hits, from 0 [default: 0]

@@ -66,6 +66,20 @@ fn no_part_of_a_key_is_printed_or_left_for_others() {
     secrets.kept_by(&shell, 0, "--version");
 }
 
+#[test]
+#[ignore = "needs Yosys and Icarus Verilog"]
+fn the_vectors_that_catch_a_mutant_are_as_secret_as_their_exponent() {
+    let shell = super::beside("styles");
+    shell.write("d.txt", "0xfedcba9876543211");
+    let mutate = "mutate --core bus_modexp.toml --sim icarus --exponent @d.txt --count 1 --include uniform \
+        --manner polite --mutants 500 --hunt 30";
+    for json in ["", "--json"] {
+        let report = shell.text(&format!("{mutate} {json}"));
+        assert!(!report.contains("fedcba98") && !report.contains("18364758544493064721"));
+        assert_eq!(mode(&shell.path("cryptosim-catchers.csv")), 0o600);
+    }
+}
+
 fn base_point() -> String {
     let curve = cryptosim::ecc::Curve::named("P-256").unwrap();
     let (x, y) = curve.generator().coordinates().unwrap();

@@ -50,25 +50,37 @@ pub(super) fn cases(parameters: &Parameters) -> Vec<Case> {
     let taken = moduli.iter().take(if of_sums { usize::MAX } else { 1 });
     let mut cases = Vec::from_iter(taken.flat_map(of_modulus));
     if bits <= MOST_WALKED && matches!(op, Op::Modmul | Op::Montmul) {
-        let sparse = pinned.cloned().unwrap_or(power_of_two(bits - 1) + 1u32);
-        cases.extend(walking(parameters, [&moduli[0], &sparse]));
+        cases.extend(walking(parameters, pinned));
     }
     cases
 }
 
 /// Each bit of a comparator decides only where the two numbers differ in it alone. So for each bit k, one product
-/// comes to 2^k below a `dense` N. Another comes to 2^k − 1 above a `sparse` N, so that a borrow reaches bit k.
-fn walking(parameters: &Parameters, [dense, sparse]: [&BigUint; 2]) -> Vec<Case> {
-    let (op, random) = (parameters.op, &mut Random::new(parameters.seed, "walking", 0));
-    let r = power_of_two(if op == Op::Montmul { parameters.r_bits } else { 0 });
-    let mut product = |n: &BigUint, result: BigUint| {
-        let mut factors = std::iter::repeat_with(|| random.below(n));
-        let (inverse, a) = factors.find_map(|a| Some((a.modinv(n)?, a)))?;
-        Some(Case { modulus: n.clone(), a, b: result * &r * inverse % n })
-    };
-    let powers = (0..).map(power_of_two).take_while(|it| it < dense);
-    let cases = powers.flat_map(|it| [product(dense, dense - &it), product(sparse, it - 1u32)]);
-    cases.flatten().collect()
+/// comes to 2^k below an N that has that bit. Another comes to 2^k − 1 above an N that lacks it, so that a borrow
+/// reaches bit k. Each has its own N, lest all share an event that a diagnosis would then blame.
+fn walking(parameters: &Parameters, pinned: Option<&BigUint>) -> Vec<Case> {
+    let (&Parameters { op, bits, seed, r_bits, .. }, mut cases) = (parameters, Vec::new());
+    let (r, length) = (
+        power_of_two(if op == Op::Montmul { r_bits } else { 0 }),
+        pinned.map_or(bits, |n| n.bits() as usize),
+    );
+    let random = &mut Random::new(seed, "walking", 0);
+    for (place, is_below) in (0..length).cartesian_product([true, false]) {
+        let n = pinned.cloned().unwrap_or_else(|| {
+            let mut n = random.odd(bits);
+            n.set_bit(place as u64, is_below || place == 0 || place + 1 == bits);
+            n
+        });
+        let result = if is_below { &n - power_of_two(place) } else { ones(place) };
+        let mut factors = std::iter::repeat_with(|| random.below(&n));
+        let factor = factors.find_map(|a| Some((a.modinv(&n)?, a)));
+        cases.extend(factor.map(|(inverse, a)| Case {
+            a,
+            b: result * &r * inverse % &n,
+            modulus: n,
+        }));
+    }
+    cases
 }
 
 /// Unreduced operands against each other, which take a second carry or borrow.
