@@ -103,8 +103,8 @@ fn main() -> ExitCode {
         (
             "memories",
             "serial/serial_rsa.v",
-            "--core @serial/serial_rsa.toml --exponent-bits 2",
-            8_000,
+            "--core @serial/serial_rsa.toml --exponent-bits 2 --timeout 75000",
+            4_096,
         ),
     ] {
         heat(&format!("gates, {name}"), &|| {

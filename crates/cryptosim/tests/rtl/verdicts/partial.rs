@@ -20,7 +20,7 @@ fn a_run_that_its_time_cuts_short_gives_no_verdict() {
     assert_eq!(junit.matches("<skipped/>").count() as u64, skipped);
 
     let verdict = shell.text(&test.replace("--json", "--partial"));
-    assert_contains(&verdict, "of the 1,729 directed ones");
+    assert_contains(&verdict, "of the 1,985 directed ones");
     assert_contains(&shell.read("report.xml"), "errors=\"0\" skipped=");
 }
 

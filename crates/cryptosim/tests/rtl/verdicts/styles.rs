@@ -52,6 +52,14 @@ fn registers_on_a_plain_bus() {
 fn registers_on_axi4_lite() {
     let fault = ["axi_modmul.v", "register == 3)", "register == 3 && s_axi_wdata != 0)"];
     passes_then_fails("styles", "--core axi_modmul.toml", "icarus", fault);
+
+    // It takes a second read that it has no room to answer.
+    let shell = beside("styles");
+    replace(&shell, "axi_modmul.v", "writes, !s_axi_rvalid}", "writes, 1'b1}");
+    replace(&shell, "axi_modmul.v", "if (s_axi_arready)", "if (!s_axi_rvalid)");
+    let test = "test --core axi_modmul.toml --sim icarus --count 30";
+    shell.text(&format!("{test} --manner polite"));
+    failure(&shell, &format!("{test} --fail-fast"));
 }
 
 #[test]

@@ -131,8 +131,9 @@ pub(super) fn bus(builder: &mut Builder<'_>, wiring: &Wiring<'_>) -> Result<Bus>
 
 impl Protocol for Ahb {
     fn push(&self, builder: &mut Builder<'_>, access: Access<'_>) {
-        let Access { purpose, address, data, other_address, other_data, is_followed, finish } =
-            access;
+        let Access {
+            purpose, address, data, other_address, other_data, is_followed, finish, ..
+        } = access;
         let Self { is_write, select, write, others_ready, .. } = self;
         // Another slave can hold the bus up only while this one has no data phase.
         let holding = others_ready.as_ref().map(|it| {

@@ -5,7 +5,7 @@ use super::{Access, Builder, Bus, Channel, GAP, Protocol};
 use crate::interface::{Level, Pin};
 use crate::machines::pressure::Outlet;
 use crate::machines::source::{after, draw, waste_clock};
-use crate::program::{Compare, Condition, Variable, block, either, when};
+use crate::program::{Block, Compare, Condition, Variable, block, either, when};
 use crate::{Knob, Result};
 
 pub(super) static STANDARD: Standard = Standard {
@@ -17,6 +17,9 @@ pub(super) static STANDARD: Standard = Standard {
     outputs: &["awready", "wready", "bresp", "bvalid", "arready", "rdata", "rresp", "rvalid"],
     keys: ["", "wdata", "rdata", "", "", "", "", ""],
 };
+
+/// Whether the next word's request has been made, while this one's response is still to come.
+const IS_AHEAD: Variable = Variable("is_ahead");
 
 /// The address or the data of an access, on its way to the slave.
 struct Request {
@@ -36,7 +39,7 @@ struct Axi {
     valid: Pin,
     /// BRESP or RRESP.
     status: Option<Pin>,
-    /// Whether an access is under way.
+    /// The accesses that are under way.
     is_open: Variable,
 }
 
@@ -75,6 +78,7 @@ pub(super) fn bus(builder: &mut Builder<'_>, wiring: &Wiring<'_>) -> Result<Bus>
         [("aw", Some(Knob::LateAddress), "address_in"), ("w", Some(Knob::LateData), "data_in")];
     let write = protocol(&halves, "b", ["writing", "b_stall", "b_waited"])?;
     let read = protocol(&[("ar", None, "address_in")], "r", ["reading", "r_stall", "r_waited"])?;
+    builder.cleared.push(IS_AHEAD);
     let channel = |address, data, protocol: Box<Axi>| {
         Some(Channel { address: Some(address), data, can_idle: true, protocol })
     };
@@ -89,9 +93,10 @@ pub(super) fn bus(builder: &mut Builder<'_>, wiring: &Wiring<'_>) -> Result<Bus>
 
 impl Protocol for Axi {
     fn push(&self, builder: &mut Builder<'_>, access: Access<'_>) {
-        let Access { purpose, address, data, other_address, other_data, finish, .. } = access;
-        let (mut drawing, mut raising, mut lowering, mut is_early) =
-            (Vec::new(), Vec::new(), Vec::new(), None);
+        let Access { purpose, address, data, other_address, other_data, has_next, finish, .. } =
+            access;
+        let [mut drawing, mut raising, mut lowering, mut asking] = [const { Block::new() }; 4];
+        let mut is_untaken = None;
         for (request, (payload, other)) in
             self.requests.iter().zip([(address, other_address), (data, other_data)])
         {
@@ -100,18 +105,30 @@ impl Protocol for Axi {
                 Some(knob) => block![draw(*countdown, builder.knob(*knob)), countdown.increment()],
                 None => block![countdown.becomes(1)],
             });
-            let raise = either(countdown.set(), waste_clock(), block![payload, valid.drive(true)]);
+            let offer = block![payload, valid.drive(true)];
+            asking.extend(offer.clone());
+            let raise = either(countdown.set(), waste_clock(), offer);
             raising.extend(when(countdown.set(), [countdown.decrement(), raise]));
             lowering.extend(when(
                 valid.active(),
                 when(ready.active(), block![valid.drive(false), other]),
             ));
-            let is_untaken = countdown.set() | valid.active() & !ready.active();
-            is_early = Some(is_early.into_iter().fold(is_untaken, |own, earlier| earlier | own));
+            let own = countdown.set() | valid.active() & !ready.active();
+            is_untaken = Some(is_untaken.into_iter().fold(own, |own, earlier| earlier | own));
         }
         let opening = block![drawing, raising.clone(), self.is_open.increment(), builder.onward()];
-        builder.push(purpose, block![after(GAP, opening)]);
+        let catching_up = [IS_AHEAD.becomes(0), GAP.becomes(0), builder.onward()];
+        builder.push(purpose, block![either(IS_AHEAD.set(), catching_up, [after(GAP, opening)])]);
 
+        // A master need not wait for a response before it asks again. A slave with no room must hold its ready low.
+        let (word, is_eager) = (builder.word(), builder.knob(Knob::Eager).set());
+        let going_ahead = has_next.zip(is_untaken.clone()).map(|(has_next, is_untaken)| {
+            let noting = [word.decrement(), self.is_open.increment(), IS_AHEAD.becomes(1)];
+            when(
+                is_eager & has_next & !IS_AHEAD.set() & !is_untaken,
+                block![word.increment(), asking, noting],
+            )
+        });
         let early = builder.breach(
             "early-response",
             &self.valid,
@@ -123,10 +140,12 @@ impl Protocol for Axi {
             .map(|it| when(!it.is_zero(), builder.refusal(it)))
             .unwrap_or_default();
         let release = self.requests.iter().map(|it| it.valid.drive(false));
-        let ending = block![when(is_early, early), refusal, release, finish(builder)];
+        let closing = when(!IS_AHEAD.set(), block![when(is_untaken, early), release]);
+        let ending = block![closing, refusal, finish(builder)];
+        let waiting = block![going_ahead.unwrap_or_default(), raising];
         builder.push(
             "the core answers",
-            block![lowering, either(self.is_answered.clone(), ending, raising)],
+            block![lowering, either(self.is_answered.clone(), ending, waiting)],
         );
     }
 }

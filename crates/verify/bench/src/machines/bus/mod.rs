@@ -57,6 +57,8 @@ struct Access<'a> {
     other_data: Block,
     /// Whether another access is sure to come next.
     is_followed: bool,
+    /// That the step's next word comes straight after this one, if any can.
+    has_next: Option<Condition>,
     finish: &'a Finish<'a>,
 }
 
@@ -71,6 +73,8 @@ struct Words {
     /// What drives each word of a write.
     data: Option<Statement>,
     is_followed: bool,
+    /// Whether a poll comes before each.
+    is_polled: bool,
 }
 
 /// It gives the end of an access's last state, once the states before that are pushed.
@@ -136,7 +140,13 @@ impl Builder<'_> {
                 let verb = purpose("write", std::slice::from_ref(&data)) + " to";
                 self.push_words(
                     bus,
-                    Words { transfer, count, data: Some(data), ..words(&verb, address) },
+                    Words {
+                        transfer,
+                        count,
+                        data: Some(data),
+                        is_polled: self.file.bus.before_write.is_some(),
+                        ..words(&verb, address)
+                    },
                     &|it| {
                         it.turn(
                             count.unwrap_or(1),
@@ -172,7 +182,8 @@ impl Builder<'_> {
     }
 
     fn push_words(&mut self, bus: &Bus, words: Words, finish: &Finish<'_>) -> Result<()> {
-        let Words { verb, base, transfer, count, data, is_followed } = words;
+        let Words { verb, base, transfer, count, data, is_followed, is_polled } = words;
+        let has_next = count.filter(|&it| it > 1 && !is_polled).map(|it| self.word().below(it - 1));
         let (channel, stride) =
             (bus.channel(data.is_some())?, transfer.stride.map_or(bus.stride, usize::from));
         let address = channel.addressing(base, stride, self.word(), count.unwrap_or(1))?;
@@ -186,7 +197,16 @@ impl Builder<'_> {
             (format!("{verb} {base:#x}"), &|it: &Builder<'_>| block![pause.clone(), finish(it)]);
         channel.protocol.push(
             self,
-            Access { purpose, address, data, other_address, other_data, is_followed, finish },
+            Access {
+                purpose,
+                address,
+                data,
+                other_address,
+                other_data,
+                is_followed,
+                has_next,
+                finish,
+            },
         );
         Ok(())
     }

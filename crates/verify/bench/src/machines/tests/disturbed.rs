@@ -198,3 +198,18 @@ fn a_core_that_answers_early_and_takes_no_more_hangs_the_next_job() {
     let replies = deaf.replies(&PACE, &polite(4));
     assert!(replies.iter().map(|it| it.reply.is_hung()).eq([false, false, true, false]));
 }
+
+#[test]
+fn an_axi_slave_with_no_room_must_not_take_a_second_access() {
+    let greedy: [Logic; 2] = [
+        |it| [(AXI.model.wires)(it), vec![("arready", 1)]].concat(),
+        |it| {
+            let writes = u128::from(it.is("awvalid") && it.is("wvalid"));
+            vec![("awready", writes), ("wready", writes), ("arready", 1 - it["rvalid"])]
+        },
+    ];
+    for core in greedy.map(|it| AXI.with_wires(it)) {
+        assert_eq!(core.outcome(&PACE, &manners("polite stall=2")), "..");
+        assert_ne!(core.outcome(&PACE, &manners("eager,stall=2")), ".");
+    }
+}
