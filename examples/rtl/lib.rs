@@ -61,8 +61,11 @@ pub static MODEXP_BENCH: &File = files!("benches": "modexp_tb.v").first().unwrap
 /// The bench of the elliptic-curve twin.
 pub static SCALAR_MULT_BENCH: &File = files!("benches": "scalar_mult_tb.v").first().unwrap();
 
+/// The bench of the signature engine's.
+pub static PROTOCOL_BENCH: &File = files!("benches": "protocol_tb.v").first().unwrap();
+
 /// Every twin.
-pub static ALL: [Twin; 5] = [
+pub static ALL: [Twin; 6] = [
     Twin {
         top: "serial_rsa",
         files: files!("serial": "serial_bits.v", "serial_codes.vh", "serial_control.v", "serial_memory.v", "serial_rsa.v", "serial_unit.v"),
@@ -119,6 +122,18 @@ pub static ALL: [Twin; 5] = [
             block("Controller", "ecc_control", &["control"]),
         ],
         counted_by: Some("multipliers"),
+        core_file: None,
+    },
+    Twin {
+        top: "pka_engine",
+        files: files!("pka": "pka_accumulator.v", "pka_address.v", "pka_codes.vh", "pka_engine.v", "pka_memory.v", "pka_multiplier.v", "pka_sequencer.v", "pka_tree.v"),
+        blocks: &[
+            block("Multipliers", "pka_multiplier", &["lane.multiplier"]),
+            block("Memories", "pka_memory", &["lane.x_memory", "lane.y_memory"]),
+            block("Accumulator", "pka_accumulator", &["accumulator"]),
+            block("Sequencer", "pka_sequencer", &["sequencer"]),
+        ],
+        counted_by: None,
         core_file: None,
     },
 ];

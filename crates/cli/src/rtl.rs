@@ -12,7 +12,8 @@ pub(crate) const AFTER_HELP: &str = "\
 Examples:
   cryptosim rtl --arch dsp --bits 3072 --dsps 2 --op verify --out boot
   cryptosim rtl --arch serial --s 32 --bits 2048 --out serial
-  cryptosim rtl --arch ecc --curve P-256 --multipliers 3 --out p256";
+  cryptosim rtl --arch ecc --curve P-256 --multipliers 3 --out p256
+  cryptosim rtl --arch pka --curve P-256 --op verify --dsps 4 --out verifier";
 
 pub(crate) fn execute(request: &Request, console: &mut Console) -> Result<()> {
     let report = rtl::execute(request, console)?;

@@ -3,15 +3,20 @@
 use cryptosim_catalog::ecc::Curve;
 use cryptosim_catalog::ecc::host::usual_curve;
 use cryptosim_catalog::{Arch, Choice, Design, Operation, Parsed, host};
+use cryptosim_catalog::pka::{Purpose, Scheme};
 use cryptosim_reference::key::EcKey;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
 
 use crate::flags::{Settings, arch, count};
+use crate::job::KeyOp;
 use crate::{Observer, Result, input};
 
 /// K, unless the user or a modulus says otherwise.
 pub const USUAL_BITS: usize = 1024;
+
+/// The signature engine's field, likewise.
+const ENGINE_BITS: usize = 256;
 
 const NO_DESIGN: &str = "choose a design with ‹arch›";
 
@@ -26,7 +31,7 @@ pub struct DesignRequest {
     #[arg(long, value_name = "K", value_parser = count::<usize>)]
     pub bits: Option<usize>,
     /// A built-in curve such as P-256, or a TOML file with p, a, b, gx, gy, n and h; as a modulus, 25519 too
-    /// [default: the longest built-in one within --bits, else secp160r1]
+    /// [default: the longest built-in one within --bits, else secp160r1; for pka, P-256]
     #[arg(long, value_name = "NAME|FILE")]
     pub curve: Option<String>,
     /// The design's own parameters.
@@ -74,6 +79,40 @@ impl DesignRequest {
         self.arch.is_some_and(|arch| arch.does(Operation::Points))
     }
 
+    /// Whether it runs whole protocols on them.
+    pub fn is_pka(&self) -> bool {
+        self.arch.is_some_and(|arch| arch.does(Operation::Protocols))
+    }
+
+    /// What the signature engine is to do. A digest has these bytes, or else is the shortest that holds n.
+    pub fn scheme(
+        &self,
+        op: Option<KeyOp>,
+        key: Option<&EcKey>,
+        digest_bytes: Option<usize>,
+    ) -> Result<Scheme> {
+        let name = self.curve.as_deref().filter(|name| key.is_none() && input::is_25519(name));
+        let curve = match name {
+            Some(_) => None,
+            None => Some(self.curve_or_usual(key)?),
+        };
+        let usual = match name.map(str::to_lowercase) {
+            Some(name) if name.starts_with("ed") => KeyOp::Verify,
+            Some(_) => KeyOp::Ecdh,
+            None => KeyOp::Sign,
+        };
+        let purpose = match op.unwrap_or(usual) {
+            KeyOp::Sign => Purpose::Sign,
+            KeyOp::Verify => Purpose::Verify,
+            KeyOp::Ecdh => Purpose::Agree,
+            KeyOp::Encrypt | KeyOp::Decrypt => {
+                let cure = "the signature engine takes ‹op› sign, verify or ecdh";
+                return Err(refuse!(Inapplicable, "op", "{cure}").into());
+            }
+        };
+        Ok(Scheme::new(purpose, curve, digest_bytes)?)
+    }
+
     /// Whether the design is built around processors of another.
     pub fn is_system(&self) -> bool {
         self.arch.is_some_and(Arch::is_system)
@@ -97,7 +136,8 @@ impl DesignRequest {
 
     /// As [`Self::curve`], or else the longest built-in curve within the capacity asked for.
     pub fn curve_or_usual(&self, key: Option<&EcKey>) -> Result<Curve> {
-        Ok(self.curve(key)?.map_or_else(|| usual_curve(self.bits), Ok)?)
+        let bits = self.bits.or(self.is_pka().then_some(ENGINE_BITS));
+        Ok(self.curve(key)?.map_or_else(|| usual_curve(bits), Ok)?)
     }
 
     /// The exponentiator that holds `modulus`.

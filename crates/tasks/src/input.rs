@@ -79,6 +79,11 @@ pub(crate) fn modulus(argument: &str) -> Result<BigUint> {
         .map_or_else(|| number("modulus", argument), Ok)
 }
 
+/// The digits of a byte string, without its prefix and separators.
+pub(crate) fn plain_digits(text: &str) -> String {
+    text.strip_prefix("0x").unwrap_or(text).replace(['_', ' ', ':'], "")
+}
+
 /// Whether `text` names a curve's base point.
 pub(crate) fn is_generator(text: &str) -> bool {
     ["generator", "g", "base"].iter().any(|name| text.trim().eq_ignore_ascii_case(name))
@@ -157,7 +162,7 @@ pub fn curve(name: &str) -> Result<Curve> {
         !is_25519(name) && edwards(name)?.is_none(),
         Inapplicable,
         "curve",
-        "‹curve› {name} is no Weierstrass curve: it serves only `vectors`, `test` and `constants`. The points of Curve25519 are those of ‹op› x25519, or of ‹curve› Ed25519"
+        "‹curve› {name} is no Weierstrass curve: it serves only `vectors`, `test`, `constants` and ‹arch› pka. The points of Curve25519 are those of ‹op› x25519, or of ‹curve› Ed25519"
     );
     let (path, role) = (Path::new(name), Some("a curve"));
     let bytes = bytes(path).map_err(|cause| {

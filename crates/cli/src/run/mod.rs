@@ -2,6 +2,7 @@
 
 mod ecc;
 mod engine;
+mod pka;
 mod power;
 mod rsa;
 pub(crate) mod trace;
@@ -24,6 +25,7 @@ Examples:
   cryptosim run --arch accelerator --s 64
   cryptosim run --arch engine --cores 8 --requests 1000 --mix 1024,17
   cryptosim run --arch ecc --curve P-256 --scalar 12345 --multipliers 3 --algorithm ladder
+  cryptosim run --arch pka --curve P-256 --op verify --dsps 16
   cryptosim run --arch serial --wave rsa.fst --cycles 0..5000 --signals control,z
   cryptosim run --arch serial --bits 256 --op decrypt --power power.svg";
 
@@ -32,6 +34,7 @@ pub(crate) fn execute(request: &Request, console: &mut Console) -> Result<()> {
     console.show(&report, |report| match report {
         Report::Rsa(report) => rsa::text(report),
         Report::Ecc(report) => ecc::text(report),
+        Report::Pka(report) => pka::text(report),
         Report::Engine(report) => engine::text(report),
     })
 }

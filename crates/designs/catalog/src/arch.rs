@@ -36,6 +36,7 @@ designs! {
     Engine => (cryptosim_engine::ENGINE, Family::Engine),
     Ecc => (cryptosim_ecc::DESCRIPTION, Family::Curve),
     Dsp => (cryptosim_dsp::DESCRIPTION, Family::Exponentiator(cryptosim_dsp::build)),
+    Pka => (cryptosim_pka::DESCRIPTION, Family::Protocol),
 }
 
 /// Which host drives a design. All exponentiators share one, so code that matches on this needs
@@ -50,6 +51,8 @@ pub enum Family {
     Engine,
     /// It works on points.
     Curve,
+    /// It runs whole protocols on a curve.
+    Protocol,
 }
 
 impl Arch {

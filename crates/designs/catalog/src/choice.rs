@@ -144,7 +144,7 @@ impl Choice {
     pub(crate) fn exponentiator(self, bits: usize) -> Result<Box<dyn Exponentiator>, Error> {
         match self.arch.processor().family() {
             Family::Exponentiator(build) => Ok(build(capacity(bits)?, self.settings)),
-            Family::Accelerator | Family::Engine | Family::Curve => {
+            Family::Accelerator | Family::Engine | Family::Curve | Family::Protocol => {
                 Err(Error::Unsupported(self.arch.name()))
             }
         }
@@ -155,6 +155,7 @@ impl Choice {
         match self.arch.family() {
             Family::Curve => Ok(cryptosim_ecc::Config::new(bits, self.settings)
                 .blocks(cryptosim_ecc::method(self.settings))),
+            Family::Protocol => Ok(cryptosim_pka::Config::new(bits, self.settings).blocks()),
             Family::Exponentiator(_) | Family::Accelerator | Family::Engine => {
                 Ok(self.exponentiator(bits)?.blocks())
             }
@@ -166,6 +167,10 @@ impl Choice {
         match self.arch.family() {
             Family::Curve => {
                 let config = cryptosim_ecc::Config::new(field_size(bits)?, self.settings);
+                Ok(Arithmetic { r_bits: config.r_bits(), word_bits: Some(config.word_bits()) })
+            }
+            Family::Protocol => {
+                let config = cryptosim_pka::Config::new(field_size(bits)?, self.settings);
                 Ok(Arithmetic { r_bits: config.r_bits(), word_bits: Some(config.word_bits()) })
             }
             Family::Exponentiator(_) | Family::Accelerator | Family::Engine => {

@@ -76,6 +76,12 @@ pub enum Error {
         "the point is not on the curve; x and y must be below p, with y^2 = x^3 + ax + b mod p"
     )]
     OffCurve,
+    /// The order n of a curve's base point is not an odd prime.
+    #[error("the curve's n is not an odd prime, which signatures and key agreement need")]
+    Order,
+    /// This input of a signature engine has more bits than that.
+    #[error("{0} has more than {1} bits, which is all that the engine takes")]
+    InputTooLong(&'static str, usize),
     /// The design of this name cannot do what was asked.
     #[error("the {0} design does not do this operation")]
     Unsupported(&'static str),

@@ -23,6 +23,7 @@ mod multiplication;
 mod number;
 mod outcome;
 pub mod papers;
+pub mod pka;
 pub mod products;
 mod run;
 mod simulation;

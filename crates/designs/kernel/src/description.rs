@@ -55,6 +55,8 @@ pub enum Operation {
     Product,
     /// k·P, P + Q and 2P on a curve.
     Points,
+    /// Whole signatures, verifications and key agreements on a curve.
+    Protocols,
 }
 
 /// The rows of a timing table that one piece of hardware consists of, and at which size.
@@ -131,6 +133,13 @@ pub enum Form {
         bits: usize,
         /// Whether both ports read and write. If not, one reads and the other writes.
         is_dual_port: bool,
+    },
+    /// Such a memory with one port that reads, whose size follows from a program. No row of a table names that.
+    Programmed {
+        /// Its depth.
+        words: usize,
+        /// Its width.
+        bits: usize,
     },
     /// Flip-flops with no logic between them, which are all that their block holds.
     Registers {

@@ -28,8 +28,10 @@ pub fn cells(piece: &Piece, kind: Resource) -> usize {
         (Form::Memory { words, bits, is_dual_port }, Resource::Brams) => {
             block_memories(words, bits, is_dual_port)
         }
+        (Form::Programmed { words, bits }, Resource::Brams) => block_memories(words, bits, false),
         (Form::Registers { bits }, Resource::Ffs) => bits,
-        (Form::Multiplier { .. } | Form::Memory { .. } | Form::Registers { .. }, _) => 0,
+        (Form::Multiplier { .. } | Form::Memory { .. }, _) => 0,
+        (Form::Programmed { .. } | Form::Registers { .. }, _) => 0,
     };
     each * piece.count
 }

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 pub use self::digits::Digits;
 pub use self::request::Request;
-use crate::job::only_for;
+use crate::job::{KeyOp, Protocol, only_for};
 use crate::staging::{Kind, StagedFile, protect};
 use crate::subject::Subject;
 use crate::{Call, Observer, Privacy, Result, input};
@@ -157,6 +157,12 @@ impl Expected {
             "a comparison follows one job; use ‹arch› serial with ‹scope› for one of the engine's processors"
         );
         only_for("‹arch› engine", system.given_for_engine())?;
+        if design.is_pka() {
+            let Protocol { loaded, is_secret, .. } = request.signature.plan(design, job, point, observer)?;
+            return Ok(Self { subject: Subject::new(loaded), exponentiation: None, remark: None, is_secret });
+        }
+        only_for("‹arch› pka", request.signature.given())?;
+        KeyOp::refuse_agreement(job.op)?;
         if design.is_ecc() {
             let plan = point.plan(design, job, observer)?;
             let subject = Subject::new(Loaded::new(&plan.design, &plan.job)?);

@@ -8,7 +8,7 @@ use cryptosim_waves::diff::Map;
 
 use crate::design::DesignRequest;
 use crate::flags::{count, mode, window};
-use crate::job::{JobRequest, PointRequest};
+use crate::job::{JobRequest, PointRequest, SignatureRequest};
 use crate::system::SystemRequest;
 use crate::{Error, Result, input};
 
@@ -67,6 +67,9 @@ pub struct Request {
     /// The operands of a job on a curve.
     #[command(flatten)]
     pub point: PointRequest,
+    /// Those that only a signature has.
+    #[command(flatten)]
+    pub signature: SignatureRequest,
     /// The size of an accelerator's key store.
     #[command(flatten)]
     pub system: SystemRequest,

@@ -2,11 +2,11 @@
 //! core has the quarters of its work.
 
 use cryptosim_catalog::ecc::host::Loaded;
-use cryptosim_catalog::{Exponentiation, Job, Run, ecc};
+use cryptosim_catalog::{Exponentiation, Job, Operation, Run, ecc};
 use cryptosim_faults::{Flip, Injection};
 use cryptosim_kernel::Model;
 use cryptosim_ops::{Field, Op, PointFields};
-use cryptosim_vectors::Vector;
+use cryptosim_vectors::{Vector, protocol};
 use rayon::prelude::*;
 
 use crate::test::rig::Rig;
@@ -45,6 +45,11 @@ fn model(
             let job =
                 ecc::Job::multiply(&curve, value(Field::Scalar), PointFields::FIRST.read(values))?;
             Some(Loaded::new(&choice.build_ecc(parameters.bits)?, &job)?.model())
+        }
+        op if choice.arch().does(Operation::Protocols) => {
+            let curve = parameters.checked_curve()?.0;
+            let Some((scheme, inputs)) = protocol::job(op, curve.as_ref(), values) else { return Ok(None) };
+            Some(choice.build_pka(scheme, Some(parameters.bits))?.load(inputs)?.model())
         }
         _ => None,
     })

@@ -35,7 +35,7 @@ pub(super) fn sized(request: &Request) -> Result<test::Request> {
     );
     if request.crt {
         require!(
-            test.sources.is_empty() && !test.core.design.is_ecc(),
+            test.sources.is_empty() && !test.core.design.is_ecc() && !test.core.design.is_pka(),
             Inapplicable,
             "crt",
             "‹crt› is for the RSA designs; for a core that joins the halves itself, give ‹op› rsa-crt"

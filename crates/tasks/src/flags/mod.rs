@@ -13,6 +13,7 @@ use cryptosim_catalog::{Arch, Mode};
 use cryptosim_ops::{ALL, Op, Operation, WordOrder, describe};
 pub use cryptosim_reference::number::count;
 use cryptosim_reference::number::items;
+use cryptosim_reference::signature::Hash;
 use cryptosim_text::spelling::Radix;
 use cryptosim_timing::{DEVICES, Device};
 
@@ -50,6 +51,14 @@ pub fn choice<T: Clone + Send + Sync + 'static>(
 }
 
 /// Reads the value of `--mode`.
+pub(crate) fn hash() -> impl TypedValueParser<Value = Hash> {
+    choice([
+        (Hash::Sha256, PossibleValue::new("sha256").aliases(["sha-256", "sha2-256"])),
+        (Hash::Sha384, PossibleValue::new("sha384").aliases(["sha-384", "sha2-384"])),
+        (Hash::Sha512, PossibleValue::new("sha512").aliases(["sha-512", "sha2-512"])),
+    ])
+}
+
 pub(crate) fn mode() -> impl TypedValueParser<Value = Mode> {
     choice([
         (Mode::Step, PossibleValue::new("step").help("Run every clock")),

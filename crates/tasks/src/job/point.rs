@@ -17,7 +17,7 @@ pub struct PointRequest {
     /// The scalar k [default: the key's, else from the seed]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     pub scalar: Option<String>,
-    /// The point P, or `infinity` [default: a public key's, else the curve's base point]
+    /// The point P, or `infinity`; for X25519 its u, and for Ed25519 its 32 bytes [default: a public key's, else the curve's base point; for pka, a seeded key]
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     pub point: Option<String>,
 }

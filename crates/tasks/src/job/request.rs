@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 use cryptosim_catalog::blinding::Blinding;
-use cryptosim_text::{Refusal, refuse};
+use cryptosim_text::{Refusal, refuse, require};
 
 use crate::flags::{choice, count};
 
@@ -32,7 +32,7 @@ pub struct JobRequest {
     /// An RSA or elliptic-curve key: PKCS #1, SEC 1, PKCS #8, public key or X.509, in PEM or DER
     #[arg(long, value_name = "FILE")]
     pub key: Option<PathBuf>,
-    /// What to do with the key [default: encrypt, then decrypt if the key is private]
+    /// What to do with the key [default: encrypt, then decrypt if the key is private; for pka, sign]
     #[arg(long, ignore_case = true)]
     pub op: Option<KeyOp>,
     /// Decrypt with two half-size exponentiations, which the host recombines
@@ -57,10 +57,23 @@ pub enum KeyOp {
     Encrypt,
     /// With the private exponent
     Decrypt,
-    /// As encrypt, but as explore counts it: a seeded key's exponent is 65537
+    /// Check a signature. For RSA it is encrypt as explore counts it: a seeded key's exponent is 65537
+    #[value(aliases = ["ecdsa-verify", "ed25519-verify"])]
     Verify,
-    /// As decrypt, with that key
+    /// Make one. For RSA it is decrypt, with that key
+    #[value(alias = "ecdsa-sign")]
     Sign,
+    /// Agree on a key, on the signature engine
+    #[value(alias = "x25519")]
+    Ecdh,
+}
+
+impl KeyOp {
+    /// Refuses a key agreement, for a design that has none.
+    pub(crate) fn refuse_agreement(op: Option<Self>) -> Result<(), Refusal> {
+        require!(op != Some(Self::Ecdh), Inapplicable, "op", "‹op› ecdh is for ‹arch› pka");
+        Ok(())
+    }
 }
 
 /// What an exponentiation is for.

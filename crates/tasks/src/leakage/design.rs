@@ -112,7 +112,7 @@ impl Request {
                 Hardware::System(around.accelerator(design, None)?.into()),
                 "RSA accelerator".to_owned(),
             ),
-            Family::Exponentiator(_) | Family::Curve => {
+            Family::Exponentiator(_) | Family::Curve | Family::Protocol => {
                 (Hardware::Bare(design), caption.title.to_owned())
             }
         };

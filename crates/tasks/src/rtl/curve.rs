@@ -10,7 +10,7 @@ use minijinja::context;
 use minijinja::syntax::SyntaxConfig;
 use num_bigint::BigUint;
 
-use super::twin::{CORE_FILE, SizedTwin, files, untwinned};
+use super::twin::{CORE_FILE, SizedTwin, curve_for_test, files, untwinned};
 use super::verilog::{render, rendered, sources};
 use crate::Result;
 use crate::vectors::SetRequest;
@@ -23,9 +23,6 @@ const CONSTANTS: usize = 7;
 
 /// A longer scalar than the group's order would need another program.
 const TOO_LONG: &str = "scalar-long";
-
-/// A user's curve, for the core file to name.
-const CURVE_FILE: &str = "curve.toml";
 
 /// What the host needs to know of a program.
 struct Host<'a> {
@@ -64,11 +61,12 @@ impl SizedTwin {
             files,
             op: Op::ScalarMult,
             vectors: SetRequest { exclude: vec![TOO_LONG.to_owned()], ..SetRequest::default() },
+            fields: Vec::new(),
             bench_name: SCALAR_MULT_BENCH.name,
             bench: host.bench(),
             for_test: [(CORE_FILE, host.core_file(files.top, curve))]
                 .into_iter()
-                .chain((!is_built_in(curve)).then(|| (CURVE_FILE, curve_file(curve))))
+                .chain(curve_for_test(curve).1)
                 .collect(),
             sources: sources(files, &context! { rom => host.rom() }, &parameters),
         })
@@ -129,18 +127,9 @@ impl Host<'_> {
             inputs => Vec::from_iter(writes[CONSTANTS..].iter().map(|(slot, _)| *slot)),
             inversion => split(inversion, program.scalar_bits / WORD_BITS),
             outputs => Vec::from_iter(program.outputs.iter().map(place)),
-            curve => if is_built_in(curve) { curve.name() } else { CURVE_FILE },
+            curve => curve_for_test(curve).0,
             too_long => TOO_LONG,
         };
         render(SyntaxConfig::builder().trim_blocks(true), include_str!("curve.toml.j2"), &context)
     }
-}
-
-fn is_built_in(curve: &Curve) -> bool {
-    Curve::named(curve.name()).as_ref() == Some(curve)
-}
-
-fn curve_file(curve: &Curve) -> String {
-    let line = |(key, value): (&str, BigUint)| format!("{key} = \"{value:#x}\"\n");
-    ["p", "a", "b", "gx", "gy", "n", "h"].into_iter().zip(curve.parameters()).map(line).collect()
 }

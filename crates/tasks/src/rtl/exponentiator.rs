@@ -36,6 +36,7 @@ impl SizedTwin {
             sources: sources(files, &context, &spelled(own)),
             op: Op::Modexp,
             vectors: SetRequest { exponent_bits: Some(exponent_bits), ..SetRequest::default() },
+            fields: Vec::new(),
             bench_name: MODEXP_BENCH.name,
             bench: rendered(MODEXP_BENCH, &context, &spelled(port)),
             for_test: vec![(CORE_FILE, core_file(files.core_file.unwrap_or_default(), choice))],

@@ -1,6 +1,7 @@
 //! `rtl`: a design's twin with its parameters set, and all that tests it.
 
 mod curve;
+mod engine;
 mod exponentiator;
 mod twin;
 mod verilog;
@@ -18,7 +19,9 @@ use serde::Serialize;
 pub(crate) use self::twin::{CORE_FILE, SizedTwin};
 use crate::design::DesignRequest;
 use crate::fields::{Named, parameters};
-use crate::flags::{choice, count};
+use crate::flags::{count, hash};
+use crate::job::{KeyOp, only_for};
+use cryptosim_ops::scheme::Hash;
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write};
 use crate::vectors::{self, LayoutRequest, OwnRequest, SetRequest};
@@ -38,11 +41,11 @@ pub struct Request {
     #[arg(long, value_name = "DIR")]
     pub out: PathBuf,
     /// What the block is for. Only to verify or encrypt may its time depend on the exponent [default: sign]
-    #[arg(long = "op", value_name = "OP", ignore_case = true, value_parser = choice(
-        [(false, "sign"), (false, "decrypt"), (true, "verify"), (true, "encrypt")]
-            .map(|(is_public, name)| (is_public, name.into()))
-    ))]
-    pub is_public: Option<bool>,
+    #[arg(long, ignore_case = true, hide_possible_values = true, value_name = "sign|verify|ecdh")]
+    pub op: Option<KeyOp>,
+    /// The hash whose digests a signature engine takes [default: the shortest that holds the curve's n]
+    #[arg(long, ignore_case = true, value_parser = hash())]
+    pub hash: Option<Hash>,
     /// How many vectors the bench gets [default: 8]
     #[arg(long, value_name = "N", value_parser = count::<u64>)]
     pub count: Option<u64>,
@@ -86,7 +89,12 @@ pub struct Report {
 /// Writes the whole folder, or nothing.
 pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report> {
     let _call = Call::begin();
-    let (Request { design, out, .. }, is_public) = (request, request.is_public == Some(true));
+    let &Request { ref design, ref out, op, hash, exponent_bits, .. } = request;
+    let is_public = matches!(op, Some(KeyOp::Verify | KeyOp::Encrypt));
+    if !design.is_pka() {
+        only_for("‹arch› pka", [("hash", hash.is_some())])?;
+        KeyOp::refuse_agreement(op)?;
+    }
     require!(
         !is_public || !design.is_ecc(),
         Inapplicable,
@@ -103,7 +111,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
             "with ‹{name}› {quicker} the time gives the exponent away, so give this block no secret"
         ));
     }
-    let twin = SizedTwin::of(&request.design, choice, request.exponent_bits)?;
+    let twin = SizedTwin::of(&request.design, choice, op, &SetRequest { exponent_bits, hash, ..SetRequest::default() })?;
     let folder = StagedFolder::create_empty(out)?;
 
     let set =
@@ -111,7 +119,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     // The choice has given its notes already.
     let core = CoreRequest { design: design.clone(), ..CoreRequest::default() };
     let plan = vectors::plan(twin.op, &core, &set, &OwnRequest::default(), &mut ())?;
-    let lines = LayoutRequest { format: vec![Some(Format::Lines)], ..LayoutRequest::default() };
+    let lines = LayoutRequest { format: vec![Some(Format::Lines)], fields: twin.fields.clone(), ..LayoutRequest::default() };
     let layouts = lines.layouts(&plan.parameters)?;
     for name in [VECTORS, BENCH] {
         fs::create_dir(folder.path().join(name)).map_err(|cause| cannot_write(out, cause))?;

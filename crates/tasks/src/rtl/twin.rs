@@ -2,23 +2,33 @@
 
 use cryptosim_catalog::{Arch, Choice};
 use cryptosim_ops::Op;
+use cryptosim_vectors::layout::Column;
+use cryptosim_catalog::ecc::Curve;
+use num_bigint::BigUint;
 use cryptosim_text::{Refusal, refuse, require};
 use cryptosim_twins::Twin;
 
 use crate::Result;
 use crate::design::DesignRequest;
+use cryptosim_ops::scheme::Hash;
+use crate::job::KeyOp;
 use crate::vectors::SetRequest;
 
 pub(crate) const CORE_FILE: &str = "core.toml";
+
+/// A user's curve, for the core file to name.
+const CURVE_FILE: &str = "curve.toml";
 
 /// A twin whose defaults are one design, with what tests it.
 pub(crate) struct SizedTwin {
     pub(crate) files: &'static Twin,
     /// Each file's name and text, the top's first.
     pub(crate) sources: Vec<(&'static str, String)>,
-    pub(super) op: Op,
+    pub(crate) op: Op,
     /// The vectors that its bench takes.
     pub(super) vectors: SetRequest,
+    /// The fields that it reads of each, unless they are the usual ones.
+    pub(super) fields: Vec<Column>,
     pub(super) bench_name: &'static str,
     pub(super) bench: String,
     /// The core file, and any file that it names beside the sources.
@@ -26,13 +36,14 @@ pub(crate) struct SizedTwin {
 }
 
 impl SizedTwin {
-    /// That of the `choice` which was made from `design`. Its vectors have exponents of these bits.
+    /// That of the `choice` which was made from `design`, for vectors like those of `set`. A signature engine does `op`.
     pub(crate) fn of(
         design: &DesignRequest,
         choice: Choice,
-        exponent_bits: Option<usize>,
+        op: Option<KeyOp>,
+        &SetRequest { exponent_bits, hash, .. }: &SetRequest,
     ) -> Result<Self> {
-        if !design.is_ecc() {
+        if !design.is_ecc() && !design.is_pka() {
             require!(design.curve.is_none(), Inapplicable, "curve", "‹curve› is for ‹arch› ecc");
             return Self::exponentiator(choice, design.bits(None)?, exponent_bits);
         }
@@ -42,6 +53,12 @@ impl SizedTwin {
             "exponent_bits",
             "‹exponent_bits› is for the RSA designs"
         );
+        if design.is_pka() {
+            let scheme = design.scheme(op, None, hash.map(Hash::bytes))?;
+            let takes_hash = hash.is_none() || scheme.digest_bytes().is_some();
+            require!(takes_hash, Inapplicable, "hash", "{} takes no digest; leave out ‹hash›", scheme.name());
+            return Self::of_engine(&choice.build_pka(scheme, design.bits)?);
+        }
         let curve = design.curve_or_usual(None)?;
         Self::on_curve(choice, design.bits(Some(curve.p()))?, &curve)
     }
@@ -49,6 +66,16 @@ impl SizedTwin {
     pub(crate) fn names(&self) -> Vec<&'static str> {
         self.sources.iter().map(|(name, _)| *name).collect()
     }
+}
+
+/// What a core file calls `curve`, and the file of that name unless the curve is built in.
+pub(super) fn curve_for_test(curve: &Curve) -> (&str, Option<(&'static str, String)>) {
+    if Curve::named(curve.name()).as_ref() == Some(curve) {
+        return (curve.name(), None);
+    }
+    let line = |(key, value): (&str, BigUint)| format!("{key} = \"{value:#x}\"\n");
+    let keys = ["p", "a", "b", "gx", "gy", "n", "h"].into_iter();
+    (CURVE_FILE, Some((CURVE_FILE, keys.zip(curve.parameters()).map(line).collect())))
 }
 
 /// The twin of the architecture of `choice`.

@@ -2,6 +2,7 @@
 
 pub mod ecc;
 pub mod engine;
+pub mod pka;
 mod power;
 mod request;
 pub mod rsa;
@@ -19,7 +20,7 @@ use self::request::Setup;
 use self::trace::TraceSink;
 use self::watch::Watch;
 pub use self::watch::{Per, WatchRequest};
-use crate::job::only_for;
+use crate::job::{KeyOp, only_for};
 use crate::{Call, Result, input};
 
 /// What a run came to. Every result that it shows agrees with num-bigint.
@@ -30,6 +31,8 @@ pub enum Report {
     Rsa(Box<rsa::Report>),
     /// A point multiplication.
     Ecc(Box<ecc::Report>),
+    /// A job of the signature engine.
+    Pka(Box<pka::Report>),
     /// A batch of requests on the engine.
     Engine(Box<engine::Report>),
 }
@@ -68,6 +71,11 @@ pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
     let table = input::table(request.timing.as_deref(), request.device)?;
     let setup =
         Setup { mode, table, watch: Watch::open(watch, mode, request.job.seed(), request.force)? };
+    if design.is_pka() {
+        return Ok(Report::Pka(pka::execute(request, setup, sink)?.into()));
+    }
+    only_for("‹arch› pka", request.signature.given())?;
+    KeyOp::refuse_agreement(request.job.op)?;
     if design.is_ecc() {
         return Ok(Report::Ecc(ecc::execute(request, setup, sink)?.into()));
     }

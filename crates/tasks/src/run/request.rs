@@ -8,7 +8,7 @@ use cryptosim_timing::{Device, Table};
 use super::watch::{Watch, WatchRequest};
 use crate::design::DesignRequest;
 use crate::flags::{count, device, list, mode};
-use crate::job::{BlindingRequest, JobRequest, PointRequest};
+use crate::job::{BlindingRequest, JobRequest, PointRequest, SignatureRequest};
 use crate::system::SystemRequest;
 
 const BATCH: &str = "Batch on the engine";
@@ -51,6 +51,9 @@ pub struct Request {
     /// The operands of a job on a curve.
     #[command(flatten)]
     pub point: PointRequest,
+    /// Those that only a signature has.
+    #[command(flatten)]
+    pub signature: SignatureRequest,
     /// What surrounds the processors of an accelerator or an engine.
     #[command(flatten)]
     pub system: SystemRequest,

@@ -15,6 +15,9 @@ use super::probing::Acquainted;
 use super::project::Project;
 use super::workshop::Workshop;
 use super::{Request, Setup, sweep};
+use clap::ValueEnum;
+use cryptosim_ops::Op;
+use crate::job::KeyOp;
 use crate::rtl::{CORE_FILE, SizedTwin};
 use crate::vectors::Plan;
 use crate::{Observer, Privacy, Result};
@@ -98,9 +101,19 @@ fn with_twin(
     let mut request = request.clone();
     let design = &mut request.core.design;
     if request.sources.is_empty() && design.arch.is_some() {
-        design.bits = design.bits.or((!design.is_ecc()).then_some(TWIN_BITS));
-        let twin =
-            SizedTwin::of(design, design.required_choice(observer)?, request.set.exponent_bits)?;
+        design.bits = design.bits.or((!design.is_ecc() && !design.is_pka()).then_some(TWIN_BITS));
+        let op = request.op.filter(|_| design.is_pka()).map(|op| {
+            let other = |_| refuse!(Inapplicable, "op", "the signature engine has no {op}");
+            KeyOp::from_str(&op.to_string(), true).map_err(other)
+        });
+        if matches!(request.op, Some(Op::X25519 | Op::Ed25519Verify)) {
+            design.curve.get_or_insert("25519".to_owned());
+        }
+        let choice = design.required_choice(observer)?;
+        let twin = SizedTwin::of(design, choice, op.transpose()?, &request.set)?;
+        if design.is_pka() {
+            request.op = Some(twin.op);
+        }
         // Its cycles have the precomputation in them, which those of the design's vectors leave out.
         if design.is_ecc() {
             (design.arch, design.parameters) = Default::default();

@@ -10,7 +10,7 @@ use cryptosim_reference::x25519;
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::{Extent, Generator, Hex, Key, Parameters, Progress, Set};
 
-use crate::flags::{choice, count, mode};
+use crate::flags::{hash, choice, count, mode};
 use crate::montgomery::{Core, Pinned};
 use crate::{Observer, Result};
 
@@ -69,14 +69,6 @@ pub struct SetRequest {
     /// How to run the design [default: fast]
     #[arg(long, ignore_case = true, value_parser = mode())]
     pub mode: Option<Mode>,
-}
-
-fn hash() -> impl TypedValueParser<Value = Hash> {
-    choice([
-        (Hash::Sha256, Word::new("sha256").aliases(["sha-256", "sha2-256"])),
-        (Hash::Sha384, Word::new("sha384").aliases(["sha-384", "sha2-384"])),
-        (Hash::Sha512, Word::new("sha512").aliases(["sha-512", "sha2-512"])),
-    ])
 }
 
 fn padding() -> impl TypedValueParser<Value = Padding> {

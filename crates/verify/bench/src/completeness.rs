@@ -1,7 +1,7 @@
 //! A pass is worth nothing unless the core gets all of a vector and gives all of its answer.
 
 use cryptosim_ops::form::Coordinates;
-use cryptosim_ops::scheme::{MESSAGE, MESSAGE_BYTES, NONCE, Nonce, VALID};
+use cryptosim_ops::scheme::{CHALLENGE, MESSAGE, MESSAGE_BYTES, NONCE, Nonce, VALID};
 use cryptosim_ops::{Field, PointFields, RANDOM, Role};
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::Parameters;
@@ -57,6 +57,7 @@ impl Bench {
             is_mark(field)
                 || is_spare(field)
                 || *field == NONCE && parameters.nonce.unwrap_or_default() != Nonce::Given
+                || *field == MESSAGE && taken.contains_key(&CHALLENGE)
                 || parameters.pinned.contains_key(field)
                 || taken.contains_key(field)
         };

@@ -5,6 +5,7 @@ pub use cryptosim_reference::signature::{Flaw, Hash, Padding};
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use crate::operation::OnDesign;
 use crate::spec::{constant, operand, output};
 use crate::{Field, FieldSpec, Target, Value, Values, Width};
 
@@ -34,6 +35,9 @@ pub const MESSAGE: Field = Field::named(&"message");
 pub const MESSAGE_BYTES: Field = Field::named(&"message_bytes");
 /// A byte string for Ed25519, and a number for RSA.
 pub const SIGNATURE: Field = Field::named(&"signature");
+
+/// The k of Ed25519, for a verifier whose host hashes: SHA-512 of R, the key and the message.
+pub const CHALLENGE: Field = Field::named(&"challenge");
 
 /// The longest message that is drawn. It reaches the end of SHA-512's second block.
 pub const USUAL_MESSAGE_BYTES: usize = 192;
@@ -71,6 +75,13 @@ pub(crate) const OF_MESSAGE_BYTES: FieldSpec = FieldSpec {
     ports: "msglen messagelen messagelength msgbytes len length size",
     ..constant(MESSAGE_BYTES).sized(Width::Length)
 };
+
+/// For the operations that the signature engine does.
+pub(crate) const ON_ENGINE: Option<OnDesign> = Some(OnDesign {
+    usual_fields: |usual| [usual, vec![Field::Cycles]].concat(),
+    cycle_convention: &["rising edges after the one that samples start, up to and including the \
+        one that raises done; the host's writes and reads are not counted"],
+});
 
 /// An operand with these `ports`. Hardly any change to it leaves a case of the same kind.
 pub(crate) const fn named(field: Field, width: Width, ports: &'static str) -> FieldSpec {

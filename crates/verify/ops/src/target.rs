@@ -115,6 +115,14 @@ pub trait Hardware: Send + Sync {
         values: &mut Values,
     ) -> Result<(), HardwareError>;
 
+    /// Runs a whole protocol, if there is a design, and holds its outputs to the answer in `values`.
+    fn confirm(
+        &self,
+        curve: Option<&Curve>,
+        operands: &Values,
+        values: &mut Values,
+    ) -> Result<(), HardwareError>;
+
     /// The point that `job` comes to. It refuses a point that is not on the `curve`.
     fn on_curve(
         &self,

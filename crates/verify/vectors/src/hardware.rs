@@ -1,5 +1,8 @@
 //! The catalog's designs as the hardware of an operation. Vectors reach a design only through here.
 
+use std::sync::{Mutex, PoisonError};
+
+use cryptosim_catalog::pka::{self, Scheme};
 use cryptosim_catalog::ecc::{self, Scheduler};
 use cryptosim_catalog::host::{self, length, to_integer};
 use cryptosim_catalog::lanes::Power;
@@ -7,14 +10,14 @@ use cryptosim_catalog::{
     Choice, Design, Exponentiation, Job, LoneProduct, Mode, Multiplied, Operation, Run, crt,
 };
 use cryptosim_kernel::{Bits, Method, Operands, Order};
-use cryptosim_ops::{Field, Hardware, HardwareError, InnerLoop, PointJob, Products, Steps, Values};
+use cryptosim_ops::{Field, Hardware, HardwareError, InnerLoop, Op, PointJob, Products, Steps, Values};
 use cryptosim_reference::curve::{Curve, Point};
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_reference::rsa::Private;
 use cryptosim_text::require;
 use num_bigint::BigUint;
 
-use crate::Error;
+use crate::{Error, protocol};
 
 /// Refuses a design whose own steps are not those that `steps` show.
 pub(crate) fn check_steps(steps: Steps, design: &Design) -> Result<(), Error> {
@@ -38,26 +41,52 @@ pub(crate) struct Host {
     /// With a private key, the design that takes one half.
     design: Option<Design>,
     ecc: Option<ecc::Design>,
+    engines: Option<Engines>,
     mode: Mode,
+}
+
+/// The signature engine. A digest's length is built into it, and a user's cases may have several.
+struct Engines {
+    op: Op,
+    choice: Choice,
+    bits: usize,
+    scheduler: Scheduler,
+    built: Mutex<Vec<pka::Design>>,
+}
+
+impl Engines {
+    fn for_scheme(&self, scheme: Scheme) -> Result<pka::Design, cryptosim_catalog::Error> {
+        let mut built = self.built.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = built.iter().find(|design| design.scheme == scheme) {
+            return Ok(known.clone());
+        }
+        let design = self.choice.build_pka_with(scheme, Some(self.bits), self.scheduler)?;
+        built.push(design.clone());
+        Ok(design)
+    }
 }
 
 impl Host {
     /// `choice` with a capacity of `bits`. `scheduler` plans any elliptic-curve programs.
     pub(crate) fn new(
+        op: Op,
         choice: Option<Choice>,
         bits: usize,
         stepped: bool,
         scheduler: Scheduler,
     ) -> Result<Self, Error> {
-        let (mut design, mut ecc) = (None, None);
+        let (mut design, mut ecc, mut engines) = (None, None, None);
         match choice {
             Some(choice) if choice.arch().does(Operation::Points) => {
                 ecc = Some(ecc::host::with_scheduler(choice.build_ecc(bits)?, scheduler));
             }
+            Some(choice) if choice.arch().does(Operation::Protocols) => {
+                engines = Some(Engines { op, choice, bits, scheduler, built: Mutex::default() });
+            }
             Some(choice) => design = Some(choice.build(bits)?),
             None => {}
         }
-        Ok(Self { design, ecc, mode: if stepped { Mode::Step } else { Mode::Fast } })
+        Ok(Self { design, ecc, engines, mode: if stepped { Mode::Step } else { Mode::Fast } })
     }
 
     /// An exponentiator's log₂R.
@@ -89,7 +118,7 @@ impl Host {
 
 impl Hardware for Host {
     fn is_present(&self) -> bool {
-        self.design.is_some() || self.ecc.is_some()
+        self.design.is_some() || self.ecc.is_some() || self.engines.is_some()
     }
 
     fn is_stepped(&self) -> bool {
@@ -162,6 +191,25 @@ impl Hardware for Host {
             let raw = self.run(design, (job, job.base()), from_lanes.get(half), values)?;
             values.insert([Field::RawP, Field::RawQ][half], raw);
         }
+        Ok(())
+    }
+
+    fn confirm(
+        &self,
+        curve: Option<&Curve>,
+        operands: &Values,
+        values: &mut Values,
+    ) -> Result<(), HardwareError> {
+        let Some(engines) = &self.engines else { return Ok(()) };
+        values.merge(operands.clone());
+        let job = protocol::job(engines.op, curve, values);
+        let (scheme, inputs) = job.expect("the parameters have been checked");
+        let loaded = engines.for_scheme(scheme)?.load(inputs)?;
+        let output = loaded.output(self.mode)?;
+        if loaded.answer(&output).0.iter().any(|(name, it)| values[&protocol::field(name)] != *it) {
+            return Err(cryptosim_catalog::Error::WrongResult.into());
+        }
+        values.insert(Field::Cycles, output.cycles.total().into());
         Ok(())
     }
 

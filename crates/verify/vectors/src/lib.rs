@@ -16,6 +16,7 @@ mod hardware;
 pub mod layout;
 pub mod manifest;
 mod parameters;
+pub mod protocol;
 mod scheme;
 mod secret;
 mod set;

@@ -1,5 +1,6 @@
 //! Checking parameters against each other, which gives a [`Target`].
 
+use cryptosim_catalog::Operation::{Exponentiation, Points, Protocols};
 use cryptosim_catalog::crt;
 use cryptosim_catalog::ecc::Scheduler;
 use cryptosim_catalog::host::{
@@ -17,7 +18,7 @@ use cryptosim_text::{FileError, refuse, require};
 use num_bigint::BigUint;
 
 use crate::hardware::{self, Host};
-use crate::{Error, Key, Parameters, StoredCurve};
+use crate::{Error, Key, Parameters, StoredCurve, protocol};
 
 /// The sizes of a Montgomery core.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -137,7 +138,7 @@ impl Parameters {
         let dimensions @ Dimensions { half_bits, .. } = self.dimensions();
         self.check_design()?;
         let capacity = if has_halves { half_bits } else { bits };
-        let host = Host::new(self.design, capacity, self.stepped, scheduler)?;
+        let host = Host::new(op, self.design, capacity, self.stepped, scheduler)?;
         let (curve, edwards) = self.checked_curve()?;
         let target = Target {
             dimensions,
@@ -184,9 +185,13 @@ impl Parameters {
         let Some(choice) = self.design else { return Ok(()) };
         let (op, name, r_bits) =
             (self.op, choice.arch().name(), choice.arithmetic(self.bits)?.r_bits);
-        let has_points = choice.arch().does(cryptosim_catalog::Operation::Points);
+        let does = |operation| choice.arch().does(operation);
+        let is_done = match protocol::OPERATIONS.contains(&op) {
+            true => does(Protocols),
+            false => does(if self.has_points() { Points } else { Exponentiation }),
+        };
         require!(
-            describe(op).on_design.is_some() && has_points == self.has_points(),
+            describe(op).on_design.is_some() && is_done,
             Inapplicable,
             "arch",
             "the {name} design has no {op}; leave out ‹arch›"
@@ -258,7 +263,8 @@ impl Parameters {
         Ok(())
     }
 
-    pub(crate) fn checked_curve(&self) -> Result<(Option<Curve>, Option<Edwards>), Error> {
+    /// Its curve, of either kind.
+    pub fn checked_curve(&self) -> Result<(Option<Curve>, Option<Edwards>), Error> {
         let (op, has_points) = (self.op, self.has_points());
         let Some((stored, p)) = self.curve.as_ref().zip(self.modulus.as_ref()) else {
             require!(!has_points, Missing, "curve", "‹op› {op} needs a curve; give ‹curve›");

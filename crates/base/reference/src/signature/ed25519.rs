@@ -53,6 +53,11 @@ pub fn hashed(parts: &[&[u8]]) -> BigUint {
     BigUint::from_bytes_le(&Hash::Sha512.digest(&parts.concat()))
 }
 
+/// The bytes of k: SHA-512 of the signature's R, the key and the message.
+pub fn challenge(key: &[u8], message: &[u8], signature: &[u8]) -> Vec<u8> {
+    Hash::Sha512.digest(&[&signature[..BYTES], key, message].concat())
+}
+
 /// `scalar` times the base point.
 pub fn of_base(scalar: &BigUint) -> Point {
     CURVE.multiply(scalar, &CURVE.generator)
@@ -76,6 +81,11 @@ pub fn is_small(point: &Point) -> bool {
 /// It demands S·B = R + k·A, with k reduced. A verifier may also multiply both sides by 8, or leave k as it
 /// is, and the verdict is open if that changes it.
 pub fn verify(key: &[u8], message: &[u8], signature: &[u8]) -> Verdict {
+    verify_hashed(key, BigUint::from_bytes_le(&challenge(key, message, signature)), signature)
+}
+
+/// The same, for a verifier that is given k.
+pub fn verify_hashed(key: &[u8], k: BigUint, signature: &[u8]) -> Verdict {
     let (curve, s) = (&*CURVE, BigUint::from_bytes_le(&signature[BYTES..]));
     let range = (s >= curve.order).then_some(Flaw::SUnreduced);
     let (a, r) = match (points(key, signature), range) {
@@ -85,8 +95,7 @@ pub fn verify(key: &[u8], message: &[u8], signature: &[u8]) -> Verdict {
             return Verdict { flaws, is_open: false };
         }
     };
-    let (k, left) =
-        (hashed(&[&signature[..BYTES], key, message]), curve.add(&of_base(&s), &curve.negate(&r)));
+    let left = curve.add(&of_base(&s), &curve.negate(&r));
     let excess = |k: &BigUint| curve.add(&left, &curve.negate(&curve.multiply(k, &a)));
     match excess(&(&k % &curve.order)) {
         none if none == Edwards::neutral() => Verdict {

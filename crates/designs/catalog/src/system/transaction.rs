@@ -90,7 +90,7 @@ pub fn load(arch: Arch, design: Design, job: &Job) -> Result<Box<dyn Run>, Error
     let cores = match arch.family() {
         Family::Accelerator => Cores::Accelerator,
         Family::Engine => Cores::Within(None),
-        Family::Exponentiator(_) | Family::Curve => {
+        Family::Exponentiator(_) | Family::Curve | Family::Protocol => {
             return Ok(Box::new(Exponentiation::new(&design, job)?));
         }
     };

@@ -8,6 +8,7 @@ mod dsp;
 mod ecc;
 mod faster;
 mod options;
+mod pka;
 mod serial;
 mod strategies;
 mod system;

@@ -128,7 +128,7 @@ impl<'a> Collected<'a> {
         let mut case: Values = flags.map(|flag| (flag, BigUint::ZERO)).collect();
         for &(field, text, radix) in cells {
             if self.wanted.is_bytes(field) {
-                let digits = text.strip_prefix("0x").unwrap_or(text).replace(['_', ' ', ':'], "");
+                let digits = crate::input::plain_digits(text);
                 let cure =
                     || refuse(format!("{field}: write two hexadecimal digits for each byte"));
                 case.set(field, Value::from_hex(Kind::Bytes, &digits).ok_or_else(cure)?);

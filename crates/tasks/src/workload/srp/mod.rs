@@ -24,7 +24,7 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     let _call = Call::begin();
     let design = &request.design;
     require!(
-        !design.is_ecc() && !design.is_system() && design.curve.is_none(),
+        !design.is_ecc() && !design.is_pka() && !design.is_system() && design.curve.is_none(),
         Inapplicable,
         "arch",
         "SRP runs on a bare RSA design; use ‹arch› serial, carry-save or systolic"

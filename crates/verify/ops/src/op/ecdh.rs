@@ -16,6 +16,7 @@ const FIELDS: &[FieldSpec] = &[
 ];
 
 pub(super) static OPERATION: Operation = Operation {
+    on_design: scheme::ON_ENGINE,
     products: |it| 64 * it.bits,
     ..Operation::new("ecdh", Structure::Curve, FIELDS, answer)
 };
@@ -30,5 +31,5 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
     let shared =
         key.ok().and_then(|it| Some([curve.multiply(scalar, &it).coordinates()?.0.clone()]));
     scheme::conclude(values, [ResultX], shared);
-    Ok(())
+    Ok(target.hardware.confirm(target.curve.as_ref(), &case.operands, values)?)
 }

@@ -25,7 +25,9 @@ const FIELDS: &[FieldSpec] = &[
 ];
 
 pub(super) static OPERATION: Operation = Operation {
+    aliases: &["sign"],
     derived: Some(derived),
+    on_design: scheme::ON_ENGINE,
     products: |it| 64 * it.bits,
     ..Operation::new("ecdsa-sign", Structure::Curve, FIELDS, answer)
 };
@@ -48,5 +50,5 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
     let signature =
         ecdsa::sign(scheme::curve_of(target, values), secrets, &case.operands.bytes(DIGEST));
     scheme::conclude(values, [R, S], signature.ok());
-    Ok(())
+    Ok(target.hardware.confirm(target.curve.as_ref(), &case.operands, values)?)
 }

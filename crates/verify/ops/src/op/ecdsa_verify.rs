@@ -18,6 +18,8 @@ const FIELDS: &[FieldSpec] = &[
 ];
 
 pub(super) static OPERATION: Operation = Operation {
+    aliases: &["verify"],
+    on_design: scheme::ON_ENGINE,
     products: |it| 96 * it.bits,
     ..Operation::new("ecdsa-verify", Structure::Curve, FIELDS, answer)
 };
@@ -31,5 +33,5 @@ fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), E
     let result = recomputed.map_or((r.bits() == 0).into(), |it| ecdsa::r_of(curve, &it.joint.sum));
     values.set(VALID, Value::Flag(result == *r));
     values.insert(Field::Result, result);
-    Ok(())
+    Ok(target.hardware.confirm(target.curve.as_ref(), &case.operands, values)?)
 }

@@ -16,13 +16,14 @@ const FIELDS: &[FieldSpec] = &[
 
 pub(super) static OPERATION: Operation = Operation {
     ignores_top_bits: true,
+    on_design: crate::scheme::ON_ENGINE,
     products: |it| 32 * it.bits,
     cost_driver: Some(Scalar),
     ..Operation::new("x25519", Structure::Curve25519, FIELDS, answer)
 };
 
-fn answer(_: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
+fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
     let (scalar, u) = (case.within(Scalar, ENCODED_BITS)?, case.within(U, ENCODED_BITS)?);
     values.extend(reduced_answer(x25519(scalar, u)));
-    Ok(())
+    Ok(target.hardware.confirm(target.curve.as_ref(), &case.operands, values)?)
 }

@@ -82,7 +82,8 @@ impl Generator {
     /// The search that plans the elliptic-curve programs, and so fixes their cycle counts.
     pub(crate) fn scheduler(self) -> Scheduler {
         match self {
-            Self::V1 | Self::V2 | Self::V3 => v1::SCHEDULER,
+            Self::V1 | Self::V2 => v1::SCHEDULER,
+            Self::V3 => Scheduler::V2,
         }
     }
 
