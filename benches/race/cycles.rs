@@ -5,11 +5,12 @@ use std::path::Path;
 use std::process::Command;
 
 use cryptosim::{BigUint, Design, ecc};
+use cryptosim_catalog::pka::Scheme;
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::measure::{Races, Verdict, cryptosim, hex, operands};
-use crate::twin::{Twin, libraries, run, seeded_job, seeded_multiplication};
+use crate::twin::{Twin, libraries, run, seeded_job, seeded_multiplication, seeded_protocol};
 
 /// The search for schedules takes as long as ten point multiplications, so fewer would time start-up.
 const MULTIPLICATIONS: usize = 48;
@@ -27,6 +28,8 @@ pub(crate) struct Entry<'a> {
 struct Work<'a> {
     twin: Twin,
     curve: &'a str,
+    /// That of the signature engine.
+    op: &'a str,
     numbers: [&'a BigUint; 3],
     count: usize,
 }
@@ -39,7 +42,11 @@ pub(crate) fn exponentiator(entry: &Entry<'_>, design: Design, exponent_bits: us
         (hex(&report["runs"][0]["raw"]), report["runs"][0]["cycles"].as_u64().unwrap())
     };
     let numbers = [job.modulus(), job.exponent(), job.base()];
-    race(entry, &Work { twin: Twin::new(&design, &job), curve: "", numbers, count: 1 }, ours)
+    race(
+        entry,
+        &Work { twin: Twin::new(&design, &job), curve: "", op: "", numbers, count: 1 },
+        ours,
+    )
 }
 
 /// Our side searches for its schedules and writes vectors too, where the twin is handed its program.
@@ -63,7 +70,35 @@ pub(crate) fn on_curve(entry: &Entry<'_>, curve: &str, bits: usize) -> Verdict {
         (hex(&last["result_x"]) + (hex(&last["result_y"]) << bits), cycles[0] + cycles[1])
     };
     let twin = Twin::on_curve(&ecc::Design::new(bits, 2).unwrap(), &job);
-    race(entry, &Work { twin, curve, numbers: [&scalar, &x, &y], count: MULTIPLICATIONS }, ours)
+    race(
+        entry,
+        &Work { twin, curve, op: "", numbers: [&scalar, &x, &y], count: MULTIPLICATIONS },
+        ours,
+    )
+}
+
+/// Key agreements on P-256. Our side assembles its program, and checks each answer against num-bigint.
+pub(crate) fn agreeing(entry: &Entry<'_>, dsps: usize) -> Verdict {
+    let (folder, curve) = (TempDir::new().unwrap(), ecc::Curve::named("P-256").unwrap());
+    let job = seeded_protocol(dsps, Scheme::Ecdh(curve));
+    let [scalar, x, y] = job.inputs() else { unreachable!("an agreement has three inputs") };
+    let cases = format!("{scalar:#x},{x:#x},{y:#x}\n").repeat(MULTIPLICATIONS);
+    fs::write(folder.path().join("cases.csv"), format!("scalar,x,y\n{cases}")).unwrap();
+    let line = format!(
+        "vectors {} --mode step --op ecdh --operands cases.csv --out out --force",
+        entry.flags
+    );
+    let ours = || {
+        run(cryptosim(&line).current_dir(folder.path()).env("RAYON_NUM_THREADS", "1"));
+        let vectors = fs::read_to_string(folder.path().join("out/vectors.jsonl")).unwrap();
+        let last: Value = serde_json::from_str(vectors.lines().last().unwrap()).unwrap();
+        let shared = hex(&last["result_x"]) << job.design.program.config.word_bits();
+        (shared + u8::from(last["valid"] == true), last["cycles"].as_u64().unwrap())
+    };
+    let twin = Twin::of_engine(&format!("--op ecdh --dsps {dsps}"), job.clone());
+    let work =
+        Work { twin, curve: "P-256", op: "ecdh", numbers: [scalar, x, y], count: MULTIPLICATIONS };
+    race(entry, &work, ours)
 }
 
 /// Builds `edges.c` in `folder`, and gives the command that does the `work` and reads a signal.
@@ -87,7 +122,9 @@ fn edge_by_edge(
     move |signal| {
         let mut command = Command::new(folder.join("edges"));
         command.args([flags, work.curve, &work.count.to_string(), &cycles.to_string(), signal]);
-        command.arg(words.to_string()).stdin(File::open(folder.join("numbers")).unwrap());
+        command
+            .args([&words.to_string(), work.op])
+            .stdin(File::open(folder.join("numbers")).unwrap());
         command
     }
 }

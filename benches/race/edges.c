@@ -1,7 +1,7 @@
 /* Takes a model through jobs one edge a call, as a scoreboard does.
- * Usage: edges FLAGS CURVE JOBS CYCLES SIGNAL WORDS < NUMBERS
+ * Usage: edges FLAGS CURVE JOBS CYCLES SIGNAL WORDS OP < NUMBERS
  * NUMBERS are three of WORDS little-endian words: a modulus, an exponent and a base, or with a CURVE a
- * scalar, x and y. Each job must take CYCLES edges. A SIGNAL is read after each. */
+ * scalar, x and y. An OP is the signature engine's. Each job must take CYCLES edges. A SIGNAL is read after each. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,19 +18,19 @@ static void require(int code) {
 }
 
 int main(int argc, char **argv) {
-    static uint32_t numbers[3][MOST_WORDS], value[MOST_WORDS];
-    if (argc != 7) return 2;
-    const char *curve = argv[2], *signal = argv[5];
+    static uint32_t all[3 * MOST_WORDS], value[MOST_WORDS];
+    if (argc != 8) return 2;
+    const char *curve = argv[2], *signal = argv[5], *op = argv[7];
     const long long cycles = atoll(argv[4]);
     const int words = atoi(argv[6]);
-    for (int number = 0; number < 3; ++number) {
-        if (words > MOST_WORDS || fread(numbers[number], 4, words, stdin) != (size_t)words) return 2;
-    }
+    if (words > MOST_WORDS || fread(all, 4 * words, 3, stdin) != 3) return 2;
+    const uint32_t *numbers[3] = {all, all + words, all + 2 * words};
     CryptosimModel *model;
     require(cryptosim_create(argv[1], &model));
     for (int jobs = atoi(argv[3]); jobs > 0; --jobs) {
-        require(*curve ? cryptosim_load_point(model, curve, numbers[0], numbers[1], numbers[2], words)
-                       : cryptosim_load(model, numbers[0], numbers[1], numbers[2], words, -1));
+        require(*op      ? cryptosim_load_protocol(model, op, curve, all, words, 0)
+                : *curve ? cryptosim_load_point(model, curve, numbers[0], numbers[1], numbers[2], words)
+                         : cryptosim_load(model, numbers[0], numbers[1], numbers[2], words, -1));
         int index = -1, bits = 0, done = 0;
         for (const char *path = ""; strcmp(path, signal) != 0;) {
             require(cryptosim_signal(model, ++index, &path, &bits));

@@ -66,6 +66,11 @@ fn main() -> ExitCode {
     for (curve, bits) in [("secp160r1", 160), ("P-256", 256)] {
         heat(&format!("step ecc {curve}"), &|| cycles::on_curve(&entry, curve, bits));
     }
+    for dsps in [4, 16, 32] {
+        let flags = &format!("--arch pka --dsps {dsps}");
+        let entry = Entry { flags, unwatched: 5.0, watched: 2.0, probe: "accumulator.sum" };
+        heat(&format!("step pka {dsps} DSPs"), &|| cycles::agreeing(&entry, dsps));
+    }
     for (design, target) in [(serial(64), 1.5), (carry_save, 2.0), (systolic, 2.0)] {
         heat(&format!("fast {}", design.name()), &|| fast_against_modpow(design, target));
     }

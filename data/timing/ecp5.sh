@@ -26,4 +26,7 @@ done <<'DESIGNS'
 --arch ecc --curve P-256 --multipliers 1,2,4
 --arch ecc --curve P-256 --algorithm ladder
 --arch ecc --curve secp160r1,P-384,P-521
+--arch pka --curve P-256 --dsps 1,2,4,8,9,16,18,32
+--arch pka --curve P-384,P-521 --dsps 4,16,32
+--arch pka --curve P-192 --dsps 4,16
 DESIGNS

@@ -1,6 +1,7 @@
 // Drives a twin's ports from C++, so that Verilator spends its time on the design alone.
 // Usage: Vtwin < JOBS
 //        Vtwin MEMORY ADDRESS ... < JOBS    with -DHOST_READS, for the elliptic-curve twin
+//        Vtwin ADDRESS ... < JOBS           with -DENGINE, for the signature engine
 // A job is lines of "operand address hex-word", then "start EXPONENT_BITS". For each, it prints the
 // result's words and then the cycles.
 // Built with --trace, it writes out.vcd, and stops after +cycles=N if that is given.
@@ -72,14 +73,18 @@ int main(int argc, char** argv) {
     for (std::string word; std::cin >> word >> count;) {
         if (word != "start") {
             twin.write = 1;
+#ifdef ENGINE
+            twin.address = count;
+#else
             twin.write_operand = std::stoi(word);
             twin.write_address = count;
+#endif
             std::cin >> word;
             assign(twin.write_data, word);
             clock();
             continue;
         }
-#ifndef HOST_READS
+#if !defined(HOST_READS) && !defined(ENGINE)
         twin.exponent_bits = count;
 #endif
         twin.write = 0;
@@ -98,6 +103,13 @@ int main(int argc, char** argv) {
             print(twin.result_word);
         }
         twin.read = 0;
+#elif defined(ENGINE)
+        for (; !twin.done && cycles < limit; ++cycles) clock();
+        for (int argument = 1; argument < argc; ++argument) {
+            twin.address = std::atoi(argv[argument]);
+            clock();
+            print(twin.read_data);
+        }
 #else
         for (; !twin.done && cycles < limit; ++cycles) {
             clock();

@@ -28,6 +28,7 @@ the secret is an answer only if you name it, as with --window 1.
 Examples:
   cryptosim explore --device ecp5-85k --bits 2048
   cryptosim explore --device ecp5-25k --bits 3072 --op verify --max-latency 10ms
+  cryptosim explore --device ecp5-25k --security 128 --op verify --max-latency 10ms
   cryptosim explore --device ecp5-45k --bits 2048 --max-dsps 32 --max-brams 16
   cryptosim explore --bits 2048 --max-area 10000
   cryptosim explore --bits 1024 --max-latency 50ms --convert LUTs=0.5,LEs=0.5

@@ -19,6 +19,10 @@ package cryptosim_pkg;
     input chandle model, input number_t modulus, exponent, base, input int words, exponent_bits);
   import "DPI-C" function int cryptosim_load_point(
     input chandle model, input string curve, input number_t scalar, x, y, input int words);
+  import "DPI-C" function int cryptosim_load_protocol(
+    input chandle model, input string op, curve, input number_t inputs[5], input int words, digest_bytes);
+  import "DPI-C" function int cryptosim_output(
+    input chandle model, input string name, output number_t value, input int words);
   import "DPI-C" function int cryptosim_step(input chandle model, input longint edges);
   import "DPI-C" function int cryptosim_progress(input chandle model, output longint cycle, output int done);
   import "DPI-C" function int cryptosim_read(

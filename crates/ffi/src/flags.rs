@@ -26,7 +26,9 @@ pub(crate) fn parse(text: &str) -> Result<Flags, Failure> {
     }
     let mut take = |name| Some(pairs.remove(pairs.iter().position(|pair| pair.0 == name)?).1);
     if take("curve").is_some() {
-        Err("the curve comes with the job; give it to cryptosim_load_point")?;
+        Err(
+            "the curve comes with the job; give it to cryptosim_load_point or cryptosim_load_protocol",
+        )?;
     }
     let arch = take("arch").ok_or("choose a design with --arch")?.parse()?;
     let bits = take("bits").map(number::count).transpose();

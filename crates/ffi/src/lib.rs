@@ -9,9 +9,11 @@ mod flags;
 mod lockstep;
 mod model;
 mod output;
+mod protocol;
 mod reference;
 
 pub use boundary::*;
 pub use lockstep::*;
 pub use model::*;
+pub use protocol::*;
 pub use reference::*;

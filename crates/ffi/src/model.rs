@@ -3,7 +3,7 @@
 use std::ffi::{CString, c_char, c_int, c_longlong};
 
 use cryptosim_catalog::ecc::host::Loaded;
-use cryptosim_catalog::{Job, Run, host, system};
+use cryptosim_catalog::{Job, Run, host, pka, system};
 use cryptosim_kernel::{Bits, Model};
 
 use crate::boundary::{Failure, guarded, number, place, store_limbs, text};
@@ -14,7 +14,9 @@ use crate::reference;
 
 /// A design, and the job that it runs once one is loaded.
 pub struct CryptosimModel {
-    flags: Flags,
+    pub(crate) flags: Flags,
+    /// The signature engine that was last built, which the next job may use again.
+    pub(crate) engine: Option<pka::Design>,
     pub(crate) running: Option<Box<dyn Model>>,
     pub(crate) watch: Option<Watch>,
     /// What the last string result points into.
@@ -32,7 +34,7 @@ impl CryptosimModel {
         Ok(self.running.as_deref_mut().ok_or(NO_JOB)?)
     }
 
-    fn start(&mut self, model: Box<dyn Model>) {
+    pub(crate) fn start(&mut self, model: Box<dyn Model>) {
         (self.running, self.watch) = (Some(model), None);
     }
 
@@ -64,6 +66,7 @@ pub unsafe extern "C" fn cryptosim_create(
         flags.choice.arithmetic(flags.bits.unwrap_or(64))?;
         let created = CryptosimModel {
             flags,
+            engine: None,
             running: None,
             watch: None,
             lent: CString::default(),

@@ -115,17 +115,22 @@ pub unsafe extern "C" fn cryptosim_scalar_mult(
     unsafe { answered([x, y, Output::Int(is_infinity)], multiply) }
 }
 
+/// From a built-in name, or the text of a curve file.
+pub(crate) fn curve(name: &str) -> Result<Curve, Failure> {
+    Ok(match Curve::named(name) {
+        Some(curve) => curve,
+        None if name.contains('=') => Curve::parse(name, "the curve")?,
+        None => Err(format!("{name:?} is no built-in curve"))?,
+    })
+}
+
 pub(crate) unsafe fn multiplication(
     curve: *const c_char,
     numbers: [*const u32; 3],
     words: c_int,
 ) -> Result<(Curve, ecc::Job), Failure> {
     let (name, [scalar, x, y]) = unsafe { (text(curve)?, numbers.map(|it| number(it, words))) };
-    let curve = match Curve::named(name) {
-        Some(curve) => curve,
-        None if name.contains('=') => Curve::parse(name, "the curve")?,
-        None => Err(format!("{name:?} is no built-in curve"))?,
-    };
+    let curve = self::curve(name)?;
     let job = ecc::Job::multiply(&curve, scalar?, Point::Affine(x?, y?))?;
     Ok((curve, job))
 }

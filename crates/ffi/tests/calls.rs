@@ -50,6 +50,45 @@ fn a_point_multiplication_is_listed_watched_and_compared() {
     }
 }
 
+#[test]
+fn the_signature_engine_signs_and_then_verifies() {
+    let curve = c"p = 65521\na = -3\nb = 10\ngx = 1\ngy = 724\nn = 65183\nh = 1".as_ptr();
+    let mut model = null_mut();
+    unsafe {
+        assert_eq!(cryptosim_create(c"--arch pka --dsps 4".as_ptr(), &mut model), CRYPTOSIM_OK);
+        let load = |op: &CStr, inputs: &[u32]| {
+            cryptosim_load_protocol(model, op.as_ptr(), curve, inputs.as_ptr(), 1, 2)
+        };
+        let output = |name: &CStr| {
+            let mut value = 7;
+            assert_eq!(cryptosim_step(model, 1 << 20), CRYPTOSIM_OK);
+            assert_eq!(cryptosim_output(model, name.as_ptr(), &mut value, 1), CRYPTOSIM_OK);
+            value
+        };
+        // With a key and a nonce of 1, r is the x of G, and s is the digest plus r.
+        assert_eq!(load(c"sign", &[1, 1, 500]), CRYPTOSIM_OK);
+        assert_fails(
+            (cryptosim_output(model, c"r".as_ptr(), &mut 0, 1), CRYPTOSIM_INVALID),
+            "not finished",
+        );
+        assert_eq!([c"valid", c"r", c"s"].map(output), [1, 1, 501]);
+        for (s, valid) in [(501, 1), (502, 0)] {
+            assert_eq!(load(c"verify", &[1, 724, 500, 1, s]), CRYPTOSIM_OK);
+            assert_eq!(output(c"valid"), valid);
+        }
+        assert_fails(
+            (cryptosim_output(model, c"r".as_ptr(), &mut 0, 1), CRYPTOSIM_INVALID),
+            "are valid",
+        );
+        assert_fails(
+            (load(c"sign", &[1, 1, 1 << 16]), CRYPTOSIM_INVALID),
+            "digest has more than 16",
+        );
+        assert_fails((load(c"encrypt", &[1; 5]), CRYPTOSIM_INVALID), "sign, verify or ecdh");
+        cryptosim_free(model);
+    }
+}
+
 /// Every signal's path and bits, and their concatenation with the first highest.
 unsafe fn whole_state(model: *mut CryptosimModel) -> (Vec<(String, u64)>, BigUint) {
     let (mut signals, mut state) = (Vec::new(), BigUint::ZERO);

@@ -1,9 +1,8 @@
 //! Which hardware to build.
 
 use cryptosim_catalog::ecc::Curve;
-use cryptosim_catalog::ecc::host::usual_curve;
-use cryptosim_catalog::{Arch, Choice, Design, Operation, Parsed, host};
 use cryptosim_catalog::pka::{Purpose, Scheme};
+use cryptosim_catalog::{Arch, Choice, Design, Operation, Parsed, host};
 use cryptosim_reference::key::EcKey;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
@@ -14,9 +13,6 @@ use crate::{Observer, Result, input};
 
 /// K, unless the user or a modulus says otherwise.
 pub const USUAL_BITS: usize = 1024;
-
-/// The signature engine's field, likewise.
-const ENGINE_BITS: usize = 256;
 
 const NO_DESIGN: &str = "choose a design with ‹arch›";
 
@@ -136,8 +132,9 @@ impl DesignRequest {
 
     /// As [`Self::curve`], or else the longest built-in curve within the capacity asked for.
     pub fn curve_or_usual(&self, key: Option<&EcKey>) -> Result<Curve> {
-        let bits = self.bits.or(self.is_pka().then_some(ENGINE_BITS));
-        Ok(self.curve(key)?.map_or_else(|| usual_curve(bits), Ok)?)
+        Ok(self
+            .curve(key)?
+            .map_or_else(|| self.arch.unwrap_or(Arch::Ecc).usual_curve(self.bits), Ok)?)
     }
 
     /// The exponentiator that holds `modulus`.

@@ -48,14 +48,14 @@ pub struct Request {
     /// Designs at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = count::<usize>)]
     pub jobs: Option<usize>,
-    /// Designs: serial, carry-save, systolic, dsp or ecc
+    /// Designs: serial, carry-save, systolic, dsp, ecc or pka. The last is built as a verifier
     #[arg(long, value_name = "LIST", help_heading = "Designs")]
     pub arch: String,
-    /// Modulus capacities K [default: 1024; for ecc, the curve's]
+    /// Modulus capacities K [default: 1024; on a curve, the curve's]
     #[arg(long, value_name = "LIST", help_heading = "Designs")]
     pub bits: Option<String>,
-    /// Built-in curves or curve files, for ecc [default: the longest built-in one within --bits,
-    /// else secp160r1]
+    /// Built-in curves or curve files, for ecc and pka [default: the longest built-in one within --bits,
+    /// else secp160r1; for pka, P-256]
     #[arg(long, value_name = "LIST", help_heading = "Designs")]
     pub curve: Option<String>,
     /// A list for each of the designs' own parameters. One that is left out has its default.
@@ -230,9 +230,12 @@ fn jobs(request: &Request, observer: &mut dyn Observer) -> Result<Vec<Job>> {
 impl Job {
     fn new(point: Point) -> Result<Self> {
         let Point { choice, bits, .. } = point;
-        let twin = match &point.curve {
-            Some(curve) => SizedTwin::on_curve(choice, bits, curve)?,
-            None => SizedTwin::exponentiator(choice, bits, None)?,
+        let twin = match (&point.curve, &point.scheme) {
+            (Some(curve), _) => SizedTwin::on_curve(choice, bits, curve)?,
+            (None, Some(scheme)) => {
+                SizedTwin::of_engine(&choice.build_pka(scheme.clone(), Some(bits))?)?
+            }
+            (None, None) => SizedTwin::exponentiator(choice, bits, None)?,
         };
         let (blocks, counted_by) = (choice.blocks(bits)?, twin.files.counted_by);
         // A row holds for any value of an option that it leaves out, and none may hold for a ring.
@@ -253,8 +256,14 @@ impl Job {
     }
 
     fn name(&self) -> String {
-        let curve = self.point.curve.as_ref().map_or(String::new(), |it| format!(" {}", it.name()));
-        format!("{} K={}{curve}", self.point.describe(), self.point.bits)
+        let Point { curve, scheme, bits, .. } = &self.point;
+        let curve =
+            curve.as_ref().map(|it| it.name()).or(scheme.as_ref().map(|it| it.curve_name()));
+        format!(
+            "{} K={bits}{}",
+            self.point.describe(),
+            curve.map_or(String::new(), |it| format!(" {it}"))
+        )
     }
 
     fn measure(&self, tools: &Tools, device: &Device, seeds: &[u32]) -> Result<Measurement> {

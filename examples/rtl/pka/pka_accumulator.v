@@ -31,7 +31,7 @@ module pka_accumulator #(
   initial quotient = 0;
 
   wire [ADDRESS_BITS-1:0] new_address;
-  pka_address #(ADDRESS_BITS, OFFSET_BITS) address (.clk(clk), .bases(bases), .field(order[OFFSET_BITS+6:4]), .sum(new_address));
+  pka_address #(ADDRESS_BITS, OFFSET_BITS) address (.clk(clk), .bases(bases), .new_field(order[OFFSET_BITS+6:4]), .sum(new_address));
 
   wire signed [2*W+9:0] shifted = sum >>> W;
   wire signed [2*W+9:0] kept = carries[13] ? 0 : carries[12] ? shifted : sum;

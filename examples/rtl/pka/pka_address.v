@@ -1,30 +1,25 @@
 // An address of a step: an offset from 0, or from one of its instruction's five.
-// A block RAM's output comes late, so the choice and the sum are on two clocks.
+// A block RAM's output comes late in the clock, so the field waits in a register before it chooses.
 module pka_address #(
     parameter ADDRESS_BITS = 9,
     parameter OFFSET_BITS = 3
 ) (
     input  wire                      clk,
-    input  wire [5*ADDRESS_BITS-1:0] bases,
-    input  wire [   OFFSET_BITS+2:0] field,
+    input  wire [   OFFSET_BITS+2:0] new_field,
+    input  wire [5*ADDRESS_BITS-1:0] bases,      // a clock after the field
     output wire [  ADDRESS_BITS-1:0] sum
 );
-  reg [ADDRESS_BITS-1:0] base = 0;
-  reg [OFFSET_BITS-1:0] offset = 0;
+  reg [OFFSET_BITS+2:0] field = 0;
+  always @(posedge clk) field <= new_field;
 
-  always @(posedge clk) begin
-    offset <= field[OFFSET_BITS-1:0];
-    case (field[OFFSET_BITS+:3])
-      3'd0: base <= 0;
-      3'd1: base <= bases[0*ADDRESS_BITS+:ADDRESS_BITS];
-      3'd2: base <= bases[1*ADDRESS_BITS+:ADDRESS_BITS];
-      3'd3: base <= bases[2*ADDRESS_BITS+:ADDRESS_BITS];
-      3'd4: base <= bases[3*ADDRESS_BITS+:ADDRESS_BITS];
-      default: base <= bases[4*ADDRESS_BITS+:ADDRESS_BITS];
-    endcase
-  end
+  wire [2:0] choice = field[OFFSET_BITS+:3];
+  wire [ADDRESS_BITS-1:0] first, second, third, fourth, destination;
+  assign {destination, fourth, third, second, first} = bases;
+  wire [ADDRESS_BITS-1:0] base =
+      choice[2] ? (choice[0] ? destination : fourth) :
+      choice[1] ? (choice[0] ? third : second) : first & {ADDRESS_BITS{choice[0]}};
 
   /* verilator lint_off WIDTH */
-  assign sum = base + offset;
+  assign sum = base + field[OFFSET_BITS-1:0];
   /* verilator lint_on WIDTH */
 endmodule

@@ -21,7 +21,7 @@ module pka_memory #(
   reg [W:0] words[0:WORDS-1];
 
   wire [ADDRESS_BITS-1:0] own_address;
-  pka_address #(ADDRESS_BITS, OFFSET_BITS) address (.clk(clk), .bases(bases), .field(field), .sum(own_address));
+  pka_address #(ADDRESS_BITS, OFFSET_BITS) address (.clk(clk), .bases(bases), .new_field(field), .sum(own_address));
 
   always @(posedge clk) begin
     data <= words[is_hosts ? host_address : own_address];

@@ -53,15 +53,9 @@ module pka_multiplier #(
       .part0(row[0].sum), .part1(row[1%DIGITS].sum), .part2(row[2%DIGITS].sum), .part3(row[3%DIGITS].sum),
       .sum(next_product));
 
-  reg signed [2*W+2:0] scaled;
-  always @* begin
-    case (scales[11:10])
-      ONE: scaled = product;
-      TWO: scaled = product <<< 1;
-      HIGH: scaled = product >>> W;
-      QUOTIENT: scaled = 0;
-    endcase
-  end
+  wire [1:0] scale = scales[11:10];
+  wire signed [2*W+2:0] whole = product;
+  wire signed [2*W+2:0] scaled = scale == ONE ? whole : scale == TWO ? whole <<< 1 : scale == HIGH ? whole >>> W : 0;
   /* verilator lint_on WIDTH */
 
   always @(posedge clk) begin

@@ -15,7 +15,7 @@ module pka_sequencer #(
     input  wire [  ADDRESS_BITS-1:0] new_index,
     output reg                       running,
     output reg  [     STEP_BITS-1:0] step,
-    output reg  [5*ADDRESS_BITS-1:0] bases         // of the step: four operands and the destination
+    output reg  [5*ADDRESS_BITS-1:0] bases         // of the step before: four operands and the destination
 );
   localparam PC_BITS = $clog2(INSTRUCTIONS), MICRO_BITS = $clog2(STEPS + 1);
   localparam INSTRUCTION_BITS = MICRO_BITS + CYCLES_BITS + PC_BITS + TURN_BITS + 5 * ADDRESS_BITS + 11;
@@ -32,6 +32,7 @@ module pka_sequencer #(
   reg is_last;
   reg [5*ADDRESS_BITS-1:0] operands;
   reg [4:0] indexed;
+  reg [5*ADDRESS_BITS-1:0] early_bases;
   reg [ADDRESS_BITS-1:0] index;
 
   wire [5*ADDRESS_BITS-1:0] next_operands;
@@ -57,7 +58,8 @@ module pka_sequencer #(
     // Step 0 does nothing.
     step <= microcode[is_issuing && !reset ? micro_pc : {MICRO_BITS{1'b0}}];
     for (base = 0; base < 5; base = base + 1)
-      bases[base*ADDRESS_BITS+:ADDRESS_BITS] <= operands[base*ADDRESS_BITS+:ADDRESS_BITS] + (index & {ADDRESS_BITS{indexed[base]}});
+      early_bases[base*ADDRESS_BITS+:ADDRESS_BITS] <= operands[base*ADDRESS_BITS+:ADDRESS_BITS] + (index & {ADDRESS_BITS{indexed[base]}});
+    bases <= early_bases;
     if (write_index) index <= new_index;
 
     if (is_issuing) micro_pc <= micro_pc + 1'b1;
@@ -73,7 +75,7 @@ module pka_sequencer #(
   end
 
   initial begin
-    {running, pc, turn, micro_pc, left, pause, is_last, operands, indexed, index, bases} = 0;
+    {running, pc, turn, micro_pc, left, pause, is_last, operands, indexed, index, early_bases, bases} = 0;
     //% for statement in instructions
     //{{ statement }}
     //% endfor

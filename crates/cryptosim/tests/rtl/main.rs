@@ -4,6 +4,7 @@ mod benches;
 mod debugging;
 mod deep;
 mod deep_faults;
+mod engine;
 mod faults;
 mod formats;
 mod gates;
@@ -125,7 +126,7 @@ fn exponentiations() -> Vec<(Design, Job)> {
 #[test]
 #[ignore = "needs Verilator"]
 fn the_twins_are_clean_under_lint() {
-    for twin in small_cases() {
+    for twin in small_cases().into_iter().chain(engine::small_cases()) {
         assert_eq!(run(twin.verilator().arg("--lint-only")), "");
     }
 }
@@ -152,7 +153,7 @@ fn the_slices_that_are_synthesised_agree_on_every_cycle_too() {
 
 #[test]
 fn the_twins_have_no_register_that_the_models_lack() {
-    let twins = small_cases();
+    let twins = Vec::from_iter(small_cases().into_iter().chain(engine::small_cases()));
     for twin in &twins {
         // A register may be there only for some parameters.
         let models = twins.iter().filter(|it| it.top == twin.top).map(|it| (it.model)());

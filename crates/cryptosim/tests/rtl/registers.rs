@@ -67,12 +67,19 @@ pub(crate) fn compare(simulator: Simulator, cases: &[Twin], preamble: &str) {
 /// until the reset.
 fn bench(index: usize, twin: &Twin, signals: &[Signal], cycles: u64) -> String {
     let Twin { top, port_bits, .. } = twin;
+    let usual = ".write_operand(operand), .write_address(address), .result_word()";
     let own_ports = match twin.host {
         Host::Listens { exponent_bits } => {
-            format!(".exponent_bits(17'd{exponent_bits}), .product_valid(), .result_valid()")
+            format!(
+                "{usual}, .exponent_bits(17'd{exponent_bits}), .product_valid(), .result_valid()"
+            )
         }
         Host::Reads { .. } => {
-            ".read(1'b0), .read_memory(4'd0), .read_address(16'd0), .zero()".to_owned()
+            format!("{usual}, .read(1'b0), .read_memory(4'd0), .read_address(16'd0), .zero()")
+        }
+        Host::Addresses { .. } => {
+            let index = signals.iter().find(|it| it.path == "sequencer.index").unwrap();
+            format!(".address(address[{}:0]), .read_data()", index.width - 1)
         }
     };
     let parameters: Vec<_> =
@@ -94,8 +101,8 @@ reg clk, reset, write, start;
 reg [1:0] operand;
 reg [15:0] address;
 reg [{port_bits}-1:0] data;
-{top} #({parameters}) twin (.clk(clk), .reset(reset), .write(write), .write_operand(operand),
-  .write_address(address), .write_data(data), .start(start), {own_ports}, .result_word(), .done());
+{top} #({parameters}) twin (.clk(clk), .reset(reset), .write(write),
+  .write_data(data), .start(start), {own_ports}, .done());
 initial begin
 #1 clk = 0;
 repeat (2 * {cycles}) #1 clk = !clk;
@@ -121,11 +128,12 @@ endmodule
 /// The names that the Verilog in `folder` declares as `reg`, one to a line.
 pub(crate) fn declared(folder: &Path) -> Vec<String> {
     let mut names = Vec::new();
-    for entry in fs::read_dir(folder).unwrap() {
-        for line in fs::read_to_string(entry.unwrap().path()).unwrap().lines() {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.is_file()) {
+        for line in fs::read_to_string(path).unwrap().lines() {
             if let Some(rest) = line.trim_start().trim_start_matches("output ").strip_prefix("reg ")
             {
-                let rest = rest.trim_start();
+                let rest = rest.trim_start().trim_start_matches("signed ");
                 let rest =
                     if rest.starts_with('[') { rest.split_once(']').unwrap().1 } else { rest };
                 names.push(

@@ -6,11 +6,14 @@ use std::sync::Arc;
 
 use cryptosim::{BigUint, Design, Job, ecc};
 use cryptosim_catalog::ecc::host::Loaded;
-use cryptosim_catalog::{Exponentiation, Run, host};
+use cryptosim_catalog::pka;
+use cryptosim_catalog::{Arch, Choice, Exponentiation, Run, host};
 use cryptosim_ecc::program::Program;
 use cryptosim_ecc::{Operands, Processor};
 use cryptosim_kernel::{Bits, Description, Machine, Model};
-use tempfile::NamedTempFile;
+use cryptosim_pka::program::span;
+use std::ops::Range;
+use tempfile::{NamedTempFile, TempDir};
 
 pub(crate) fn rtl_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/rtl")
@@ -61,6 +64,8 @@ pub(crate) enum Host {
     Listens { exponent_bits: usize },
     /// It reads the result from these memories and addresses.
     Reads { places: Vec<[usize; 2]>, _program: NamedTempFile },
+    /// It reads it from these addresses of a signature engine, which `rtl` has written to this folder.
+    Addresses { outputs: Range<usize>, _folder: TempDir },
 }
 
 /// The words of a value of `bits` bits, with their addresses.
@@ -147,6 +152,30 @@ impl Twin {
         }
     }
 
+    /// The signature engine that these `flags` of `rtl` name, which is the design of `job`.
+    pub(crate) fn of_engine(flags: &str, job: pka::Loaded) -> Self {
+        let (folder, program) = (TempDir::new().unwrap(), job.design.program.clone());
+        let line = format!("rtl --arch pka --count 1 {flags} --out");
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cryptosim"));
+        run(command.args(line.split(' ')).arg(folder.path()).current_dir(rtl_folder()));
+        let (port_bits, mut writes) = (program.config.word_bits(), Vec::new());
+        for (place, value) in program.inputs.iter().zip(job.inputs()) {
+            let words = words(&host::to_bits(value), place.words * port_bits, port_bits);
+            writes.extend(words.map(|(word, value)| (0, place.address + word, value)));
+        }
+        Self {
+            description: job.description(),
+            top: "pka_engine".to_owned(),
+            sources: vec!["pka_engine.v".to_owned()],
+            folder: folder.path().to_owned(),
+            parameters: Vec::new(),
+            port_bits,
+            writes,
+            host: Host::Addresses { outputs: span(&program.outputs), _folder: folder },
+            model: Box::new(move || job.model()),
+        }
+    }
+
     /// The word-serial twin inside its scoreboard.
     pub(crate) fn in_lockstep(self) -> Self {
         let root = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -182,6 +211,7 @@ impl Twin {
         let (define, arguments) = match &self.host {
             Host::Listens { .. } => ("", Vec::new()),
             Host::Reads { places, .. } => ("-DHOST_READS", places.concat()),
+            Host::Addresses { outputs, .. } => ("-DENGINE", outputs.clone().collect()),
         };
         run(self
             .verilator()
@@ -218,7 +248,7 @@ impl Twin {
             self.writes.iter().map(|(code, address, word)| format!("{code} {address} {word:x}\n"));
         let exponent_bits = match self.host {
             Host::Listens { exponent_bits } => exponent_bits,
-            Host::Reads { .. } => 0,
+            Host::Reads { .. } | Host::Addresses { .. } => 0,
         };
         format!("{}start {exponent_bits}\n", writes.collect::<String>())
     }
@@ -237,6 +267,12 @@ impl Twin {
 pub(crate) fn seeded_job(bits: usize, exponent_bits: usize, index: u64) -> Job {
     let mut random = cryptosim_reference::random::Random::new(1, "twin", index);
     Job::new(random.odd(bits), random.odd(exponent_bits), random.bits(bits)).unwrap()
+}
+
+/// The seeded job of `scheme` on a signature engine of these `dsps`.
+pub(crate) fn seeded_protocol(dsps: usize, scheme: pka::Scheme) -> pka::Loaded {
+    let choice = Choice::parse(Arch::Pka, [("dsps", dsps.to_string())]).unwrap().choice;
+    choice.build_pka(scheme.clone(), None).unwrap().load(scheme.seeded(1)).unwrap()
 }
 
 /// k·G with a seeded k on a built-in curve.

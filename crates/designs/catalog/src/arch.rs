@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use cryptosim_kernel::{Description, Exponentiator, Operation, Settings};
+use cryptosim_reference::curve::{Curve, for_keys};
 use cryptosim_text::{Refusal, refuse};
 
 /// Makes the enum, its list and its one `match` from an arm for each design.
@@ -74,6 +75,20 @@ impl Arch {
     /// Whether it takes jobs of this kind.
     pub fn does(self, operation: Operation) -> bool {
         self.description().operations.contains(&operation)
+    }
+
+    /// The longest built-in curve for keys within `bits`. By default the signature engine has P-256, and
+    /// any other design the curve of Laue and Huss's prototype.
+    pub fn usual_curve(self, bits: Option<usize>) -> Result<Curve, Refusal> {
+        let bits = bits.unwrap_or(if self.does(Operation::Protocols) { 256 } else { 160 });
+        let fitting = for_keys().filter(|curve| curve.bits() <= bits);
+        fitting.min_by_key(|curve| bits - curve.bits()).cloned().ok_or_else(|| {
+            refuse!(
+                Missing,
+                "curve",
+                "no built-in curve fits {bits} bits; give ‹curve› with a file"
+            )
+        })
     }
 
     /// Whether it is built around processors of another design.

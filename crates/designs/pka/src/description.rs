@@ -1,8 +1,6 @@
 //! The engine as the rest of cryptosim knows it.
 
-use cryptosim_kernel::{
-    Blocks, Description, Form, Operation, Parameter, Piece, Settings, Values,
-};
+use cryptosim_kernel::{Blocks, Description, Form, Operation, Parameter, Piece, Settings, Values};
 
 use crate::program::Program;
 use crate::{Config, DIGIT_BITS, Scheduler};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
 
 use crate::arithmetic::{Format, Wide, Word};
-use crate::microcode::{Address, LANES, Scale, Source, Store, age};
+use crate::microcode::{Bases, Factors, LANES, Scale, Source, Store, age};
 use crate::program::Program;
 use crate::sequencer::Sequencer;
 
@@ -20,9 +20,7 @@ const RING: usize = 16;
 pub(crate) struct Flight {
     /// Its address in the microcode.
     pub(crate) step: usize,
-    /// The addresses of each lane's x and y.
-    pub(crate) from: [[u32; 2]; LANES],
-    pub(crate) to: u32,
+    pub(crate) bases: Bases,
     /// Each lane's x and y: what the memories gave, and then what the multiplier takes.
     pub(crate) factors: [[Word; 2]; LANES],
     pub(crate) products: [Wide; LANES],
@@ -87,18 +85,13 @@ impl Engine {
         for _ in 0..edges {
             let at = |age: usize| head.wrapping_sub(age) % RING;
 
-            let flight = &mut ring[at(age::MICRO)];
-            let step = &microcode[flight.step];
-            let place = |it: Address| sequencer.bases[usize::from(it.base)].wrapping_add(it.offset);
-            flight.to = place(step.to);
-            for lane in 0..USED_LANES {
-                flight.from[lane] = [place(step.lanes[lane].x), place(step.lanes[lane].y)];
-            }
+            ring[at(0)].bases = sequencer.bases(&program.instructions);
             ring[at(0)].step = sequencer.step(&program.instructions);
 
             let flight = &mut ring[at(age::ADDRESSES)];
             for lane in 0..USED_LANES {
-                flight.factors[lane] = flight.from[lane].map(|address| memory[address as usize]);
+                let Factors { x, y, .. } = microcode[flight.step].lanes[lane];
+                flight.factors[lane] = [x, y].map(|address| memory[address.among(&flight.bases)]);
             }
 
             let flight = &mut ring[at(age::DATA)];
@@ -120,10 +113,11 @@ impl Engine {
             }
 
             let flight = &ring[at(age::SUM)];
-            match microcode[flight.step].store {
+            let step = &microcode[flight.step];
+            match step.store {
                 Store::Nowhere => {}
                 Store::Index => sequencer.index = format.word(*sum) as u32 & *address_mask,
-                store => memory[flight.to as usize] = format.stored(*sum, store),
+                store => memory[step.to.among(&flight.bases)] = format.stored(*sum, store),
             }
 
             let flight = &ring[at(age::TERM)];

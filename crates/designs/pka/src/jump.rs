@@ -3,7 +3,7 @@
 use cryptosim_kernel::{Bits, PhaseCycles};
 
 use crate::arithmetic::{Wide, Word, join};
-use crate::microcode::{Address, BASES, DESTINATION, Scale, Source, Store, age};
+use crate::microcode::{Address, DESTINATION, Scale, Source, Store, age};
 use crate::program::{Instruction, Program};
 
 /// An instruction that has run.
@@ -44,12 +44,8 @@ pub fn jump(
     let (mut memory, mut cycles) = (program.loaded(inputs), PhaseCycles::default());
     let (mut sum, mut quotient, mut index) = (Wide::default(), 0, [0]);
     for instruction in program.trace() {
-        let mut bases = [0; BASES + 1];
-        for base in 0..BASES {
-            let entry = if instruction.indexed[base] { index[0] as u32 } else { 0 };
-            bases[base + 1] = instruction.bases[base] + entry;
-        }
-        let place = |it: Address| bases[usize::from(it.base)].wrapping_add(it.offset) as usize;
+        let bases = instruction.bases_at(index[0] as u32);
+        let place = |it: Address| it.among(&bases);
         let steps = &program.microcode[instruction.start..][..instruction.steps];
         for step in steps {
             sum = format.kept(sum, step.carry);

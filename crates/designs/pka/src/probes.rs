@@ -6,7 +6,7 @@ use crate::DIGIT_BITS;
 use crate::arithmetic::{GUARD_BITS, Wide, Word, join};
 use crate::engine::Engine;
 use crate::microcode::{BASES, Factors, Step, age};
-use crate::program::export::{PAUSE_BITS, pack, width};
+use crate::program::export::{BASE_BITS, PAUSE_BITS, address, pack, width};
 use crate::program::{Instruction, Program, Widths};
 
 impl Engine {
@@ -27,6 +27,8 @@ pub(crate) fn all(program: &Program) -> Probes<Engine> {
         multiplier(&mut probes, program, lane);
     }
     accumulator(&mut probes, program, widths);
+    // The host reads nothing during a job.
+    probes.flag("is_shown", |_| false);
     probes
 }
 
@@ -66,17 +68,28 @@ fn sequencer(probes: &mut Probes<Engine>, program: &Program, widths: Widths) {
     probes.number("sequencer.pause", PAUSE_BITS, |it| it.sequencer.pause);
     probes.flag("sequencer.is_last", |it| it.present().is_last);
     probes.register("sequencer.operands", BASES * widths.address, move |it, value| {
-        value.assign_fields(widths.address, it.present().bases.map(u64::from));
+        value.assign_fields(
+            widths.address,
+            it.present().bases[1..=BASES].iter().map(|&it| it.into()),
+        );
     });
     probes.register("sequencer.indexed", BASES, |it, value| {
-        value.assign_fields(1, it.present().indexed.map(u64::from));
+        value.assign_fields(1, it.present().indexed[1..=BASES].iter().map(|&it| u64::from(it & 1)));
     });
-    probes.register("sequencer.step", width(&widths.step(&Step::default(), lanes)), move |it, value| {
-        pack(widths.step(it.step_at(age::MICRO), lanes), value);
-    });
-    probes.register("sequencer.bases", BASES * widths.address, move |it, value| {
-        value.assign_fields(widths.address, it.sequencer.bases[1..].iter().map(|&it| it.into()));
-    });
+    probes.register(
+        "sequencer.step",
+        width(&widths.step(&Step::default(), lanes)),
+        move |it, value| {
+            pack(widths.step(it.step_at(age::MICRO), lanes), value);
+        },
+    );
+    for (path, age) in [("sequencer.early_bases", age::MICRO), ("sequencer.bases", age::ADDRESSES)]
+    {
+        probes.register(path, BASES * widths.address, move |it, value| {
+            let bases = &it.flight(age).bases[1..=BASES];
+            value.assign_fields(widths.address, bases.iter().map(|&it| it.into()));
+        });
+    }
     probes.number("sequencer.index", widths.address, |it| it.sequencer.index as usize);
 }
 
@@ -84,14 +97,10 @@ fn memories(probes: &mut Probes<Engine>, program: &Program, widths: Widths, lane
     let bits = program.config.word_bits() + 1;
     for (side, name, offset_bits) in [(0, "x", widths.offset), (1, "y", widths.address)] {
         let path = |register| format!("lane{lane}.{name}_memory.{register}");
-        let offset = move |it: &Engine| {
+        probes.register(&path("address.field"), offset_bits + BASE_BITS, move |it, value| {
             let Factors { x, y, .. } = it.step_at(age::ADDRESSES).lanes[lane];
-            [x, y][side].offset
-        };
-        probes.number(&path("address.base"), widths.address, move |it| {
-            (it.flight(age::ADDRESSES).from[lane][side] - offset(it)) as usize
+            pack(address([x, y][side], offset_bits), value);
         });
-        probes.number(&path("address.offset"), offset_bits, move |it| offset(it) as usize);
         probes.memory(&path("words"), (program.image.len(), bits), move |it, value| {
             join(&it.memory, bits, value);
         });
@@ -103,7 +112,8 @@ fn memories(probes: &mut Probes<Engine>, program: &Program, widths: Widths, lane
 
 fn multiplier(probes: &mut Probes<Engine>, program: &Program, lane: usize) {
     let (format, digits) = (program.format(), program.config.digits());
-    let (w, path) = (format.word_bits, |register: &str| format!("lane{lane}.multiplier.{register}"));
+    let (w, path) =
+        (format.word_bits, |register: &str| format!("lane{lane}.multiplier.{register}"));
     let own = move |it: &Engine, age| it.step_at(age).lanes[lane];
     let from = age::ADDRESSES;
     delay_line(probes, &path("sources"), (from..=age::DATA, 2), move |it, age| {
@@ -150,15 +160,15 @@ fn accumulator(probes: &mut Probes<Engine>, program: &Program, widths: Widths) {
     delay_line(probes, "accumulator.stores", (from..=age::SUM, 2), |it, age| {
         it.step_at(age).store as usize
     });
-    probes.number("accumulator.address.base", widths.address, move |it| {
-        (it.flight(from).to - it.step_at(from).to.offset) as usize
+    probes.register("accumulator.address.field", widths.offset + BASE_BITS, move |it, value| {
+        pack(address(it.step_at(from).to, widths.offset), value);
     });
-    probes.number("accumulator.address.offset", widths.offset, move |it| {
-        it.step_at(from).to.offset as usize
-    });
-    delay_line(probes, "accumulator.addresses", (age::DATA..=age::SUM, widths.address), |it, age| {
-        it.flight(age).to as usize
-    });
+    delay_line(
+        probes,
+        "accumulator.addresses",
+        (age::DATA..=age::SUM, widths.address),
+        |it, age| it.step_at(age).to.among(&it.flight(age).bases),
+    );
     signed(probes, "accumulator.sum", 2 * w + GUARD_BITS, |it| it.sum);
     signed(probes, "accumulator.quotient", w, |it| it.quotient.into());
 }

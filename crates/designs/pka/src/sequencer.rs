@@ -2,7 +2,7 @@
 //!
 //! Nothing that the datapath works out reaches its counters. The index only moves addresses.
 
-use crate::microcode::BASES;
+use crate::microcode::Bases;
 use crate::program::Instruction;
 
 #[derive(Clone, Debug, Default)]
@@ -20,9 +20,6 @@ pub(crate) struct Sequencer {
     /// The instruction's cycles after this one.
     pub(crate) left: usize,
     pub(crate) pause: usize,
-    /// An instruction's addresses with the index added, for the step in the microcode's output
-    /// register. The first is a constant 0.
-    pub(crate) bases: [u32; BASES + 1],
     pub(crate) index: u32,
 }
 
@@ -34,14 +31,16 @@ impl Sequencer {
         sequencer
     }
 
+    /// The present instruction's addresses with the index added, after a constant 0.
+    #[inline(always)]
+    pub(crate) fn bases(&self, program: &[Instruction]) -> Bases {
+        program[self.present].bases_at(self.index)
+    }
+
     /// One edge. Gives the address of the step that it issues.
     #[inline(always)]
     pub(crate) fn step(&mut self, program: &[Instruction]) -> usize {
         let (present, fetched) = (&program[self.present], self.pc);
-        for base in 0..BASES {
-            let index = if present.indexed[base] { self.index } else { 0 };
-            self.bases[base + 1] = present.bases[base].wrapping_add(index);
-        }
         let is_issuing = self.left >= self.pause;
         let issued = if is_issuing { self.micro_pc } else { 0 };
         self.micro_pc = self.micro_pc.wrapping_add(is_issuing.into());

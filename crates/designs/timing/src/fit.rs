@@ -82,7 +82,11 @@ impl<'a> Fit<'a> {
         let own = self.size.pieces.iter().filter(|it| is_mapped && rows[0].is_block(it.block));
         let own: Vec<Piece> = own.copied().collect();
         let is_programmed = own.iter().any(|it| matches!(it.form, Form::Programmed { .. }));
-        if own.is_empty() || !is_programmed && self.route(rows).is_at_row() { Vec::new() } else { own }
+        if own.is_empty() || !is_programmed && self.route(rows).is_at_row() {
+            Vec::new()
+        } else {
+            own
+        }
     }
 
     /// Vendors count half memories, which two blocks may share.

@@ -158,8 +158,14 @@ impl Expected {
         );
         only_for("‹arch› engine", system.given_for_engine())?;
         if design.is_pka() {
-            let Protocol { loaded, is_secret, .. } = request.signature.plan(design, job, point, observer)?;
-            return Ok(Self { subject: Subject::new(loaded), exponentiation: None, remark: None, is_secret });
+            let Protocol { loaded, is_secret, .. } =
+                request.signature.plan(design, job, point, observer)?;
+            return Ok(Self {
+                subject: Subject::new(loaded),
+                exponentiation: None,
+                remark: None,
+                is_secret,
+            });
         }
         only_for("‹arch› pka", request.signature.given())?;
         KeyOp::refuse_agreement(job.op)?;

@@ -39,7 +39,7 @@ pub struct StudyRequest {
     /// A chip that is sold today, with its shipped table. The answer fills it
     #[arg(long, value_name = "NAME", value_parser = device())]
     pub device: Option<&'static Device>,
-    /// Designs [default: all but ecc]
+    /// Designs [default: those for RSA; pka too with --security, or with --op and --curve]
     #[arg(long, value_name = "LIST")]
     pub arch: Option<String>,
     /// RSA key sizes [default: 512,1024,2048,4096]
@@ -52,7 +52,7 @@ pub struct StudyRequest {
     /// engine; and the counts that the limits call for]
     #[arg(long, value_name = "LIST")]
     pub cores: Option<String>,
-    /// Built-in curves or curve files, for ecc [default: P-256]
+    /// Built-in curves or curve files, for ecc and pka; for pka, 25519 too [default: P-256]
     #[arg(long, value_name = "LIST")]
     pub curve: Option<String>,
     /// Every multiplication has the same point, so the comb's precomputation does not count
@@ -61,9 +61,12 @@ pub struct StudyRequest {
     /// A list for each of the designs' own parameters.
     #[command(flatten)]
     pub parameters: Settings<SWEPT>,
-    /// With a full-length exponent, or with 65537 [default: sign]
-    #[arg(long, value_name = "sign|verify")]
+    /// The whole operation. RSA signs with a full-length exponent, and verifies with 65537 [default: sign]
+    #[arg(long, value_name = "sign|verify|ecdh")]
     pub op: Option<String>,
+    /// Rank RSA and the curves that are this many bits strong against each other, on one chip [default chip: ecp5-85k]
+    #[arg(long, value_name = "112|128|192|256")]
+    pub security: Option<String>,
     /// The unit of --max-area and --convert [default: your table's, else slices]
     #[arg(long, value_name = "UNIT")]
     pub area_unit: Option<String>,
@@ -121,6 +124,7 @@ impl StudyRequest {
             ("fixed_point", &self.fixed_point),
             ("device", &self.device.map(|device| device.name.to_owned())),
             ("op", &self.op),
+            ("security", &self.security),
             ("area_unit", &self.area_unit),
             ("max_area", &self.max_area),
             ("max_dsps", &self.max_dsps),

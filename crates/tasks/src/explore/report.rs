@@ -84,6 +84,7 @@ impl Report {
             (!sizes.is_empty()).then(|| format!(" within {}", sizes.join(" and "))),
             study.max_latency_ms.map(|ms| format!(" under {}", duration(ms * 1e6))),
             study.min_throughput.map(|rate| format!(" at {rate} a second or more")),
+            study.security.map(|level| format!(" with {} bits of security", level.bits)),
             study.device.map(|device| format!(" on a {}", device.title)),
         ];
         format!("{goal}{}", limits.into_iter().flatten().collect::<String>())
@@ -205,6 +206,13 @@ impl Report {
                 false => "Times include the comb's precomputation; ‹fixed_point› leaves it out."
                     .to_owned(),
             });
+        }
+        let has_curves = |has: bool| sweep.rows.iter().any(|row| row.point.scheme.is_some() == has);
+        if has_curves(true) && has_curves(false) {
+            remarks.push(
+                "On a curve the host only hashes. For RSA it also works out R² mod N, pads, compares and joins any halves, which is in no figure here."
+                    .to_owned(),
+            );
         }
         remarks.extend(self.left_out());
         let is_copied =

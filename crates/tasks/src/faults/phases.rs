@@ -48,7 +48,9 @@ fn model(
         }
         op if choice.arch().does(Operation::Protocols) => {
             let curve = parameters.checked_curve()?.0;
-            let Some((scheme, inputs)) = protocol::job(op, curve.as_ref(), values) else { return Ok(None) };
+            let Some((scheme, inputs)) = protocol::job(op, curve.as_ref(), values) else {
+                return Ok(None);
+            };
             Some(choice.build_pka(scheme, Some(parameters.bits))?.load(inputs)?.model())
         }
         _ => None,

@@ -82,7 +82,11 @@ impl SignatureRequest {
             point: point.point.as_deref(),
             key: job.key.as_deref().map(input::ec_key).transpose()?,
             message: self.message.as_deref().map(input::bytes).transpose()?,
-            digest: self.digest.as_deref().map(|it| byte_string("digest", it, 1..=64)).transpose()?,
+            digest: self
+                .digest
+                .as_deref()
+                .map(|it| byte_string("digest", it, 1..=64))
+                .transpose()?,
         };
         let digest_bytes = given.digest.as_ref().map(Vec::len).or(self.hash.map(Hash::bytes));
         let scheme = design.scheme(job.op, given.key.as_ref(), digest_bytes)?;
@@ -98,20 +102,27 @@ impl SignatureRequest {
             return Err(refuse!(Inapplicable, name, "{op} takes no ‹{name}›; check ‹op›").into());
         }
         let own = given.inputs(&scheme)?;
-        let is_seeded = own.iter().enumerate().any(|(place, it)| it.is_none() && !is_nonce(&scheme, place));
-        let seeded = if is_seeded { scheme.seeded(job.seed()) } else { vec![BigUint::ZERO; own.len()] };
-        let mut inputs = Vec::from_iter(own.iter().zip(seeded).map(|(own, it)| own.clone().unwrap_or(it)));
+        let is_seeded =
+            own.iter().enumerate().any(|(place, it)| it.is_none() && !is_nonce(&scheme, place));
+        let seeded =
+            if is_seeded { scheme.seeded(job.seed()) } else { vec![BigUint::ZERO; own.len()] };
+        let mut inputs =
+            Vec::from_iter(own.iter().zip(seeded).map(|(own, it)| own.clone().unwrap_or(it)));
         // A nonce from the seed would let anyone work the key out from the signature.
         if let (Scheme::Sign(curve, count), None) = (&scheme, &self.nonce) {
             inputs[1] = ecdsa::deterministic_nonce(curve, &inputs[0], &bytes(&inputs[2], *count));
         }
         let secrets = || own[..scheme.secrets()].iter().flatten();
-        let (is_given, has_key) = (secrets().next().is_some(), given.scalar.is_none() && own[0].is_some());
+        let (is_given, has_key) =
+            (secrets().next().is_some(), given.scalar.is_none() && own[0].is_some());
         Ok(Protocol {
             is_given,
             is_secret: is_given && (has_key || secrets().any(is_secret)),
             is_seeded,
-            loaded: design.required_choice(observer)?.build_pka(scheme, design.bits)?.load(inputs)?,
+            loaded: design
+                .required_choice(observer)?
+                .build_pka(scheme, design.bits)?
+                .load(inputs)?,
         })
     }
 }
@@ -143,7 +154,8 @@ impl Given<'_> {
             }
             Scheme::Ecdh(curve) => {
                 // With a scalar of its own, a key lends its public point.
-                let [x, y] = self.public(curve.generator(), private.is_none() || self.scalar.is_some())?;
+                let [x, y] =
+                    self.public(curve.generator(), private.is_none() || self.scalar.is_some())?;
                 vec![scalar, x, y]
             }
             Scheme::X25519 => vec![scalar, number("point", self.point)?],
@@ -152,7 +164,8 @@ impl Given<'_> {
                     text.map(|it| byte_string(name, it, count..=count)).transpose()
                 };
                 let key = string("point", self.point, ed25519::BYTES)?;
-                let signature = string("signature", self.request.signature.as_deref(), 2 * ed25519::BYTES)?;
+                let signature =
+                    string("signature", self.request.signature.as_deref(), 2 * ed25519::BYTES)?;
                 match &all_or_none(vec![key, self.message.clone(), signature])?[..] {
                     [Some(key), Some(message), Some(signature)] => {
                         Scheme::ed25519_inputs(key, message, signature).map(Some).into()
@@ -201,7 +214,8 @@ fn byte_string(
         Some(Value::Bytes(bytes)) if lengths.contains(&bytes.len()) => Ok(bytes),
         _ => {
             let most = if lengths.start() < lengths.end() { "up to " } else { "" };
-            let cure = format!("{most}{} bytes, with two hexadecimal digits for each", lengths.end());
+            let cure =
+                format!("{most}{} bytes, with two hexadecimal digits for each", lengths.end());
             Err(refuse!(Unusable, name, "write ‹{name}› as {cure}").into())
         }
     }

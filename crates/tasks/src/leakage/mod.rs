@@ -25,7 +25,8 @@ const USUAL_TRACES: u64 = 200;
 
 /// The flags that name a core, and those that need none.
 const CORE: [&str; 4] = ["sources", "core_file", "file_list", "relative_list"];
-const OF_DESIGNS: &str = "traces groups power_window noise blind cores crt plots export seed op hash toggles";
+const OF_DESIGNS: &str =
+    "traces groups power_window noise blind cores crt plots export seed op hash toggles";
 
 /// A design or a core, and how to measure it.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -100,7 +101,11 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     // The engine's secret moves addresses and not branches, which the readers of a design look for.
     // So it is measured as a user's core is, on the gates of its twin.
     let is_modelled = request.test.sources.is_empty() && !request.test.core.design.is_pka();
-    let of_cores = [("op", request.test.op.is_some()), ("hash", request.test.set.hash.is_some()), ("toggles", request.toggles.is_some())];
+    let of_cores = [
+        ("op", request.test.op.is_some()),
+        ("hash", request.test.set.hash.is_some()),
+        ("toggles", request.toggles.is_some()),
+    ];
     only_for("a core, or ‹arch› pka", of_cores.into_iter().filter(|_| is_modelled))?;
     Ok(match is_modelled {
         true => Report::Design(design::measure(request, traces, probe, files, observer)?),

@@ -71,7 +71,9 @@ impl SizedTwin {
             sources: sources(files, &context, &parameters),
             op: protocol::operation(scheme),
             vectors: SetRequest { hash, ..SetRequest::default() },
-            fields: fields.map(|name| Column::new(name.to_owned(), protocol::field(name))).collect(),
+            fields: fields
+                .map(|name| Column::new(name.to_owned(), protocol::field(name)))
+                .collect(),
             bench_name: PROTOCOL_BENCH.name,
             bench: rendered(PROTOCOL_BENCH, &context, &of_bench),
             for_test: [(CORE_FILE, core_file)].into_iter().chain(curve_file.flatten()).collect(),

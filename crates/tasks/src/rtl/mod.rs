@@ -21,11 +21,11 @@ use crate::design::DesignRequest;
 use crate::fields::{Named, parameters};
 use crate::flags::{count, hash};
 use crate::job::{KeyOp, only_for};
-use cryptosim_ops::scheme::Hash;
 use crate::montgomery::CoreRequest;
 use crate::staging::{StagedFolder, cannot_write};
 use crate::vectors::{self, LayoutRequest, OwnRequest, SetRequest};
 use crate::{Call, Observer, Privacy, Result};
+use cryptosim_ops::scheme::Hash;
 
 /// The bench is to be quick in any simulator. `test` runs all the deep vectors.
 const USUAL_COUNT: u64 = 8;
@@ -111,7 +111,12 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
             "with ‹{name}› {quicker} the time gives the exponent away, so give this block no secret"
         ));
     }
-    let twin = SizedTwin::of(&request.design, choice, op, &SetRequest { exponent_bits, hash, ..SetRequest::default() })?;
+    let twin = SizedTwin::of(
+        &request.design,
+        choice,
+        op,
+        &SetRequest { exponent_bits, hash, ..SetRequest::default() },
+    )?;
     let folder = StagedFolder::create_empty(out)?;
 
     let set =
@@ -119,7 +124,11 @@ pub fn execute(request: &Request, observer: &mut dyn Observer) -> Result<Report>
     // The choice has given its notes already.
     let core = CoreRequest { design: design.clone(), ..CoreRequest::default() };
     let plan = vectors::plan(twin.op, &core, &set, &OwnRequest::default(), &mut ())?;
-    let lines = LayoutRequest { format: vec![Some(Format::Lines)], fields: twin.fields.clone(), ..LayoutRequest::default() };
+    let lines = LayoutRequest {
+        format: vec![Some(Format::Lines)],
+        fields: twin.fields.clone(),
+        ..LayoutRequest::default()
+    };
     let layouts = lines.layouts(&plan.parameters)?;
     for name in [VECTORS, BENCH] {
         fs::create_dir(folder.path().join(name)).map_err(|cause| cannot_write(out, cause))?;

@@ -1,18 +1,18 @@
 //! A twin, made into one design.
 
+use cryptosim_catalog::ecc::Curve;
 use cryptosim_catalog::{Arch, Choice};
 use cryptosim_ops::Op;
-use cryptosim_vectors::layout::Column;
-use cryptosim_catalog::ecc::Curve;
-use num_bigint::BigUint;
 use cryptosim_text::{Refusal, refuse, require};
 use cryptosim_twins::Twin;
+use cryptosim_vectors::layout::Column;
+use num_bigint::BigUint;
 
 use crate::Result;
 use crate::design::DesignRequest;
-use cryptosim_ops::scheme::Hash;
 use crate::job::KeyOp;
 use crate::vectors::SetRequest;
+use cryptosim_ops::scheme::Hash;
 
 pub(crate) const CORE_FILE: &str = "core.toml";
 
@@ -56,7 +56,13 @@ impl SizedTwin {
         if design.is_pka() {
             let scheme = design.scheme(op, None, hash.map(Hash::bytes))?;
             let takes_hash = hash.is_none() || scheme.digest_bytes().is_some();
-            require!(takes_hash, Inapplicable, "hash", "{} takes no digest; leave out ‹hash›", scheme.name());
+            require!(
+                takes_hash,
+                Inapplicable,
+                "hash",
+                "{} takes no digest; leave out ‹hash›",
+                scheme.name()
+            );
             return Self::of_engine(&choice.build_pka(scheme, design.bits)?);
         }
         let curve = design.curve_or_usual(None)?;

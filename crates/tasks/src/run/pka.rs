@@ -85,7 +85,10 @@ pub(super) fn execute(
     sink: &mut dyn TraceSink,
 ) -> Result<Report> {
     only_for("‹arch› ecc", [("export", request.export.is_some())])?;
-    only_for("the designs whose host does more than hash", [("blind", request.blinding.all().is_on())])?;
+    only_for(
+        "the designs whose host does more than hash",
+        [("blind", request.blinding.all().is_on())],
+    )?;
     let Protocol { loaded, is_given, is_secret, is_seeded } =
         request.signature.plan(&request.design, &request.job, &request.point, sink)?;
     let (design, config) = (&loaded.design, loaded.design.program.config);
@@ -105,7 +108,8 @@ pub(super) fn execute(
     watch.check(&subject)?;
     let mut views = Views::begin(watch, &subject, scheme.name(), sink);
     views.open_results(RowKind::Command, &["value"], config.r_bits() + 1)?;
-    let Outcome { answer, cycles, phases } = watched(&mut views, &loaded, mode, hardware.period_ns())?;
+    let Outcome { answer, cycles, phases } =
+        watched(&mut views, &loaded, mode, hardware.period_ns())?;
     let hidden = if is_given && !request.show_private { scheme.secrets() } else { 0 };
     let inputs = scheme.inputs().into_iter().zip(loaded.inputs()).enumerate();
     let valid = answer.is_valid().map(|it| ("valid", Value::Flag(it)));
@@ -113,7 +117,9 @@ pub(super) fn execute(
     let run = Run {
         op: scheme.name(),
         inputs: inputs
-            .map(|(place, ((name, bits), it))| (name, (place >= hidden).then(|| typed(scheme, bits, it))))
+            .map(|(place, ((name, bits), it))| {
+                (name, (place >= hidden).then(|| typed(scheme, bits, it)))
+            })
             .collect(),
         outputs: valid.into_iter().chain(numbers).collect(),
         cycles,
@@ -144,7 +150,9 @@ fn typed(scheme: &Scheme, bits: Option<usize>, number: &BigUint) -> Value {
         (Scheme::Ed25519Verify, Some(bits)) => {
             Value::Bytes(bytes(number, bits / 8).into_iter().rev().collect())
         }
-        (Scheme::Sign(..) | Scheme::Verify(..), Some(bits)) => Value::Bytes(bytes(number, bits / 8)),
+        (Scheme::Sign(..) | Scheme::Verify(..), Some(bits)) => {
+            Value::Bytes(bytes(number, bits / 8))
+        }
         _ => Value::Number(number.clone()),
     }
 }
@@ -158,7 +166,9 @@ fn watched(
 ) -> Result<Outcome> {
     let mut rows = Vec::new();
     if views.wants_results() {
-        loaded.jump(|it| rows.push((it.cycle, it.instruction.statement.clone(), it.place(), it.value())));
+        loaded.jump(|it| {
+            rows.push((it.cycle, it.instruction.statement.clone(), it.place(), it.value()))
+        });
     }
     if mode != Mode::Step {
         for (cycle, statement, _, value) in rows {
@@ -168,7 +178,9 @@ fn watched(
     }
     let (mut model, mut rows) = (loaded.model(), rows.into_iter().peekable());
     views.step(model.as_mut(), period_ns, |views, model| {
-        while let Some((cycle, statement, place, _)) = rows.next_if(|it| it.0 <= model.cycles().total()) {
+        while let Some((cycle, statement, place, _)) =
+            rows.next_if(|it| it.0 <= model.cycles().total())
+        {
             let value: Bits = loaded.design.program.stored(model, place);
             views.row(cycle, Label::Words(statement), &[value])?;
         }

@@ -15,12 +15,12 @@ use super::probing::Acquainted;
 use super::project::Project;
 use super::workshop::Workshop;
 use super::{Request, Setup, sweep};
-use clap::ValueEnum;
-use cryptosim_ops::Op;
 use crate::job::KeyOp;
 use crate::rtl::{CORE_FILE, SizedTwin};
 use crate::vectors::Plan;
 use crate::{Observer, Privacy, Result};
+use clap::ValueEnum;
+use cryptosim_ops::Op;
 
 /// The K of a twin. Its gates have the same faults at this size as at any, and its cycles grow with the cube.
 pub(crate) const TWIN_BITS: usize = 128;

@@ -10,7 +10,7 @@ use cryptosim_reference::x25519;
 use cryptosim_text::{refuse, require};
 use cryptosim_vectors::{Extent, Generator, Hex, Key, Parameters, Progress, Set};
 
-use crate::flags::{hash, choice, count, mode};
+use crate::flags::{choice, count, hash, mode};
 use crate::montgomery::{Core, Pinned};
 use crate::{Observer, Result};
 

@@ -2,15 +2,17 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use cryptosim_catalog::pka::{self, Scheme};
 use cryptosim_catalog::ecc::{self, Scheduler};
 use cryptosim_catalog::host::{self, length, to_integer};
 use cryptosim_catalog::lanes::Power;
+use cryptosim_catalog::pka::{self, Scheme};
 use cryptosim_catalog::{
     Choice, Design, Exponentiation, Job, LoneProduct, Mode, Multiplied, Operation, Run, crt,
 };
 use cryptosim_kernel::{Bits, Method, Operands, Order};
-use cryptosim_ops::{Field, Hardware, HardwareError, InnerLoop, Op, PointJob, Products, Steps, Values};
+use cryptosim_ops::{
+    Field, Hardware, HardwareError, InnerLoop, Op, PointJob, Products, Steps, Values,
+};
 use cryptosim_reference::curve::{Curve, Point};
 use cryptosim_reference::montgomery::Constants;
 use cryptosim_reference::rsa::Private;
@@ -206,7 +208,13 @@ impl Hardware for Host {
         let (scheme, inputs) = job.expect("the parameters have been checked");
         let loaded = engines.for_scheme(scheme)?.load(inputs)?;
         let output = loaded.output(self.mode)?;
-        if loaded.answer(&output).0.iter().any(|(name, it)| values[&protocol::field(name)] != *it) {
+        if loaded
+            .design
+            .answer(&output.raw)
+            .0
+            .iter()
+            .any(|(name, it)| values[&protocol::field(name)] != *it)
+        {
             return Err(cryptosim_catalog::Error::WrongResult.into());
         }
         values.insert(Field::Cycles, output.cycles.total().into());

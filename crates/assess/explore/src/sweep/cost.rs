@@ -17,7 +17,7 @@ pub struct Work {
     pub cycles: u64,
     /// On a curve, the cycles before those that depend on the point alone.
     pub precompute_cycles: Option<u64>,
-    /// `formula`, or the mode of the run that counted them.
+    /// `formula`; `program`, for a sequencer that has no branch; or the mode of the run that counted them.
     pub method: &'static str,
     /// Whether they depend on the secret.
     pub secrecy: Secrecy,
@@ -107,8 +107,14 @@ impl<'a> Core<'a> {
         is_wanted: impl Fn(bool) -> bool,
     ) -> Result<Option<Self>, Error> {
         let work = Work { cycles: 0, precompute_cycles: None, method: "formula", secrecy };
+        if let Some(scheme) = &point.scheme {
+            let design = point.choice.build_pka(scheme.clone(), Some(point.bits))?;
+            let work = Work { cycles: design.program.cycles(), method: "program", ..work };
+            let cost = Cost::bare(work, design.timing(table));
+            return Ok(cost.map(|cost| Self { work, hardware: Hardware::Copied(cost), halves: 1 }));
+        }
         let Some(curve) = &point.curve else {
-            return Self::rsa(point, study.verifies, table, work);
+            return Self::rsa(point, study.verifies(), table, work);
         };
         let design = point.choice.build_ecc(point.bits)?;
         let cost = Cost::bare(work, ecc::host::timing(&design, table));

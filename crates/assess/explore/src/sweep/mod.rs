@@ -14,6 +14,7 @@ mod rank;
 mod row;
 mod search;
 mod secrecy;
+mod security;
 mod space;
 mod study;
 #[cfg(test)]
@@ -36,6 +37,7 @@ pub use self::row::{Area, Row};
 use self::search::Search;
 use self::secrecy::Judge;
 pub use self::secrecy::Secrecy;
+pub use self::security::Level;
 pub use self::study::{Curves, Objective, Study};
 use crate::Error;
 
@@ -72,7 +74,7 @@ impl Sweep {
         }
         let untimed = points.len() - rows.len();
         rows.extend(more);
-        let tasks = point::starts(study);
+        let tasks = point::starts(study)?;
         let found: Vec<_> = tasks.par_iter().map(|starts| workshop.search(starts, &rows)).collect();
         rows.extend(found.into_iter().flatten());
         require!(
@@ -82,7 +84,11 @@ impl Sweep {
             "the timing table gives no t_ck_ns for any of these designs"
         );
         rank::mark_fronts(&mut rows);
-        let (answers, nearest) = (rank::answers(&rows, study.objective()), rank::nearest(&rows));
+        let (mut answers, nearest) =
+            (rank::answers(&rows, study.objective()), rank::nearest(&rows));
+        if study.security.is_some() {
+            rank::sort(&mut answers, &rows, study.objective());
+        }
         let (mut lost, mut left_out) = (Vec::new(), Vec::new());
         for row in rows.iter().filter(|row| row.work.secrecy == Secrecy::Lost) {
             let form = space::form_of(row.point.choice);
@@ -94,7 +100,7 @@ impl Sweep {
         Ok(Self { rows, answers, nearest, untimed, left_out })
     }
 
-    /// The best feasible row of each task and unit of area.
+    /// The best feasible row of each task and unit of area. At a level of security, the best of them is first.
     pub fn answers(&self) -> impl ExactSizeIterator<Item = &Row> {
         self.answers.iter().map(|&index| &self.rows[index])
     }

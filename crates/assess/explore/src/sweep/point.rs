@@ -1,6 +1,7 @@
 //! The points that a study names.
 
 use cryptosim_catalog::ecc::Curve;
+use cryptosim_catalog::pka::Scheme;
 use cryptosim_catalog::system::MOST_CORES;
 use cryptosim_catalog::{Arch, Choice, Operation};
 use cryptosim_text::{Kind, Refusal, refuse, require};
@@ -28,6 +29,8 @@ pub struct Point {
     pub bits: usize,
     /// The curve, for `ecc`.
     pub curve: Option<Curve>,
+    /// The operation and its curve, for the signature engine.
+    pub scheme: Option<Scheme>,
     /// Whether an operation is two halves.
     pub crt: bool,
     /// The engine's processors, or copies of any other design side by side.
@@ -55,7 +58,7 @@ impl Point {
     }
 
     pub(super) fn is_same_task(&self, other: &Self) -> bool {
-        self.bits == other.bits && self.curve == other.curve
+        self.bits == other.bits && self.curve == other.curve && self.scheme == other.scheme
     }
 
     pub(super) fn describe_without(&self, without: Without) -> String {
@@ -82,7 +85,7 @@ pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
     for &arch in &study.arch {
         let (before, mut conflict) = (points.len(), None);
         let counts = counts(study, arch);
-        for (bits, curve, crt) in tasks(study, arch) {
+        for task in tasks(study, arch)? {
             for choice in choices(study, arch) {
                 let choice = match choice {
                     // Lists may cross at options that do not go together.
@@ -92,7 +95,7 @@ pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
                     }
                     other => other?,
                 };
-                let point = |&cores| Point { choice, bits, curve: curve.cloned(), crt, cores };
+                let point = |&cores| Point { choice, cores, ..task.clone() };
                 points.extend(counts.iter().map(point));
                 require!(
                     points.len() <= MOST_POINTS,
@@ -110,28 +113,39 @@ pub(super) fn listed(study: &Study) -> Result<Vec<Point>, Error> {
 }
 
 /// For each task, a point for each architecture with CRT and without, from which a search starts.
-pub(super) fn starts(study: &Study) -> Vec<Vec<Point>> {
+pub(super) fn starts(study: &Study) -> Result<Vec<Vec<Point>>, Refusal> {
     let mut all: Vec<Vec<Point>> = Vec::new();
     for &arch in &study.arch {
-        for (bits, curve, crt) in tasks(study, arch) {
-            let (choice, curve) = (Choice::usual(arch), curve.cloned());
-            let point = Point { choice, bits, curve, crt, cores: 1 };
+        for point in tasks(study, arch)? {
             match all.iter_mut().find(|starts| starts[0].is_same_task(&point)) {
                 Some(starts) => starts.push(point),
                 None => all.push(vec![point]),
             }
         }
     }
-    all
+    Ok(all)
 }
 
-/// Each size, with its curve and whether it runs in halves.
-fn tasks(study: &Study, arch: Arch) -> Vec<(usize, Option<&Curve>, bool)> {
-    if arch.does(Operation::Points) {
-        return study.curve.iter().map(|curve| (curve.bits(), Some(curve), false)).collect();
+/// One of `arch` as it is by default, at each size or curve, and in halves or not.
+fn tasks(study: &Study, arch: Arch) -> Result<Vec<Point>, Refusal> {
+    let choice = Choice::usual(arch);
+    let at = |bits| Point { choice, bits, curve: None, scheme: None, crt: false, cores: 1 };
+    let curves = study.curve.iter().cloned().map(Some);
+    if arch.does(Operation::Protocols) {
+        let point = |curve| {
+            let scheme = Scheme::new(study.purpose, curve, None)?;
+            let sized = at(scheme.p().bits() as usize);
+            Ok(Point { scheme: Some(scheme), ..sized })
+        };
+        return curves.chain(study.has_25519.then_some(None)).map(point).collect();
     }
-    let crt = if study.verifies { &[false][..] } else { &study.crt };
-    study.bits.iter().flat_map(|&bits| crt.iter().map(move |&crt| (bits, None, crt))).collect()
+    if arch.does(Operation::Points) {
+        let point = |curve: &Curve| Point { curve: Some(curve.clone()), ..at(curve.bits()) };
+        return Ok(study.curve.iter().map(point).collect());
+    }
+    let crt = if study.verifies() { &[false][..] } else { &study.crt };
+    let sizes = study.bits.iter().cartesian_product(crt);
+    Ok(sizes.map(|(&bits, &crt)| Point { crt, ..at(bits) }).collect())
 }
 
 /// Every combination of the design's parameters, the last changing fastest. Lazy, since the lists

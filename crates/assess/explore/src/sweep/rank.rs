@@ -79,6 +79,12 @@ pub(super) fn answers(rows: &[Row], objective: Objective) -> Vec<usize> {
     groups.into_iter().filter_map(|members| least(members, rank)).collect()
 }
 
+/// Puts the rows at these `indices` in order, the best first.
+pub(super) fn sort(indices: &mut [usize], rows: &[Row], objective: Objective) {
+    let rank = |index: usize| rank(&rows[index], objective);
+    indices.sort_by(|&a, &b| rank(a).partial_cmp(&rank(b)).unwrap_or(Ordering::Equal));
+}
+
 /// For each task with no feasible row, the row whose worst miss is by the smallest factor. One that
 /// more chips would cure goes first, and then one that can be built.
 pub(super) fn nearest(rows: &[Row]) -> Vec<usize> {

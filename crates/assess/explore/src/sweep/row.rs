@@ -1,5 +1,6 @@
 //! A point with its figures.
 
+use cryptosim_catalog::pka::Purpose;
 use cryptosim_timing::{Figure, Usage};
 
 use super::cost::{Cost, Work};
@@ -47,10 +48,15 @@ pub struct Row {
 
 impl Row {
     pub(super) fn new(point: Point, cost: Cost, study: &Study) -> Self {
-        let task = match &point.curve {
-            Some(curve) => format!("{} multiplications", curve.name()),
-            None if study.verifies => format!("RSA-{} verifications", point.bits),
-            None => format!("RSA-{} signatures", point.bits),
+        let operations = match study.purpose {
+            Purpose::Sign => "signatures",
+            Purpose::Verify => "verifications",
+            Purpose::Agree => "key agreements",
+        };
+        let task = match (&point.curve, &point.scheme) {
+            (Some(curve), _) => format!("{} multiplications", curve.name()),
+            (None, Some(scheme)) => format!("{} {operations}", scheme.curve_name()),
+            (None, None) => format!("RSA-{} {operations}", point.bits),
         };
         let Cost { work, overlap, clock, area, area_unit, device, usage } = cost;
         let before = work.precompute_cycles.filter(|_| !study.is_point_fixed);

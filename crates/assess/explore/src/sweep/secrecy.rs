@@ -77,7 +77,8 @@ impl<'a> Judge<'a> {
     fn varies(&self, form: Choice) -> bool {
         let probe = || match self.study.curve.first() {
             Some(curve) if form.arch().does(Operation::Points) => varies_by_scalar(form, curve),
-            _ if self.study.verifies => Ok(false),
+            // The signature engine's sequencer has no input from its datapath.
+            _ if self.study.verifies() || form.arch().does(Operation::Protocols) => Ok(false),
             _ => varies_by_exponent(form),
         };
         let known = self.forms.iter().find(|it| it.0 == form);

@@ -3,26 +3,35 @@
 use std::collections::BTreeMap;
 
 use cryptosim_catalog::ecc::Curve;
-use cryptosim_catalog::ecc::host::usual_curve;
+use cryptosim_catalog::pka::Purpose;
 use cryptosim_catalog::{Arch, Flag, Operation};
 use cryptosim_kernel::{Parameter, Setting};
-use cryptosim_reference::number;
+use cryptosim_reference::{number, x25519};
 use cryptosim_text::{FileError, Refusal, Toml, refuse, require, respell};
 use cryptosim_timing::{Device, Resource, Table, area_unit};
 use itertools::Itertools;
 use toml::{Spanned, Value};
 
+use super::security::{LEVELS, Level};
 use super::values::{conversion, names, numbers, quantity, scaled, word, words};
 use super::{Area, Point, point};
 use crate::Error;
 
 /// Those beside the designs' own parameters.
-const KEYS: &str = "arch, bits, crt, cores, curve, op, fixed_point, device, max_area, max_dsps, max_brams, area_unit, convert, max_latency, min_throughput, best";
+const KEYS: &str = "arch, bits, crt, cores, curve, op, security, fixed_point, device, max_area, max_dsps, max_brams, area_unit, convert, max_latency, min_throughput, best";
 
 const YES_OR_NO: [(&str, bool); 6] =
     [("no", false), ("yes", true), ("false", false), ("true", true), ("off", false), ("on", true)];
-const IS_PUBLIC: [(&str, bool); 4] =
-    [("sign", false), ("decrypt", false), ("verify", true), ("encrypt", true)];
+const PURPOSES: [(&str, Purpose); 5] = [
+    ("sign", Purpose::Sign),
+    ("decrypt", Purpose::Sign),
+    ("verify", Purpose::Verify),
+    ("encrypt", Purpose::Verify),
+    ("ecdh", Purpose::Agree),
+];
+
+/// RSA and curves are compared on one chip. It is this one, unless the study has a table.
+const USUAL_DEVICE: &str = "ecp5-85k";
 const OBJECTIVES: [(&str, Objective); 3] = [
     ("throughput", Objective::Throughput),
     ("area", Objective::Area),
@@ -53,10 +62,14 @@ pub struct Study {
     pub(super) crt: Vec<bool>,
     pub(super) cores: Option<Vec<usize>>,
     pub(super) curve: Vec<Curve>,
+    /// Whether Curve25519 is listed beside those.
+    pub(super) has_25519: bool,
     /// The values that were listed for the designs' own parameters, by name.
     listed: BTreeMap<&'static str, Vec<usize>>,
-    /// Whether the exponent is 65537, and not a private one.
-    pub(super) verifies: bool,
+    /// What an operation is. RSA verifies with 65537, and signs with a private exponent.
+    pub(super) purpose: Purpose,
+    /// The level that chooses the key size and the curves, which are then ranked against each other.
+    pub security: Option<Level>,
     /// Whether every multiplication has the same point, so that a comb's tables are made only once.
     pub is_point_fixed: bool,
     /// The chip whose shipped table is to be used.
@@ -92,7 +105,9 @@ impl Default for Study {
             cores: None,
             curve: Vec::from_iter(Curve::named("P-256")),
             listed: BTreeMap::new(),
-            verifies: false,
+            has_25519: false,
+            purpose: Purpose::Sign,
+            security: None,
             is_point_fixed: false,
             device: None,
             is_swept: true,
@@ -114,23 +129,26 @@ impl Study {
     /// A list of designs, for [`Self::designs`]. What it leaves out is as `run` has it.
     pub fn of_designs() -> Self {
         let (crt, cores, curve) = (vec![false], Some(vec![1]), Vec::new());
-        Self { bits: vec![1024], crt, cores, curve, is_swept: false, ..Self::default() }
+        // A table has one row for a signature engine, and a verifier's program is the longest.
+        let purpose = Purpose::Verify;
+        Self { bits: vec![1024], crt, cores, curve, purpose, is_swept: false, ..Self::default() }
     }
 
     /// Each design of such a list.
     pub fn designs(mut self) -> Result<Vec<Point>, Error> {
         // Here a size may stand for a curve.
-        let has_sizes = self.given.iter().any(|key| key == "bits");
+        let has_sizes = self.has("bits");
         self.given.retain(|key| key != "bits");
         self.settle(None)?;
         let (curves, others): (Vec<Arch>, _) =
-            self.arch.iter().partition(|arch| arch.does(Operation::Points));
+            self.arch.iter().partition(|arch| !arch.does(Operation::Exponentiation));
         let mut points = point::listed(&Self { arch: others, ..self.clone() })?;
         let sizes: Vec<_> = self.bits.iter().map(|&bits| has_sizes.then_some(bits)).collect();
-        for bits in sizes.into_iter().filter(|_| !curves.is_empty()) {
-            let usual = || usual_curve(bits).map(|curve| vec![curve]);
-            let curve = if self.curve.is_empty() { usual()? } else { self.curve.clone() };
-            let listed = point::listed(&Self { arch: curves.clone(), curve, ..self.clone() })?;
+        for (bits, arch) in sizes.into_iter().cartesian_product(curves) {
+            let usual = || arch.usual_curve(bits).map(|curve| vec![curve]);
+            let is_named = self.has_25519 || !self.curve.is_empty();
+            let curve = if is_named { self.curve.clone() } else { usual()? };
+            let listed = point::listed(&Self { arch: vec![arch], curve, ..self.clone() })?;
             points
                 .extend(listed.into_iter().map(|it| Point { bits: bits.unwrap_or(it.bits), ..it }));
         }
@@ -171,8 +189,14 @@ impl Study {
             "bits" => self.bits = numbers(text)?,
             "crt" => self.crt = words(text, &YES_OR_NO)?,
             "cores" => self.cores = Some(numbers(text)?),
-            "curve" => self.curve = names(text, curves)?,
-            "op" => self.verifies = word(text, &IS_PUBLIC)?,
+            "curve" => {
+                let curve = |name: &str| (!x25519::is_name(name)).then(|| curves(name)).transpose();
+                let listed = names(text, curve)?;
+                self.has_25519 = listed.contains(&None);
+                self.curve = listed.into_iter().flatten().collect();
+            }
+            "op" => self.purpose = word(text, &PURPOSES)?,
+            "security" => self.security = Some(word(text, &LEVELS)?),
             "fixed_point" => self.is_point_fixed = word(text, &YES_OR_NO)?,
             "device" => self.device = Some(Device::named(text)?),
             "area_unit" => self.chosen_unit = Some(area_unit(text)?),
@@ -220,11 +244,60 @@ impl Study {
             "device",
             "‹device› and ‹timing› each give a table; leave one out"
         );
+        self.choose_operations(table)?;
         let unit = table.map(Table::unit).or(self.device.map(|_| Resource::Luts.plural()));
         let of_table = unit.and_then(|unit| area_unit(unit).ok());
         self.area_unit =
             self.chosen_unit.or(self.limit_unit).or(of_table).unwrap_or(self.area_unit);
         self.contradiction().map_or(Ok(()), |refusal| Err(refusal.into()))
+    }
+
+    /// Brings the signature engine in if the keys ask about whole operations on curves.
+    fn choose_operations(&mut self, table: Option<&Table>) -> Result<(), Refusal> {
+        let agrees = self.purpose == Purpose::Agree;
+        if let Some(level) = self.security {
+            require!(
+                !self.has("bits") && !self.has("curve"),
+                Inapplicable,
+                "security",
+                "‹security› chooses the key size and the curves; leave out ‹bits› and ‹curve›"
+            );
+            (self.bits, self.curve) =
+                (vec![level.rsa_bits], Vec::from_iter(Curve::named(level.curve)));
+            self.has_25519 = level.has_25519 && self.purpose != Purpose::Sign;
+            self.device =
+                self.device.or(Device::named(USUAL_DEVICE).ok().filter(|_| table.is_none()));
+        }
+        let is_whole = self.security.is_some() || agrees || self.has("op") && self.has("curve");
+        if is_whole && !self.names_arch() {
+            let has_rsa = !agrees && (self.security.is_some() || self.has("bits"));
+            self.arch.retain(|arch| has_rsa && arch.does(Operation::Exponentiation));
+            self.arch.extend(doing(Operation::Protocols));
+        }
+        let any = |operation| self.arch.iter().any(|arch| arch.does(operation));
+        require!(
+            !any(Operation::Points)
+                || !(any(Operation::Protocols) || self.security.is_some() || self.has_25519),
+            Inapplicable,
+            "arch",
+            "‹arch› ecc only multiplies points of Weierstrass curves, which is no whole operation; use ‹arch› pka in its place"
+        );
+        require!(
+            !agrees || !any(Operation::Exponentiation) && !any(Operation::Points),
+            Inapplicable,
+            "op",
+            "‹op› ecdh is for ‹arch› pka alone"
+        );
+        Ok(())
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.given.iter().any(|it| it == key)
+    }
+
+    /// Whether the operation has no secret.
+    pub(super) fn verifies(&self) -> bool {
+        self.purpose == Purpose::Verify
     }
 
     fn contradiction(&self) -> Option<Refusal> {
@@ -241,8 +314,10 @@ impl Study {
         }
         for key in &self.given {
             let owners = match key.as_str() {
-                "curve" | "fixed_point" => doing(Operation::Points),
-                "bits" | "crt" | "op" => doing(Operation::Exponentiation),
+                "fixed_point" => doing(Operation::Points),
+                "bits" | "crt" => doing(Operation::Exponentiation),
+                "curve" => [Operation::Points, Operation::Protocols].map(doing).concat(),
+                "op" => [Operation::Exponentiation, Operation::Protocols].map(doing).concat(),
                 other => Flag::named(other).map_or(Arch::ALL, |flag| &flag.owners).to_vec(),
             };
             if !self.arch.iter().any(|arch| owners.contains(arch)) {
@@ -254,7 +329,7 @@ impl Study {
                 ));
             }
         }
-        (self.verifies && self.crt == [true]).then(|| {
+        (self.verifies() && self.crt == [true]).then(|| {
             refuse!(Inapplicable, "crt", "CRT is a way to sign; leave out ‹crt› or ‹op› verify")
         })
     }
@@ -266,7 +341,7 @@ impl Study {
 
     /// Whether the user chose the architectures.
     pub(super) fn names_arch(&self) -> bool {
-        self.given.iter().any(|key| key == "arch")
+        self.has("arch")
     }
 
     /// The values to list for `parameter`. One that suits only another swept design's parameter of

@@ -7,7 +7,6 @@ use cryptosim_ecc::program::{Command, Flow, PRECOMPUTE, PointOperation, Program}
 use cryptosim_ecc::{Completion, Config, Operands, Processor, Scheduler};
 use cryptosim_kernel::{Bits, Circuit, Description, Machine, Model, PhaseCycles};
 use cryptosim_reference::montgomery::r_squared;
-use cryptosim_text::{Refusal, refuse};
 use cryptosim_timing::{Estimate, Table};
 use num_bigint::BigUint;
 
@@ -35,15 +34,6 @@ pub fn config(design: &Design) -> Config {
 /// `design` with its programs planned by `scheduler`, in place of the newest.
 pub fn with_scheduler(design: Design, scheduler: Scheduler) -> Design {
     Design { scheduler, ..design }
-}
-
-/// The longest built-in curve for keys within `bits`; by default, that of the paper's prototype.
-pub fn usual_curve(bits: Option<usize>) -> Result<Curve, Refusal> {
-    let bits = bits.unwrap_or(160);
-    let fitting = cryptosim_reference::curve::for_keys().filter(|curve| curve.bits() <= bits);
-    fitting.min_by_key(|curve| bits - curve.bits()).cloned().ok_or_else(|| {
-        refuse!(Missing, "curve", "no built-in curve fits {bits} bits; give ‹curve› with a file")
-    })
 }
 
 /// Clock period and area from `table`, or else from the design's paper.

@@ -84,6 +84,12 @@ impl Design {
         Ok(Loaded { design: self.clone(), inputs })
     }
 
+    /// What the host has read as a model's `result`, unchecked.
+    pub fn answer(&self, result: &Bits) -> Answer {
+        let outputs = self.program.unpack(result);
+        Answer(self.scheme.outputs().iter().copied().zip(outputs.iter().map(to_integer)).collect())
+    }
+
     /// Clock period and area from `table`, or else from the shipped one.
     pub fn timing(&self, table: Option<&Table>) -> Estimate {
         crate::timing::estimate(self.choice, &self.program.blocks(), table)
@@ -105,19 +111,17 @@ impl Loaded {
         cryptosim_pka::jump(&self.design.program, &self.words(), observe)
     }
 
-    /// What the host read, unchecked.
-    pub fn answer(&self, output: &Output) -> Answer {
-        let outputs = self.design.program.unpack(&output.raw);
-        Answer(self.design.scheme.outputs().iter().copied().zip(outputs.iter().map(to_integer)).collect())
-    }
-
     /// Holds `output` against num-bigint.
     pub fn check(&self, output: Output) -> Result<Outcome, Error> {
-        let answer = self.answer(&output);
+        let answer = self.design.answer(&output.raw);
         if answer != self.design.scheme.expected(&self.inputs) {
             return Err(Error::WrongResult);
         }
-        Ok(Outcome { answer, cycles: output.cycles.total(), phases: output.cycles.iter().collect() })
+        Ok(Outcome {
+            answer,
+            cycles: output.cycles.total(),
+            phases: output.cycles.iter().collect(),
+        })
     }
 
     /// Runs to the end, with the check.

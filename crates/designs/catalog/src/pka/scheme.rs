@@ -5,8 +5,8 @@ use cryptosim_reference::curve::{Curve, Point};
 use cryptosim_reference::prime::is_prime;
 use cryptosim_reference::random::Random;
 use cryptosim_reference::signature::{Hash, bytes, ecdsa, ed25519};
-use cryptosim_text::{Refusal, refuse};
 use cryptosim_reference::x25519::{self, ENCODED_BITS};
+use cryptosim_text::{Refusal, refuse};
 use num_bigint::BigUint;
 
 use crate::Error;
@@ -71,7 +71,8 @@ impl Scheme {
             (Purpose::Agree, None) => Self::X25519,
             (Purpose::Verify, None) => Self::Ed25519Verify,
             (Purpose::Sign, None) => {
-                let cure = "on 25519 the signature engine takes ‹op› verify or ecdh, and does not sign";
+                let cure =
+                    "on 25519 the signature engine takes ‹op› verify or ecdh, and does not sign";
                 return Err(refuse!(Inapplicable, "op", "{cure}"));
             }
         })
@@ -109,7 +110,8 @@ impl Scheme {
 
     /// The numbers that the host writes. A byte string has its bits; the engine checks the others' range.
     pub fn inputs(&self) -> Vec<(&'static str, Option<usize>)> {
-        let [scalar, nonce, x, y, r, s] = ["scalar", "nonce", "x", "y", "r", "s"].map(|it| (it, None));
+        let [scalar, nonce, x, y, r, s] =
+            ["scalar", "nonce", "x", "y", "r", "s"].map(|it| (it, None));
         let encoded = |name| (name, Some(ENCODED_BITS));
         match *self {
             Self::Sign(_, bytes) => vec![scalar, nonce, ("digest", Some(8 * bytes))],
@@ -193,7 +195,8 @@ impl Scheme {
                 ecdsa::sign(curve, [at(0), at(1)], &bytes(at(2), *count)).ok().map(Vec::from)
             }
             Self::Verify(curve, count) => {
-                let work = ecdsa::recompute(curve, [at(0), at(1)], &bytes(at(2), *count), [at(3), at(4)]);
+                let work =
+                    ecdsa::recompute(curve, [at(0), at(1)], &bytes(at(2), *count), [at(3), at(4)]);
                 work.is_ok_and(|it| it.flaw(curve, at(3)).is_none()).then(Vec::new)
             }
             Self::Ecdh(curve) => ecdsa::checked_pair(curve, at(0), [at(1), at(2)])

@@ -19,7 +19,11 @@ fn named(name: &str) -> Curve {
 
 fn on(curve: &Curve, digest_bytes: usize) -> [Scheme; 3] {
     let curve = || curve.clone();
-    [Scheme::Sign(curve(), digest_bytes), Scheme::Verify(curve(), digest_bytes), Scheme::Ecdh(curve())]
+    [
+        Scheme::Sign(curve(), digest_bytes),
+        Scheme::Verify(curve(), digest_bytes),
+        Scheme::Ecdh(curve()),
+    ]
 }
 
 fn toy(parameters: [u32; 7]) -> Curve {
@@ -99,7 +103,9 @@ fn inputs_that_fill_their_words_are_refused_by_the_engine() {
             inputs[place] = ones.clone() << bits.unwrap_or(0);
             match bits {
                 None => assert!(!passes(&design, inputs)),
-                Some(bits) => assert_eq!(design.load(inputs).err(), Some(Error::InputTooLong(name, bits))),
+                Some(bits) => {
+                    assert_eq!(design.load(inputs).err(), Some(Error::InputTooLong(name, bits)))
+                }
             }
         }
     }

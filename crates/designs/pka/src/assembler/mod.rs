@@ -11,7 +11,7 @@ use self::memory::Memory;
 use self::syntax::{Expression, Name, Product};
 use self::timetable::{Task, Value};
 use crate::Config;
-use crate::microcode::{BASES, Factor, Modulus, Routine, Step, Store, Sum, Term};
+use crate::microcode::{BASES, DESTINATION, Factor, Modulus, Routine, Step, Store, Sum, Term};
 use crate::program::{CHECKS, Instruction, Place, Program};
 
 /// The sequencer's register, as a destination.
@@ -160,13 +160,13 @@ impl<'a> Assembler<'a> {
             sum.result.end = sum.result.start + 1;
         }
         let (_, routine, start) = self.routine(sum);
-        let mut bases = [Operand::NO_ADDRESS; BASES];
-        bases[..operands.0.len()].copy_from_slice(&operands.0);
-        bases[BASES - 1] = destination;
+        let mut bases = [Operand::NO_ADDRESS; 8];
+        bases[1..=operands.0.len()].copy_from_slice(&operands.0);
+        bases[usize::from(DESTINATION)] = destination;
         // Constants never change, and a routine times its own scratch words.
         let stored = routine.reads().filter(|(address, _)| address.base > 0);
         let stored = stored
-            .map(|(it, clock)| (bases[usize::from(it.base) - 1].value, it.offset as usize, clock));
+            .map(|(it, clock)| (bases[usize::from(it.base)].value, it.offset as usize, clock));
         let index = bases.iter().any(|it| it.is_indexed).then_some((Value::Index, 0, 0));
         Task {
             reads: stored.chain(index).collect(),
@@ -177,7 +177,7 @@ impl<'a> Assembler<'a> {
                 steps: routine.steps.len(),
                 pause: 0,
                 bases: bases.map(|it| it.address as u32),
-                indexed: bases.map(|it| it.is_indexed),
+                indexed: bases.map(|it| if it.is_indexed { u32::MAX } else { 0 }),
                 target: 0,
                 repeats: 0,
                 is_last: false,
@@ -247,12 +247,13 @@ impl<'a> Assembler<'a> {
     }
 
     fn routine(&mut self, sum: Sum) -> &(Sum, Routine, usize) {
-        let place = self.routines.iter().position(|(known, ..)| *known == sum).unwrap_or_else(|| {
-            let (routine, start) = (Routine::new(&sum, &self.config), self.microcode.len());
-            self.microcode.extend(&routine.steps);
-            self.routines.push((sum, routine, start));
-            self.routines.len() - 1
-        });
+        let place =
+            self.routines.iter().position(|(known, ..)| *known == sum).unwrap_or_else(|| {
+                let (routine, start) = (Routine::new(&sum, &self.config), self.microcode.len());
+                self.microcode.extend(&routine.steps);
+                self.routines.push((sum, routine, start));
+                self.routines.len() - 1
+            });
         &self.routines[place]
     }
 }

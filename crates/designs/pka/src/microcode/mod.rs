@@ -10,6 +10,9 @@ pub(crate) const LANES: usize = 2;
 /// The addresses that an instruction holds: four operands, and its destination.
 pub(crate) const BASES: usize = 5;
 
+/// Those by [`Address::base`]. There are as many as its three bits can name.
+pub(crate) type Bases = [u32; 8];
+
 /// The [`Address::base`] of the destination. The operands' come before it, from 1.
 pub(crate) const DESTINATION: u8 = BASES as u8;
 
@@ -50,6 +53,13 @@ pub(crate) struct Address {
     /// Which of the instruction's addresses it counts from; 0 for none.
     pub(crate) base: u8,
     pub(crate) offset: u32,
+}
+
+impl Address {
+    #[inline(always)]
+    pub(crate) fn among(self, bases: &Bases) -> usize {
+        bases[usize::from(self.base) % bases.len()].wrapping_add(self.offset) as usize
+    }
 }
 
 /// Where a multiplier's first factor comes from.

@@ -9,9 +9,7 @@
 //! (sum − Σ tᵢ·2^(Wi)) / R + (Σ tᵢ·Cᵢ − q·N) / 2^W
 //! ```
 
-use super::{
-    Address, Carry, DESTINATION, Factors, SCRATCH, Scale, Source, Step, Store, distance,
-};
+use super::{Address, Carry, DESTINATION, Factors, SCRATCH, Scale, Source, Step, Store, distance};
 use crate::Config;
 
 /// Some words in a row, the lowest first.

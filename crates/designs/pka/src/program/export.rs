@@ -51,6 +51,11 @@ pub(crate) fn pack(fields: impl IntoIterator<Item = (usize, usize)>, bits: &mut 
     });
 }
 
+/// With an offset of this `width`.
+pub(crate) fn address(it: Address, width: usize) -> [(usize, usize); 2] {
+    [(it.offset as usize, width), (it.base.into(), BASE_BITS)]
+}
+
 impl Widths {
     pub(crate) fn instruction(&self, it: &Instruction) -> Fields {
         let own = [
@@ -62,16 +67,20 @@ impl Widths {
             ((it.repeats > 0).into(), 1),
             (it.is_last.into(), 1),
         ];
-        let bases = (0..BASES).map(|base| (it.bases[base] as usize, self.address));
-        own.into_iter().chain(it.indexed.map(|flag| (flag.into(), 1))).chain(bases).collect()
+        let bases = (1..=BASES).map(|base| (it.bases[base] as usize, self.address));
+        let indexed = (1..=BASES).map(|base| (it.indexed[base] as usize & 1, 1));
+        own.into_iter().chain(indexed).chain(bases).collect()
     }
 
     pub(crate) fn step(&self, step: &Step, lanes: usize) -> Fields {
-        let address = |it: Address, width| [(it.offset as usize, width), (it.base.into(), BASE_BITS)];
         let mut fields = vec![(step.carry as usize, 2), (step.store as usize, 2)];
         fields.extend(address(step.to, self.offset));
         for it in &step.lanes[..lanes] {
-            fields.extend([(it.source as usize, 2), (it.scale as usize, 2), (it.negates.into(), 1)]);
+            fields.extend([
+                (it.source as usize, 2),
+                (it.scale as usize, 2),
+                (it.negates.into(), 1),
+            ]);
             fields.extend([address(it.x, self.offset), address(it.y, self.address)].concat());
         }
         fields

@@ -90,7 +90,10 @@ impl Assembler<'_> {
         self.tables(&["xs"]);
         code!(self, "power = {modulus}_one; xs[0] = power; $entry = 0");
         self.repeat(ENTRIES - 1, |it| {
-            code!(it, "$index = $entry; $entry = $entry + {s}; power = power*{base}; xs[+1] = power");
+            code!(
+                it,
+                "$index = $entry; $entry = $entry + {s}; power = power*{base}; xs[+1] = power"
+            );
         });
         code!(self, "power = {modulus}_one");
         self.align("digits0", exponent, turns * DIGIT_BITS);

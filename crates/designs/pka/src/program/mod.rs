@@ -16,7 +16,7 @@ use cryptosim_kernel::{Bits, Model, Phase};
 pub use self::export::{Rom, Widths};
 use crate::Config;
 use crate::arithmetic::{Format, Word, join};
-use crate::microcode::{BASES, Step};
+use crate::microcode::{Bases, Step};
 
 pub(crate) static CHECKS: Phase = published("checks", "test ranges and points; convert the inputs");
 static TABLE: Phase = published("table", "add up the 16 points that a digit chooses from");
@@ -84,9 +84,9 @@ pub struct Instruction {
     pub(crate) steps: usize,
     /// The idle clocks after them.
     pub(crate) pause: usize,
-    pub(crate) bases: [u32; BASES],
-    /// Whether the index is added to each of those.
-    pub(crate) indexed: [bool; BASES],
+    pub(crate) bases: Bases,
+    /// All ones for each of those that the index is added to.
+    pub(crate) indexed: Bases,
     /// The first instruction of the loop that it closes.
     pub(crate) target: usize,
     /// How often it goes back there.
@@ -101,6 +101,12 @@ impl Instruction {
     /// From its start to that of the next.
     pub fn cycles(&self) -> usize {
         self.steps + self.pause
+    }
+
+    /// Its addresses with this `index` added.
+    #[inline(always)]
+    pub(crate) fn bases_at(&self, index: u32) -> Bases {
+        std::array::from_fn(|base| self.bases[base].wrapping_add(self.indexed[base] & index))
     }
 }
 

@@ -119,7 +119,9 @@ impl Coefficient {
     /// What a sum and a double have in common, from the six products of their coordinates.
     fn x_and_y(self) -> String {
         let with_a = match self {
-            Self::MinusThree => "minus = yy - b3*zz + 3*xz; v = b3*xz - 3*xx - 9*zz; w = 3*xx - 3*zz",
+            Self::MinusThree => {
+                "minus = yy - b3*zz + 3*xz; v = b3*xz - 3*xx - 9*zz; w = 3*xx - 3*zz"
+            }
             Self::Zero => "minus = yy - b3*zz; v = b3*xz; w = 3*xx",
             Self::General => {
                 "t = a*xz + b3*zz; minus = yy - t; t = a*zz; w = 3*xx + t; t = xx - t; v = a*t + b3*xz"

@@ -3,8 +3,8 @@
 use cryptosim_reference::signature::ed25519::{self, BYTES};
 
 use crate::scheme::{
-    CHALLENGE, MESSAGE, MESSAGE_BYTES, OF_MESSAGE, OF_MESSAGE_BYTES, PUBLIC_KEY, SIGNATURE, VALID, VERDICT,
-    named,
+    CHALLENGE, MESSAGE, MESSAGE_BYTES, OF_MESSAGE, OF_MESSAGE_BYTES, PUBLIC_KEY, SIGNATURE, VALID,
+    VERDICT, named,
 };
 use crate::spec::constant;
 use crate::{Case, Error, FieldSpec, Operation, Structure, Target, Value, Values, Width};

@@ -93,7 +93,8 @@ impl Group {
         count: u64,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<Vec<Values>, Error> {
-        let mut parameters = Parameters { op, ..self.parameters.clone() };
+        let mut parameters =
+            Parameters { op, design: None, stepped: false, ..self.parameters.clone() };
         if !parameters.has_points() {
             (parameters.curve, parameters.modulus) = (None, Some(Hex(self.n().clone())));
             parameters.bits = parameters.bits.max(self.bits);
