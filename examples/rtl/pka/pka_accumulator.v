@@ -10,7 +10,9 @@ module pka_accumulator #(
     input  wire [5*ADDRESS_BITS-1:0] bases,
     input  wire [   OFFSET_BITS+6:0] order,  // the address, the store and the carry, seven clocks before the terms
     input  wire signed [    2*W+2:0] first_term,
-    input  wire signed [    2*W+2:0] last_term,
+    /* verilator lint_off UNUSEDSIGNAL */
+    input  wire signed [    2*W+2:0] last_term,  // of a second lane
+    /* verilator lint_on UNUSEDSIGNAL */
     input  wire [         LANES-1:0] are_inverted,
     input  wire                      has_quotient,
     input  wire [             W-1:0] new_quotient,

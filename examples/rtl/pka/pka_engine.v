@@ -46,7 +46,7 @@ module pka_engine #(
   wire [LANES-1:0] are_inverted;
 
   wire is_input = address >= FIRST_INPUT && address < FIRST_OUTPUT;
-  wire is_output = !running && address >= FIRST_OUTPUT && address <= LAST_OUTPUT;
+  wire is_output = !running && !reset && address >= FIRST_OUTPUT && address <= LAST_OUTPUT;
   wire memory_write = running ? stores : write && is_input;
   wire [ADDRESS_BITS-1:0] memory_address = running ? store_address : address;
   wire [W:0] memory_data = running ? word : {1'b0, write_data};

@@ -29,6 +29,7 @@ module pka_memory #(
   end
 
   initial begin
+    data = 0;
     //% for statement in words
     //{{ statement }}
     //% endfor

@@ -75,7 +75,7 @@ module pka_sequencer #(
   end
 
   initial begin
-    {running, pc, turn, micro_pc, left, pause, is_last, operands, indexed, index, early_bases, bases} = 0;
+    {running, pc, next, step, turn, micro_pc, left, pause, is_last, operands, indexed, index, early_bases, bases} = 0;
     //% for statement in instructions
     //{{ statement }}
     //% endfor

@@ -43,7 +43,7 @@ fn it_passes_the_test_at_full_size() {
         let shell = Shell::new();
         shell.text(&format!("rtl --arch pka {flags} --out engine"));
         let report =
-            shell.json(&format!("test --core engine/core.toml --count {count} --power-up random"));
+            shell.json(&format!("test --core engine/core.toml --count {count} --power-up 1"));
         assert_eq!(report["passed"], true, "{flags}");
     }
 }

@@ -1,5 +1,7 @@
 //! Two verdicts on a user's core, from its gates.
 
+use std::path::Path;
+
 use cryptosim_gates::{Activity, Register};
 use cryptosim_leakage::{Inspection, Probe, TTest, charts};
 use cryptosim_ops::Structure;
@@ -64,9 +66,14 @@ pub(super) fn measure(
             ]
         })?;
 
+        // A twin's folder is one of the cache's.
+        let shown = |file: &str| match request.test.sources.is_empty() {
+            true => Path::new(file).file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            false => file.to_owned(),
+        };
         let leak = |(Register { signal, place, .. }, test): (&Register, &TTest)| Leak {
             name: signal.path.clone(),
-            file: place.file.to_string(),
+            file: shown(&place.file),
             line: place.line,
             max_t: test.peak().0,
             max_t_cycle: 1 + test.peak().1 as u64 * inspection.register_window(),

@@ -40,6 +40,8 @@ impl Assembler<'_> {
     pub(super) fn require_zero(&mut self, value: &str) {
         self.residue(value);
         self.refuse_negative("-1*exact");
+        // Only a fault makes a residue negative.
+        self.refuse_negative("exact");
     }
 
     /// Refuses one that is.
@@ -50,7 +52,10 @@ impl Assembler<'_> {
 
     /// Sets `$valid` to 1 if every check has passed, and else to 0.
     pub(super) fn conclude(&mut self) {
-        code!(self, "$sign = $flaws >> {}; $valid = $sign + 1", self.config.word_bits());
+        // A fault may raise the count above 0, which must not hide a later flaw.
+        let w = self.config.word_bits();
+        code!(self, "$sign = $flaws >> {w}; $step = -1*$flaws; $step = $step >> {w}");
+        code!(self, "$valid = $sign + $step + 1");
     }
 
     /// Sets `exact` to the least residue of `value`, out of Montgomery's form.
