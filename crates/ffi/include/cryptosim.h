@@ -114,6 +114,28 @@ int cryptosim_probe(CRYPTOSIM_MODEL *model, int index, uint32_t *value, int word
 // is valid until the next call on this model.
 int cryptosim_signal(CRYPTOSIM_MODEL *model, int index, const char **path, int *bits);
 
+// Starts a job of the signature engine, and stands on cycle 0. `curve` is as for
+// `cryptosim_load_point`, or "25519". `inputs` has these numbers in a row, each of `words` words:
+//
+// - for `op` "sign", the scalar, the nonce and the digest;
+// - for "verify", x, y, the digest, r and s; on 25519 the key, the signature and SHA-512 of R, the
+//   key and the message, each with its first byte lowest;
+// - for "ecdh", the scalar, x and y; on 25519 the scalar and u.
+//
+// A digest has `digest_bytes` bytes, the first highest. With 0 it is the shortest hash that holds n.
+int cryptosim_load_protocol(CRYPTOSIM_MODEL *model,
+                            const char *op,
+                            const char *curve,
+                            const uint32_t *inputs,
+                            int words,
+                            int digest_bytes);
+
+// Reads an output of such a job, once it has finished: "valid", "r", "s", "result_x", or for X25519 "result".
+int cryptosim_output(CRYPTOSIM_MODEL *model,
+                     const char *name,
+                     uint32_t *value,
+                     int words);
+
 // result = base^exponent mod modulus.
 int cryptosim_modexp(uint32_t *result,
                      const uint32_t *modulus,

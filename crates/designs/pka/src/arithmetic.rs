@@ -3,7 +3,7 @@
 use cryptosim_kernel::Bits;
 
 use crate::DIGIT_BITS;
-use crate::microcode::{Carry, Factors, Scale, Store};
+use crate::microcode::{Carry, Order, Scale, Store};
 
 /// A word with its sign.
 pub(crate) type Word = i128;
@@ -26,12 +26,6 @@ impl Wide {
     #[inline(always)]
     fn new(upper: i128, lower: i128) -> Self {
         Self { upper: upper.wrapping_add(lower >> DIGIT_BITS), lower: lower as i64 & DIGIT_MASK }
-    }
-
-    #[inline(always)]
-    pub(crate) fn product(x: Word, y: Word) -> Self {
-        let by = |part: i64| y.wrapping_mul(part.into());
-        Self::new(by((x >> DIGIT_BITS) as i64), by(x as i64 & DIGIT_MASK))
     }
 
     #[inline(always)]
@@ -73,6 +67,16 @@ pub(crate) struct Format {
 }
 
 impl Format {
+    #[inline(always)]
+    pub(crate) fn product(self, [x, y]: [Word; 2]) -> Wide {
+        let times = |x: i64, y: i64| i128::from(x).wrapping_mul(y.into());
+        if self.word_bits < 64 {
+            return times(x as i64, y as i64).into();
+        }
+        let by = |part: i64| y.wrapping_mul(part.into());
+        Wide::new(by((x >> DIGIT_BITS) as i64), by(x as i64 & DIGIT_MASK))
+    }
+
     /// The low W bits, without a sign.
     #[inline(always)]
     pub(crate) fn word(self, value: Wide) -> Word {
@@ -93,14 +97,14 @@ impl Format {
 
     /// What a lane gives the accumulator. A negative one is inverted, and the accumulator adds the 1.
     #[inline(always)]
-    pub(crate) fn term(self, product: Wide, factors: &Factors) -> Wide {
-        let scaled = match factors.scale {
+    pub(crate) fn term(self, product: Wide, order: Order) -> Wide {
+        let scaled = match order.scale {
             Scale::One => product,
             Scale::Two => product.plus(product, false),
             Scale::High => self.above_word(product),
             Scale::Quotient => Wide::default(),
         };
-        if factors.negates { scaled.inverted() } else { scaled }
+        if order.negates { scaled.inverted() } else { scaled }
     }
 
     /// What the accumulator's `sum` gives the next one.
@@ -115,8 +119,8 @@ impl Format {
 
     /// `sum` with one lane's `product`.
     #[inline(always)]
-    pub(crate) fn add(self, sum: Wide, product: Wide, factors: &Factors) -> Wide {
-        sum.plus(self.term(product, factors), factors.negates)
+    pub(crate) fn add(self, sum: Wide, product: Wide, order: Order) -> Wide {
+        sum.plus(self.term(product, order), order.negates)
     }
 
     /// The low `count` words of `value`.
@@ -143,9 +147,9 @@ mod tests {
     #[test]
     fn the_widest_products_keep_every_bit_and_their_sign() {
         let (format, most) = (Format { word_bits: 68 }, (1 << 68) - 1);
-        let square = Wide::product(most, most);
+        let square = format.product([most, most]);
         assert_eq!((format.word(square), format.above_word(square).low()), (1, most - 1));
-        let negative = Wide::product(-1 << 68, most);
+        let negative = format.product([-1 << 68, most]);
         assert_eq!((format.word(negative), format.above_word(negative).low()), (0, -most));
         let mut bits = Bits::default();
         Wide::from(-2).show(130, &mut bits);

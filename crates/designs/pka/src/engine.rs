@@ -1,29 +1,38 @@
 //! The engine's registers, and one edge.
 //!
 //! A step passes ten registers, whose ages [`age`] lists. The model keeps each step's values in one
-//! record of a ring, so an edge moves none of them. Every memory holds the same words, and is kept once.
+//! record of a ring, so an edge moves none of them. The registers between the factors and the sum
+//! follow from the factors, and a probe works them out. Every memory holds the same words, and is kept once.
 
 use std::sync::Arc;
 
 use cryptosim_kernel::{Bits, Circuit, Phase, Position, Probes};
 
 use crate::arithmetic::{Format, Wide, Word};
-use crate::microcode::{Bases, Factors, LANES, Scale, Source, Store, age};
+use crate::microcode::{LANES, Orders, Scale, Source, Store, age};
 use crate::program::Program;
 use crate::sequencer::Sequencer;
 
 /// A power of two above the greatest age.
 const RING: usize = 16;
 
+/// The origin of the idle steps that fill the pipeline at the start.
+pub(crate) const NOT_ISSUED: [u32; 2] = [u32::MAX; 2];
+
 /// A step on its way through the pipeline.
 #[derive(Clone, Copy, Default)]
+#[repr(align(128))]
 pub(crate) struct Flight {
-    /// Its address in the microcode.
-    pub(crate) step: usize,
-    pub(crate) bases: Bases,
     /// Each lane's x and y: what the memories gave, and then what the multiplier takes.
     pub(crate) factors: [[Word; 2]; LANES],
-    pub(crate) products: [Wide; LANES],
+    /// Their addresses.
+    from: [[u32; 2]; LANES],
+    pub(crate) to: u32,
+    orders: Orders,
+    /// Its address in the microcode.
+    pub(crate) step: u32,
+    /// The instruction and the index that it was issued with.
+    pub(crate) origin: [u32; 2],
 }
 
 /// An engine that has been started on a job.
@@ -65,7 +74,7 @@ impl Engine {
             memory: program.loaded(inputs),
             sum: Wide::default(),
             quotient: 0,
-            ring: [Flight::default(); RING],
+            ring: [Flight { origin: NOT_ISSUED, ..Flight::default() }; RING],
             head: 0,
             address_mask: (1 << program.widths().address) - 1,
             program,
@@ -78,56 +87,65 @@ impl Engine {
     }
 
     /// Up to `limit` edges within one instruction. Each stage reads its registers before a later line writes them.
+    #[inline(never)]
     fn edges<const USED_LANES: usize, const W: usize>(&mut self, limit: u64) -> u64 {
-        let Self { program, sequencer, memory, sum, quotient, ring, head, address_mask } = self;
-        let (format, microcode) = (Format { word_bits: W }, &program.microcode[..]);
-        let edges = limit.min(sequencer.left as u64 + 1);
+        let Self { program, sequencer, memory, ring, .. } = self;
+        let (format, instruction) =
+            (Format { word_bits: W }, &program.instructions[sequencer.present]);
+        let (mut sum, mut head, memory) = (self.sum, self.head, &mut memory[..]);
+        let (edges, mut issuing) = sequencer.stretch(limit);
+        let mut bases = instruction.bases_at(sequencer.index);
         for _ in 0..edges {
             let at = |age: usize| head.wrapping_sub(age) % RING;
 
-            ring[at(0)].bases = sequencer.bases(&program.instructions);
-            ring[at(0)].step = sequencer.step(&program.instructions);
+            let address = issuing.next().unwrap_or(0);
+            let (flight, step) = (&mut ring[at(0)], &program.microcode[address]);
+            (flight.step, flight.orders) = (address as u32, step.orders);
+            flight.origin = [sequencer.present as u32, sequencer.index];
+            flight.to = step.to.among(&bases) as u32;
+            for lane in 0..USED_LANES {
+                flight.from[lane] = step.from[lane].map(|it| it.among(&bases) as u32);
+            }
 
             let flight = &mut ring[at(age::ADDRESSES)];
             for lane in 0..USED_LANES {
-                let Factors { x, y, .. } = microcode[flight.step].lanes[lane];
-                flight.factors[lane] = [x, y].map(|address| memory[address.among(&flight.bases)]);
+                flight.factors[lane] = flight.from[lane].map(|address| memory[address as usize]);
             }
 
             let flight = &mut ring[at(age::DATA)];
             for lane in 0..USED_LANES {
-                match microcode[flight.step].lanes[lane].source {
+                match flight.orders.lanes[lane].source {
                     Source::Memory => {}
-                    Source::Accumulator => flight.factors[lane][0] = format.word(*sum),
-                    Source::Quotient => flight.factors[lane][0] = *quotient,
+                    Source::Accumulator => flight.factors[lane][0] = format.word(sum),
+                    Source::Quotient => flight.factors[lane][0] = self.quotient,
                 }
             }
 
-            let flight = &mut ring[at(age::ROWS)];
-            for lane in 0..USED_LANES {
-                let [x, y] = flight.factors[lane];
-                flight.products[lane] = Wide::product(x, y);
-            }
-            if microcode[flight.step].lanes[0].scale == Scale::Quotient {
-                *quotient = format.word(flight.products[0]);
+            let flight = &ring[at(age::ROWS)];
+            if flight.orders.lanes[0].scale == Scale::Quotient {
+                self.quotient = format.word(format.product(flight.factors[0]));
             }
 
             let flight = &ring[at(age::SUM)];
-            let step = &microcode[flight.step];
-            match step.store {
+            match flight.orders.store {
                 Store::Nowhere => {}
-                Store::Index => sequencer.index = format.word(*sum) as u32 & *address_mask,
-                store => memory[step.to.among(&flight.bases)] = format.stored(*sum, store),
+                Store::Index => {
+                    sequencer.index = format.word(sum) as u32 & self.address_mask;
+                    bases = instruction.bases_at(sequencer.index);
+                }
+                store => memory[flight.to as usize] = format.stored(sum, store),
             }
 
-            let flight = &ring[at(age::TERM)];
-            let step = &microcode[flight.step];
-            *sum = (0..USED_LANES).fold(format.kept(*sum, step.carry), |sum, lane| {
-                format.add(sum, flight.products[lane], &step.lanes[lane])
-            });
-            *head = head.wrapping_add(1);
+            let Flight { factors, orders, .. } = &ring[at(age::TERM)];
+            sum = format.kept(sum, orders.carry);
+            for lane in 0..USED_LANES {
+                sum = format.add(sum, format.product(factors[lane]), orders.lanes[lane]);
+            }
+            head = head.wrapping_add(1);
         }
-        edges
+        sequencer.pass(edges, &program.instructions);
+        (self.sum, self.head) = (sum, head);
+        edges as u64
     }
 }
 

@@ -48,27 +48,27 @@ pub fn jump(
         let place = |it: Address| it.among(&bases);
         let steps = &program.microcode[instruction.start..][..instruction.steps];
         for step in steps {
-            sum = format.kept(sum, step.carry);
-            for factors in &step.lanes[..lanes] {
+            sum = format.kept(sum, step.orders.carry);
+            for (order, [x, y]) in step.orders.lanes.into_iter().zip(step.from).take(lanes) {
                 // A word from the accumulator is also on its way to the scratch word that x names.
-                let x = match factors.source {
-                    Source::Memory | Source::Accumulator => memory[place(factors.x)],
+                let x = match order.source {
+                    Source::Memory | Source::Accumulator => memory[place(x)],
                     Source::Quotient => quotient,
                 };
-                let product = Wide::product(x, memory[place(factors.y)]);
-                if factors.scale == Scale::Quotient {
+                let product = format.product([x, memory[place(y)]]);
+                if order.scale == Scale::Quotient {
                     quotient = format.word(product);
                 }
-                sum = format.add(sum, product, factors);
+                sum = format.add(sum, product, order);
             }
-            match step.store {
+            match step.orders.store {
                 Store::Nowhere => {}
                 Store::Index => index = [format.word(sum)],
                 store => memory[place(step.to)] = format.stored(sum, store),
             }
         }
         let (last, first) = (&steps[steps.len() - 1], bases[usize::from(DESTINATION)] as usize);
-        let address = (last.store != Store::Index).then_some(first);
+        let address = (last.orders.store != Store::Index).then_some(first);
         observe(Completion {
             instruction,
             cycle: cycles.total() + (steps.len() - 1 + age::STORED) as u64,

@@ -4,14 +4,21 @@ use cryptosim_kernel::{Bits, Probes};
 
 use crate::DIGIT_BITS;
 use crate::arithmetic::{GUARD_BITS, Wide, Word, join};
-use crate::engine::Engine;
-use crate::microcode::{BASES, Factors, Step, age};
+use crate::engine::{Engine, NOT_ISSUED};
+use crate::microcode::{BASES, Bases, Step, age};
 use crate::program::export::{BASE_BITS, PAUSE_BITS, address, pack, width};
 use crate::program::{Instruction, Program, Widths};
 
 impl Engine {
     fn step_at(&self, age: usize) -> &Step {
-        &self.program.microcode[self.flight(age).step]
+        &self.program.microcode[self.flight(age).step as usize]
+    }
+
+    fn bases(&self, age: usize) -> Bases {
+        match self.flight(age).origin {
+            NOT_ISSUED => Bases::default(),
+            [instruction, index] => self.program.instructions[instruction as usize].bases_at(index),
+        }
     }
 
     fn present(&self) -> &Instruction {
@@ -86,7 +93,7 @@ fn sequencer(probes: &mut Probes<Engine>, program: &Program, widths: Widths) {
     for (path, age) in [("sequencer.early_bases", age::MICRO), ("sequencer.bases", age::ADDRESSES)]
     {
         probes.register(path, BASES * widths.address, move |it, value| {
-            let bases = &it.flight(age).bases[1..=BASES];
+            let bases = &it.bases(age)[1..=BASES];
             value.assign_fields(widths.address, bases.iter().map(|&it| it.into()));
         });
     }
@@ -98,8 +105,7 @@ fn memories(probes: &mut Probes<Engine>, program: &Program, widths: Widths, lane
     for (side, name, offset_bits) in [(0, "x", widths.offset), (1, "y", widths.address)] {
         let path = |register| format!("lane{lane}.{name}_memory.{register}");
         probes.register(&path("address.field"), offset_bits + BASE_BITS, move |it, value| {
-            let Factors { x, y, .. } = it.step_at(age::ADDRESSES).lanes[lane];
-            pack(address([x, y][side], offset_bits), value);
+            pack(address(it.step_at(age::ADDRESSES).from[lane][side], offset_bits), value);
         });
         probes.memory(&path("words"), (program.image.len(), bits), move |it, value| {
             join(&it.memory, bits, value);
@@ -114,7 +120,7 @@ fn multiplier(probes: &mut Probes<Engine>, program: &Program, lane: usize) {
     let (format, digits) = (program.format(), program.config.digits());
     let (w, path) =
         (format.word_bits, |register: &str| format!("lane{lane}.multiplier.{register}"));
-    let own = move |it: &Engine, age| it.step_at(age).lanes[lane];
+    let own = move |it: &Engine, age| it.step_at(age).orders.lanes[lane];
     let from = age::ADDRESSES;
     delay_line(probes, &path("sources"), (from..=age::DATA, 2), move |it, age| {
         own(it, age).source as usize
@@ -138,27 +144,29 @@ fn multiplier(probes: &mut Probes<Engine>, program: &Program, lane: usize) {
             let partial = path(&format!("row{row}.block{block}.partial"));
             signed(probes, &partial, 2 * DIGIT_BITS + 2, move |it| {
                 let [x, y] = factors(it, age::PARTIALS);
-                Wide::product(digit(x, row), digit(y, block))
+                format.product([digit(x, row), digit(y, block)])
             });
         }
         signed(probes, &path(&format!("row{row}.sum")), w + DIGIT_BITS + 2, move |it| {
             let [x, y] = factors(it, age::ROWS);
-            Wide::product(digit(x, row), y)
+            format.product([digit(x, row), y])
         });
     }
-    signed(probes, &path("product"), 2 * w + 2, move |it| it.flight(age::PRODUCT).products[lane]);
+    signed(probes, &path("product"), 2 * w + 2, move |it| {
+        format.product(factors(it, age::PRODUCT))
+    });
     signed(probes, &path("term"), 2 * w + 3, move |it| {
-        format.term(it.flight(age::TERM).products[lane], &own(it, age::TERM))
+        format.term(format.product(factors(it, age::TERM)), own(it, age::TERM))
     });
 }
 
 fn accumulator(probes: &mut Probes<Engine>, program: &Program, widths: Widths) {
     let (w, from) = (program.config.word_bits(), age::ADDRESSES);
     delay_line(probes, "accumulator.carries", (from..=age::TERM, 2), |it, age| {
-        it.step_at(age).carry as usize
+        it.step_at(age).orders.carry as usize
     });
     delay_line(probes, "accumulator.stores", (from..=age::SUM, 2), |it, age| {
-        it.step_at(age).store as usize
+        it.step_at(age).orders.store as usize
     });
     probes.register("accumulator.address.field", widths.offset + BASE_BITS, move |it, value| {
         pack(address(it.step_at(from).to, widths.offset), value);
@@ -167,7 +175,7 @@ fn accumulator(probes: &mut Probes<Engine>, program: &Program, widths: Widths) {
         probes,
         "accumulator.addresses",
         (age::DATA..=age::SUM, widths.address),
-        |it, age| it.step_at(age).to.among(&it.flight(age).bases),
+        |it, age| it.flight(age).to as usize,
     );
     signed(probes, "accumulator.sum", 2 * w + GUARD_BITS, |it| it.sum);
     signed(probes, "accumulator.quotient", w, |it| it.quotient.into());

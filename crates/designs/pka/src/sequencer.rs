@@ -2,7 +2,8 @@
 //!
 //! Nothing that the datapath works out reaches its counters. The index only moves addresses.
 
-use crate::microcode::Bases;
+use std::ops::Range;
+
 use crate::program::Instruction;
 
 #[derive(Clone, Debug, Default)]
@@ -31,26 +32,26 @@ impl Sequencer {
         sequencer
     }
 
-    /// The present instruction's addresses with the index added, after a constant 0.
+    /// How many of the next `limit` edges belong to the present instruction, and the addresses of the
+    /// steps that the first of them issue. The others issue step 0.
     #[inline(always)]
-    pub(crate) fn bases(&self, program: &[Instruction]) -> Bases {
-        program[self.present].bases_at(self.index)
+    pub(crate) fn stretch(&self, limit: u64) -> (usize, Range<usize>) {
+        let edges = limit.min(self.left as u64 + 1) as usize;
+        let steps = (self.left + 1).saturating_sub(self.pause).min(edges);
+        (edges, self.micro_pc..self.micro_pc + steps)
     }
 
-    /// One edge. Gives the address of the step that it issues.
+    /// Takes such a stretch of `edges`.
     #[inline(always)]
-    pub(crate) fn step(&mut self, program: &[Instruction]) -> usize {
-        let (present, fetched) = (&program[self.present], self.pc);
-        let is_issuing = self.left >= self.pause;
-        let issued = if is_issuing { self.micro_pc } else { 0 };
-        self.micro_pc = self.micro_pc.wrapping_add(is_issuing.into());
-        match self.left.checked_sub(1) {
+    pub(crate) fn pass(&mut self, edges: usize, program: &[Instruction]) {
+        self.micro_pc = self.stretch(edges as u64).1.end;
+        // An instruction has two edges or more, and its first fetches the next.
+        self.next = self.pc;
+        match self.left.checked_sub(edges) {
             Some(left) => self.left = left,
-            None if present.is_last => self.running = false,
+            None if program[self.present].is_last => (self.running, self.left) = (false, 0),
             None => self.load(program),
         }
-        self.next = fetched;
-        issued
     }
 
     fn load(&mut self, program: &[Instruction]) {

@@ -132,6 +132,27 @@ fn the_sequencer_counts_alike_for_every_secret() {
 }
 
 #[test]
+fn a_tight_loop_stopped_at_any_stride_has_the_registers_of_single_edges() {
+    let design = engine(8, Scheme::Ecdh(toys()[0].clone()));
+    let job = design.load(design.scheme.seeded(1)).unwrap();
+    let ([mut tight, mut single], [mut ours, mut theirs]) =
+        ([job.model(), job.model()], [(); 2].map(|()| Bits::default()));
+    for stride in (1..60).cycle() {
+        tight.advance(stride);
+        (0..stride).for_each(|_| single.step());
+        for (index, signal) in tight.signals().iter().enumerate() {
+            tight.read(index, &mut ours);
+            single.read(index, &mut theirs);
+            assert_eq!(ours, theirs, "{} on cycle {}", signal.path, tight.cycles().total());
+        }
+        if tight.is_done() {
+            break;
+        }
+    }
+    assert_eq!(tight.cycles(), single.cycles());
+}
+
+#[test]
 fn a_composite_order_is_refused() {
     let scheme = Scheme::Ecdh(toy([23, 1, 1, 3, 10, 28, 1]));
     assert_eq!(Choice::usual(Arch::Pka).build_pka(scheme, None).err(), Some(Error::Order));

@@ -84,11 +84,9 @@ pub(crate) enum Scale {
     Quotient,
 }
 
-/// One lane's part of a step.
+/// What one lane does with its two words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Factors {
-    pub(crate) x: Address,
-    pub(crate) y: Address,
+pub(crate) struct Order {
     pub(crate) source: Source,
     pub(crate) scale: Scale,
     pub(crate) negates: bool,
@@ -117,11 +115,19 @@ pub(crate) enum Store {
     Index,
 }
 
+/// All of a step but its addresses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Orders {
+    pub(crate) lanes: [Order; LANES],
+    pub(crate) carry: Carry,
+    pub(crate) store: Store,
+}
+
 /// One word of microcode. The default does nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Step {
-    pub(crate) lanes: [Factors; LANES],
-    pub(crate) carry: Carry,
-    pub(crate) store: Store,
+    pub(crate) orders: Orders,
+    /// Each lane's x and y.
+    pub(crate) from: [[Address; 2]; LANES],
     pub(crate) to: Address,
 }

@@ -9,7 +9,7 @@
 //! (sum − Σ tᵢ·2^(Wi)) / R + (Σ tᵢ·Cᵢ − q·N) / 2^W
 //! ```
 
-use super::{Address, Carry, DESTINATION, Factors, SCRATCH, Scale, Source, Step, Store, distance};
+use super::{Address, Carry, DESTINATION, Order, SCRATCH, Scale, Source, Step, Store, distance};
 use crate::Config;
 
 /// Some words in a row, the lowest first.
@@ -51,6 +51,16 @@ pub(crate) struct Sum {
     pub(crate) result: std::ops::Range<usize>,
     /// How the last of them does.
     pub(crate) top: Store,
+}
+
+/// A product of two words.
+#[derive(Clone, Copy, Default)]
+struct Factors {
+    x: Address,
+    y: Address,
+    source: Source,
+    scale: Scale,
+    negates: bool,
 }
 
 /// What a product of two words must wait for.
@@ -165,8 +175,9 @@ impl Routine {
         for (column, mut products) in columns.into_iter().enumerate().skip(first) {
             let mut carry = if column == first { Carry::Clear } else { Carry::Shift };
             loop {
-                let mut step = Step { carry: std::mem::take(&mut carry), ..Step::default() };
-                for lane in &mut step.lanes[..config.lanes()] {
+                let mut step = Step::default();
+                step.orders.carry = std::mem::take(&mut carry);
+                for lane in 0..config.lanes() {
                     let ready = products.iter().enumerate().filter_map(|(place, &product)| {
                         Some((place, issued.ready(product, steps.len())?))
                     });
@@ -180,10 +191,12 @@ impl Routine {
                     if factors.scale == Scale::Quotient {
                         issued.quotient = Some(steps.len());
                     }
-                    *lane = factors;
+                    let Factors { x, y, source, scale, negates } = factors;
+                    step.from[lane] = [x, y];
+                    step.orders.lanes[lane] = Order { source, scale, negates };
                 }
                 if products.is_empty() {
-                    (step.store, step.to) = sum.store(column);
+                    (step.orders.store, step.to) = sum.store(column);
                     issued.columns[column] = steps.len();
                     steps.push(step);
                     break;
@@ -197,7 +210,7 @@ impl Routine {
     /// Each word that it reads from the memories, with its clock.
     pub(crate) fn reads(&self) -> impl Iterator<Item = (Address, usize)> {
         let of_step = |(clock, step): (usize, &Step)| {
-            step.lanes.into_iter().flat_map(move |it| [(it.x, clock), (it.y, clock)])
+            step.from.into_iter().flatten().map(move |address| (address, clock))
         };
         self.steps.iter().enumerate().flat_map(of_step)
     }
@@ -226,8 +239,8 @@ mod tests {
             top: Store::Top,
         };
         let Routine { steps } = Routine::new(&sum, &config);
-        let lanes = steps.iter().flat_map(|step| step.lanes);
-        (steps.len(), lanes.filter(|it| *it != Factors::default()).count())
+        let lanes = steps.iter().flat_map(|step| step.from);
+        (steps.len(), lanes.filter(|[_, y]| *y != Address::default()).count())
     }
 
     #[test]

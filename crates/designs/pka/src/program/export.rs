@@ -73,15 +73,15 @@ impl Widths {
     }
 
     pub(crate) fn step(&self, step: &Step, lanes: usize) -> Fields {
-        let mut fields = vec![(step.carry as usize, 2), (step.store as usize, 2)];
+        let mut fields = vec![(step.orders.carry as usize, 2), (step.orders.store as usize, 2)];
         fields.extend(address(step.to, self.offset));
-        for it in &step.lanes[..lanes] {
+        for (it, [x, y]) in step.orders.lanes.into_iter().zip(step.from).take(lanes) {
             fields.extend([
                 (it.source as usize, 2),
                 (it.scale as usize, 2),
                 (it.negates.into(), 1),
             ]);
-            fields.extend([address(it.x, self.offset), address(it.y, self.address)].concat());
+            fields.extend([address(x, self.offset), address(y, self.address)].concat());
         }
         fields
     }
@@ -103,7 +103,7 @@ impl<'a> Rom<'a> {
 impl Program {
     /// The least that hold it.
     pub fn widths(&self) -> Widths {
-        let offsets = self.microcode.iter().flat_map(|it| [it.to, it.lanes[0].x, it.lanes[1].x]);
+        let offsets = self.microcode.iter().flat_map(|it| [it.to, it.from[0][0], it.from[1][0]]);
         let most = |of: fn(&Instruction) -> usize| self.instructions.iter().map(of).max();
         Widths {
             address: counter_width(self.image.len() - 1),

@@ -16,7 +16,7 @@ use cryptosim_kernel::{Bits, Model, Phase};
 pub use self::export::{Rom, Widths};
 use crate::Config;
 use crate::arithmetic::{Format, Word, join};
-use crate::microcode::{Bases, Step};
+use crate::microcode::{Address, Bases, Step};
 
 pub(crate) static CHECKS: Phase = published("checks", "test ranges and points; convert the inputs");
 static TABLE: Phase = published("table", "add up the 16 points that a digit chooses from");
@@ -159,7 +159,7 @@ impl Program {
     pub fn usage(&self) -> f64 {
         let lanes = self.config.lanes();
         let steps = self.trace().flat_map(|it| &self.microcode[it.start..][..it.steps]);
-        let busy = steps.flat_map(|step| step.lanes).filter(|it| it.y != Default::default());
+        let busy = steps.flat_map(|step| step.from).filter(|[_, y]| *y != Address::default());
         busy.count() as f64 / (lanes as u64 * self.cycles()) as f64
     }
 
