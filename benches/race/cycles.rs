@@ -15,6 +15,9 @@ use crate::twin::{Twin, libraries, run, seeded_job, seeded_multiplication, seede
 /// The search for schedules takes as long as ten point multiplications, so fewer would time start-up.
 const MULTIPLICATIONS: usize = 48;
 
+/// One takes about as long as the program's start.
+const AGREEMENTS: usize = 24;
+
 /// A design's heat. The targets are the least ratios to its twin.
 pub(crate) struct Entry<'a> {
     pub(crate) flags: &'a str,
@@ -82,14 +85,14 @@ pub(crate) fn agreeing(entry: &Entry<'_>, dsps: usize) -> Verdict {
     let (folder, curve) = (TempDir::new().unwrap(), ecc::Curve::named("P-256").unwrap());
     let job = seeded_protocol(dsps, Scheme::Ecdh(curve));
     let [scalar, x, y] = job.inputs() else { unreachable!("an agreement has three inputs") };
-    let cases = format!("{scalar:#x},{x:#x},{y:#x}\n").repeat(MULTIPLICATIONS);
+    let cases = format!("{scalar:#x},{x:#x},{y:#x}\n").repeat(AGREEMENTS);
     fs::write(folder.path().join("cases.csv"), format!("scalar,x,y\n{cases}")).unwrap();
     let line = format!(
         "vectors {} --mode step --op ecdh --operands cases.csv --out out --force",
         entry.flags
     );
     let ours = || {
-        run(cryptosim(&line).current_dir(folder.path()).env("RAYON_NUM_THREADS", "1"));
+        run(cryptosim(&line).current_dir(folder.path()));
         let vectors = fs::read_to_string(folder.path().join("out/vectors.jsonl")).unwrap();
         let last: Value = serde_json::from_str(vectors.lines().last().unwrap()).unwrap();
         let shared = hex(&last["result_x"]) << job.design.program.config.word_bits();
@@ -97,7 +100,7 @@ pub(crate) fn agreeing(entry: &Entry<'_>, dsps: usize) -> Verdict {
     };
     let twin = Twin::of_engine(&format!("--op ecdh --dsps {dsps}"), job.clone());
     let work =
-        Work { twin, curve: "P-256", op: "ecdh", numbers: [scalar, x, y], count: MULTIPLICATIONS };
+        Work { twin, curve: "P-256", op: "ecdh", numbers: [scalar, x, y], count: AGREEMENTS };
     race(entry, &work, ours)
 }
 

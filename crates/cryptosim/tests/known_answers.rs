@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use cryptosim::ecc::{self, Curve, Point};
 use cryptosim::vectors::{Field, Hash, Op, Request};
 use cryptosim::{BigUint, Design, Job, Mode, Variant};
-use cryptosim_catalog::{Arch, Choice, crt};
+use cryptosim_catalog::pka::{Purpose, Scheme};
+use cryptosim_catalog::{Arch, Choice, Run, crt};
 use cryptosim_reference::rsa::Private;
 use cryptosim_workloads::srp::{self, Group, Setup, Version};
 use rayon::prelude::*;
@@ -199,5 +200,52 @@ fn signatures() {
             let due = case[&name].as_bool().map_or_else(|| number(case, &name), BigUint::from);
             assert_eq!(vector[field], due, "{name} of {}", case["source"]);
         }
+    });
+}
+
+#[test]
+#[ignore = "needs CRYPTOSIM_KNOWN_ANSWERS"]
+fn the_signature_engine_gives_them_too() {
+    let job = |case: &Value| {
+        let purpose = match case["op"].as_str()? {
+            "ecdsa-sign" => Purpose::Sign,
+            "ecdsa-verify" => Purpose::Verify,
+            "ed25519-sign" => {
+                let [key, message, signature] =
+                    ["public_key", "message", "signature"].map(|it| bytes(&case[it]));
+                let inputs = Scheme::ed25519_inputs(&key, &message, &signature);
+                return Some((Scheme::Ed25519Verify, inputs.into(), vec![1u32.into()]));
+            }
+            _ => return None,
+        };
+        let (curve, digest_bytes) =
+            (Curve::named(case["curve"].as_str()?), bytes(&case["digest"]).len());
+        let scheme = Scheme::new(purpose, curve, Some(digest_bytes)).unwrap();
+        let inputs = Vec::from_iter(scheme.inputs().iter().map(|it| number(case, it.0)));
+        let due =
+            |name: &&str| case[name].as_bool().map_or_else(|| number(case, name), BigUint::from);
+        let outputs = Vec::from_iter(scheme.outputs().iter().map(due));
+        Some((scheme, inputs, outputs))
+    };
+    let agreement = |case: &Value| {
+        let curve = Curve::named(case["curve"].as_str()?)?;
+        let [k, x, y, rx] = ["k", "x", "y", "rx"].map(|name| number(case, name));
+        (k < *curve.order()).then(|| (Scheme::Ecdh(curve), vec![k, x, y], vec![1u32.into(), rx]))
+    };
+    let (signatures, multiples) = (cases("signatures.jsonl"), cases("scalar-mult.jsonl"));
+    let jobs = Vec::from_iter(
+        signatures.iter().filter_map(job).chain(multiples.iter().filter_map(agreement)),
+    );
+    assert!(jobs.len() > 160);
+    jobs.into_par_iter().for_each(|(scheme, inputs, due)| {
+        let loaded =
+            Choice::usual(Arch::Pka).build_pka(scheme, None).unwrap().load(inputs).unwrap();
+        let answer = loaded.design.answer(&loaded.output(Mode::Step).unwrap().raw);
+        assert_eq!(
+            Vec::from_iter(answer.0.into_iter().map(|it| it.1)),
+            due,
+            "{:x?}",
+            loaded.inputs()
+        );
     });
 }

@@ -27,6 +27,7 @@ mod options;
 mod output;
 #[path = "../pages.rs"]
 mod pages;
+mod pka;
 mod power;
 #[cfg(unix)]
 mod privacy;

@@ -140,6 +140,8 @@ pub enum Form {
         words: usize,
         /// Its width.
         bits: usize,
+        /// Whether another port writes it. If not, it is a ROM.
+        is_written: bool,
     },
     /// Flip-flops with no logic between them, which are all that their block holds.
     Registers {

@@ -54,7 +54,6 @@ impl Config {
     pub fn blocks(&self) -> Blocks {
         let form = Form::Multiplier { bits: DIGIT_BITS + 1 };
         Blocks {
-            units: self.lanes(),
             pieces: vec![Piece { block: "Multipliers", count: self.dsps, form }],
             ..Blocks::plain(&DESCRIPTION, self.bits, self.word_bits())
         }
@@ -65,11 +64,18 @@ impl Program {
     /// The rows of the engine that holds it.
     pub fn blocks(&self) -> Blocks {
         let mut blocks = self.config.blocks();
-        let holders = [("Sequencer", 1), ("Sequencer", 1), ("Memories", 2 * self.config.lanes())];
-        for ((block, count), rom) in holders.into_iter().zip(self.roms()) {
-            let form = Form::Programmed { words: rom.words.len(), bits: rom.width };
-            blocks.pieces.push(Piece { block, count, form });
+        let [instructions, microcode, words] = self.roms();
+        for rom in [instructions, microcode] {
+            let form = Form::Programmed {
+                words: rom.words.len(),
+                bits: rom.varying_bits(),
+                is_written: false,
+            };
+            blocks.pieces.push(Piece { block: "Sequencer", count: 1, form });
         }
+        let form =
+            Form::Programmed { words: words.words.len(), bits: words.width, is_written: true };
+        blocks.pieces.push(Piece { block: "Memories", count: 2 * self.config.lanes(), form });
         blocks
     }
 }

@@ -26,9 +26,11 @@ pub fn cells(piece: &Piece, kind: Resource) -> usize {
     let each = match (piece.form, kind) {
         (Form::Multiplier { bits }, Resource::Dsps) => slices(bits).pow(2),
         (Form::Memory { words, bits, is_dual_port }, Resource::Brams) => {
-            block_memories(words, bits, is_dual_port)
+            block_memories(words, bits, 1 + usize::from(is_dual_port))
         }
-        (Form::Programmed { words, bits }, Resource::Brams) => block_memories(words, bits, false),
+        (Form::Programmed { words, bits, is_written }, Resource::Brams) => {
+            block_memories(words, bits, is_written.into())
+        }
         (Form::Registers { bits }, Resource::Ffs) => bits,
         (Form::Multiplier { .. } | Form::Memory { .. }, _) => 0,
         (Form::Programmed { .. } | Form::Registers { .. }, _) => 0,
@@ -42,17 +44,18 @@ fn slices(bits: usize) -> usize {
 }
 
 /// A memory that is deeper than a block is cut into banks. These lie side by side, each in whole
-/// bytes so that it can be written alone, and multiplexers choose among them.
-fn block_memories(words: usize, bits: usize, is_dual_port: bool) -> usize {
-    let ports = 1 + usize::from(is_dual_port);
+/// bytes if it must be written alone, and multiplexers choose among them.
+fn block_memories(words: usize, bits: usize, writing_ports: usize) -> usize {
+    let (ports, is_written) = (writing_ports.max(1), writing_ports > 0);
     let mapping = |&(width, depth): &(usize, usize)| {
         let banks = words.div_ceil(depth);
-        let blocks = (banks * bits.next_multiple_of(width.min(BYTE_BITS))).div_ceil(width);
-        let selects = if banks > 1 { banks } else { 0 };
+        let byte_bits = if is_written { width.min(BYTE_BITS) } else { 1 };
+        let blocks = (banks * bits.next_multiple_of(byte_bits)).div_ceil(width);
+        let selects = if banks > 1 && is_written { banks } else { 0 };
         let logic = ports * ((banks - 1) * bits + selects);
         (blocks * MULTIPLEXERS_PER_BLOCK + logic, blocks)
     };
-    let shapes = &SHAPES[..SHAPES.len() - usize::from(is_dual_port)];
+    let shapes = &SHAPES[..SHAPES.len() - usize::from(ports == 2)];
     shapes.iter().map(mapping).min().map_or(0, |(_, blocks)| blocks)
 }
 
@@ -83,7 +86,8 @@ mod tests {
             (34304, 60, false, 119),
             (38912, 13, false, 35),
         ] {
-            assert_eq!(block_memories(words, bits, is_dual_port), blocks, "{words} x {bits}");
+            let ports = 1 + usize::from(is_dual_port);
+            assert_eq!(block_memories(words, bits, ports), blocks, "{words} x {bits}");
         }
     }
 }

@@ -22,11 +22,16 @@ fn keys(flags: &str) -> Keys {
     asked.map(|(key, text)| (key.replace('-', "_"), text.to_owned())).collect()
 }
 
-/// `None` if it has no points that can be built and timed.
-fn sweep(keys: &Keys) -> Option<(Objective, Sweep)> {
+fn study(keys: &Keys) -> Study {
     let mut study = Study::default();
     keys.iter().for_each(|(key, text)| study.set(key, text).unwrap());
     study.settle(None).unwrap();
+    study
+}
+
+/// `None` if it has no points that can be built and timed.
+fn sweep(keys: &Keys) -> Option<(Objective, Sweep)> {
+    let study = study(keys);
     Some((study.objective(), Sweep::run(&study, None).ok()?))
 }
 
@@ -56,12 +61,8 @@ fn every_value(parameter: &'static Parameter) -> String {
 /// Lists every value of every parameter that `asked` leaves open, so that nothing is searched.
 fn exhaustive(asked: &Keys) -> Bests {
     let given = |name: &str| asked.iter().find(|it| it.0 == name).map(|it| it.1.as_str());
-    let is_asked = |arch: &&Arch| match given("arch") {
-        Some(names) => names.split(',').any(|name| name == arch.name()),
-        None => **arch != Arch::Ecc,
-    };
     let mut bests = Bests::new();
-    for &arch in Arch::ALL.iter().filter(is_asked) {
+    for arch in study(asked).arch {
         let open = arch.description().parameters.iter().filter(|it| given(it.name).is_none());
         let mut keys = asked.clone();
         keys.retain(|(key, _)| Flag::named(key).is_none_or(|flag| flag.owners.contains(&arch)));

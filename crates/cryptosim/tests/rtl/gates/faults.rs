@@ -109,7 +109,7 @@ fn what_cannot_apply_is_refused_before_any_tool_runs() {
         ("mutate core.v --top core --op modadd --time 5s", "--time does not apply"),
         ("mutate core.v --top core --op modadd --param W=1..4", "one value"),
         ("leakage core.v --top core --op modexp --crt", "--crt does not apply"),
-        ("leakage --arch serial --toggles nets", "required"),
+        ("leakage --arch serial --toggles nets", "is for a core"),
     ] {
         shell.refuses(command, cause);
     }

@@ -1,5 +1,7 @@
 //! DSPs and block memories, counted from a design's pieces, against what Yosys 0.23 made of its twin.
 
+use cryptosim_catalog::ecc::Curve;
+use cryptosim_catalog::pka::{Purpose, Scheme};
 use cryptosim_catalog::{Arch, Choice};
 use cryptosim_timing::{Resource, ecp5};
 
@@ -7,7 +9,10 @@ use cryptosim_timing::{Resource, ecp5};
 fn counted(arch: &str, bits: usize, settings: &str) -> [usize; 2] {
     let pairs = settings.split_whitespace().map(|pair| pair.split_once('=').unwrap());
     let choice = Choice::parse(arch.parse::<Arch>().unwrap(), pairs).unwrap().choice;
-    let pieces = choice.blocks(bits).unwrap().pieces;
+    // The table's signature engines verify on NIST's curves.
+    let verifier = Scheme::new(Purpose::Verify, Curve::named(&format!("P-{bits}")), None).unwrap();
+    let engine = choice.build_pka(verifier, None).map(|design| design.program.blocks());
+    let pieces = engine.or_else(|_| choice.blocks(bits)).unwrap().pieces;
     [Resource::Dsps, Resource::Brams]
         .map(|kind| pieces.iter().map(|it| ecp5::cells(it, kind)).sum())
 }

@@ -4,6 +4,7 @@ use cryptosim_catalog::ecc::Curve;
 use cryptosim_catalog::pka::{Design, Scheme};
 use cryptosim_catalog::{Arch, Choice, Error, Mode, Run};
 use cryptosim_kernel::Bits;
+use cryptosim_timing::Usage;
 use num_bigint::BigUint;
 
 const SIZES: [usize; 8] = [1, 2, 4, 8, 9, 16, 18, 32];
@@ -150,6 +151,15 @@ fn a_tight_loop_stopped_at_any_stride_has_the_registers_of_single_edges() {
         }
     }
     assert_eq!(tight.cycles(), single.cycles());
+}
+
+#[test]
+fn the_table_gives_each_size_its_dsps_and_a_clock() {
+    for dsps in SIZES {
+        let estimate = engine(dsps, Scheme::Verify(named("P-256"), 32)).timing(None);
+        assert_eq!(Usage::of(&estimate).resources.dsps, Some(dsps as u64));
+        assert!(estimate.clock().unwrap().1.value < 12.5, "{dsps} DSPs");
+    }
 }
 
 #[test]
