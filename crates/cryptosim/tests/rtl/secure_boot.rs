@@ -75,7 +75,7 @@ fn the_guide_leads_to_a_right_signature() {
     let hash = run(&mut shell.tool("openssl dgst -sha256 -r firmware"));
     let signature = BigUint::from_bytes_be(&std::fs::read(shell.path("signature")).unwrap());
 
-    assert_eq!(shell.json(command(&guide, "rtl"))["window"], 1);
+    assert_eq!(shell.json(command(&guide, "rtl --arch dsp"))["window"], 1);
     shell.write("host.sv", HOST);
     let (host, folders) = (shell.path("host.sv"), [shell.path("boot")]);
     let block = BenchFile::new(&host, &folders).build(&shell, Simulator::Verilator);

@@ -29,7 +29,7 @@ fn mended() -> Shell {
 #[ignore = "needs Yosys and Verilator"]
 fn the_commands_on_gates_print_what_their_pages_show() {
     let (shell, mark) = (mended(), Some("test: the_commands_on_gates_print_what_their_pages_show"));
-    let blocks = ["mutate.md", "faults.md", "leakage.md"].into_iter().flat_map(examples);
+    let blocks = ["mutate.md", "faults.md", "leakage.md", "pka.md"].into_iter().flat_map(examples);
     let blocks = Vec::from_iter(blocks.filter(|it| it.mark.as_deref() == mark));
     assert!(blocks.len() >= 4);
     for block in blocks {
