@@ -15,9 +15,6 @@ use crate::twin::{Twin, libraries, run, seeded_job, seeded_multiplication, seede
 /// The search for schedules takes as long as ten point multiplications, so fewer would time start-up.
 const MULTIPLICATIONS: usize = 48;
 
-/// One takes about as long as the program's start.
-const AGREEMENTS: usize = 24;
-
 /// A design's heat. The targets are the least ratios to its twin.
 pub(crate) struct Entry<'a> {
     pub(crate) flags: &'a str,
@@ -85,7 +82,7 @@ pub(crate) fn agreeing(entry: &Entry<'_>, dsps: usize) -> Verdict {
     let (folder, curve) = (TempDir::new().unwrap(), ecc::Curve::named("P-256").unwrap());
     let job = seeded_protocol(dsps, Scheme::Ecdh(curve));
     let [scalar, x, y] = job.inputs() else { unreachable!("an agreement has three inputs") };
-    let cases = format!("{scalar:#x},{x:#x},{y:#x}\n").repeat(AGREEMENTS);
+    let cases = format!("{scalar:#x},{x:#x},{y:#x}\n").repeat(MULTIPLICATIONS);
     fs::write(folder.path().join("cases.csv"), format!("scalar,x,y\n{cases}")).unwrap();
     let line = format!(
         "vectors {} --mode step --op ecdh --operands cases.csv --out out --force",
@@ -100,7 +97,7 @@ pub(crate) fn agreeing(entry: &Entry<'_>, dsps: usize) -> Verdict {
     };
     let twin = Twin::of_engine(&format!("--op ecdh --dsps {dsps}"), job.clone());
     let work =
-        Work { twin, curve: "P-256", op: "ecdh", numbers: [scalar, x, y], count: AGREEMENTS };
+        Work { twin, curve: "P-256", op: "ecdh", numbers: [scalar, x, y], count: MULTIPLICATIONS };
     race(entry, &work, ours)
 }
 

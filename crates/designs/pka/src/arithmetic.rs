@@ -14,49 +14,55 @@ const DIGIT_MASK: i64 = (1 << DIGIT_BITS) - 1;
 pub(crate) const GUARD_BITS: usize = 10;
 
 /// `upper`·2^17 + `lower`. Its 146 bits are more than any integer type has. At 68 bits a number has at
-/// most 16 words and a column 64 products, so `upper` stays below 2^126.
+/// most 16 words and a column 64 products, so `upper` stays below 2^126. Narrower words need only `lower`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Wide {
     upper: i128,
-    /// A digit, from 0 to 2^17 − 1.
-    lower: i64,
+    lower: i128,
 }
 
 impl Wide {
     #[inline(always)]
-    fn new(upper: i128, lower: i128) -> Self {
-        Self { upper: upper.wrapping_add(lower >> DIGIT_BITS), lower: lower as i64 & DIGIT_MASK }
+    fn plus(self, other: Self) -> Self {
+        Self {
+            upper: self.upper.wrapping_add(other.upper),
+            lower: self.lower.wrapping_add(other.lower),
+        }
     }
 
     #[inline(always)]
-    fn plus(self, other: Self, carry: bool) -> Self {
-        let lower = self.lower.wrapping_add(other.lower).wrapping_add(carry.into());
-        Self::new(self.upper.wrapping_add(other.upper), lower.into())
-    }
-
-    #[inline(always)]
-    fn inverted(self) -> Self {
-        Self { upper: !self.upper, lower: self.lower ^ DIGIT_MASK }
+    fn minus(self, other: Self) -> Self {
+        Self {
+            upper: self.upper.wrapping_sub(other.upper),
+            lower: self.lower.wrapping_sub(other.lower),
+        }
     }
 
     /// Its two's complement in `width` bits, into a zero.
     pub(crate) fn show(self, width: usize, value: &mut Bits) {
-        let high = self.upper >> (64 - DIGIT_BITS);
+        let high = self.above(64);
         let limbs = [self.low() as u64, high as u64, (high >> 64) as u64];
         let mask = |low: usize| u64::MAX >> (low + 64).saturating_sub(width);
         value.assign((0..width).step_by(64).zip(limbs).map(|(low, limb)| limb & mask(low)));
     }
 
+    /// Its low 128 bits.
     #[inline(always)]
     fn low(self) -> i128 {
-        self.upper << DIGIT_BITS | i128::from(self.lower)
+        (self.upper << DIGIT_BITS).wrapping_add(self.lower)
+    }
+
+    /// Without its low `bits`, of which there are at least 17.
+    #[inline(always)]
+    fn above(self, bits: usize) -> i128 {
+        self.upper.wrapping_add(self.lower >> DIGIT_BITS) >> (bits - DIGIT_BITS)
     }
 }
 
 impl From<Word> for Wide {
     #[inline(always)]
-    fn from(word: Word) -> Self {
-        Self::new(0, word)
+    fn from(lower: Word) -> Self {
+        Self { upper: 0, lower }
     }
 }
 
@@ -74,7 +80,7 @@ impl Format {
             return times(x as i64, y as i64).into();
         }
         let by = |part: i64| y.wrapping_mul(part.into());
-        Wide::new(by((x >> DIGIT_BITS) as i64), by(x as i64 & DIGIT_MASK))
+        Wide { upper: by((x >> DIGIT_BITS) as i64), lower: by(x as i64 & DIGIT_MASK) }
     }
 
     /// The low W bits, without a sign.
@@ -92,19 +98,23 @@ impl Format {
 
     #[inline(always)]
     fn above_word(self, value: Wide) -> Wide {
-        Wide::from(value.upper >> (self.word_bits - DIGIT_BITS))
+        value.above(self.word_bits).into()
+    }
+
+    #[inline(always)]
+    fn scaled(self, product: Wide, scale: Scale) -> Wide {
+        match scale {
+            Scale::One => product,
+            Scale::Two => product.plus(product),
+            Scale::High => self.above_word(product),
+            Scale::Quotient => Wide::default(),
+        }
     }
 
     /// What a lane gives the accumulator. A negative one is inverted, and the accumulator adds the 1.
-    #[inline(always)]
     pub(crate) fn term(self, product: Wide, order: Order) -> Wide {
-        let scaled = match order.scale {
-            Scale::One => product,
-            Scale::Two => product.plus(product, false),
-            Scale::High => self.above_word(product),
-            Scale::Quotient => Wide::default(),
-        };
-        if order.negates { scaled.inverted() } else { scaled }
+        let scaled = self.scaled(product, order.scale);
+        if order.negates { Wide::from(-1).minus(scaled) } else { scaled }
     }
 
     /// What the accumulator's `sum` gives the next one.
@@ -120,7 +130,11 @@ impl Format {
     /// `sum` with one lane's `product`.
     #[inline(always)]
     pub(crate) fn add(self, sum: Wide, product: Wide, order: Order) -> Wide {
-        sum.plus(self.term(product, order), order.negates)
+        if order.scale == Scale::One && !order.negates {
+            return sum.plus(product);
+        }
+        let scaled = self.scaled(product, order.scale);
+        if order.negates { sum.minus(scaled) } else { sum.plus(scaled) }
     }
 
     /// The low `count` words of `value`.

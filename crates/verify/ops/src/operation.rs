@@ -38,6 +38,8 @@ pub struct Operation {
     pub ignores_top_bits: bool,
     /// Refuses a user's case that `answer` settles only by convention. `None` if there is none.
     pub(crate) check_defined: Option<CaseRule>,
+    /// Refuses every case that has no answer, so that `answer` refuses none. `None` if only that can tell.
+    pub check_lengths: Option<LengthRule>,
     /// Gives the operands that follow from a case's others, on a target where any do.
     pub(crate) derived: Option<fn(&Target, &Values) -> Option<Values>>,
     /// `None` if no design does it.
@@ -55,6 +57,8 @@ pub struct Operation {
 pub(crate) type AnswerRule = fn(&Target, &Case<'_>, &mut Values) -> Result<(), Error>;
 
 type PowerRule = for<'a> fn(&'a Case<'_>) -> Vec<Power<'a>>;
+
+type LengthRule = fn(&Target, &Case<'_>) -> Result<(), Error>;
 
 type CaseRule = fn(&Case<'_>) -> Result<(), Error>;
 
@@ -113,6 +117,7 @@ impl Operation {
             is_scaled_by_r: false,
             ignores_top_bits: false,
             check_defined: None,
+            check_lengths: None,
             derived: None,
             on_design: None,
             steps: None,
@@ -284,6 +289,7 @@ impl Operation {
 
     /// All the values of `case`. Its index is 0 until it is placed.
     pub fn evaluate(&self, target: &Target, case: Case<'_>) -> Result<Values, Error> {
+        self.check_lengths.map_or(Ok(()), |check| check(target, &case))?;
         let mut values = match &case.ring {
             Some(ring) if ring.modulus.bit(0) => constants(ring, target.word_bits),
             Some(_) => Values::from([(Field::Modulus, case.n().clone())]),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::operation::OnDesign;
 use crate::spec::{constant, operand, output};
-use crate::{Field, FieldSpec, Target, Value, Values, Width};
+use crate::{Case, Error, Field, FieldSpec, Target, Value, Values, Width};
 
 /// The tag of a vector that must be refused.
 pub const REFUSED: &str = "refused";
@@ -86,6 +86,17 @@ pub(crate) const ON_ENGINE: Option<OnDesign> = Some(OnDesign {
 /// An operand with these `ports`. Hardly any change to it leaves a case of the same kind.
 pub(crate) const fn named(field: Field, width: Width, ports: &'static str) -> FieldSpec {
     FieldSpec { ports, ..operand(field).sized(width).fixed() }
+}
+
+/// Refuses a number that no port of a core on the target's curve holds. Any other is the core's to refuse.
+pub(crate) fn check_lengths(target: &Target, case: &Case<'_>) -> Result<(), Error> {
+    case.operands.keys().try_for_each(|&field| match field {
+        Field::X | Field::Y => case.within(field, target.bits).map(drop),
+        _ if [Field::Scalar, NONCE, R, S].contains(&field) => {
+            case.multiple(field, target).map(drop)
+        }
+        _ => Ok(()),
+    })
 }
 
 /// Gives the curve, and adds it to `values`.

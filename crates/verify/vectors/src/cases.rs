@@ -60,7 +60,7 @@ impl Cases {
         mut progress: impl FnMut(u64),
     ) -> Option<(usize, Error)> {
         let refusal = |position| {
-            self.get(evaluator.operation(), position).and_then(|it| evaluator.evaluate(it)).err()
+            self.get(evaluator.operation(), position).and_then(|it| evaluator.check(it)).err()
         };
         let batch = BATCH_PER_THREAD * rayon::current_num_threads();
         (0..self.count()).step_by(batch).find_map(|first| {

@@ -69,6 +69,14 @@ impl Evaluator {
         work_out(self.op, &self.target, self.case(operands)?)
     }
 
+    /// Refuses what [`Self::evaluate`] would, and works no answer out if the operation can tell without.
+    pub(crate) fn check(&self, operands: Values) -> Result<(), Error> {
+        match self.operation().check_lengths {
+            Some(check) => Ok(check(&self.target, &self.case(operands)?)?),
+            None => self.evaluate(operands).map(drop),
+        }
+    }
+
     /// The case that a user means by `operands`.
     pub(crate) fn case(&self, mut operands: Values) -> Result<Case<'_>, Error> {
         let has_modulus = self.operation().structure != Structure::Plain;

@@ -16,18 +16,15 @@ const FIELDS: &[FieldSpec] = &[
 ];
 
 pub(super) static OPERATION: Operation = Operation {
+    check_lengths: Some(scheme::check_lengths),
     on_design: scheme::ON_ENGINE,
     products: |it| 64 * it.bits,
     ..Operation::new("ecdh", Structure::Curve, FIELDS, answer)
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let (scalar, curve) = (case.multiple(Scalar, target)?, scheme::curve_of(target, values));
-    let key = ecdsa::checked_pair(
-        curve,
-        scalar,
-        [case.within(X, target.bits)?, case.within(Y, target.bits)?],
-    );
+    let (scalar, curve) = (&case.operands[&Scalar], scheme::curve_of(target, values));
+    let key = ecdsa::checked_pair(curve, scalar, [&case.operands[&X], &case.operands[&Y]]);
     let shared =
         key.ok().and_then(|it| Some([curve.multiply(scalar, &it).coordinates()?.0.clone()]));
     scheme::conclude(values, [ResultX], shared);

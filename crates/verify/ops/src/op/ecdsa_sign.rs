@@ -27,6 +27,7 @@ const FIELDS: &[FieldSpec] = &[
 pub(super) static OPERATION: Operation = Operation {
     aliases: &["sign"],
     derived: Some(derived),
+    check_lengths: Some(scheme::check_lengths),
     on_design: scheme::ON_ENGINE,
     products: |it| 64 * it.bits,
     ..Operation::new("ecdsa-sign", Structure::Curve, FIELDS, answer)
@@ -46,7 +47,7 @@ fn derived(target: &Target, operands: &Values) -> Option<Values> {
 }
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let secrets = [case.multiple(Scalar, target)?, case.multiple(NONCE, target)?];
+    let secrets = [&case.operands[&Scalar], &case.operands[&NONCE]];
     let signature =
         ecdsa::sign(scheme::curve_of(target, values), secrets, &case.operands.bytes(DIGEST));
     scheme::conclude(values, [R, S], signature.ok());

@@ -19,14 +19,15 @@ const FIELDS: &[FieldSpec] = &[
 
 pub(super) static OPERATION: Operation = Operation {
     aliases: &["verify"],
+    check_lengths: Some(scheme::check_lengths),
     on_design: scheme::ON_ENGINE,
     products: |it| 96 * it.bits,
     ..Operation::new("ecdsa-verify", Structure::Curve, FIELDS, answer)
 };
 
 fn answer(target: &Target, case: &Case<'_>, values: &mut Values) -> Result<(), Error> {
-    let key = [case.within(X, target.bits)?, case.within(Y, target.bits)?];
-    let signature @ [r, _] = [case.multiple(R, target)?, case.multiple(S, target)?];
+    let key = [&case.operands[&X], &case.operands[&Y]];
+    let signature @ [r, _] = [&case.operands[&R], &case.operands[&S]];
     let curve = scheme::curve_of(target, values);
     let recomputed = ecdsa::recompute(curve, key, &case.operands.bytes(DIGEST), signature);
     // Where a check comes first, the result must still differ from r.
