@@ -138,8 +138,8 @@ impl Engine {
 
             let Flight { factors, orders, .. } = &ring[at(age::TERM)];
             sum = format.kept(sum, orders.carry);
-            for lane in 0..USED_LANES {
-                sum = format.add(sum, format.product(factors[lane]), orders.lanes[lane]);
+            for (&factors, order) in factors[..USED_LANES].iter().zip(orders.lanes) {
+                sum = format.add(sum, format.product(factors), order);
             }
             head = head.wrapping_add(1);
         }

@@ -83,6 +83,8 @@ impl Host {
                 ecc = Some(ecc::host::with_scheduler(choice.build_ecc(bits)?, scheduler));
             }
             Some(choice) if choice.arch().does(Operation::Protocols) => {
+                // No engine is built with the first version, which orders no pipeline.
+                let scheduler = if scheduler == Scheduler::V1 { Scheduler::V2 } else { scheduler };
                 engines = Some(Engines { op, choice, bits, scheduler, built: Mutex::default() });
             }
             Some(choice) => design = Some(choice.build(bits)?),
