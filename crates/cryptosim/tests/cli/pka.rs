@@ -65,6 +65,12 @@ fn a_key_signs_a_file_and_its_certificate_verifies_that() {
     shell.refuses("run --arch pka --key key.pem --op sign --trace", "--show-private");
     shell.refuses("run --arch pka --key key.pem --wave out.vcd", "reveals the key's scalar");
     shell.refuses("run --arch pka --key certificate.pem", "cannot sign");
+    shell.refuses("run --arch pka --key key.pem --nonce 5", "gives its key away");
+    shell.refuses("run --arch pka --nonce 0x123456789abcdef", "gives its key away");
+    for flags in ["--scalar 5", "--op verify --point 1,2", "--op ecdh --scalar 5 --point G"] {
+        shell.refuses(&format!("run --arch pka --key key.pem {flags}"), "place of --key");
+    }
+    shell.refuses("run --arch pka --key key.pem --curve Ed25519", "last 32 bytes");
 }
 
 #[test]

@@ -76,6 +76,12 @@ impl SignatureRequest {
         observer: &mut dyn Observer,
     ) -> Result<Protocol> {
         only_for("the RSA designs", job.given_for_rsa().into_iter().filter(|it| it.0 != "op"))?;
+        require!(
+            job.key.is_none() || !design.curve.as_deref().is_some_and(input::is_25519),
+            Inapplicable,
+            "key",
+            "on 25519 no ‹key› file is read; give ‹point› or ‹scalar›. An Ed25519 key is the last 32 bytes of its public key in DER"
+        );
         let given = Given {
             request: self,
             scalar: point.scalar.as_deref().map(|it| input::number("scalar", it)).transpose()?,
@@ -99,8 +105,14 @@ impl SignatureRequest {
         let mut flags = self.given().into_iter().chain(point.given());
         if let Some((name, _)) = flags.find(|&(name, is_given)| is_given && !taken.contains(name)) {
             let op = scheme.name();
-            return Err(refuse!(Inapplicable, name, "{op} takes no ‹{name}›; check ‹op›").into());
+            return Err(refuse!(
+                Inapplicable,
+                name,
+                "{op} takes no ‹{name}›; leave it out, or check ‹op›"
+            )
+            .into());
         }
+        given.check_use(&scheme)?;
         let own = given.inputs(&scheme)?;
         let is_seeded =
             own.iter().enumerate().any(|(place, it)| it.is_none() && !is_nonce(&scheme, place));
@@ -132,6 +144,33 @@ fn is_nonce(scheme: &Scheme, place: usize) -> bool {
 }
 
 impl Given<'_> {
+    /// Refuses a key that the flags leave no part, and a nonce that would show a secret or be shown.
+    fn check_use(&self, scheme: &Scheme) -> Result<()> {
+        let is_private = self.key.as_ref().is_some_and(|key| key.private.is_some());
+        let [lends_scalar, lends_point] =
+            [is_private && self.scalar.is_none(), self.point.is_none()];
+        let is_used = match scheme {
+            Scheme::Sign(..) => self.scalar.is_none(),
+            Scheme::Verify(..) => lends_point,
+            Scheme::Ecdh(_) | Scheme::X25519 | Scheme::Ed25519Verify => lends_scalar || lends_point,
+        };
+        require!(
+            self.key.is_none() || is_used,
+            Inapplicable,
+            "key",
+            "‹scalar› or ‹point› takes the place of ‹key›; leave one out"
+        );
+        let Some(nonce) = &self.request.nonce else { return Ok(()) };
+        let has_secret = is_private || self.scalar.as_ref().is_some_and(is_secret);
+        require!(
+            is_secret(&input::number("nonce", nonce)?) == has_secret,
+            Inapplicable,
+            "nonce",
+            "a signature gives its key away to whoever knows its nonce, and the reverse; with a secret of yours as one, give a secret as the other, or leave out ‹nonce›"
+        );
+        Ok(())
+    }
+
     /// Each of the scheme's inputs that the user has given.
     fn inputs(&self, scheme: &Scheme) -> Result<Vec<Option<BigUint>>> {
         let private = self.key.as_ref().and_then(|key| key.private.clone());

@@ -96,10 +96,10 @@ pub(super) fn execute(
     let hardware = Hardware::bare(&design.timing(table.as_ref()), table.as_ref(), arch)?;
     let is_keys = is_secret && request.point.scalar.is_none() && request.job.key.is_some();
     require!(
-        !is_keys || !watch.is_active() || request.job.op.is_some() || request.show_private,
+        !is_keys || !watch.has_file() || request.job.op.is_some() || request.show_private,
         Missing,
         "op",
-        "a waveform or trace reveals the key's scalar; if you want that, add ‹op› sign for a file that only you may read, or ‹show_private›"
+        "a waveform or power trace reveals the key's scalar; if you want that, name the ‹op› for a file that only you may read, or ‹show_private›"
     );
     watch.follow(Privacy::new(is_secret, request.show_private), sink)?;
     hardware.warn(sink);

@@ -112,7 +112,7 @@ impl Watch {
         Ok(())
     }
 
-    fn has_file(&self) -> bool {
+    pub(super) fn has_file(&self) -> bool {
         self.wave.is_some() || self.power.as_ref().is_some_and(Power::has_file)
     }
 
