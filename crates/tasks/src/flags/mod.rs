@@ -50,7 +50,7 @@ pub fn choice<T: Clone + Send + Sync + 'static>(
     })
 }
 
-/// Reads the value of `--mode`.
+/// Reads the value of `--hash`.
 pub(crate) fn hash() -> impl TypedValueParser<Value = Hash> {
     choice([
         (Hash::Sha256, PossibleValue::new("sha256").aliases(["sha-256", "sha2-256"])),
@@ -59,6 +59,7 @@ pub(crate) fn hash() -> impl TypedValueParser<Value = Hash> {
     ])
 }
 
+/// Reads the value of `--mode`.
 pub(crate) fn mode() -> impl TypedValueParser<Value = Mode> {
     choice([
         (Mode::Step, PossibleValue::new("step").help("Run every clock")),
