@@ -35,7 +35,8 @@ module carry_save_control #(
   assign multiplies = entering || leaving || e[0];
 
   always @(posedge clk)
-    if (write_exponent || state == ITERATE && ends_pass && !entering && !leaving)
+    if (reset) e <= 0;
+    else if (write_exponent || state == ITERATE && ends_pass && !entering && !leaving)
       e <= {write_exponent && write_data, e[E_BITS-1:1]};
 
   always @(posedge clk) begin

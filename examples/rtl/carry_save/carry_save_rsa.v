@@ -3,6 +3,9 @@
 // Its host port is one bit wide. While it is idle, write K+3 bits each of N, X and R^2 mod N, with
 // R = 2^(K+2), and all E_BITS bits of E, each in rising order. Then raise `start` for one clock.
 // The result, which may be N in place of 0, comes out as K+4 bits, least significant first.
+//
+// Left to a wrapper: a reset wipes E, but not N or the products, and a fault goes unnoticed. Whoever can set
+// `exponent_bits` can read E out.
 module carry_save_rsa #(
     parameter K = 1024,   // modulus capacity
     parameter E_BITS = K  // exponent capacity

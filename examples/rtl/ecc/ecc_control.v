@@ -54,7 +54,7 @@ module ecc_control #(
       if (flow == REPEAT && jumps) index <= index - 1'b1;
     end
     if (start) {running, pc, index} <= {1'b1, 28'b0};
-    if (reset) running <= 1'b0;
+    if (reset) {running, scalar} <= 0;
   end
 
   initial begin

@@ -5,6 +5,9 @@
 // While it is idle, the host has the second ports. Write p, p' and the inputs, which go to all
 // memories, and every word of the scalar register. Then raise `start` for one clock. After `done`,
 // `read` gives a word on the next clock. An address is {slot, word}, with five bits of word.
+//
+// Left to a wrapper: a reset wipes the scalar but not the memories, where the host can read every slot that a job
+// has left. One word of the scalar can be overwritten alone, and a fault goes unnoticed.
 module ecc_processor #(
     //% if not rom
     parameter PROGRAM = "program.memh",
@@ -44,7 +47,8 @@ module ecc_processor #(
   wire [32*MULTIPLIERS-1:0] all_data;
 
   assign done = !running && busy == 0;
-  assign result_word = all_data[32*read_memory+:32];
+  // During a job the second ports carry the adder's operands, which would give the scalar away.
+  assign result_word = done ? all_data[32*read_memory+:32] : 0;
 
   // The multiplexer between the host and the adder.
   wire host_writes = write && write_operand == 0;

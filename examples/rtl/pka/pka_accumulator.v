@@ -61,6 +61,7 @@ module pka_accumulator #(
     addresses <= {addresses[6*ADDRESS_BITS-1:0], new_address};
     sum <= total[2*W+10:1];
     if (has_quotient) quotient <= new_quotient;
+    if (reset) {sum, quotient} <= 0;
   end
 
   wire [1:0] store = stores[15:14];

@@ -9,7 +9,9 @@
 //{{ line }}
 //% endfor
 //
-// Left to a wrapper: a secret stays in the memories until it is overwritten, also after a reset.
+// Left to a wrapper, such as that of `cryptosim rtl --bus`: a secret stays in the memories until it is overwritten,
+// also after a reset; one word of it can be overwritten alone; and a fault goes unnoticed. With IN_BLOCK, that wrapper
+// can write every word, and its sign.
 module pka_engine #(
     parameter DIGITS = 4,  // of 17 bits, in a word
     parameter LANES = 1,
@@ -22,6 +24,7 @@ module pka_engine #(
     parameter FIRST_INPUT = 5,
     parameter FIRST_OUTPUT = 25,
     parameter LAST_OUTPUT = 25,
+    parameter IN_BLOCK = 0,
     parameter W = 17 * DIGITS,
     parameter ADDRESS_BITS = $clog2(WORDS)
 ) (
@@ -29,7 +32,7 @@ module pka_engine #(
     input  wire                    reset,
     input  wire                    write,
     input  wire [ADDRESS_BITS-1:0] address,
-    input  wire [           W-1:0] write_data,
+    input  wire [  W+IN_BLOCK-1:0] write_data,
     input  wire                    start,
     output wire                    done,
     output wire [           W-1:0] read_data
@@ -45,11 +48,11 @@ module pka_engine #(
   wire [W-1:0] quotient;
   wire [LANES-1:0] are_inverted;
 
-  wire is_input = address >= FIRST_INPUT && address < FIRST_OUTPUT;
+  wire is_input = IN_BLOCK != 0 || address >= FIRST_INPUT && address < FIRST_OUTPUT;
   wire is_output = !running && !reset && address >= FIRST_OUTPUT && address <= LAST_OUTPUT;
   wire memory_write = running ? stores : write && is_input;
   wire [ADDRESS_BITS-1:0] memory_address = running ? store_address : address;
-  wire [W:0] memory_data = running ? word : {1'b0, write_data};
+  wire [W:0] memory_data = running ? word : (W + 1)'(write_data);
 
   pka_sequencer #(INSTRUCTIONS, STEPS, STEP_BITS, ADDRESS_BITS, CYCLES_BITS, TURN_BITS) sequencer (
       .clk(clk), .reset(reset), .start(start), .write_index(write_index), .new_index(word[ADDRESS_BITS-1:0]),

@@ -71,7 +71,7 @@ module pka_sequencer #(
       pc <= goes_back || next_is_last ? target : pc + 1'b1;
       if (closes_loop) turn <= goes_back ? turn + 1'b1 : {TURN_BITS{1'b0}};
     end
-    if (reset) {running, pc, turn, left} <= 0;
+    if (reset) {running, pc, turn, left, index} <= 0;
   end
 
   initial begin

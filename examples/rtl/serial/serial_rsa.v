@@ -3,6 +3,9 @@
 // While it is idle, write M = ceil((K+3)/S) words each of N, X and R^2 mod N, with R = 2^(K+2),
 // and all ceil(E_BITS/S) words of E in rising order. Then raise `start` for one clock. The result
 // comes out least significant word first; `done` rises with its last word.
+//
+// Left to a wrapper: a reset leaves the operands and their products in the memories, and a fault goes unnoticed.
+// Whoever can set `exponent_bits` or write one word of E can read E out.
 module serial_rsa #(
     parameter K = 1024,     // modulus capacity
     parameter S = 64,       // word size, at least 4

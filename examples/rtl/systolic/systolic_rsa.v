@@ -3,6 +3,9 @@
 // The array is W = 8 * ceil((K+1)/8) bits wide, and R = 2^(W+2). While it is idle, write W/8 bytes
 // each of N, X and R^2 mod N, and ceil(E_BITS/8) of E. Then raise `start` for one clock. The result,
 // which may be N in place of 0, comes out a byte every other clock, least significant first.
+//
+// Left to a wrapper: a reset leaves the operands and their products in the memories, and a fault goes unnoticed.
+// Whoever can set `exponent_bits` or write one word of E can read E out.
 module systolic_rsa #(
     parameter K = 1023,   // modulus capacity
     parameter E_BITS = K  // exponent capacity; the memory holds at least W bits
