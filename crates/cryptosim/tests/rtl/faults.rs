@@ -113,7 +113,9 @@ pub(crate) fn plant(faults: &[PlantedFault], clean: &Path, faulty: &Path) {
 
 /// The planted `faults` with which a core passes the `test` that it passes clean.
 pub(crate) fn survivors(shell: &Shell, test: &str, faults: &[PlantedFault]) -> Vec<String> {
-    let test = format!("test {test} --fail-fast --no-shrink --no-wave");
+    // The score is the vectors' own, so no disturbance or further power-up may help them.
+    let test =
+        format!("test {test} --fail-fast --no-shrink --no-wave --manner polite --power-up 1");
     assert_contains(&shell.text(&test), "PASS");
     let mut survivors = Vec::new();
     for (fault, number) in faults.iter().zip(1..) {

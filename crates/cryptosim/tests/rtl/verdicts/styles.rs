@@ -130,7 +130,9 @@ fn the_twins_give_the_models_values_and_cycles_at_full_size() {
         ("systolic", "--arch systolic"),
         ("dsp", "--arch dsp --window 4 --dsps 31 --param WINDOW=4 --param DSPS=31"),
     ] {
-        let test = format!("test --core {folder}_rsa.toml {design} --include random --count 2");
+        let test = format!(
+            "test --core {folder}_rsa.toml {design} --include random --count 2 --manner polite --power-up 1"
+        );
         let report = beside(folder).json(&test);
         assert_eq!((&report["cycles_compared"], &report["field"]), (&2.into(), &"raw".into()));
         assert!(
