@@ -18,6 +18,15 @@ pub const LAUE_TIMING: &str = include_str!("../timing/laue.toml");
 /// Clock periods and resources of every twin on the Lattice ECP5, as `cryptosim synth` wrote them.
 pub const ECP5_TIMING: &str = include_str!("../timing/ecp5.toml");
 
+/// The same of the DSP designs on the Lattice iCE40 UP5K.
+pub const ICE40_TIMING: &str = include_str!("../timing/ice40.toml");
+
+/// Resources on AMD's 7 series, without clocks.
+pub const SERIES_7_TIMING: &str = include_str!("../timing/series-7.toml");
+
+/// The same on UltraScale+.
+pub const ULTRASCALE_PLUS_TIMING: &str = include_str!("../timing/ultrascale-plus.toml");
+
 /// The named elliptic curves.
 pub const CURVES: &str = include_str!("../curves.toml");
 

@@ -64,6 +64,28 @@ pub static SCALAR_MULT_BENCH: &File = files!("benches": "scalar_mult_tb.v").firs
 /// The bench of the signature engine's.
 pub static PROTOCOL_BENCH: &File = files!("benches": "protocol_tb.v").first().unwrap();
 
+/// What a block's table has a row for. The bus's logic and the registers are its glue.
+pub static WRAPPER_BLOCKS: [Block; 3] = [
+    block("Cores", "block_core", &["units.each.unit.half"]),
+    block("Buffers", "block_buffer", &["units.each.unit.inputs", "units.each.unit.answer"]),
+    block("Steward", "block_steward", &["units.each.unit.steward"]),
+];
+
+/// The modules that every wrapper has. They are templates alone, as they hold a program.
+pub static WRAPPER: &[File] = files!("block": "block_units.v", "block_unit.v", "block_registers.v", "block_buffer.v", "block_steward.v", "block_memories.v", "block_codes.vh");
+
+/// A wrapper's top module, for AXI4-Lite.
+pub static AXI4_LITE_TOP: &File = files!("block/axi4_lite": "block_top.v").first().unwrap();
+
+/// The same for APB.
+pub static APB_TOP: &File = files!("block/apb": "block_top.v").first().unwrap();
+
+/// A ring on a wrapper's port.
+pub static RING_CORE: &File = files!("block/ring": "block_core.v").first().unwrap();
+
+/// A signature engine on it.
+pub static ENGINE_CORE: &File = files!("block/engine": "block_core.v").first().unwrap();
+
 /// Every twin.
 pub static ALL: [Twin; 6] = [
     Twin {

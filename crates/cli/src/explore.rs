@@ -27,6 +27,7 @@ the secret is an answer only if you name it, as with --window 1.
 
 Examples:
   cryptosim explore --device ecp5-85k --bits 2048
+  cryptosim explore --device artix7-100t --clock 150MHz --bits 2048 --bus axi4-lite
   cryptosim explore --device ecp5-25k --bits 3072 --op verify --max-latency 10ms
   cryptosim explore --device ecp5-25k --security 128 --op verify --max-latency 10ms
   cryptosim explore --device ecp5-45k --bits 2048 --max-dsps 32 --max-brams 16
@@ -48,6 +49,7 @@ fn text(report: &Report, format: Format, lists_all: bool) -> String {
     let mut sections = vec![report.question() + ":"];
     sections.extend(report.answers().map(|sheet| format.table(&sheet)));
     sections.extend(report.cautions());
+    sections.extend(report.commands());
     let (heading, points) = if lists_all {
         ("All points:", report.all_points())
     } else {

@@ -1,17 +1,19 @@
 //! Clock, area and phases, as every design shows them.
 
 use cryptosim_kernel::Phase;
+use cryptosim_tasks::fields::Phases;
 use cryptosim_tasks::hardware::{Clock, Hardware, Memories, Provenance, counts};
 use cryptosim_timing::Basis;
 
-use crate::layout::{amount, duration, row, scaled};
+use crate::layout::{amount, cells, duration, grouped, row, scaled, significant};
 
 /// A label and a text in each.
 pub(crate) fn rows(hardware: &Hardware) -> Vec<Vec<String>> {
     let Hardware { device, clock, area, memories, usage } = hardware;
-    let mut rows = clock
-        .as_ref()
-        .map_or(vec![row("clock", "no time: the table gives no T_CK".to_owned())], clock_rows);
+    let mut rows = clock.as_ref().map_or(
+        vec![row("clock", "no time: the table gives no T_CK; give one with --clock".to_owned())],
+        clock_rows,
+    );
     rows.extend(memories.as_ref().map(memory_row));
     let whole = area.as_ref().map_or("unknown: the table gives none".to_owned(), |area| {
         format!("{} {} [{}]", amount(area.value), area.unit, provenance(&area.provenance))
@@ -58,6 +60,25 @@ fn memory_row(Memories { total, blocks, keys }: &Memories) -> Vec<String> {
     row("BRAMs", format!("{total} of 4,096 bits with room for {keys} keys: {}", blocks.join(", ")))
 }
 
+/// The cycles and the time of each phase, and of all `cycles`.
+pub(crate) fn phase_rows(hardware: &Hardware, phases: &Phases, cycles: u64) -> Vec<Vec<String>> {
+    let line = |label: &str, cycles: u64, remark: String| {
+        let time = hardware.time_ns(cycles).map_or(String::new(), duration);
+        vec![label.to_owned(), grouped(cycles), time, remark]
+    };
+    let mut rows = vec![cells(["", "cycles", "time"])];
+    rows.extend(
+        phases
+            .0
+            .iter()
+            .map(|(phase, count)| line(&format!("  {}", phase.name), *count, purpose(phase))),
+    );
+    let rate =
+        hardware.time_ns(cycles).map(|time| format!("{} operations/s", significant(1e9 / time)));
+    rows.push(line("simulated cycles", cycles, rate.unwrap_or_default()));
+    rows
+}
+
 pub(crate) fn purpose(phase: &Phase) -> String {
     format!("{}{}", phase.purpose, if phase.inferred { " (inferred)" } else { "" })
 }
@@ -68,6 +89,7 @@ fn provenance(Provenance { basis, source }: &Provenance) -> String {
         Basis::Published => format!("published: {source}"),
         Basis::User => format!("user's table: {source}"),
         Basis::Calibrated => format!("calibrated on {source}"),
+        Basis::Given => "yours; nothing shows that the design reaches it".to_owned(),
         fitted => format!("{fitted} from {source}"),
     }
 }

@@ -1,8 +1,9 @@
 //! Which hardware to build.
 
 use cryptosim_catalog::ecc::Curve;
-use cryptosim_catalog::pka::{Purpose, Scheme};
+use cryptosim_catalog::pka::{self, Purpose, Scheme};
 use cryptosim_catalog::{Arch, Choice, Design, Operation, Parsed, host};
+use cryptosim_ops::scheme::Hash;
 use cryptosim_reference::key::EcKey;
 use cryptosim_text::{refuse, require};
 use num_bigint::BigUint;
@@ -88,10 +89,15 @@ impl DesignRequest {
         digest_bytes: Option<usize>,
     ) -> Result<Scheme> {
         let name = self.curve.as_deref().filter(|name| key.is_none() && input::is_25519(name));
-        let curve = match name {
-            Some(_) => None,
-            None => Some(self.curve_or_usual(key)?),
-        };
+        let names_25519 = matches!(op, Some(KeyOp::X25519 | KeyOp::Ed25519Verify));
+        require!(
+            !names_25519 || name.is_some() || self.curve.is_none() && key.is_none(),
+            Inapplicable,
+            "op",
+            "this ‹op› is on 25519; leave out ‹curve› and ‹key›, or use ‹op› ecdh or verify"
+        );
+        let curve =
+            (name.is_none() && !names_25519).then(|| self.curve_or_usual(key)).transpose()?;
         let usual = match name.map(str::to_lowercase) {
             Some(name) if name.starts_with("ed") => KeyOp::Verify,
             Some(_) => KeyOp::Ecdh,
@@ -99,14 +105,33 @@ impl DesignRequest {
         };
         let purpose = match op.unwrap_or(usual) {
             KeyOp::Sign => Purpose::Sign,
-            KeyOp::Verify => Purpose::Verify,
-            KeyOp::Ecdh => Purpose::Agree,
+            KeyOp::Verify | KeyOp::Ed25519Verify => Purpose::Verify,
+            KeyOp::Ecdh | KeyOp::X25519 => Purpose::Agree,
             KeyOp::Encrypt | KeyOp::Decrypt => {
                 let cure = "the signature engine takes ‹op› sign, verify or ecdh";
                 return Err(refuse!(Inapplicable, "op", "{cure}").into());
             }
         };
         Ok(Scheme::new(purpose, curve, digest_bytes)?)
+    }
+
+    /// The signature engine of `choice` that does `op` on digests of `hash`.
+    pub(crate) fn engine(
+        &self,
+        choice: Choice,
+        op: Option<KeyOp>,
+        hash: Option<Hash>,
+    ) -> Result<pka::Design> {
+        let scheme = self.scheme(op, None, hash.map(Hash::bytes))?;
+        let takes_hash = hash.is_none() || scheme.digest_bytes().is_some();
+        require!(
+            takes_hash,
+            Inapplicable,
+            "hash",
+            "{} takes no digest; leave out ‹hash›",
+            scheme.name()
+        );
+        Ok(choice.build_pka(scheme, self.bits)?)
     }
 
     /// Whether the design is built around processors of another.

@@ -18,6 +18,9 @@ use crate::{Error, Result, staging};
 /// Far above any key, table or study.
 const LARGEST_FILE: u64 = 16 << 20;
 
+/// A foundry's library with current-source models has some hundreds of megabytes.
+const LARGEST_LIBRARY: u64 = 1 << 30;
+
 /// Above a manifest that holds the largest file of operands.
 const LARGEST_MANIFEST: u64 = 64 << 20;
 
@@ -25,6 +28,12 @@ const LARGEST_MANIFEST: u64 = 64 << 20;
 pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     staging::protect(path);
     read(path, LARGEST_FILE)
+}
+
+/// A Liberty file.
+pub(crate) fn library(path: &Path) -> Result<Vec<u8>> {
+    staging::protect(path);
+    read(path, LARGEST_LIBRARY)
 }
 
 /// A whole file that the command is to write again.
@@ -205,6 +214,20 @@ pub fn table(path: Option<&Path>, device: Option<&Device>) -> Result<Option<Tabl
         "‹device› and ‹timing› each give a table; leave one out"
     );
     Ok(path.map(timing_table).transpose()?.or(device.map(cryptosim_catalog::timing::of_device)))
+}
+
+/// `table` with the user's `clock`, if they gave one.
+pub(crate) fn clocked(table: Option<Table>, clock: Option<&str>) -> Result<Option<Table>> {
+    require!(
+        clock.is_none() || table.is_some(),
+        Missing,
+        "clock",
+        "{}",
+        cryptosim_explore::sweep::CLOCK_NEEDS_TABLE
+    );
+    let period_ns = clock.map(cryptosim_explore::sweep::period_ns).transpose();
+    let period_ns = period_ns.map_err(|cause| refuse!(Unusable, "clock", "‹clock›: {cause}"))?;
+    Ok(table.map(|table| table.clocked(period_ns)))
 }
 
 /// The manifest at `path`, or in the folder at `path`; and the folder that holds it.

@@ -8,6 +8,7 @@
 //! terminal: notes and progress go to an [`Observer`]. Nor does anything handle signals. A task may
 //! be called again, and from several threads: each [`Call`] has its own inputs and outputs.
 
+mod block;
 pub mod check;
 pub mod constants;
 pub mod design;

@@ -9,6 +9,7 @@ module dsp_control #(
     input  wire                   reset,
     input  wire                   start,
     input  wire [           16:0] exponent_bits,
+    input  wire                   multiplies,  // the job is its first product alone
     input  wire [          S-1:0] y_data,
     input  wire [          S-1:0] e_data,
     input  wire                   is_free,
@@ -31,11 +32,12 @@ module dsp_control #(
   reg [16:0] bits;  // the exponent has word * S + bits bits left
   reg [WINDOW-1:0] digit;
   reg [2:0] taken;
+  reg is_lone;
   reg [S-1:0] rest;  // (N * N' + 1) / 2^k, for the k bits of N' so far
 
   assign begins = state == INVERT && n_prime[0] || is_free && state != LEAVE;
   assign is_seeking = state == SEEK;
-  assign takes_one = state == ONE || state == LEAVE;
+  assign takes_one = state == ONE || state == LEAVE && !is_lone;
   assign is_leaving = state == LEAVE;
   assign done = state == RESTING;
 
@@ -43,7 +45,7 @@ module dsp_control #(
   wire is_open = state == SQUARE && taken < WINDOW && bits > 0;
 
   always @(posedge clk)
-    if (reset) state <= RESTING;
+    if (reset) {state, digit, is_lone} <= {RESTING, {WINDOW + 1{1'b0}}};
     else if (state == RESTING) begin
       if (start) begin
         {state, bits, word, digit, taken} <= {SEEK, exponent_bits, {E_WORD_BITS + WINDOW + 3{1'b0}}};
@@ -51,6 +53,7 @@ module dsp_control #(
         target <= SLOT_TABLE + 1;
         n_prime <= {1'b1, {S - 1{1'b0}}};  // the marker that ends INVERT
         rest <= 1;
+        is_lone <= multiplies;
       end
     end else if (state == SEEK) begin
       if (bits > S) {word, bits} <= {word + 1'b1, bits - 17'(S)};
@@ -58,7 +61,7 @@ module dsp_control #(
     end else if (state == INVERT) begin
       rest <= ({1'b0, rest} + (rest[0] ? y_data : {S{1'b0}})) >> 1;
       n_prime <= {rest[0], n_prime[S-1:1]};
-      if (n_prime[0]) state <= ENTER;
+      if (n_prime[0]) state <= is_lone ? LEAVE : ENTER;
     end else if (state == DRAIN) begin
       if (product_valid) state <= RESTING;
     end else if (is_free) begin

@@ -5,6 +5,7 @@ module dsp_memory #(
     parameter M = 16,
     parameter SLOTS = 5,
     parameter E_WORDS = 16,
+    parameter IN_BLOCK = 0,
     parameter WORD_BITS = 4,
     parameter SLOT_BITS = 3,
     parameter E_WORD_BITS = 4
@@ -43,10 +44,12 @@ module dsp_memory #(
   reg [S-1:0] e[0:E_WORDS-1];
   reg [SLOT_BITS-1:0] slot;
 
-  wire host_fits = host_write && host_address < 16'(M);
+  wire host_fits = host_write && (IN_BLOCK != 0 || host_address < 16'(M));
   wire [WORD_BITS-1:0] word = write ? write_word : host_address[WORD_BITS-1:0];
   wire [S-1:0] data = write ? write_data : host_data;
-  wire [SLOT_BITS-1:0] written = write ? slot : host_operand[1] ? SLOT_R_SQUARED : SLOT_MODULUS;
+  wire [SLOT_BITS-1:0] hosts = IN_BLOCK != 0 ? SLOT_BITS'(host_address >> WORD_BITS)
+                             : host_operand[1] ? SLOT_R_SQUARED : SLOT_MODULUS;
+  wire [SLOT_BITS-1:0] written = write ? slot : hosts;
 
   always @(posedge clk) begin
     if (write || host_fits && host_operand == 1) a[word] <= data;

@@ -3,13 +3,20 @@
 // While it is idle, write M = ceil((K+2)/S) words each of N, X and R^2 mod N, with R = 2^(S*M), and
 // all ceil(E_BITS/S) words of E. Then raise `start` for one clock. The result, which may be N in
 // place of 0, comes out a word every other clock, least significant first. Only X must be written anew.
+//
+// Left to a wrapper, such as that of `cryptosim rtl --bus`: a reset leaves the operands and their products in
+// the memories, and a fault goes unnoticed. Whoever can set `exponent_bits` or write one word of E can read E out.
+//
+// With IN_BLOCK it has three more ways, for that wrapper. Operand 0 is all of memory Y. A `start` with operand 1
+// works out just X times the slot of R^2, over R. And `result_word` is the last product's word at the last address.
 module dsp_rsa #(
     parameter K = 2048,    // modulus capacity
     parameter S = 17,      // word size, from 8 to 64
     parameter DSPS = 8,    // elements
     parameter DEPTH = 3,   // pipeline levels in each multiplier, from 1 to 3
     parameter WINDOW = 4,  // exponent bits for each multiplication, 1 to 6; the time of 1 gives E away
-    parameter E_BITS = K   // exponent capacity
+    parameter E_BITS = K,  // exponent capacity
+    parameter IN_BLOCK = 0
 ) (
     input  wire         clk,
     input  wire         reset,
@@ -43,7 +50,7 @@ module dsp_rsa #(
   wire [WORD_BITS-1:0] row, next_word, address;
   wire [E_WORD_BITS-1:0] e_word;
   wire [HEAD_BITS-1:0] head;
-  wire [S-1:0] a_data, y_data, e_data, n_prime;
+  wire [S-1:0] a_data, y_data, e_data, n_prime, product_word;
 
   // Each job starts on an empty ring.
   wire clears = reset || start && done;
@@ -51,9 +58,13 @@ module dsp_rsa #(
   wire [S-1:0] bus_a = takes_one ? S'(row == 0) : a_data;
   wire [S-1:0] bus_y = op == QUOTIENT ? n_prime : op == TOP ? 0 : y_data;
   assign result_valid = collected && is_result;
+  // The products on the way to the result would give E away.
+  assign result_word = IN_BLOCK != 0 ? a_data : result_valid ? product_word : 0;
+  wire shows_a = IN_BLOCK != 0 && done;
 
   dsp_control #(.S(S), .WINDOW(WINDOW), .SLOT_BITS(SLOT_BITS), .E_WORD_BITS(E_WORD_BITS)) control (
-      .clk, .reset, .start, .exponent_bits, .y_data, .e_data, .is_free, .product_valid, .begins,
+      .clk, .reset, .start, .exponent_bits, .multiplies(IN_BLOCK != 0 && write_operand == 1),
+      .y_data, .e_data, .is_free, .product_valid, .begins,
       .is_seeking, .takes_one, .is_leaving, .done, .source, .target, .word(e_word), .n_prime
   );
 
@@ -64,13 +75,13 @@ module dsp_rsa #(
   );
 
   dsp_memory #(
-      .S(S), .M(M), .SLOTS(SLOTS), .E_WORDS(E_WORDS),
+      .S(S), .M(M), .SLOTS(SLOTS), .E_WORDS(E_WORDS), .IN_BLOCK(IN_BLOCK),
       .WORD_BITS(WORD_BITS), .SLOT_BITS(SLOT_BITS), .E_WORD_BITS(E_WORD_BITS)
   ) memory (
       .clk, .reset(clears),
       .host_write(write && done), .host_operand(write_operand), .host_address(write_address), .host_data(write_data),
-      .claims, .target, .is_leaving, .write(collected), .write_word(address), .write_data(result_word), .is_result,
-      .read_a(reads_a), .a_word(row), .a_data,
+      .claims, .target, .is_leaving, .write(collected), .write_word(address), .write_data(product_word), .is_result,
+      .read_a(reads_a || shows_a), .a_word(shows_a ? write_address[WORD_BITS-1:0] : row), .a_data,
       .read_y(is_seeking || reads_b || reads_n), .y_slot(reads_b ? source : SLOT_BITS'(SLOT_MODULUS)),
       .y_word(next_word), .y_data,
       .read_e(!done), .e_word, .e_data
@@ -113,6 +124,6 @@ module dsp_rsa #(
 
   dsp_collector #(.S(S), .M(M), .WORD_BITS(WORD_BITS)) collector (
       .clk, .reset(clears), .has_result(lane[DSPS-1].gathered[S]), .result(lane[DSPS-1].gathered[S-1:0]),
-      .valid(collected), .word(result_word), .address, .product_valid
+      .valid(collected), .word(product_word), .address, .product_valid
   );
 endmodule

@@ -6,6 +6,9 @@ use cryptosim_reference::random::Random;
 
 use crate::Error;
 
+/// The usual one.
+pub(crate) const PUBLIC_EXPONENT: u32 = 65537;
+
 /// A seeded job with a full-length modulus and an exponent of exactly `exponent_bits` bits.
 pub(crate) fn seeded_job(bits: usize, exponent_bits: usize) -> Result<Job, Error> {
     let mut random = Random::new(1, "explore", 0);
@@ -15,7 +18,7 @@ pub(crate) fn seeded_job(bits: usize, exponent_bits: usize) -> Result<Job, Error
 /// The same with the usual public exponent.
 pub(crate) fn seeded_verification(bits: usize) -> Result<Job, Error> {
     let job = seeded_job(bits, 1)?;
-    Ok(Job::new(job.modulus().clone(), 65537u32.into(), job.base().clone())?
+    Ok(Job::new(job.modulus().clone(), PUBLIC_EXPONENT.into(), job.base().clone())?
         .with_exponent_bits(17)?)
 }
 

@@ -1,5 +1,6 @@
 //! `cryptosim run`.
 
+mod block;
 mod ecc;
 mod engine;
 mod pka;
@@ -22,6 +23,7 @@ Examples:
   cryptosim run --arch carry-save --crt
   cryptosim run --arch systolic --bits 1023 --radix 16 --window 4 --arrays 2
   cryptosim run --arch dsp --bits 3072 --dsps 2 --op verify --device ecp5-25k
+  cryptosim run --arch dsp --bits 2048 --crt --bus apb --device artix7-100t --clock 150MHz
   cryptosim run --arch accelerator --s 64
   cryptosim run --arch engine --cores 8 --requests 1000 --mix 1024,17
   cryptosim run --arch ecc --curve P-256 --scalar 12345 --multipliers 3 --algorithm ladder
@@ -35,6 +37,7 @@ pub(crate) fn execute(request: &Request, console: &mut Console) -> Result<()> {
         Report::Rsa(report) => rsa::text(report),
         Report::Ecc(report) => ecc::text(report),
         Report::Pka(report) => pka::text(report),
+        Report::Block(report) => block::text(report),
         Report::Engine(report) => engine::text(report),
     })
 }

@@ -4,8 +4,8 @@ use cryptosim_ops::Value;
 use cryptosim_tasks::run::pka::Report;
 
 use super::power;
-use crate::hardware::{self, purpose};
-use crate::layout::{cells, counted, duration, full, grouped, row, significant, table};
+use crate::hardware;
+use crate::layout::{counted, full, row, table};
 
 pub(super) fn text(report: &Report) -> String {
     let Report { curve, mode, hardware, runs: [run], config, seed, .. } = report;
@@ -27,16 +27,7 @@ pub(super) fn text(report: &Report) -> String {
         last.push_str("  agrees with num-bigint");
     }
 
-    let line = |label: &str, cycles: u64, remark: String| {
-        let time = hardware.time_ns(cycles).map_or(String::new(), duration);
-        vec![label.to_owned(), grouped(cycles), time, remark]
-    };
-    let mut cycles = vec![cells(["", "cycles", "time"])];
-    for (phase, count) in &run.phases.0 {
-        cycles.push(line(&format!("  {}", phase.name), *count, purpose(phase)));
-    }
-    let rate = run.time_ns.map(|time| format!("{} operations/s", significant(1e9 / time)));
-    cycles.push(line("simulated cycles", run.cycles, rate.unwrap_or_default()));
+    let mut cycles = hardware::phase_rows(hardware, &run.phases, run.cycles);
     if let Some(toggles) = &run.toggles {
         cycles.push(Vec::new());
         cycles.extend(power::lines(toggles));

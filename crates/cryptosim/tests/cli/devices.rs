@@ -94,7 +94,7 @@ fn hardware_that_a_table_omits_is_unknown() {
     shell.refuses("run --arch ecc --memory central --device ecp5-85k", "with these options");
     shell.refuses("run --arch serial --device ecp5-85k --timing mine.csv", "leave one out");
     shell.refuses("explore --device ecp5-85k --timing mine.csv", "leave one out");
-    shell.refuses("explore --device xc7a35t", "none of ecp5-25k, ecp5-45k, ecp5-85k");
+    shell.refuses("explore --device xc2v6000", "none of ecp5-25k, ecp5-45k, ecp5-85k");
 }
 
 #[test]
@@ -164,7 +164,7 @@ fn rtl_writes_a_whole_design_or_nothing() {
     let shell = Shell::new();
     let report = shell.json("rtl --arch dsp --bits 96 --dsps 3 --window 2 --out core");
     let top = shell.read(&format!("core/{}", report["sources"][0].as_str().unwrap()));
-    for default in ["module dsp_rsa", "K = 96,", "DSPS = 3,", "WINDOW = 2,", "E_BITS = 96 //"] {
+    for default in ["module dsp_rsa", "K = 96,", "DSPS = 3,", "WINDOW = 2,", "E_BITS = 96,"] {
         assert_contains(&top, default);
     }
     let lone = shell.json("check core/vectors core/vectors/vectors.jsonl");
@@ -181,27 +181,28 @@ fn rtl_writes_a_whole_design_or_nothing() {
     }
 }
 
-/// The manual's table of errors is from designs that were placed and routed, and are in no shipped row.
+/// The manual's tables of errors are from designs that were measured, and are in no shipped row.
 #[test]
 fn designs_outside_the_table_are_predicted_as_the_manual_says() {
     let (shell, page) = (Shell::new(), manual("synthesis.md"));
-    let lines = page.lines().filter_map(|line| line.strip_prefix("| `--arch "));
+    let lines = page.lines().filter(|line| line.starts_with("| `--") && line.contains("--arch "));
     let check = |line: &str| {
         let cells: Vec<&str> =
             line.split(['|', '`']).map(str::trim).filter(|it| !it.is_empty()).collect();
         let figure = |cell: usize| {
             cells[cell].replace([',', '%'], "").replace('−', "-").parse::<f64>().unwrap()
         };
-        let job = if line.starts_with("ecc") {
+        let job = if line.contains("--curve") {
             ""
         } else {
             "--modulus 3233 --exponent 3 --exponent-bits 2"
         };
-        let run =
-            shell.json(&format!("run --arch {} --device ecp5-85k --mode fast {job}", cells[0]));
+        let device = if line.contains("--device") { "" } else { "--device ecp5-85k" };
+        let run = shell.json(&format!("run {} {device} --mode fast {job}", cells[0]));
         assert_ne!(run["area"]["basis"], "synthesised", "{line}");
-        for (path, measured, most) in [("/resources/luts", 1, 15.0), ("/clock/period_ns", 5, 20.0)]
-        {
+        let estimates = [("/resources/luts", 1, 15.0), ("/clock/period_ns", 5, 20.0)];
+        // AMD's chips have no clock.
+        for (path, measured, most) in estimates.into_iter().filter(|it| it.1 < cells.len()) {
             let error =
                 100.0 * (run.pointer(path).unwrap().as_f64().unwrap() / figure(measured) - 1.0);
             assert!(

@@ -1,6 +1,7 @@
 //! The command line, as a user or a script meets it.
 
 mod bad_input;
+mod blocks;
 mod certificates;
 mod check;
 mod core_files;

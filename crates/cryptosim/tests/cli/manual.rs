@@ -149,7 +149,7 @@ fn the_sample_files_work() {
     write("explore.md", &["study.toml"]);
     assert_eq!(shell.json("explore study.toml")["best"].as_array().unwrap().len(), 1);
 
-    write("timing.md", &["mine.toml", "cells.csv", "mine.csv"]);
+    write("timing.md", &["mine.toml", "cells.csv", "vivado.rpt", "mine.csv"]);
     let [toml, csv] = ["toml", "csv"].map(|it| {
         shell.json(&format!("run --arch serial --s 128 --op encrypt --timing mine.{it}"))
     });
@@ -157,6 +157,8 @@ fn the_sample_files_work() {
     assert_eq!([&toml["area"]["value"], &csv["area"]["value"]], [930.0; 2]);
     let ring = "run --arch dsp --bits 2048 --dsps 4 --op verify --mode fast --timing cells.csv";
     assert_eq!(shell.json(ring)["resources"]["luts"], 620 + 540);
+    let ring = "run --arch dsp --s 32 --dsps 4 --op verify --timing vivado.rpt --clock 200MHz";
+    assert_eq!(shell.json(ring)["resources"]["brams"], 6);
 
     write("ecc.md", &["curve.toml"]);
     assert_eq!(shell.json("run --arch ecc --curve curve.toml")["curve"], "toy");

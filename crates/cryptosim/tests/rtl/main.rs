@@ -1,6 +1,7 @@
 //! The Verilog twins against the models. These tests need the simulators, and fail without them.
 
 mod benches;
+mod block;
 mod debugging;
 mod deep;
 mod deep_faults;
@@ -16,7 +17,6 @@ mod registers;
 #[cfg(unix)]
 #[path = "../secrets.rs"]
 mod secrets;
-mod secure_boot;
 #[path = "../shell.rs"]
 mod shell;
 mod simulation;
@@ -38,8 +38,9 @@ use tempfile::TempDir;
 use crate::shell::Shell;
 use crate::twin::{Twin, run, seeded_job, seeded_multiplication};
 
-/// The program, and what a twin needs to keep a register of the model in a memory.
-const OF_THE_TWIN: [&str; 6] = ["rom", "words", "low_bit", "next_word", "next_place", "read_ahead"];
+/// The program, what a twin needs to keep a register of the model in a memory, and what only a block sets.
+const OF_THE_TWIN: [&str; 7] =
+    ["is_lone", "rom", "words", "low_bit", "next_word", "next_place", "read_ahead"];
 
 fn small_cases() -> Vec<Twin> {
     let rsa = exponentiations().into_iter().map(|(design, job)| Twin::new(&design, &job));

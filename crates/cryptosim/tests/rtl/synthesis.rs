@@ -98,3 +98,52 @@ fn a_small_ring_places_and_routes_as_the_shipped_table_predicts() {
         "{own} {predicted}"
     );
 }
+
+#[test]
+#[ignore = "needs Yosys and nextpnr"]
+fn so_do_designs_on_the_other_families() {
+    let designs = [
+        ("ice40-up5k", "--bits 768 --dsps 2 --op verify"),
+        ("artix7-35t", "--bits 1536 --dsps 3 --s 20 --crt"),
+    ];
+    designs.par_iter().for_each(|(device, design)| {
+        let (shell, design) = (Shell::new(), format!("--arch dsp {design} --bus apb"));
+        shell.text(&format!("synth {design} --device {device} --out mine.toml"));
+        let [own, predicted] = ["--timing mine.toml".to_owned(), format!("--device {device}")]
+            .map(|table| shell.json(&format!("run {design} --mode fast {table}")));
+        assert_eq!(own["area"]["basis"], "synthesised");
+        assert_eq!(own["clock"].is_null(), device.starts_with("artix"));
+        for kind in ["dsps", "brams"] {
+            assert_eq!(own["resources"][kind], predicted["resources"][kind], "{kind} on {device}");
+        }
+        let [own, predicted] = [own, predicted].map(|it| it["resources"]["luts"].as_f64().unwrap());
+        assert!((predicted / own - 1.0).abs() < 0.15, "{own} {predicted}");
+    });
+}
+
+#[test]
+#[ignore = "needs Yosys, OpenSTA and the OSU cells"]
+fn an_asic_has_an_area_in_gates_and_a_clock_that_follow_its_word() {
+    let (shell, cells) = (Shell::new(), "/usr/share/qflow/tech/osu018/osu018_stdcells.lib");
+    let report = shell
+        .json(&format!("synth --arch serial --bits 29 --s 4,32 --liberty {cells} --out asic.toml"));
+    let [narrow, wide] = [0, 1]
+        .map(|it| ["area", "period_ns"].map(|key| report["designs"][it][key].as_f64().unwrap()));
+    // Eight numbers of 32 bits are in flip-flops, each of four gates or more.
+    assert!(
+        narrow[0] > 1024.0 && wide[0] > narrow[0] && (0.5..10.0).contains(&wide[1]),
+        "{report}"
+    );
+    let run = shell.json("run --arch serial --bits 29 --s 32 --timing asic.toml");
+    assert!(
+        run["area"]["unit"] == "GE"
+            && run["area"]["value"] == wide[0]
+            && run["clock"]["period_ns"] == wide[1]
+    );
+
+    shell.write("empty.lib", "library (none) { }");
+    assert_contains(
+        &shell.expect(2, "synth --arch serial --bits 29 --liberty empty.lib --out none.toml").1,
+        "could not synthesise",
+    );
+}

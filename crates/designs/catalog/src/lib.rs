@@ -9,6 +9,7 @@
 
 mod arch;
 pub mod blinding;
+pub mod block;
 mod choice;
 pub mod crt;
 mod design;

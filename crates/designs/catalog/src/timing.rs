@@ -2,13 +2,13 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use cryptosim_kernel::{Blocks, Setting, Standing};
+use cryptosim_kernel::{Blocks, Form, Setting, Standing};
 use cryptosim_timing::{
     Basis, Device, Estimate, Figure, Names, OptionName, Resource, Size, Table, TableError,
 };
 use itertools::Itertools;
 
-use crate::{Arch, Choice, Flag};
+use crate::{Arch, Choice, Flag, block};
 
 /// A user's table of each block's T_CK and area on one device.
 // The library's face of a `Table`, whose other methods are not part of the stable interface.
@@ -32,20 +32,27 @@ pub fn parse(text: &str, name: &str) -> Result<Table, TableError> {
     let lists = |flag: &Flag| (Vec::from_iter(flag.words().map(|it| it.name)), parts(&flag.owners));
     let lists: Vec<_> = Flag::all().iter().map(lists).collect();
     let options = Flag::all().iter().zip(&lists);
-    let options: Vec<_> = options
+    let mut options: Vec<_> = options
         .map(|(flag, (words, parts))| OptionName { name: &flag.long, words, parts })
         .collect();
+    let (buses, of_blocks) = (block::Bus::ALL.map(block::Bus::name), block::PARTS.map(|it| it.1));
+    options.extend([("job", &block::JOBS[..]), ("bus", &buses)].map(|(name, words)| OptionName {
+        name,
+        words,
+        parts: &of_blocks,
+    }));
     Table::parse(text, name, Names { parts: &parts(Arch::ALL), options: &options })
 }
 
 /// Those of all these `designs`, each once.
 fn parts(designs: &[Arch]) -> Vec<&'static str> {
-    designs.iter().flat_map(|arch| arch.description().parts).copied().unique().collect()
+    let bare = designs.iter().flat_map(|arch| arch.description().parts).copied();
+    bare.chain(designs.iter().filter_map(|&arch| block::part(arch).ok())).unique().collect()
 }
 
 /// The shipped table of `device`.
 pub fn of_device(device: &Device) -> Table {
-    shipped(cryptosim_data::ECP5_TIMING).clone().on(device)
+    shipped(device.family.table).clone().on(device)
 }
 
 /// The parameters of `choice`, as a row's `options` name them.
@@ -78,6 +85,12 @@ pub fn estimate(choice: Choice, blocks: &Blocks, table: Option<&Table>) -> Estim
     let size = size(blocks, &options);
     let rows = table.unwrap_or_else(|| shipped(blocks.table));
     let mut estimate = rows.estimate(&blocks.parts, &blocks.additions, size);
+    // DSPs that were typed without their S are those of the usual one. A wider word takes many more.
+    let has_dsps = blocks.pieces.iter().any(|it| matches!(it.form, Form::Multiplier { .. }));
+    let is_usual = choice.settings().find("s").is_none_or(Setting::is_default);
+    if has_dsps && !is_usual && rows.has_unsized_dsps(&blocks.parts) {
+        estimate.blocks.clear();
+    }
     for block in &mut estimate.blocks {
         relabel(block.t_ck_ns.as_mut(), blocks.clock, table.is_none());
         relabel(block.area.as_mut(), blocks.area, table.is_none());
@@ -94,7 +107,7 @@ pub fn estimate(choice: Choice, blocks: &Blocks, table: Option<&Table>) -> Estim
 }
 
 fn relabel(figure: Option<&mut Figure>, standing: Standing, is_shipped: bool) {
-    let Some(figure) = figure else { return };
+    let Some(figure) = figure.filter(|it| it.basis != Basis::Given) else { return };
     match standing {
         Standing::Extrapolated if is_shipped => figure.basis = Basis::Extrapolated,
         Standing::Estimated if is_shipped => figure.basis = Basis::Estimated,

@@ -105,10 +105,15 @@ pub(crate) struct Config {
 
 /// The exponentiator for K = `bits`.
 pub fn build(bits: usize, settings: Settings) -> Box<dyn Exponentiator> {
-    let [word_bits, elements, depth, window] =
-        [&WORD_SIZE, &DSPS, &DEPTH, &WINDOW].map(|it| settings.get(it));
-    let shape = Shape { word_bits, words: (bits + 2).div_ceil(word_bits), elements, depth };
-    Box::new(Config { bits, shape, window })
+    Box::new(Config { bits, shape: Shape::new(bits, settings), window: settings.get(&WINDOW) })
+}
+
+impl Shape {
+    /// That of the exponentiator for K = `bits`.
+    pub fn new(bits: usize, settings: Settings) -> Self {
+        let [word_bits, elements, depth] = [&WORD_SIZE, &DSPS, &DEPTH].map(|it| settings.get(it));
+        Self { word_bits, words: (bits + 2).div_ceil(word_bits), elements, depth }
+    }
 }
 
 impl Exponentiator for Config {

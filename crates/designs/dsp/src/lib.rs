@@ -22,5 +22,6 @@ mod ring;
 mod shape;
 
 pub use crate::description::{DEPTH, DESCRIPTION, DSPS, WINDOW, WORD_SIZE, build};
+pub use crate::exponentiator::slots;
 pub use crate::ring::{Memories, Multiplier, SlotWork, Stop, Word};
 pub use crate::shape::Shape;

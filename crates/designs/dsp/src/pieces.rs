@@ -3,7 +3,7 @@
 use cryptosim_kernel::{Form, Piece};
 
 use crate::description::Config;
-use crate::exponentiator::TABLE;
+use crate::slots;
 
 /// A slot's code travels down a line beside a word of Y and one of t.
 const CODE_BITS: usize = 3;
@@ -24,13 +24,11 @@ impl Config {
             0..=2 => Form::Registers { bits: clocks * width },
             _ => memory(clocks - 1, width),
         };
-        // A slot of Y starts at a power of two, so that an address needs no adder.
-        let slot_words = shape.words.next_power_of_two().max(2);
         vec![
-            each("Elements", Form::Multiplier { bits: shape.word_bits }),
+            each("Elements", Form::Multiplier { bits: shape.word_bits, is_signed: false }),
             each("Delay lines", line),
             store(shape.words),
-            store((TABLE + (1 << window)) * slot_words),
+            store(slots::count(window) * shape.slot_words()),
             store(self.bits.div_ceil(shape.word_bits)),
         ]
     }

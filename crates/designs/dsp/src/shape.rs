@@ -58,6 +58,16 @@ impl Shape {
         ((self.words - 1) * self.spacing() + self.row_clocks() + 3) as u64
     }
 
+    /// The edges of a job that is one product: one to start, S to find N′, and one to raise `done`.
+    pub fn lone_cycles(&self) -> u64 {
+        self.word_bits as u64 + self.latency() + 2
+    }
+
+    /// From one slot of memory Y to the next. It is a power of two, so that an address needs no adder.
+    pub fn slot_words(&self) -> usize {
+        self.words.next_power_of_two().max(2)
+    }
+
     /// The number of elements past which no product is quicker.
     pub fn most_useful(&self) -> usize {
         let period = |elements| Self { elements, ..*self }.period();

@@ -158,7 +158,7 @@ impl Config {
         let words = method.slots() * self.words();
         vec![
             // It forms a product of two words from four of their halves.
-            each("Multipliers", Form::Multiplier { bits: WORD_BITS / 2 }),
+            each("Multipliers", Form::Multiplier { bits: WORD_BITS / 2, is_signed: false }),
             each("Memories", Form::Memory { words, bits: WORD_BITS, is_dual_port: true }),
         ]
     }

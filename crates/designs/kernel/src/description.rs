@@ -1,6 +1,6 @@
 //! What an architecture says about itself. Nothing else in cryptosim repeats it.
 
-use crate::{Parameter, Setting, Settings};
+use crate::{Bits, Parameter, Setting, Settings};
 
 /// What holds for an architecture whatever its parameters are set to.
 #[derive(Debug)]
@@ -120,10 +120,12 @@ pub struct Piece {
 /// Hardware whose cells follow from its sizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// A multiplier without a sign.
+    /// A multiplier.
     Multiplier {
         /// The width of each factor.
         bits: usize,
+        /// Whether the top bit of each is a sign.
+        is_signed: bool,
     },
     /// A memory that the twin asks to have in block RAM.
     Memory {
@@ -148,6 +150,19 @@ pub enum Form {
         /// How many.
         bits: usize,
     },
+}
+
+impl Form {
+    /// The ROM with these `words`, less the columns that are the same in all. Synthesis drops those.
+    pub fn rom<'a>(words: impl IntoIterator<Item = &'a Bits>) -> Self {
+        let words = Vec::from_iter(words);
+        let limbs = words.iter().map(|word| word.limbs().len()).max().unwrap_or(0);
+        let varying = |low: usize| {
+            words.iter().fold(0, |all, word| all | (word.limb_at(low) ^ words[0].limb_at(low)))
+        };
+        let bits = (0..limbs).map(|limb| varying(64 * limb).count_ones() as usize).sum();
+        Self::Programmed { words: words.len(), bits, is_written: false }
+    }
 }
 
 /// Rows that count on top of a design's own.

@@ -52,7 +52,7 @@ impl Config {
 
     /// Its rows of a timing table, without the memories, whose sizes are a program's.
     pub fn blocks(&self) -> Blocks {
-        let form = Form::Multiplier { bits: DIGIT_BITS + 1 };
+        let form = Form::Multiplier { bits: DIGIT_BITS + 1, is_signed: true };
         Blocks {
             pieces: vec![Piece { block: "Multipliers", count: self.dsps, form }],
             ..Blocks::plain(&DESCRIPTION, self.bits, self.word_bits())
@@ -66,11 +66,7 @@ impl Program {
         let mut blocks = self.config.blocks();
         let [instructions, microcode, words] = self.roms();
         for rom in [instructions, microcode] {
-            let form = Form::Programmed {
-                words: rom.words.len(),
-                bits: rom.varying_bits(),
-                is_written: false,
-            };
+            let form = Form::rom(rom.words.iter().map(|(word, _)| word));
             blocks.pieces.push(Piece { block: "Sequencer", count: 1, form });
         }
         let form =

@@ -5,7 +5,7 @@ use cryptosim_kernel::{Addition, Piece};
 use crate::fit::Fit;
 use crate::row::{LimitedClock, Row};
 use crate::usage::Capacity;
-use crate::{Figure, Resource, Resources, Table};
+use crate::{Basis, Figure, Resource, Resources, Table};
 
 /// The size of a design.
 #[derive(Clone, Copy, Debug, Default)]
@@ -112,7 +112,23 @@ impl Table {
             estimate.omitted.extend((own.is_empty() && is_large).then_some(part));
             estimate.blocks.extend(own);
         }
-        self.unless_omitted(estimate)
+        self.at_clock(self.unless_omitted(estimate))
+    }
+
+    /// With the user's clock as one more block, if they gave one.
+    pub(crate) fn at_clock(&self, mut estimate: Estimate) -> Estimate {
+        if let Some(value) = self.given_period_ns.filter(|_| !estimate.blocks.is_empty()) {
+            let t_ck_ns =
+                Some(Figure { value, basis: Basis::Given, source: "the user".to_owned() });
+            let name = "the given clock".to_owned();
+            estimate.blocks.push(Block {
+                name,
+                t_ck_ns,
+                area: None,
+                resources: Resources::default(),
+            });
+        }
+        estimate
     }
 
     /// A count of cells is of the whole design, or is not given. A table of areas alone gives what it has.
@@ -139,6 +155,24 @@ impl Table {
             capacity: self.capacity,
             omitted: Vec::new(),
         }
+    }
+
+    /// Whether it was typed and counts cells, and no row of these `parts` says what `parameter` was.
+    /// A count of `units` is said by that column, or by a block that is there for each.
+    pub fn is_silent_on(&self, parts: &[&str], parameter: &str, is_units: bool) -> bool {
+        let states = |row: &Row| match parameter {
+            "s" => row.s.is_some(),
+            _ => row.option(parameter).is_some() || is_units && (row.units.is_some() || row.each),
+        };
+        self.basis == Basis::User
+            && self.is_itemised
+            && !self.rows.iter().any(|row| row.is_of(parts) && states(row))
+    }
+
+    /// Whether a typed row of these `parts` counts DSPs, and does not say for which S.
+    pub fn has_unsized_dsps(&self, parts: &[&str]) -> bool {
+        let is_unsized = |row: &Row| row.is_of(parts) && row.s.is_none() && row.dsps > Some(0.0);
+        self.basis == Basis::User && self.rows.iter().any(is_unsized)
     }
 
     /// Each value that the rows of these `parts` give a parameter. Between two of them, the fit has

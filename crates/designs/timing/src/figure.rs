@@ -22,6 +22,8 @@ pub enum Basis {
     Estimated,
     /// One core's own figure, taken for several side by side. Nobody placed them together.
     Copied,
+    /// The user's word for the clock. Nothing shows that the design reaches it.
+    Given,
 }
 
 impl fmt::Display for Basis {

@@ -5,7 +5,7 @@ use cryptosim_kernel::{Form, Piece};
 use crate::estimate::{Quantity, distinct};
 use crate::row::Row;
 use crate::series::Route;
-use crate::{Basis, Block, Figure, Resource, Resources, Size, Table, ecp5, lines};
+use crate::{Basis, Block, Figure, Resource, Resources, Size, Table, lines};
 
 /// One design on its way through one table.
 pub(crate) struct Fit<'a> {
@@ -42,7 +42,9 @@ impl<'a> Fit<'a> {
         let pieces = self.pieces(rows);
         let is_registers = |piece: &Piece| matches!(piece.form, Form::Registers { .. });
         let is_bare = !pieces.is_empty() && pieces.iter().all(is_registers);
-        let counted = |kind| pieces.iter().map(|it| ecp5::cells(it, kind)).sum::<usize>() as f64;
+        let family = self.table.family();
+        let counted =
+            |kind| pieces.iter().filter_map(|it| Some(family?.count(it, kind))).sum::<f64>();
 
         // The logic around a memory goes when the memory does, so the rows without it say nothing.
         let mut alike = rows.to_vec();
@@ -75,10 +77,7 @@ impl<'a> Fit<'a> {
     /// Those of the block with these `rows`, if they are to be counted. That takes a chip whose
     /// mapping is known. A row of this very design stands, as other tools may map in another way.
     fn pieces(&mut self, rows: &[&Row]) -> Vec<Piece> {
-        let Table { basis, device, is_itemised, .. } = self.table;
-        let is_mapped = *basis == Basis::Synthesised
-            && *is_itemised
-            && device.as_ref().is_some_and(|title| title.starts_with(ecp5::FAMILY));
+        let is_mapped = self.table.is_itemised && self.table.family().is_some();
         let own = self.size.pieces.iter().filter(|it| is_mapped && rows[0].is_block(it.block));
         let own: Vec<Piece> = own.copied().collect();
         let is_programmed = own.iter().any(|it| matches!(it.form, Form::Programmed { .. }));
@@ -122,7 +121,8 @@ impl<'a> Fit<'a> {
         let designs = || rows.iter().map(|row| row.design);
         let known = self.routes.iter().position(|(it, _)| it.iter().copied().eq(designs()));
         let index = known.unwrap_or_else(|| {
-            self.routes.push((designs().collect(), Route::new(rows, self.size, self.table.basis)));
+            self.routes
+                .push((designs().collect(), Route::new(rows, self.size, self.table.family())));
             self.routes.len() - 1
         });
         &self.routes[index].1

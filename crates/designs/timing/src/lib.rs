@@ -5,8 +5,8 @@
 
 mod asides;
 mod device;
-pub mod ecp5;
 mod estimate;
+mod family;
 mod figure;
 mod fit;
 mod hierarchy;
@@ -21,12 +21,15 @@ mod table;
 mod totals;
 mod units;
 mod usage;
+mod utilisation;
+mod wrapper;
 mod write;
 
 pub use device::{DEVICES, Device};
 pub use estimate::{Block, Estimate, Size};
+pub use family::{Family, Placer};
 pub use figure::{Basis, Figure};
-pub use record::{Build, MeasuredBlock, Measurement, Record};
+pub use record::{Build, MeasuredBlock, Measurement, Record, Technology};
 pub use resources::{Resource, Resources};
 pub use system::{ClockError, Clocks};
 pub use table::{Names, OptionName, Table, TableError, is_csv};

@@ -46,8 +46,25 @@ pub struct MeasuredBlock {
     pub each: bool,
     /// The longest path that ends in it.
     pub t_ck_ns: Option<f64>,
-    /// Its cells.
+    /// On an ASIC, its gate equivalents.
+    pub area: Option<f64>,
+    /// On an FPGA, its cells.
     pub resources: Resources,
+}
+
+/// What designs are measured on.
+#[derive(Clone, Debug)]
+pub struct Technology {
+    /// What reports call it.
+    pub title: String,
+    /// That of a chip. A library of standard cells has none, and its areas are gate equivalents.
+    pub capacity: Option<Resources>,
+}
+
+impl From<&Device> for Technology {
+    fn from(device: &Device) -> Self {
+        Self { title: device.title.to_owned(), capacity: Some(device.capacity) }
+    }
 }
 
 impl Measurement {
@@ -55,6 +72,11 @@ impl Measurement {
     pub fn clock(&self) -> Option<(&str, f64)> {
         let timed = self.blocks.iter().filter_map(|block| Some((&*block.name, block.t_ck_ns?)));
         timed.reduce(|slowest, next| if next.1 > slowest.1 { next } else { slowest })
+    }
+
+    /// The gate equivalents of the whole design.
+    pub fn area(&self) -> Option<f64> {
+        self.blocks.iter().map(|block| block.area).sum()
     }
 
     /// The cells of the whole design.
@@ -65,7 +87,7 @@ impl Measurement {
 
 /// The designs that one set of tools has measured on one chip.
 pub struct Record {
-    device: &'static Device,
+    technology: Technology,
     tools: String,
     rows: Vec<Row>,
 }
@@ -101,8 +123,8 @@ impl Record {
     pub const MOST_DESIGNS: usize = MOST_ROWS / 8;
 
     /// With no design yet.
-    pub fn new(device: &'static Device, tools: String) -> Self {
-        Self { device, tools, rows: Vec::new() }
+    pub fn new(technology: Technology, tools: String) -> Self {
+        Self { technology, tools, rows: Vec::new() }
     }
 
     /// Takes in the rows of the file `name`, which must have this record's chip and tools.
@@ -114,7 +136,7 @@ impl Record {
             (Some(tools), _) if tools != self.tools => {
                 refuse(format!("it was made with {tools}, and these are {}", self.tools))
             }
-            (_, device) if device.as_deref() != Some(self.device.title) => {
+            (_, device) if device.as_deref() != Some(&self.technology.title) => {
                 refuse(format!("it is for the {}", device.unwrap_or_default()))
             }
             _ => {
@@ -138,6 +160,7 @@ impl Record {
             name: row.name.clone(),
             each: row.each,
             t_ck_ns: row.t_ck_ns,
+            area: row.area,
             resources: Resource::gather(|kind| row.count(kind).map(|count| count as u64)),
         };
         Some(Measurement {
@@ -152,19 +175,23 @@ impl Record {
         self.rows.retain(|row| !has(row));
         self.rows.extend(measurement.blocks.iter().map(|block| Row {
             each: block.each,
+            area: block.area,
             ..build.row(&block.name, block.t_ck_ns, block.resources)
         }));
         let (critical, period) = measurement.clock().unzip();
         let (seeds, periods_ns) = measurement.periods_ns.iter().copied().unzip();
         let total = build.row(TOTAL, period, measurement.resources());
-        self.rows.push(Row { critical: critical.map(str::to_owned), seeds, periods_ns, ..total });
+        let (critical, area) = (critical.map(str::to_owned), measurement.area());
+        self.rows.push(Row { critical, seeds, periods_ns, area, ..total });
         // The order in which designs finish must not show. The sort is stable, so totals stay last.
         self.rows.sort_by_key(|it| (it.arch.clone(), it.options.clone(), it.s, it.bits, it.units));
     }
 
     fn contents(&self) -> Contents {
-        let named = [("device", self.device.title.into()), ("tools", self.tools.as_str().into())];
-        let head = named.into_iter().chain(capacities(self.device.capacity)).collect();
+        let Technology { title, capacity } = &self.technology;
+        let mut head =
+            vec![("device", title.as_str().into()), ("tools", self.tools.as_str().into())];
+        head.extend(capacity.map_or(vec![("area_unit", "GE".into())], capacities));
         Contents { head, rows: self.rows.iter().map(cells).collect() }
     }
 

@@ -9,10 +9,7 @@ use std::cmp::Ordering;
 use crate::estimate::Quantity;
 use crate::lines::{Point, on_line};
 use crate::row::Row;
-use crate::{Basis, Size};
-
-/// The depth of an ECP5's memory of LUTs.
-const BANK_WORDS: f64 = 16.0;
+use crate::{Basis, Family, Size};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Axis {
@@ -46,9 +43,9 @@ struct Step {
 }
 
 impl Route {
-    /// Through `rows` of a table of that `basis`. There is at least one.
-    pub(crate) fn new(rows: &[&Row], size: Size<'_>, basis: Basis) -> Self {
-        let grid = Grid::new(rows, size, basis);
+    /// Through `rows` that were synthesised for `family`, or typed. There is at least one.
+    pub(crate) fn new(rows: &[&Row], size: Size<'_>, family: Option<&Family>) -> Self {
+        let grid = Grid::new(rows, size, family);
         let bits = size.bits as f64;
         let off_bits = |row: &Row| doublings(row.bits.map_or(bits, f64::from), bits);
         let remoteness = |(index, row): (usize, &&Row)| {
@@ -134,9 +131,8 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(rows: &[&Row], size: Size<'_>, basis: Basis) -> Self {
-        // Another vendor's banks have another depth.
-        let spare_bits = size.stored_spare_bits.filter(|_| basis == Basis::Synthesised);
+    fn new(rows: &[&Row], size: Size<'_>, family: Option<&Family>) -> Self {
+        let banking = size.stored_spare_bits.zip(family.map(|it| it.bank_words as f64));
         let mut axes = vec![Axis::Bits, Axis::WordBits, Axis::Units];
         let axis = |own: &str| if own.parse::<f64>().is_ok() { Axis::Number } else { Axis::Word };
         axes.extend(size.options.iter().map(|(_, own)| axis(own)));
@@ -148,8 +144,9 @@ impl Grid {
         for row in rows.iter().copied().chain([&blank]) {
             let own = |given: Option<u32>, own: usize| given.map_or(own as f64, f64::from);
             let (bits, word_bits) = (own(row.bits, size.bits), own(row.s, size.word_bits));
-            let banks = |spare: usize| ((bits + spare as f64) / (word_bits * BANK_WORDS)).ceil();
-            places.extend([spare_bits.map_or(bits, banks), word_bits, own(row.units, size.units)]);
+            let banks =
+                |(spare, depth): (usize, f64)| ((bits + spare as f64) / (word_bits * depth)).ceil();
+            places.extend([banking.map_or(bits, banks), word_bits, own(row.units, size.units)]);
             if previous.replace(&row.options) == Some(&row.options) {
                 let start = places.len() - axes.len();
                 places.extend_from_within(start..start + size.options.len());

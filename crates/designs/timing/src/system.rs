@@ -1,7 +1,7 @@
 //! The two clocks and the area of a system around the word-serial processor.
 
 use crate::row::LimitedClock;
-use crate::{Estimate, Figure, Resource, Resources, Size, Table};
+use crate::{Estimate, Figure, Resources, Size, Table};
 
 const PARTS: [&str; 2] = ["serial", "accelerator"];
 
@@ -29,8 +29,11 @@ impl Table {
     /// T_F and Q of a system of this `size`.
     pub fn clocks(&self, size: Size<'_>) -> Result<Clocks, ClockError> {
         let slowest = |domains: &[LimitedClock]| {
-            let estimate =
+            let mut estimate =
                 self.estimate_rows(size, |row| row.is_of(&PARTS) && domains.contains(&row.domain));
+            if domains.contains(&LimitedClock::Fast) {
+                estimate = self.at_clock(estimate);
+            }
             estimate.clock().map(|(name, period)| (name.to_owned(), period.clone()))
         };
         let (limited_by, mut fast) = slowest(&[LimitedClock::Fast, LimitedClock::Both]).ok_or_else(|| {
@@ -63,14 +66,8 @@ impl Table {
         if is_engine && self.has("engine") {
             return self.part("engine", size);
         }
-        let mut whole = self.estimate_rows(Size { units: 1, ..size }, |row| row.is_of(&["serial"]));
-        for block in &mut whole.blocks {
-            if let Some(area) = &mut block.area {
-                area.value *= size.units as f64;
-            }
-            let copied = |count: u64| count.saturating_mul(size.units as u64);
-            block.resources = Resource::gather(|kind| kind.of(block.resources).map(copied));
-        }
+        let one = self.estimate_rows(Size { units: 1, ..size }, |row| row.is_of(&["serial"]));
+        let mut whole = one.times(size.units);
         let around = self.part("accelerator", size).blocks;
         let own = if is_engine { "engine" } else { "accelerator" };
         whole.omitted.extend(around.is_empty().then_some(own));

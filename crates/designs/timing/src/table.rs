@@ -12,7 +12,7 @@ use crate::row::{AREAS, Row};
 use crate::totals::without_totals;
 use crate::units::is_counted;
 use crate::usage::Capacity;
-use crate::{Basis, Device, Resource, area_unit, spreadsheet};
+use crate::{Basis, Device, Family, Resource, area_unit, spreadsheet, utilisation};
 
 pub(crate) const MOST_ROWS: usize = 4096;
 
@@ -51,6 +51,8 @@ pub struct Table {
     pub(crate) is_itemised: bool,
     /// The values that Q can take, in whole halves.
     pub(crate) dividers: Vec<f64>,
+    /// The period of the clock that the user has given.
+    pub(crate) given_period_ns: Option<f64>,
     pub(crate) rows: Vec<Row>,
 }
 
@@ -142,10 +144,11 @@ pub fn is_csv(name: &str) -> bool {
 
 impl RawTable {
     pub(crate) fn parse(text: &str, name: &str) -> Result<Self, TableError> {
-        spreadsheet::read(text).unwrap_or_else(|| {
+        let typed = spreadsheet::read(text).unwrap_or_else(|| {
             let message = "it has no header row with the columns name, and t_ck_ns or area";
             if is_csv(name) { Err(TableError::new(None, message)) } else { from_typed_toml(text) }
-        })
+        });
+        typed.or_else(|fault| utilisation::read(text).unwrap_or(Err(fault)))
     }
 
     /// A table that counts LUTs and gives no other area has them as its area.
@@ -180,6 +183,21 @@ impl Table {
     pub fn on(self, device: &Device) -> Self {
         let capacity = Capacity { area: None, resources: device.capacity };
         Self { device: Some(device.title.to_owned()), capacity, ..self }
+    }
+
+    /// The same with a clock of this period, for each design that no row shows to be slower.
+    pub fn clocked(self, period_ns: Option<f64>) -> Self {
+        Self { given_period_ns: period_ns, ..self }
+    }
+
+    /// Whether any row has a T_CK.
+    pub fn is_timed(&self) -> bool {
+        self.rows.iter().any(|row| row.t_ck_ns.is_some())
+    }
+
+    /// That of its chip, if Yosys made its rows. They then follow the family's way of mapping.
+    pub(crate) fn family(&self) -> Option<&'static Family> {
+        Family::of(self.device.as_deref().filter(|_| self.basis == Basis::Synthesised)?)
     }
 
     /// A shipped table has no `names` to keep to.
@@ -239,6 +257,7 @@ impl Table {
             capacity: Capacity { area: draft.capacity.map(|it| it.1), resources },
             is_itemised: rows.iter().any(Row::is_itemised),
             dividers: draft.dividers.map_or(USUAL_DIVIDERS.to_vec(), |it| it.1),
+            given_period_ns: None,
             rows,
         })
     }

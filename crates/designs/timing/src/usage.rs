@@ -26,6 +26,13 @@ pub struct Share {
 }
 
 impl Share {
+    /// Whether it counts LUTs, flip-flops or DSPs. A design is slower as these run short.
+    pub fn is_crowding(&self) -> bool {
+        [Resource::Luts, Resource::Ffs, Resource::Dsps]
+            .iter()
+            .any(|kind| self.unit == kind.plural())
+    }
+
     /// Whether the chip has too few.
     pub fn is_short(&self) -> bool {
         self.needed > self.capacity

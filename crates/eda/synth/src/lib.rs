@@ -1,33 +1,32 @@
-//! A twin through Yosys and nextpnr, for the Lattice ECP5.
+//! A design through Yosys, and then through nextpnr or OpenSTA.
 //!
 //! ```text
-//! sources ─► Yosys ─► Netlist ─► nextpnr, once for each seed ─► Routed ─► Measurement
+//! sources ─► Yosys ─┬─► Netlist ─► nextpnr, once for each seed ─► Routed ─► Measurement
+//!                   └─► standard cells ─► OpenSTA ─────────────────────────┘
 //! ```
 
+mod asic;
+mod fpga;
 mod netlist;
 mod routed;
+mod step;
 
-use std::fs::{self, File};
-use std::io::BufReader;
 use std::path::Path;
-use std::process::Command;
 
-use cryptosim_timing::{Device, Measurement, Resource, Share};
-use cryptosim_tool::{self as tool, at};
-use cryptosim_twins::Twin;
-use serde::de::DeserializeOwned;
+use cryptosim_timing::{Device, Measurement, Share, Technology};
+use cryptosim_tool as tool;
+use cryptosim_twins::Block;
 
-use self::netlist::Netlist;
-use self::routed::Routed;
+pub use self::asic::Library;
+pub use self::fpga::script;
+use self::step::Program;
 
-/// Why a twin has no measurement.
+/// Why a design has no measurement.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// This tool is not installed.
-    #[error(
-        "cannot find {0} on the PATH; run `pip install yowasp-{0}`, or install your system's package"
-    )]
-    NotInstalled(&'static str),
+    /// This tool is not installed, and this is the cure.
+    #[error("cannot find {0} on the PATH; {1}")]
+    NotInstalled(&'static str, String),
     /// A design needs more of something than its chip has.
     #[error("it needs {0}; choose a larger ‹device› or a smaller design")]
     TooLarge(Share),
@@ -44,115 +43,77 @@ type Result<T> = std::result::Result<T, Error>;
 /// The name that suits [`script`].
 pub const SCRIPT_FILE: &str = "synth.ys";
 
-const NETLIST_FILE: &str = "netlist.json";
-const REPORT_FILE: &str = "report.json";
-
-/// No twin reaches this, so the placer never stops short because it is content.
-const GOAL_MHZ: &str = "200";
-
-/// What Yosys is told, for the module `top` in `sources`.
-pub fn script(top: &str, sources: &[&str]) -> String {
-    format!(
-        "# yosys {SCRIPT_FILE} && nextpnr-ecp5 --85k --json {NETLIST_FILE} --out-of-context --freq {GOAL_MHZ} --timing-allow-fail\n\
-         # LUTs of more than four inputs would take up to two fifths more room.\n\
-         read_verilog -sv -defer {}\n\
-         synth_ecp5 -nowidelut -top {top} -json {NETLIST_FILE}\n",
-        sources.join(" ")
-    )
+/// The Verilog of one design.
+pub struct Subject<'a> {
+    /// Its top module.
+    pub top: &'a str,
+    /// That module's one clock.
+    pub clock: &'a str,
+    /// The names of its files.
+    pub sources: Vec<&'a str>,
+    /// What a table has a row for.
+    pub blocks: &'a [Block],
 }
 
-/// Yosys and nextpnr, as they are installed.
+/// What designs are made of.
+pub enum Target {
+    /// An FPGA's cells.
+    Chip(&'static Device),
+    /// Standard cells.
+    Asic(Library),
+}
+
+/// The programs that a target needs, as they are installed.
 pub struct Tools {
-    yosys: String,
-    nextpnr: String,
-    /// Both, as a table names them.
-    pub versions: String,
-}
-
-/// The program `name` or its WebAssembly build, and the version that follows `mark` in its answer.
-fn find(name: &'static str, mark: &str) -> Result<(String, String)> {
-    let installed = |program: String| {
-        let said = tool::version(&program, "-V")?;
-        let version = said.rsplit_once(mark)?.1.split([' ', ')', '\n']).next()?;
-        Some((program, version.trim_start_matches("nextpnr-").to_owned()))
-    };
-    let programs = [name.to_owned(), format!("yowasp-{name}")];
-    programs.into_iter().find_map(installed).ok_or(Error::NotInstalled(name))
+    /// What they measure on.
+    pub target: Target,
+    yosys: Program,
+    /// The placer or the timing analyser, if the target has one.
+    timer: Option<Program>,
 }
 
 impl Tools {
-    /// Refuses to go on without either.
-    pub fn find() -> Result<Self> {
-        let (yosys, yosys_version) = find("yosys", "Yosys ")?;
-        let (nextpnr, nextpnr_version) = find("nextpnr-ecp5", "(Version ")?;
-        let versions = format!("Yosys {yosys_version} and nextpnr {nextpnr_version}");
-        Ok(Self { yosys, nextpnr, versions })
+    /// Refuses to go on without any of them.
+    pub fn find(target: Target) -> Result<Self> {
+        let yosys = Program::find("yosys", "Yosys")?;
+        let timer = match &target {
+            Target::Chip(device) => {
+                device.family.placer.as_ref().map(|it| Program::find(it.program, "nextpnr"))
+            }
+            Target::Asic(_) => Some(Program::open_sta()),
+        };
+        Ok(Self { target, yosys, timer: timer.transpose()? })
     }
 
-    /// Synthesises `twin` from its `sources` in `folder`, and places and routes it with each of the
-    /// `seeds`, of which there is at least one.
+    /// All of them, as a table names them.
+    pub fn versions(&self) -> String {
+        Vec::from_iter([&self.yosys].into_iter().chain(&self.timer).map(|it| it.version.as_str()))
+            .join(" and ")
+    }
+
+    /// The target, as a table names it.
+    pub fn technology(&self) -> Technology {
+        match &self.target {
+            Target::Chip(device) => (*device).into(),
+            Target::Asic(library) => Technology { title: library.title.clone(), capacity: None },
+        }
+    }
+
+    /// Whether a design is placed, so that a seed matters.
+    pub fn places(&self) -> bool {
+        matches!(self.target, Target::Chip(_)) && self.timer.is_some()
+    }
+
+    /// Measures `subject`, whose sources are in `folder`. A placer runs with each of the `seeds`, of which there is at least one.
     pub fn measure(
         &self,
-        twin: &Twin,
-        sources: &[&str],
+        subject: &Subject<'_>,
         folder: &Path,
-        device: &Device,
         seeds: &[u32],
     ) -> Result<Measurement> {
-        fs::write(folder.join(SCRIPT_FILE), script(twin.top, sources)).map_err(at(folder))?;
-        let mapping = Step { program: &self.yosys, purpose: "synthesise", folder };
-        let netlist = Netlist::new(mapping.run(&["-q", "-s", SCRIPT_FILE], NETLIST_FILE)?, twin);
-        for kind in Resource::ALL {
-            let [needed, capacity] =
-                [netlist.resources(), device.capacity].map(|it| kind.of(it).unwrap_or(0) as f64);
-            if needed > capacity {
-                return Err(Error::TooLarge(Share {
-                    unit: kind.plural().into(),
-                    needed,
-                    capacity,
-                }));
-            }
+        match &self.target {
+            Target::Chip(device) => fpga::measure(self, device, subject, folder, seeds),
+            Target::Asic(library) => asic::measure(self, library, subject, folder),
         }
-
-        let routing = Step { program: &self.nextpnr, purpose: "place and route", folder };
-        let chip = device.name.replace("ecp5-", "--");
-        let mut placements: Vec<(u32, Routed)> = Vec::new();
-        for &seed in seeds {
-            // A core's ports go to other logic, and a wide one has more than any package has pins.
-            let line = format!(
-                "{chip} --speed 6 --out-of-context --json {NETLIST_FILE} --freq {GOAL_MHZ} --timing-allow-fail \
-                 --seed {seed} --report {REPORT_FILE} --detailed-timing-report --quiet"
-            );
-            placements.push((seed, routing.run(&Vec::from_iter(line.split(' ')), REPORT_FILE)?));
-        }
-        let periods_ns = placements.iter().map(|(seed, it)| (*seed, it.period_ns())).collect();
-        placements.sort_by(|a, b| a.1.period_ns().total_cmp(&b.1.period_ns()));
-        Ok(Measurement { blocks: placements[placements.len() / 2].1.blocks(&netlist), periods_ns })
-    }
-}
-
-/// One tool at work. Its files have relative names, as a WebAssembly build sees little else.
-struct Step<'a> {
-    program: &'a str,
-    purpose: &'static str,
-    folder: &'a Path,
-}
-
-impl Step<'_> {
-    /// Gives what it writes to `output`.
-    fn run<T: DeserializeOwned>(&self, arguments: &[&str], output: &str) -> Result<T> {
-        let failure = |said| Error::Failed(self.program.to_owned(), self.purpose, said);
-        let mut command = Command::new(self.program);
-        command.args(arguments).current_dir(self.folder);
-        tool::run(command).map_err(|error| match error {
-            tool::Error::Failed { said, .. } => {
-                let errors: Vec<&str> = said.lines().filter(|it| it.contains("ERROR")).collect();
-                failure(if errors.is_empty() { said } else { errors.join("\n") })
-            }
-            other => other.into(),
-        })?;
-        let file = File::open(self.folder.join(output)).map_err(serde_json::Error::io);
-        file.and_then(|file| serde_json::from_reader(BufReader::new(file)))
-            .map_err(|cause| failure(format!("its {output} cannot be read: {cause}")))
     }
 }

@@ -5,10 +5,14 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use cryptosim_timing::{Resource, Resources};
-use cryptosim_twins::{Block, Twin};
+use cryptosim_timing::{Family, MeasuredBlock, Resource};
+use cryptosim_twins::Block;
 use serde::Deserialize;
 use serde_json::Value;
+
+use crate::Subject;
+
+const GLUE: &str = "Glue logic";
 
 /// What Yosys writes.
 #[derive(Deserialize)]
@@ -43,20 +47,6 @@ struct Attributes {
 }
 
 impl Cell {
-    /// What it takes of the chip.
-    fn cost(&self) -> Option<(Resource, u64)> {
-        Some(match self.kind.as_str() {
-            "LUT4" => (Resource::Luts, 1),
-            "CCU2C" => (Resource::Luts, 2),
-            // Four LUTs hold the bits, and the write port takes the place of two more.
-            "TRELLIS_DPR16X4" => (Resource::Luts, 6),
-            "TRELLIS_FF" => (Resource::Ffs, 1),
-            "MULT18X18D" => (Resource::Dsps, 1),
-            "DP16KD" | "PDPW16KD" => (Resource::Brams, 1),
-            _ => return None,
-        })
-    }
-
     fn nets(&self, direction: &str) -> impl Iterator<Item = u64> {
         let is_it =
             move |port: &str| self.port_directions.get(port).is_some_and(|it| it == direction);
@@ -65,8 +55,10 @@ impl Cell {
     }
 
     /// Its place among `blocks`, or their number for glue. `None` for plain logic.
-    fn own_block(&self, name: &str, blocks: &[Block]) -> Option<usize> {
-        if self.cost().is_none() || matches!(self.kind.as_str(), "LUT4" | "CCU2C") {
+    fn own_block(&self, name: &str, blocks: &[Block], family: &Family) -> Option<usize> {
+        let is_clocked =
+            || self.connections.keys().any(|port| port.ends_with("CK") || port.ends_with("CLK"));
+        if family.cost(&self.kind)?.0 == Resource::Luts && !is_clocked() {
             return None;
         }
         let files = || self.attributes.src.split('|').filter_map(|place| place.split_once(".v:"));
@@ -80,20 +72,20 @@ impl Cell {
 }
 
 pub(crate) struct Netlist<'a> {
-    pub(crate) blocks: &'a [Block],
+    blocks: &'a [Block],
     /// The cells of each block and then of the glue, by kind.
-    pub(crate) counts: Vec<[u64; 4]>,
+    counts: Vec<[f64; 4]>,
     /// The place in `counts` of each cell.
     owners: HashMap<String, usize>,
 }
 
 impl<'a> Netlist<'a> {
-    pub(crate) fn new(mut design: Design, twin: &'a Twin) -> Self {
-        let top = design.modules.remove(twin.top).map(|module| module.cells);
+    pub(crate) fn new(mut design: Design, subject: &Subject<'a>, family: &Family) -> Self {
+        let top = design.modules.remove(subject.top).map(|module| module.cells);
         let (names, cells): (Vec<String>, Vec<Cell>) = top.into_iter().flatten().unzip();
         let drives = |(index, cell)| Cell::nets(cell, "output").map(move |net| (net, index));
         let drivers: HashMap<u64, usize> = cells.iter().enumerate().flat_map(drives).collect();
-        let own = |(name, cell): (&String, &Cell)| cell.own_block(name, twin.blocks);
+        let own = |(name, cell): (&String, &Cell)| cell.own_block(name, subject.blocks, family);
         let mut owners: Vec<Option<usize>> = names.iter().zip(&cells).map(own).collect();
 
         let mut queue: VecDeque<_> = (0..cells.len()).filter(|&it| owners[it].is_some()).collect();
@@ -105,21 +97,42 @@ impl<'a> Netlist<'a> {
                 }
             }
         }
-        let owners: Vec<usize> = owners.iter().map(|it| it.unwrap_or(twin.blocks.len())).collect();
-        let mut counts = vec![[0; 4]; twin.blocks.len() + 1];
+        let owners: Vec<usize> =
+            owners.iter().map(|it| it.unwrap_or(subject.blocks.len())).collect();
+        let mut counts = vec![[0.0; 4]; subject.blocks.len() + 1];
         for (cell, &owner) in cells.iter().zip(&owners) {
-            cell.cost().inspect(|&(kind, count)| counts[owner][kind as usize] += count);
+            if let Some((kind, count)) = family.cost(&cell.kind) {
+                counts[owner][kind as usize] += count;
+            }
         }
-        Self { blocks: twin.blocks, counts, owners: names.into_iter().zip(owners).collect() }
+        Self { blocks: subject.blocks, counts, owners: names.into_iter().zip(owners).collect() }
     }
 
-    pub(crate) fn resources(&self) -> Resources {
-        Resource::gather(|kind| Some(self.counts.iter().map(|it| it[kind as usize]).sum()))
+    /// Each block's cells, and last the glue's. Two blocks may share a memory by halves, and the first then has it.
+    pub(crate) fn blocks(&self) -> Vec<MeasuredBlock> {
+        let names =
+            self.blocks.iter().map(|block| (block.name, block.is_each())).chain([(GLUE, false)]);
+        let mut before = [0.0_f64; 4];
+        let block = |((name, each), counts): ((&str, bool), &[f64; 4])| {
+            let resources = Resource::gather(|kind| {
+                let (sum, taken) =
+                    (before[kind as usize] + counts[kind as usize], before[kind as usize].ceil());
+                before[kind as usize] = sum;
+                Some((sum.ceil() - taken) as u64)
+            });
+            MeasuredBlock { name: name.to_owned(), each, t_ck_ns: None, area: None, resources }
+        };
+        names.zip(&self.counts).map(block).collect()
     }
 
-    /// The place in `counts` of a cell of nextpnr's, which puts `$` and a suffix after a cell that it splits.
+    /// The place among [`Self::blocks`] of a cell of nextpnr's, which puts a suffix after one that it splits or packs.
     pub(crate) fn owner(&self, cell: &str) -> usize {
-        let whole = || self.owners.get(cell.rsplit_once('$')?.0);
-        self.owners.get(cell).or_else(whole).copied().unwrap_or(self.blocks.len())
+        let whole = |mark| self.owners.get(cell.rsplit_once(mark)?.0);
+        self.owners
+            .get(cell)
+            .or_else(|| whole('$'))
+            .or_else(|| whole('_'))
+            .copied()
+            .unwrap_or(self.blocks.len())
     }
 }

@@ -2,24 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use cryptosim_timing::{MeasuredBlock, Resource};
+use cryptosim_timing::{MeasuredBlock, Placer};
 use serde::Deserialize;
 
 use crate::netlist::Netlist;
 
-const GLUE: &str = "Glue logic";
-
 /// What nextpnr writes. A twin has one clock.
 #[derive(Deserialize)]
 pub(crate) struct Routed {
-    fmax: Clocks,
-    utilization: Utilization,
+    fmax: BTreeMap<String, Frequency>,
+    utilization: BTreeMap<String, Utilization>,
     detailed_net_timings: Vec<Net>,
-}
-
-#[derive(Deserialize)]
-struct Clocks {
-    clk: Frequency,
 }
 
 #[derive(Deserialize)]
@@ -30,8 +23,7 @@ struct Frequency {
 
 #[derive(Deserialize)]
 struct Utilization {
-    #[serde(rename = "TRELLIS_COMB")]
-    luts: BTreeMap<String, u64>,
+    used: u64,
 }
 
 #[derive(Deserialize)]
@@ -60,34 +52,29 @@ fn in_picoseconds(nanoseconds: f64) -> f64 {
 
 impl Routed {
     pub(crate) fn period_ns(&self) -> f64 {
-        in_picoseconds(1e3 / self.fmax.clk.achieved)
+        in_picoseconds(self.fmax.values().map(|clock| 1e3 / clock.achieved).fold(0.0, f64::max))
     }
 
-    pub(crate) fn blocks(&self, netlist: &Netlist<'_>) -> Vec<MeasuredBlock> {
-        let (periods, mut counts) = (self.periods(netlist), netlist.counts.clone());
+    pub(crate) fn blocks(&self, netlist: &Netlist<'_>, placer: &Placer) -> Vec<MeasuredBlock> {
+        let mut blocks = netlist.blocks();
+        let periods = self.periods(netlist, blocks.len());
+        blocks.iter_mut().zip(periods).for_each(|(block, period)| block.t_ck_ns = period);
         // Packing adds LUTs to start and end the carry chains. They are shared out as the others are.
-        const LUTS: usize = Resource::Luts as usize;
-        let mut mapped: u64 = counts.iter().map(|it| it[LUTS]).sum();
-        let mut packed = self.utilization.luts.get("used").copied().unwrap_or(mapped);
-        for own in counts.iter_mut().map(|it| &mut it[LUTS]).filter(|own| **own > 0) {
+        let mut mapped: u64 = blocks.iter().filter_map(|it| it.resources.luts).sum();
+        let mut packed = self.utilization.get(placer.lut).map_or(mapped, |it| it.used);
+        for own in
+            blocks.iter_mut().filter_map(|it| it.resources.luts.as_mut()).filter(|own| **own > 0)
+        {
             let share = *own * packed / mapped;
             (mapped, packed, *own) = (mapped - *own, packed - share, share);
         }
-        let names = netlist.blocks.iter().map(|block| (block.name, block.is_each()));
-        let measured = names.chain([(GLUE, false)]).zip(periods).zip(counts);
-        let block = |(((name, each), t_ck_ns), counts): (((&str, _), _), [u64; 4])| MeasuredBlock {
-            name: name.to_owned(),
-            each,
-            t_ck_ns,
-            resources: Resource::gather(|kind| Some(counts[kind as usize])),
-        };
-        measured.map(block).collect()
+        blocks
     }
 
     /// The latest arrival in each block. The latest of all is given the design's period, which has
     /// the set-up time too.
-    fn periods(&self, netlist: &Netlist<'_>) -> Vec<Option<f64>> {
-        let mut latest = vec![0.0; netlist.counts.len()];
+    fn periods(&self, netlist: &Netlist<'_>, blocks: usize) -> Vec<Option<f64>> {
+        let mut latest = vec![0.0; blocks];
         for Endpoint { cell, delay } in
             self.detailed_net_timings.iter().flat_map(|it| &it.endpoints)
         {

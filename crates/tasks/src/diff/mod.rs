@@ -168,7 +168,7 @@ impl Expected {
             });
         }
         only_for("‹arch› pka", request.signature.given())?;
-        KeyOp::refuse_agreement(job.op)?;
+        KeyOp::refuse_of_engine(job.op)?;
         if design.is_ecc() {
             let plan = point.plan(design, job, observer)?;
             let subject = Subject::new(Loaded::new(&plan.design, &plan.job)?);

@@ -53,6 +53,8 @@ struct Fields {
     #[serde(skip_serializing_if = "is_unknown")]
     resources: Resources,
     chips: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bus: Option<&'static str>,
 }
 
 /// Some rows of a sweep. Each is spelled out only as it is written.
@@ -162,6 +164,7 @@ impl Fields {
             stopped_by: stopped_by(row),
             resources: row.usage.resources,
             chips: row.chips(),
+            bus: point.block.map(|(bus, _)| bus.name()),
         }
     }
 }

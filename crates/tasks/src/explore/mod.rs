@@ -39,6 +39,12 @@ pub struct StudyRequest {
     /// A chip that is sold today, with its shipped table. The answer fills it
     #[arg(long, value_name = "NAME", value_parser = device())]
     pub device: Option<&'static Device>,
+    /// A clock such as 200MHz, for a table that has none. A design that a table shows to be slower keeps its own
+    #[arg(long, value_name = "RATE")]
+    pub clock: Option<String>,
+    /// Ask about the blocks that `rtl --bus` writes, with their wrappers' cycles and area
+    #[arg(long, value_name = "axi4-lite|apb")]
+    pub bus: Option<String>,
     /// Designs [default: those for RSA; pka too with --security, or with --op and --curve]
     #[arg(long, value_name = "LIST")]
     pub arch: Option<String>,
@@ -123,6 +129,8 @@ impl StudyRequest {
             ("curve", &self.curve),
             ("fixed_point", &self.fixed_point),
             ("device", &self.device.map(|device| device.name.to_owned())),
+            ("clock", &self.clock),
+            ("bus", &self.bus),
             ("op", &self.op),
             ("security", &self.security),
             ("area_unit", &self.area_unit),

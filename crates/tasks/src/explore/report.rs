@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use cryptosim_catalog::Arch;
-use cryptosim_explore::sweep::{Objective, Row, Secrecy, Study, Sweep};
+use cryptosim_catalog::ecc::Curve;
+use cryptosim_explore::sweep::{Objective, Point, Row, Secrecy, Study, Sweep};
 use cryptosim_kernel::Setting;
 use cryptosim_text::numbers::{amount, counted, duration, grouped, significant};
 use cryptosim_timing::Basis;
@@ -85,7 +86,9 @@ impl Report {
             study.max_latency_ms.map(|ms| format!(" under {}", duration(ms * 1e6))),
             study.min_throughput.map(|rate| format!(" at {rate} a second or more")),
             study.security.map(|level| format!(" with {} bits of security", level.bits)),
+            study.bus.map(|bus| format!(" from {bus} blocks")),
             study.device.map(|device| format!(" on a {}", device.title)),
+            study.period_ns.map(|period| format!(" at {} MHz", amount(1e3 / period))),
         ];
         format!("{goal}{}", limits.into_iter().flatten().collect::<String>())
     }
@@ -118,7 +121,24 @@ impl Report {
             )
         });
         let close = self.sweep.answers().filter_map(|row| self.close_call(row));
-        self.sweep.nearest().map(miss).chain(variable).chain(close)
+        let crowded = self.sweep.answers().filter_map(|row| {
+            let (task, design, fill) = (&row.task, row.point.describe(), 100.0 * row.crowding()?);
+            Some(format!("{task}: {design} takes {fill:.0}% of one kind of its chip's cells. So full a chip may be far slower, or may not place."))
+        });
+        self.sweep.nearest().map(miss).chain(variable).chain(close).chain(crowded)
+    }
+
+    /// The commands that write the answers, if those are blocks.
+    pub fn commands(&self) -> Option<String> {
+        let commands =
+            Vec::from_iter(self.sweep.answers().filter_map(|row| command(&row.point, &self.study)));
+        (!commands.is_empty()).then(|| {
+            format!(
+                "To write {}:\n{}",
+                if commands.len() > 1 { "them" } else { "it" },
+                commands.join("\n")
+            )
+        })
     }
 
     /// Says so if `row` meets a limit on time by less than a fitted clock can be off.
@@ -208,11 +228,23 @@ impl Report {
             });
         }
         let has_curves = |has: bool| sweep.rows.iter().any(|row| row.point.scheme.is_some() == has);
-        if has_curves(true) && has_curves(false) {
+        if study.bus.is_some() {
+            remarks.push("A block's figures have its wrapper and its checks, and leave out the bus's accesses and a signer's work for each new key.".to_owned());
+        } else if has_curves(true) && has_curves(false) {
             remarks.push(
-                "On a curve the host only hashes. For RSA it also works out R² mod N, pads, compares and joins any halves, which is in no figure here."
+                "On a curve the host only hashes. For RSA it also works out R² mod N, pads, compares and joins any halves, which is in no figure here; ‹bus› counts it all."
                     .to_owned(),
             );
+        }
+        let flags = |names: BTreeSet<&str>| {
+            Vec::from_iter(names.iter().map(|it| format!("‹{it}›"))).join(", ")
+        };
+        let [held, open] = [flags(study.held().collect()), flags(study.open().collect())];
+        if !held.is_empty() {
+            remarks.push(format!("The table cannot judge other values of these, so they keep their usual ones: {held}."));
+        }
+        if !open.is_empty() {
+            remarks.push(format!("The table does not say what {open} was. Give it, to bring in the designs that have it."));
         }
         remarks.extend(self.left_out());
         let is_copied =
@@ -246,6 +278,27 @@ impl Report {
             )
         })
     }
+}
+
+/// The `rtl` command for `point`, if it is a block.
+fn command(point: &Point, study: &Study) -> Option<String> {
+    let (bus, purpose) = point.block?;
+    let mut flags = vec![format!("--arch {}", point.choice.arch())];
+    flags.push(match &point.scheme {
+        Some(scheme)
+            if scheme.curve().is_some_and(|it| Curve::named(it.name()).as_ref() != Some(it)) =>
+        {
+            "--curve FILE".to_owned()
+        }
+        Some(scheme) => format!("--curve {}", scheme.curve_name()),
+        None => format!("--bits {}", point.bits),
+    });
+    flags.push(format!("--op {}", ["sign", "verify", "ecdh"][purpose as usize]));
+    flags.extend(point.crt.then(|| "--crt".to_owned()));
+    flags.extend(point.choice.settings().iter().map(|it| format!("--{} {it}", it.parameter.name)));
+    flags.extend((point.cores > 1).then(|| format!("--cores {}", point.cores)));
+    flags.extend(study.device.map(|it| format!("--device {}", it.name)));
+    Some(format!("  cryptosim rtl {} --bus {bus} --out block", flags.join(" ")))
 }
 
 fn miss(row: &Row) -> String {

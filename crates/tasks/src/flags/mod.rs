@@ -9,6 +9,7 @@ use std::ops::RangeInclusive;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, Command, Error};
+use cryptosim_catalog::block::Bus;
 use cryptosim_catalog::{Arch, Mode};
 use cryptosim_ops::{ALL, Op, Operation, WordOrder, describe};
 pub use cryptosim_reference::number::count;
@@ -80,6 +81,11 @@ pub(crate) fn arch() -> impl TypedValueParser<Value = Arch> {
 pub(crate) fn device() -> impl TypedValueParser<Value = &'static Device> {
     let offer = |device: &Device| PossibleValue::new(device.name).help(device.title);
     Offering(DEVICES.iter().map(offer).collect(), Device::named)
+}
+
+/// Reads the value of `--bus`.
+pub(crate) fn bus() -> impl TypedValueParser<Value = Bus> {
+    Offering(Bus::ALL.map(|it| PossibleValue::new(it.name())).into(), str::parse::<Bus>)
 }
 
 /// Reads the value of `--op`, among the operations of vectors.

@@ -12,4 +12,4 @@ pub use self::point::PointRequest;
 pub(crate) use self::protocol::Protocol;
 pub use self::protocol::SignatureRequest;
 pub use self::request::{BlindingRequest, JobRequest, KeyOp, RsaOp};
-pub(crate) use self::request::{USUAL_SEED, only_for};
+pub(crate) use self::request::{USUAL_CRT_PROCESSORS, USUAL_SEED, only_for};

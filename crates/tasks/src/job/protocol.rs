@@ -17,7 +17,7 @@ use crate::{Observer, Result, input};
 
 /// The operands that only a signature has. Byte strings are in hexadecimal, in wire order.
 #[derive(Clone, Default, clap::Args)]
-#[command(next_help_heading = "Job on the signature engine")]
+#[command(next_help_heading = "Job on the signature engine, or of an RSA verifier on a bus")]
 pub struct SignatureRequest {
     /// The digest to sign or verify, in hexadecimal [default: from the seed]
     #[arg(long, value_name = "BYTES", conflicts_with_all = ["message", "hash"])]
@@ -31,7 +31,7 @@ pub struct SignatureRequest {
     /// The nonce of a signature [default: that of RFC 6979]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     pub nonce: Option<String>,
-    /// The signature to verify: R,S, or for Ed25519 its 64 bytes [default: a valid job from the seed]
+    /// The signature to verify: R,S; for Ed25519 its 64 bytes; for RSA a number [default: a valid job from the seed]
     #[arg(long, value_name = "R,S", allow_hyphen_values = true)]
     pub signature: Option<String>,
 }
@@ -66,6 +66,24 @@ impl SignatureRequest {
             ("nonce", self.nonce.is_some()),
             ("signature", self.signature.is_some()),
         ]
+    }
+
+    /// The digest that an RSA verifier is given, and its hash.
+    pub(crate) fn rsa_digest(&self, seed: u64) -> Result<(Vec<u8>, Hash)> {
+        let hash = self.hash.unwrap_or(Hash::Sha256);
+        let digest = match (&self.digest, &self.message) {
+            (Some(text), _) => byte_string("digest", text, 1..=64)?,
+            (None, Some(path)) => hash.digest(&input::bytes(path)?),
+            (None, None) => hash.digest(&seed.to_be_bytes()),
+        };
+        let hash = Hash::holding(8 * digest.len());
+        require!(
+            hash.bytes() == digest.len(),
+            OutOfRange,
+            "digest",
+            "for RSA, ‹digest› has 32, 48 or 64 bytes"
+        );
+        Ok((digest, hash))
     }
 
     pub(crate) fn plan(

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
 use cryptosim_catalog::blinding::Blinding;
-use cryptosim_text::{Refusal, refuse, require};
+use cryptosim_text::{Refusal, refuse};
 
 use crate::flags::{choice, count};
 
@@ -35,7 +35,7 @@ pub struct JobRequest {
     /// What to do with the key [default: encrypt, then decrypt if the key is private; for pka, sign]
     #[arg(long, ignore_case = true)]
     pub op: Option<KeyOp>,
-    /// Decrypt with two half-size exponentiations, which the host recombines
+    /// Decrypt with two half-size exponentiations, which the host recombines, or with --bus the block
     #[arg(long, conflicts_with_all = ["modulus", "exponent"])]
     pub crt: bool,
     /// Run the halves side by side on 2 processors, or in turn on 1
@@ -58,21 +58,31 @@ pub enum KeyOp {
     /// With the private exponent
     Decrypt,
     /// Check a signature. For RSA it is encrypt as explore counts it: a seeded key's exponent is 65537
-    #[value(aliases = ["ecdsa-verify", "ed25519-verify"])]
+    #[value(alias = "ecdsa-verify")]
     Verify,
     /// Make one. For RSA it is decrypt, with that key
     #[value(alias = "ecdsa-sign")]
     Sign,
     /// Agree on a key, on the signature engine
-    #[value(alias = "x25519")]
     Ecdh,
+    /// The same on Curve25519
+    #[value(hide = true)]
+    X25519,
+    /// Check a signature on Ed25519
+    #[value(hide = true)]
+    Ed25519Verify,
 }
 
 impl KeyOp {
-    /// Refuses a key agreement, for a design that has none.
-    pub(crate) fn refuse_agreement(op: Option<Self>) -> Result<(), Refusal> {
-        require!(op != Some(Self::Ecdh), Inapplicable, "op", "‹op› ecdh is for ‹arch› pka");
-        Ok(())
+    /// Refuses what only the signature engine does, for another design.
+    pub(crate) fn refuse_of_engine(op: Option<Self>) -> Result<(), Refusal> {
+        let name = match op {
+            Some(Self::Ecdh) => "ecdh",
+            Some(Self::X25519) => "x25519",
+            Some(Self::Ed25519Verify) => "ed25519-verify",
+            Some(Self::Encrypt | Self::Decrypt | Self::Verify | Self::Sign) | None => return Ok(()),
+        };
+        Err(refuse!(Inapplicable, "op", "‹op› {name} is for ‹arch› pka"))
     }
 }
 

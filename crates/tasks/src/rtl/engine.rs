@@ -11,7 +11,7 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Value, context};
 
 use super::twin::{CORE_FILE, SizedTwin, curve_for_test, files};
-use super::verilog::{Parameter, render, rendered, sources};
+use super::verilog::{Parameter, initial_word, render, rendered, sources};
 use crate::Result;
 use crate::vectors::SetRequest;
 
@@ -106,11 +106,10 @@ fn address_map(Design { scheme, program, .. }: &Design) -> Vec<String> {
     [head].into_iter().chain(inputs).chain(outputs).collect()
 }
 
-/// The statements that fill the memory called `name`, in place of a file that each tool would look for elsewhere.
+/// The statements that fill the memory called `name`.
 fn contents(name: &str, rom: &Rom<'_>) -> Vec<String> {
     let statement = |(address, (bits, remark)): (usize, &(_, Option<&str>))| {
-        let remark = remark.map(|it| format!("  // {it}")).unwrap_or_default();
-        format!("{name}[{address}] = {}'h{:x};{remark}", rom.width, to_integer(bits))
+        initial_word(name, address, rom.width, &to_integer(bits), *remark)
     };
     rom.words.iter().enumerate().map(statement).collect()
 }

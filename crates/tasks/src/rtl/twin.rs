@@ -3,6 +3,8 @@
 use cryptosim_catalog::ecc::Curve;
 use cryptosim_catalog::{Arch, Choice};
 use cryptosim_ops::Op;
+use cryptosim_ops::scheme::Hash;
+use cryptosim_synth::Subject;
 use cryptosim_text::{Refusal, refuse, require};
 use cryptosim_twins::Twin;
 use cryptosim_vectors::layout::Column;
@@ -12,7 +14,6 @@ use crate::Result;
 use crate::design::DesignRequest;
 use crate::job::KeyOp;
 use crate::vectors::SetRequest;
-use cryptosim_ops::scheme::Hash;
 
 pub(crate) const CORE_FILE: &str = "core.toml";
 
@@ -36,12 +37,13 @@ pub(crate) struct SizedTwin {
 }
 
 impl SizedTwin {
-    /// That of the `choice` which was made from `design`, for vectors like those of `set`. A signature engine does `op`.
+    /// That of the `choice` which was made from `design`, with room for `exponent_bits`. A signature engine does `op` on digests of `hash`.
     pub(crate) fn of(
         design: &DesignRequest,
         choice: Choice,
         op: Option<KeyOp>,
-        &SetRequest { exponent_bits, hash, .. }: &SetRequest,
+        hash: Option<Hash>,
+        exponent_bits: Option<usize>,
     ) -> Result<Self> {
         if !design.is_ecc() && !design.is_pka() {
             require!(design.curve.is_none(), Inapplicable, "curve", "‹curve› is for ‹arch› ecc");
@@ -54,23 +56,15 @@ impl SizedTwin {
             "‹exponent_bits› is for the RSA designs"
         );
         if design.is_pka() {
-            let scheme = design.scheme(op, None, hash.map(Hash::bytes))?;
-            let takes_hash = hash.is_none() || scheme.digest_bytes().is_some();
-            require!(
-                takes_hash,
-                Inapplicable,
-                "hash",
-                "{} takes no digest; leave out ‹hash›",
-                scheme.name()
-            );
-            return Self::of_engine(&choice.build_pka(scheme, design.bits)?);
+            return Self::of_engine(&design.engine(choice, op, hash)?);
         }
         let curve = design.curve_or_usual(None)?;
         Self::on_curve(choice, design.bits(Some(curve.p()))?, &curve)
     }
 
-    pub(crate) fn names(&self) -> Vec<&'static str> {
-        self.sources.iter().map(|(name, _)| *name).collect()
+    pub(crate) fn subject(&self) -> Subject<'static> {
+        let sources = self.sources.iter().map(|(name, _)| *name).collect();
+        Subject { top: self.files.top, clock: "clk", sources, blocks: self.files.blocks }
     }
 }
 

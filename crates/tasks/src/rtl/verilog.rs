@@ -3,31 +3,56 @@
 use cryptosim_twins::{File, Twin};
 use minijinja::syntax::{SyntaxConfig, SyntaxConfigBuilder};
 use minijinja::{Environment, Value};
+use num_bigint::BigUint;
 
 /// A Verilog parameter's name, and its new default.
 pub(super) type Parameter = (&'static str, String);
 
 /// The name and the text of each module of `twin`. The top comes first, and has these `defaults`.
-/// Includes are written out, so that a tool needs no search path.
 pub(super) fn sources(
     twin: &Twin,
     context: &Value,
     defaults: &[Parameter],
 ) -> Vec<(&'static str, String)> {
-    let (headers, modules): (Vec<_>, Vec<_>) =
-        twin.files.iter().partition(|file| file.name.ends_with(".vh"));
-    let mut sources = Vec::new();
-    for module in modules {
-        let is_top = module.name.strip_suffix(".v") == Some(twin.top);
-        let mut text = rendered(module, context, if is_top { defaults } else { &[] });
-        for header in &headers {
-            let indented: Vec<_> = header.text.lines().map(|line| format!("  {line}")).collect();
-            let indented = indented.join("\n").replace("\n  \n", "\n\n");
-            text = text.replace(&format!("  `include \"{}\"", header.name), &indented);
-        }
-        sources.insert(if is_top { 0 } else { sources.len() }, (module.name, text));
-    }
+    let is_top = |name: &str| name.strip_suffix(".v") == Some(twin.top);
+    let mut sources =
+        modules(twin.files, context, |name| if is_top(name) { defaults } else { &[] });
+    sources.sort_by_key(|(name, _)| !is_top(name));
     sources
+}
+
+/// The name and the text of each module among `files`, with the `defaults` for its name. Includes are
+/// written out, so that a tool needs no search path.
+pub(super) fn modules<'a>(
+    files: impl IntoIterator<Item = &'static File>,
+    context: &Value,
+    defaults: impl Fn(&str) -> &'a [Parameter],
+) -> Vec<(&'static str, String)> {
+    let (headers, modules): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|file| file.name.ends_with(".vh"));
+    let include = |text: String, header: &&File| {
+        let indented: Vec<_> = header.text.lines().map(|line| format!("  {line}")).collect();
+        text.replace(
+            &format!("  `include \"{}\"", header.name),
+            &indented.join("\n").replace("\n  \n", "\n\n"),
+        )
+    };
+    let module = |file: &File| {
+        (file.name, headers.iter().fold(rendered(file, context, defaults(file.name)), include))
+    };
+    modules.into_iter().map(module).collect()
+}
+
+/// The statement that fills one word of a memory, in place of a file that each tool would look for elsewhere.
+pub(super) fn initial_word(
+    memory: &str,
+    address: usize,
+    width: usize,
+    word: &BigUint,
+    remark: Option<&str>,
+) -> String {
+    let remark = remark.map(|it| format!("  // {it}")).unwrap_or_default();
+    format!("{memory}[{address}] = {width}'h{word:x};{remark}")
 }
 
 /// `file` as a template, whose tags are comments to Verilog, and with these `defaults`.

@@ -1,5 +1,6 @@
 //! Running a design on a job, under a waveform or a trace if one is asked for.
 
+pub mod block;
 pub mod ecc;
 pub mod engine;
 pub mod pka;
@@ -33,6 +34,8 @@ pub enum Report {
     Ecc(Box<ecc::Report>),
     /// A job of the signature engine.
     Pka(Box<pka::Report>),
+    /// A job of a block on a bus.
+    Block(Box<block::Report>),
     /// A batch of requests on the engine.
     Engine(Box<engine::Report>),
 }
@@ -69,13 +72,17 @@ pub fn execute(request: &Request, sink: &mut dyn TraceSink) -> Result<Report> {
         Mode::Step
     });
     let table = input::table(request.timing.as_deref(), request.device)?;
+    let table = input::clocked(table, request.clock.as_deref())?;
     let setup =
         Setup { mode, table, watch: Watch::open(watch, mode, request.job.seed(), request.force)? };
+    if let Some(bus) = request.bus {
+        return Ok(Report::Block(block::execute(request, bus, setup, sink)?.into()));
+    }
     if design.is_pka() {
         return Ok(Report::Pka(pka::execute(request, setup, sink)?.into()));
     }
     only_for("‹arch› pka", request.signature.given())?;
-    KeyOp::refuse_agreement(request.job.op)?;
+    KeyOp::refuse_of_engine(request.job.op)?;
     if design.is_ecc() {
         return Ok(Report::Ecc(ecc::execute(request, setup, sink)?.into()));
     }

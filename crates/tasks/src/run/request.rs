@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use cryptosim_catalog::Mode;
+use cryptosim_catalog::block::Bus;
 use cryptosim_timing::{Device, Table};
 
 use super::watch::{Watch, WatchRequest};
 use crate::design::DesignRequest;
-use crate::flags::{count, device, list, mode};
+use crate::flags::{bus, count, device, list, mode};
 use crate::job::{BlindingRequest, JobRequest, PointRequest, SignatureRequest};
 use crate::system::SystemRequest;
 
@@ -30,6 +31,12 @@ pub struct Request {
     /// Take them from the shipped table of a chip that is sold today
     #[arg(long, value_name = "NAME", value_parser = device())]
     pub device: Option<&'static Device>,
+    /// With either, a clock such as 200MHz or 5ns. A design that the table shows to be slower keeps its own
+    #[arg(long, value_name = "RATE")]
+    pub clock: Option<String>,
+    /// Run the block that `rtl --bus` writes, with its wrapper's cycles and area
+    #[arg(long, value_parser = bus())]
+    pub bus: Option<Bus>,
     /// Print the private key or scalar too, and allow a trace that reveals it
     #[arg(long)]
     pub show_private: bool,

@@ -2,6 +2,7 @@
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
 
+use clap::ValueEnum;
 use cryptosim_bench::Language;
 use cryptosim_gates::{Glance, Harness, Project as Elaboration};
 use cryptosim_text::{refuse, require};
@@ -19,8 +20,6 @@ use crate::job::KeyOp;
 use crate::rtl::{CORE_FILE, SizedTwin};
 use crate::vectors::Plan;
 use crate::{Observer, Privacy, Result};
-use clap::ValueEnum;
-use cryptosim_ops::Op;
 
 /// The K of a twin. Its gates have the same faults at this size as at any, and its cycles grow with the cube.
 pub(crate) const TWIN_BITS: usize = 128;
@@ -106,11 +105,14 @@ fn with_twin(
             let other = |_| refuse!(Inapplicable, "op", "the signature engine has no {op}");
             KeyOp::from_str(&op.to_string(), true).map_err(other)
         });
-        if matches!(request.op, Some(Op::X25519 | Op::Ed25519Verify)) {
-            design.curve.get_or_insert("25519".to_owned());
-        }
         let choice = design.required_choice(observer)?;
-        let twin = SizedTwin::of(design, choice, op.transpose()?, &request.set)?;
+        let twin = SizedTwin::of(
+            design,
+            choice,
+            op.transpose()?,
+            request.set.hash,
+            request.set.exponent_bits,
+        )?;
         if design.is_pka() {
             request.op = Some(twin.op);
         }

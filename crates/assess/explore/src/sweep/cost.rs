@@ -1,5 +1,6 @@
 //! A point's cycles, clock and area.
 
+use cryptosim_block::Routine;
 use cryptosim_catalog::ecc::{self, Curve};
 use cryptosim_catalog::system::{Cores, System, USUAL_KEYS};
 use cryptosim_catalog::{Arch, Design, Exponentiation, Mode, Run, host, papers};
@@ -8,7 +9,7 @@ use cryptosim_timing::{Basis, Estimate, Figure, Table, Usage};
 
 use super::{Point, Row, Secrecy, Study};
 use crate::Error;
-use crate::seeded::{seeded_job, seeded_multiplication, seeded_verification};
+use crate::seeded::{PUBLIC_EXPONENT, seeded_job, seeded_multiplication, seeded_verification};
 
 /// The cycles of one operation.
 #[derive(Clone, Copy, Debug)]
@@ -107,6 +108,16 @@ impl<'a> Core<'a> {
         is_wanted: impl Fn(bool) -> bool,
     ) -> Result<Option<Self>, Error> {
         let work = Work { cycles: 0, precompute_cycles: None, method: "formula", secrecy };
+        if let Some(block) = point.build_block()? {
+            let private = seeded_job(block.core_bits(), block.core_bits())?;
+            let cycles = block.cycles(Routine::Job, [private.exponent(), &PUBLIC_EXPONENT.into()]);
+            let (work, timing) = (Work { cycles, method: "program", ..work }, block.timing(table)?);
+            return Ok(Cost::bare(work, timing).map(|cost| Self {
+                work,
+                hardware: Hardware::Copied(cost),
+                halves: 1,
+            }));
+        }
         if let Some(scheme) = &point.scheme {
             let design = point.choice.build_pka(scheme.clone(), Some(point.bits))?;
             let work = Work { cycles: design.program.cycles(), method: "program", ..work };

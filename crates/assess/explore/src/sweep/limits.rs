@@ -5,12 +5,19 @@ use cryptosim_timing::{Resource, Share};
 
 use super::{Row, Secrecy, Study};
 
+/// Several cores may fill this share of a chip's LUTs, flip-flops and DSPs. A table has only one of them placed,
+/// and its clock does not hold where the placer has no room to keep each one together.
+pub(super) const MOST_FILL: f64 = 0.7;
+
 /// One limit that a point does not meet.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Obstacle {
     /// Its chip has too few of something.
     #[error("it needs {0}")]
     Chip(Share),
+    /// Its cores leave too little of their chip for a placer.
+    #[error("its cores take {} {}, above the {} that leave room to place them", amount(.0.needed), .0.unit, amount(.0.capacity))]
+    Crowded(Share),
     /// Its table has no rows for these parts, so it cannot be shown to fit.
     #[error("its table has no rows for {}", .0.join(" or "))]
     Omitted(Vec<&'static str>),
@@ -40,6 +47,12 @@ impl Study {
         self.max_area.is_some() || !self.max_cells.is_empty()
     }
 
+    /// What the cores of some blocks may take of their chip's `share`, unless the user has chosen their number.
+    pub(super) fn room(&self, share: &Share) -> f64 {
+        let is_limited = self.bus.is_some() && self.cores.is_none() && share.is_crowding();
+        if is_limited { (MOST_FILL * share.capacity).floor() } else { share.capacity }
+    }
+
     /// What `row` takes of each such limit, if that is known.
     pub(super) fn size_limits(&self, row: &Row) -> impl Iterator<Item = Result<Share, Obstacle>> {
         let share =
@@ -60,6 +73,11 @@ impl Obstacle {
     /// All that stop `row`.
     pub(super) fn all(row: &Row, study: &Study) -> Vec<Self> {
         let mut all: Vec<Self> = row.usage.shortages().cloned().map(Self::Chip).collect();
+        if all.is_empty() && row.point.has_several_cores() {
+            let rooms =
+                row.usage.shares.iter().map(|it| Share { capacity: study.room(it), ..it.clone() });
+            all.extend(rooms.filter(Share::is_short).map(Self::Crowded));
+        }
         let is_bounded = study.limits_size() || row.usage.is_bounded;
         if is_bounded && !row.usage.omitted.is_empty() {
             all.push(Self::Omitted(row.usage.omitted.clone()));
@@ -95,7 +113,9 @@ impl Obstacle {
     /// By what factor the limit is missed.
     pub(super) fn miss(&self) -> f64 {
         match self {
-            Self::Chip(share) | Self::Size(share) => share.needed / share.capacity,
+            Self::Chip(share) | Self::Crowded(share) | Self::Size(share) => {
+                share.needed / share.capacity
+            }
             Self::Omitted(_) | Self::Unmeasured(_) | Self::Uncounted(_) | Self::Secrecy => {
                 f64::INFINITY
             }

@@ -7,6 +7,7 @@
 mod charts;
 mod cost;
 mod counts;
+mod held;
 mod limits;
 mod outline;
 mod point;
@@ -38,7 +39,8 @@ use self::search::Search;
 use self::secrecy::Judge;
 pub use self::secrecy::Secrecy;
 pub use self::security::Level;
-pub use self::study::{Curves, Objective, Study};
+pub use self::study::{CLOCK_NEEDS_TABLE, Curves, Objective, Study};
+pub use self::values::period_ns;
 use crate::Error;
 
 /// What a study came to.
@@ -59,8 +61,9 @@ pub struct Sweep {
 impl Sweep {
     /// Works out every point of `study` with `table`, or else with its device's, or else with each design's own.
     pub fn run(study: &Study, table: Option<&Table>) -> Result<Self, Error> {
-        let of_device = study.device.map(timing::of_device);
-        let table = table.or(of_device.as_ref());
+        let table = table.cloned().or(study.device.map(timing::of_device));
+        let table = table.map(|it| it.clocked(study.period_ns));
+        let table = table.as_ref();
         let workshop = Workshop::new(study, table);
         let points = point::listed(study)?;
         // All before any is unwrapped, so that the first error is always the same one.
@@ -81,7 +84,12 @@ impl Sweep {
             !rows.is_empty(),
             Unusable,
             "timing",
-            "the timing table gives no t_ck_ns for any of these designs"
+            "the timing table gives no t_ck_ns for any of these designs{}",
+            if study.open().next().is_some() {
+                "; it does not say their ‹dsps›, so give that"
+            } else {
+                ""
+            }
         );
         rank::mark_fronts(&mut rows);
         let (mut answers, nearest) =

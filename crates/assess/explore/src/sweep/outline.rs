@@ -61,6 +61,8 @@ impl Growth {
 struct Demand {
     needed: Growth,
     capacity: f64,
+    /// The part of that which several cores may take.
+    room: f64,
     is_memory: bool,
 }
 
@@ -83,12 +85,15 @@ impl Outline {
         let period_ms = one.clock.value / 1e6;
         let area = |row: &Row| row.ranked.as_ref().map_or(0.0, |area| area.value);
         let shares = |row: &Row| {
-            let limits = study.size_limits(row).filter_map(Result::ok);
-            row.usage.shares.iter().cloned().chain(limits).collect::<Vec<_>>()
+            let limits = study.size_limits(row).filter_map(Result::ok).map(|it| (it.capacity, it));
+            let of_chip = row.usage.shares.iter().map(|it| (study.room(it), it.clone()));
+            of_chip.chain(limits).collect::<Vec<_>>()
         };
-        let demand = |(one, two): (Share, Share)| Demand {
+        let has_halves = one.point.has_several_cores();
+        let demand = |((room, one), (_, two)): ((f64, Share), (f64, Share))| Demand {
             needed: Growth::between(one.needed, two.needed),
-            capacity: one.capacity,
+            capacity: if has_halves { room } else { one.capacity },
+            room,
             is_memory: one.unit == Resource::Brams.plural(),
         };
         Self {
@@ -146,9 +151,9 @@ impl Outline {
                 listed.max(least.map_or(0.0, |least| least / rate + 1.0))
             }
         };
-        for Demand { needed, capacity, .. } in self.demands.iter().filter(|_| goal.must_fit) {
-            let further = (capacity - needed.first + 1e-6) / needed.further;
-            most = most.min(1.0 + further.floor());
+        for Demand { needed, capacity, room, .. } in self.demands.iter().filter(|_| goal.must_fit) {
+            let within = |most: f64| 1.0 + ((most - needed.first + 1e-6) / needed.further).floor();
+            most = most.min(within(*capacity)).min(within(*room).max(1.0));
         }
         let is_quick = goal.max_latency_ms.is_none_or(|limit| latency_ms <= limit);
         (is_quick && fewest <= most).then_some(match goal.objective {

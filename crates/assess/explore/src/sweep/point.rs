@@ -1,9 +1,11 @@
 //! The points that a study names.
 
+use cryptosim_catalog::block::{Block, Bus, Rsa};
 use cryptosim_catalog::ecc::Curve;
-use cryptosim_catalog::pka::Scheme;
+use cryptosim_catalog::pka::{Purpose, Scheme};
 use cryptosim_catalog::system::MOST_CORES;
 use cryptosim_catalog::{Arch, Choice, Operation};
+use cryptosim_reference::signature::Hash;
 use cryptosim_text::{Kind, Refusal, refuse, require};
 use itertools::Itertools;
 
@@ -33,6 +35,8 @@ pub struct Point {
     pub scheme: Option<Scheme>,
     /// Whether an operation is two halves.
     pub crt: bool,
+    /// With one, it is a block on that bus, for this purpose.
+    pub block: Option<(Bus, Purpose)>,
     /// The engine's processors, or copies of any other design side by side.
     pub cores: usize,
 }
@@ -50,6 +54,28 @@ impl Point {
         let design = self.describe_without(Without::Cores);
         let is_counted = self.cores > 1 || self.choice.arch() == Arch::Engine;
         if is_counted { format!("{design} x{}", self.cores) } else { design }
+    }
+
+    /// Whether it has copies, or halves.
+    pub(super) fn has_several_cores(&self) -> bool {
+        self.cores > 1 || self.crt
+    }
+
+    /// One copy of it, if it is a block.
+    pub fn build_block(&self) -> Result<Option<Block>, Error> {
+        let Some((bus, purpose)) = self.block else { return Ok(None) };
+        let task = match (&self.scheme, purpose) {
+            (Some(scheme), _) => {
+                return Ok(Some(Block::engine(
+                    &self.choice.build_pka(scheme.clone(), Some(self.bits))?,
+                    bus,
+                )));
+            }
+            (None, Purpose::Verify) => Rsa::Verify(Hash::Sha256),
+            (None, Purpose::Sign | Purpose::Agree) if self.crt => Rsa::SignByCrt(2),
+            (None, Purpose::Sign | Purpose::Agree) => Rsa::Sign,
+        };
+        Ok(Some(Block::rsa(self.choice, self.bits, task, bus)?))
     }
 
     /// Whether the two differ in their cores at most.
@@ -129,7 +155,8 @@ pub(super) fn starts(study: &Study) -> Result<Vec<Vec<Point>>, Refusal> {
 /// One of `arch` as it is by default, at each size or curve, and in halves or not.
 fn tasks(study: &Study, arch: Arch) -> Result<Vec<Point>, Refusal> {
     let choice = Choice::usual(arch);
-    let at = |bits| Point { choice, bits, curve: None, scheme: None, crt: false, cores: 1 };
+    let block = study.bus.map(|bus| (bus, study.purpose));
+    let at = |bits| Point { choice, bits, curve: None, scheme: None, crt: false, block, cores: 1 };
     let curves = study.curve.iter().cloned().map(Some);
     if arch.does(Operation::Protocols) {
         let point = |curve| {

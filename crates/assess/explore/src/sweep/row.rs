@@ -4,6 +4,7 @@ use cryptosim_catalog::pka::Purpose;
 use cryptosim_timing::{Figure, Usage};
 
 use super::cost::{Cost, Work};
+use super::limits::MOST_FILL;
 use super::{Obstacle, Point, Study};
 
 /// An area as it is ranked. Only those of one unit are compared.
@@ -93,6 +94,17 @@ impl Row {
     /// Whether it fits its chip, and is not left out for a time that depends on the secret.
     pub(super) fn is_on_offer(&self) -> bool {
         self.fits_chip() && !self.obstacles.contains(&Obstacle::Secrecy)
+    }
+
+    /// The largest of its shares of the chip's LUTs, flip-flops and DSPs, if its cores leave a placer too little room.
+    pub fn crowding(&self) -> Option<f64> {
+        let shares = self
+            .usage
+            .shares
+            .iter()
+            .filter(|it| it.is_crowding())
+            .map(|it| it.needed / it.capacity);
+        shares.reduce(f64::max).filter(|&fill| self.point.has_several_cores() && fill > MOST_FILL)
     }
 
     /// How many chips, each with this point on it, meet the study's limits. `None` if no number does.

@@ -64,7 +64,7 @@ impl<'a> Search<'a> {
         let (forms, regions, designs) = Default::default();
         let mut search = Self { workshop, needs_area, forms, regions, designs };
         let is_open = |start: &&Point| {
-            start.choice.settings().iter().any(|it| !workshop.study.lists(it.parameter))
+            start.choice.settings().iter().any(|it| !workshop.study.fixes(it.parameter))
         };
         for start in starts.iter().filter(is_open) {
             for choice in self::forms(start.choice.arch()) {
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
         let (study, arch) = (self.workshop.study, point.choice.arch());
         let is_size = |parameter| sizes(arch).any(|(size, _)| size == parameter);
         let is_allowed = point.choice.settings().iter().all(|it| {
-            !study.lists(it.parameter)
+            !study.fixes(it.parameter)
                 || is_size(it.parameter)
                 || study.axis(it.parameter).contains(&it)
         });
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
     /// Each listed value of a size, or else its whole range in spans between the table's rows.
     fn spans(&self, point: &Point, parameter: &'static Parameter, range: [usize; 2]) -> Vec<Span> {
         let Workshop { study, table, .. } = *self.workshop;
-        if study.lists(parameter) {
+        if study.fixes(parameter) {
             let only = |value| Span { parameter, ends: [value; 2], is_last: false };
             return study.axis(parameter).iter().map(|it| only(it.value)).collect();
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use cryptosim_catalog::block::{self, Bus};
 use cryptosim_catalog::ecc::Curve;
 use cryptosim_catalog::pka::Purpose;
 use cryptosim_catalog::{Arch, Flag, Operation};
@@ -13,12 +14,12 @@ use itertools::Itertools;
 use toml::{Spanned, Value};
 
 use super::security::{LEVELS, Level};
-use super::values::{conversion, names, numbers, quantity, scaled, word, words};
+use super::values::{conversion, names, numbers, period_ns, quantity, scaled, word, words};
 use super::{Area, Point, point};
 use crate::Error;
 
 /// Those beside the designs' own parameters.
-const KEYS: &str = "arch, bits, crt, cores, curve, op, security, fixed_point, device, max_area, max_dsps, max_brams, area_unit, convert, max_latency, min_throughput, best";
+const KEYS: &str = "arch, bits, crt, cores, curve, op, security, fixed_point, bus, device, clock, max_area, max_dsps, max_brams, area_unit, convert, max_latency, min_throughput, best";
 
 const YES_OR_NO: [(&str, bool); 6] =
     [("no", false), ("yes", true), ("false", false), ("true", true), ("off", false), ("on", true)];
@@ -30,8 +31,9 @@ const PURPOSES: [(&str, Purpose); 5] = [
     ("ecdh", Purpose::Agree),
 ];
 
-/// RSA and curves are compared on one chip. It is this one, unless the study has a table.
-const USUAL_DEVICE: &str = "ecp5-85k";
+/// The refusal of a clock that is for no chip.
+pub const CLOCK_NEEDS_TABLE: &str = "‹clock› is that of one chip; give ‹device› or ‹timing› too";
+
 const OBJECTIVES: [(&str, Objective); 3] = [
     ("throughput", Objective::Throughput),
     ("area", Objective::Area),
@@ -74,6 +76,12 @@ pub struct Study {
     pub is_point_fixed: bool,
     /// The chip whose shipped table is to be used.
     pub device: Option<&'static Device>,
+    /// That of the user's clock.
+    pub period_ns: Option<f64>,
+    /// With one, every point is a block on it.
+    pub bus: Option<Bus>,
+    /// The parameters that the table cannot judge, with the values that they keep.
+    pub(super) held: Vec<(&'static Parameter, Vec<usize>)>,
     /// Whether a parameter without a list has its usual sweep, and not its default alone.
     is_swept: bool,
     /// A design must fit it to be an answer.
@@ -110,6 +118,9 @@ impl Default for Study {
             security: None,
             is_point_fixed: false,
             device: None,
+            period_ns: None,
+            bus: None,
+            held: Vec::new(),
             is_swept: true,
             max_area: None,
             max_cells: Vec::new(),
@@ -138,6 +149,9 @@ impl Study {
     pub fn designs(mut self) -> Result<Vec<Point>, Error> {
         // Here a size may stand for a curve.
         let has_sizes = self.has("bits");
+        if self.bus.is_some() && !self.has("op") {
+            self.purpose = Purpose::Sign;
+        }
         self.given.retain(|key| key != "bits");
         self.settle(None)?;
         let (curves, others): (Vec<Arch>, _) =
@@ -199,6 +213,8 @@ impl Study {
             "security" => self.security = Some(word(text, &LEVELS)?),
             "fixed_point" => self.is_point_fixed = word(text, &YES_OR_NO)?,
             "device" => self.device = Some(Device::named(text)?),
+            "clock" => self.period_ns = Some(period_ns(text)?),
+            "bus" => self.bus = Some(text.parse()?),
             "area_unit" => self.chosen_unit = Some(area_unit(text)?),
             "max_area" => {
                 let (area, unit) = quantity(text)?;
@@ -245,6 +261,12 @@ impl Study {
             "‹device› and ‹timing› each give a table; leave one out"
         );
         self.choose_operations(table)?;
+        if self.bus.is_some() {
+            let is_named = self.names_arch();
+            self.arch.retain(|&arch| is_named || block::part(arch).is_ok());
+            self.arch.iter().try_for_each(|&arch| block::part(arch).map(drop))?;
+        }
+        self.hold(table)?;
         let unit = table.map(Table::unit).or(self.device.map(|_| Resource::Luts.plural()));
         let of_table = unit.and_then(|unit| area_unit(unit).ok());
         self.area_unit =
@@ -265,8 +287,8 @@ impl Study {
             (self.bits, self.curve) =
                 (vec![level.rsa_bits], Vec::from_iter(Curve::named(level.curve)));
             self.has_25519 = level.has_25519 && self.purpose != Purpose::Sign;
-            self.device =
-                self.device.or(Device::named(USUAL_DEVICE).ok().filter(|_| table.is_none()));
+            // RSA and curves are compared on one chip.
+            self.device = self.device.or(table.is_none().then(Device::usual));
         }
         let is_whole = self.security.is_some() || agrees || self.has("op") && self.has("curve");
         if is_whole && !self.names_arch() {
@@ -291,7 +313,7 @@ impl Study {
         Ok(())
     }
 
-    fn has(&self, key: &str) -> bool {
+    pub(super) fn has(&self, key: &str) -> bool {
         self.given.iter().any(|it| it == key)
     }
 
@@ -344,11 +366,24 @@ impl Study {
         self.has("arch")
     }
 
+    /// Its default, or the value that a public exponent gets in place of that.
+    pub(super) fn usual(&self, parameter: &'static Parameter) -> usize {
+        let quicker = self.arch.iter().flat_map(|arch| arch.description().for_public_exponents);
+        // A table has one row for a bare core, whatever its exponent.
+        let is_public = self.verifies() && (self.is_swept || self.bus.is_some());
+        quicker
+            .filter(|it| is_public && it.parameter == parameter)
+            .map(|it| it.value)
+            .next()
+            .unwrap_or(parameter.default)
+    }
+
     /// The values to list for `parameter`. One that suits only another swept design's parameter of
     /// the same name is left to that design.
     pub(super) fn axis(&self, parameter: &'static Parameter) -> Vec<Setting> {
-        let usual =
-            if self.is_swept { parameter.swept } else { std::slice::from_ref(&parameter.default) };
+        let (alone, held) =
+            ([self.usual(parameter)], self.held.iter().find(|it| it.0 == parameter));
+        let usual = held.map_or(if self.is_swept { parameter.swept } else { &alone }, |it| &it.1);
         let values = self.listed.get(parameter.name).map_or(usual, Vec::as_slice);
         let all = || self.arch.iter().flat_map(|arch| arch.description().parameters);
         let suits = |it: &Parameter, value| it.values.nearest(value) == value;

@@ -60,10 +60,11 @@ fn every_value(parameter: &'static Parameter) -> String {
 
 /// Lists every value of every parameter that `asked` leaves open, so that nothing is searched.
 fn exhaustive(asked: &Keys) -> Bests {
-    let given = |name: &str| asked.iter().find(|it| it.0 == name).map(|it| it.1.as_str());
+    let held = Vec::from_iter(study(asked).held());
+    let given = |name: &str| asked.iter().any(|it| it.0 == name) || held.contains(&name);
     let mut bests = Bests::new();
     for arch in study(asked).arch {
-        let open = arch.description().parameters.iter().filter(|it| given(it.name).is_none());
+        let open = arch.description().parameters.iter().filter(|it| !given(it.name));
         let mut keys = asked.clone();
         keys.retain(|(key, _)| Flag::named(key).is_none_or(|flag| flag.owners.contains(&arch)));
         keys.extend(open.map(|it| (it.name.to_owned(), every_value(it))));
@@ -74,7 +75,7 @@ fn exhaustive(asked: &Keys) -> Bests {
             note(&mut bests, objective, sweep.rows.iter());
             sweep.rows.iter().any(Row::fits_chip).then_some(())
         };
-        if arch != Arch::Dsp || given("s").or(given("dsps")).is_some() {
+        if arch != Arch::Dsp || given("s") || given("dsps") {
             add(&[]);
             continue;
         }

@@ -87,6 +87,24 @@ pub(super) fn scaled(text: &str, units: &[(&str, f64)]) -> Result<f64, String> {
     Ok(value * word(unit, units)?)
 }
 
+/// The period of a clock such as `200MHz` or `5ns`.
+pub fn period_ns(text: &str) -> Result<f64, String> {
+    let (value, unit) = quantity(text)?;
+    let period = match unit.to_lowercase().as_str() {
+        "khz" => 1e6 / value,
+        "mhz" => 1e3 / value,
+        "ghz" => 1.0 / value,
+        "ps" => value / 1e3,
+        "ns" => value,
+        "us" | "µs" => value * 1e3,
+        _ => return Err(format!("{text:?} needs a unit, as in 200MHz or 5ns")),
+    };
+    (1e-3..=1e6)
+        .contains(&period)
+        .then_some(period)
+        .ok_or_else(|| format!("{text:?} is not from 1 kHz to 1000 GHz"))
+}
+
 /// `LUTs=0.5`.
 pub(super) fn conversion(text: &str) -> Result<(&'static str, f64), String> {
     let (unit, factor) = text.split_once('=').ok_or("write a conversion as LUTs=0.5")?;

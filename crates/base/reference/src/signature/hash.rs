@@ -55,7 +55,7 @@ impl Hash {
     }
 
     /// The DER that stands before a digest in PKCS #1: the hash's identifier, and the digest's length.
-    pub(super) fn digest_info(self) -> Vec<u8> {
+    pub fn digest_info(self) -> Vec<u8> {
         const NIST_HASHES: [u8; 8] = [0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02];
         let (length, number) = (self.bytes() as u8, self as u8 + 1);
         [&[0x30, length + 17, 0x30, 13, 6, 9][..], &NIST_HASHES, &[number, 5, 0, 4, length]]

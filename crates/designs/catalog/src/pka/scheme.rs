@@ -89,6 +89,15 @@ impl Scheme {
         }
     }
 
+    /// What its key is for.
+    pub fn purpose(&self) -> Purpose {
+        match self {
+            Self::Sign(..) => Purpose::Sign,
+            Self::Verify(..) | Self::Ed25519Verify => Purpose::Verify,
+            Self::Ecdh(_) | Self::X25519 => Purpose::Agree,
+        }
+    }
+
     /// Its curve, unless that is over 2^255 − 19.
     pub fn curve(&self) -> Option<&Curve> {
         match self {

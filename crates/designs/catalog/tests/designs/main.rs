@@ -1,5 +1,6 @@
 //! Every design against num-bigint, against its paper, and against itself in the other mode.
 
+mod block;
 mod carry_save;
 mod cells;
 mod checks;

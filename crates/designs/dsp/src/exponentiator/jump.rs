@@ -3,7 +3,7 @@
 use cryptosim_kernel::{Bits, Jump, Montgomery, Operands, PhaseCycles, Product, UnitValue};
 
 use super::control::{Control, State};
-use super::memory::slots::{R_SQUARED, TABLE};
+use super::memory::slots::{self, R_SQUARED};
 use crate::description::{Config, UNIT};
 
 /// The controller from one product to the next.
@@ -76,7 +76,7 @@ pub(crate) struct Jumper {
 impl Jumper {
     pub(crate) fn new(config: Config, operands: &Operands) -> Self {
         let field = Montgomery::new(&operands.modulus, config.shape.r_bits());
-        let mut slots = vec![Vec::new(); TABLE + (1 << config.window)];
+        let mut slots = vec![Vec::new(); slots::count(config.window)];
         slots[R_SQUARED] = field.operand(&operands.r_squared);
         Self {
             products: Products::new(config, operands),

@@ -8,13 +8,20 @@ use crate::description::Config;
 use crate::{Memories, SlotWork};
 
 /// Memory Y has a number in each slot.
-pub(super) mod slots {
-    pub(crate) const MODULUS: usize = 0;
-    pub(crate) const R_SQUARED: usize = 1;
+pub mod slots {
+    /// N.
+    pub const MODULUS: usize = 0;
+    /// The second factor of a job's first product.
+    pub const R_SQUARED: usize = 1;
     /// The running value.
     pub(crate) const X: usize = 2;
     /// Slot `TABLE` + k has the base to the power k.
     pub(crate) const TABLE: usize = 3;
+
+    /// How many there are with this `window`.
+    pub fn count(window: usize) -> usize {
+        TABLE + (1 << window)
+    }
 }
 
 #[derive(Clone, Default)]
@@ -42,7 +49,7 @@ impl Memory {
             (0..count).map(|word| value.bits_at(word * shape.word_bits, shape.word_bits)).collect()
         };
         let address_bits = counter_width(shape.words - 1);
-        let mut y = vec![0; (slots::TABLE + (1 << window)) << address_bits];
+        let mut y = vec![0; slots::count(window) << address_bits];
         for (slot, value) in [(MODULUS, &operands.modulus), (R_SQUARED, &operands.r_squared)] {
             y[slot << address_bits..][..shape.words].copy_from_slice(&words(value, shape.words));
         }

@@ -10,8 +10,8 @@ use cryptosim_kernel::{
 
 use self::control::{Control, State};
 pub(crate) use self::jump::{Jumper, last_cycle};
-pub(crate) use self::memory::slots::TABLE;
-use self::memory::{Memory, Ports, slots};
+pub use self::memory::slots;
+use self::memory::{Memory, Ports};
 use crate::description::{Config, UNIT};
 use crate::{Multiplier, Word};
 
@@ -139,7 +139,7 @@ impl<W: Word> Circuit for Processor<W> {
         type Field<W> = fn(&Processor<W>) -> u64;
         type Words = fn(&Memory) -> &[u64];
         let (mut probes, Config { shape, window, .. }) = (Probes::<Self>::default(), self.config);
-        let (bits, slot_bits) = (shape.word_bits, counter_width(slots::TABLE + (1 << window) - 1));
+        let (bits, slot_bits) = (shape.word_bits, counter_width(slots::count(window) - 1));
         let fields: [(&str, usize, Field<W>); 14] = [
             ("control.state", 4, |it| it.control.state as u64),
             ("control.source", slot_bits, |it| it.control.source as u64),

@@ -98,13 +98,6 @@ impl<'a> Rom<'a> {
         }
         rom
     }
-
-    /// The columns that are not the same in every word. Synthesis drops the others from a ROM.
-    pub(crate) fn varying_bits(&self) -> usize {
-        let varies =
-            |bit| self.words.iter().any(|(word, _)| word.bit(bit) != self.words[0].0.bit(bit));
-        (0..self.width).filter(|&bit| varies(bit)).count()
-    }
 }
 
 impl Program {

@@ -184,6 +184,11 @@ impl Program {
         value
     }
 
+    /// The words of a memory at power-up, each with its sign.
+    pub fn image(&self) -> &[i128] {
+        &self.image
+    }
+
     pub(crate) fn format(&self) -> Format {
         Format { word_bits: self.config.word_bits() }
     }

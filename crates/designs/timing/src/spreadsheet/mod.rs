@@ -93,7 +93,7 @@ fn is_share(header: &Header, row: &Record) -> bool {
     is_remark(name) || is_summary(name) && has_percent
 }
 
-fn fill(
+pub(crate) fn fill(
     draft: &mut RawTable,
     (line, row): (usize, &mut Row),
     column: &str,

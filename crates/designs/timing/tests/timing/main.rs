@@ -1,5 +1,6 @@
 //! Tables from text to figures.
 
+mod reports;
 mod resources;
 mod spreadsheets;
 mod tables;

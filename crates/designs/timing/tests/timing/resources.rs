@@ -61,8 +61,9 @@ fn a_single_row_grows_with_the_key_and_says_nothing_of_other_options() {
 }
 
 #[test]
-fn a_synthesised_memory_of_luts_grows_by_banks_of_sixteen_words() {
-    let text = "name,bits,s,luts,tools\nmemory,512,64,100,any\nmemory,1024,64,200,";
+fn an_ecp5s_memory_of_luts_grows_by_banks_of_sixteen_words() {
+    let text =
+        "name,bits,s,luts,tools,device\nmemory,512,64,100,any,Lattice ECP5\nmemory,1024,64,200,,";
     let luts = |text: &str, bits| {
         let size = Size { bits, word_bits: 64, stored_spare_bits: Some(3), ..Size::default() };
         let area =
