@@ -53,6 +53,11 @@ fn number(reply: &Reply, field: Field) -> Option<BigUint> {
     BigUint::parse_bytes(reply.digits.get(&field)?.as_bytes(), 16)
 }
 
+/// Whether the bits of `prime` stand anywhere in `found`. A short one would by chance.
+fn spells(found: &BigUint, prime: &BigUint) -> bool {
+    prime.bits() >= 24 && format!("{found:b}").contains(&format!("{prime:b}"))
+}
+
 /// Judges the replies to one job, by its reply with no fault.
 pub(crate) struct Examiner {
     pub(crate) golden: Timed,
@@ -92,6 +97,11 @@ impl Examiner {
             let factor = (found + &n - right).gcd(&n);
             factor.bits() > 1 && factor != n
         };
+        let shows_prime = || {
+            let mut primes = [Field::P, Field::Q].into_iter().filter_map(|it| values.get(&it));
+            number(reply, Field::Result).is_some_and(|found| primes.any(|it| spells(&found, it)))
+        };
+        let reveals_key = || released().is_some_and(has_factor) || shows_prime();
         let is_valid = || {
             number(reply, VALID).map_or_else(
                 || number(reply, Field::Result).as_ref() == values.get(&R),
@@ -108,9 +118,7 @@ impl Examiner {
                 }
             }
             // An alarm is no help if the result goes out all the same.
-            () if !is_right && operation.is_rsa() && released().is_some_and(has_factor) => {
-                Outcome::RevealsKey
-            }
+            () if !is_right && operation.is_rsa() && reveals_key() => Outcome::RevealsKey,
             () if has_alarm => Outcome::Refused,
             () if is_right => {
                 if reply.breach.is_some() {
@@ -130,5 +138,19 @@ impl Examiner {
             }
             () => Outcome::Wrong,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prime_is_seen_at_any_place_in_a_result() {
+        let prime = BigUint::from(0xabc3_c083_u32);
+        assert!(spells(&0xe5fc_1336_abc3_c083_u64.into(), &prime));
+        assert!(spells(&((&prime << 17u32) + 5u32), &prime));
+        assert!(!spells(&0xe5fc_1336_abc3_c082_u64.into(), &prime));
+        assert!(!spells(&0xffff_u32.into(), &251u32.into()));
     }
 }
