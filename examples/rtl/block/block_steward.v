@@ -91,16 +91,19 @@ module block_steward #(
   assign core_writes = puts ? is_target : 0;
   assign exponent_bits = op == START_SHORT ? 17'(length) : 17'(limit);
   assign gathered = {^{x[0], bits}, x[0], bits};
-  assign writes_input = puts && target == INPUTS && &to[4:0];
-  assign writes_output = puts && target == OUTPUTS && &to[4:0];
+
+  // One flipped bit could send a prime to the outputs after their check. `fetched` is read anew on each clock, so it is a second copy.
+  wire is_misread = beat >= WAIT && fetched != instruction;
+  wire fills_word = puts && &to[4:0] && fetched[INSTRUCTION_BITS-6-:3] == target;
+  assign writes_input = fills_word && target == INPUTS;
+  assign writes_output = fills_word && target == OUTPUTS;
 
   block_memories memories (.clk, .address(core_address), .write(puts && target == STORE), .write_data(x), .stored, .constant);
 
   always @(posedge clk) begin
     fetched <= instructions[pc];
     {core_starts, resets_cores} <= 0;
-    was_damaged <= beat == TAKE && is_within && takes_bits && (source == INPUTS ? is_input_damaged : is_output_damaged);
-    if (was_damaged) differs <= 1'b1;
+    was_damaged <= is_misread || beat == TAKE && is_within && takes_bits && (source == INPUTS ? is_input_damaged : is_output_damaged);
 
     case (beat)
       FETCH: if (running) beat <= DECODE;
@@ -147,6 +150,7 @@ module block_steward #(
       end
     endcase
 
+    if (was_damaged) {passed, differs} <= 3'b001;
     if (resets_cores) {x, y, bits, length, carry, spill, negative} <= 0;
     if (prepares || starts) {running, pc, differs} <= {1'b1, PC_BITS'(prepares ? PREPARE : JOB), 1'b0};
     if (forgets || wipes) passed <= 0;

@@ -70,6 +70,9 @@ fn no_flip_reveals_a_key_or_accepts_a_forgery() {
         let (command, shown) = session.split_once('\n').unwrap();
         assert_shows(shown, &shell.text(command));
     }
+    // Late in the check, this flip turns a move of q to a ring into a move to the outputs.
+    let flip = "--vector 13 --flip units.each[0].unit.steward.instruction[35]@5323";
+    assert_eq!(shell.json(&format!("faults --core toy/core.toml {flip}"))["outcome"], "refused");
     let Written { shell, .. } =
         Written::new("--arch pka --curve TOY --op verify --dsps 4 --bus apb");
     let outcomes = &shell.json("faults --core core.toml --faults 1024")["outcomes"];

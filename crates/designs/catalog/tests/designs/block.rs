@@ -95,7 +95,8 @@ fn a_key_with_a_wrong_part_signs_nothing() {
         let right = block.fitted(signing(&key, ones(100))).unwrap();
         // With CRT the modulus only bounds the base.
         for wrong in usize::from(task != Rsa::Sign)..block.program.map.key_fields {
-            for spoilt in [&right[wrong] ^ BigUint::from(4u32), BigUint::from(3u32)] {
+            // Modulo a tiny prime a check passes by chance, so each number keeps its size.
+            for spoilt in [2, right[wrong].bits() - 2].map(|bit| &right[wrong] ^ (ones(1) << bit)) {
                 let (mut inputs, mut steward) = (
                     Vec::from_iter(right.iter().map(to_bits)),
                     Steward::new(&block.program, false),
