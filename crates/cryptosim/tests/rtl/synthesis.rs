@@ -103,18 +103,20 @@ fn a_small_ring_places_and_routes_as_the_shipped_table_predicts() {
 #[ignore = "needs Yosys and nextpnr"]
 fn so_do_designs_on_the_other_families() {
     let designs = [
-        ("ice40-up5k", "--bits 768 --dsps 2 --op verify"),
-        ("artix7-35t", "--bits 1536 --dsps 3 --s 20 --crt"),
+        ("ice40-up5k", "--bits 768 --dsps 2 --op verify", 0),
+        // Each ring is predicted in whole tiles, and these two share one by halves.
+        ("artix7-35t", "--bits 1536 --dsps 3 --s 20 --crt", 1),
     ];
-    designs.par_iter().for_each(|(device, design)| {
+    designs.par_iter().for_each(|&(device, design, shared_tiles)| {
         let (shell, design) = (Shell::new(), format!("--arch dsp {design} --bus apb"));
         shell.text(&format!("synth {design} --device {device} --out mine.toml"));
         let [own, predicted] = ["--timing mine.toml".to_owned(), format!("--device {device}")]
             .map(|table| shell.json(&format!("run {design} --mode fast {table}")));
         assert_eq!(own["area"]["basis"], "synthesised");
         assert_eq!(own["clock"].is_null(), device.starts_with("artix"));
-        for kind in ["dsps", "brams"] {
-            assert_eq!(own["resources"][kind], predicted["resources"][kind], "{kind} on {device}");
+        for (kind, over) in [("dsps", 0), ("brams", shared_tiles)] {
+            let due = own["resources"][kind].as_u64().unwrap() + over;
+            assert_eq!(predicted["resources"][kind], due, "{kind} on {device}");
         }
         let [own, predicted] = [own, predicted].map(|it| it["resources"]["luts"].as_f64().unwrap());
         assert!((predicted / own - 1.0).abs() < 0.15, "{own} {predicted}");
